@@ -1,0 +1,28 @@
+include(cmake/dependencies.cmake)
+include(cmake/embed.cmake)
+
+# pw_layer(FOLDER LIBRARY...) makes one static library of a folder. A layer links only to layers above it here.
+function(pw_layer folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c)
+  list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+  add_library(pw_${folder} STATIC ${sources} placeholder.c)
+  target_include_directories(pw_${folder} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(pw_${folder} PUBLIC ${ARGN})
+endfunction()
+
+pw_layer(base PkgConfig::UV m)
+pw_layer(geometry pw_base PkgConfig::CGLM meshoptimizer::meshoptimizer)
+pw_layer(text pw_base PkgConfig::STB)
+pw_layer(formats pw_geometry PkgConfig::STB)
+pw_layer(scene pw_geometry pw_text pw_formats)
+pw_layer(gpu pw_base glad)
+pw_layer(render pw_scene pw_gpu)
+pw_layer(pick pw_render)
+pw_layer(platform pw_base glad PkgConfig::GLFW)
+pw_layer(lua pw_pick pw_platform PkgConfig::LUA)
+
+file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+     ${PROJECT_SOURCE_DIR}/scripts/pickwire/* ${PROJECT_SOURCE_DIR}/shaders/*)
+list(TRANSFORM assets REPLACE "(.+)" "\\1=${PROJECT_SOURCE_DIR}/\\1")
+pw_embed(${PROJECT_BINARY_DIR}/embedded_files.c ${assets} fonts/sans.ttf=${FONT_SANS} fonts/mono.ttf=${FONT_MONO})
+target_sources(pw_base PRIVATE ${PROJECT_BINARY_DIR}/embedded_files.c)

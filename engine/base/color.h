@@ -1,0 +1,15 @@
+// Colours as scripts and files give them: sRGB, not premultiplied.
+#pragma once
+#include <stdint.h>
+
+typedef struct PwColor {
+    float r, g, b, a; // 0 to 1.
+} PwColor;
+
+// Eight bits a channel, red in the lowest byte.
+typedef uint32_t PwRgba;
+
+PwRgba pw_color_pack(PwColor color);
+PwColor pw_color_unpack(PwRgba rgba);
+float pw_srgb_to_linear(float value);
+float pw_linear_to_srgb(float value);

@@ -1,0 +1,15 @@
+// Whole files, read at once and replaced at once. Safe on any thread.
+#pragma once
+#include "base/error.h"
+
+#include <stddef.h>
+#include <stdio.h>
+
+// The file's bytes with a zero byte after them, to free(); or NULL with an error that names the path and the cause.
+char *pw_file_read(const char *path, size_t *size, PwError *err);
+
+// Calls `write` on a temporary file and puts that in the place of `path`, through symbolic links and with the old
+// file's permissions. If `write` fails, the disk fills or the program is killed, the old file stays as it was.
+typedef bool (*PwWriteFn)(FILE *file, void *context, PwError *err);
+bool pw_file_replace(const char *path, PwWriteFn write, void *context, PwError *err);
+bool pw_file_write(const char *path, const void *bytes, size_t size, PwError *err);

@@ -1,0 +1,20 @@
+// Allocation. Everything here is released with free().
+//
+// Memory whose size a file or a script dictates comes from pw_try_alloc, and its lack is an ordinary error.
+// The rest is bookkeeping with no useful way to go on without it, so its lack ends the program with a message.
+#pragma once
+#include <stddef.h>
+
+#define PW_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define PW_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define PW_MAX(a, b) ((a) > (b) ? (a) : (b))
+#define PW_CLAMP(value, low, high) PW_MIN(PW_MAX(value, low), high)
+
+// Zeroed. NULL only when the memory is not to be had; a count of 0 is fine.
+void *pw_try_alloc(size_t count, size_t size);
+// Zeroed, never NULL.
+void *pw_alloc(size_t count, size_t size) __attribute__((returns_nonnull));
+// Never NULL. The new part is not zeroed.
+void *pw_realloc(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
+// A copy of `count` items, or NULL if `memory` is NULL.
+void *pw_copy(const void *memory, size_t count, size_t size);

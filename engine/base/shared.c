@@ -1,0 +1,31 @@
+#include "base/shared.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void *pw_shared_new(size_t size, void (*destroy)(void *value)) {
+    PwShared *shared = pw_alloc(1, size);
+    *shared = (PwShared){1, destroy};
+    return shared;
+}
+
+void *pw_retain(void *value) {
+    if (value) ((PwShared *)value)->references++;
+    return value;
+}
+
+void pw_release(void *value) {
+    PwShared *shared = value;
+    if (!shared || --shared->references) return;
+    if (shared->destroy) shared->destroy(value);
+    free(value);
+}
+
+PwString *pw_string_new(const char *chars, size_t length) {
+    PwString *string = pw_shared_new(sizeof *string + length + 1, NULL);
+    string->length = length;
+    memcpy(string->chars, chars, length);
+    return string;
+}

@@ -1,0 +1,25 @@
+// Reference counting for values that objects, the undo history and Lua hold at once. Main thread only.
+#pragma once
+#include <stddef.h>
+#include <stdint.h>
+
+// The first member of every shared value.
+typedef struct PwShared {
+    uint32_t references;
+    void (*destroy)(void *value); // Frees what the value owns, not the value itself. May be NULL.
+} PwShared;
+
+// A zeroed value of `size` bytes with one reference.
+void *pw_shared_new(size_t size, void (*destroy)(void *value)) __attribute__((returns_nonnull));
+// Both take NULL. pw_retain returns its argument.
+void *pw_retain(void *value);
+void pw_release(void *value);
+
+// Immutable text; `chars` ends with a zero byte.
+typedef struct PwString {
+    PwShared shared;
+    size_t length;
+    char chars[];
+} PwString;
+
+PwString *pw_string_new(const char *chars, size_t length);

@@ -1,0 +1,24 @@
+# The system libraries that the engine stands on, each as a target.
+find_package(PkgConfig REQUIRED)
+pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
+pkg_check_modules(GLFW REQUIRED IMPORTED_TARGET glfw3>=3.3)
+pkg_check_modules(CGLM REQUIRED IMPORTED_TARGET cglm)
+pkg_check_modules(UV REQUIRED IMPORTED_TARGET libuv)
+pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
+find_package(meshoptimizer REQUIRED)
+find_program(GLAD glad REQUIRED)
+find_file(FONT_SANS DejaVuSans.ttf PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts TTF REQUIRED)
+find_file(FONT_MONO DejaVuSansMono.ttf PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-mono-fonts TTF REQUIRED)
+
+# --reproducible makes glad use the specifications it ships with instead of downloading them.
+set(glad_dir ${PROJECT_BINARY_DIR}/glad)
+add_custom_command(
+  OUTPUT ${glad_dir}/src/gl.c ${glad_dir}/src/egl.c
+  COMMAND ${GLAD} --quiet --reproducible --api gl:core=3.3,egl=1.5 --out-path ${glad_dir} --extensions
+          GL_KHR_debug,EGL_EXT_platform_base,EGL_MESA_platform_surfaceless,EGL_EXT_platform_device,EGL_EXT_device_enumeration
+          c --loader
+  COMMENT "Generating the OpenGL and EGL loaders")
+add_library(glad STATIC ${glad_dir}/src/gl.c ${glad_dir}/src/egl.c)
+target_include_directories(glad SYSTEM PUBLIC ${glad_dir}/include)
+target_compile_options(glad PRIVATE -w -O1)
+target_link_libraries(glad PUBLIC ${CMAKE_DL_LIBS})

@@ -1,0 +1,28 @@
+// Images, read from the usual formats and written as PNG.
+#pragma once
+#include "base/error.h"
+#include "base/shared.h"
+
+#define PW_MAX_IMAGE_SIDE 16384
+
+typedef enum PwImageAlpha { PW_IMAGE_OPAQUE, PW_IMAGE_CUT_OUT, PW_IMAGE_TRANSLUCENT } PwImageAlpha;
+typedef enum PwWrap { PW_WRAP_REPEAT, PW_WRAP_CLAMP, PW_WRAP_MIRROR } PwWrap;
+
+// Immutable once it is shared.
+typedef struct PwImage {
+    PwShared shared;
+    int width, height;
+    uint8_t *pixels;    // sRGB RGBA, top row first.
+    PwImageAlpha alpha; // A cut-out's alpha is all or nothing, but for its antialiased rims.
+    PwWrap wrap[2];     // Along u and v.
+    PwString *path;     // Where it was read from, if it is a file of its own.
+    PwString *encoded;  // The file's bytes, so that a saved scene holds the image as it came.
+    PwShared *gpu;      // The renderer's copy; released with the image.
+} PwImage;
+
+// Both return a new reference, or NULL with an error that names `path` or `name`. Safe on any thread.
+PwImage *pw_image_read(const char *path, PwError *err);
+PwImage *pw_image_decode(const void *bytes, size_t size, const char *name, PwError *err);
+
+// Atomic. `pixels` is RGBA, top row first.
+bool pw_image_write_png(const char *path, const uint8_t *pixels, int width, int height, PwError *err);

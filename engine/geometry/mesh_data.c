@@ -1,0 +1,120 @@
+#include "geometry/mesh_data.h"
+
+#include <float.h>
+#include <stdlib.h>
+#include <string.h>
+
+void pw_mesh_data_free(PwMeshData *data) {
+    for (uint32_t i = 0; i < data->face_data_count; i++) {
+        free(data->face_data[i].name);
+        free(data->face_data[i].values);
+    }
+    void *arrays[] = {data->positions,     data->exact,         data->faces.starts, data->faces.indices,
+                      data->lines.starts,  data->lines.indices, data->normals,      data->uvs,
+                      data->colors,        data->face_colors,   data->face_data,    data->face_numbers,
+                      data->vertex_numbers};
+    for (size_t i = 0; i < PW_COUNT(arrays); i++) free(arrays[i]);
+    *data = (PwMeshData){0};
+}
+
+#define DETACH(array, count) ((array) = pw_copy(array, count, sizeof *(array)))
+
+static void detach_lists(PwIndexLists *lists) {
+    DETACH(lists->starts, lists->count + 1);
+    DETACH(lists->indices, pw_lists_total(lists));
+}
+
+PwMeshData pw_mesh_data_copy(const PwMeshData *data) {
+    PwMeshData copy = *data;
+    uint32_t vertices = data->vertex_count, faces = data->faces.count, corners = pw_lists_total(&data->faces);
+    detach_lists(&copy.faces);
+    detach_lists(&copy.lines);
+    DETACH(copy.positions, vertices);
+    DETACH(copy.exact, vertices);
+    DETACH(copy.vertex_numbers, vertices);
+    DETACH(copy.normals, data->normals_by_corner ? corners : vertices);
+    DETACH(copy.uvs, data->uvs_by_corner ? corners : vertices);
+    DETACH(copy.colors, data->colors_by_corner ? corners : vertices);
+    DETACH(copy.face_colors, faces);
+    DETACH(copy.face_numbers, faces);
+    DETACH(copy.face_data, data->face_data_count);
+    for (uint32_t i = 0; i < data->face_data_count; i++) {
+        DETACH(copy.face_data[i].name, strlen(copy.face_data[i].name) + 1);
+        DETACH(copy.face_data[i].values, faces);
+    }
+    return copy;
+}
+
+// Zero where floats serve as they are, so that an ordinary mesh is drawn from the very numbers it was given.
+static PwVec3 choose_origin(PwBox box) {
+    if (pw_box_is_empty(box)) return pw_vec3(0, 0, 0);
+    PwVec3 centre = pw_box_centre(box);
+    return pw_length(centre) > 8 * pw_length(pw_box_half(box)) ? centre : pw_vec3(0, 0, 0);
+}
+
+bool pw_mesh_data_take_vertices(PwMeshData *data, PwVec3 *vertices, uint32_t count, PwError *err) {
+    data->exact = vertices;
+    data->positions = pw_try_alloc(count, sizeof *data->positions);
+    if (!data->positions) return pw_fail(err, "not enough memory for %u vertices", count);
+    data->vertex_count = count;
+
+    PwBox box = pw_box_empty();
+    for (uint32_t i = 0; i < count; i++) box = pw_box_add(box, vertices[i]);
+    data->origin = choose_origin(box);
+    bool rounded = false;
+    for (uint32_t i = 0; i < count; i++) {
+        for (int axis = 0; axis < 3; axis++) {
+            double offset = vertices[i].v[axis] - data->origin.v[axis];
+            if (!(fabs(offset) <= FLT_MAX))
+                return pw_fail(err, "vertex %u is not a finite number, or too large", i + 1);
+            data->positions[i][axis] = (float)offset;
+            rounded |= data->origin.v[axis] + data->positions[i][axis] != vertices[i].v[axis];
+        }
+    }
+    if (!rounded) {
+        free(data->exact);
+        data->exact = NULL;
+    }
+    return true;
+}
+
+static bool check_lists(const PwIndexLists *lists, const char *what, uint32_t least, uint32_t vertices, PwError *err) {
+    uint32_t total = pw_lists_total(lists), highest = 0;
+    if (lists->count > PW_MAX_ELEMENTS || total - (least - 1) * lists->count > PW_MAX_ELEMENTS)
+        return pw_fail(err, "too many %ss: a mesh holds at most %u triangles or segments", what, PW_MAX_ELEMENTS);
+    for (uint32_t i = 0; lists->starts && i < lists->count; i++)
+        if (lists->starts[i + 1] < lists->starts[i] + least)
+            return pw_fail(err, "%s %u has fewer than %u vertices", what, i + 1, least);
+    for (uint32_t i = 0; i < total; i++) highest = PW_MAX(highest, lists->indices[i]);
+    for (uint32_t i = 0; highest >= vertices && i < lists->count; i++)
+        for (uint32_t k = pw_lists_start(lists, i); k < pw_lists_start(lists, i + 1); k++)
+            if (lists->indices[k] >= vertices)
+                return pw_fail(err, "%s %u uses vertex %llu, but there are only %u", what, i + 1,
+                               lists->indices[k] + 1ULL, vertices);
+    return true;
+}
+
+bool pw_mesh_data_check(const PwMeshData *data, PwError *err) {
+    if (data->vertex_count > PW_MAX_ELEMENTS)
+        return pw_fail(err, "too many vertices: a mesh holds at most %u", PW_MAX_ELEMENTS);
+    for (uint32_t i = 0; i < data->vertex_count; i++) {
+        const float *p = data->positions[i];
+        if (!isfinite(p[0]) || !isfinite(p[1]) || !isfinite(p[2]))
+            return pw_fail(err, "vertex %u is not a finite number", i + 1);
+    }
+    return check_lists(&data->faces, "face", 3, data->vertex_count, err) &&
+           check_lists(&data->lines, "line", 2, data->vertex_count, err);
+}
+
+uint32_t pw_index_of(const uint32_t *numbers, uint32_t count, uint32_t number) {
+    if (!numbers) return number < count ? number : PW_NONE;
+    uint32_t low = 0, high = count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (numbers[middle] < number)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < count && numbers[low] == number ? low : PW_NONE;
+}

@@ -1,0 +1,75 @@
+// A mesh as a file or a script gives it: plain arrays, nothing derived. All indices start at 0.
+#pragma once
+#include "base/color.h"
+#include "base/error.h"
+#include "geometry/vector.h"
+
+#include <stdint.h>
+
+#define PW_MAX_ELEMENTS (1U << 28) // Vertices, triangles or line segments in one mesh.
+#define PW_NONE UINT32_MAX
+
+// Lists of vertex indices: polygons or polylines. An entry of `indices` is a corner.
+typedef struct PwIndexLists {
+    uint32_t count;
+    uint32_t *starts; // count + 1 offsets into `indices`; NULL when every list has three entries.
+    uint32_t *indices;
+} PwIndexLists;
+
+static inline uint32_t pw_lists_start(const PwIndexLists *lists, uint32_t i) {
+    return lists->starts ? lists->starts[i] : 3 * i;
+}
+static inline uint32_t pw_lists_size(const PwIndexLists *lists, uint32_t i) {
+    return pw_lists_start(lists, i + 1) - pw_lists_start(lists, i);
+}
+static inline uint32_t pw_lists_total(const PwIndexLists *lists) { return pw_lists_start(lists, lists->count); }
+
+// A named number for each face.
+typedef struct PwFaceData {
+    char *name;
+    double *values;
+} PwFaceData;
+
+// Every pointer is owned, and all but `positions` may be NULL. With no faces and no lines it is a point cloud.
+typedef struct PwMeshData {
+    uint32_t vertex_count;
+    PwVec3 origin;         // Vertex i lies at origin + positions[i], so that floats suffice far from zero.
+    float (*positions)[3]; // What is drawn.
+    PwVec3 *exact;         // The vertices themselves, kept when the source has doubles that floats would round.
+
+    PwIndexLists faces; // Polygons of three corners or more, concave ones too.
+    PwIndexLists lines; // Polylines of two vertices or more.
+
+    // One for each vertex, or for each face corner if its flag says so.
+    float (*normals)[3]; // A zero normal is computed instead.
+    float (*uvs)[2];     // (0, 0) is the image's bottom left.
+    PwRgba *colors;      // Multiplied by the object's colour.
+    bool normals_by_corner, uvs_by_corner, colors_by_corner;
+
+    PwRgba *face_colors; // Replaces every other colour of the face; 0 means none.
+    PwFaceData *face_data;
+    uint32_t face_data_count;
+
+    // The file's own numbers, from 0 and ascending, where a part holds only some of the file's elements.
+    uint32_t *vertex_numbers, *face_numbers;
+} PwMeshData;
+
+// Leaves *data zeroed.
+void pw_mesh_data_free(PwMeshData *data);
+PwMeshData pw_mesh_data_copy(const PwMeshData *data);
+
+// Sets vertex_count, origin, positions and exact. Takes `vertices` over, whatever happens.
+bool pw_mesh_data_take_vertices(PwMeshData *data, PwVec3 *vertices, uint32_t count, PwError *err);
+
+// Checks what the engine relies on: limits, list sizes, index ranges and finite positions.
+bool pw_mesh_data_check(const PwMeshData *data, PwError *err);
+
+static inline PwVec3 pw_mesh_data_vertex(const PwMeshData *data, uint32_t i) {
+    return data->exact ? data->exact[i] : pw_add(data->origin, pw_vec3_of(data->positions[i]));
+}
+
+// Between an index and the file's own number; `numbers` is vertex_numbers or face_numbers. PW_NONE if not there.
+static inline uint32_t pw_number_of(const uint32_t *numbers, uint32_t index) {
+    return numbers ? numbers[index] : index;
+}
+uint32_t pw_index_of(const uint32_t *numbers, uint32_t count, uint32_t number);

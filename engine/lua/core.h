@@ -1,0 +1,9 @@
+// The parts of the private Lua module "pickwire.core". Each adds its functions to the table on top of the stack.
+#pragma once
+#include <lua.h>
+
+void pw_open_host(lua_State *L);    // Window, input queue, clock, files, watching, processes.
+void pw_open_objects(lua_State *L); // Values, objects, meshes, camera, canvas, the journal.
+void pw_open_models(lua_State *L);  // Model files and JSON.
+void pw_open_render(lua_State *L);  // Frames and pixels.
+void pw_open_pick(lua_State *L);    // Picks and ray casts.

@@ -1,0 +1,1 @@
+typedef int PwPlaceholder; // Lets a layer that has no source yet be a library.

@@ -1,0 +1,42 @@
+// The camera and the canvas that it draws on. Both are plain values: write them, and the next frame or pick follows.
+#pragma once
+#include "base/color.h"
+#include "geometry/transform.h"
+
+#define PW_MAX_CANVAS_SIDE 16384 // Pixels.
+
+enum { PW_VIEW_COLOR, PW_VIEW_IDS, PW_VIEW_DEPTH, PW_VIEW_SPLIT };
+enum { PW_PERSPECTIVE, PW_ORTHOGRAPHIC };
+
+typedef struct PwCanvas {
+    double width, height; // Points; either may be 0.
+    double scale;         // Pixels a point.
+    PwColor background;
+    uint8_t view; // The split view shows the picture's left half, and that half's IDs beside it.
+    bool antialias, simplify;
+} PwCanvas;
+
+typedef struct PwCamera {
+    PwVec3 position, target, up;
+    double fov;       // Vertical, in degrees, between 0 and 180.
+    double height;    // World units seen from bottom to top when orthographic.
+    double near, far; // 0: fitted to what is in view.
+    uint8_t projection;
+} PwCamera;
+
+PwCanvas pw_canvas_default(void);
+PwCamera pw_camera_default(void);
+
+static inline int pw_canvas_pixels(const PwCanvas *canvas, double points) {
+    return (int)lround(points * canvas->scale);
+}
+
+// Turns world directions to the camera's: X right, Y up, looking down -Z. It has no shift: subtract the position
+// first. Defined for every camera, one that looks along `up` or at its own position too.
+PwTransform pw_camera_rotation(const PwCamera *camera);
+// The window point of a world point in x and y; z is its distance in front of the camera.
+PwVec3 pw_camera_project(const PwCamera *camera, const PwCanvas *canvas, PwVec3 point);
+// The direction has unit length.
+PwRay pw_camera_ray(const PwCamera *camera, const PwCanvas *canvas, double x, double y);
+// Moves the camera, without turning it, so that `box` fills the canvas with a margin. Does nothing for an empty box.
+void pw_camera_fit(PwCamera *camera, const PwCanvas *canvas, PwBox box);

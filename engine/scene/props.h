@@ -1,0 +1,89 @@
+// What a script can set on an object. properties.c describes each field once: name, type, default and meaning.
+#pragma once
+#include "base/color.h"
+#include "base/depth_test.h"
+#include "formats/image.h"
+#include "geometry/mesh.h"
+
+#define PW_MAX_CLIP_PLANES 6
+
+// An object's place in the scene's array. 0 is no object; as a parent, it is the scene itself.
+typedef uint32_t PwSlot;
+
+// Each is stored as a byte. Their order is that of their names in the property table.
+enum { PW_SPACE_WORLD, PW_SPACE_SCREEN };
+enum { PW_PICK_HIT, PW_PICK_BLOCK, PW_PICK_THROUGH };
+enum { PW_STYLE_SOLID, PW_STYLE_WIRE, PW_STYLE_SOLID_WIRE, PW_STYLE_HIDDEN_LINE, PW_STYLE_POINTS, PW_STYLE_UNSET };
+enum { PW_EDGES_POLYGON, PW_EDGES_TRIANGLE, PW_EDGES_FEATURE };
+enum { PW_CULL_NONE, PW_CULL_BACK, PW_CULL_FRONT, PW_CULL_BOTH };
+enum { PW_WINDING_CCW, PW_WINDING_CW };
+enum { PW_ALPHA_AUTO, PW_ALPHA_OPAQUE, PW_ALPHA_MASK, PW_ALPHA_BLEND };
+
+// A colour that may also be absent (nil or false) or left to the engine (true).
+enum { PW_COLOR_OFF, PW_COLOR_AUTO, PW_COLOR_GIVEN };
+typedef struct PwOptionalColor {
+    PwColor color; // Zero unless given.
+    uint32_t mode;
+} PwOptionalColor;
+
+// The shared values below are immutable: a change puts a new one in the old one's place.
+
+typedef struct PwTags {
+    PwShared shared;
+    uint32_t count;
+    PwString *names[];
+} PwTags;
+
+typedef struct PwClip {
+    PwShared shared;
+    uint32_t count;
+    struct {
+        PwVec3 point, normal; // In the world, or in window points for a screen object. The normal is not zero.
+    } planes[PW_MAX_CLIP_PLANES];
+} PwClip;
+
+typedef struct PwShader {
+    PwShared shared;
+    PwString *path, *source;
+    double reach;  // How far `displace` moves a vertex at most, in object space; INFINITY if it is not known.
+    PwShared *gpu; // The renderer's programs; released with the shader.
+} PwShader;
+
+typedef struct PwUniforms {
+    PwShared shared;
+    uint32_t count;
+    struct PwUniform {
+        PwString *name;
+        uint32_t size; // 1 to 16 numbers. A boolean is 0 or 1; a colour is its four sRGB values.
+        float values[16];
+    } items[];
+} PwUniforms;
+
+// Every pointer is a reference of its own to a shared value, or NULL. What drawing reads for each object comes first.
+typedef struct PwProps {
+    PwMesh *mesh;
+    PwImage *texture;
+    PwShader *shader;
+    PwString *text;
+    PwColor color;
+    float layer, crease_angle;
+    uint8_t style, back_style, edges, cull, winding, pick, space, alpha_mode;
+    uint8_t depth_test; // PwDepthTest.
+    uint8_t font;       // PwFont.
+    uint8_t align;      // Column (left, centre, right) + 3 * row (top, middle, bottom) of the box at the position.
+    bool visible, lit, depth_write, fixed_size, transient;
+    bool overlay; // Part of a tool, not of the scene: left out of lists, counts, bounds and framing.
+    float wire_width, point_size, font_size, alpha_cutoff;
+    PwOptionalColor wire_color, back_color, outline, glow;
+    PwVec3 position, rotation, scale;
+    PwSlot parent; // Change it with pw_scene_set_parent only.
+    PwString *name;
+    PwTags *tags;
+    PwClip *clip;
+    PwUniforms *uniforms;
+} PwProps;
+
+// Both come from the property table.
+const PwProps *pw_props_defaults(void);
+// Releases every shared value.
+void pw_props_release(PwProps *props);

@@ -1,0 +1,51 @@
+// Objects in a hierarchy, with a camera and a canvas: plain data that needs no graphics context.
+#pragma once
+#include "base/array.h"
+#include "scene/camera.h"
+#include "scene/props.h"
+
+#define PW_MAX_OBJECTS (1U << 24)
+
+typedef struct PwObject {
+    PwProps props;
+    uint64_t id;                                    // Never reused; a newer object has a higher one.
+    PwSlot first_child, last_child, previous, next; // Siblings are in the order they joined their parent.
+    bool attached; // False before pw_scene_attach and after pw_scene_detach: it then is no part of the scene.
+} PwObject;
+
+typedef struct PwScene {
+    PW_ARRAY(PwObject) objects; // By slot. Slot 0 is the root: its children are the objects with no parent.
+    PwCamera camera;
+    PwCanvas canvas;
+} PwScene;
+
+PwScene *pw_scene_new(void);
+void pw_scene_free(PwScene *scene);
+
+// The pointer holds until the next pw_scene_create.
+static inline const PwObject *pw_scene_object(const PwScene *scene, PwSlot slot) { return &scene->objects.items[slot]; }
+
+// A detached object with default properties, or 0 if there is no room for more.
+PwSlot pw_scene_create(PwScene *scene, PwError *err);
+// Puts a detached object in the scene as the last child of props.parent, which must be attached or 0.
+void pw_scene_attach(PwScene *scene, PwSlot slot);
+// Takes an object that has no children out of the scene. It keeps its properties, so undo can attach it again.
+void pw_scene_detach(PwScene *scene, PwSlot slot);
+// Frees a detached object's slot for reuse.
+void pw_scene_destroy(PwScene *scene, PwSlot slot);
+// Works on detached objects too. Fails if the object would be its own ancestor.
+bool pw_scene_set_parent(PwScene *scene, PwSlot slot, PwSlot parent, PwError *err);
+
+// The one way to change an object: call this, then write through the pointer before any other scene call.
+PwProps *pw_scene_edit(PwScene *scene, PwSlot slot);
+void pw_scene_mesh_edited(PwScene *scene, PwMesh *mesh);
+
+// Walks `root` and all under it, parents first: the object after `slot`, or 0 at the end. Needs no stack.
+PwSlot pw_scene_next(const PwScene *scene, PwSlot root, PwSlot slot);
+
+// These answer for the scene as it is now.
+PwTransform pw_scene_world(PwScene *scene, PwSlot slot);
+// Tight world bounds, children included. For slot 0: all that is visible in world space and no overlay.
+PwBox pw_scene_bounds(PwScene *scene, PwSlot slot);
+// The attached objects that are no overlays, and their triangles.
+void pw_scene_count(PwScene *scene, size_t *objects, size_t *triangles);
