@@ -3,6 +3,7 @@
 #include "base/error.h"
 
 #include <stddef.h>
+#include <stdint.h>
 #include <stdio.h>
 
 // The file's bytes with a zero byte after them, to free(); or NULL with an error that names the path and the cause.
@@ -13,3 +14,13 @@ char *pw_file_read(const char *path, size_t *size, PwError *err);
 typedef bool (*PwWriteFn)(FILE *file, void *context, PwError *err);
 bool pw_file_replace(const char *path, PwWriteFn write, void *context, PwError *err);
 bool pw_file_write(const char *path, const void *bytes, size_t size, PwError *err);
+
+// Tells one version of a file from the next without reading it. Compare with pw_file_stamp_equal.
+typedef struct PwFileStamp {
+    uint64_t device, inode, size;
+    int64_t modified, changed; // Nanoseconds.
+} PwFileStamp;
+
+// All zero if there is no such file.
+PwFileStamp pw_file_stamp(const char *path);
+bool pw_file_stamp_equal(PwFileStamp a, PwFileStamp b);
