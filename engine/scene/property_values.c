@@ -1,0 +1,149 @@
+// Reading, writing and comparing the values that the property tables describe.
+#include "scene/properties.h"
+
+#include "base/hash.h"
+
+static size_t size_of(const PwProperty *property) {
+    switch (property->type) {
+    case PW_TYPE_BOOLEAN:
+    case PW_TYPE_CHOICE: return sizeof(uint8_t);
+    case PW_TYPE_FLOAT: return sizeof(float);
+    case PW_TYPE_DOUBLE: return sizeof(double);
+    case PW_TYPE_VECTOR:
+    case PW_TYPE_SCALE:
+    case PW_TYPE_ROTATION: return sizeof(PwVec3);
+    case PW_TYPE_COLOR: return sizeof(PwColor);
+    case PW_TYPE_OPTIONAL_COLOR:
+    case PW_TYPE_EFFECT: return sizeof(PwOptionalColor);
+    case PW_TYPE_OBJECT: return sizeof(PwSlot);
+    default: return sizeof(void *);
+    }
+}
+
+// Spelled out by size, so that each copy is a move or two and not a call.
+static inline void copy_value(void *to, const void *from, size_t size) {
+    switch (size) {
+    case 1: memcpy(to, from, 1); break;
+    case 4: memcpy(to, from, 4); break;
+    case 8: memcpy(to, from, 8); break;
+    case sizeof(PwColor): memcpy(to, from, sizeof(PwColor)); break;
+    case sizeof(PwVec3): memcpy(to, from, sizeof(PwVec3)); break;
+    default: memcpy(to, from, sizeof(PwOptionalColor));
+    }
+}
+
+PwValue pw_property_get(const PwProperty *property, const void *owner) {
+    PwValue value = {.vector = {{0}}};
+    copy_value(&value, (const char *)owner + property->offset, size_of(property));
+    return value;
+}
+
+void pw_property_set(const PwProperty *property, void *owner, const PwValue *value, PwParts parts) {
+    void *field = (char *)owner + property->offset;
+    if (pw_property_is_vector(property)) {
+        for (int i = 0; i < 3; i++)
+            if (parts >> i & 1) ((PwVec3 *)field)->v[i] = value->vector.v[i];
+    } else if (parts) {
+        void *old = pw_property_is_shared(property) ? pw_property_get(property, owner).shared : NULL;
+        if (pw_property_is_shared(property)) pw_retain(value->shared);
+        copy_value(field, value, size_of(property));
+        pw_release(old);
+    }
+}
+
+void pw_properties_init(const PwProperty *table, void *owner) {
+    for (const PwProperty *property = table; property->name; property++)
+        copy_value((char *)owner + property->offset, &property->initial, size_of(property));
+}
+
+const PwProps *pw_props_defaults(void) {
+    static PwProps defaults;
+    static bool ready;
+    if (!ready) pw_properties_init(pw_properties, &defaults);
+    ready = true;
+    return &defaults;
+}
+
+// Writes the shared values of `props` to `values`, and returns how many there are.
+static size_t list_shared(const PwProps *props, void *values[PW_MAX_PROPERTIES]) {
+    static size_t offsets[PW_MAX_PROPERTIES], count;
+    if (!count)
+        for (const PwProperty *property = pw_properties; property->name; property++)
+            if (pw_property_is_shared(property)) offsets[count++] = property->offset;
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        memcpy((void *)&values[found], (const char *)props + offsets[i], sizeof *values);
+        found += values[found] != NULL;
+    }
+    return found;
+}
+
+PwProps pw_props_copy(const PwProps *props) {
+    void *values[PW_MAX_PROPERTIES];
+    for (size_t i = list_shared(props, values); i--;) pw_retain(values[i]);
+    return *props;
+}
+
+void pw_props_release(PwProps *props) {
+    void *values[PW_MAX_PROPERTIES];
+    size_t count = list_shared(props, values);
+    *props = *pw_props_defaults();
+    while (count--) pw_release(values[count]);
+}
+
+bool pw_tags_contain(const PwTags *tags, const char *name, size_t length) {
+    for (uint32_t i = 0; tags && i < tags->count; i++)
+        if (tags->names[i]->length == length && !memcmp(tags->names[i]->chars, name, length)) return true;
+    return false;
+}
+
+static uint64_t hash_string(uint64_t hash, const PwString *string) {
+    return string ? pw_hash_bytes(hash, string->chars, string->length) : hash;
+}
+
+static uint64_t fingerprint_shared(PwPropertyType type, const void *shared) {
+    uint64_t hash = 1;
+    switch (type) {
+    case PW_TYPE_STRING: return hash_string(hash, shared);
+    case PW_TYPE_TAGS: {
+        const PwTags *tags = shared;
+        for (uint32_t i = 0; i < tags->count; i++) hash = hash_string(hash, tags->names[i]);
+        return hash;
+    }
+    case PW_TYPE_CLIP: {
+        const PwClip *clip = shared;
+        return pw_hash_bytes(hash, clip->planes, clip->count * sizeof *clip->planes);
+    }
+    case PW_TYPE_UNIFORMS: {
+        const PwUniforms *uniforms = shared;
+        for (const struct PwUniform *item = uniforms->items; item < uniforms->items + uniforms->count; item++)
+            hash = pw_hash_bytes(hash_string(hash, item->name), item->values, item->size * sizeof *item->values);
+        return hash;
+    }
+    case PW_TYPE_TEXTURE: return hash_string(hash, ((const PwImage *)shared)->path);
+    case PW_TYPE_SHADER: return hash_string(hash, ((const PwShader *)shared)->path);
+    case PW_TYPE_TOOLTIP:
+    case PW_TYPE_DATA: return ((const PwOpaque *)shared)->fingerprint;
+    default: return 0;
+    }
+}
+
+uint64_t pw_value_fingerprint(const PwProperty *property, const PwValue *value) {
+    if (!pw_property_is_shared(property)) return pw_hash_bytes(0, value, size_of(property));
+    return value->shared ? fingerprint_shared(property->type, value->shared) : 0;
+}
+
+static bool same_shared(PwPropertyType type, const void *a, const void *b) {
+    if (a == b || !a || !b) return a == b;
+    bool by_content =
+        type == PW_TYPE_STRING || type == PW_TYPE_TAGS || type == PW_TYPE_CLIP || type == PW_TYPE_UNIFORMS;
+    return by_content && fingerprint_shared(type, a) == fingerprint_shared(type, b);
+}
+
+PwParts pw_value_difference(const PwProperty *property, const PwValue *a, const PwValue *b) {
+    if (pw_property_is_vector(property))
+        return (PwParts)((a->vector.x != b->vector.x) | (a->vector.y != b->vector.y) << 1 |
+                         (a->vector.z != b->vector.z) << 2);
+    if (pw_property_is_shared(property)) return same_shared(property->type, a->shared, b->shared) ? 0 : PW_ALL_PARTS;
+    return memcmp(a, b, size_of(property)) ? PW_ALL_PARTS : 0;
+}
