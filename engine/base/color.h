@@ -1,5 +1,6 @@
 // Colours as scripts and files give them: sRGB, not premultiplied.
 #pragma once
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct PwColor {
@@ -8,6 +9,8 @@ typedef struct PwColor {
 
 // Eight bits a channel, red in the lowest byte.
 typedef uint32_t PwRgba;
+
+static inline bool pw_rgba_is_translucent(PwRgba rgba) { return rgba >> 24 != 255; }
 
 PwRgba pw_color_pack(PwColor color);
 PwColor pw_color_unpack(PwRgba rgba);

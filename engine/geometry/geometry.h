@@ -1,17 +1,106 @@
 // Mesh data together with what is derived from it. The derived parts are built when they are first needed.
 #pragma once
 #include "base/shared.h"
+#include "geometry/bvh.h"
 #include "geometry/mesh_data.h"
+
+// What a mesh is drawn as. Each kind is numbered from 0; a point is a vertex.
+typedef enum PwElementKind { PW_TRIANGLES, PW_SEGMENTS, PW_POINTS, PW_ELEMENT_KINDS } PwElementKind;
+
+// A piece of a polyline. `before` is the vertex ahead of `from`, or `from` itself at an open end.
+typedef struct PwSegment {
+    uint32_t from, to, before;
+} PwSegment;
 
 typedef struct PwGeometry {
     PwShared shared;
     PwMeshData data;
-    uint32_t triangle_count;
+    uint32_t triangle_count, segment_count;
     uint32_t version; // Goes up with every edit; 0 means it is still as it was made.
+    PwBoxF bounds;    // Of data.positions. Edits to a large mesh only ever widen it.
+    bool translucent; // Some vertex or face colour is.
+
+    // For polygons; all NULL when every face is a triangle. A face's triangles follow each other.
+    uint32_t (*triangle_corners)[3];
+    uint32_t *triangle_faces;
+    float (*face_normals)[3];
+    PwSegment *segments;
+
+    struct PwClusters *clusters[PW_ELEMENT_KINDS]; // clusters.h
+    PwIndexLists vertex_faces, vertex_segments;    // topology.h
+    uint32_t (*opposites)[3];                      // topology.h
+    PwShared *gpu;                                 // The renderer's data; released with the geometry.
+    PwShared *simplified;                          // simplify.h; dropped by an edit.
 } PwGeometry;
 
 // Takes over `data`, which must pass pw_mesh_data_check, and zeroes it. Safe on any thread.
 PwGeometry *pw_geometry_new(PwMeshData *data);
 
-// The three corners (positions in data.faces.indices) of a triangle. A face's triangles follow each other.
-void pw_geometry_triangle(const PwGeometry *geometry, uint32_t triangle, uint32_t corners[3]);
+// Cuts a polygon afresh after its vertices have moved. True if its triangles now have other corners.
+bool pw_geometry_cut_face(PwGeometry *geometry, uint32_t face);
+void pw_geometry_fit_bounds(PwGeometry *geometry);
+
+// The three corners (positions in data.faces.indices) of a triangle.
+static inline void pw_geometry_triangle(const PwGeometry *geometry, uint32_t triangle, uint32_t corners[3]) {
+    for (uint32_t k = 0; k < 3; k++)
+        corners[k] = geometry->triangle_corners ? geometry->triangle_corners[triangle][k] : 3 * triangle + k;
+}
+
+static inline uint32_t pw_geometry_face_of(const PwGeometry *geometry, uint32_t triangle) {
+    return geometry->triangle_faces ? geometry->triangle_faces[triangle] : triangle;
+}
+
+// `face` may be one past the last.
+static inline uint32_t pw_geometry_first_triangle(const PwGeometry *geometry, uint32_t face) {
+    return pw_lists_start(&geometry->data.faces, face) - 2 * face;
+}
+
+static inline uint32_t pw_geometry_count(const PwGeometry *geometry, PwElementKind kind) {
+    if (kind == PW_TRIANGLES) return geometry->triangle_count;
+    return kind == PW_SEGMENTS ? geometry->segment_count : geometry->data.vertex_count;
+}
+
+static inline bool pw_geometry_is_cloud(const PwGeometry *geometry) {
+    return !geometry->triangle_count && !geometry->segment_count;
+}
+
+// An element's vertices. A segment repeats its second one, and a point its only one.
+static inline void pw_geometry_vertices(const PwGeometry *geometry, PwElementKind kind, uint32_t element,
+                                        uint32_t vertices[3]) {
+    if (kind == PW_TRIANGLES) {
+        pw_geometry_triangle(geometry, element, vertices);
+        for (int k = 0; k < 3; k++) vertices[k] = geometry->data.faces.indices[vertices[k]];
+    } else {
+        vertices[0] = kind == PW_SEGMENTS ? geometry->segments[element].from : element;
+        vertices[1] = vertices[2] = kind == PW_SEGMENTS ? geometry->segments[element].to : element;
+    }
+}
+
+// Bit k is set if the side from corner k to the next is an edge of the polygon, and not a diagonal.
+unsigned pw_geometry_real_edges(const PwGeometry *geometry, uint32_t triangle);
+
+// The normal of a counter-clockwise triangle, as long as twice its area.
+static inline void pw_triangle_normal(const float a[3], const float b[3], const float c[3], float normal[3]) {
+    float u[3] = {b[0] - a[0], b[1] - a[1], b[2] - a[2]}, v[3] = {c[0] - a[0], c[1] - a[1], c[2] - a[2]};
+    normal[0] = u[1] * v[2] - u[2] * v[1];
+    normal[1] = u[2] * v[0] - u[0] * v[2];
+    normal[2] = u[0] * v[1] - u[1] * v[0];
+}
+
+// The same for a face.
+static inline void pw_geometry_face_normal(const PwGeometry *geometry, uint32_t face, float normal[3]) {
+    if (geometry->face_normals) {
+        for (int i = 0; i < 3; i++) normal[i] = geometry->face_normals[face][i];
+        return;
+    }
+    const uint32_t *v = &geometry->data.faces.indices[3 * (size_t)face];
+    float(*p)[3] = geometry->data.positions;
+    pw_triangle_normal(p[v[0]], p[v[1]], p[v[2]], normal);
+}
+
+// The axis along which the mesh has no extent at all, Z for choice; -1 if there is none.
+static inline int pw_geometry_flat_axis(const PwGeometry *geometry) {
+    int axis = 2;
+    while (axis >= 0 && geometry->bounds.min[axis] != geometry->bounds.max[axis]) axis--;
+    return axis;
+}

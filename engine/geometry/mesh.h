@@ -5,6 +5,10 @@
 typedef struct PwMesh {
     PwShared shared;
     PwGeometry *geometry;
+    // What looks different since the scene last asked: the part of data.positions in `edited`, or everything.
+    PwBoxF edited;
+    bool replaced;
+    bool queued; // The scene has been told.
 } PwMesh;
 
 // Retains `geometry`. The caller holds the mesh's one reference.

@@ -34,6 +34,8 @@ static inline int pw_canvas_pixels(const PwCanvas *canvas, double points) {
 // Turns world directions to the camera's: X right, Y up, looking down -Z. It has no shift: subtract the position
 // first. Defined for every camera, one that looks along `up` or at its own position too.
 PwTransform pw_camera_rotation(const PwCamera *camera);
+// Window points for each world unit: at distance 1 in perspective, and everywhere when orthographic.
+double pw_camera_zoom(const PwCamera *camera, const PwCanvas *canvas);
 // The window point of a world point in x and y; z is its distance in front of the camera.
 PwVec3 pw_camera_project(const PwCamera *camera, const PwCanvas *canvas, PwVec3 point);
 // The direction has unit length.

@@ -2,6 +2,7 @@
 #pragma once
 #include "base/array.h"
 #include "scene/camera.h"
+#include "scene/placement.h"
 #include "scene/props.h"
 
 #define PW_MAX_OBJECTS (1U << 24)
@@ -17,6 +18,9 @@ typedef struct PwScene {
     PW_ARRAY(PwObject) objects; // By slot. Slot 0 is the root: its children are the objects with no parent.
     PwCamera camera;
     PwCanvas canvas;
+    PwPlacements placed; // Derived from the objects by pw_scene_update.
+    PW_ARRAY(PwSlot) free_slots;
+    uint64_t last_id;
 } PwScene;
 
 PwScene *pw_scene_new(void);
@@ -42,6 +46,13 @@ void pw_scene_mesh_edited(PwScene *scene, PwMesh *mesh);
 
 // Walks `root` and all under it, parents first: the object after `slot`, or 0 at the end. Needs no stack.
 PwSlot pw_scene_next(const PwScene *scene, PwSlot root, PwSlot slot);
+
+// Brings scene->placed up to date with every change so far, at a cost that goes by what changed.
+void pw_scene_update(PwScene *scene);
+
+static inline const PwPlacement *pw_scene_placement(const PwScene *scene, PwSlot slot) {
+    return &scene->placed.items.items[slot];
+}
 
 // These answer for the scene as it is now.
 PwTransform pw_scene_world(PwScene *scene, PwSlot slot);

@@ -1,0 +1,28 @@
+// Rectangles of pixels. Row 0 is the bottom one, as in OpenGL.
+#pragma once
+#include "base/memory.h"
+
+#include <stdbool.h>
+
+// Columns x0 to x1 - 1 and rows y0 to y1 - 1. A zeroed rectangle is empty.
+typedef struct PwRect {
+    int x0, y0, x1, y1;
+} PwRect;
+
+static inline bool pw_rect_is_empty(PwRect r) { return r.x0 >= r.x1 || r.y0 >= r.y1; }
+static inline int pw_rect_width(PwRect r) { return r.x1 - r.x0; }
+static inline int pw_rect_height(PwRect r) { return r.y1 - r.y0; }
+static inline size_t pw_rect_area(PwRect r) {
+    return pw_rect_is_empty(r) ? 0 : (size_t)pw_rect_width(r) * (size_t)pw_rect_height(r);
+}
+static inline PwRect pw_rect_grow(PwRect r, int by) {
+    return pw_rect_is_empty(r) ? r : (PwRect){r.x0 - by, r.y0 - by, r.x1 + by, r.y1 + by};
+}
+static inline PwRect pw_rect_intersect(PwRect a, PwRect b) {
+    return (PwRect){PW_MAX(a.x0, b.x0), PW_MAX(a.y0, b.y0), PW_MIN(a.x1, b.x1), PW_MIN(a.y1, b.y1)};
+}
+static inline PwRect pw_rect_union(PwRect a, PwRect b) {
+    if (pw_rect_is_empty(a)) return b;
+    if (pw_rect_is_empty(b)) return a;
+    return (PwRect){PW_MIN(a.x0, b.x0), PW_MIN(a.y0, b.y0), PW_MAX(a.x1, b.x1), PW_MAX(a.y1, b.y1)};
+}

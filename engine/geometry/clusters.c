@@ -1,0 +1,92 @@
+#include "geometry/clusters.h"
+
+#include "base/parallel.h"
+#include "geometry/spatial_order.h"
+
+#include <cglm/vec3.h>
+
+#define ANY_DIRECTION 2.0F // A spread that no view falls within.
+
+typedef struct Source {
+    const PwGeometry *geometry;
+    PwElementKind kind;
+    PwClusters *clusters;
+} Source;
+
+static void element_centre(const void *context, uint32_t element, float centre[3]) {
+    const Source *source = context;
+    float(*positions)[3] = source->geometry->data.positions;
+    uint32_t v[3];
+    pw_geometry_vertices(source->geometry, source->kind, element, v);
+    for (int i = 0; i < 3; i++) centre[i] = (positions[v[0]][i] + positions[v[1]][i] + positions[v[2]][i]) * (1.0F / 3);
+}
+
+static void fit_cone(PwCluster *cluster, vec3 *normals, uint32_t count) {
+    vec3 sum = {0};
+    for (uint32_t i = 0; i < count; i++) glm_vec3_add(sum, normals[i], sum);
+    glm_vec3_normalize_to(sum, cluster->axis);
+    float least = count ? 1 : 0;
+    for (uint32_t i = 0; i < count; i++) least = PW_MIN(least, glm_vec3_dot(normals[i], cluster->axis));
+    cluster->spread = least > 0.1F ? sqrtf(PW_MAX(1 - least * least, 0)) : ANY_DIRECTION;
+}
+
+static void fit_clusters(void *context, size_t begin, size_t end) {
+    const Source *source = context;
+    float(*positions)[3] = source->geometry->data.positions;
+    for (uint32_t cluster = (uint32_t)begin; cluster < end; cluster++) {
+        uint32_t count, facing = 0, v[3];
+        const uint32_t *elements = pw_cluster_elements(source->clusters, cluster, &count);
+        PwBoxF box = pw_boxf_empty();
+        vec3 normals[PW_CLUSTER_TRIANGLES];
+        for (uint32_t i = 0; i < count; i++) {
+            pw_geometry_vertices(source->geometry, source->kind, elements[i], v);
+            for (int k = 0; k < 3; k++) pw_boxf_add(&box, positions[v[k]], positions[v[k]]);
+            pw_triangle_normal(positions[v[0]], positions[v[1]], positions[v[2]], normals[facing]);
+            float length = glm_vec3_norm(normals[facing]);
+            if (length > 0) glm_vec3_scale(normals[facing], 1 / length, normals[facing]);
+            facing += length > 0;
+        }
+        source->clusters->bvh.boxes[0][cluster] = box;
+        fit_cone(&source->clusters->items[cluster], normals, facing);
+    }
+}
+
+const PwClusters *pw_clusters_of(PwGeometry *geometry, PwElementKind kind) {
+    if (geometry->clusters[kind]) return geometry->clusters[kind];
+    PwClusters *clusters = pw_alloc(1, sizeof *clusters);
+    Source source = {geometry, kind, clusters};
+    clusters->element_count = pw_geometry_count(geometry, kind);
+    clusters->size = kind == PW_TRIANGLES ? PW_CLUSTER_TRIANGLES : PW_CLUSTER_TRIANGLES / 2;
+    clusters->count = (clusters->element_count + clusters->size - 1) / clusters->size;
+    clusters->elements = pw_spatial_order(clusters->element_count, &geometry->bounds, element_centre, &source);
+    clusters->items = pw_alloc(clusters->count, sizeof *clusters->items);
+    pw_bvh_resize(&clusters->bvh, clusters->count);
+    pw_parallel_for(clusters->count, 256, fit_clusters, &source);
+    pw_bvh_refit(&clusters->bvh, 0, clusters->count);
+    return geometry->clusters[kind] = clusters;
+}
+
+void pw_clusters_free(PwClusters *clusters) {
+    if (!clusters) return;
+    pw_bvh_free(&clusters->bvh);
+    free(clusters->elements);
+    free(clusters->items);
+    free(clusters->cluster_of);
+    free(clusters);
+}
+
+void pw_clusters_touch(PwGeometry *geometry, PwElementKind kind, uint32_t element, bool moved) {
+    PwClusters *clusters = geometry->clusters[kind];
+    if (!clusters) return;
+    if (!clusters->cluster_of) {
+        clusters->cluster_of = pw_alloc(clusters->element_count, sizeof *clusters->cluster_of);
+        for (uint32_t i = 0; i < clusters->element_count; i++)
+            clusters->cluster_of[clusters->elements[i]] = i / clusters->size;
+    }
+    uint32_t cluster = clusters->cluster_of[element];
+    if (clusters->items[cluster].version == geometry->version) return; // This edit has been here already.
+    clusters->items[cluster].version = geometry->version;
+    if (!moved) return;
+    fit_clusters(&(Source){geometry, kind, clusters}, cluster, cluster + 1);
+    pw_bvh_refit(&clusters->bvh, cluster, cluster + 1);
+}

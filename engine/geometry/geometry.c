@@ -1,0 +1,122 @@
+#include "geometry/geometry.h"
+
+#include "base/parallel.h"
+#include "geometry/clusters.h"
+#include "geometry/triangulate.h"
+
+#include <string.h>
+
+static void destroy(void *value) {
+    PwGeometry *geometry = value;
+    pw_release(geometry->gpu);
+    pw_release(geometry->simplified);
+    for (int kind = 0; kind < PW_ELEMENT_KINDS; kind++) pw_clusters_free(geometry->clusters[kind]);
+    void *arrays[] = {geometry->triangle_corners,
+                      geometry->triangle_faces,
+                      geometry->face_normals,
+                      geometry->segments,
+                      geometry->opposites,
+                      geometry->vertex_faces.starts,
+                      geometry->vertex_faces.indices,
+                      geometry->vertex_segments.starts,
+                      geometry->vertex_segments.indices};
+    for (size_t i = 0; i < PW_COUNT(arrays); i++) free(arrays[i]);
+    pw_mesh_data_free(&geometry->data);
+}
+
+static void cut_faces(void *context, size_t begin, size_t end) {
+    PwGeometry *geometry = context;
+    const PwMeshData *data = &geometry->data;
+    const float(*positions)[3] = (const float(*)[3])data->positions;
+    for (uint32_t face = (uint32_t)begin; face < end; face++) {
+        uint32_t start = data->faces.starts[face], size = pw_lists_size(&data->faces, face);
+        uint32_t first = pw_geometry_first_triangle(geometry, face);
+        const uint32_t *polygon = &data->faces.indices[start];
+        pw_triangulate(positions, polygon, size, &geometry->triangle_corners[first]);
+        float sum[3] = {0}, normal[3];
+        for (uint32_t triangle = first; triangle < first + size - 2; triangle++) {
+            uint32_t *corners = geometry->triangle_corners[triangle];
+            pw_triangle_normal(positions[polygon[corners[0]]], positions[polygon[corners[1]]],
+                               positions[polygon[corners[2]]], normal);
+            for (int k = 0; k < 3; k++) {
+                corners[k] += start;
+                sum[k] += normal[k];
+            }
+            geometry->triangle_faces[triangle] = face;
+        }
+        memcpy(geometry->face_normals[face], sum, sizeof sum);
+    }
+}
+
+bool pw_geometry_cut_face(PwGeometry *geometry, uint32_t face) {
+    if (!geometry->triangle_corners) return false;
+    uint32_t(*corners)[3] = &geometry->triangle_corners[pw_geometry_first_triangle(geometry, face)];
+    size_t size = (pw_lists_size(&geometry->data.faces, face) - 2) * sizeof *corners;
+    void *before = pw_copy(corners, size, 1);
+    cut_faces(geometry, face, face + 1);
+    bool changed = memcmp(before, corners, size) != 0;
+    free(before);
+    return changed;
+}
+
+static void cut_polygons(PwGeometry *geometry) {
+    uint32_t faces = geometry->data.faces.count;
+    geometry->triangle_corners = pw_alloc(geometry->triangle_count, sizeof *geometry->triangle_corners);
+    geometry->triangle_faces = pw_alloc(geometry->triangle_count, sizeof *geometry->triangle_faces);
+    geometry->face_normals = pw_alloc(faces, sizeof *geometry->face_normals);
+    pw_parallel_for(faces, 4096, cut_faces, geometry);
+}
+
+static void cut_polylines(PwGeometry *geometry) {
+    const PwIndexLists *lines = &geometry->data.lines;
+    PwSegment *next = geometry->segments = pw_alloc(geometry->segment_count, sizeof *next);
+    for (uint32_t line = 0; line < lines->count; line++) {
+        const uint32_t *vertices = &lines->indices[pw_lists_start(lines, line)];
+        uint32_t last = pw_lists_size(lines, line) - 1;
+        uint32_t before = last > 2 && vertices[0] == vertices[last] ? vertices[last - 1] : vertices[0];
+        for (uint32_t i = 0; i < last; before = vertices[i++])
+            *next++ = (PwSegment){vertices[i], vertices[i + 1], before};
+    }
+}
+
+static bool has_translucent_color(const PwMeshData *data) {
+    uint32_t count = data->colors_by_corner ? pw_lists_total(&data->faces) : data->vertex_count;
+    for (uint32_t i = 0; data->colors && i < count; i++)
+        if (pw_rgba_is_translucent(data->colors[i])) return true;
+    for (uint32_t i = 0; data->face_colors && i < data->faces.count; i++)
+        if (data->face_colors[i] && pw_rgba_is_translucent(data->face_colors[i])) return true;
+    return false;
+}
+
+void pw_geometry_fit_bounds(PwGeometry *geometry) {
+    PwBoxF bounds = pw_boxf_empty();
+    for (uint32_t i = 0; i < geometry->data.vertex_count; i++)
+        pw_boxf_add(&bounds, geometry->data.positions[i], geometry->data.positions[i]);
+    geometry->bounds = bounds;
+}
+
+PwGeometry *pw_geometry_new(PwMeshData *data) {
+    PwGeometry *geometry = pw_shared_new(sizeof *geometry, destroy);
+    geometry->data = *data;
+    *data = (PwMeshData){0};
+    data = &geometry->data;
+    geometry->triangle_count = pw_geometry_first_triangle(geometry, data->faces.count);
+    geometry->segment_count = pw_lists_total(&data->lines) - data->lines.count;
+    geometry->translucent = has_translucent_color(data);
+    pw_geometry_fit_bounds(geometry);
+    if (geometry->triangle_count > data->faces.count) cut_polygons(geometry);
+    if (geometry->segment_count) cut_polylines(geometry);
+    return geometry;
+}
+
+unsigned pw_geometry_real_edges(const PwGeometry *geometry, uint32_t triangle) {
+    if (!geometry->triangle_corners) return 7;
+    const uint32_t *corners = geometry->triangle_corners[triangle];
+    uint32_t size = pw_lists_size(&geometry->data.faces, geometry->triangle_faces[triangle]);
+    unsigned edges = 0;
+    for (int k = 0; k < 3; k++) {
+        uint32_t from = corners[k], to = corners[(k + 1) % 3];
+        if (to == from + 1 || from == to + size - 1) edges |= 1U << k;
+    }
+    return edges;
+}

@@ -1,0 +1,150 @@
+#include "geometry/mesh.h"
+
+#include "geometry/clusters.h"
+#include "geometry/topology.h"
+
+#include <float.h>
+#include <string.h>
+
+enum { FEW_VERTICES = 1024 }; // Up to here, finding the exact bounds again costs less than the edit itself.
+
+static void destroy(void *mesh) { pw_release(((PwMesh *)mesh)->geometry); }
+
+PwMesh *pw_mesh_new(PwGeometry *geometry) {
+    PwMesh *mesh = pw_shared_new(sizeof *mesh, destroy);
+    mesh->geometry = pw_retain(geometry);
+    mesh->edited = pw_boxf_empty();
+    return mesh;
+}
+
+void pw_mesh_set_geometry(PwMesh *mesh, PwGeometry *geometry) {
+    pw_retain(geometry);
+    pw_release(mesh->geometry);
+    mesh->geometry = geometry;
+    mesh->replaced = true;
+}
+
+static PwGeometry *begin_edit(PwMesh *mesh) {
+    if (mesh->geometry->shared.references > 1) {
+        PwMeshData data = pw_mesh_data_copy(&mesh->geometry->data);
+        PwGeometry *own = pw_geometry_new(&data);
+        pw_mesh_set_geometry(mesh, own);
+        pw_release(own);
+    }
+    mesh->geometry->version++;
+    return mesh->geometry;
+}
+
+static void drop_simplified(PwGeometry *geometry) {
+    pw_release(geometry->simplified);
+    geometry->simplified = NULL;
+}
+
+static void touch(PwMesh *mesh, PwElementKind kind, uint32_t element, bool moved) {
+    float(*positions)[3] = mesh->geometry->data.positions;
+    uint32_t vertices[3];
+    pw_geometry_vertices(mesh->geometry, kind, element, vertices);
+    for (int k = 0; k < 3; k++) pw_boxf_add(&mesh->edited, positions[vertices[k]], positions[vertices[k]]);
+    pw_clusters_touch(mesh->geometry, kind, element, moved);
+}
+
+static void touch_face(PwMesh *mesh, uint32_t face, bool moved) {
+    uint32_t end = pw_geometry_first_triangle(mesh->geometry, face + 1);
+    for (uint32_t triangle = pw_geometry_first_triangle(mesh->geometry, face); triangle < end; triangle++)
+        touch(mesh, PW_TRIANGLES, triangle, moved);
+}
+
+// The faces next to a turned face shade differently too, since they share its vertices' normals.
+static void touch_ring(PwMesh *mesh, uint32_t face, uint32_t centre) {
+    const PwIndexLists *faces = &mesh->geometry->data.faces, *around = pw_vertex_faces(mesh->geometry);
+    for (uint32_t corner = pw_lists_start(faces, face); corner < pw_lists_start(faces, face + 1); corner++) {
+        uint32_t vertex = faces->indices[corner];
+        for (uint32_t i = around->starts[vertex]; vertex != centre && i < around->starts[vertex + 1]; i++)
+            if (around->indices[i] != face) touch_face(mesh, around->indices[i], false);
+    }
+}
+
+static void follow_vertex(PwMesh *mesh, uint32_t vertex) {
+    PwGeometry *geometry = mesh->geometry;
+    touch(mesh, PW_POINTS, vertex, true);
+    if (geometry->segment_count) {
+        const PwIndexLists *segments = pw_vertex_segments(geometry);
+        for (uint32_t i = segments->starts[vertex]; i < segments->starts[vertex + 1]; i++)
+            touch(mesh, PW_SEGMENTS, segments->indices[i], true);
+    }
+    if (!geometry->triangle_count) return;
+    const PwIndexLists *around = pw_vertex_faces(geometry);
+    uint32_t begin = around->starts[vertex], end = around->starts[vertex + 1];
+    for (uint32_t i = begin; i < end; i++) {
+        if (!pw_geometry_cut_face(geometry, around->indices[i])) continue;
+        free(geometry->opposites);
+        geometry->opposites = NULL;
+    }
+    for (uint32_t i = begin; i < end; i++) touch_face(mesh, around->indices[i], true);
+    for (uint32_t i = begin; i < end; i++) touch_ring(mesh, around->indices[i], vertex);
+}
+
+static void store_vertex(PwMeshData *data, uint32_t vertex, PwVec3 position) {
+    bool rounded = false;
+    for (int axis = 0; axis < 3; axis++) {
+        data->positions[vertex][axis] = (float)(position.v[axis] - data->origin.v[axis]);
+        rounded |= data->origin.v[axis] + data->positions[vertex][axis] != position.v[axis];
+    }
+    if (rounded && !data->exact) {
+        PwVec3 *exact = pw_alloc(data->vertex_count, sizeof *exact);
+        for (uint32_t i = 0; i < data->vertex_count; i++) exact[i] = pw_mesh_data_vertex(data, i);
+        data->exact = exact;
+    }
+    if (data->exact) data->exact[vertex] = position;
+}
+
+bool pw_mesh_set_vertex(PwMesh *mesh, uint32_t vertex, PwVec3 position) {
+    if (!(pw_length(pw_sub(position, mesh->geometry->data.origin)) <= FLT_MAX)) return false;
+    PwGeometry *geometry = begin_edit(mesh);
+    const float *stored = geometry->data.positions[vertex];
+    PwBoxF before = geometry->bounds;
+    pw_boxf_add(&mesh->edited, stored, stored);
+    store_vertex(&geometry->data, vertex, position);
+    if (geometry->data.vertex_count <= FEW_VERTICES)
+        pw_geometry_fit_bounds(geometry);
+    else
+        pw_boxf_add(&geometry->bounds, stored, stored);
+    for (int axis = 0; axis < 3; axis++)
+        mesh->replaced |=
+            before.min[axis] != geometry->bounds.min[axis] || before.max[axis] != geometry->bounds.max[axis];
+    follow_vertex(mesh, vertex);
+    drop_simplified(geometry);
+    return true;
+}
+
+void pw_mesh_set_face_color(PwMesh *mesh, uint32_t face, PwRgba color) {
+    const PwRgba *colors = mesh->geometry->data.face_colors;
+    if (color == (colors ? colors[face] : 0)) return;
+    PwGeometry *geometry = begin_edit(mesh);
+    PwMeshData *data = &geometry->data;
+    if (!data->face_colors) data->face_colors = pw_alloc(data->faces.count, sizeof *data->face_colors);
+    data->face_colors[face] = color;
+    if (color && pw_rgba_is_translucent(color) && !geometry->translucent) geometry->translucent = mesh->replaced = true;
+    touch_face(mesh, face, false);
+}
+
+static PwFaceData *find_column(const PwMeshData *data, const char *name) {
+    for (uint32_t i = 0; i < data->face_data_count; i++)
+        if (strcmp(data->face_data[i].name, name) == 0) return &data->face_data[i];
+    return NULL;
+}
+
+const PwFaceData *pw_mesh_face_data(const PwMesh *mesh, const char *name) {
+    return find_column(&mesh->geometry->data, name);
+}
+
+void pw_mesh_set_face_data(PwMesh *mesh, const char *name, uint32_t face, double value) {
+    PwMeshData *data = &begin_edit(mesh)->data;
+    PwFaceData *column = find_column(data, name);
+    if (!column) {
+        data->face_data = pw_realloc(data->face_data, data->face_data_count + 1, sizeof *column);
+        column = &data->face_data[data->face_data_count++];
+        *column = (PwFaceData){pw_copy(name, strlen(name) + 1, 1), pw_alloc(data->faces.count, sizeof *column->values)};
+    }
+    column->values[face] = value;
+}

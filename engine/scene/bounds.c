@@ -1,0 +1,44 @@
+// Tight bounds: over the very vertices that faces and lines use, not over their boxes.
+#include "scene/scene.h"
+
+static bool contains(PwBox outer, PwBox inner) {
+    for (int i = 0; i < 3; i++)
+        if (inner.min.v[i] <= outer.min.v[i] || inner.max.v[i] >= outer.max.v[i]) return false;
+    return true;
+}
+
+// `indices` is NULL for the first `count` vertices.
+static PwBox add_vertices(PwBox box, const PwTransform *world, const PwMeshData *data, const uint32_t *indices,
+                          uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        box = pw_box_add(box, pw_transform_point(world, pw_mesh_data_vertex(data, indices ? indices[i] : i)));
+    return box;
+}
+
+static PwBox add_object(PwBox box, const PwScene *scene, PwSlot slot) {
+    const PwProps *props = &pw_scene_object(scene, slot)->props;
+    const PwInherited *is = &pw_scene_placement(scene, slot)->is;
+    if (!props->mesh && !props->text) return box;
+    if (is->anchor) return pw_box_union(box, pw_placement_box(scene, slot));
+    if (!props->mesh) return pw_box_add(box, is->world.shift);
+
+    const PwGeometry *geometry = props->mesh->geometry;
+    const PwMeshData *data = &geometry->data;
+    PwTransform to_world = pw_positions_to_world(&is->world, geometry);
+    if (!data->vertex_count || contains(box, pw_transform_box(&to_world, pw_box_of(&geometry->bounds)))) return box;
+    if (pw_geometry_is_cloud(geometry)) return add_vertices(box, &is->world, data, NULL, data->vertex_count);
+    box = add_vertices(box, &is->world, data, data->faces.indices, pw_lists_total(&data->faces));
+    return add_vertices(box, &is->world, data, data->lines.indices, pw_lists_total(&data->lines));
+}
+
+PwBox pw_scene_bounds(PwScene *scene, PwSlot slot) {
+    pw_scene_update(scene);
+    const PwInherited *root = &pw_scene_placement(scene, slot)->is;
+    PwBox box = slot ? add_object(pw_box_empty(), scene, slot) : pw_box_empty();
+    for (PwSlot below = pw_scene_next(scene, slot, slot); below; below = pw_scene_next(scene, slot, below)) {
+        const PwInherited *is = &pw_scene_placement(scene, below)->is;
+        if (is->screen == root->screen && is->overlay == root->overlay && (slot || !is->hidden))
+            box = add_object(box, scene, below);
+    }
+    return box;
+}

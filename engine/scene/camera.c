@@ -1,0 +1,69 @@
+#include "scene/camera.h"
+
+#define FIT_MARGIN 1.15
+
+PwCanvas pw_canvas_default(void) {
+    return (PwCanvas){.width = 1280,
+                      .height = 720,
+                      .scale = 1,
+                      .background = {32.0F / 255, 36.0F / 255, 44.0F / 255, 1},
+                      .antialias = true,
+                      .simplify = true};
+}
+
+PwCamera pw_camera_default(void) {
+    return (PwCamera){.position = pw_vec3(3, 3.5, 7), .up = pw_vec3(0, 1, 0), .fov = 45, .height = 10};
+}
+
+PwTransform pw_camera_rotation(const PwCamera *camera) {
+    PwVec3 back = pw_normalize(pw_sub(camera->position, camera->target));
+    if (pw_dot(back, back) == 0) back = pw_vec3(0, 0, 1);
+    PwVec3 right = pw_cross(pw_normalize(camera->up), back);
+    // Looking along `up`: keep X to the right, as in a plan view.
+    if (pw_dot(right, right) < 1e-24)
+        right = pw_cross(back, pw_cross(fabs(back.x) < 0.9 ? pw_vec3(1, 0, 0) : pw_vec3(0, 1, 0), back));
+    right = pw_normalize(right);
+    return (PwTransform){.rows = {right, pw_cross(back, right), back}};
+}
+
+double pw_camera_zoom(const PwCamera *camera, const PwCanvas *canvas) {
+    double seen = camera->projection == PW_ORTHOGRAPHIC ? camera->height : 2 * tan(camera->fov * PW_PI / 360);
+    return PW_MAX(canvas->height, 1) / seen;
+}
+
+PwVec3 pw_camera_project(const PwCamera *camera, const PwCanvas *canvas, PwVec3 point) {
+    PwTransform rotation = pw_camera_rotation(camera);
+    PwVec3 seen = pw_transform_vector(&rotation, pw_sub(point, camera->position));
+    double zoom = pw_camera_zoom(camera, canvas);
+    if (camera->projection == PW_PERSPECTIVE) zoom /= PW_MAX(fabs(seen.z), 1e-100);
+    return pw_vec3(canvas->width / 2 + seen.x * zoom, canvas->height / 2 - seen.y * zoom, -seen.z);
+}
+
+PwRay pw_camera_ray(const PwCamera *camera, const PwCanvas *canvas, double x, double y) {
+    PwTransform rotation = pw_camera_rotation(camera);
+    double zoom = pw_camera_zoom(camera, canvas);
+    PwVec3 ahead = pw_scale(rotation.rows[2], -1);
+    PwVec3 aside = pw_add(pw_scale(rotation.rows[0], (x - canvas->width / 2) / zoom),
+                          pw_scale(rotation.rows[1], (canvas->height / 2 - y) / zoom));
+    if (camera->projection == PW_ORTHOGRAPHIC) return (PwRay){pw_add(camera->position, aside), ahead};
+    return (PwRay){camera->position, pw_normalize(pw_add(ahead, aside))};
+}
+
+void pw_camera_fit(PwCamera *camera, const PwCanvas *canvas, PwBox box) {
+    if (pw_box_is_empty(box)) return;
+    PwTransform rotation = pw_camera_rotation(camera);
+    PwVec3 half = pw_box_half(box);
+    if (pw_length(half) == 0) half = pw_vec3(0.5, 0.5, 0.5);
+    double aspect = canvas->width > 0 && canvas->height > 0 ? canvas->width / canvas->height : 1;
+    double slope = tan(camera->fov * PW_PI / 360), distance = 1.5 * pw_length(half), tallest = 0;
+    for (int i = 0; i < 8; i++) {
+        PwVec3 corner = pw_vec3(i & 1 ? half.x : -half.x, i & 2 ? half.y : -half.y, i & 4 ? half.z : -half.z);
+        PwVec3 seen = pw_transform_vector(&rotation, corner);
+        double needed = FIT_MARGIN * PW_MAX(fabs(seen.y), fabs(seen.x) / aspect);
+        tallest = PW_MAX(tallest, needed);
+        distance = PW_MAX(distance, seen.z + needed / slope);
+    }
+    camera->target = pw_box_centre(box);
+    camera->position = pw_add(camera->target, pw_scale(rotation.rows[2], distance));
+    camera->height = 2 * (tallest > 0 ? tallest : pw_length(half));
+}

@@ -1,0 +1,26 @@
+// A tree over objects' boxes that follows them as they come, move and go.
+#pragma once
+#include "geometry/bvh.h"
+#include "scene/props.h"
+
+// Zeroed, it is empty. The boxes are floats, rounded outwards, around an origin near the first object.
+typedef struct PwIndex {
+    PwBvh bvh;
+    PwVec3 origin;
+    PW_ARRAY(PwSlot) slots;     // By leaf; 0 where an object has gone.
+    PW_ARRAY(uint32_t) leaves;  // By slot.
+    PW_ARRAY(uint32_t) touched; // Leaves whose ancestors are not refitted yet.
+    uint32_t count;             // Objects.
+    uint32_t disorder;          // Leaves that have come, gone or strayed since they were sorted.
+    float margin;               // No object reaches further than this many points past its box.
+} PwIndex;
+
+void pw_index_free(PwIndex *index);
+void pw_index_insert(PwIndex *index, PwSlot slot, PwBox box, float margin);
+void pw_index_move(PwIndex *index, PwSlot slot, PwBox box, float margin);
+void pw_index_remove(PwIndex *index, PwSlot slot);
+// Makes the tree fit to walk after the calls above.
+void pw_index_settle(PwIndex *index);
+
+// Contains the box that the object was last given.
+PwBox pw_index_box(const PwIndex *index, PwSlot slot);

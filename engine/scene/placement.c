@@ -1,0 +1,192 @@
+#include "scene/placement.h"
+
+#include "scene/scene.h"
+
+#include <string.h>
+
+#define UNBOUNDED 1e30
+enum { MAX_DAMAGE = 4096 }; // Past this many pieces, working out what to repaint costs more than it saves.
+
+void pw_placements_free(PwPlacements *placed) {
+    for (size_t i = 0; i < placed->edited_meshes.count; i++) pw_release(placed->edited_meshes.items[i]);
+    for (int realm = 0; realm < PW_REALMS; realm++) pw_index_free(&placed->indexes[realm]);
+    pw_array_free(&placed->items);
+    pw_array_free(&placed->meshes);
+    pw_array_free(&placed->dirty);
+    pw_array_free(&placed->edited_meshes);
+    pw_array_free(&placed->damage);
+}
+
+PwInherited pw_inherit(const PwInherited *parent, const PwProps *props, PwSlot slot) {
+    PwInherited is = *parent;
+    is.screen |= props->space == PW_SPACE_SCREEN;
+    is.world = pw_transform_make(props->position, props->rotation, props->scale);
+    bool anchored = props->fixed_size && !is.screen;
+    if (is.screen != parent->screen) {
+        is.anchor = is.clip = 0; // The world's places and planes mean nothing on the screen.
+    } else if (anchored && props->parent) {
+        PwVec3 position, rotation, scale;
+        pw_transform_split(&parent->world, &position, &rotation, &scale);
+        PwTransform turn = pw_transform_make(position, rotation, pw_vec3(scale.x < 0 ? -1 : 1, 1, 1));
+        is.world = pw_transform_compose(&turn, &is.world);
+        is.world.shift = pw_transform_point(&parent->world, props->position);
+    } else if (props->parent) {
+        is.world = pw_transform_compose(&parent->world, &is.world);
+    }
+    if (anchored && !is.anchor) is.anchor = slot;
+    if (props->clip) is.clip = slot;
+    if (props->outline.mode) is.outline = slot;
+    if (props->glow.mode) is.glow = slot;
+    is.hidden |= !props->visible;
+    is.through |= props->pick == PW_PICK_THROUGH;
+    is.overlay |= props->overlay;
+    return is;
+}
+
+PwText pw_label_of(const PwProps *props) {
+    return (PwText){props->text->chars, props->text->length, props->font, props->font_size,
+                    (float)(props->align % 3) / 2};
+}
+
+PwBox pw_displaced_box(const PwProps *props, const PwBoxF *box) {
+    if (!props->shader) return pw_box_of(box);
+    double reach = PW_MIN(props->shader->reach, UNBOUNDED);
+    PwVec3 by = pw_vec3(reach, reach, reach);
+    return (PwBox){pw_sub(pw_vec3_of(box->min), by), pw_add(pw_vec3_of(box->max), by)};
+}
+
+static bool has_shape(const PwProps *props) { return props->mesh && props->mesh->geometry->data.vertex_count; }
+
+static PwBox mesh_box(const PwProps *props, const PwInherited *is, const PwBoxF *part) {
+    PwTransform to_world = pw_positions_to_world(&is->world, props->mesh->geometry);
+    return pw_transform_box(&to_world, pw_displaced_box(props, part));
+}
+
+static PwBox full_box(const PwProps *props, const PwInherited *is) {
+    PwBox box = has_shape(props) ? mesh_box(props, is, &props->mesh->geometry->bounds) : pw_box_empty();
+    return props->text ? pw_box_add(box, is->world.shift) : box;
+}
+
+PwBox pw_placement_box(const PwScene *scene, PwSlot slot) {
+    const PwInherited *is = &pw_scene_placement(scene, slot)->is;
+    if (!is->anchor) return full_box(&pw_scene_object(scene, slot)->props, is);
+    PwVec3 anchor = pw_scene_placement(scene, is->anchor)->is.world.shift;
+    return (PwBox){anchor, anchor};
+}
+
+static bool is_stroked(const PwProps *props) {
+    if (!has_shape(props)) return false;
+    return props->style != PW_STYLE_SOLID ||
+           (props->back_style != PW_STYLE_UNSET && props->back_style != PW_STYLE_SOLID) ||
+           props->mesh->geometry->segment_count || !props->mesh->geometry->triangle_count;
+}
+
+static float margin_of(const PwScene *scene, const PwProps *props, const PwInherited *is) {
+    float margin = is_stroked(props) ? PW_MAX(props->wire_width, props->point_size) / 2 + 1 : 0;
+    if (props->text) {
+        PwText label = pw_label_of(props);
+        float width, height;
+        pw_text_measure(&label, &width, &height);
+        margin = PW_MAX(margin, PW_MAX(width, height) + props->font_size);
+    }
+    if (!is->anchor) return margin;
+    PwBox box = full_box(props, is);
+    PwVec3 offset = pw_sub(pw_box_centre(box), pw_scene_placement(scene, is->anchor)->is.world.shift);
+    double radius = pw_length(pw_add(pw_abs(offset), pw_box_half(box)));
+    return margin + (float)PW_MIN(radius, UNBOUNDED);
+}
+
+static PwRealm realm_of(const PwObject *object, const PwInherited *is) {
+    const PwProps *props = &object->props;
+    if (!object->attached || is->hidden || !(has_shape(props) || props->text)) return PW_REALM_NONE;
+    if (!(pw_length(is->world.shift) + pw_length(pw_transform_extent(&is->world, pw_vec3(1, 1, 1))) < UNBOUNDED))
+        return PW_REALM_NONE; // Nested scales have left the range that floats can draw.
+    if (is->screen) return PW_REALM_SCREEN;
+    return is->anchor || props->text ? PW_REALM_PINNED : PW_REALM_WORLD;
+}
+
+static void damage(PwPlacements *placed, const PwPlacement *placement, PwBox box) {
+    placed->all_damaged |= placed->damage.count == MAX_DAMAGE;
+    if (!placed->all_damaged) pw_array_push(&placed->damage, (PwDamage){box, placement->margin, placement->realm});
+}
+
+static void tally(PwPlacements *placed, const PwPlacement *placement, int sign) {
+    for (int trait = 0; trait < PW_TRAITS; trait++) placed->having[trait] += sign * (placement->traits >> trait & 1);
+    placed->triangles += sign * (int64_t)placement->triangles;
+}
+
+static void describe(const PwScene *scene, const PwObject *object, PwPlacement *placement) {
+    const PwProps *props = &object->props;
+    const PwInherited *is = &placement->is;
+    placement->realm = realm_of(object, is);
+    bool counted = object->attached && !is->overlay, drawn = placement->realm != PW_REALM_NONE;
+    placement->margin = drawn ? margin_of(scene, props, is) : 0;
+    placement->triangles = counted && props->mesh ? props->mesh->geometry->triangle_count : 0;
+    placement->traits = counted << PW_TRAIT_COUNTED | (drawn && is->outline) << PW_TRAIT_OUTLINED |
+                        (drawn && is->glow) << PW_TRAIT_GLOWING |
+                        (drawn && !is->through && is_stroked(props)) << PW_TRAIT_THIN;
+    placement->bequeathed = props->clip || props->outline.mode || props->glow.mode;
+    placement->dirty = false;
+}
+
+// Returns whether its children have to be placed again.
+static bool place(PwScene *scene, PwSlot slot) {
+    PwPlacements *placed = &scene->placed;
+    const PwObject *object = pw_scene_object(scene, slot);
+    PwPlacement *now = &placed->items.items[slot], before = *now;
+    if (before.realm != PW_REALM_NONE && !placed->all_damaged)
+        damage(placed, &before, pw_index_box(&placed->indexes[before.realm], slot));
+
+    if (object->attached) now->is = pw_inherit(&placed->items.items[object->props.parent].is, &object->props, slot);
+    describe(scene, object, now);
+    placed->meshes.items[slot] = object->attached ? object->props.mesh : NULL;
+    tally(placed, &before, -1);
+    tally(placed, now, 1);
+
+    if (before.realm != now->realm && before.realm != PW_REALM_NONE)
+        pw_index_remove(&placed->indexes[before.realm], slot);
+    if (now->realm != PW_REALM_NONE) {
+        PwBox box = pw_placement_box(scene, slot);
+        (before.realm == now->realm ? pw_index_move : pw_index_insert)(&placed->indexes[now->realm], slot, box,
+                                                                       now->margin);
+        damage(placed, now, box);
+    }
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false difference only costs time.
+    return object->first_child &&
+           (before.bequeathed || now->bequeathed || memcmp(&before.is, &now->is, sizeof now->is) != 0);
+}
+
+static void follow_mesh_edits(PwScene *scene) {
+    PwPlacements *placed = &scene->placed;
+    for (PwSlot slot = 1; slot < placed->meshes.count; slot++) {
+        const PwPlacement *placement = &placed->items.items[slot];
+        const PwMesh *mesh = placed->meshes.items[slot];
+        if (!mesh || !mesh->queued) continue;
+        if (mesh->replaced || placement->is.anchor)
+            place(scene, slot);
+        else if (placement->realm != PW_REALM_NONE && !pw_boxf_is_empty(&mesh->edited))
+            damage(placed, placement, mesh_box(&pw_scene_object(scene, slot)->props, &placement->is, &mesh->edited));
+    }
+    for (size_t i = 0; i < placed->edited_meshes.count; i++) {
+        PwMesh *mesh = placed->edited_meshes.items[i];
+        mesh->queued = mesh->replaced = false;
+        mesh->edited = pw_boxf_empty();
+        pw_release(mesh);
+    }
+    placed->edited_meshes.count = 0;
+}
+
+void pw_scene_update(PwScene *scene) {
+    PwPlacements *placed = &scene->placed;
+    if (!placed->dirty.count && !placed->edited_meshes.count) return;
+    // An object placed under a parent that is still dirty is placed again with that parent's children.
+    for (size_t i = 0; i < placed->dirty.count; i++) {
+        PwSlot root = placed->dirty.items[i];
+        if (!placed->items.items[root].dirty || !place(scene, root)) continue;
+        for (PwSlot slot = pw_scene_next(scene, root, root); slot; slot = pw_scene_next(scene, root, slot))
+            place(scene, slot);
+    }
+    placed->dirty.count = 0;
+    if (placed->edited_meshes.count) follow_mesh_edits(scene);
+    for (int realm = 0; realm < PW_REALMS; realm++) pw_index_settle(&placed->indexes[realm]);
+}

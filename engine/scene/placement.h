@@ -1,0 +1,72 @@
+// What follows from an object's properties and its ancestors': where it is, what covers it, and what that has damaged.
+#pragma once
+#include "geometry/transform.h"
+#include "scene/index.h"
+#include "text/text.h"
+
+// Each has an index of its own. Pinned objects have a place in the world but a size in points.
+typedef enum PwRealm { PW_REALM_WORLD, PW_REALM_PINNED, PW_REALM_SCREEN, PW_REALMS, PW_REALM_NONE = PW_REALMS } PwRealm;
+
+// What an object hands down to its children.
+typedef struct PwInherited {
+    PwTransform world;          // To the world, or to window points.
+    PwSlot clip, outline, glow; // The nearest of the object and its ancestors that has one, or 0.
+    PwSlot anchor;              // The same for fixed_size: `world` is then in points around that object's position.
+    bool hidden, screen, through, overlay;
+    uint32_t padding; // Zero, so that memcmp compares two of these.
+} PwInherited;
+
+typedef struct PwPlacement {
+    PwInherited is;
+    float margin;       // How many points it may reach past its box in the index.
+    uint32_t triangles; // What it adds to the scene's count.
+    uint8_t realm;      // PW_REALM_NONE if it draws nothing.
+    uint8_t traits;     // The bits of PwTrait.
+    bool dirty;
+    bool bequeathed; // It owned a clip, outline or glow when it was last placed.
+} PwPlacement;
+
+typedef enum PwTrait { PW_TRAIT_COUNTED, PW_TRAIT_OUTLINED, PW_TRAIT_GLOWING, PW_TRAIT_THIN, PW_TRAITS } PwTrait;
+
+// A part of the scene that looks different.
+typedef struct PwDamage {
+    PwBox box;
+    float margin;
+    uint8_t realm;
+} PwDamage;
+
+typedef struct PwPlacements {
+    PW_ARRAY(PwPlacement) items; // By slot.
+    PW_ARRAY(PwMesh *) meshes;   // By slot, borrowed: a dense copy to find an edited mesh's objects in.
+    PwIndex indexes[PW_REALMS];
+    size_t having[PW_TRAITS], triangles;
+
+    PW_ARRAY(PwSlot) dirty;
+    PW_ARRAY(PwMesh *) edited_meshes;
+
+    // The renderer reads and clears these.
+    PW_ARRAY(PwDamage) damage;
+    bool all_damaged;
+} PwPlacements;
+
+struct PwScene;
+
+void pw_placements_free(PwPlacements *placed);
+
+// The transform of an object with these properties under a parent with those.
+PwInherited pw_inherit(const PwInherited *parent, const PwProps *props, PwSlot slot);
+
+// From a geometry's float positions to where `world` puts its object.
+static inline PwTransform pw_positions_to_world(const PwTransform *world, const PwGeometry *geometry) {
+    PwTransform t = *world;
+    t.shift = pw_transform_point(world, geometry->data.origin);
+    return t;
+}
+
+// A box of a mesh's positions, widened by as much as the object's shader can move them.
+PwBox pw_displaced_box(const PwProps *props, const PwBoxF *box);
+// The box that an object has in its realm's index, before rounding. Its placement must be up to date.
+PwBox pw_placement_box(const struct PwScene *scene, PwSlot slot);
+
+// An object's label, which it must have.
+PwText pw_label_of(const PwProps *props);

@@ -1,0 +1,131 @@
+#include "scene/scene.h"
+
+static PwObject *object_at(PwScene *scene, PwSlot slot) { return &scene->objects.items[slot]; }
+
+static bool add_slot(PwScene *scene) {
+    PwPlacements *placed = &scene->placed;
+    size_t count = scene->objects.count + 1;
+    if (!pw_array_try_reserve(&scene->objects, count) || !pw_array_try_reserve(&placed->items, count)) return false;
+    scene->objects.count = placed->items.count = count;
+    placed->items.items[count - 1] = (PwPlacement){.is.world = pw_transform_identity(), .realm = PW_REALM_NONE};
+    pw_array_push(&placed->meshes, NULL);
+    return true;
+}
+
+PwScene *pw_scene_new(void) {
+    PwScene *scene = pw_alloc(1, sizeof *scene);
+    scene->camera = pw_camera_default();
+    scene->canvas = pw_canvas_default();
+    pw_array_reserve(&scene->objects, 1);
+    pw_array_reserve(&scene->placed.items, 1);
+    add_slot(scene);
+    *object_at(scene, 0) = (PwObject){.attached = true};
+    return scene;
+}
+
+void pw_scene_free(PwScene *scene) {
+    if (!scene) return;
+    for (PwSlot slot = 1; slot < scene->objects.count; slot++) pw_props_release(&object_at(scene, slot)->props);
+    pw_placements_free(&scene->placed);
+    pw_array_free(&scene->objects);
+    pw_array_free(&scene->free_slots);
+    free(scene);
+}
+
+PwSlot pw_scene_create(PwScene *scene, PwError *err) {
+    PwSlot slot = (PwSlot)scene->objects.count;
+    if (scene->free_slots.count) {
+        slot = scene->free_slots.items[--scene->free_slots.count];
+    } else if (slot > PW_MAX_OBJECTS) {
+        return pw_fail(err, "a scene holds at most %u objects", PW_MAX_OBJECTS);
+    } else if (!add_slot(scene)) {
+        return pw_fail(err, "not enough memory for another object");
+    }
+    *object_at(scene, slot) = (PwObject){.props = *pw_props_defaults(), .id = ++scene->last_id};
+    return slot;
+}
+
+void pw_scene_destroy(PwScene *scene, PwSlot slot) {
+    pw_props_release(&object_at(scene, slot)->props);
+    *object_at(scene, slot) = (PwObject){0};
+    pw_array_push(&scene->free_slots, slot);
+}
+
+static void mark_dirty(PwScene *scene, PwSlot slot) {
+    bool *dirty = &scene->placed.items.items[slot].dirty;
+    if (!*dirty) pw_array_push(&scene->placed.dirty, slot);
+    *dirty = true;
+}
+
+static void link_to_parent(PwScene *scene, PwSlot slot) {
+    PwObject *object = object_at(scene, slot), *parent = object_at(scene, object->props.parent);
+    object->previous = parent->last_child;
+    *(object->previous ? &object_at(scene, object->previous)->next : &parent->first_child) = slot;
+    parent->last_child = slot;
+    mark_dirty(scene, slot);
+}
+
+static void unlink_from_parent(PwScene *scene, PwSlot slot) {
+    PwObject *object = object_at(scene, slot), *parent = object_at(scene, object->props.parent);
+    *(object->previous ? &object_at(scene, object->previous)->next : &parent->first_child) = object->next;
+    *(object->next ? &object_at(scene, object->next)->previous : &parent->last_child) = object->previous;
+    object->previous = object->next = 0;
+    mark_dirty(scene, slot);
+}
+
+void pw_scene_attach(PwScene *scene, PwSlot slot) {
+    object_at(scene, slot)->attached = true;
+    link_to_parent(scene, slot);
+}
+
+void pw_scene_detach(PwScene *scene, PwSlot slot) {
+    unlink_from_parent(scene, slot);
+    object_at(scene, slot)->attached = false;
+}
+
+bool pw_scene_set_parent(PwScene *scene, PwSlot slot, PwSlot parent, PwError *err) {
+    PwObject *object = object_at(scene, slot);
+    if (object->props.parent == parent) return true;
+    PwSlot above = parent;
+    while (object->first_child && above && above != slot) above = object_at(scene, above)->props.parent;
+    if (above == slot) return pw_fail(err, "an object cannot be its own parent or ancestor");
+    if (object->attached) unlink_from_parent(scene, slot);
+    object->props.parent = parent;
+    if (object->attached) link_to_parent(scene, slot);
+    return true;
+}
+
+PwProps *pw_scene_edit(PwScene *scene, PwSlot slot) {
+    PwObject *object = object_at(scene, slot);
+    if (object->attached) mark_dirty(scene, slot);
+    return &object->props;
+}
+
+void pw_scene_mesh_edited(PwScene *scene, PwMesh *mesh) {
+    if (!mesh->queued) pw_array_push(&scene->placed.edited_meshes, pw_retain(mesh));
+    mesh->queued = true;
+}
+
+PwSlot pw_scene_next(const PwScene *scene, PwSlot root, PwSlot slot) {
+    if (pw_scene_object(scene, slot)->first_child) return pw_scene_object(scene, slot)->first_child;
+    while (slot != root && !pw_scene_object(scene, slot)->next) slot = pw_scene_object(scene, slot)->props.parent;
+    return slot == root ? 0 : pw_scene_object(scene, slot)->next;
+}
+
+// Goes by the ancestors alone, so that a script can move a large group and ask where it is, over and over.
+PwTransform pw_scene_world(PwScene *scene, PwSlot slot) {
+    if (!scene->placed.dirty.count && object_at(scene, slot)->attached)
+        return pw_scene_placement(scene, slot)->is.world;
+    PW_ARRAY(PwSlot) line = {0};
+    for (; slot; slot = object_at(scene, slot)->props.parent) pw_array_push(&line, slot);
+    PwInherited is = pw_scene_placement(scene, 0)->is;
+    while (line.count--) is = pw_inherit(&is, &object_at(scene, line.items[line.count])->props, line.items[line.count]);
+    free(line.items);
+    return is.world;
+}
+
+void pw_scene_count(PwScene *scene, size_t *objects, size_t *triangles) {
+    pw_scene_update(scene);
+    *objects = scene->placed.having[PW_TRAIT_COUNTED];
+    *triangles = scene->placed.triangles;
+}
