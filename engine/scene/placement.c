@@ -35,7 +35,7 @@ PwInherited pw_inherit(const PwInherited *parent, const PwProps *props, PwSlot s
     }
     if (anchored && !is.anchor) is.anchor = slot;
     if (props->clip) is.clip = slot;
-    if (props->outline.mode) is.outline = slot;
+    if (props->outline.mode || props->highlight.mode) is.outline = slot;
     if (props->glow.mode) is.glow = slot;
     is.hidden |= !props->visible;
     is.through |= props->pick == PW_PICK_THROUGH;
@@ -125,7 +125,7 @@ static void describe(const PwScene *scene, const PwObject *object, PwPlacement *
     placement->traits = counted << PW_TRAIT_COUNTED | (drawn && is->outline) << PW_TRAIT_OUTLINED |
                         (drawn && is->glow) << PW_TRAIT_GLOWING |
                         (drawn && !is->through && is_stroked(props)) << PW_TRAIT_THIN;
-    placement->bequeathed = props->clip || props->outline.mode || props->glow.mode;
+    placement->bequeathed = props->clip || props->outline.mode || props->highlight.mode || props->glow.mode;
     placement->dirty = false;
 }
 

@@ -75,6 +75,7 @@ typedef struct PwProps {
     bool overlay; // Part of a tool, not of the scene: left out of lists, counts, bounds and framing.
     float wire_width, point_size, font_size, alpha_cutoff;
     PwOptionalColor wire_color, back_color, outline, glow;
+    PwOptionalColor highlight; // An outline that belongs to a tool; it wins over `outline`.
     PwVec3 position, rotation, scale;
     PwSlot parent; // Change it with pw_scene_set_parent only.
     PwString *name;
