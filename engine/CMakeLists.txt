@@ -19,6 +19,7 @@ pw_layer(gpu pw_base glad)
 pw_layer(render pw_scene pw_gpu)
 pw_layer(pick pw_render)
 pw_layer(platform pw_base glad PkgConfig::GLFW)
+target_compile_definitions(pw_platform PRIVATE GLFW_INCLUDE_NONE)
 pw_layer(lua pw_pick pw_platform PkgConfig::LUA)
 
 file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
@@ -26,3 +27,14 @@ file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
 list(TRANSFORM assets REPLACE "(.+)" "\\1=${PROJECT_SOURCE_DIR}/\\1")
 pw_embed(${PROJECT_BINARY_DIR}/embedded_files.c ${assets} fonts/sans.ttf=${FONT_SANS} fonts/mono.ttf=${FONT_MONO})
 target_sources(pw_base PRIVATE ${PROJECT_BINARY_DIR}/embedded_files.c)
+
+add_executable(pickwire app/main.c)
+target_link_libraries(pickwire PRIVATE pw_lua)
+
+# Until these layers have their source.
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/scene/scene.c AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/scene/properties.c)
+  target_compile_definitions(pw_lua PRIVATE PW_HAS_SCENE)
+endif()
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/render/renderer.c)
+  target_compile_definitions(pw_lua PRIVATE PW_HAS_RENDERER)
+endif()

@@ -8,7 +8,14 @@
 typedef struct PwContext {
     PwScene *scene;
     PwRenderer *renderer; // NULL until something needs it; use pw_lua_renderer.
+    struct PwEvents *events;
+    struct PwWindow *window;     // At most one of these two holds the OpenGL context.
+    struct PwHeadless *headless;
 } PwContext;
+
+bool pw_context_init(PwContext *context, PwError *err);
+// Call it after the Lua state is closed.
+void pw_context_free(PwContext *context);
 
 static inline PwContext *pw_lua_context(lua_State *L) { return *(PwContext **)lua_getextraspace(L); }
 static inline PwScene *pw_lua_scene(lua_State *L) { return pw_lua_context(L)->scene; }

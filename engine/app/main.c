@@ -1,0 +1,21 @@
+#include "lua/vm.h"
+#include "platform/signals.h"
+
+#include <stdio.h>
+
+int main(int argc, char **argv) {
+    (void)argc;
+    pw_signals_harden();
+    PwContext context;
+    PwError err;
+    if (!pw_context_init(&context, &err)) {
+        fprintf(stderr, "pickwire: %s\n", err.message);
+        return EXIT_FAILURE;
+    }
+    int code = pw_vm_run(&context, argv);
+    pw_signals_catch(NULL);
+    pw_context_free(&context);
+    fflush(NULL);
+    pw_signals_obey();
+    return code;
+}

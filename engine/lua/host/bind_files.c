@@ -1,0 +1,112 @@
+// Files and folders. Every function takes a script's path, and returns nil and a message when the system refuses.
+#include "base/file.h"
+#include "lua/host/host.h"
+#include "lua/paths.h"
+#include "platform/events.h"
+
+#include <sys/stat.h>
+
+static uv_loop_t *loop_of(lua_State *L) { return &pw_lua_context(L)->events->loop; }
+
+static int refuse(lua_State *L, const char *verb, const char *path, int status) {
+    return pw_lua_soft_fail(L, lua_pushfstring(L, "cannot %s '%s': %s", verb, path, uv_strerror(status)));
+}
+
+// Ends a request that has no result to give.
+static int finish(lua_State *L, uv_fs_t *request, const char *verb, const char *path) {
+    int status = (int)request->result;
+    uv_fs_req_cleanup(request);
+    if (status < 0) return refuse(L, verb, path, status);
+    lua_pushboolean(L, true);
+    return 1;
+}
+
+static int push_bytes(lua_State *L) {
+    lua_pushlstring(L, lua_touserdata(L, 1), (size_t)lua_tointeger(L, 2));
+    return 1;
+}
+
+// core.read(path) -> bytes
+static int l_read(lua_State *L) {
+    PwError err;
+    size_t size = 0;
+    char *bytes = pw_file_read(pw_lua_check_path(L, 1), &size, &err);
+    if (!bytes) return pw_lua_soft_fail(L, err.message);
+    lua_pushcfunction(L, push_bytes); // Protected, since the copy may not fit in memory.
+    lua_pushlightuserdata(L, bytes);
+    lua_pushinteger(L, (lua_Integer)size);
+    int status = lua_pcall(L, 2, 1, 0);
+    free(bytes);
+    return status == LUA_OK ? 1 : lua_error(L);
+}
+
+// core.write(path, bytes) -> true
+static int l_write(lua_State *L) {
+    size_t size = 0;
+    const char *bytes = luaL_checklstring(L, 2, &size);
+    const char *path = pw_lua_check_path(L, 1);
+    PwError err;
+    if (!pw_file_write(path, bytes, size, &err)) return pw_lua_soft_fail(L, err.message);
+    pw_lua_wrote(L, path);
+    lua_pushboolean(L, true);
+    return 1;
+}
+
+// core.stamp(path) -> a string that changes whenever the file does
+static int l_stamp(lua_State *L) {
+    PwFileStamp stamp = pw_file_stamp(pw_lua_check_path(L, 1));
+    lua_pushlstring(L, (const char *)&stamp, sizeof stamp);
+    return 1;
+}
+
+// core.stat(path) -> "file", "folder" or "other"; size; time of the last change. Follows links.
+static int l_stat(lua_State *L) {
+    const char *path = pw_lua_check_path(L, 1);
+    uv_fs_t request;
+    if (uv_fs_stat(loop_of(L), &request, path, NULL) < 0) return finish(L, &request, "find", path);
+    uv_stat_t status = request.statbuf;
+    uv_fs_req_cleanup(&request);
+    lua_pushstring(L, S_ISREG(status.st_mode) ? "file" : S_ISDIR(status.st_mode) ? "folder" : "other");
+    lua_pushinteger(L, (lua_Integer)status.st_size);
+    lua_pushnumber(L, (double)status.st_mtim.tv_sec + (double)status.st_mtim.tv_nsec * 1e-9);
+    return 3;
+}
+
+// core.list(folder) -> the names in it, sorted
+static int l_list(lua_State *L) {
+    const char *path = pw_lua_check_path(L, 1);
+    lua_newtable(L);
+    uv_fs_t request;
+    if (uv_fs_scandir(loop_of(L), &request, path, 0, NULL) < 0) return finish(L, &request, "list", path);
+    uv_dirent_t entry;
+    for (lua_Integer i = 1; uv_fs_scandir_next(&request, &entry) == 0; i++) {
+        lua_pushstring(L, entry.name);
+        lua_rawseti(L, -2, i);
+    }
+    uv_fs_req_cleanup(&request);
+    return 1;
+}
+
+// core.read_link(path) -> what a symbolic link holds, or nil
+static int l_read_link(lua_State *L) {
+    uv_fs_t request;
+    bool is_link = uv_fs_readlink(loop_of(L), &request, pw_lua_check_path(L, 1), NULL) == 0;
+    lua_pushstring(L, is_link ? request.ptr : NULL);
+    uv_fs_req_cleanup(&request);
+    return 1;
+}
+
+// core.make_folder(path) -> true
+static int l_make_folder(lua_State *L) {
+    const char *path = pw_lua_check_path(L, 1);
+    uv_fs_t request;
+    uv_fs_mkdir(loop_of(L), &request, path, 0777, NULL);
+    return finish(L, &request, "make the folder", path);
+}
+
+void pw_open_files(lua_State *L) {
+    static const luaL_Reg functions[] = {
+        {"read", l_read}, {"write", l_write},         {"stamp", l_stamp},             {"stat", l_stat},
+        {"list", l_list}, {"read_link", l_read_link}, {"make_folder", l_make_folder}, {0}};
+    luaL_setfuncs(L, functions, 0);
+}

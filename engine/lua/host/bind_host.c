@@ -1,0 +1,82 @@
+// Time, sleep and signals, and the rest of what the program asks of its surroundings.
+#include "lua/core.h"
+#include "lua/host/host.h"
+#include "lua/interrupt.h"
+#include "lua/paths.h"
+#include "platform/clock.h"
+#include "platform/signals.h"
+#include "platform/watchdog.h"
+
+#include <limits.h>
+#include <math.h>
+
+// core.clock() -> monotonic seconds
+static int l_clock(lua_State *L) {
+    lua_pushnumber(L, pw_clock());
+    return 1;
+}
+
+// core.poll(): takes in input, file changes and child processes' output, without sleeping
+static int l_poll(lua_State *L) {
+    PwContext *context = pw_lua_context(L);
+    pw_events_poll(context->events, context->window);
+    return 0;
+}
+
+// core.wait([seconds]): the same, after sleeping until there is something or the time is up
+static int l_wait(lua_State *L) {
+    PwContext *context = pw_lua_context(L);
+    double seconds = luaL_optnumber(L, 1, INFINITY);
+    if (pw_lua_has_input(L)) seconds = 0;
+    pw_watchdog_rest();
+    pw_events_wait(context->events, context->window, seconds);
+    pw_watchdog_resume();
+    return 0;
+}
+
+// core.catch_signals(): from now on, Ctrl-C and its like only make core.signalled() true
+static int l_catch_signals(lua_State *L) {
+    pw_signals_catch(pw_lua_context(L)->events);
+    return 0;
+}
+
+static int l_signalled(lua_State *L) {
+    lua_pushboolean(L, pw_signals_caught());
+    return 1;
+}
+
+// core.start_graphics(): raises if there is no usable OpenGL
+static int l_start_graphics(lua_State *L) {
+    pw_lua_renderer(L);
+    return 0;
+}
+
+static void set_path(lua_State *L, const char *field, int (*get)(char *path, size_t *size), const char *otherwise) {
+    char path[PATH_MAX];
+    size_t size = sizeof path;
+    lua_pushstring(L, get(path, &size) == 0 ? path : otherwise);
+    lua_setfield(L, -2, field);
+}
+
+void pw_open_host(lua_State *L) {
+    static const luaL_Reg functions[] = {{"clock", l_clock},
+                                         {"poll", l_poll},
+                                         {"wait", l_wait},
+                                         {"catch_signals", l_catch_signals},
+                                         {"signalled", l_signalled},
+                                         {"start_graphics", l_start_graphics},
+                                         {0}};
+    luaL_setfuncs(L, functions, 0);
+    lua_pushliteral(L, PW_VERSION);
+    lua_setfield(L, -2, "version");
+    set_path(L, "executable", uv_exepath, "pickwire");
+    set_path(L, "working_folder", uv_cwd, "/");
+
+    pw_open_paths(L);
+    pw_open_interrupts(L);
+    pw_open_window(L);
+    pw_open_input(L);
+    pw_open_files(L);
+    pw_open_watch(L);
+    pw_open_process(L);
+}

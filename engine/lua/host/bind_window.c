@@ -1,0 +1,103 @@
+// The window. Without one, its setters do nothing and the clipboard is a string in memory.
+#include "lua/host/host.h"
+#include "platform/window.h"
+
+static const char clipboard_key[] = "pickwire.clipboard";
+
+static PwWindow *window_of(lua_State *L) { return pw_lua_context(L)->window; }
+
+static PwWindow *check_window(lua_State *L) {
+    if (!window_of(L)) luaL_error(L, "there is no window");
+    return window_of(L);
+}
+
+// core.open_window(width, height) -> pictures a second, or nil and a message. It stays hidden until show_window.
+static int l_open_window(lua_State *L) {
+    PwContext *context = pw_lua_context(L);
+    if (context->window || context->headless) return luaL_error(L, "there is an OpenGL context already");
+    PwError err;
+    context->window = pw_window_open(luaL_checknumber(L, 1), luaL_checknumber(L, 2), &err);
+    if (!context->window) return pw_lua_soft_fail(L, err.message);
+    lua_pushnumber(L, pw_window_refresh_rate());
+    return 1;
+}
+
+static int l_show_window(lua_State *L) {
+    if (window_of(L)) pw_window_show(window_of(L));
+    return 0;
+}
+
+// core.window_size() -> width, height, scale
+static int l_window_size(lua_State *L) {
+    PwWindowSize size = pw_window_size(check_window(L));
+    lua_pushnumber(L, size.width);
+    lua_pushnumber(L, size.height);
+    lua_pushnumber(L, size.scale);
+    return 3;
+}
+
+static int l_minimised(lua_State *L) {
+    lua_pushboolean(L, window_of(L) && pw_window_minimised(window_of(L)));
+    return 1;
+}
+
+// core.present(changed): shows the picture, if it has changed or the window has lost it
+static int l_present(lua_State *L) {
+    PwWindow *window = window_of(L);
+    if (!window || !(lua_toboolean(L, 1) || pw_window_exposed(window))) return 0;
+#if PW_HAS_RENDERER
+    pw_renderer_present(pw_lua_renderer(L));
+#endif
+    pw_window_swap(window);
+    return 0;
+}
+
+static int l_set_window_size(lua_State *L) {
+    double width = luaL_checknumber(L, 1), height = luaL_checknumber(L, 2);
+    if (window_of(L)) pw_window_set_size(window_of(L), width, height);
+    return 0;
+}
+
+static int l_set_title(lua_State *L) {
+    const char *title = luaL_checkstring(L, 1);
+    if (window_of(L)) pw_window_set_title(window_of(L), title);
+    return 0;
+}
+
+static int l_set_cursor(lua_State *L) {
+    const char *name = luaL_optstring(L, 1, "arrow");
+    if (window_of(L)) pw_window_set_cursor(window_of(L), name);
+    return 0;
+}
+
+static int l_clipboard(lua_State *L) {
+    if (window_of(L)) lua_pushstring(L, pw_window_clipboard(window_of(L)));
+    else if (lua_getfield(L, LUA_REGISTRYINDEX, clipboard_key) == LUA_TNIL) lua_pushliteral(L, "");
+    return 1;
+}
+
+static int l_set_clipboard(lua_State *L) {
+    const char *text = luaL_checkstring(L, 1);
+    if (window_of(L)) {
+        pw_window_set_clipboard(window_of(L), text);
+    } else {
+        lua_pushstring(L, text);
+        lua_setfield(L, LUA_REGISTRYINDEX, clipboard_key);
+    }
+    return 0;
+}
+
+void pw_open_window(lua_State *L) {
+    static const luaL_Reg functions[] = {{"open_window", l_open_window},
+                                         {"show_window", l_show_window},
+                                         {"window_size", l_window_size},
+                                         {"minimised", l_minimised},
+                                         {"present", l_present},
+                                         {"set_window_size", l_set_window_size},
+                                         {"set_title", l_set_title},
+                                         {"set_cursor", l_set_cursor},
+                                         {"clipboard", l_clipboard},
+                                         {"set_clipboard", l_set_clipboard},
+                                         {0}};
+    luaL_setfuncs(L, functions, 0);
+}

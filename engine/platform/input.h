@@ -1,0 +1,37 @@
+// What a window reports, before anything is made of it.
+#pragma once
+#include "base/array.h"
+
+typedef enum PwInputType {
+    PW_INPUT_MOVE,
+    PW_INPUT_EXIT,
+    PW_INPUT_PRESS,
+    PW_INPUT_RELEASE,
+    PW_INPUT_WHEEL,
+    PW_INPUT_KEY_DOWN,
+    PW_INPUT_KEY_UP,
+    PW_INPUT_TEXT,
+    PW_INPUT_RESIZE,
+    PW_INPUT_FILE_DROP,
+    PW_INPUT_CLOSE,
+    PW_INPUT_BLUR,
+} PwInputType;
+
+typedef struct PwWindowSize {
+    double width, height; // Points.
+    double scale;         // Pixels a point.
+} PwWindowSize;
+
+typedef struct PwInput {
+    PwInputType type;
+    bool ctrl, shift, alt, repeated;
+    double time;   // Seconds on pw_clock.
+    double x, y;   // Where the pointer was, in points.
+    double dx, dy; // Wheel steps.
+    PwWindowSize size;
+    char name[16];      // A button's or a key's.
+    unsigned character; // The code point of a text event.
+    char *paths;        // Owned. The dropped files, each ended by a zero byte, and then an empty one.
+} PwInput;
+
+typedef PW_ARRAY(PwInput) PwInputs;

@@ -1,0 +1,148 @@
+// GLFW's callbacks. Each only adds to the window's list of input, so none is lost and no script runs inside GLFW.
+#include "platform/clock.h"
+#include "platform/keys.h"
+#include "platform/window_state.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static PwWindow *window_of(GLFWwindow *handle) { return glfwGetWindowUserPointer(handle); }
+
+static PwInput *add(PwWindow *window, PwInputType type) {
+    double points = window->pixels_per_unit / window->scale;
+    pw_array_push(&window->inputs, (PwInput){.type = type,
+                                             .ctrl = window->modifiers & GLFW_MOD_CONTROL,
+                                             .shift = window->modifiers & GLFW_MOD_SHIFT,
+                                             .alt = window->modifiers & GLFW_MOD_ALT,
+                                             .time = pw_clock(),
+                                             .x = window->x * points,
+                                             .y = window->y * points});
+    return &window->inputs.items[window->inputs.count - 1];
+}
+
+static void on_move(GLFWwindow *handle, double x, double y) {
+    PwWindow *window = window_of(handle);
+    window->x = x;
+    window->y = y;
+    add(window, PW_INPUT_MOVE);
+}
+
+static void on_enter(GLFWwindow *handle, int entered) {
+    if (!entered) add(window_of(handle), PW_INPUT_EXIT);
+}
+
+static void on_button(GLFWwindow *handle, int button, int action, int modifiers) {
+    static const char *const names[] = {"left", "right", "middle"};
+    if (button >= (int)PW_COUNT(names)) return;
+    PwWindow *window = window_of(handle);
+    window->modifiers = modifiers;
+    PwInput *input = add(window, action == GLFW_PRESS ? PW_INPUT_PRESS : PW_INPUT_RELEASE);
+    snprintf(input->name, sizeof input->name, "%s", names[button]);
+}
+
+static void on_wheel(GLFWwindow *handle, double dx, double dy) {
+    PwInput *input = add(window_of(handle), PW_INPUT_WHEEL);
+    input->dx = dx;
+    input->dy = dy;
+}
+
+// X11 reports the modifiers as they were before the event, which is wrong for the modifier keys themselves.
+static int modifiers_after(GLFWwindow *handle, int key, int modifiers) {
+    static const struct {
+        int left, right, bit;
+    } pairs[] = {{GLFW_KEY_LEFT_CONTROL, GLFW_KEY_RIGHT_CONTROL, GLFW_MOD_CONTROL},
+                 {GLFW_KEY_LEFT_SHIFT, GLFW_KEY_RIGHT_SHIFT, GLFW_MOD_SHIFT},
+                 {GLFW_KEY_LEFT_ALT, GLFW_KEY_LEFT_ALT, GLFW_MOD_ALT}}; // The right one may be AltGr.
+    for (size_t i = 0; i < PW_COUNT(pairs); i++) {
+        if (key != pairs[i].left && key != pairs[i].right) continue;
+        bool down = glfwGetKey(handle, pairs[i].left) == GLFW_PRESS || glfwGetKey(handle, pairs[i].right) == GLFW_PRESS;
+        return down ? modifiers | pairs[i].bit : modifiers & ~pairs[i].bit;
+    }
+    return key == GLFW_KEY_RIGHT_ALT ? modifiers & ~GLFW_MOD_ALT : modifiers;
+}
+
+static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers) {
+    PwWindow *window = window_of(handle);
+    window->modifiers = modifiers_after(handle, key, modifiers);
+    const char *name = pw_key_name(key, scancode);
+    if (!name) return;
+    PwInput *input = add(window, action == GLFW_RELEASE ? PW_INPUT_KEY_UP : PW_INPUT_KEY_DOWN);
+    input->repeated = action == GLFW_REPEAT;
+    snprintf(input->name, sizeof input->name, "%s", name);
+}
+
+static void on_character(GLFWwindow *handle, unsigned character) {
+    add(window_of(handle), PW_INPUT_TEXT)->character = character;
+}
+
+static void on_drop(GLFWwindow *handle, int count, const char **paths) {
+    size_t size = 1;
+    for (int i = 0; i < count; i++) size += strlen(paths[i]) + 1;
+    char *next = add(window_of(handle), PW_INPUT_FILE_DROP)->paths = pw_alloc(size, 1);
+    for (int i = 0; i < count; i++) next = stpcpy(next, paths[i]) + 1;
+}
+
+static void on_close(GLFWwindow *handle) { add(window_of(handle), PW_INPUT_CLOSE); }
+
+static void on_focus(GLFWwindow *handle, int focused) {
+    if (focused) return;
+    window_of(handle)->modifiers = 0;
+    add(window_of(handle), PW_INPUT_BLUR);
+}
+
+static void on_refresh(GLFWwindow *handle) { window_of(handle)->exposed = true; }
+
+static void on_minimise(GLFWwindow *handle, int minimised) {
+    window_of(handle)->minimised = minimised;
+    window_of(handle)->exposed = true;
+}
+
+static void measure(PwWindow *window) {
+    int units = 0;
+    float scale = 1;
+    glfwGetFramebufferSize(window->handle, &window->pixel_width, &window->pixel_height);
+    glfwGetWindowSize(window->handle, &units, NULL);
+    glfwGetWindowContentScale(window->handle, &scale, NULL);
+    window->scale = scale > 0 ? scale : 1;
+    // The two sizes are asked one after the other, so while the user resizes they may be of different moments.
+    double ratio = units > 0 ? (double)window->pixel_width / units : 1;
+    window->pixels_per_unit = ratio > (1 + window->scale) / 2 ? window->scale : 1;
+    window->exposed = true;
+}
+
+static void report_size(GLFWwindow *handle) {
+    PwWindow *window = window_of(handle);
+    measure(window);
+    add(window, PW_INPUT_RESIZE)->size = pw_window_size(window);
+}
+
+static void on_resize(GLFWwindow *handle, int width, int height) {
+    (void)width;
+    (void)height;
+    report_size(handle);
+}
+
+static void on_rescale(GLFWwindow *handle, float x_scale, float y_scale) {
+    (void)x_scale;
+    (void)y_scale;
+    report_size(handle);
+}
+
+void pw_window_listen(PwWindow *window) {
+    GLFWwindow *handle = window->handle;
+    glfwSetWindowUserPointer(handle, window);
+    measure(window);
+    glfwSetCursorPosCallback(handle, on_move);
+    glfwSetCursorEnterCallback(handle, on_enter);
+    glfwSetMouseButtonCallback(handle, on_button);
+    glfwSetScrollCallback(handle, on_wheel);
+    glfwSetKeyCallback(handle, on_key);
+    glfwSetCharCallback(handle, on_character);
+    glfwSetDropCallback(handle, on_drop);
+    glfwSetWindowCloseCallback(handle, on_close);
+    glfwSetWindowFocusCallback(handle, on_focus);
+    glfwSetWindowRefreshCallback(handle, on_refresh);
+    glfwSetWindowIconifyCallback(handle, on_minimise);
+    glfwSetFramebufferSizeCallback(handle, on_resize);
+    glfwSetWindowContentScaleCallback(handle, on_rescale);
+}

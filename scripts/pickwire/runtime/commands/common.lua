@@ -1,0 +1,50 @@
+-- What the commands share: how they fail, and how they find their input.
+local core = require "pickwire.core"
+local errors = require "pickwire.runtime.errors"
+local path = require "pickwire.runtime.path"
+
+local command = {}
+
+---Ends the command with a message and exit code 1.
+---@param format string
+---@param ... any
+function command.fail(format, ...) error { message = format:format(...), exit_code = 1 } end
+
+---Ends the command with exit code 2, for a command line that makes no sense.
+---@param format string
+---@param ... any
+function command.misuse(format, ...)
+  error { message = format:format(...) .. "\nRun 'pickwire --help' for the commands and options.", exit_code = 2 }
+end
+
+---Calls `fn`, and makes an error of it the command's failure.
+---@param fn function
+---@param ... any
+function command.attempt(fn, ...)
+  local ok, failure = errors.try(fn, ...)
+  if not ok then command.fail("%s", (failure.message:gsub("^pickwire/[%w_/]+%.lua:%d+: ", ""))) end
+end
+
+function command.start_graphics() command.attempt(core.start_graphics) end
+
+---@param given string A scene or a model, or a folder with a main.lua.
+---@return string absolute_path
+function command.find_input(given)
+  local file = path.absolute(given)
+  if core.stat(file) == "folder" then file = path.join(file, "main.lua") end
+  local kind, problem = core.stat(file)
+  if not kind then command.fail("cannot open '%s': %s", path.shown(file), problem:match ".*: (.*)") end
+  return file
+end
+
+---@param file string
+---@return boolean
+function command.is_model(file) return (path.extension(file) or "lua") ~= "lua" end
+
+---@param input string
+---@param output string
+function command.protect_input(input, output)
+  if core.stamp(input) == core.stamp(output) then command.misuse("'%s' would be overwritten", path.shown(input)) end
+end
+
+return command

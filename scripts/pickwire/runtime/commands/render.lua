@@ -1,0 +1,67 @@
+-- `pickwire render SCENE|MODEL -o OUT.png`
+local command = require "pickwire.runtime.commands.common"
+local core = require "pickwire.core"
+local errors = require "pickwire.runtime.errors"
+local loop = require "pickwire.runtime.loop"
+local path = require "pickwire.runtime.path"
+local pw = require "pickwire"
+local script = require "pickwire.runtime.script"
+
+local MAX_SIDE = 16384
+local STYLES = { solid = true, wire = true, solid_wire = true, hidden_line = true, points = true }
+
+---@param size string
+---@return integer width
+---@return integer height
+local function parse_size(size)
+  local width, height = size:match "^(%d+)[xX](%d+)$"
+  width, height = tonumber(width or 0), tonumber(height or 0)
+  if math.min(width, height) < 1 or math.max(width, height) > MAX_SIDE then
+    command.misuse("--size takes WIDTHxHEIGHT, each from 1 to %d, not '%s'", MAX_SIDE, size)
+  end
+  return width, height
+end
+
+---@param file string
+---@param arguments string[]
+local function open(file, arguments)
+  if command.is_model(file) then
+    command.attempt(pw.load, file)
+  else
+    script.open(file, table.unpack(arguments))
+  end
+end
+
+---@param line pickwire.CommandLine
+---@return integer exit_code
+return function(line)
+  local options, width, height = line.options, nil, nil
+  if not options.output then command.misuse "render needs -o OUT.png" end
+  if path.extension(options.output) ~= "png" and not options.output:find "^/dev/" then
+    command.misuse("render writes PNG, so '%s' should end in .png", options.output)
+  end
+  if options.style and not STYLES[options.style] then
+    command.misuse("unknown style '%s'%s", options.style, errors.suggest(options.style, STYLES))
+  end
+  if options.size then
+    width, height = parse_size(options.size)
+  end
+  local file = command.find_input(line.operands[1])
+
+  script.reset()
+  command.start_graphics()
+  if width then core.set_canvas(width, height, 1) end
+  open(file, line.arguments)
+  if width then core.set_canvas(width, height, 1) end -- The command line wins over the script.
+  for _, object in ipairs(options.style and pw.all() or {}) do
+    object.style = options.style
+  end
+  core.frame_scene()
+  if not errors.shown then command.attempt(loop.frame, 0) end
+  if errors.shown then return 1 end
+  while not options.ids and core.refining() do
+    core.refine()
+  end
+  command.attempt(core.screenshot, path.absolute(options.output), options.ids or false)
+  return loop.exit_code or 0
+end

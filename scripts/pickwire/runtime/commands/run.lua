@@ -1,0 +1,61 @@
+-- `pickwire`, `pickwire SCENE` and `pickwire MODEL`, in a window or with --headless.
+local command = require "pickwire.runtime.commands.common"
+local core = require "pickwire.core"
+local loop = require "pickwire.runtime.loop"
+local path = require "pickwire.runtime.path"
+local pw = require "pickwire"
+local script = require "pickwire.runtime.script"
+local stall = require "pickwire.runtime.stall"
+
+local HEADLESS_RATE = 60
+
+---@return number rate The display's.
+local function open_window()
+  local rate, problem = core.open_window(pw.window.width, pw.window.height)
+  if not rate then command.fail("%s", problem) end
+  core.set_canvas(core.window_size())
+  return rate
+end
+
+---@param file string
+---@return string
+local function title_for(file)
+  local name = path.name(file)
+  return ("%s - Pickwire"):format(name == "main.lua" and path.name(path.folder(file)) or name)
+end
+
+---@param file? string
+---@param arguments string[]
+local function open(file, arguments)
+  if not file then
+    script.open_module "pickwire.gallery"
+  elseif command.is_model(file) then
+    script.open_module("pickwire.inspector", file)
+  else
+    script.open(file, table.unpack(arguments))
+  end
+end
+
+---@param line pickwire.CommandLine
+---@return integer exit_code
+return function(line)
+  local file = line.operands[1] and command.find_input(line.operands[1])
+  local recording = line.options.record and path.absolute(line.options.record)
+  if recording and (not file or command.is_model(file)) then command.misuse "--record needs a scene script" end
+  if recording then command.protect_input(file, recording) end
+
+  script.reset()
+  local rate = line.options.headless and HEADLESS_RATE or open_window()
+  command.start_graphics()
+  if file then core.set_title(title_for(file)) end
+  if recording then command.attempt(require("pickwire.runtime.record").start, recording, file, line.arguments) end
+
+  core.catch_signals()
+  core.allow_interrupts(stall)
+  script.live, loop.frame_start = true, core.clock()
+  open(file, line.arguments)
+  core.show_window()
+  local exit_code = loop.run(rate, not line.options.headless)
+  if recording then command.attempt(require("pickwire.runtime.record").stop) end
+  return exit_code
+end

@@ -1,0 +1,44 @@
+-- `pickwire test FILE...`
+local environment = require "pickwire.runtime.environment"
+local errors = require "pickwire.runtime.errors"
+local loop = require "pickwire.runtime.loop"
+local path = require "pickwire.runtime.path"
+local pw = require "pickwire"
+local script = require "pickwire.runtime.script"
+local testing = require "pickwire.runtime.testing"
+
+---@param file string
+---@param arguments string[]
+---@return integer exit_code
+local function run_file(file, arguments)
+  local name, folder = path.shown(file), path.folder(file)
+  local globals = environment.new(folder)
+  globals.arg = { [0] = name, table.unpack(arguments) }
+  testing.failures, loop.exit_code = 0, nil
+  script.set_home(folder, globals)
+  script.reset()
+  pw.window.antialias = false
+
+  local chunk, problem = environment.compile(file, globals)
+  local ok, failure = false, { message = problem, traceback = "" }
+  if chunk then
+    ok, failure = errors.try(chunk, table.unpack(arguments))
+  end
+  if not ok then errors.show(failure) end
+  local uncollected = #errors.take()
+  if uncollected > 0 then testing.fail(("%s: %d error(s) that t.errors() did not collect"):format(name, uncollected)) end
+  local driver = package.loaded["pickwire.test"]
+  if driver then driver.finish(name) end
+  return (not ok or testing.failures > 0) and 1 or loop.exit_code or 0
+end
+
+---@param line pickwire.CommandLine
+---@return integer exit_code
+return function(line)
+  local exit_code = 0
+  for _, file in ipairs(line.operands) do
+    local code = run_file(path.absolute(file), line.arguments)
+    if code ~= 0 then exit_code = code end
+  end
+  return exit_code
+end

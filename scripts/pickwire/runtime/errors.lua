@@ -1,0 +1,229 @@
+-- Calls scripts' code under protection, and reports what goes wrong in it.
+local core = require "pickwire.core"
+local path = require "pickwire.runtime.path"
+
+---@class pickwire.Failure
+---@field message string
+---@field traceback string One line a call, innermost first. May be empty.
+
+local errors = {}
+
+---The failure that the window shows.
+---@type pickwire.Failure?
+errors.shown = nil
+
+local MAX_DEPTH, MAX_FRAMES, MAX_KINDS = 200, 12, 1000
+
+local long_names = {} ---@type table<string, string> By the short forms that Lua puts in messages.
+local counts, kinds = {}, 0 ---@type table<string, integer>, integer How often each kind of error has come.
+local collected = {} ---@type string[]
+
+---Lua cuts a long file name short in its messages. After this call, reports have it whole.
+---@param name string
+function errors.note_file(name)
+  local short = debug.getinfo(load("", "@" .. name) --[[@as function]], "S").short_src
+  if short ~= name then long_names[short] = name end
+end
+
+---@param message string
+---@return string
+local function with_long_names(message)
+  return (message:gsub("(%.%.%.[^\n]-)(:%d+:)", function(short, line) return (long_names[short] or short) .. line end))
+end
+
+---@param frame debuginfo
+---@return string
+local function place_of(frame)
+  return ("%s:%d"):format(frame.source:match "^@(.*)" or frame.short_src, frame.currentline)
+end
+
+---@param frame debuginfo
+---@return boolean
+local function is_script(frame) return frame.what ~= "C" and not frame.source:find "^=pickwire/" end
+
+---The calls in scripts; or, if no script takes part, those in the library.
+---@param thread thread
+---@return string[] lines
+---@return string? place The innermost line of a script.
+local function walk(thread)
+  local script, library, place = {}, {}, nil
+  for level = 0, MAX_DEPTH do
+    local frame = debug.getinfo(thread, level, "Sln")
+    if not frame then break end
+    if frame.what ~= "C" and frame.source ~= "=pickwire/runtime/errors.lua" then
+      local named = frame.name and frame.name ~= "?" and ("'%s'"):format(frame.name)
+      local what = frame.what == "main" and "the main chunk" or named or "a function"
+      table.insert(is_script(frame) and script or library, ("%s: in %s"):format(place_of(frame), what))
+      place = place or is_script(frame) and place_of(frame) or nil
+    end
+  end
+  local lines = place and script or library
+  if #lines > MAX_FRAMES then lines = table.move(lines, 1, MAX_FRAMES, 1, { [MAX_FRAMES + 1] = "..." }) end
+  return lines, place
+end
+
+---@param value any
+---@return string
+local function text_of(value)
+  local metatable = debug.getmetatable(value)
+  if type(value) == "string" or type(value) == "number" then return tostring(value) end
+  -- While a script is being stopped, nothing could stop its __tostring.
+  if metatable and rawget(metatable, "__tostring") and not core.interrupting() then
+    local ok, text = pcall(tostring, value)
+    if ok then return text end
+  end
+  local message = type(value) == "table" and rawget(value, "message")
+  return type(message) == "string" and message or ("error raised with a %s value"):format(type(value))
+end
+
+---Makes a failure of an error value, while the stack that raised it still stands.
+---@param value any
+---@param thread? thread A coroutine that has died of it.
+---@return pickwire.Failure
+function errors.describe(value, thread)
+  local lines, place = walk(thread or coroutine.running())
+  if not place and type(value) == "table" then lines = {} end -- The library's own report, complete as it is.
+  local message = with_long_names(text_of(value))
+  local inside, cause = message:match "^(pickwire/[%w_/]+%.lua:%d+): (.*)"
+  if place and inside and not (core.stat(path.absolute(inside:match "[^:]+"))) then
+    message = ("%s: %s"):format(place, cause)
+  elseif place and not message:find "^[^\n]-:%d+: " then
+    message = ("%s: %s"):format(place, message)
+  end
+  return { message = message, traceback = table.concat(lines, "\n") }
+end
+
+---@param problem pickwire.Failure|string
+---@param traceback? string
+---@return pickwire.Failure
+local function as_failure(problem, traceback)
+  if type(problem) == "table" then return problem end
+  return { message = with_long_names(tostring(problem)), traceback = traceback or "" }
+end
+
+local function try_results(ok, ...)
+  if ok then return ok, ... end
+  return false, as_failure((...)) -- A lack of memory skips the message handler.
+end
+
+---Calls `fn`, and returns true and its results, or false and a failure. Reports nothing.
+---@param fn function
+---@return boolean ok
+---@return any ...
+function errors.try(fn, ...) return try_results(xpcall(fn, errors.describe, ...)) end
+
+---Prints a failure and shows it in the window.
+---@param failure pickwire.Failure
+function errors.show(failure)
+  errors.shown = failure
+  local calls = failure.traceback == "" and "" or failure.traceback:gsub("[^\n]+", "  %0") .. "\n"
+  io.stderr:write(("pickwire: %s\n%s"):format(failure.message, calls))
+end
+
+---Messages that differ only in their numbers and addresses are of one kind.
+---@param message string
+---@return string
+local function kind_of(message)
+  local place, cause = message:match "^([^\n]-:%d+:)(.*)"
+  return (place or "") .. (cause or message):gsub("0x%x+", ""):gsub("%-?%d[%d.e+-]*", "")
+end
+
+---Shows a failure and keeps it for `errors.take`, unless one of its kind has come before.
+---@param problem pickwire.Failure|string
+---@param traceback? string
+function errors.report(problem, traceback)
+  local failure = as_failure(problem, traceback)
+  local kind = kind_of(failure.message)
+  if counts[kind] then
+    counts[kind] = counts[kind] + 1
+  elseif kinds < MAX_KINDS then
+    counts[kind], kinds = 1, kinds + 1
+    collected[#collected + 1] = failure.message
+    errors.show(failure)
+  end
+end
+
+local function call_results(ok, ...)
+  if ok then return ok, ... end
+  local failure = ...
+  errors.report(failure)
+  return false, failure.message
+end
+
+---Calls `fn`, and returns true and its results, or reports its error and returns false and the message.
+---@param fn function
+---@return boolean ok
+---@return any ...
+function errors.call(fn, ...) return call_results(errors.try(fn, ...)) end
+
+---Takes the error off the window, and lets every kind be reported again.
+function errors.clear()
+  errors.shown, counts, kinds = nil, {}, 0
+end
+
+---The messages reported since the last call. An error that keeps coming stays silent; the others may come again.
+---@return string[]
+function errors.take()
+  local messages = collected
+  collected, errors.shown = {}, #messages == 0 and errors.shown or nil
+  for kind, count in pairs(counts) do
+    if count == 1 then
+      counts[kind], kinds = nil, kinds - 1
+    end
+  end
+  return messages
+end
+
+---Raises an error at the line of the script that called into the library.
+---@param format string
+---@param ... any
+function errors.raise(format, ...)
+  local message = select("#", ...) > 0 and format:format(...) or format
+  local _, place = walk(coroutine.running())
+  error(place and ("%s: %s"):format(place, message) or message, 0)
+end
+
+---The number of characters to add, drop, change or swap to make one name of the other.
+---@param a string
+---@param b string
+---@return integer
+local function distance(a, b)
+  local rows = {}
+  for i = 0, #a do
+    local row, above = { [0] = i }, rows[i - 1]
+    rows[i] = row
+    for j = 1, #b do
+      row[j] = i == 0 and j or math.min(above[j] + 1, row[j - 1] + 1, above[j - 1] + (a:byte(i) == b:byte(j) and 0 or 1))
+      local swapped = i > 1 and j > 1 and a:byte(i) == b:byte(j - 1) and a:byte(i - 1) == b:byte(j)
+      if swapped then row[j] = math.min(row[j], rows[i - 2][j - 2] + 1) end
+    end
+  end
+  return rows[#a][#b]
+end
+
+---The valid name that is nearest to `name`, or nil if there are none.
+---@param name any
+---@param valid table A list of names, or a table whose keys are the names.
+---@return string?
+function errors.nearest(name, valid)
+  local wanted, best, least = tostring(name):sub(1, 64):lower(), nil, math.huge
+  for key, value in pairs(valid) do
+    local candidate = math.type(key) and value or key
+    local cost = type(candidate) == "string" and distance(wanted, candidate:lower())
+    if cost and (cost < least or cost == least and candidate < best) then
+      best, least = candidate, cost
+    end
+  end
+  return best
+end
+
+---An ending for a message: "; did you mean 'x'?", or nothing if there are no valid names.
+---@param name any
+---@param valid table As for `errors.nearest`.
+---@return string
+function errors.suggest(name, valid)
+  local best = errors.nearest(name, valid)
+  return best and ("; did you mean '%s'?"):format(best) or ""
+end
+
+return errors

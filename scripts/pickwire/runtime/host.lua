@@ -1,0 +1,49 @@
+-- The part of `pw` that deals with the program and its surroundings.
+local check = require "pickwire.runtime.arguments"
+local core = require "pickwire.core"
+local errors = require "pickwire.runtime.errors"
+local files = require "pickwire.runtime.files"
+local loop = require "pickwire.runtime.loop"
+local processes = require "pickwire.runtime.processes"
+
+local host = {}
+
+---@param code? integer
+---@param options? {force?: boolean}
+local function quit(code, options)
+  if type(code) == "table" then return quit() end -- An event: the function has been bound as it is.
+  local whole = code == nil and 0 or type(code) == "number" and math.tointeger(code)
+  if not whole or whole < 0 or whole > 255 then
+    errors.raise("the exit code must be a whole number from 0 to 255, not %s", tostring(code))
+  end
+  loop.quit("script", whole or 0, check.options(options, { force = "boolean" }, "pw.quit").force)
+end
+
+---@param file string
+---@param options? {ids?: boolean}
+local function screenshot(file, options)
+  local absolute = core.resolve(file)
+  core.screenshot(absolute, check.options(options, { ids = "boolean" }, "pw.screenshot").ids or false)
+  core.wrote(absolute)
+end
+
+---@param pw table
+function host.install(pw)
+  pw.version, pw.executable, pw.clock, pw.state = core.version, core.executable, core.clock, {}
+  pw.quit, pw.screenshot, pw.stats = quit, screenshot, core.stats
+  pw.read, pw.write, pw.watch, pw.spawn = files.read, files.write, files.watch, processes.spawn
+  pw.files = {
+    path = core.resolve,
+    stat = files.stat,
+    list = files.list,
+    mkdir = files.mkdir,
+    remove = files.remove,
+    state_folder = files.state_folder,
+  }
+  pw.clipboard = {
+    get = core.clipboard,
+    set = function(text) core.set_clipboard(check.text(text, "the clipboard's text")) end,
+  }
+end
+
+return host

@@ -1,0 +1,130 @@
+-- The frame, and the loop that sleeps between frames.
+local core = require "pickwire.core"
+local errors = require "pickwire.runtime.errors"
+local interaction = require "pickwire.runtime.interaction"
+local processes = require "pickwire.runtime.processes"
+local watcher = require "pickwire.runtime.watcher"
+
+local loop = {}
+
+---Set once the program is to end.
+---@type integer?
+loop.exit_code = nil
+
+---True while the `quit` event's handlers run.
+loop.asking_to_quit = false
+
+---When the frame in progress began, on `core.clock`.
+loop.frame_start = 0
+
+-- Refinement takes longer than a frame, so it waits until the pointer has really stopped.
+local REFINE_AFTER = 0.08
+
+local deferred = {} ---@type function[]
+local virtual_time = 0
+
+---Runs `fn` before the next frame's events, outside any handler or action.
+---@param fn function
+function loop.defer(fn) deferred[#deferred + 1] = fn end
+
+---Ends the program after this frame, unless a handler of the `quit` event cancels that.
+---@param reason "script"|"close"|"signal"
+---@param code? integer
+---@param force? boolean The handlers run, but cannot cancel.
+function loop.quit(reason, code, force)
+  if loop.exit_code then return end
+  if not loop.asking_to_quit then
+    loop.asking_to_quit = true
+    local ok, event = errors.call(interaction.emit, "quit", { reason = reason, forced = force or false })
+    loop.asking_to_quit = false
+    if ok and event and event.cancelled and not force then return end
+  end
+  loop.exit_code = loop.exit_code or code or 0
+end
+
+---@param now number
+---@return boolean
+local function has_news(now) return watcher.update(now) or processes.ended() ~= nil or #deferred > 0 end
+
+local function deliver_news()
+  watcher.deliver()
+  processes.deliver()
+  local waiting = deferred
+  deferred = {}
+  for _, fn in ipairs(waiting) do
+    errors.call(fn)
+  end
+end
+
+---Runs one frame in virtual time, without sleeping.
+---@param dt number
+---@return boolean changed
+function loop.frame(dt)
+  virtual_time = virtual_time + dt
+  if watcher.active() or processes.active() then core.poll() end
+  if has_news(virtual_time) then deliver_news() end
+  interaction.step(dt)
+  return core.draw()
+end
+
+---For a caller of `loop.frame`: true while more is on its way. Gives a child process a moment of real time.
+---@return boolean
+function loop.busy()
+  if processes.awaited() then core.wait(0.01) end
+  if watcher.active() then core.poll() end
+  return processes.awaited() or has_news(virtual_time) or watcher.next_wake(virtual_time) ~= nil
+end
+
+---@param dt number
+---@return boolean changed
+local function live_frame(dt)
+  if has_news(core.clock()) then
+    -- Time moves on first, or a timer set by a reload would count the sleep before it.
+    errors.call(interaction.step, dt)
+    dt, loop.frame_start = 0, core.clock()
+    deliver_news()
+  end
+  errors.call(interaction.step, dt)
+  if core.minimised() or loop.exit_code then return false end
+  local ok, changed = errors.call(core.draw)
+  return ok and changed
+end
+
+---@param period number The display's.
+---@return number seconds
+local function time_to_next_frame(period)
+  local now = core.clock()
+  local wake = interaction.next_wake()
+  if #deferred > 0 or processes.ended() then return 0 end
+  watcher.update(now)
+  local until_wake = wake and loop.frame_start + (wake > 0 and wake or period) - now
+  return math.min(until_wake or math.huge, watcher.next_wake(now) or math.huge)
+end
+
+---Runs frames, as they are needed, until the program is to end.
+---@param rate number Frames a second at most, while something moves by itself.
+---@param refine boolean Whether idle time goes into a better picture.
+---@return integer exit_code
+function loop.run(rate, refine)
+  local last_frame, last_change = core.clock(), 0
+  while not loop.exit_code do
+    local now = core.clock()
+    loop.frame_start = now
+    if core.signalled() then
+      loop.quit("signal", 1, true)
+      break
+    end
+    local changed = live_frame(now - last_frame)
+    last_frame, last_change = now, changed and core.clock() or last_change
+
+    local refining = refine and not core.minimised() and core.refining()
+    if refining and core.clock() >= last_change + REFINE_AFTER then changed = core.refine() end
+    core.present(changed)
+    local sleep = time_to_next_frame(1 / rate)
+    if refining then sleep = math.min(sleep, last_change + REFINE_AFTER - core.clock()) end
+    if not loop.exit_code then core.wait(sleep) end
+  end
+  return loop.exit_code
+end
+
+return loop

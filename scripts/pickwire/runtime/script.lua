@@ -1,0 +1,196 @@
+-- The scene script: runs it, and runs it again on a save, all or nothing.
+local core = require "pickwire.core"
+local environment = require "pickwire.runtime.environment"
+local errors = require "pickwire.runtime.errors"
+local history = require "pickwire.runtime.history"
+local interaction = require "pickwire.runtime.interaction"
+local path = require "pickwire.runtime.path"
+local processes = require "pickwire.runtime.processes"
+local pw = require "pickwire"
+local scope = require "pickwire.runtime.scope"
+local snapshot = require "pickwire.runtime.snapshot"
+local watcher = require "pickwire.runtime.watcher"
+
+---@class pickwire.Scene
+---@field name string The script's path, or a module's name.
+---@field folder string
+---@field main fun(globals: table, ...: any)
+---@field arguments table As `table.pack` makes them.
+---@field globals? table Those of the last run that succeeded.
+---@field watch? pickwire.Watch
+
+local script = {}
+
+---Whether a save reloads. Tests and single pictures leave it off.
+script.live = false
+
+---Hears what a reload has added, changed and removed.
+---@type fun(counts: {added: integer, changed: integer, removed: integer})?
+script.on_reloaded = nil
+
+local home = { folder = core.working_folder, globals = _G } -- The shell's, or the running test file's.
+local scene ---@type pickwire.Scene?
+local read_now ---@type table<string, true>? The files that the run in progress has read.
+
+---@param file string
+local function depend(file)
+  if not (scene and scene.watch) or read_now and read_now[file] then return end
+  if read_now then read_now[file] = true end
+  scene.watch:add(file)
+end
+
+core.observe_files(function(file) return read_now and depend(file) end, watcher.wrote)
+
+local function use_scene_strings() environment.use_strings(scene and scene.globals or home.globals, home.globals) end
+
+---One attempt. Returns nothing at all if the declarations ask for another.
+---@param current pickwire.Scene
+---@return table? counts
+---@return pickwire.Failure? failure
+local function attempt(current)
+  local state = pw.state
+  local restore_state = snapshot(state)
+  local globals = environment.new(current.folder, depend)
+  globals.arg = { [0] = current.name, table.unpack(current.arguments, 1, current.arguments.n) }
+  environment.use_strings(globals, home.globals)
+  core.begin_declarations()
+  scope.begin_run()
+
+  local ok, failure = errors.try(current.main, globals, table.unpack(current.arguments, 1, current.arguments.n))
+  local counts = ok and core.commit_declarations()
+  if counts then
+    current.globals = globals
+    scope.commit_run()
+    return counts
+  end
+  core.abort_declarations()
+  scope.abort_run()
+  restore_state()
+  pw.state = state
+  use_scene_strings()
+  return nil, not ok and failure or nil
+end
+
+---@param current pickwire.Scene
+---@return table? counts
+---@return pickwire.Failure? failure
+local function run(current)
+  if read_now then errors.raise "a script cannot be opened or reloaded while one is loading" end
+  local read, counts, failure = {}, nil, nil
+  read_now = read
+  repeat
+    counts, failure = attempt(current)
+  until counts or failure
+  read_now = nil
+  if not counts then return nil, failure end -- The files of both versions stay watched.
+
+  errors.clear()
+  for file in pairs(current.watch and current.watch.files or {}) do
+    if not read[file] then current.watch:remove(file) end
+  end
+  return counts
+end
+
+---Runs the script again and merges what it declares into the live scene.
+---@return boolean ok
+---@return string? message
+function script.reload()
+  if not scene then errors.raise "there is no scene script to reload" end
+  ---@cast scene -nil
+  local is_first = not scene.globals
+  local counts, failure = run(scene)
+  if failure then
+    errors.show(failure)
+    return false, failure.message
+  end
+  if is_first then
+    core.frame_scene()
+  else
+    interaction.emit "reload"
+  end
+  if script.on_reloaded then script.on_reloaded(counts) end
+  return true
+end
+
+---Makes everything as it is at a cold start with no scene.
+function script.reset()
+  if read_now then errors.raise "the scene cannot be reset while a script is loading" end
+  if scene and scene.watch then scene.watch:close() end
+  scene = nil
+  core.set_folder(home.folder)
+  use_scene_strings()
+  errors.clear()
+  if type(pw.state) ~= "table" then pw.state = {} end
+  for key in next, pw.state do
+    rawset(pw.state, key, nil)
+  end
+  debug.setmetatable(pw.state, nil)
+  processes.forget()
+  history.reset()
+  core.reset_scene()
+  interaction.reset()
+end
+
+---@param new pickwire.Scene
+---@return boolean ok
+---@return string? message
+local function start(new)
+  if scene then -- The window belongs to the user, not to the scene.
+    local width, height, scale = pw.window.width, pw.window.height, pw.window.scale
+    script.reset()
+    core.set_canvas(width, height, scale)
+  end
+  scene = new
+  new.globals, new.watch = nil, script.live and watcher.new(script.reload, true) or nil
+  core.set_folder(new.folder)
+  local _, failure = run(new)
+  if failure then
+    errors.report(failure)
+    return false, failure.message
+  end
+  core.frame_scene()
+  return true
+end
+
+---Starts a scene script, in place of any other. If it fails, it stays open, and a reload can mend it.
+---@param file string
+---@param ... any
+---@return boolean ok
+---@return string? message
+function script.open(file, ...)
+  if type(file) ~= "string" then errors.raise("expected the path of a script, got %s", type(file)) end
+  file = path.absolute(file, home.folder)
+  local function main(globals, ...)
+    local chunk, problem = environment.compile(file, globals)
+    return (chunk or error { message = problem })(...)
+  end
+  return start { name = path.shown(file), folder = path.folder(file), main = main, arguments = table.pack(...) }
+end
+
+---Starts a scene that is a built-in module's function.
+---@param name string
+---@param ... any
+---@return boolean ok
+---@return string? message
+function script.open_module(name, ...)
+  local function main(globals, ...) return globals.require(name)(...) end
+  return start { name = name, folder = home.folder, main = main, arguments = table.pack(...) }
+end
+
+---Starts the open scene afresh.
+function script.restart()
+  if scene then start(scene) end
+end
+
+---Sets where `script.open` finds relative paths, and whose globals are in force while no scene is open.
+---@param folder string
+---@param globals table
+function script.set_home(folder, globals) home = { folder = folder, globals = globals } end
+
+---@return table globals The scene's; or, if it has never loaded, an empty script's.
+function script.globals() return scene and scene.globals or environment.new(scene and scene.folder or home.folder) end
+
+---@return boolean saved True if a save waits to be reloaded.
+function script.is_stale() return scene ~= nil and scene.watch ~= nil and scene.watch.changed ~= nil end
+
+return script

@@ -1,0 +1,33 @@
+-- Remembers a table and every table that it leads to, to put them back as they were, in place.
+
+---@param root table
+---@return fun() restore
+return function(root)
+  local contents, metatables, waiting = { [root] = {} }, {}, { root }
+  local function visit(value)
+    if type(value) ~= "table" or contents[value] then return end
+    contents[value], waiting[#waiting + 1] = {}, value
+  end
+  while #waiting > 0 do
+    local original = table.remove(waiting)
+    local saved = contents[original]
+    metatables[original] = debug.getmetatable(original)
+    for key, value in next, original do
+      saved[key] = value
+      visit(key)
+      visit(value)
+    end
+  end
+
+  return function()
+    for original, saved in next, contents do
+      for key in next, original do
+        if saved[key] == nil then rawset(original, key, nil) end
+      end
+      for key, value in next, saved do
+        rawset(original, key, value)
+      end
+      debug.setmetatable(original, metatables[original])
+    end
+  end
+end
