@@ -32,7 +32,7 @@ add_executable(pickwire app/main.c)
 target_link_libraries(pickwire PRIVATE pw_lua)
 
 # Until these layers have their source.
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/scene/scene.c AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/scene/properties.c)
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/scene/scene.c AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/text/text.c)
   target_compile_definitions(pw_lua PRIVATE PW_HAS_SCENE)
 endif()
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/render/renderer.c)

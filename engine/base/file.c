@@ -24,7 +24,7 @@ static char *read_to_end(int file, size_t expected, size_t *size) {
     while (bytes) {
         ssize_t count = read(file, bytes + used, capacity - used);
         if (count == 0) {
-            bytes[*size = used] = 0;
+            bytes[ *size = used] = 0;
             return bytes;
         }
         if (count < 0 && errno != EINTR) break;
@@ -45,10 +45,14 @@ char *pw_file_read(const char *path, size_t *size, PwError *err) {
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     struct stat status;
     char *bytes = NULL;
-    if (file < 0 || fstat(file, &status) != 0) cannot(err, "read", path, errno);
-    else if (S_ISDIR(status.st_mode)) cannot(err, "read", path, EISDIR);
-    else if (!S_ISREG(status.st_mode)) pw_fail(err, "cannot read '%s': Not a regular file", path);
-    else if (bytes = read_to_end(file, (size_t)status.st_size, size), !bytes) cannot(err, "read", path, errno);
+    if (file < 0 || fstat(file, &status) != 0)
+        cannot(err, "read", path, errno);
+    else if (S_ISDIR(status.st_mode))
+        cannot(err, "read", path, EISDIR);
+    else if (!S_ISREG(status.st_mode))
+        pw_fail(err, "cannot read '%s': Not a regular file", path);
+    else if (bytes = read_to_end(file, (size_t)status.st_size, size), !bytes)
+        cannot(err, "read", path, errno);
     if (file >= 0) close(file);
     return bytes;
 }

@@ -9,7 +9,7 @@ typedef struct PwContext {
     PwScene *scene;
     PwRenderer *renderer; // NULL until something needs it; use pw_lua_renderer.
     struct PwEvents *events;
-    struct PwWindow *window;     // At most one of these two holds the OpenGL context.
+    struct PwWindow *window; // At most one of these two holds the OpenGL context.
     struct PwHeadless *headless;
 } PwContext;
 

@@ -83,8 +83,11 @@ static int l_observe_files(lua_State *L) {
 }
 
 void pw_open_paths(lua_State *L) {
-    static const luaL_Reg functions[] = {{"resolve", l_resolve},       {"depend", l_depend},
-                                         {"wrote", l_wrote},           {"set_folder", l_set_folder},
-                                         {"observe_files", l_observe_files}, {0}};
+    static const luaL_Reg functions[] = {{"resolve", l_resolve},
+                                         {"depend", l_depend},
+                                         {"wrote", l_wrote},
+                                         {"set_folder", l_set_folder},
+                                         {"observe_files", l_observe_files},
+                                         {0}};
     luaL_setfuncs(L, functions, 0);
 }

@@ -39,8 +39,10 @@ static int l_embedded_files(lua_State *L) {
 // core.embedded(name) -> the file's bytes, or nil
 static int l_embedded(lua_State *L) {
     const PwEmbedded *file = pw_embedded_find(luaL_checkstring(L, 1));
-    if (file) lua_pushlstring(L, file->begin, (size_t)(file->end - file->begin));
-    else lua_pushnil(L);
+    if (file)
+        lua_pushlstring(L, file->begin, (size_t)(file->end - file->begin));
+    else
+        lua_pushnil(L);
     return 1;
 }
 
@@ -94,8 +96,10 @@ int pw_vm_run(PwContext *context, char **argv) {
     lua_pushcfunction(L, run_command_line);
     lua_pushlightuserdata(L, argv);
     int code = EXIT_FAILURE;
-    if (lua_pcall(L, 1, 1, 1) == LUA_OK) code = (int)lua_tointeger(L, -1);
-    else fprintf(stderr, "pickwire: %s\n", lua_tostring(L, -1));
+    if (lua_pcall(L, 1, 1, 1) == LUA_OK)
+        code = (int)lua_tointeger(L, -1);
+    else
+        fprintf(stderr, "pickwire: %s\n", lua_tostring(L, -1));
     pw_interrupts_stop();
     lua_close(L);
     return code;

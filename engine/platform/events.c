@@ -65,7 +65,7 @@ static void sleep_without_window(PwEvents *events, double seconds) {
 }
 
 void pw_events_wait(PwEvents *events, PwWindow *window, double seconds) {
-    static const double longest = 1e6; // Anything longer might overflow a timer, and is as good as for ever.
+    static const double longest = 1e6;    // Anything longer might overflow a timer, and is as good as for ever.
     uv_run(&events->loop, UV_RUN_NOWAIT); // Also hands new handles to the kernel, which the relay relies on.
     seconds = events->news ? 0 : seconds > longest ? INFINITY : seconds;
     if (window) {

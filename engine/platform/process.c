@@ -86,5 +86,6 @@ static void on_closed(uv_handle_t *handle) {
 void pw_process_free(PwProcess *process) {
     process->closing = 1 + PW_COUNT(process->streams);
     uv_close((uv_handle_t *)&process->handle, on_closed);
-    for (size_t i = 0; i < PW_COUNT(process->streams); i++) uv_close((uv_handle_t *)&process->streams[i].pipe, on_closed);
+    for (size_t i = 0; i < PW_COUNT(process->streams); i++)
+        uv_close((uv_handle_t *)&process->streams[i].pipe, on_closed);
 }

@@ -58,9 +58,12 @@ void pw_window_show(PwWindow *window) { glfwShowWindow(window->handle); }
 PwGlProc pw_window_gl_function(const char *name) { return glfwGetProcAddress(name); }
 
 void pw_window_wait(PwWindow *window, double seconds) {
-    if (seconds <= 0 || window->inputs.count) glfwPollEvents();
-    else if (isinf(seconds)) glfwWaitEvents();
-    else glfwWaitEventsTimeout(seconds);
+    if (seconds <= 0 || window->inputs.count)
+        glfwPollEvents();
+    else if (isinf(seconds))
+        glfwWaitEvents();
+    else
+        glfwWaitEventsTimeout(seconds);
 }
 
 void pw_window_wake(void) { glfwPostEmptyEvent(); }

@@ -105,8 +105,13 @@ static int l_make_folder(lua_State *L) {
 }
 
 void pw_open_files(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"read", l_read}, {"write", l_write},         {"stamp", l_stamp},             {"stat", l_stat},
-        {"list", l_list}, {"read_link", l_read_link}, {"make_folder", l_make_folder}, {0}};
+    static const luaL_Reg functions[] = {{"read", l_read},
+                                         {"write", l_write},
+                                         {"stamp", l_stamp},
+                                         {"stat", l_stat},
+                                         {"list", l_list},
+                                         {"read_link", l_read_link},
+                                         {"make_folder", l_make_folder},
+                                         {0}};
     luaL_setfuncs(L, functions, 0);
 }

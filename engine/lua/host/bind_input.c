@@ -68,12 +68,12 @@ static void push_event(lua_State *L, const PwInput *input) {
         const char *name;
         bool has_place;
     } types[] = {
-        [PW_INPUT_MOVE] = {"move", true},        [PW_INPUT_EXIT] = {"exit", false},
-        [PW_INPUT_PRESS] = {"press", true},      [PW_INPUT_RELEASE] = {"release", true},
-        [PW_INPUT_WHEEL] = {"wheel", true},      [PW_INPUT_KEY_DOWN] = {"key_down", false},
-        [PW_INPUT_KEY_UP] = {"key_up", false},   [PW_INPUT_TEXT] = {"text", false},
-        [PW_INPUT_RESIZE] = {"resize", false},   [PW_INPUT_FILE_DROP] = {"file_drop", true},
-        [PW_INPUT_CLOSE] = {"close", false},     [PW_INPUT_BLUR] = {"blur", false},
+        [PW_INPUT_MOVE] = {"move", true},      [PW_INPUT_EXIT] = {"exit", false},
+        [PW_INPUT_PRESS] = {"press", true},    [PW_INPUT_RELEASE] = {"release", true},
+        [PW_INPUT_WHEEL] = {"wheel", true},    [PW_INPUT_KEY_DOWN] = {"key_down", false},
+        [PW_INPUT_KEY_UP] = {"key_up", false}, [PW_INPUT_TEXT] = {"text", false},
+        [PW_INPUT_RESIZE] = {"resize", false}, [PW_INPUT_FILE_DROP] = {"file_drop", true},
+        [PW_INPUT_CLOSE] = {"close", false},   [PW_INPUT_BLUR] = {"blur", false},
     };
     lua_createtable(L, 0, 8);
     set_string(L, "type", types[input->type].name);

@@ -71,8 +71,10 @@ static int l_set_cursor(lua_State *L) {
 }
 
 static int l_clipboard(lua_State *L) {
-    if (window_of(L)) lua_pushstring(L, pw_window_clipboard(window_of(L)));
-    else if (lua_getfield(L, LUA_REGISTRYINDEX, clipboard_key) == LUA_TNIL) lua_pushliteral(L, "");
+    if (window_of(L))
+        lua_pushstring(L, pw_window_clipboard(window_of(L)));
+    else if (lua_getfield(L, LUA_REGISTRYINDEX, clipboard_key) == LUA_TNIL)
+        lua_pushliteral(L, "");
     return 1;
 }
 

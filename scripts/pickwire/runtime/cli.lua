@@ -87,7 +87,9 @@ local function take_other(line, word)
   elseif word == "" then
     command.misuse "a file's name is empty"
   elseif line.operands[1] and not spec.many then
-    if line.command ~= "render" then command.misuse("%s takes only %s, not '%s' too", line.command, spec.operand, word) end
+    if line.command ~= "render" then
+      command.misuse("%s takes only %s, not '%s' too", line.command, spec.operand, word)
+    end
     table.insert(line.arguments, word)
   else
     table.insert(line.operands, word)

@@ -181,7 +181,12 @@ end
 ---@param folder string
 local function raise_missing(name, folder)
   if not name:find "^pickw" then
-    errors.raise("module '%s' not found: there is no %s.lua in %s or on package.path", name, name:gsub("%.", "/"), folder)
+    errors.raise(
+      "module '%s' not found: there is no %s.lua in %s or on package.path",
+      name,
+      name:gsub("%.", "/"),
+      folder
+    )
   end
   local names = { "pickwire" }
   for _, file in ipairs(core.embedded_files()) do

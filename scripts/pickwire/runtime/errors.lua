@@ -193,7 +193,8 @@ local function distance(a, b)
     local row, above = { [0] = i }, rows[i - 1]
     rows[i] = row
     for j = 1, #b do
-      row[j] = i == 0 and j or math.min(above[j] + 1, row[j - 1] + 1, above[j - 1] + (a:byte(i) == b:byte(j) and 0 or 1))
+      row[j] = i == 0 and j
+        or math.min(above[j] + 1, row[j - 1] + 1, above[j - 1] + (a:byte(i) == b:byte(j) and 0 or 1))
       local swapped = i > 1 and j > 1 and a:byte(i) == b:byte(j - 1) and a:byte(i - 1) == b:byte(j)
       if swapped then row[j] = math.min(row[j], rows[i - 2][j - 2] + 1) end
     end

@@ -3,7 +3,9 @@ local core = require "pickwire.core"
 
 local function nothing() end
 
-for name in ("begin_declarations abort_declarations reset_scene frame_scene set_canvas draw refine refining"):gmatch "%S+" do
+for name in
+  ("begin_declarations abort_declarations reset_scene frame_scene set_canvas draw refine refining"):gmatch "%S+"
+do
   core[name] = core[name] or nothing
 end
 core.background_busy = core.background_busy or nothing

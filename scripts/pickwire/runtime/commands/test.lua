@@ -26,7 +26,9 @@ local function run_file(file, arguments)
   end
   if not ok then errors.show(failure) end
   local uncollected = #errors.take()
-  if uncollected > 0 then testing.fail(("%s: %d error(s) that t.errors() did not collect"):format(name, uncollected)) end
+  if uncollected > 0 then
+    testing.fail(("%s: %d error(s) that t.errors() did not collect"):format(name, uncollected))
+  end
   local driver = package.loaded["pickwire.test"]
   if driver then driver.finish(name) end
   return (not ok or testing.failures > 0) and 1 or loop.exit_code or 0
