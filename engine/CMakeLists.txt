@@ -20,7 +20,7 @@ pw_layer(render pw_scene pw_gpu)
 pw_layer(pick pw_render)
 pw_layer(platform pw_base glad PkgConfig::GLFW)
 target_compile_definitions(pw_platform PRIVATE GLFW_INCLUDE_NONE)
-pw_layer(lua pw_pick pw_platform PkgConfig::LUA)
+pw_layer(lua pw_pick pw_platform lua)
 
 file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/scripts/pickwire/* ${PROJECT_SOURCE_DIR}/shaders/*)

@@ -1,5 +1,5 @@
 -- The part of `pw` that deals with the program and its surroundings.
-local check = require "pickwire.runtime.arguments"
+local check = require "pickwire.runtime.checks"
 local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
 local files = require "pickwire.runtime.files"

@@ -1,5 +1,5 @@
 -- Child processes: `pw.spawn`.
-local check = require "pickwire.runtime.arguments"
+local check = require "pickwire.runtime.checks"
 local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
 

@@ -1,0 +1,35 @@
+# A front for CMake. Each target first installs the Debian or Ubuntu packages that it lacks.
+BUILD ?= build
+OPTIONS ?=
+EXAMPLE ?= scripts/examples/crates/main.lua
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+
+.PHONY: all run test check bench clean
+
+all:
+	@.ci/setup build
+	@cmake -S . -B $(BUILD) --log-level=WARNING $(if $(wildcard $(BUILD)/CMakeCache.txt),,-G Ninja) $(OPTIONS) >/dev/null \
+		|| { .ci/setup --list; exit 1; }
+	@cmake --build $(BUILD) --parallel $(JOBS)
+
+run: all
+ifneq ($(DISPLAY)$(WAYLAND_DISPLAY),)
+	$(BUILD)/pickwire $(EXAMPLE)
+else
+	$(BUILD)/pickwire render $(EXAMPLE) -o $(BUILD)/example.png
+	@echo "There is no display, so the example was drawn to $(BUILD)/example.png"
+endif
+
+test: all
+	@.ci/setup test
+	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error
+
+check: all
+	@.ci/setup check
+	.ci/check $(BUILD)
+
+bench: all
+	$(BUILD)/pickwire test tests/bench/run.lua -- $(ARGS)
+
+clean:
+	rm -rf $(BUILD)
