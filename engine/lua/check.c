@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_NAME = 48, LONGEST_LIST = 12 };
+enum { LONGEST_NAME = 48, LONGEST_LIST = 12, MOST_KEYS = 255 };
 
 bool pw_lua_script_frame(lua_State *L, lua_Debug *frame) {
     for (int level = 1; lua_getstack(L, level, frame); level++) {
@@ -114,6 +114,23 @@ void pw_lua_raise_unknown(lua_State *L, int index, const char *kind, const char 
     }
     luaL_pushresult(&hint);
     pw_lua_raise(L, "unknown %s %s%s", kind, shown, lua_tostring(L, -1));
+}
+
+static int compare_names(const void *a, const void *b) { return strcmp(*(char *const *)a, *(char *const *)b); }
+
+void pw_lua_raise_unknown_key(lua_State *L, int index, const char *kind, int tables) {
+    const char *names[MOST_KEYS + 1];
+    size_t count = 0;
+    for (int table = lua_gettop(L); tables--; table--)
+        for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
+            if (count < MOST_KEYS && lua_type(L, -2) == LUA_TSTRING) names[count++] = lua_tostring(L, -2);
+    qsort((void *)names, count, sizeof *names, compare_names);
+    names[count] = NULL;
+    pw_lua_raise_unknown(L, index, kind, names);
+}
+
+void pw_lua_raise_self(lua_State *L, int index, const char *type) {
+    pw_lua_raise(L, "expected a %s, not %s (methods are called with a colon)", type, show(L, index));
 }
 
 double pw_lua_check_range(lua_State *L, int index, const char *what, double low, double high) {

@@ -8,12 +8,19 @@
 // The largest coordinate, scale or size that a script may give. Its square still fits a float.
 #define PW_MAX_MAGNITUDE 1e15
 
+// False for NaN too.
+static inline bool pw_is_reasonable(double number) { return number >= -PW_MAX_MAGNITUDE && number <= PW_MAX_MAGNITUDE; }
+
 // The format is printf's.
 _Noreturn void pw_lua_raise(lua_State *L, const char *format, ...) __attribute__((format(printf, 2, 3)));
 // Raises "WHAT must be EXPECTED, not <the value at index>".
 _Noreturn void pw_lua_raise_type(lua_State *L, int index, const char *what, const char *expected);
 // Raises "unknown KIND <the value at index>" with the nearest of `names`, which ends with NULL.
 _Noreturn void pw_lua_raise_unknown(lua_State *L, int index, const char *kind, const char *const names[]);
+// The same, for the string keys of the `tables` on top of the stack.
+_Noreturn void pw_lua_raise_unknown_key(lua_State *L, int index, const char *kind, int tables);
+// For a method whose first argument is not of its type.
+_Noreturn void pw_lua_raise_self(lua_State *L, int index, const char *type);
 
 // The innermost running function that is a script's, not the library's; `frame` has what "Sl" asks for.
 bool pw_lua_script_frame(lua_State *L, lua_Debug *frame);
