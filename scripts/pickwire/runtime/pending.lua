@@ -4,15 +4,16 @@ local core = require "pickwire.core"
 local function nothing() end
 
 for name in
-  ("begin_declarations abort_declarations reset_scene frame_scene set_canvas draw refine refining"):gmatch "%S+"
+  ("begin_declarations abort_declarations reset_scene frame_scene set_canvas draw refine refining undeclared pin"):gmatch "%S+"
 do
   core[name] = core[name] or nothing
 end
+core.object_methods = core.object_methods or {}
 core.background_busy = core.background_busy or nothing
 core.commit_declarations = core.commit_declarations or function() return { added = 0, changed = 0, removed = 0 } end
 
 for name, module in pairs {
-  objects = { install = function(pw) pw.window = { width = 1280, height = 720, scale = 1 } end },
+  objects = { install = function(pw) pw.window, pw.camera = { width = 1280, height = 720, scale = 1, cursor = "arrow" }, {} end },
   history = {},
   interaction = {},
   scope = { own = function() return nothing end },

@@ -1,0 +1,124 @@
+-- Named commands, each run as one undo step that is rolled back if it raises.
+local arguments = require "pickwire.runtime.arguments"
+local history = require "pickwire.runtime.history"
+local listeners = require "pickwire.runtime.input.listeners"
+
+local actions = {}
+
+---@class pw.Action
+---@field name string
+---@field fn function
+---@field undo boolean
+
+---Every definition of each name. The newest counts; an older one comes back if the run that replaced it fails.
+---@type table<string, pw.Listeners>
+local definitions = {}
+
+-- An edit is a stretch of code whose changes the history may record or take back: an action, a drag's event, an undo.
+local depth = 0
+---@type fun()[]
+local postponed = {}
+
+---Called as the outermost edit starts and after it has ended.
+---@type {before: fun(), after: fun()}[]
+actions.edit_hooks = {}
+
+local function finish_edit()
+  depth = depth - 1
+  if depth > 0 then return end
+  for _, hooks in ipairs(actions.edit_hooks) do
+    hooks.after()
+  end
+  while postponed[1] and depth == 0 do
+    table.remove(postponed, 1)()
+  end
+end
+
+local EDIT = setmetatable({}, { __close = finish_edit })
+
+---Starts an edit, which lasts until the result is closed: `local _ <close> = actions.edit()`.
+---@return table
+function actions.edit()
+  if depth == 0 then
+    for _, hooks in ipairs(actions.edit_hooks) do
+      hooks.before()
+    end
+  end
+  depth = depth + 1
+  return EDIT
+end
+
+---@return integer How many edits are under way, one inside another.
+function actions.depth() return depth end
+
+---Calls `fn` once no edit is under way, so that what it does is no part of an undo step.
+---@param fn fun()
+function actions.afterwards(fn)
+  if depth == 0 then return fn() end
+  postponed[#postponed + 1] = fn
+end
+
+-- Closing a variable, unlike catching the error and raising it again, keeps the error's traceback.
+local Step = {
+  __close = function(step)
+    if step.done then
+      history.commit()
+    else
+      history.rollback()
+    end
+  end,
+}
+
+local function finish(step, ...)
+  step.done = true
+  return ...
+end
+
+---@param action pw.Action
+---@param e table
+---@return any ...
+function actions.perform(action, e)
+  if not action.undo then return action.fn(e) end
+  local _ <close> = actions.edit()
+  history.begin(action.name)
+  local step <close> = setmetatable({}, Step)
+  return finish(step, action.fn(e))
+end
+
+---@param name string
+---@return pw.Action?
+local function find(name)
+  local list = definitions[name]
+  for i = list and #list or 0, 1, -1 do
+    if not list[i].off then return list[i] end
+  end
+end
+
+---@param name string
+---@return pw.Action
+function actions.get(name)
+  local action = find(name)
+  if action then return action end
+  local names = {}
+  for other in pairs(definitions) do
+    names[other] = find(other)
+  end
+  return arguments.unknown("action", name, names, "pw.action must define it first") --[[@as pw.Action]]
+end
+
+---Names a command. A name that is in use gets the new meaning, in its bindings too.
+---@param name string
+---@param fn fun(e: pw.Event): ...
+---@param options? {undo?: boolean} With `undo = false` it leaves no undo step.
+function actions.define(name, fn, options)
+  arguments.check(name, "string", "pw.action: the name")
+  arguments.check(fn, "function", "pw.action: the action")
+  options = arguments.options(options, { undo = "boolean" }, "pw.action")
+  listeners.add(definitions, name, { name = name, fn = fn, undo = options.undo ~= false })
+end
+
+function actions.reset()
+  definitions, postponed = {}, {}
+end
+
+return actions

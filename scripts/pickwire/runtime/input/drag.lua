@@ -1,0 +1,207 @@
+-- One drag, from `drag_start` to `drag_end`: its capture by the pressed object, `draggable`, `drop` and its undo step.
+local actions = require "pickwire.runtime.actions"
+local bindings = require "pickwire.runtime.input.bindings"
+local dispatch = require "pickwire.runtime.input.dispatch"
+local drag_plane = require "pickwire.runtime.input.drag_plane"
+local handlers = require "pickwire.runtime.input.handlers"
+local history = require "pickwire.runtime.history"
+local hover = require "pickwire.runtime.input.hover"
+local route = require "pickwire.runtime.input.route"
+
+local drag = {}
+
+---@class pw.Drag
+---@field press pw.Event
+---@field route pw.Route
+---@field verdicts table<pw.Binding, boolean> A binding's `when` is asked once a drag.
+---@field probe fun(object: pw.Object?): pw.Event The press: bindings go by its modifiers, whatever is held later.
+---@field dragged? pw.Object
+---@field carried boolean Whether `dragged` can be dropped; not if the camera merely turns around it.
+---@field mover? {object: pw.Object, from: pw.Vec3} The draggable object, and its position at the start.
+---@field start pw.Vec3
+---@field travel fun(x: number, y: number): pw.Vec3?
+---@field way pw.Vec3 From `start` to the pointer.
+---@field x number
+---@field y number
+
+---@type pw.Drag?
+local active
+
+local DRAG_EVENTS = { "drag_start", "drag", "drag_end" }
+
+---@param self pw.Drag
+---@param object? pw.Object
+---@param tags? string[] Absent for the scene.
+---@return boolean
+local function is_bound(self, object, tags)
+  for _, event_type in ipairs(DRAG_EVENTS) do
+    if bindings.find(event_type, tags, self.probe(object), self.verdicts) then return true end
+  end
+  return false
+end
+
+---@param self pw.Drag
+---@return pw.Object? taker The nearest object that handles this drag.
+---@return integer? draggable The place in the route of the nearest draggable one.
+local function find_takers(self)
+  local taker
+  for i, link in ipairs(self.route) do
+    local object, tags = link.object, link.tags
+    if not object.removed then
+      if object.draggable and self.press.button == "left" then return taker or object, i end
+      for _, event_type in ipairs(DRAG_EVENTS) do
+        taker = taker or handlers.exist(object, tags, event_type) and object or nil
+      end
+      taker = taker or is_bound(self, object, tags) and object or nil
+    end
+  end
+  return taker, nil
+end
+
+---@param self pw.Drag
+---@param event_type string
+---@param hit? pw.Hit
+---@return pw.Event
+local function event(self, event_type, hit)
+  local e, press = hover.event(event_type, hit), self.press
+  e.button, e.start_x, e.start_y, e.start_hit = press.button, press.x, press.y, press.hit
+  e.object, e.dragged, e.cancelled =
+    press.object,
+    self.dragged, --[[@as pw.Object]]
+    false
+  e.position, e.delta = self.start + self.way, self.way * 0
+  return e
+end
+
+---@param self pw.Drag
+---@param e pw.Event
+---@param way? pw.Route
+---@return boolean go_on
+---@return pw.Delivery
+local function send(self, e, way)
+  local delivery = { e = e, type = e.type, probe = self.probe, verdicts = self.verdicts }
+  return not dispatch.deliver(delivery, way or self.route).cancelled and not delivery.failed, delivery
+end
+
+---Runs a part of the drag inside its undo step. Between the parts the step lies open, and records nothing.
+---@param part fun(self: pw.Drag, ...): boolean Returns false to cancel the drag.
+---@param is_last? boolean
+local function within_step(part, is_last, ...)
+  local self = active --[[@as pw.Drag]]
+  do
+    local _ <close> = actions.edit()
+    history.resume()
+    local go_on = part(self, ...)
+    if go_on and not is_last then return history.suspend() end
+    active, hover.state.dragging = nil, false
+    if go_on then return history.commit() end
+    history.rollback()
+  end
+  if self.route == route.NOWHERE then return end
+  local e = event(self, "drag_end", hover.state.hit)
+  e.cancelled = true
+  send(self, e)
+end
+
+---@param self pw.Drag
+---@param draggable? integer
+---@return boolean
+local function start(self, draggable)
+  local e = event(self, "drag_start", self.press.hit)
+  e.x, e.y = self.press.x, self.press.y
+  local object = draggable and self.route[draggable].object
+  local mover = object and { object = object, from = object.position }
+  local go_on, delivery = send(self, e)
+  -- A child that stops the event, like a slider in a movable panel, keeps the drag to itself.
+  if draggable and (delivery.stopped_at or draggable) >= draggable then
+    self.mover, self.dragged = mover, object
+  end
+  self.carried = self.carried or not delivery.e.stopped or handlers.exist_in_scene("drag_start", "normal")
+  return go_on
+end
+
+---Starts a drag from a press that has moved far enough.
+---@param press pw.Event
+---@param way pw.Route The route that the press took.
+function drag.begin(press, way)
+  local self = { press = press, route = table.move(way, 1, #way, 1, { scene = way.scene }), verdicts = {} }
+  self.x, self.y = press.x, press.y
+  function self.probe(object)
+    local probe = event(self, "drag", press.hit)
+    probe.x, probe.y, probe.object = press.x, press.y, object
+    probe.ctrl, probe.shift, probe.alt = press.ctrl, press.shift, press.alt
+    return probe
+  end
+  self.start = drag_plane(press.x, press.y, press.hit, true)
+  self.way = self.start * 0
+  local taker, draggable = find_takers(self)
+  local subject = press.object and not press.object.removed and press.object or nil
+  self.carried = taker ~= nil or way.scene and is_bound(self, subject)
+  self.dragged, self.route.last = taker or subject, way.last and not self.carried
+  self.start, self.travel = drag_plane(press.x, press.y, press.hit, draggable and way[draggable].object.draggable)
+  active, hover.state.dragging = self, true
+  history.begin "drag"
+  history.suspend()
+  within_step(start, false, draggable)
+end
+
+---From the start, not step by step, so a handler that snaps the object loses none of the pointer's way.
+---@param self pw.Drag
+local function move_draggable(self)
+  local mover = self.mover
+  if not mover or mover.object.removed then return end
+  local parent = mover.object.parent
+  local way = parent and parent:to_local(self.start + self.way) - parent:to_local(self.start) or self.way
+  mover.object.position = mover.from + way
+end
+
+---@param self pw.Drag
+---@param path number[][]
+---@return boolean
+local function move(self, path)
+  local x, y, before = hover.state.x or self.x, hover.state.y or self.y, self.way
+  self.way = self.travel(x, y) or before
+  -- A parent squashed flat has no inside to move in; the drag goes on without moving the object.
+  if not pcall(move_draggable, self) then self.mover = nil end
+  local e = event(self, "drag", (hover.pick()))
+  e.dx, e.dy, e.delta, e.path = x - self.x, y - self.y, self.way - before, path
+  self.x, self.y = x, y
+  return (send(self, e))
+end
+
+---@param path number[][] The points passed since the last move, ending at the pointer.
+function drag.move(path)
+  if active then within_step(move, false, path) end
+end
+
+---@param self pw.Drag
+---@return boolean
+local function finish(self)
+  if self.carried and self.dragged and not self.dragged.removed then
+    local hit, way = hover.pick(self.dragged)
+    local e = event(self, "drop", hit)
+    e.object = hit and hit.object --[[@as pw.Object]]
+    if not send(self, e, way) then return false end
+  end
+  local go_on = send(self, event(self, "drag_end", (hover.pick())))
+  self.route = route.NOWHERE -- If that cancelled it, there is no second `drag_end`.
+  return go_on
+end
+
+function drag.finish()
+  if active then within_step(finish, true) end
+end
+
+---@return boolean cancelled Whether there was a drag.
+function drag.cancel()
+  if not active then return false end
+  within_step(function() return false end)
+  return true
+end
+
+---@return string? button The one that is dragging.
+function drag.button() return active and active.press.button end
+
+function drag.reset() active = nil end
+
+return drag

@@ -1,0 +1,137 @@
+-- Where the pointer is and what lies under it. Keeps `enter` and `leave` in pairs.
+local core = require "pickwire.core"
+local dispatch = require "pickwire.runtime.input.dispatch"
+local focus = require "pickwire.runtime.input.focus"
+local route = require "pickwire.runtime.input.route"
+
+local hover = {}
+
+local REACH = { reach = 4 } -- Points from which the pointer hits lines, points and wires.
+
+---@class pw.Pointer
+---@field x? number In window points; nil until the pointer has been in the window.
+---@field y? number
+---@field inside boolean
+---@field hit? pw.Hit
+---@field ctrl boolean
+---@field shift boolean
+---@field alt boolean
+---@field pressed boolean Whether a button is down.
+---@field dragging boolean
+local state = { inside = false, ctrl = false, shift = false, alt = false, pressed = false, dragging = false }
+hover.state = state
+hover.FIELDS = { x = 1, y = 1, inside = 1, hit = 1, ctrl = 1, shift = 1, alt = 1, pressed = 1, dragging = 1 }
+
+---The route of the last pick.
+---@type pw.Route
+hover.route = route.SCENE
+
+---The tags that each hovered object had when it was entered. Its `leave` goes to the same ones.
+---@type table<pw.Object, string[]>
+local entered_as = {}
+
+---An event at the pointer.
+---@param event_type string
+---@param hit? pw.Hit
+---@return pw.Event
+function hover.event(event_type, hit)
+  return dispatch.event(event_type, {
+    x = state.x,
+    y = state.y,
+    dx = 0,
+    dy = 0,
+    ctrl = state.ctrl,
+    shift = state.shift,
+    alt = state.alt,
+    hit = hit,
+    object = hit and hit.object,
+  })
+end
+
+---What the pointer would act on now. While an object is modal, nothing else is there.
+---@param ignore? pw.Object
+---@return pw.Hit?, pw.Route
+function hover.pick(ignore)
+  local hit = state.inside and core.pick(state.x, state.y, ignore and { reach = REACH.reach, ignore = ignore } or REACH)
+  local modal = focus.modal()
+  if modal and not (hit and route.within(hit.object, modal)) then return nil, route.NOWHERE end
+  local way = route.from(hit and hit.object or nil)
+  if modal then
+    way.scene, way.last = false, false
+  end
+  return hit or nil, way
+end
+
+---@param way pw.Route
+---@return pw.Object? object The one that scene-wide handlers take to be hovered.
+local function subject(way) return way.scene and way[1] and way[1].object or nil end
+
+---@param event_type "enter"|"leave"
+---@param hit? pw.Hit
+---@param object pw.Object
+local function tell_scene(event_type, hit, object)
+  local e = hover.event(event_type, hit)
+  e.object = object
+  dispatch.send(e)
+end
+
+---@param a pw.Route
+---@param b pw.Route
+---@return boolean
+local function is_same(a, b)
+  if #a ~= #b or subject(a) ~= subject(b) then return false end
+  for i = 1, #a do
+    if a[i].object ~= b[i].object then return false end
+  end
+  return true
+end
+
+---Picks, and sends `leave` and `enter` for whatever that changes.
+---@return boolean changed
+function hover.refresh()
+  local old, old_hit = hover.route, state.hit
+  local hit, new = hover.pick()
+  hover.route, state.hit = new, hit
+  if is_same(old, new) then return false end
+  for _, link in ipairs(new) do
+    route.hold(link.object, 1)
+  end
+  for _, link in ipairs(old) do
+    if not route.find(new, link.object) then
+      local tags = entered_as[link.object]
+      entered_as[link.object] = nil
+      dispatch.send_only(hover.event("leave", old_hit), link.object, tags)
+    end
+  end
+  local left, entered = subject(old), subject(new)
+  if left and left ~= entered then tell_scene("leave", old_hit, left) end
+  for i = #new, 1, -1 do
+    local object, tags = new[i].object, new[i].tags
+    if not entered_as[object] then
+      entered_as[object] = tags
+      dispatch.send_only(hover.event("enter", hit), object, tags)
+    end
+  end
+  if entered and left ~= entered then tell_scene("enter", hit, entered) end
+  for _, link in ipairs(old) do
+    route.hold(link.object, -1)
+  end
+  return true
+end
+
+---Refreshes the hover, and returns what an event at the pointer goes to.
+---@return pw.Hit?, pw.Route
+function hover.target()
+  if hover.refresh() then return hover.pick() end -- Its handlers may have changed anything.
+  return state.hit, hover.route
+end
+
+function hover.reset()
+  entered_as = {}
+  hover.route, state.hit, state.x, state.y = route.SCENE, nil, nil, nil
+  for _, flag in ipairs { "inside", "ctrl", "shift", "alt", "pressed", "dragging" } do
+    state[flag] = false
+  end
+end
+
+return hover

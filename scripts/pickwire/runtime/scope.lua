@@ -1,0 +1,200 @@
+-- Who owns each handler, action, binding, timer and task. A script's run owns what it sets up while loading, and the
+-- next good run ends all of that. What is set up later has no owner, unless a scope of a tool's own is running.
+local core = require "pickwire.core"
+local errors = require "pickwire.runtime.errors"
+
+local scope = {}
+
+---Something that a scope can end.
+---@class pw.Owned
+---@field stop fun(self: any)
+---@field off? boolean Stopped, or hidden from the run that is about to replace its owner.
+---@field stopped? boolean
+
+---@class pw.Scope
+---@field closed boolean
+---@field package owned table<pw.Owned, true> Weak, so that an object's handlers go with the object.
+---@field package endings pw.Owned[] Those that nothing else holds on to: inner scopes and clean-ups, oldest first.
+local Scope = {}
+Scope.__index = Scope
+
+---@type pw.Scope?, pw.Scope?, pw.Scope?, pw.Scope
+local current, live_run, new_run, lasting
+
+---@return pw.Scope
+local function new_scope()
+  return setmetatable({ closed = false, owned = setmetatable({}, { __mode = "k" }), endings = {} }, Scope)
+end
+
+---@param owner pw.Scope
+---@param hidden boolean
+local function hide(owner, hidden)
+  for item in pairs(owner.owned) do
+    item.off = hidden or item.stopped
+  end
+  for _, ending in ipairs(owner.endings) do
+    local inner = ending --[[@as {inner: pw.Scope?}]].inner
+    if inner then hide(inner, hidden) end
+  end
+end
+
+---@param ending {fn: function?}
+local function run_ending(ending)
+  local fn = ending.fn
+  ending.fn = nil
+  if fn then errors.call(fn) end
+end
+
+---@param owner pw.Scope
+---@param fn function
+---@param inner? pw.Scope
+---@return fun() forget
+local function add_ending(owner, fn, inner)
+  local ending = { fn = fn, inner = inner, stop = run_ending }
+  table.insert(owner.endings, ending)
+  return function()
+    for i = #owner.endings, 1, -1 do
+      if owner.endings[i] == ending then table.remove(owner.endings, i) end
+    end
+  end
+end
+
+---@param owner pw.Scope?
+local function enter(owner)
+  current = owner
+  core.undeclared(owner ~= nil and owner ~= new_run) -- A scope's overlays end with it, not with the run.
+end
+
+local function check_open(self)
+  if getmetatable(self) ~= Scope then errors.raise "call a scope's methods with a colon, as in scope:close()" end
+  if self.closed then errors.raise "this scope is closed" end
+end
+
+---Calls `fn` now. The handlers, actions, bindings, timers, tasks and scopes that it sets up end with this scope.
+---@param fn function
+---@return any ... What `fn` returns.
+function Scope:run(fn, ...)
+  check_open(self)
+  local outer = current
+  local _ <close> = setmetatable({}, { __close = function() enter(outer) end })
+  enter(self)
+  return fn(...)
+end
+
+---Has `fn` called when the scope closes; the newest goes first.
+---@param fn fun()
+function Scope:defer(fn)
+  check_open(self)
+  if type(fn) ~= "function" then errors.raise("scope:defer needs a function, got %s", type(fn)) end
+  add_ending(self, fn)
+end
+
+---Adds an overlay object that is removed when the scope closes.
+---@param props table As for `pw.add`.
+---@return pw.Object
+function Scope:add(props)
+  check_open(self)
+  local own = { overlay = true }
+  for key, value in pairs(props) do
+    own[key] = value
+  end
+  local object = self:run(core.add, own)
+  add_ending(self, function()
+    if not object.removed then object:remove() end
+  end)
+  return object
+end
+
+---Ends all that the scope owns. Closing it again does nothing.
+function Scope:close()
+  if self.closed then return end
+  self.closed = true
+  for item in pairs(self.owned) do
+    item:stop()
+  end
+  while #self.endings > 0 do
+    table.remove(self.endings):stop()
+  end
+end
+
+---A scope that closes with the present owner. A lasting one outlives reloads, and closes at the next cold start.
+---@param is_lasting? boolean
+---@return pw.Scope
+function scope.new(is_lasting)
+  local inner = new_scope()
+  local outer = not is_lasting and current or lasting
+  local forget = add_ending(outer, function() inner:close() end, inner)
+  add_ending(inner, forget)
+  return inner
+end
+
+---@return pw.Scope?
+function scope.current() return current end
+
+---For coroutines, which may yield inside `Scope:run`.
+---@param owner pw.Scope?
+function scope.restore(owner) enter(owner) end
+
+---@param item pw.Owned
+---@param owner? pw.Scope The present owner if absent.
+function scope.adopt(item, owner)
+  owner = owner or current
+  if not owner then return end
+  owner.owned[item] = true
+  if owner.closed then item:stop() end
+end
+
+---Has `stop` called when the present owner ends, if there is one.
+---@param stop fun()
+---@return fun() forget
+function scope.own(stop)
+  return current and add_ending(current, stop) or function() end
+end
+
+---What other modules do around a run of the script. `is_reload` is false for the first good run.
+---@type {begin?: fun(is_reload: boolean), commit?: fun(is_reload: boolean), abort?: fun(is_reload: boolean)}[]
+scope.run_hooks = {}
+
+local function call_hooks(name, is_reload)
+  for _, hooks in ipairs(scope.run_hooks) do
+    if hooks[name] then hooks[name](is_reload) end
+  end
+end
+
+---@return boolean loading Whether the script's own code is running from its top.
+---@return boolean reloading Whether that run is to replace another.
+function scope.loading() return new_run ~= nil, new_run ~= nil and live_run ~= nil end
+
+function scope.begin_run()
+  if live_run then hide(live_run, true) end
+  new_run = new_scope()
+  current = new_run
+  call_hooks("begin", live_run ~= nil)
+end
+
+function scope.commit_run()
+  local old_run = live_run
+  live_run, new_run, current = new_run, nil, nil
+  if old_run then old_run:close() end
+  call_hooks("commit", old_run ~= nil)
+end
+
+function scope.abort_run()
+  local failed_run = new_run
+  new_run, current = nil, nil
+  if failed_run then failed_run:close() end
+  if live_run then hide(live_run, false) end
+  call_hooks("abort", live_run ~= nil)
+end
+
+---Closes every scope.
+function scope.reset()
+  local old_run, old_lasting = live_run, lasting
+  current, live_run, new_run, lasting = nil, nil, nil, new_scope()
+  if old_run then old_run:close() end
+  if old_lasting then old_lasting:close() end
+end
+
+scope.reset()
+
+return scope

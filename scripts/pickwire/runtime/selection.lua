@@ -1,0 +1,175 @@
+-- `pw.selection`: a set of objects, in the order they were selected, with a `selection` event after each change.
+local actions = require "pickwire.runtime.actions"
+local arguments = require "pickwire.runtime.arguments"
+local dispatch = require "pickwire.runtime.input.dispatch"
+local errors = require "pickwire.runtime.errors"
+local handlers = require "pickwire.runtime.input.handlers"
+local scope = require "pickwire.runtime.scope"
+
+---@class pw.Selection
+local Selection = {}
+
+---@type table<pw.Object, integer> Each object's turn.
+local members = {}
+local turn = 0
+---@type pw.Object[] As the last event had it.
+local announced = {}
+local announcing = false
+
+---@param a pw.Object[]
+---@param b pw.Object[]
+---@return boolean
+local function same(a, b)
+  for i = 1, math.max(#a, #b) do
+    if a[i] ~= b[i] then return false end
+  end
+  return true
+end
+
+---@param list pw.Object[]
+local function replace(list)
+  members = {}
+  for i, object in ipairs(list) do
+    members[object] = members[object] or turn + i
+  end
+  turn = turn + #list
+end
+
+local function announce()
+  announcing = false
+  if not handlers.exist_in_scene "selection" then
+    announced = { false } -- Unlike any list: nobody has been told.
+    return
+  end
+  local list = Selection:list()
+  if same(list, announced) then return end
+  announced = list
+  dispatch.send(dispatch.event("selection", { objects = table.move(list, 1, #list, 1, {}) }))
+end
+
+-- After the action, if one is running: how handlers show the selection is nothing to undo.
+local function changed()
+  if announcing then return end
+  announcing = true
+  actions.afterwards(announce)
+end
+
+local function check_call(self, method)
+  if self ~= Selection then errors.raise("call it with a colon: pw.selection:%s(...)", method) end
+end
+
+---@param objects pw.Object|pw.Object[]
+---@param method string
+---@return pw.Object[]
+local function as_list(self, objects, method)
+  check_call(self, method)
+  local list = type(objects) == "table" and objects or { objects or false }
+  for _, object in ipairs(list) do
+    if not (method == "remove" and arguments.is_object(object)) then
+      arguments.object(object, ("pw.selection:%s: the argument"):format(method))
+    end
+  end
+  return list
+end
+
+---@return pw.Object[] A new list, oldest first.
+function Selection:list()
+  check_call(self, "list")
+  local list = {}
+  for object in pairs(members) do
+    if not object.removed then list[#list + 1] = object end
+  end
+  table.sort(list, function(a, b) return members[a] < members[b] end)
+  return list
+end
+
+---@param object? pw.Object
+---@return boolean
+function Selection:has(object)
+  check_call(self, "has")
+  return object ~= nil and members[object] ~= nil and not object.removed
+end
+
+---@param objects pw.Object|pw.Object[]
+function Selection:set(objects)
+  local list = as_list(self, objects, "set")
+  if same(list, self:list()) then return end
+  replace(list)
+  changed()
+end
+
+function Selection:clear()
+  check_call(self, "clear")
+  self:set {}
+end
+
+---@param list pw.Object[]
+---@param wanted fun(is_member: boolean): boolean
+local function update(list, wanted)
+  local any = false
+  for _, object in ipairs(list) do
+    local is_member = members[object] ~= nil
+    if wanted(is_member) ~= is_member then
+      turn, any = turn + 1, true
+      members[object] = not is_member and turn or nil
+    end
+  end
+  if any then changed() end
+end
+
+---@param objects pw.Object|pw.Object[]
+function Selection:add(objects)
+  update(as_list(self, objects, "add"), function() return true end)
+end
+
+---@param objects pw.Object|pw.Object[]
+function Selection:remove(objects)
+  update(as_list(self, objects, "remove"), function() return false end)
+end
+
+---@param objects pw.Object|pw.Object[]
+function Selection:toggle(objects)
+  update(as_list(self, objects, "toggle"), function(is_member) return not is_member end)
+end
+
+local selection = { public = Selection }
+
+---Lets go of objects that have been removed.
+function selection.prune()
+  local any = false
+  for object in pairs(members) do
+    if object.removed then
+      members[object], any = nil, true
+    end
+  end
+  if any then changed() end
+end
+
+-- A reload's run starts with nothing selected, like a cold start. The user's selection comes back afterwards, unless
+-- the script now selects something other than it did.
+local live, declared = {}, {}
+
+table.insert(scope.run_hooks, {
+  begin = function(is_reload)
+    if not is_reload then return end
+    live, members, announced = Selection:list(), {}, {}
+  end,
+  commit = function(is_reload)
+    local before = declared
+    declared = Selection:list()
+    if not is_reload then return end
+    if same(before, declared) then replace(live) end
+    announced = same(live, Selection:list()) and announced or { false }
+    changed()
+  end,
+  abort = function(is_reload)
+    replace(is_reload and live or {})
+    announced = is_reload and live or {}
+  end,
+})
+
+function selection.reset()
+  members, announced, announcing, live, declared = {}, {}, false, {}, {}
+end
+
+return selection

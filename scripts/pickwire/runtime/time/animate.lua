@@ -1,0 +1,179 @@
+-- Moves properties to new values over time, one track for each.
+--
+-- Undo and reload know only where an animation ends: while an action, an undo or a drag runs, the tracks that actions
+-- have started stand at their ends. A track that finds a value there which it did not write gives way to it.
+local actions = require "pickwire.runtime.actions"
+local arguments = require "pickwire.runtime.arguments"
+local clock = require "pickwire.runtime.time.clock"
+local easings = require "pickwire.runtime.time.easing"
+local errors = require "pickwire.runtime.errors"
+local scope = require "pickwire.runtime.scope"
+
+local animate = {}
+
+---@class pw.Track
+---@field object pw.Object
+---@field key string
+---@field from any
+---@field to any
+---@field shown any The value for this moment.
+---@field written any What the property was last seen to hold.
+---@field time number When it started.
+---@field seconds number
+---@field ease fun(t: number): number
+---@field recorded boolean Whether its end is in an undo step or a declaration.
+
+---@type table<pw.Object, table<string, pw.Track>>
+local tracks = {}
+
+---@param track pw.Track
+local function drop(track)
+  local own = tracks[track.object]
+  if not own or own[track.key] ~= track then return end
+  own[track.key] = nil
+  if not next(own) then tracks[track.object] = nil end
+end
+
+---@param track pw.Track
+---@return boolean
+local function holds(track) return not track.object.removed and track.object[track.key] == track.written end
+
+---@param track pw.Track
+---@param value any
+local function write(track, value)
+  if not holds(track) then return drop(track) end
+  track.object[track.key] = value
+  track.written = track.object[track.key]
+end
+
+---@param visit fun(track: pw.Track)
+local function each_track(visit)
+  for _, own in pairs(tracks) do
+    for _, track in pairs(own) do
+      visit(track)
+    end
+  end
+end
+
+local function show_ends()
+  if scope.loading() then return end
+  each_track(function(track)
+    if track.recorded then write(track, track.to) end
+  end)
+end
+
+local function show_present()
+  if scope.loading() then return end
+  each_track(function(track)
+    if track.recorded then write(track, track.shown) end
+  end)
+end
+
+table.insert(actions.edit_hooks, { before = show_ends, after = show_present })
+table.insert(scope.run_hooks, { commit = show_present })
+
+local function clamp(value) return math.max(0, math.min(1, value)) end
+
+---@param value any
+---@return "number"|"color"|"vector"|nil
+local function kind_of(value)
+  if type(value) == "number" then return "number" end
+  if type(value) ~= "userdata" then return nil end
+  local name = tostring(getmetatable(value)):lower()
+  return name:find "color" and "color" or name:find "vec3" and "vector" or nil
+end
+
+---@param track pw.Track
+---@param t number
+---@return any
+local function between(track, t)
+  local a, b, kind = track.from, track.to, kind_of(track.from)
+  if not kind or kind ~= kind_of(b) then return a end
+  if kind ~= "color" then return a + (b - a) * t end
+  local function mix(channel) return clamp(a[channel] + (b[channel] - a[channel]) * t) end
+  return { mix "r", mix "g", mix "b", mix "a" }
+end
+
+---@param props table
+---@return string[] keys A position has a track for each axis, so that it can be animated beside `y`, say.
+local function keys_of(props)
+  local keys = {}
+  for key in pairs(props) do
+    for _, part in ipairs(key == "position" and { "x", "y", "z" } or { key }) do
+      keys[#keys + 1] = part
+    end
+  end
+  return keys
+end
+
+---@param easing? pw.Easing
+---@return fun(t: number): number
+local function easing_function(easing)
+  if type(easing) == "function" then return easing end
+  return easings[easing or "ease_in_out"] or arguments.unknown("easing", easing, easings) --[[@as function]]
+end
+
+---Changes properties gradually. Those that have no values in between change at the end.
+---@param object pw.Object
+---@param props table
+---@param seconds number
+---@param easing? pw.Easing "ease_in_out" by default.
+---@return fun() stop Leaves the properties where they are.
+function animate.start(object, props, seconds, easing)
+  arguments.object(object, "obj:animate: the object")
+  arguments.check(props, "table", "obj:animate: the properties")
+  arguments.seconds(seconds, "obj:animate: the duration")
+  local ease, loading, reloading = easing_function(easing), scope.loading()
+  local recorded = loading or actions.depth() > 0
+  local started = {}
+  for _, key in ipairs(keys_of(props)) do
+    local old = tracks[object] and tracks[object][key]
+    local from = object[key]
+    if old and holds(old) then from = old.shown end
+    started[key] = { object = object, key = key, from = from, shown = from, seconds = seconds, ease = ease }
+  end
+  object:set(props) -- Checks the values, and gives them the form in which they are read.
+  for key, track in pairs(reloading and {} or started) do
+    track.to, track.written, track.recorded = object[key], object[key], recorded
+    tracks[object] = tracks[object] or {}
+    tracks[object][key] = clock.set(track, 0)
+    if seconds == 0 or track.from == track.to then
+      drop(track)
+    elseif not recorded then
+      write(track, track.from)
+    end
+  end
+  return function()
+    for _, track in pairs(started) do
+      drop(track)
+    end
+  end
+end
+
+---@param track pw.Track
+local function advance(track)
+  local elapsed = clock.now - track.time
+  if elapsed + clock.SLACK >= track.seconds then
+    write(track, track.to)
+    return drop(track)
+  end
+  local value = between(track, track.ease(elapsed / track.seconds))
+  -- An easing that overshoots may leave a property's range for a moment; the property waits for it to come back.
+  if pcall(write, track, value) then track.shown = track.written end
+end
+
+function animate.step()
+  if not next(tracks) then return end
+  local all = {} -- An easing is a script's code, and may start animations.
+  each_track(function(track) all[#all + 1] = track end)
+  for _, track in ipairs(all) do
+    if not errors.call(advance, track) then drop(track) end
+  end
+end
+
+---@return boolean
+function animate.running() return next(tracks) ~= nil end
+
+function animate.reset() tracks = {} end
+
+return animate

@@ -1,0 +1,37 @@
+-- The scene's time: the sum of its frames, so tests can run it as they like.
+local clock = { FRAME = 1 / 60, now = 0.0 }
+
+-- Sums of sixtieths are inexact; what is due this soon is due now.
+clock.SLACK = 1e-9
+
+local in_frame = false
+---@type {time: number}[]
+local early = {}
+
+---A moment `delay` from now. The time stands still between frames, which may be far apart, so a moment set there
+---is moved when the next frame shows how long the pause was.
+---@generic T: table
+---@param moment T Gets the field `time`.
+---@param delay number
+---@return T
+function clock.set(moment, delay)
+  moment.time = clock.now + delay
+  if not in_frame then early[#early + 1] = moment end
+  return moment
+end
+
+---@param dt number
+function clock.begin_frame(dt)
+  local pause = math.max(0, dt - clock.FRAME)
+  for i = #early, 1, -1 do
+    early[i].time, early[i] = early[i].time + pause, nil
+  end
+  clock.now, in_frame = clock.now + dt, true
+end
+
+function clock.end_frame() in_frame = false end
+
+---@return boolean Whether a moment waits for the next frame to fix it.
+function clock.unsettled() return early[1] ~= nil end
+
+return clock

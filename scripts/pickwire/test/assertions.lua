@@ -1,0 +1,120 @@
+-- Checks for tests. Each raises at the test's line and says what it got.
+local errors = require "pickwire.runtime.errors"
+
+local assertions = {}
+
+local MAX_SHOWN = 24 -- Items of one table in a message.
+
+---A vector or a colour as a list of its numbers.
+---@param value any
+---@return number[]?
+local function components(value)
+  local kind = type(value) == "userdata" and tostring(getmetatable(value)):lower() or ""
+  if kind:find "vec3" then return { value.x, value.y, value.z } end
+  if kind:find "color" then return { value.r, value.g, value.b, value.a } end
+end
+
+---@param value any
+---@param depth? integer
+---@return string
+local function show(value, depth)
+  if type(value) == "string" then return (("%q"):format(value):gsub("\\\n", "\\n")) end
+  if type(value) ~= "table" or depth == 4 then return tostring(value) end
+  local items, named = {}, {}
+  for key, item in pairs(value) do
+    if math.type(key) == "integer" and key >= 1 and key <= #value then
+      items[key] = key <= MAX_SHOWN and show(item, (depth or 0) + 1) or key == MAX_SHOWN + 1 and "..." or nil
+    elseif #named < MAX_SHOWN then
+      named[#named + 1] = ("%s = %s"):format(tostring(key), show(item, (depth or 0) + 1))
+    end
+  end
+  table.sort(named)
+  for i = 1, math.min(#value, MAX_SHOWN) do
+    items[i] = items[i] or "nil"
+  end
+  return "{" .. table.concat(table.move(named, 1, #named, #items + 1, items), ", ") .. "}"
+end
+
+---@param got any
+---@param want any
+---@param tolerance number
+---@param compared table<table, table> The pairs under comparison, for tables that contain themselves.
+---@return boolean
+local function matches(got, want, tolerance, compared)
+  if got == want then return true end
+  if type(got) == "number" and type(want) == "number" then return math.abs(got - want) <= tolerance end
+  local got_parts, want_parts = components(got), components(want)
+  if got_parts and type(want) == "table" and #want == #got_parts - 1 then
+    -- As everywhere, a vector may leave out a z of 0, and a colour an alpha of 1.
+    want = table.move(want, 1, #want, 1, { [#got_parts] = #got_parts - 3 })
+  end
+  got, want = got_parts or got, want_parts or want
+  if type(got) ~= "table" or type(want) ~= "table" then return false end
+  if compared[got] == want then return true end
+  compared[got] = want
+  for key, item in pairs(want) do
+    if not matches(got[key], item, tolerance, compared) then return false end
+  end
+  for key in pairs(got) do
+    if rawget(want, key) == nil then return false end
+  end
+  return true
+end
+
+---@param note any
+---@param format string
+local function fail(note, format, ...) errors.raise("%s%s", note and tostring(note) .. ": " or "", format:format(...)) end
+
+---@generic T
+---@param value T Fails if it is false or nil.
+---@param note? string
+---@return T
+function assertions.ok(value, note)
+  if not value then fail(note, "expected a true value, got %s", tostring(value)) end
+  return value
+end
+
+---Tables are compared by their contents, and vectors and colours equal lists of their numbers.
+---@param got any
+---@param want any
+---@param note? string
+function assertions.equal(got, want, note)
+  if not matches(got, want, 0, {}) then fail(note, "expected %s, got %s", show(want), show(got)) end
+end
+
+---As `t.equal`, but each number may be off by the tolerance.
+---@param got any
+---@param want any
+---@param tolerance? number|string 1e-6 by default.
+---@param note? string
+function assertions.near(got, want, tolerance, note)
+  if type(tolerance) ~= "number" then
+    tolerance, note = 1e-6, tolerance or note
+  end
+  if not matches(got, want, tolerance, {}) then
+    fail(note, "expected %s within %g, got %s", show(want), tolerance, show(got))
+  end
+end
+
+---@param text string
+---@param part string Plain text, not a pattern.
+---@param note? string
+function assertions.contains(text, part, note)
+  if type(text) ~= "string" or not text:find(part, 1, true) then
+    fail(note, "expected text with %s in it, got %s", show(part), show(text))
+  end
+end
+
+---@param fn function Fails unless it raises an error.
+---@param ... string Plain texts that the message must contain.
+---@return string message
+function assertions.raises(fn, ...)
+  local ok, problem = pcall(fn)
+  if ok then fail(nil, "expected an error, but none was raised") end
+  for _, part in ipairs { ... } do
+    assertions.contains(tostring(problem), part, "the error")
+  end
+  return tostring(problem)
+end
+
+return assertions

@@ -1,0 +1,74 @@
+-- The dark rounded cards on which tools show text over the scene.
+local pw = require "pickwire"
+
+local card = {
+  BACKGROUND = "#15181df2",
+  TEXT = "#eceff4",
+  FAINT = "#98a2b3",
+  ACCENT = "#ffb02e",
+}
+
+local RADIUS, CORNER_STEPS = 5, 4
+local FONT = { font_size = 13 }
+local PAD_X, PAD_Y = 8, 5
+
+---A rounded rectangle from the origin to a size, as a Mesh.
+---@param width number
+---@param height number
+---@return pw.Mesh
+function card.shape(width, height)
+  local vertices, face = {}, {}
+  for quarter, centre in ipairs { { 1, 1 }, { 0, 1 }, { 0, 0 }, { 1, 0 } } do
+    local x, y = RADIUS + centre[1] * (width - 2 * RADIUS), RADIUS + centre[2] * (height - 2 * RADIUS)
+    for step = 0, CORNER_STEPS do
+      local angle = (quarter - 1 + step / CORNER_STEPS) * math.pi / 2
+      vertices[#vertices + 1] = { x + RADIUS * math.cos(angle), y + RADIUS * math.sin(angle) }
+      face[#vertices] = #vertices
+    end
+  end
+  return pw.mesh.new { vertices = vertices, faces = { face } }
+end
+
+---@class pw.Note
+---@field show fun(text: string, place: fun(width: number, height: number): (number, number)) `place` gives its corner.
+---@field hide fun()
+
+---A card that fits its text, stays inside the window, and lets the pointer through.
+---@param scope pw.Scope
+---@param layer number
+---@return pw.Note
+function card.note(scope, layer)
+  local back, label, shown, width, height
+  local note = {}
+  function note.show(text, place)
+    if not back then
+      back = scope:add { space = "screen", pick = false, layer = layer, color = card.BACKGROUND }
+      label = scope:add { parent = back, position = { PAD_X, PAD_Y }, layer = layer + 1, color = card.TEXT }
+      label.font_size = FONT.font_size
+    end
+    if text ~= shown then
+      width, height = pw.text_size(text, FONT)
+      width, height = math.ceil(width) + 2 * PAD_X, math.ceil(height) + 2 * PAD_Y
+      shown, label.text, back.mesh = text, text, card.shape(width, height)
+    end
+    local x, y = place(width, height)
+    x, y = math.min(x, pw.window.width - width - 2), math.min(y, pw.window.height - height - 2)
+    back:set { position = { math.floor(math.max(2, x)), math.floor(math.max(2, y)) }, visible = true }
+  end
+  function note.hide()
+    if back and back.visible then back.visible = false end
+  end
+  return note
+end
+
+---Places a note below and to the right of the pointer or, near the window's edges, on its other side.
+---@param width number
+---@param height number
+---@return number x, number y
+function card.beside_pointer(width, height)
+  local x, y = pw.pointer.x or 0, pw.pointer.y or 0
+  return x + 14 + width > pw.window.width and x - 8 - width or x + 14,
+    y + 20 + height > pw.window.height and y - 8 - height or y + 20
+end
+
+return card
