@@ -32,7 +32,7 @@ local function judge(what, failure)
     problems[i] = "uncollected error: " .. message
   end
   if failure then
-    local calls = failure.traceback:find "\n" and "\n" .. failure.traceback:gsub("[^\n]+", "    %0") or ""
+    local calls = failure.traceback:find "\n.*\n" and "\n" .. failure.traceback:gsub("[^\n]+", "    %0") or ""
     table.insert(problems, 1, failure.message .. calls)
   end
   if problems[1] then testing.fail(("FAILED: %s\n  %s"):format(what, table.concat(problems, "\n  "))) end

@@ -63,7 +63,10 @@ end
 
 ---@param note any
 ---@param format string
-local function fail(note, format, ...) errors.raise("%s%s", note and tostring(note) .. ": " or "", format:format(...)) end
+local function fail(note, format, ...)
+  local prefix = note and tostring(note) .. ": " or ""
+  errors.raise("%s%s", prefix, format:format(...))
+end
 
 ---@generic T
 ---@param value T Fails if it is false or nil.

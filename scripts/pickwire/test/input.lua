@@ -60,7 +60,7 @@ end
 ---@return table
 local function at(x, y, how)
   for _, value in ipairs { x or false, y or false } do
-    if type(value) ~= "number" or not (math.abs(value) < math.huge) then
+    if type(value) ~= "number" or value * 0 ~= 0 then
       errors.raise("a window point is two numbers, got %s, %s", tostring(x), tostring(y))
     end
   end
