@@ -24,6 +24,7 @@ if(PICKWIRE_SANITIZE)
 endif()
 
 add_subdirectory(engine)
+include(engine/cmake/install.cmake)
 
 enable_testing()
 add_subdirectory(tests)

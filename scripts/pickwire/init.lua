@@ -10,6 +10,7 @@ pw.pick, pw.pick_all, pw.pick_area, pw.raycast = core.pick, core.pick_all, core.
 require("pickwire.runtime.objects").install(pw)
 require("pickwire.runtime.host").install(pw)
 require("pickwire.runtime.interaction").install(pw)
+require("pickwire.runtime.interaction").at_start(require "pickwire.runtime.devtools")
 
 return setmetatable(pw, {
   __index = function(_, name) errors.raise("pw has no '%s'%s", tostring(name), errors.suggest(name, pw)) end,

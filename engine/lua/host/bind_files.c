@@ -4,6 +4,8 @@
 #include "lua/paths.h"
 #include "platform/events.h"
 
+#include <errno.h>
+#include <string.h>
 #include <sys/stat.h>
 
 static uv_loop_t *loop_of(lua_State *L) { return &pw_lua_context(L)->events->loop; }
@@ -12,13 +14,10 @@ static int refuse(lua_State *L, const char *verb, const char *path, int status) 
     return pw_lua_soft_fail(L, lua_pushfstring(L, "cannot %s '%s': %s", verb, path, uv_strerror(status)));
 }
 
-// Ends a request that has no result to give.
-static int finish(lua_State *L, uv_fs_t *request, const char *verb, const char *path) {
+static int refuse_request(lua_State *L, uv_fs_t *request, const char *verb, const char *path) {
     int status = (int)request->result;
     uv_fs_req_cleanup(request);
-    if (status < 0) return refuse(L, verb, path, status);
-    lua_pushboolean(L, true);
-    return 1;
+    return refuse(L, verb, path, status);
 }
 
 static int push_bytes(lua_State *L) {
@@ -63,7 +62,7 @@ static int l_stamp(lua_State *L) {
 static int l_stat(lua_State *L) {
     const char *path = pw_lua_check_path(L, 1);
     uv_fs_t request;
-    if (uv_fs_stat(loop_of(L), &request, path, NULL) < 0) return finish(L, &request, "find", path);
+    if (uv_fs_stat(loop_of(L), &request, path, NULL) < 0) return refuse_request(L, &request, "find", path);
     uv_stat_t status = request.statbuf;
     uv_fs_req_cleanup(&request);
     lua_pushstring(L, S_ISREG(status.st_mode) ? "file" : S_ISDIR(status.st_mode) ? "folder" : "other");
@@ -77,7 +76,7 @@ static int l_list(lua_State *L) {
     const char *path = pw_lua_check_path(L, 1);
     lua_newtable(L);
     uv_fs_t request;
-    if (uv_fs_scandir(loop_of(L), &request, path, 0, NULL) < 0) return finish(L, &request, "list", path);
+    if (uv_fs_scandir(loop_of(L), &request, path, 0, NULL) < 0) return refuse_request(L, &request, "list", path);
     uv_dirent_t entry;
     for (lua_Integer i = 1; uv_fs_scandir_next(&request, &entry) == 0; i++) {
         lua_pushstring(L, entry.name);
@@ -96,12 +95,20 @@ static int l_read_link(lua_State *L) {
     return 1;
 }
 
-// core.make_folder(path) -> true
+// core.make_folder(path) -> true, once it and all above it exist
 static int l_make_folder(lua_State *L) {
     const char *path = pw_lua_check_path(L, 1);
-    uv_fs_t request;
-    uv_fs_mkdir(loop_of(L), &request, path, 0777, NULL);
-    return finish(L, &request, "make the folder", path);
+    for (const char *end = path; *end;) {
+        end += 1 + strcspn(end + 1, "/");
+        const char *part = lua_pushlstring(L, path, (size_t)(end - path));
+        struct stat status;
+        int cause = mkdir(part, 0777) == 0 ? 0 : errno;
+        if (cause && !(stat(part, &status) == 0 && S_ISDIR(status.st_mode)))
+            return refuse(L, "make the folder", part, uv_translate_sys_error(cause));
+        lua_pop(L, 1);
+    }
+    lua_pushboolean(L, true);
+    return 1;
 }
 
 void pw_open_files(lua_State *L) {

@@ -10,6 +10,16 @@ function arguments.check(value, expected, what)
   if type(value) ~= expected then errors.raise("%s must be a %s, got %s", what, expected, type(value)) end
 end
 
+---A string that the system can take.
+---@param value any
+---@param what string
+---@return string
+function arguments.text(value, what)
+  arguments.check(value, "string", what)
+  if value:find("\0", 1, true) then errors.raise("%s must not hold a zero byte", what) end
+  return value
+end
+
 ---@param value any
 ---@param what string
 function arguments.seconds(value, what)

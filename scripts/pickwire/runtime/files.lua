@@ -1,5 +1,5 @@
 -- A script's access to files: `pw.read`, `pw.write`, `pw.watch` and `pw.files`.
-local check = require "pickwire.runtime.checks"
+local arguments = require "pickwire.runtime.arguments"
 local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
 local path = require "pickwire.runtime.path"
@@ -30,14 +30,17 @@ end
 
 ---@param file string
 ---@param text string
-function files.write(file, text) or_raise(core.write(file, check.type(text, "string", "what pw.write writes"))) end
+function files.write(file, text)
+  arguments.check(text, "string", "pw.write: the text")
+  or_raise(core.write(file, text))
+end
 
 ---@param file string
 ---@param on_change fun(path: string)
 ---@return fun() stop
 function files.watch(file, on_change)
   local absolute = core.resolve(file)
-  check.type(on_change, "function", "pw.watch's callback")
+  arguments.check(on_change, "function", "pw.watch: the callback")
   local watch = watcher.new(function() errors.call(on_change, file) end, false)
   local forget = scope.own(function() watch:close() end)
   watch:add(absolute)
@@ -67,13 +70,7 @@ end
 
 ---Makes a folder, and those above it that are missing.
 ---@param folder string
-function files.mkdir(folder)
-  local absolute = core.resolve(folder)
-  if core.stat(absolute) == "folder" then return end
-  files.mkdir(path.folder(absolute))
-  local ok, problem = core.make_folder(absolute)
-  or_raise(ok or core.stat(absolute) == "folder", problem)
-end
+function files.mkdir(folder) or_raise(core.make_folder(folder)) end
 
 ---Removes a file or an empty folder.
 ---@param file string
@@ -91,7 +88,9 @@ end
 ---@param app string
 ---@return string
 function files.state_folder(app)
-  if not check.text(app, "the app's name"):find "^[^/.][^/]*$" then errors.raise("'%s' cannot name a folder", app) end
+  if not arguments.text(app, "the app's name"):find "^[^/.][^/]*$" then
+    errors.raise("'%s' cannot name a folder", app)
+  end
   local root = os.getenv "XDG_STATE_HOME" or ""
   if not root:find "^/" then root = or_raise(os.getenv "HOME", "HOME is not set") .. "/.local/state" end
   local folder = core.resolve(("%s/pickwire/%s"):format(root, app))

@@ -1,9 +1,10 @@
 -- The part of `pw` that deals with the program and its surroundings.
-local check = require "pickwire.runtime.checks"
+local arguments = require "pickwire.runtime.arguments"
 local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
 local files = require "pickwire.runtime.files"
 local loop = require "pickwire.runtime.loop"
+local path = require "pickwire.runtime.path"
 local processes = require "pickwire.runtime.processes"
 
 local host = {}
@@ -16,20 +17,28 @@ local function quit(code, options)
   if not whole or whole < 0 or whole > 255 then
     errors.raise("the exit code must be a whole number from 0 to 255, not %s", tostring(code))
   end
-  loop.quit("script", whole or 0, check.options(options, { force = "boolean" }, "pw.quit").force)
+  loop.quit("script", whole or 0, arguments.options(options, { force = "boolean" }, "pw.quit").force)
 end
 
 ---@param file string
 ---@param options? {ids?: boolean}
 local function screenshot(file, options)
   local absolute = core.resolve(file)
-  core.screenshot(absolute, check.options(options, { ids = "boolean" }, "pw.screenshot").ids or false)
+  core.screenshot(absolute, arguments.options(options, { ids = "boolean" }, "pw.screenshot").ids or false)
   core.wrote(absolute)
+end
+
+---@return string folder With the examples and the editor's stubs: in the build folder, or beside an installed bin.
+local function find_resources()
+  local bin = path.folder(core.executable)
+  local built = path.join(bin, "share/pickwire")
+  return core.stat(built) and built or path.join(path.folder(bin), "share/pickwire")
 end
 
 ---@param pw table
 function host.install(pw)
   pw.version, pw.executable, pw.clock, pw.state = core.version, core.executable, core.clock, {}
+  pw.resources = find_resources()
   pw.quit, pw.screenshot, pw.stats = quit, screenshot, core.stats
   pw.read, pw.write, pw.watch, pw.spawn = files.read, files.write, files.watch, processes.spawn
   pw.files = {
@@ -42,7 +51,7 @@ function host.install(pw)
   }
   pw.clipboard = {
     get = core.clipboard,
-    set = function(text) core.set_clipboard(check.text(text, "the clipboard's text")) end,
+    set = function(text) core.set_clipboard(arguments.text(text, "the clipboard's text")) end,
   }
 end
 

@@ -78,12 +78,7 @@ end
 ---@param dt number
 ---@return boolean changed
 local function live_frame(dt)
-  if has_news(core.clock()) then
-    -- Time moves on first, or a timer set by a reload would count the sleep before it.
-    errors.call(interaction.step, dt)
-    dt, loop.frame_start = 0, core.clock()
-    deliver_news()
-  end
+  if has_news(core.clock()) then deliver_news() end
   errors.call(interaction.step, dt)
   if core.minimised() or loop.exit_code then return false end
   local ok, changed = errors.call(core.draw)

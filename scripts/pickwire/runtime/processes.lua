@@ -1,12 +1,12 @@
 -- Child processes: `pw.spawn`.
-local check = require "pickwire.runtime.checks"
+local arguments = require "pickwire.runtime.arguments"
 local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
 
 local processes = {}
 
 local NOT_STARTED = 127 -- As shells have it.
-local SIGNALS = { "interrupt", "terminate", "kill" }
+local SIGNALS = { interrupt = true, terminate = true, kill = true }
 
 ---@type {child?: table, problem?: string, on_exit?: function}[]
 local running = {}
@@ -19,7 +19,8 @@ local function words_of(command)
   end
   local words = {}
   for i = 1, #command do
-    words[i] = check.text(type(command[i]) == "number" and tostring(command[i]) or command[i], "each word of a command")
+    local word = command[i]
+    words[i] = type(word) == "number" and tostring(word) or arguments.text(word, "pw.spawn: each word of the command")
   end
   return words
 end
@@ -30,14 +31,15 @@ end
 ---@return {pid?: integer, kill: fun(self, signal?: string)}
 function processes.spawn(command, on_exit, options)
   local words = words_of(command)
-  if on_exit ~= nil then check.type(on_exit, "function", "pw.spawn's callback") end
-  options = check.options(options, { folder = "string", detached = "boolean" }, "pw.spawn")
+  if on_exit ~= nil then arguments.check(on_exit, "function", "pw.spawn: the callback") end
+  options = arguments.options(options, { folder = "string", detached = "boolean" }, "pw.spawn")
   local child, detail = core.spawn(words, core.resolve(options.folder or "."), options.detached)
   running[#running + 1] = { child = child, problem = not child and detail or nil, on_exit = on_exit }
   return {
     pid = child and detail,
     kill = function(_, signal)
-      signal = check.choice(signal or "terminate", SIGNALS, "signal")
+      signal = signal or "terminate"
+      if not SIGNALS[signal] then arguments.unknown("signal", signal, SIGNALS) end
       if child then child:signal(signal) end
     end,
   }

@@ -43,12 +43,18 @@ core.observe_files(function(file) return read_now and depend(file) end, watcher.
 
 local function use_scene_strings() environment.use_strings(scene and scene.globals or home.globals, home.globals) end
 
+---@return table
+local function lasting_state()
+  if type(rawget(pw, "state")) ~= "table" then pw.state = {} end
+  return pw.state
+end
+
 ---One attempt. Returns nothing at all if the declarations ask for another.
 ---@param current pickwire.Scene
 ---@return table? counts
 ---@return pickwire.Failure? failure
 local function attempt(current)
-  local state = pw.state
+  local state = lasting_state()
   local restore_state = snapshot(state)
   local globals = environment.new(current.folder, depend)
   globals.arg = { [0] = current.name, table.unpack(current.arguments, 1, current.arguments.n) }
@@ -120,8 +126,7 @@ function script.reset()
   core.set_folder(home.folder)
   use_scene_strings()
   errors.clear()
-  if type(pw.state) ~= "table" then pw.state = {} end
-  for key in next, pw.state do
+  for key in next, lasting_state() do
     rawset(pw.state, key, nil)
   end
   debug.setmetatable(pw.state, nil)

@@ -23,12 +23,16 @@ local function parse_size(size)
 end
 
 ---@param file string
----@param arguments string[]
-local function open(file, arguments)
+---@param line pickwire.CommandLine
+local function open(file, line)
   if command.is_model(file) then
     command.attempt(pw.load, file)
   else
-    script.open(file, table.unpack(arguments))
+    script.open(file, table.unpack(line.arguments))
+  end
+  local style = line.options.style
+  for _, object in ipairs(style and pw.all() or {}) do
+    object.style = style
   end
 end
 
@@ -51,11 +55,8 @@ return function(line)
   script.reset()
   command.start_graphics()
   if width then core.set_canvas(width, height, 1) end
-  open(file, line.arguments)
+  open(file, line)
   if width then core.set_canvas(width, height, 1) end -- The command line wins over the script.
-  for _, object in ipairs(options.style and pw.all() or {}) do
-    object.style = options.style
-  end
   core.frame_scene()
   if not errors.shown then command.attempt(loop.frame, 0) end
   if errors.shown then return 1 end

@@ -24,6 +24,14 @@ local function title_for(file)
   return ("%s - Pickwire"):format(name == "main.lua" and path.name(path.folder(file)) or name)
 end
 
+---@param counts table
+local function show_notice(counts) require("pickwire.runtime.devtools.notice").show(counts) end
+
+---@param counts table
+local function print_notice(counts)
+  io.stderr:write(("pickwire: reloaded: %s\n"):format(require("pickwire.runtime.devtools.notice").describe(counts)))
+end
+
 ---@param file? string
 ---@param arguments string[]
 local function open(file, arguments)
@@ -50,6 +58,7 @@ return function(line)
   if file then core.set_title(title_for(file)) end
   if recording then command.attempt(require("pickwire.runtime.record").start, recording, file, line.arguments) end
 
+  script.on_reloaded = line.options.headless and print_notice or show_notice
   core.catch_signals()
   core.allow_interrupts(stall)
   script.live, loop.frame_start = true, core.clock()

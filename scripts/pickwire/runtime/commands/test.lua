@@ -1,6 +1,7 @@
 -- `pickwire test FILE...`
 local environment = require "pickwire.runtime.environment"
 local errors = require "pickwire.runtime.errors"
+local interaction = require "pickwire.runtime.interaction"
 local loop = require "pickwire.runtime.loop"
 local path = require "pickwire.runtime.path"
 local pw = require "pickwire"
@@ -17,7 +18,6 @@ local function run_file(file, arguments)
   testing.failures, loop.exit_code = 0, nil
   script.set_home(folder, globals)
   script.reset()
-  pw.window.antialias = false
 
   local chunk, problem = environment.compile(file, globals)
   local ok, failure = false, { message = problem, traceback = "" }
@@ -38,6 +38,7 @@ end
 ---@return integer exit_code
 return function(line)
   local exit_code = 0
+  interaction.at_start(function() pw.window.antialias = false end)
   for _, file in ipairs(line.operands) do
     local code = run_file(path.absolute(file), line.arguments)
     if code ~= 0 then exit_code = code end

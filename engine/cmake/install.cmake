@@ -1,0 +1,23 @@
+# Installing and packaging. The program finds share/pickwire from where it lies, so any prefix works and can be moved.
+include(GNUInstallDirs)
+
+# The build folder has the same share/pickwire as an installed copy.
+set(resources ${PROJECT_BINARY_DIR}/share/pickwire)
+file(MAKE_DIRECTORY ${resources})
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scripts/examples ${resources}/examples SYMBOLIC)
+
+install(TARGETS pickwire RUNTIME DESTINATION bin)
+install(DIRECTORY scripts/examples DESTINATION share/pickwire)
+install(FILES docs/pickwire.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN pickwire.1 EXCLUDE)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The Pickwire project")
+set(CPACK_PACKAGE_DESCRIPTION "Scenes are Lua scripts that bind picks to actions and reload on save.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libgl1, libgl1-mesa-dri") # Loaded at run time, so not found by themselves.
+include(CPack)

@@ -1,0 +1,32 @@
+-- Says what a reload has done.
+local card = require "pickwire.runtime.devtools.card"
+local pw = require "pickwire"
+
+local notice = {}
+
+local LAYER, SECONDS = 9000200, 1.5
+
+local shown ---@type pickwire.Card?
+
+---@param counts table<"added"|"changed"|"removed", integer>
+---@return string
+function notice.describe(counts)
+  local parts = {}
+  for _, what in ipairs { "added", "changed", "removed" } do
+    if counts[what] > 0 then parts[#parts + 1] = ("%d %s"):format(counts[what], what) end
+  end
+  return #parts > 0 and table.concat(parts, ", ") or "no object changed"
+end
+
+---@param counts table<"added"|"changed"|"removed", integer>
+function notice.show(counts)
+  if shown then shown:close() end
+  local own = card.new(LAYER, false)
+  local title, detail = "Reloaded  ", notice.describe(counts)
+  local row = { { title, card.colors.green }, { detail, card.colors.text } }
+  own:draw { rows = { row }, columns = #title + #detail, anchor = { 0.5, 0 }, accent = card.colors.green }
+  own.scope:run(pw.after, SECONDS, function() own:close() end)
+  shown = own
+end
+
+return notice

@@ -1,0 +1,54 @@
+-- F5: starts the scene afresh, after asking if that would lose work.
+local card = require "pickwire.runtime.devtools.card"
+local loop = require "pickwire.runtime.loop"
+local pw = require "pickwire"
+local script = require "pickwire.runtime.script"
+
+local LAYER = 9000300
+local colors = card.colors
+
+local function ask()
+  local question = card.new(LAYER, true)
+  local function keep() question:close() end
+  local function restart()
+    question:close()
+    loop.defer(script.restart)
+  end
+  local layout = {
+    rows = {
+      { { "Start afresh? Your unsaved changes will be lost.", colors.text } },
+      {
+        { "Return  ", colors.yellow },
+        { "Start afresh", colors.text },
+        on_click = restart,
+        fill = colors.field,
+        gap = true,
+      },
+      {
+        { "Escape  ", colors.yellow },
+        { "Keep working", colors.text },
+        on_click = keep,
+        fill = colors.field,
+        gap = true,
+      },
+    },
+    columns = 48,
+    anchor = { 0.5, 0.4 },
+    accent = colors.yellow,
+  }
+  question.scope:run(function()
+    pw.modal(question.root)
+    pw.on("before_draw", function() question:draw(layout) end)
+    question.root:on("dismiss", keep)
+    question.root:on("key_down", function(e)
+      e:stop()
+      if e.key == "escape" or e.key == "n" then keep() end
+      if (e.key == "return" or e.key == "y" or e.key == "f5") and not e.repeated then restart() end
+    end)
+  end)
+end
+
+return function()
+  if pw.history.dirty then return ask() end
+  loop.defer(script.restart)
+end

@@ -1,0 +1,163 @@
+-- A real window on a virtual X server, driven by real input.
+local pw = require "pickwire"
+local support = require "support"
+local t = require "pickwire.test"
+
+local SKIPPED = 77
+
+if
+  support.run { "sh", "-c", "command -v Xvfb && command -v xdotool && command -v xrdb && command -v setxkbmap" } ~= 0
+then
+  print "skipped: needs Xvfb, xdotool, xrdb and setxkbmap"
+  return pw.quit(SKIPPED)
+end
+
+local SCENE = support.PRELUDE
+  .. [[
+pw.window.width, pw.window.height, pw.window.title, pw.window.background = 400, 300, "under test", "black"
+pw.add { name = "tile", tags = { "tile" }, mesh = "rect", space = "screen", position = { 100, 100 }, scale = 40, color = "red" }
+pw.bind("click", "tile", function(e) e.object.color = "COLOR" end)
+for _, type in ipairs { "key_down", "text", "wheel", "resize", "drag_end" } do
+  pw.on(type, function(e) print(type, e.key or e.text or e.width or type == "wheel" and e.dy or e.x, e.ctrl) end)
+end
+]]
+
+local Display = {}
+Display.__index = Display
+
+local function start_display()
+  local folder = t.folder()
+  local server = support.start {
+    "Xvfb",
+    "-displayfd",
+    "1",
+    "-screen",
+    "0",
+    "1000x800x24",
+    "-noreset",
+    "-nolisten",
+    "tcp",
+    "-fbdir",
+    folder,
+  }
+  server.last_signal = "terminate" -- So that it takes its socket away.
+  local env = { "DISPLAY=:" .. server:expect "%f[^\n\0](%d+)\n" }
+  return setmetatable({ server = server, env = env, screen = folder .. "/Xvfb_screen0" }, Display)
+end
+
+function Display:__close() local _ <close> = self.server end
+
+function Display:run(line)
+  local code, output = support.run({ "sh", "-c", line }, { env = self.env })
+  t.equal(code, 0, output)
+  return output
+end
+
+-- The server keeps its screen in a file, in the XWD format.
+function Display:pixel(x, y)
+  local file <close> = assert(io.open(self.screen, "rb"))
+  local header = { (">" .. ("I4"):rep(20)):unpack(file:read(80)) }
+  file:seek("set", header[1] + 12 * header[20] + y * header[13] + 4 * x)
+  local b, g, r = file:read(3):byte(1, 3)
+  return ("#%02x%02x%02x"):format(r, g, b)
+end
+
+function Display:expect_pixel(x, y, color)
+  support.eventually(
+    function() return self:pixel(x, y) == color end,
+    function() return ("%s at %d, %d, which is %s"):format(color, x, y, self:pixel(x, y)) end
+  )
+end
+
+function Display:open(source, ...)
+  local folder = support.project { ["main.lua"] = source }
+  local scene = support.scene(folder, { window = true, env = { self.env[1], ... } })
+  scene.main = folder .. "/main.lua"
+  return scene
+end
+
+-- How often the program's threads have been given the processor.
+local function wake_ups(scene)
+  local total = 0
+  for _, thread in ipairs(pw.files.list(("/proc/%d/task"):format(scene.child.pid))) do
+    for count in pw.read(thread.path .. "/status"):gmatch "ctxt_switches:%s*(%d+)" do
+      total = total + count
+    end
+  end
+  return total
+end
+
+t.case("a click runs an action, a save changes it, and an idle window sleeps", function()
+  local display <close> = start_display()
+  local scene <close> = display:open((SCENE:gsub("COLOR", "lime")))
+  display:expect_pixel(100, 100, "#ff0000")
+  t.contains(display:run "xdotool search --name 'under test' getwindowgeometry", "400x300")
+  display:run "xdotool mousemove 100 100 click 1"
+  display:expect_pixel(100, 100, "#00ff00")
+  t.write(scene.main, (SCENE:gsub("COLOR", "blue")))
+  display:expect_pixel(200, 15, "#151820") -- The notice of the reload.
+  t.equal(display:pixel(100, 100), "#00ff00")
+  display:run "xdotool click 1"
+  display:expect_pixel(100, 100, "#0000ff")
+  display:run "xdotool key ctrl+z"
+  display:expect_pixel(100, 100, "#00ff00")
+
+  display:expect_pixel(200, 15, "#000000")
+  support.eventually(function()
+    local before = wake_ups(scene)
+    support.sleep(0.5)
+    return wake_ups(scene) == before
+  end, "half a second in which no thread runs")
+  scene:signal "terminate"
+  t.equal(scene:wait(), 143)
+end)
+
+t.case("keys, text, the wheel, resizes and drags past the edge all arrive", function()
+  local display <close> = start_display()
+  local scene <close> = display:open(SCENE)
+  display:expect_pixel(100, 100, "#ff0000")
+  display:run "xdotool mousemove 300 200 key shift+a ctrl+Prior click 4"
+  scene:expect "key_down\ta\tfalse\ntext\tA"
+  scene:expect "key_down\tpage_up\ttrue\nwheel\t1"
+  display:run "xdotool mousedown 1 mousemove 700 200 mouseup 1 mousemove 300 200"
+  scene:expect "drag_end\t700"
+  display:run "xdotool search --name 'under test' windowsize 500 350"
+  scene:expect "resize\t500"
+  display:run "xdotool key --delay 0 --repeat 300 k"
+  support.eventually(function() return scene:count "key_down\tk" == 300 end, "every key")
+  t.equal(scene:ask "pw.clipboard.set 'größe'; return pw.clipboard.get()", "größe")
+end)
+
+t.case("keys are named by the layout, but by their place in other scripts than Latin", function()
+  local display <close> = start_display()
+  for layout, name in pairs { de = "z", ru = "y" } do
+    display:run("xdotool key 50; setxkbmap " .. layout)
+    local scene <close> = display:open(SCENE)
+    display:expect_pixel(100, 100, "#ff0000")
+    display:run "xdotool mousemove 300 200 key 29" -- The key that is Y on a US keyboard.
+    t.equal(scene:expect "key_down\t([^\t]+)", name)
+    scene:signal "kill"
+    display:expect_pixel(100, 100, "#000000")
+  end
+end)
+
+t.case("at twice the scale, a point is two pixels", function()
+  local display <close> = start_display()
+  display:run "echo 'Xft.dpi: 192' | xrdb -nocpp -merge"
+  local scene <close> = display:open((SCENE:gsub("COLOR", "lime")))
+  display:expect_pixel(235, 235, "#ff0000")
+  t.equal(scene:ask "return pw.window.width == 400, pw.window.scale == 2", "true true")
+  display:run "xdotool mousemove 235 235 click 1"
+  display:expect_pixel(200, 200, "#00ff00")
+end)
+
+t.case("a script that hangs at launch still gets its window, where Escape stops it and a save mends it", function()
+  local display <close> = start_display()
+  local scene <close> = display:open 'print "spinning"\nwhile true do end'
+  scene:expect "spinning"
+  display:run "xdotool search --sync --onlyvisible --name Pickwire mousemove 50 50 key Escape"
+  scene:expect "main.lua:2: interrupted by Escape"
+  display:expect_pixel(13, 700, "#ff8a80") -- The error's card.
+  t.write(scene.main, SCENE)
+  display:expect_pixel(100, 100, "#ff0000")
+end)
