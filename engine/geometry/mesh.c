@@ -8,7 +8,11 @@
 
 enum { FEW_VERTICES = 1024 }; // Up to here, finding the exact bounds again costs less than the edit itself.
 
-static void destroy(void *mesh) { pw_release(((PwMesh *)mesh)->geometry); }
+static void destroy(void *value) {
+    PwMesh *mesh = value;
+    pw_release(mesh->script);
+    pw_release(mesh->geometry);
+}
 
 PwMesh *pw_mesh_new(PwGeometry *geometry) {
     PwMesh *mesh = pw_shared_new(sizeof *mesh, destroy);
@@ -112,6 +116,7 @@ bool pw_mesh_set_vertex(PwMesh *mesh, uint32_t vertex, PwVec3 position) {
     for (int axis = 0; axis < 3; axis++)
         mesh->replaced |=
             before.min[axis] != geometry->bounds.min[axis] || before.max[axis] != geometry->bounds.max[axis];
+    mesh->moved = true;
     follow_vertex(mesh, vertex);
     drop_simplified(geometry);
     return true;
@@ -125,6 +130,7 @@ void pw_mesh_set_face_color(PwMesh *mesh, uint32_t face, PwRgba color) {
     if (!data->face_colors) data->face_colors = pw_alloc(data->faces.count, sizeof *data->face_colors);
     data->face_colors[face] = color;
     if (color && pw_rgba_is_translucent(color) && !geometry->translucent) geometry->translucent = mesh->replaced = true;
+    mesh->moved |= geometry->translucent; // A face can then be cleared away.
     touch_face(mesh, face, false);
 }
 

@@ -5,9 +5,11 @@
 typedef struct PwMesh {
     PwShared shared;
     PwGeometry *geometry;
+    PwShared *script; // What the bindings keep about it; released with the mesh.
     // What looks different since the scene last asked: the part of data.positions in `edited`, or everything.
     PwBoxF edited;
     bool replaced;
+    bool moved;  // More than colours changed there.
     bool queued; // The scene has been told.
 } PwMesh;
 

@@ -35,10 +35,12 @@ PwBox pw_scene_bounds(PwScene *scene, PwSlot slot) {
     pw_scene_update(scene);
     const PwInherited *root = &pw_scene_placement(scene, slot)->is;
     PwBox box = slot ? add_object(pw_box_empty(), scene, slot) : pw_box_empty();
-    for (PwSlot below = pw_scene_next(scene, slot, slot); below; below = pw_scene_next(scene, slot, below)) {
+    for (PwSlot below = pw_scene_next(scene, slot, slot); below;) {
         const PwInherited *is = &pw_scene_placement(scene, below)->is;
-        if (is->screen == root->screen && is->overlay == root->overlay && (slot || !is->hidden))
-            box = add_object(box, scene, below);
+        bool counts = is->screen == root->screen && (slot || !is->hidden) &&
+                      (!pw_scene_object(scene, below)->props.overlay || pw_scene_object(scene, slot)->props.overlay);
+        if (counts) box = add_object(box, scene, below);
+        below = counts ? pw_scene_next(scene, slot, below) : pw_scene_skip(scene, slot, below);
     }
     return box;
 }

@@ -105,9 +105,10 @@ static PwRealm realm_of(const PwObject *object, const PwInherited *is) {
     return is->anchor || props->text ? PW_REALM_PINNED : PW_REALM_WORLD;
 }
 
-static void damage(PwPlacements *placed, const PwPlacement *placement, PwBox box) {
+static void damage(PwPlacements *placed, const PwPlacement *placement, PwBox box, bool recolored) {
     placed->all_damaged |= placed->damage.count == MAX_DAMAGE;
-    if (!placed->all_damaged) pw_array_push(&placed->damage, (PwDamage){box, placement->margin, placement->realm});
+    if (!placed->all_damaged)
+        pw_array_push(&placed->damage, (PwDamage){box, placement->margin, placement->realm, recolored});
 }
 
 static void tally(PwPlacements *placed, const PwPlacement *placement, int sign) {
@@ -135,7 +136,7 @@ static bool place(PwScene *scene, PwSlot slot) {
     const PwObject *object = pw_scene_object(scene, slot);
     PwPlacement *now = &placed->items.items[slot], before = *now;
     if (before.realm != PW_REALM_NONE && !placed->all_damaged)
-        damage(placed, &before, pw_index_box(&placed->indexes[before.realm], slot));
+        damage(placed, &before, pw_index_box(&placed->indexes[before.realm], slot), false);
 
     if (object->attached) now->is = pw_inherit(&placed->items.items[object->props.parent].is, &object->props, slot);
     describe(scene, object, now);
@@ -149,7 +150,7 @@ static bool place(PwScene *scene, PwSlot slot) {
         PwBox box = pw_placement_box(scene, slot);
         (before.realm == now->realm ? pw_index_move : pw_index_insert)(&placed->indexes[now->realm], slot, box,
                                                                        now->margin);
-        damage(placed, now, box);
+        damage(placed, now, box, false);
     }
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false difference only costs time.
     return object->first_child &&
@@ -165,11 +166,12 @@ static void follow_mesh_edits(PwScene *scene) {
         if (mesh->replaced || placement->is.anchor)
             place(scene, slot);
         else if (placement->realm != PW_REALM_NONE && !pw_boxf_is_empty(&mesh->edited))
-            damage(placed, placement, mesh_box(&pw_scene_object(scene, slot)->props, &placement->is, &mesh->edited));
+            damage(placed, placement, mesh_box(&pw_scene_object(scene, slot)->props, &placement->is, &mesh->edited),
+                   !mesh->moved && !pw_scene_object(scene, slot)->props.shader);
     }
     for (size_t i = 0; i < placed->edited_meshes.count; i++) {
         PwMesh *mesh = placed->edited_meshes.items[i];
-        mesh->queued = mesh->replaced = false;
+        mesh->queued = mesh->replaced = mesh->moved = false;
         mesh->edited = pw_boxf_empty();
         pw_release(mesh);
     }

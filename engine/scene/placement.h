@@ -33,6 +33,7 @@ typedef struct PwDamage {
     PwBox box;
     float margin;
     uint8_t realm;
+    bool recolored; // Every pixel still shows the same element.
 } PwDamage;
 
 typedef struct PwPlacements {

@@ -82,6 +82,8 @@ typedef struct PwProps {
     PwTags *tags;
     PwClip *clip;
     PwUniforms *uniforms;
+    PwShared *data, *tooltip; // Values of the script's own.
+    uint8_t draggable;
 } PwProps;
 
 // Both come from the property table.

@@ -107,7 +107,11 @@ void pw_scene_mesh_edited(PwScene *scene, PwMesh *mesh) {
 }
 
 PwSlot pw_scene_next(const PwScene *scene, PwSlot root, PwSlot slot) {
-    if (pw_scene_object(scene, slot)->first_child) return pw_scene_object(scene, slot)->first_child;
+    PwSlot child = pw_scene_object(scene, slot)->first_child;
+    return child ? child : pw_scene_skip(scene, root, slot);
+}
+
+PwSlot pw_scene_skip(const PwScene *scene, PwSlot root, PwSlot slot) {
     while (slot != root && !pw_scene_object(scene, slot)->next) slot = pw_scene_object(scene, slot)->props.parent;
     return slot == root ? 0 : pw_scene_object(scene, slot)->next;
 }

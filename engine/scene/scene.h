@@ -9,7 +9,7 @@
 
 typedef struct PwObject {
     PwProps props;
-    uint64_t id;                                    // Never reused; a newer object has a higher one.
+    uint64_t id;                                    // Settles ties in drawing: the higher one is the newer, and on top.
     PwSlot first_child, last_child, previous, next; // Siblings are in the order they joined their parent.
     bool attached; // False before pw_scene_attach and after pw_scene_detach: it then is no part of the scene.
 } PwObject;
@@ -46,6 +46,8 @@ void pw_scene_mesh_edited(PwScene *scene, PwMesh *mesh);
 
 // Walks `root` and all under it, parents first: the object after `slot`, or 0 at the end. Needs no stack.
 PwSlot pw_scene_next(const PwScene *scene, PwSlot root, PwSlot slot);
+// The same, passing over what is under `slot`.
+PwSlot pw_scene_skip(const PwScene *scene, PwSlot root, PwSlot slot);
 
 // Brings scene->placed up to date with every change so far, at a cost that goes by what changed.
 void pw_scene_update(PwScene *scene);
