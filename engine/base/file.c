@@ -40,20 +40,26 @@ static char *read_to_end(int file, size_t expected, size_t *size) {
     return NULL;
 }
 
+static char *read_opened(int file, const char *path, size_t *size, PwError *err) {
+    struct stat status = {0};
+    if (fstat(file, &status) == 0 && !S_ISREG(status.st_mode)) {
+        pw_fail(err, "cannot read '%s': %s", path, S_ISDIR(status.st_mode) ? strerror(EISDIR) : "Not a regular file");
+        return NULL;
+    }
+    char *bytes = read_to_end(file, (size_t)status.st_size, size);
+    if (!bytes) cannot(err, "read", path, errno);
+    return bytes;
+}
+
 char *pw_file_read(const char *path, size_t *size, PwError *err) {
-    // Without O_NONBLOCK a named pipe would hang here; like a device, it has no end, and is refused below.
+    // Without O_NONBLOCK a named pipe would hang here, before it can be refused: like a device, it may have no end.
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    struct stat status;
-    char *bytes = NULL;
-    if (file < 0 || fstat(file, &status) != 0)
+    if (file < 0) {
         cannot(err, "read", path, errno);
-    else if (S_ISDIR(status.st_mode))
-        cannot(err, "read", path, EISDIR);
-    else if (!S_ISREG(status.st_mode))
-        pw_fail(err, "cannot read '%s': Not a regular file", path);
-    else if (bytes = read_to_end(file, (size_t)status.st_size, size), !bytes)
-        cannot(err, "read", path, errno);
-    if (file >= 0) close(file);
+        return NULL;
+    }
+    char *bytes = read_opened(file, path, size, err);
+    close(file);
     return bytes;
 }
 

@@ -24,7 +24,7 @@ local scene_file
 local replaced_at
 
 ---@param what string
----@param failure? pickwire.Failure
+---@param failure? pw.Failure
 ---@return boolean ok
 local function judge(what, failure)
   local problems = errors.take()

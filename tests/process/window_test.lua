@@ -15,7 +15,7 @@ end
 local SCENE = support.PRELUDE
   .. [[
 pw.window.width, pw.window.height, pw.window.title, pw.window.background = 400, 300, "under test", "black"
-pw.add { name = "tile", tags = { "tile" }, mesh = "rect", space = "screen", position = { 100, 100 }, scale = 40, color = "red" }
+pw.add { tags = { "tile" }, mesh = "rect", space = "screen", position = { 100, 100 }, scale = 40, color = "red" }
 pw.bind("click", "tile", function(e) e.object.color = "COLOR" end)
 for _, type in ipairs { "key_down", "text", "wheel", "resize", "drag_end" } do
   pw.on(type, function(e) print(type, e.key or e.text or e.width or type == "wheel" and e.dy or e.x, e.ctrl) end)

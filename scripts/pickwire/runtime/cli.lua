@@ -4,7 +4,7 @@ local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
 local path = require "pickwire.runtime.path"
 
----@class pickwire.CommandLine
+---@class pw.CommandLine
 ---@field command string
 ---@field operands string[]
 ---@field options table<string, any> A value, or true.
@@ -50,7 +50,7 @@ local COMMANDS = {
 }
 
 ---Takes the option at `words[index]`, if the command has it.
----@param line pickwire.CommandLine
+---@param line pw.CommandLine
 ---@param words string[]
 ---@param index integer
 ---@return integer? next_index
@@ -69,7 +69,7 @@ local function take_option(line, words, index)
   return index + 1
 end
 
----@param line pickwire.CommandLine
+---@param line pw.CommandLine
 ---@param word string
 local function take_other(line, word)
   local spec = COMMANDS[line.command]
@@ -97,7 +97,7 @@ local function take_other(line, word)
 end
 
 ---@param words string[]
----@return pickwire.CommandLine
+---@return pw.CommandLine
 local function parse(words)
   local named = words[1] ~= "run" and COMMANDS[words[1]] and words[1]
   local line = { command = named or "run", operands = {}, options = {}, arguments = {} }
@@ -111,7 +111,7 @@ local function parse(words)
   return line
 end
 
----@param line pickwire.CommandLine
+---@param line pw.CommandLine
 local function check_operands(line)
   local first, wanted = line.operands[1], COMMANDS[line.command].operand
   if wanted and not first then command.misuse("%s needs %s", line.command, wanted) end
@@ -140,7 +140,7 @@ end
 return function(words)
   local ok, result = xpcall(run, debug.traceback, words)
   if ok then return result end
-  local expected = type(result) == "table"
-  io.stderr:write("pickwire: ", expected and result.message or result, "\n")
-  return expected and result.exit_code or 1
+  local failure = type(result) == "table" and result or { message = result, exit_code = 1 }
+  io.stderr:write("pickwire: ", failure.message, "\n")
+  return failure.exit_code
 end

@@ -10,9 +10,8 @@ local environment = {}
 local LIBRARIES = { "coroutine", "debug", "io", "os", "string", "table", "utf8" }
 local SEED = 1
 
----@generic T: table
----@param original T
----@return T
+---@param original table
+---@return table
 local function copy(original)
   local result = {}
   for key, value in pairs(original) do
@@ -86,7 +85,7 @@ end
 
 function tracked.io.output(...)
   local handle = io.output(...)
-  if absolute(...) then watcher.writing(path.absolute(...), handle) end
+  if handle and absolute(...) then watcher.writing(path.absolute(...), handle) end
   return handle
 end
 
@@ -200,7 +199,8 @@ end
 ---@param folder string
 ---@param on_module fun(file: string)
 local function add_require(globals, folder, on_module)
-  local own, loaded = copy(package), { _G = globals, math = globals.math }
+  local own = copy(package)
+  local loaded = { _G = globals, math = globals.math } ---@type table<string, any>
   globals.package, loaded.package = own, own
   for _, name in ipairs(LIBRARIES) do
     loaded[name] = globals[name]

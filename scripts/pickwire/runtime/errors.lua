@@ -2,14 +2,14 @@
 local core = require "pickwire.core"
 local path = require "pickwire.runtime.path"
 
----@class pickwire.Failure
+---@class pw.Failure
 ---@field message string
 ---@field traceback string One line a call, innermost first. May be empty.
 
 local errors = {}
 
 ---The failure that the window shows.
----@type pickwire.Failure?
+---@type pw.Failure?
 errors.shown = nil
 
 local MAX_DEPTH, MAX_FRAMES, MAX_KINDS = 200, 12, 1000
@@ -79,7 +79,7 @@ end
 ---Makes a failure of an error value, while the stack that raised it still stands.
 ---@param value any
 ---@param thread? thread A coroutine that has died of it.
----@return pickwire.Failure
+---@return pw.Failure
 function errors.describe(value, thread)
   local lines, place = walk(thread or coroutine.running())
   if not place and type(value) == "table" then lines = {} end -- The library's own report, complete as it is.
@@ -93,9 +93,9 @@ function errors.describe(value, thread)
   return { message = message, traceback = table.concat(lines, "\n") }
 end
 
----@param problem pickwire.Failure|string
+---@param problem pw.Failure|string
 ---@param traceback? string
----@return pickwire.Failure
+---@return pw.Failure
 local function as_failure(problem, traceback)
   if type(problem) == "table" then return problem end
   return { message = with_long_names(tostring(problem)), traceback = traceback or "" }
@@ -113,7 +113,7 @@ end
 function errors.try(fn, ...) return try_results(xpcall(fn, errors.describe, ...)) end
 
 ---Prints a failure and shows it in the window.
----@param failure pickwire.Failure
+---@param failure pw.Failure
 function errors.show(failure)
   errors.shown = failure
   local calls = failure.traceback == "" and "" or failure.traceback:gsub("[^\n]+", "  %0") .. "\n"
@@ -129,7 +129,7 @@ local function kind_of(message)
 end
 
 ---Shows a failure and keeps it for `errors.take`, unless one of its kind has come before.
----@param problem pickwire.Failure|string
+---@param problem pw.Failure|string
 ---@param traceback? string
 function errors.report(problem, traceback)
   local failure = as_failure(problem, traceback)
@@ -157,8 +157,13 @@ end
 function errors.call(fn, ...) return call_results(errors.try(fn, ...)) end
 
 ---Takes the error off the window, and lets every kind be reported again.
+---@return fun() silence_again Undoes the latter.
 function errors.clear()
+  local old_counts, old_kinds = counts, kinds
   errors.shown, counts, kinds = nil, {}, 0
+  return function()
+    counts, kinds = old_counts, old_kinds
+  end
 end
 
 ---The messages reported since the last call. An error that keeps coming stays silent; the others may come again.

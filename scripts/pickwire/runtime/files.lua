@@ -6,7 +6,7 @@ local path = require "pickwire.runtime.path"
 local scope = require "pickwire.runtime.scope"
 local watcher = require "pickwire.runtime.watcher"
 
----@class pickwire.FileInfo
+---@class pw.FileInfo
 ---@field name string
 ---@field path string Absolute.
 ---@field type "file"|"folder"|"other"
@@ -51,7 +51,7 @@ function files.watch(file, on_change)
 end
 
 ---@param file string
----@return pickwire.FileInfo? info Nil if there is no such file.
+---@return pw.FileInfo? info Nil if there is no such file.
 function files.stat(file)
   local absolute = core.resolve(file)
   local kind, size, modified = core.stat(absolute)
@@ -59,7 +59,7 @@ function files.stat(file)
 end
 
 ---@param folder string
----@return pickwire.FileInfo[] entries By name. A broken link is left out.
+---@return pw.FileInfo[] entries By name. A broken link is left out.
 function files.list(folder)
   local absolute, entries = core.resolve(folder), {}
   for _, name in ipairs(or_raise(core.list(absolute))) do

@@ -6,22 +6,22 @@ local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
 local path = require "pickwire.runtime.path"
 
----@class pickwire.Followed
+---@class pw.Followed
 ---@field path string
 ---@field whole_folder? boolean If the path is a folder, whatever happens inside it counts too.
 ---@field route? string[] The names, as absolute paths, whose change can change what `path` leads to.
 ---@field target? string Where `path` leads now.
 
----@class pickwire.Folder
+---@class pw.Folder
 ---@field watch? table
----@field names table<string, table<pickwire.Followed, true>>
+---@field names table<string, table<pw.Followed, true>>
 
 local folders = {}
 
 local MAX_LINKS = 40
 local ANY = "" -- Stands for every name in a folder.
 
-local watched = {} ---@type table<string, pickwire.Folder>
+local watched = {} ---@type table<string, pw.Folder>
 
 ---@param file string
 ---@return string[] parts Last first.
@@ -58,7 +58,7 @@ function folders.trace(file)
 end
 
 ---@param step string
----@param followed pickwire.Followed
+---@param followed pw.Followed
 local function subscribe(step, followed)
   local where, name = path.folder(step), path.name(step)
   local folder = watched[where] or { names = {} }
@@ -73,7 +73,7 @@ local function subscribe(step, followed)
 end
 
 ---@param step string
----@param followed pickwire.Followed
+---@param followed pw.Followed
 local function unsubscribe(step, followed)
   local where, name = path.folder(step), path.name(step)
   local folder = watched[where]
@@ -87,7 +87,7 @@ local function unsubscribe(step, followed)
 end
 
 ---Starts to follow a path, or catches up with where it leads now.
----@param followed pickwire.Followed
+---@param followed pw.Followed
 ---@return boolean moved True if the route is another than before.
 function folders.follow(followed)
   local old, kept = followed.route or {}, {}
@@ -104,7 +104,7 @@ function folders.follow(followed)
   return table.concat(old, "\0") ~= table.concat(route, "\0")
 end
 
----@param followed pickwire.Followed
+---@param followed pw.Followed
 function folders.drop(followed)
   for _, step in ipairs(followed.route) do
     unsubscribe(step, followed)
@@ -120,9 +120,9 @@ local function add_all(into, set)
 end
 
 ---@param where string
----@param folder pickwire.Folder
+---@param folder pw.Folder
 ---@param names string[]
----@param touched table<pickwire.Followed, true>
+---@param touched table<pw.Followed, true>
 local function gather(where, folder, names, touched)
   add_all(touched, folder.names[ANY])
   for _, name in ipairs(names) do
@@ -138,7 +138,7 @@ local function gather(where, folder, names, touched)
 end
 
 ---What has been touched since the last call. Call `follow` on each.
----@return table<pickwire.Followed, true>?
+---@return table<pw.Followed, true>?
 function folders.take_touched()
   local touched
   for where, folder in pairs(watched) do

@@ -11,13 +11,13 @@ local scope = require "pickwire.runtime.scope"
 local snapshot = require "pickwire.runtime.snapshot"
 local watcher = require "pickwire.runtime.watcher"
 
----@class pickwire.Scene
+---@class pw.Scene
 ---@field name string The script's path, or a module's name.
 ---@field folder string
 ---@field main fun(globals: table, ...: any)
 ---@field arguments table As `table.pack` makes them.
 ---@field globals? table Those of the last run that succeeded.
----@field watch? pickwire.Watch
+---@field watch? pw.Watch
 
 local script = {}
 
@@ -29,7 +29,7 @@ script.live = false
 script.on_reloaded = nil
 
 local home = { folder = core.working_folder, globals = _G } -- The shell's, or the running test file's.
-local scene ---@type pickwire.Scene?
+local scene ---@type pw.Scene?
 local read_now ---@type table<string, true>? The files that the run in progress has read.
 
 ---@param file string
@@ -50,9 +50,9 @@ local function lasting_state()
 end
 
 ---One attempt. Returns nothing at all if the declarations ask for another.
----@param current pickwire.Scene
+---@param current pw.Scene
 ---@return table? counts
----@return pickwire.Failure? failure
+---@return pw.Failure? failure
 local function attempt(current)
   local state = lasting_state()
   local restore_state = snapshot(state)
@@ -77,20 +77,23 @@ local function attempt(current)
   return nil, not ok and failure or nil
 end
 
----@param current pickwire.Scene
+---@param current pw.Scene
 ---@return table? counts
----@return pickwire.Failure? failure
+---@return pw.Failure? failure
 local function run(current)
   if read_now then errors.raise "a script cannot be opened or reloaded while one is loading" end
-  local read, counts, failure = {}, nil, nil
+  local read = {}
+  local counts, failure
+  local silence_old_errors = errors.clear()
   read_now = read
   repeat
     counts, failure = attempt(current)
   until counts or failure
   read_now = nil
-  if not counts then return nil, failure end -- The files of both versions stay watched.
-
-  errors.clear()
+  if not counts then -- The old version stays, and the files of both stay watched.
+    silence_old_errors()
+    return nil, failure
+  end
   for file in pairs(current.watch and current.watch.files or {}) do
     if not read[file] then current.watch:remove(file) end
   end
@@ -114,7 +117,7 @@ function script.reload()
   else
     interaction.emit "reload"
   end
-  if script.on_reloaded then script.on_reloaded(counts) end
+  if counts and script.on_reloaded then script.on_reloaded(counts) end
   return true
 end
 
@@ -136,7 +139,7 @@ function script.reset()
   interaction.reset()
 end
 
----@param new pickwire.Scene
+---@param new pw.Scene
 ---@return boolean ok
 ---@return string? message
 local function start(new)

@@ -2,16 +2,16 @@
 local core = require "pickwire.core"
 local folders = require "pickwire.runtime.folders"
 
----@class pickwire.WatchedFile: pickwire.Followed
----@field watch pickwire.Watch
+---@class pw.WatchedFile: pw.Followed
+---@field watch pw.Watch
 ---@field stamp string The version last seen.
 
 ---A set of files with one reaction to a change in any of them.
----@class pickwire.Watch
+---@class pw.Watch
 ---@field on_change fun(path: string)
 ---@field for_reload boolean The program's own writes are no changes.
----@field files table<string, pickwire.WatchedFile>
----@field touched table<pickwire.WatchedFile, number> When the first event came.
+---@field files table<string, pw.WatchedFile>
+---@field touched table<pw.WatchedFile, number> When the first event came.
 ---@field due? number When to look at the touched files.
 ---@field changed? string The path of a change that waits to be delivered.
 local Watch = {}
@@ -23,7 +23,7 @@ local QUIET = 0.010 -- Seconds without events after which a small file counts as
 local QUIET_PER_BYTE, MAX_QUIET = 1e-8, 0.25 -- An exporter pauses between the chunks of a large one.
 local GAP = 2 -- How long a file may be empty or missing in the middle of a save.
 
-local watches = {} ---@type pickwire.Watch[]
+local watches = {} ---@type pw.Watch[]
 local open_files = setmetatable({}, { __mode = "v" }) ---@type table<string, file*> Written through io.open.
 local being_written = {} ---@type table<string, true>
 
@@ -38,7 +38,7 @@ end
 
 ---@param on_change fun(path: string)
 ---@param for_reload boolean
----@return pickwire.Watch
+---@return pw.Watch
 function watcher.new(on_change, for_reload)
   local watch = setmetatable({ on_change = on_change, for_reload = for_reload, files = {}, touched = {} }, Watch)
   watches[#watches + 1] = watch
@@ -118,7 +118,7 @@ local function note_open_files()
   end
 end
 
----@param file pickwire.WatchedFile
+---@param file pw.WatchedFile
 ---@param now number
 local function touch(file, now)
   local watch = file.watch
@@ -135,7 +135,7 @@ function watcher.update(now)
   if #watches == 0 then return false end
   note_open_files()
   for file in pairs(folders.take_touched() or {}) do
-    touch(file, now)
+    touch(file --[[@as pw.WatchedFile]], now)
   end
   local changed = false
   for _, watch in ipairs(watches) do

@@ -1,7 +1,7 @@
 -- `pickwire info MODEL`
 local command = require "pickwire.runtime.commands.common"
 
----@param line pickwire.CommandLine
+---@param line pw.CommandLine
 ---@return integer exit_code
 return function(line)
   command.attempt(require "pickwire.runtime.info", command.find_input(line.operands[1]))

@@ -20,9 +20,12 @@ Wrote main.lua, main_test.lua and .luarc.json in %s. Next:
 
 ---@param word string
 ---@return string
-local function for_shell(word) return word:find "[^%w%._/\x80-\xFF-]" and "'" .. word:gsub("'", "'\\''") .. "'" or word end
+local function for_shell(word)
+  if not word:find "[^%w%._/\x80-\xFF-]" then return word end
+  return "'" .. word:gsub("'", "'\\''") .. "'"
+end
 
----@param line pickwire.CommandLine
+---@param line pw.CommandLine
 ---@return integer exit_code
 return function(line)
   local folder = path.absolute(line.operands[1])

@@ -14,8 +14,8 @@ local STYLES = { solid = true, wire = true, solid_wire = true, hidden_line = tru
 ---@return integer width
 ---@return integer height
 local function parse_size(size)
-  local width, height = size:match "^(%d+)[xX](%d+)$"
-  width, height = tonumber(width or 0), tonumber(height or 0)
+  local across, down = size:match "^(%d+)[xX](%d+)$"
+  local width, height = math.tointeger(tonumber(across)) or 0, math.tointeger(tonumber(down)) or 0
   if math.min(width, height) < 1 or math.max(width, height) > MAX_SIDE then
     command.misuse("--size takes WIDTHxHEIGHT, each from 1 to %d, not '%s'", MAX_SIDE, size)
   end
@@ -23,7 +23,7 @@ local function parse_size(size)
 end
 
 ---@param file string
----@param line pickwire.CommandLine
+---@param line pw.CommandLine
 local function open(file, line)
   if command.is_model(file) then
     command.attempt(pw.load, file)
@@ -36,7 +36,7 @@ local function open(file, line)
   end
 end
 
----@param line pickwire.CommandLine
+---@param line pw.CommandLine
 ---@return integer exit_code
 return function(line)
   local options, width, height = line.options, nil, nil

@@ -44,7 +44,7 @@ local function open(file, arguments)
   end
 end
 
----@param line pickwire.CommandLine
+---@param line pw.CommandLine
 ---@return integer exit_code
 return function(line)
   local file = line.operands[1] and command.find_input(line.operands[1])

@@ -34,7 +34,7 @@ local function run_file(file, arguments)
   return (not ok or testing.failures > 0) and 1 or loop.exit_code or 0
 end
 
----@param line pickwire.CommandLine
+---@param line pw.CommandLine
 ---@return integer exit_code
 return function(line)
   local exit_code = 0

@@ -3,25 +3,25 @@ local pw = require "pickwire"
 local style = require "pickwire.tool.card"
 
 ---A line of a card: a list of spans, each `{text, colour}`.
----@class pickwire.CardRow
+---@class pw.CardRow
 ---@field [integer] string[]
 ---@field fill? string A colour behind the row.
 ---@field gap? boolean It stands a little apart from the row above.
 ---@field on_click? fun()
 
----@class pickwire.CardLayout
----@field rows pickwire.CardRow[]
+---@class pw.CardLayout
+---@field rows pw.CardRow[]
 ---@field columns integer The width in characters. Longer rows are cut short.
 ---@field anchor number[] Where it sits in the window: 0 to 1 across, and down.
 ---@field accent string
 
----@class pickwire.Card
+---@class pw.Card
 ---@field root pw.Object
 ---@field scope pw.Scope Ends with the card.
 ---@field package back pw.Object
 ---@field package content? pw.Scope
 ---@field package drawn? string
----@field package rows pickwire.CardRow[]
+---@field package rows pw.CardRow[]
 ---@field package tops number[]
 local Card = {}
 Card.__index = Card
@@ -89,7 +89,7 @@ end
 
 ---@param layer number
 ---@param solid boolean Whether it takes the pointer. If not, the scene under it stays usable.
----@return pickwire.Card
+---@return pw.Card
 function card.new(layer, solid)
   local scope = pw.scope { lasting = true }
   local root = scope:add { space = "screen", layer = layer, pick = solid }
@@ -104,7 +104,7 @@ function card.new(layer, solid)
   return self
 end
 
----@param layout pickwire.CardLayout
+---@param layout pw.CardLayout
 ---@return string
 local function summary_of(layout)
   local parts = { layout.columns, layout.accent }
@@ -125,7 +125,7 @@ function Card:add(props, height)
   self.content:add(props)
 end
 
----@param row pickwire.CardRow
+---@param row pw.CardRow
 ---@param top number
 ---@param columns integer
 ---@param width number
@@ -150,7 +150,7 @@ function Card:add_row(row, top, columns, width)
 end
 
 ---Costs little, and changes no pixel, if the layout is the same as last time.
----@param layout pickwire.CardLayout
+---@param layout pw.CardLayout
 function Card:draw(layout)
   local width, height = math.ceil(layout.columns * ADVANCE) + 2 * PADDING, PADDING
   self.rows = layout.rows

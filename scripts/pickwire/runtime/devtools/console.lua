@@ -102,7 +102,7 @@ end
 
 ---@param columns integer
 ---@param focused boolean
----@return pickwire.CardRow
+---@return pw.CardRow
 local function prompt_row(columns, focused)
   local first = math.max(1, caret - (columns - 4) + 1)
   local hint = focused and "Lua; 'it' is the object" or "Click to type Lua"
@@ -120,7 +120,7 @@ end
 ---@param columns integer
 ---@param most integer
 ---@param focused boolean
----@return pickwire.CardRow[]
+---@return pw.CardRow[]
 function console.rows(columns, most, focused)
   local rows = {}
   for i = math.max(#output - most, 0) + 1, #output do

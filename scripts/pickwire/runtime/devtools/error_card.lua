@@ -8,7 +8,7 @@ local error_card = {}
 local LAYER, MAX_COLUMNS, MAX_SOURCE_BYTES, CONTEXT = 9000100, 110, 4 << 20, 2
 local colors = card.colors
 
-local shown ---@type {card: pickwire.Card, failure: pickwire.Failure, source: pickwire.CardRow[]}?
+local shown ---@type {card: pw.Card, failure: pw.Failure, source: pw.CardRow[]}?
 
 ---The last "file:line" on the first line that names a real file: a shader's comes after the script's.
 ---@param text string
@@ -25,8 +25,8 @@ local function find_place(text)
   return file, line
 end
 
----@param failure pickwire.Failure
----@return pickwire.CardRow[]
+---@param failure pw.Failure
+---@return pw.CardRow[]
 local function source_rows(failure)
   local file, line = find_place(failure.message)
   if not file then
@@ -50,9 +50,9 @@ local function source_rows(failure)
   return rows
 end
 
----@param failure pickwire.Failure
----@param source pickwire.CardRow[]
----@return pickwire.CardLayout
+---@param failure pw.Failure
+---@param source pw.CardRow[]
+---@return pw.CardLayout
 local function layout_of(failure, source)
   local columns, most = card.room(1, 0.5)
   columns = math.min(columns, MAX_COLUMNS)
@@ -71,7 +71,7 @@ local function layout_of(failure, source)
   return { rows = rows, columns = columns, anchor = { 0, 1 }, accent = colors.red }
 end
 
----@param failure pickwire.Failure? Nil takes the card away.
+---@param failure pw.Failure? Nil takes the card away.
 function error_card.show(failure)
   if shown and (shown.failure ~= failure or not shown.card:is_open()) then
     shown.card:close()

@@ -4,7 +4,7 @@ local pw = require "pickwire"
 
 ---@param name string
 ---@return any
-local function part(name) return require("pickwire.runtime.devtools." .. name) end
+local function part(name) return (require("pickwire.runtime.devtools." .. name)) end
 
 ---Call at each cold start.
 return function()

@@ -6,7 +6,7 @@ local notice = {}
 
 local LAYER, SECONDS = 9000200, 1.5
 
-local shown ---@type pickwire.Card?
+local shown ---@type pw.Card?
 
 ---@param counts table<"added"|"changed"|"removed", integer>
 ---@return string

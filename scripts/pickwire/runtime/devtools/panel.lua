@@ -9,7 +9,7 @@ local show = require "pickwire.runtime.devtools.show"
 local LAYER, MAX_COLUMNS, MAX_CONSOLE_ROWS, NAME_COLUMNS = 9000000, 54, 10, 14
 local colors = card.colors
 
-local panel ---@type pickwire.Card?
+local panel ---@type pw.Card?
 local subject ---@type pw.Object? The last object that the pointer was on.
 local pinned = false
 
@@ -25,7 +25,7 @@ local function name_span(name) return { ("%-" .. NAME_COLUMNS - 1 .. "s "):forma
 ---@param name string
 ---@param place? string As "file:line".
 ---@param note? string
----@return pickwire.CardRow
+---@return pw.CardRow
 local function link_row(name, place, note)
   return {
     name_span(name),
@@ -36,7 +36,7 @@ local function link_row(name, place, note)
 end
 
 ---@param object pw.Object
----@return pickwire.CardRow[]
+---@return pw.CardRow[]
 local function property_rows(object)
   local rows, values = {}, object:properties()
   values.position = object.position
@@ -50,7 +50,7 @@ local function property_rows(object)
 end
 
 ---@param object pw.Object
----@return pickwire.CardRow[]
+---@return pw.CardRow[]
 local function handler_rows(object)
   local rows = {}
   for _, handler in ipairs(pw.handlers(object)) do
@@ -67,7 +67,7 @@ local function handler_rows(object)
 end
 
 ---@param most integer
----@return pickwire.CardRow[]
+---@return pw.CardRow[]
 local function object_rows(most)
   if not subject then return { { { "Point at an object to inspect it.", colors.dim } } } end
   local title = { { subject.name or "unnamed", colors.yellow }, { ("  id %s"):format(subject.id), colors.dim } }
@@ -79,7 +79,7 @@ local function object_rows(most)
   return table.move(rows, 1, math.max(most - 1, 1), 1, { [math.max(most, 2)] = { { "…", colors.dim } } })
 end
 
----@param open pickwire.Card
+---@param open pw.Card
 local function draw(open)
   local hit = pw.pointer.hit
   if hit and not pinned and not hit.object.overlay then subject = hit.object end
@@ -103,7 +103,7 @@ local function draw(open)
   open:draw { rows = rows, columns = columns, anchor = { 1, 0 }, accent = colors.blue }
 end
 
----@param open pickwire.Card
+---@param open pw.Card
 ---@param e pw.Event
 local function on_key(open, e)
   local key = (e.ctrl and "ctrl+" or "") .. e.key
