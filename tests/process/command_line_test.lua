@@ -38,7 +38,7 @@ t.case("a wrong command line says what is wrong", function()
     end
     check(2, message, support.pickwire(folder, table.unpack(command)))
   end
-  check(1, "cannot open 'absent.lua'", support.pickwire(folder, "absent.lua"))
+  check(1, "absent.lua': No such file", support.pickwire(folder, "absent.lua"))
   check(1, "--headless", support.pickwire(folder, "main.lua"))
 end)
 

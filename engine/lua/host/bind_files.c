@@ -14,12 +14,6 @@ static int refuse(lua_State *L, const char *verb, const char *path, int status) 
     return pw_lua_soft_fail(L, lua_pushfstring(L, "cannot %s '%s': %s", verb, path, uv_strerror(status)));
 }
 
-static int refuse_request(lua_State *L, uv_fs_t *request, const char *verb, const char *path) {
-    int status = (int)request->result;
-    uv_fs_req_cleanup(request);
-    return refuse(L, verb, path, status);
-}
-
 static int push_bytes(lua_State *L) {
     lua_pushlstring(L, lua_touserdata(L, 1), (size_t)lua_tointeger(L, 2));
     return 1;
@@ -58,13 +52,17 @@ static int l_stamp(lua_State *L) {
     return 1;
 }
 
-// core.stat(path) -> "file", "folder" or "other"; size; time of the last change. Follows links.
+// core.stat(path) -> "file", "folder" or "other"; size; time of the last change. Or nil alone. Follows links.
 static int l_stat(lua_State *L) {
     const char *path = pw_lua_check_path(L, 1);
     uv_fs_t request;
-    if (uv_fs_stat(loop_of(L), &request, path, NULL) < 0) return refuse_request(L, &request, "find", path);
+    bool found = uv_fs_stat(loop_of(L), &request, path, NULL) == 0;
     uv_stat_t status = request.statbuf;
     uv_fs_req_cleanup(&request);
+    if (!found) {
+        lua_pushnil(L);
+        return 1;
+    }
     lua_pushstring(L, S_ISREG(status.st_mode) ? "file" : S_ISDIR(status.st_mode) ? "folder" : "other");
     lua_pushinteger(L, (lua_Integer)status.st_size);
     lua_pushnumber(L, (double)status.st_mtim.tv_sec + (double)status.st_mtim.tv_nsec * 1e-9);
@@ -76,14 +74,14 @@ static int l_list(lua_State *L) {
     const char *path = pw_lua_check_path(L, 1);
     lua_newtable(L);
     uv_fs_t request;
-    if (uv_fs_scandir(loop_of(L), &request, path, 0, NULL) < 0) return refuse_request(L, &request, "list", path);
+    int status = uv_fs_scandir(loop_of(L), &request, path, 0, NULL);
     uv_dirent_t entry;
-    for (lua_Integer i = 1; uv_fs_scandir_next(&request, &entry) == 0; i++) {
+    for (lua_Integer i = 1; status > 0 && uv_fs_scandir_next(&request, &entry) == 0; i++) {
         lua_pushstring(L, entry.name);
         lua_rawseti(L, -2, i);
     }
     uv_fs_req_cleanup(&request);
-    return 1;
+    return status < 0 ? refuse(L, "list", path, status) : 1;
 }
 
 // core.read_link(path) -> what a symbolic link holds, or nil

@@ -87,6 +87,7 @@ function errors.describe(value, thread)
   local inside, cause = message:match "^(pickwire/[%w_/]+%.lua:%d+): (.*)"
   if place and inside and not (core.stat(path.absolute(inside:match "[^:]+"))) then
     message = ("%s: %s"):format(place, cause)
+    if cause:find "^attempt to" then table.insert(lines, 1, inside .. ": in Pickwire's library") end
   elseif place and not message:find "^[^\n]-:%d+: " then
     message = ("%s: %s"):format(place, message)
   end

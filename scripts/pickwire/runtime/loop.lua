@@ -46,7 +46,9 @@ end
 ---@return boolean
 local function has_news(now) return watcher.update(now) or processes.ended() ~= nil or #deferred > 0 end
 
-local function deliver_news()
+---@param now number
+local function deliver_news(now)
+  if not has_news(now) then return end
   watcher.deliver()
   processes.deliver()
   local waiting = deferred
@@ -62,7 +64,7 @@ end
 function loop.frame(dt)
   virtual_time = virtual_time + dt
   if watcher.active() or processes.active() then core.poll() end
-  if has_news(virtual_time) then deliver_news() end
+  deliver_news(virtual_time)
   interaction.step(dt)
   return core.draw()
 end
@@ -75,10 +77,11 @@ function loop.busy()
   return processes.awaited() or has_news(virtual_time) or watcher.next_wake(virtual_time) ~= nil
 end
 
+---A fault in one stage is reported like a script's, and costs neither the other stages nor the user's work.
 ---@param dt number
 ---@return boolean changed
 local function live_frame(dt)
-  if has_news(core.clock()) then deliver_news() end
+  errors.call(deliver_news, core.clock())
   errors.call(interaction.step, dt)
   if core.minimised() or loop.exit_code then return false end
   local ok, changed = errors.call(core.draw)

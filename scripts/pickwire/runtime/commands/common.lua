@@ -32,8 +32,7 @@ function command.start_graphics() command.attempt(core.start_graphics) end
 function command.find_input(given)
   local file = path.absolute(given)
   if core.stat(file) == "folder" then file = path.join(file, "main.lua") end
-  local kind, problem = core.stat(file)
-  if not kind then command.fail("cannot open '%s': %s", path.shown(file), problem:match ".*: (.*)") end
+  if not core.stat(file) then command.fail("%s", select(2, core.read(file))) end
   return file
 end
 
