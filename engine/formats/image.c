@@ -16,13 +16,15 @@
 // stb_image makes up zeros past the end of a file. Reading through this shows when it did.
 typedef struct Source {
     const char *at, *end;
+    const char *buffer; // Where stb_image reads ahead, as it does first. Any other read asks only for what it needs.
     bool overrun;
 } Source;
 
 static int source_read(void *context, char *out, int size) {
     Source *source = context;
     int count = (int)PW_MIN(size, source->end - source->at);
-    source->overrun |= size > 0 && count == 0;
+    if (!source->buffer) source->buffer = out;
+    source->overrun |= count < size && (count == 0 || out != source->buffer);
     memcpy(out, source->at, (size_t)count);
     source->at += count;
     return count;
@@ -93,7 +95,7 @@ static bool check_header(const void *bytes, size_t size, const char *name, PwErr
 PwImage *pw_image_decode(const void *bytes, size_t size, const char *name, PwError *err) {
     if (!check_header(bytes, size, name, err)) return NULL;
     PwImage *image = pw_shared_new(sizeof *image, destroy_image);
-    Source source = {bytes, (const char *)bytes + size, false};
+    Source source = {bytes, (const char *)bytes + size, NULL, false};
     stbi_io_callbacks callbacks = {source_read, source_skip, source_ended};
     int channels = 0;
     image->pixels = stbi_load_from_callbacks(&callbacks, &source, &image->width, &image->height, &channels, 4);
