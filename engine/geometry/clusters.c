@@ -56,7 +56,7 @@ const PwClusters *pw_clusters_of(PwGeometry *geometry, PwElementKind kind) {
     PwClusters *clusters = pw_alloc(1, sizeof *clusters);
     Source source = {geometry, kind, clusters};
     clusters->element_count = pw_geometry_count(geometry, kind);
-    clusters->size = kind == PW_TRIANGLES ? PW_CLUSTER_TRIANGLES : PW_CLUSTER_TRIANGLES / 2;
+    clusters->size = pw_cluster_size(kind);
     clusters->count = (clusters->element_count + clusters->size - 1) / clusters->size;
     clusters->elements = pw_spatial_order(clusters->element_count, &geometry->bounds, element_centre, &source);
     clusters->items = pw_alloc(clusters->count, sizeof *clusters->items);

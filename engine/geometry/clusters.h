@@ -5,6 +5,10 @@
 // Every cluster draws as 64 triangles at most: a segment or a point takes two.
 #define PW_CLUSTER_TRIANGLES 64
 
+static inline uint32_t pw_cluster_size(PwElementKind kind) {
+    return kind == PW_TRIANGLES ? PW_CLUSTER_TRIANGLES : PW_CLUSTER_TRIANGLES / 2;
+}
+
 typedef struct PwCluster {
     float axis[3], spread; // No triangle's normal is further from `axis` than the angle whose sine is `spread`.
     uint32_t version;      // The geometry's, when this cluster last came to look different.

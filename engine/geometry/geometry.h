@@ -25,6 +25,8 @@ typedef struct PwGeometry {
     uint32_t *triangle_faces;
     float (*face_normals)[3];
     PwSegment *segments;
+    bool normals_checked; // normals.h
+    bool claimed;         // Listed for a worker thread to build something in, so that no second one is.
 
     struct PwClusters *clusters[PW_ELEMENT_KINDS]; // clusters.h
     PwIndexLists vertex_faces, vertex_segments;    // topology.h

@@ -81,13 +81,14 @@ static bool is_stroked(const PwProps *props) {
            props->mesh->geometry->segment_count || !props->mesh->geometry->triangle_count;
 }
 
-static float margin_of(const PwScene *scene, const PwProps *props, const PwInherited *is) {
+static float margin_of(const PwScene *scene, const PwProps *props, PwPlacement *placement) {
+    const PwInherited *is = &placement->is;
     float margin = is_stroked(props) ? PW_MAX(props->wire_width, props->point_size) / 2 + 1 : 0;
     if (props->text) {
         PwText label = pw_label_of(props);
-        float width, height;
-        pw_text_measure(&label, &width, &height);
-        margin = PW_MAX(margin, PW_MAX(width, height) + props->font_size);
+        float *size = placement->label_size;
+        pw_text_measure(&label, &size[0], &size[1]);
+        margin = PW_MAX(margin, PW_MAX(size[0], size[1]) + props->font_size);
     }
     if (!is->anchor) return margin;
     PwBox box = full_box(props, is);
@@ -121,7 +122,7 @@ static void describe(const PwScene *scene, const PwObject *object, PwPlacement *
     const PwInherited *is = &placement->is;
     placement->realm = realm_of(object, is);
     bool counted = object->attached && !is->overlay, drawn = placement->realm != PW_REALM_NONE;
-    placement->margin = drawn ? margin_of(scene, props, is) : 0;
+    placement->margin = drawn ? margin_of(scene, props, placement) : 0;
     placement->triangles = counted && props->mesh ? props->mesh->geometry->triangle_count : 0;
     placement->traits = counted << PW_TRAIT_COUNTED | (drawn && is->outline) << PW_TRAIT_OUTLINED |
                         (drawn && is->glow) << PW_TRAIT_GLOWING |

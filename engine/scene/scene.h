@@ -56,6 +56,16 @@ static inline const PwPlacement *pw_scene_placement(const PwScene *scene, PwSlot
     return &scene->placed.items.items[slot];
 }
 
+// Starts fetching what drawing will read of an object.
+static inline void pw_scene_prefetch(const PwScene *scene, PwSlot slot) {
+    const char *object = (const char *)pw_scene_object(scene, slot),
+               *placement = (const char *)pw_scene_placement(scene, slot);
+    for (int offset = 0; offset <= 128; offset += 64) {
+        __builtin_prefetch(object + offset);
+        __builtin_prefetch(placement + offset);
+    }
+}
+
 // These answer for the scene as it is now.
 PwTransform pw_scene_world(PwScene *scene, PwSlot slot);
 // Tight world bounds, children included. For slot 0: all that is visible in world space and no overlay.

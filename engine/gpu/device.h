@@ -1,0 +1,41 @@
+// The OpenGL context's limits and its fixed-function state. This folder is the only one that calls OpenGL.
+//
+// The environment variable PICKWIRE_GL holds words for testing: "minimum" uses no more than OpenGL 3.3 promises,
+// "debug" makes any message from the driver about an error or undefined behaviour fatal, and "hardware" treats a
+// software driver as if it were a GPU.
+#pragma once
+#include "base/depth_test.h"
+#include "base/error.h"
+
+#include <stdint.h>
+
+typedef struct PwDevice {
+    char name[128];
+    uint32_t max_texels; // In a buffer texture.
+    int max_image_side, max_target_side;
+    float snap;    // The pitch, in pixels, of the grid that vertices are rounded to.
+    bool software; // Triangles cost CPU time, and waiting for the driver costs next to none.
+} PwDevice;
+
+typedef void (*PwGlFunction)(void);
+typedef PwGlFunction (*PwGlLoader)(const char *name);
+
+// The context must be current.
+bool pw_device_open(PwDevice *device, PwGlLoader loader, PwError *err);
+// Sends what has been asked for on its way; the second form also waits for it.
+void pw_device_flush(void);
+void pw_device_finish(void);
+
+// Zeroed: no test, write, blending or culling.
+typedef struct PwRasterState {
+    bool depth_tested, depth_written, blended, culled; // Colours are premultiplied; clockwise faces are culled.
+    uint8_t depth_test;                                // PwDepthTest.
+    int8_t lift;                                       // Steps toward the viewer, to settle coplanar faces.
+} PwRasterState;
+
+// One step of lift is this fraction of a face's change in depth over one pixel.
+#define PW_LIFT_SLOPE 0x1p-8F
+
+void pw_device_apply(PwRasterState state);
+// Blends by a fixed weight instead of by alpha, until the next pw_device_apply.
+void pw_device_mix(float weight);

@@ -1,0 +1,46 @@
+#include "gpu/stream.h"
+
+#include <glad/gl.h>
+
+void pw_stream_init(PwStream *stream) {
+    glGenBuffers(1, &stream->buffer);
+    glGenVertexArrays(1, &stream->empty_array);
+    glGenVertexArrays(1, &stream->array);
+    glBindVertexArray(stream->array);
+    glEnableVertexAttribArray(0);
+}
+
+void pw_stream_free(PwStream *stream) {
+    glDeleteVertexArrays(1, &stream->array);
+    glDeleteVertexArrays(1, &stream->empty_array);
+    glDeleteBuffers(1, &stream->buffer);
+}
+
+void pw_stream_load(const PwStream *stream, const PwRun *runs, size_t count) {
+    glBindBuffer(GL_ARRAY_BUFFER, stream->buffer);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *runs), runs, GL_STREAM_DRAW);
+}
+
+// OpenGL 3.3 has no base instance, so the attribute itself is moved to the first run.
+static void point_at(const PwStream *stream, size_t first, GLuint divisor) {
+    glBindVertexArray(stream->array);
+    glBindBuffer(GL_ARRAY_BUFFER, stream->buffer);
+    glVertexAttribIPointer(0, 2, GL_UNSIGNED_INT, sizeof(PwRun),
+                           (const void *)(first * sizeof(PwRun))); // NOLINT(performance-no-int-to-ptr)
+    glVertexAttribDivisor(0, divisor);
+}
+
+void pw_stream_draw_instances(const PwStream *stream, size_t first, size_t count, uint32_t triangles) {
+    point_at(stream, first, 1);
+    glDrawArraysInstanced(GL_TRIANGLES, 0, (GLsizei)(3 * triangles), (GLsizei)count);
+}
+
+void pw_stream_draw_vertices(const PwStream *stream, size_t first, size_t count) {
+    point_at(stream, first, 0);
+    glDrawArrays(GL_TRIANGLES, 0, (GLsizei)count);
+}
+
+void pw_stream_draw_cover(const PwStream *stream) {
+    glBindVertexArray(stream->empty_array);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}

@@ -1,0 +1,24 @@
+// Draw calls. Shaders fetch their own vertices; all they are fed is a stream of runs, two integers each.
+#pragma once
+#include <stddef.h>
+#include <stdint.h>
+
+// A row of triangles. What the words mean is between render/layout.h and the shaders.
+typedef struct PwRun {
+    uint32_t words[2];
+} PwRun;
+
+typedef struct PwStream {
+    unsigned array, buffer, empty_array;
+} PwStream;
+
+void pw_stream_init(PwStream *stream);
+void pw_stream_free(PwStream *stream);
+void pw_stream_load(const PwStream *stream, const PwRun *runs, size_t count);
+
+// One instance of `triangles` triangles for each run.
+void pw_stream_draw_instances(const PwStream *stream, size_t first, size_t count, uint32_t triangles);
+// One vertex for each run.
+void pw_stream_draw_vertices(const PwStream *stream, size_t first, size_t count);
+// One triangle with no input, for a shader that covers the target.
+void pw_stream_draw_cover(const PwStream *stream);

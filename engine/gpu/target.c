@@ -1,0 +1,65 @@
+#include "gpu/target.h"
+
+#include <glad/gl.h>
+
+bool pw_target_ensure(PwTarget *target, const PwTargetDesc *desc, PwError *err) {
+    if (target->framebuffer) return true;
+    target->color = pw_texture_new(desc->format, desc->width, desc->height, NULL);
+    target->owns_depth = desc->with_depth;
+    if (desc->with_depth) target->depth = pw_texture_new(PW_FORMAT_DEPTH, desc->width, desc->height, NULL);
+    if (desc->depth_of) target->depth = desc->depth_of->depth;
+    glGenFramebuffers(1, &target->framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target->color.name, 0);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, target->depth.name, 0);
+    if (target->color.name && (target->depth.name || !desc->with_depth) &&
+        glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE)
+        return true;
+    pw_target_free(target);
+    return pw_fail(err, "not enough graphics memory for a picture of %d x %d pixels", desc->width, desc->height);
+}
+
+void pw_target_free(PwTarget *target) {
+    glDeleteFramebuffers(1, &target->framebuffer);
+    pw_texture_free(&target->color);
+    if (target->owns_depth) pw_texture_free(&target->depth);
+    *target = (PwTarget){0};
+}
+
+void pw_target_begin(const PwTarget *target, PwRect region) {
+    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    glViewport(0, 0, target->color.width, target->color.height);
+    glEnable(GL_FRAMEBUFFER_SRGB);
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(region.x0, region.y0, pw_rect_width(region), pw_rect_height(region));
+}
+
+void pw_target_clear_color(const PwTarget *target, const float color[4]) {
+    if (target->color.format == PW_FORMAT_IDS)
+        glClearBufferuiv(GL_COLOR, 0, (const GLuint[4]){0});
+    else
+        glClearBufferfv(GL_COLOR, 0, color);
+}
+
+void pw_target_clear_depth(void) {
+    glDepthMask(GL_TRUE);
+    glClearBufferfv(GL_DEPTH, 0, (const GLfloat[]){1});
+}
+
+void pw_target_copy(const PwTarget *from, const PwTarget *to, PwRect region, int shift) {
+    if (pw_rect_is_empty(region)) return;
+    glDisable(GL_FRAMEBUFFER_SRGB);
+    glDisable(GL_SCISSOR_TEST);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, from->framebuffer);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to ? to->framebuffer : 0);
+    glBlitFramebuffer(region.x0, region.y0, region.x1, region.y1, region.x0 + shift, region.y0, region.x1 + shift,
+                      region.y1, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+}
+
+void pw_target_read(const PwTarget *target, bool depth, PwRect region, void *first, int stride) {
+    GLenum layout, type;
+    pw_format_layout(depth ? PW_FORMAT_DEPTH : target->color.format, &layout, &type);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, target->framebuffer);
+    glPixelStorei(GL_PACK_ROW_LENGTH, stride);
+    glReadPixels(region.x0, region.y0, pw_rect_width(region), pw_rect_height(region), layout, type, first);
+}

@@ -1,0 +1,34 @@
+// Offscreen framebuffers.
+#pragma once
+#include "base/error.h"
+#include "gpu/texture.h"
+
+// Zeroed, it is no target.
+typedef struct PwTarget {
+    unsigned framebuffer;
+    PwTexture color, depth;
+    bool owns_depth;
+} PwTarget;
+
+typedef struct PwTargetDesc {
+    PwFormat format;
+    int width, height;
+    bool with_depth;
+    const PwTarget *depth_of; // Shares that target's depth, and must not outlive it.
+} PwTargetDesc;
+
+// Does nothing if the target exists already.
+bool pw_target_ensure(PwTarget *target, const PwTargetDesc *desc, PwError *err);
+void pw_target_free(PwTarget *target);
+
+// Directs drawing to `region` of the target. The viewport is always the whole target, so that a pixel comes out the
+// same whatever region it is drawn in.
+void pw_target_begin(const PwTarget *target, PwRect region);
+// Both clear the region just begun: to a linear premultiplied colour (IDs to zero), and to the far plane.
+void pw_target_clear_color(const PwTarget *target, const float color[4]);
+void pw_target_clear_depth(void);
+
+// Copies colours bit for bit, shifted right by `shift`. A NULL `to` is the window.
+void pw_target_copy(const PwTarget *from, const PwTarget *to, PwRect region, int shift);
+// Reads the colour or the depth. `first` receives the region's bottom left pixel, and rows are `stride` pixels apart.
+void pw_target_read(const PwTarget *target, bool depth, PwRect region, void *first, int stride);

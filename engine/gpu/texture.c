@@ -1,0 +1,87 @@
+#include "gpu/texture.h"
+
+#include <glad/gl.h>
+
+// Textures are set up on a unit that no shader reads, so that doing so disturbs nothing.
+#define WORKBENCH PW_UNITS
+
+static const struct {
+    GLint internal;
+    GLenum layout, type;
+} formats[] = {
+    [PW_FORMAT_COLOR] = {GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE},
+    [PW_FORMAT_IDS] = {GL_RG32UI, GL_RG_INTEGER, GL_UNSIGNED_INT},
+    [PW_FORMAT_DEPTH] = {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT},
+    [PW_FORMAT_COVERAGE] = {GL_R8, GL_RED, GL_UNSIGNED_BYTE},
+};
+
+void pw_format_layout(PwFormat format, unsigned *layout, unsigned *type) {
+    *layout = formats[format].layout;
+    *type = formats[format].type;
+}
+
+void pw_texture_bind(const PwTexture *texture, PwUnit unit) {
+    glActiveTexture(GL_TEXTURE0 + unit);
+    glBindTexture(GL_TEXTURE_2D, texture->name);
+}
+
+static void set_filters(GLint shrinking, GLint enlarging) {
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, shrinking);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, enlarging);
+}
+
+PwTexture pw_texture_new(PwFormat format, int width, int height, const void *pixels) {
+    PwTexture texture = {0, width, height, format};
+    glGenTextures(1, &texture.name);
+    pw_texture_bind(&texture, WORKBENCH);
+    set_filters(GL_NEAREST, GL_NEAREST);
+    glTexImage2D(GL_TEXTURE_2D, 0, formats[format].internal, width, height, 0, formats[format].layout,
+                 formats[format].type, pixels);
+    if (glGetError() == GL_OUT_OF_MEMORY) pw_texture_free(&texture);
+    return texture;
+}
+
+void pw_texture_free(PwTexture *texture) {
+    if (texture->name) glDeleteTextures(1, &texture->name);
+    *texture = (PwTexture){0};
+}
+
+void pw_texture_smooth(const PwTexture *texture, bool mipmaps, const int wrap[2]) {
+    static const GLint wraps[] = {GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
+    pw_texture_bind(texture, WORKBENCH);
+    if (mipmaps) glGenerateMipmap(GL_TEXTURE_2D);
+    set_filters(mipmaps ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR, GL_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wraps[wrap[0]]);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wraps[wrap[1]]);
+}
+
+void pw_texture_write_rows(const PwTexture *texture, int begin, int end, const void *pixels) {
+    pw_texture_bind(texture, WORKBENCH);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, begin, texture->width, end - begin, formats[texture->format].layout,
+                    formats[texture->format].type, pixels);
+}
+
+static GLsizeiptr bytes(uint32_t texels) { return (GLsizeiptr)(texels * sizeof(PwTexel)); }
+
+bool pw_texels_reset(PwTexelBuffer *texels, PwUnit unit, const PwTexel *items, uint32_t capacity) {
+    if (!texels->buffer) glGenBuffers(1, &texels->buffer);
+    if (!texels->texture) glGenTextures(1, &texels->texture);
+    glBindBuffer(GL_COPY_WRITE_BUFFER, texels->buffer);
+    glBufferData(GL_COPY_WRITE_BUFFER, bytes(capacity), items, items ? GL_STREAM_DRAW : GL_STATIC_DRAW);
+    texels->capacity = glGetError() == GL_OUT_OF_MEMORY ? 0 : capacity;
+    glActiveTexture(GL_TEXTURE0 + unit);
+    glBindTexture(GL_TEXTURE_BUFFER, texels->texture);
+    glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32UI, texels->buffer);
+    return texels->capacity == capacity;
+}
+
+void pw_texels_write(const PwTexelBuffer *texels, uint32_t at, const PwTexel *items, uint32_t count) {
+    glBindBuffer(GL_COPY_WRITE_BUFFER, texels->buffer);
+    glBufferSubData(GL_COPY_WRITE_BUFFER, bytes(at), bytes(count), items);
+}
+
+void pw_texels_free(PwTexelBuffer *texels) {
+    glDeleteTextures(1, &texels->texture);
+    glDeleteBuffers(1, &texels->buffer);
+    *texels = (PwTexelBuffer){0};
+}

@@ -1,0 +1,58 @@
+// Images and buffers that shaders read.
+#pragma once
+#include "base/rect.h"
+
+#include <stdint.h>
+
+// Where each of the shaders' samplers looks; see pw_program_link.
+typedef enum PwUnit {
+    PW_UNIT_POOL,
+    PW_UNIT_RECORDS,
+    PW_UNIT_IMAGE,
+    PW_UNIT_ATLAS,
+    PW_UNIT_SOURCE,
+    PW_UNIT_EXTRA,
+    PW_UNITS
+} PwUnit;
+
+typedef enum PwFormat {
+    PW_FORMAT_COLOR,    // sRGB RGBA bytes: shaders and blending see linear light.
+    PW_FORMAT_IDS,      // Two 32-bit integers.
+    PW_FORMAT_DEPTH,    // One float.
+    PW_FORMAT_COVERAGE, // One byte.
+} PwFormat;
+
+// Zeroed, it is no texture.
+typedef struct PwTexture {
+    unsigned name;
+    int width, height;
+    PwFormat format;
+} PwTexture;
+
+// `pixels` may be NULL. The result has no name if the driver has no memory for it.
+PwTexture pw_texture_new(PwFormat format, int width, int height, const void *pixels);
+void pw_texture_free(PwTexture *texture);
+// Filters smoothly from now on. `wrap` is, along u and v, 0 to repeat, 1 to clamp and 2 to mirror.
+void pw_texture_smooth(const PwTexture *texture, bool mipmaps, const int wrap[2]);
+// `pixels` starts at row `begin`.
+void pw_texture_write_rows(const PwTexture *texture, int begin, int end, const void *pixels);
+void pw_texture_bind(const PwTexture *texture, PwUnit unit);
+// OpenGL's names for a pixel's layout in memory.
+void pw_format_layout(PwFormat format, unsigned *layout, unsigned *type);
+
+typedef union PwTexel {
+    uint32_t bits[4];
+    float numbers[4];
+} PwTexel;
+
+// An array that shaders index, bound to its unit for good. Zeroed, it is empty.
+typedef struct PwTexelBuffer {
+    unsigned buffer, texture;
+    uint32_t capacity;
+} PwTexelBuffer;
+
+// Replaces the buffer, without waiting for the draws that read the old one. `items` is NULL for contents that are
+// written later and kept. False, with no capacity left, if the driver has no memory for it.
+bool pw_texels_reset(PwTexelBuffer *texels, PwUnit unit, const PwTexel *items, uint32_t capacity);
+void pw_texels_write(const PwTexelBuffer *texels, uint32_t at, const PwTexel *items, uint32_t count);
+void pw_texels_free(PwTexelBuffer *texels);

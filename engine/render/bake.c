@@ -1,0 +1,112 @@
+#include "render/bake.h"
+
+#include "geometry/normals.h"
+#include "render/layout.h"
+
+#include <string.h>
+
+enum { BUCKETS = 512 };
+
+typedef struct Oven {
+    const PwMeshData *data;
+    PwTexel *vertices;
+    uint32_t stride, count;
+    uint8_t buckets[BUCKETS]; // One more than the number of the last vertex with that hash.
+} Oven;
+
+static uint32_t pack_normal(const float n[3]) {
+    float sum = fabsf(n[0]) + fabsf(n[1]) + fabsf(n[2]);
+    if (!(sum > 1e-37F && sum < INFINITY)) return 0;
+    float x = n[0] / sum, y = n[1] / sum;
+    if (n[2] < 0) {
+        float folded = copysignf(1 - fabsf(y), x);
+        y = copysignf(1 - fabsf(x), y);
+        x = folded;
+    }
+    // Rounding away from zero keeps the sign that unfolding goes by.
+    return (uint16_t)(int)(x * 32766 + copysignf(1, x)) | (uint32_t)(uint16_t)(int)(y * 32766 + copysignf(1, y)) << 16;
+}
+
+static PwTexel paint_texel(const float uv[2], PwRgba rgba) {
+    PwColor color = pw_color_unpack(rgba);
+    PwTexel texel = {.numbers = {uv ? uv[0] : 0, uv ? uv[1] : 0}};
+    pw_pack_linear(
+        (float[]){pw_srgb_to_linear(color.r), pw_srgb_to_linear(color.g), pw_srgb_to_linear(color.b), color.a},
+        &texel.bits[2]);
+    return texel;
+}
+
+// `corner` is PW_NONE for a vertex that is no face's. Returns the vertex's number in the block.
+static uint32_t add_vertex(Oven *oven, uint32_t vertex, uint32_t corner, uint32_t normal, PwRgba face_color) {
+    const PwMeshData *data = oven->data;
+    PwTexel *fresh = &oven->vertices[(size_t)oven->count * oven->stride];
+    memcpy(fresh->numbers, data->positions[vertex], sizeof *data->positions);
+    fresh->bits[3] = normal;
+    if (oven->stride > 1) {
+        uint32_t uv = data->uvs_by_corner ? corner : vertex, color = data->colors_by_corner ? corner : vertex;
+        PwRgba rgba = face_color ? face_color : data->colors && color != PW_NONE ? data->colors[color] : UINT32_MAX;
+        fresh[1] = paint_texel(data->uvs && uv != PW_NONE ? data->uvs[uv] : NULL, rgba);
+    }
+    uint8_t *bucket = &oven->buckets[(vertex * 0x9E3779B1U + normal * 0x85EBCA6BU) >> 23];
+    if (*bucket) {
+        const PwTexel *old = &oven->vertices[(size_t)(*bucket - 1) * oven->stride];
+        if (memcmp(old->bits, fresh->bits, sizeof *old) == 0 &&
+            (oven->stride == 1 || memcmp(old[1].bits, fresh[1].bits, sizeof *old) == 0))
+            return *bucket - 1;
+    }
+    *bucket = (uint8_t)++oven->count;
+    return oven->count - 1;
+}
+
+static uint32_t bake_triangle(Oven *oven, PwNormals *normals, uint32_t triangle) {
+    const PwMeshData *data = oven->data;
+    uint32_t corners[3], face = pw_geometry_face_of(normals->geometry, triangle);
+    pw_geometry_triangle(normals->geometry, triangle, corners);
+    PwRgba face_color = data->face_colors ? data->face_colors[face] : 0;
+    uint32_t word = pw_geometry_real_edges(normals->geometry, triangle) << ELEMENT_EDGES_SHIFT;
+    if (pw_lists_size(&data->faces, face) > 4) word |= ELEMENT_NGON;
+    if (face_color) word |= ELEMENT_OWN_COLOR;
+    for (int k = 0; k < 3; k++) {
+        float normal[3];
+        pw_corner_normal(normals, face, corners[k], normal);
+        word |= add_vertex(oven, data->faces.indices[corners[k]], corners[k], pack_normal(normal), face_color) << 8 * k;
+    }
+    return word;
+}
+
+static uint32_t bake_stroke(Oven *oven, PwSegment segment) {
+    uint32_t word = add_vertex(oven, segment.from, PW_NONE, 0, 0);
+    if (segment.to == segment.from) return word * 0x010101;
+    word |= add_vertex(oven, segment.to, PW_NONE, 0, 0) << 8;
+    return word | add_vertex(oven, segment.before, PW_NONE, 0, 0) << 16;
+}
+
+static bool has_face_colors(const PwGeometry *geometry, const uint32_t *triangles, uint32_t count) {
+    for (uint32_t i = 0; geometry->data.face_colors && i < count; i++)
+        if (geometry->data.face_colors[pw_geometry_face_of(geometry, triangles[i])]) return true;
+    return false;
+}
+
+void pw_bake(const PwGeometry *geometry, PwElementKind kind, float crease_angle, uint32_t cluster, PwBaked *out) {
+    const PwClusters *clusters = geometry->clusters[kind];
+    uint32_t count;
+    const uint32_t *elements = pw_cluster_elements(clusters, cluster, &count);
+    out->painted = geometry->data.colors || (kind == PW_TRIANGLES && has_face_colors(geometry, elements, count));
+    bool two_texels = out->painted || geometry->data.uvs;
+    out->lead = (count + 3) / 4;
+    out->texels[0] = (PwTexel){0};
+    out->texels[out->lead] = (PwTexel){.bits = {cluster * clusters->size}};
+    Oven oven = {.data = &geometry->data, .vertices = &out->texels[out->lead + 1], .stride = two_texels ? 2 : 1};
+    PwNormals normals;
+    if (kind == PW_TRIANGLES) pw_normals_init(&normals, geometry, crease_angle);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t element = elements[i], word;
+        if (kind == PW_TRIANGLES)
+            word = bake_triangle(&oven, &normals, element);
+        else
+            word = bake_stroke(&oven, kind == PW_SEGMENTS ? geometry->segments[element]
+                                                          : (PwSegment){element, element, element});
+        out->texels[out->lead - 1 - i / 4].bits[i % 4] = word | (two_texels ? ELEMENT_PAINTED : 0);
+    }
+    out->size = out->lead + 1 + oven.count * oven.stride;
+}

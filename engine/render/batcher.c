@@ -1,0 +1,174 @@
+#include "render/batcher.h"
+
+#include "render/bind.h"
+#include "render/labels.h"
+
+enum { MANY_BATCHES = 48, GLYPH_TEXELS = 2, RECORD_BUFFER_TEXELS = 65536 };
+
+void pw_batcher_init(PwBatcher *batcher, const PwDevice *device) {
+    *batcher = (PwBatcher){.device = device};
+    pw_stream_init(&batcher->stream);
+    pw_atlas_init(&batcher->atlas);
+}
+
+void pw_batcher_free(PwBatcher *batcher) {
+    pw_programs_free(&batcher->programs);
+    pw_stream_free(&batcher->stream);
+    pw_texels_free(&batcher->record_buffer);
+    pw_atlas_free(&batcher->atlas);
+    pw_texture_free(&batcher->atlas_texture);
+    pw_array_free(&batcher->glyphs);
+    pw_array_free(&batcher->records);
+    pw_array_free(&batcher->runs);
+    pw_array_free(&batcher->batches);
+}
+
+PwTexel *pw_batcher_records(PwBatcher *batcher, size_t count) {
+    pw_array_reserve(&batcher->records, RECORD_BUFFER_TEXELS);
+    batcher->record_texels = batcher->records.count = count * RECORD_TEXELS;
+    batcher->runs.count = batcher->batches.count = 0;
+    return batcher->records.items;
+}
+
+// Whether one program with the features of both, and blending if either has it, can draw both.
+static bool can_share(const PwMaterial *a, const PwMaterial *b) {
+    PwRasterState x = a->raster, y = b->raster;
+    return a->texture == b->texture && a->shader == b->shader && a->uniforms == b->uniforms && a->clip == b->clip &&
+           a->screen == b->screen && !((a->features ^ b->features) & PW_FEATURE_FLAT_DEPTH) && x.culled == y.culled &&
+           x.depth_written == y.depth_written && x.depth_test == y.depth_test && x.lift == y.lift;
+}
+
+void pw_batcher_use(PwBatcher *batcher, const PwMaterial *material) {
+    if (batcher->batches.count && !batcher->batches.items[batcher->batches.count - 1].count) batcher->batches.count--;
+    const PwMaterial *last =
+        batcher->batches.count ? &batcher->batches.items[batcher->batches.count - 1].material : NULL;
+    if (!last || last->features != material->features || last->raster.blended != material->raster.blended ||
+        !can_share(last, material))
+        pw_array_push(&batcher->batches, (PwBatch){.material = *material, .first = batcher->runs.count});
+}
+
+// For a GPU each run is an instance. A software driver gets the wanted triangles alone, a run for each vertex.
+void pw_batcher_add(PwBatcher *batcher, PwRun run, uint64_t wanted) {
+    PwBatch *batch = &batcher->batches.items[batcher->batches.count - 1];
+    uint32_t count = run.words[1] >> RUN_COUNT_SHIFT & 127;
+    if (!batcher->device->software) {
+        pw_array_push(&batcher->runs, run);
+        batch->longest = PW_MAX(batch->longest, count);
+        batcher->triangles += count;
+    } else {
+        pw_array_reserve(&batcher->runs, batcher->runs.count + 3 * (size_t)count);
+        PwRun *first = &batcher->runs.items[batcher->runs.count], *next = first;
+        for (wanted &= UINT64_MAX >> (64 - count); wanted; wanted &= wanted - 1, next += 3)
+            next[0] = next[1] = next[2] =
+                (PwRun){{run.words[0], run.words[1] + ((uint32_t)__builtin_ctzll(wanted) << RUN_FIRST_SHIFT)}};
+        batcher->runs.count += (size_t)(next - first);
+        batcher->triangles += (size_t)(next - first) / 3;
+    }
+    batch->count = batcher->runs.count - batch->first;
+}
+
+static bool add_glyphs(PwBatcher *batcher, const PwMaterial *material, uint32_t record, PwRect box, PwError *err) {
+    for (size_t done = 0; done < batcher->glyphs.count;) {
+        uint32_t count = (uint32_t)PW_MIN(batcher->glyphs.count - done, 32);
+        if (batcher->records.count + (size_t)count * GLYPH_TEXELS > RECORD_BUFFER_TEXELS &&
+            !pw_batcher_flush(batcher, err))
+            return false;
+        pw_batcher_use(batcher, material);
+        pw_batcher_add(batcher, pw_run(KIND_GLYPH, (uint32_t)batcher->records.count, record, 0, 2 * count), UINT64_MAX);
+        for (; count; count--, done++) {
+            const PwGlyph *g = &batcher->glyphs.items[done];
+            const float texel = 1.0F / PW_ATLAS_SIDE;
+            pw_array_push(&batcher->records,
+                          (PwTexel){.numbers = {(float)(box.x0 + g->x), (float)(box.y1 - g->y - g->height),
+                                                (float)g->width, (float)g->height}});
+            pw_array_push(&batcher->records,
+                          (PwTexel){.numbers = {(float)g->u * texel, (float)(g->v + g->atlas_height) * texel,
+                                                (float)g->atlas_width * texel, (float)-g->atlas_height * texel}});
+        }
+    }
+    return true;
+}
+
+bool pw_batcher_add_label(PwBatcher *batcher, const PwMaterial *material, const PwSubject *subject, uint32_t record,
+                          PwError *err) {
+    PwFootprint footprint = pw_label_footprint(subject);
+    PwTexel *texels = &batcher->records.items[(size_t)record * RECORD_TEXELS];
+    PwVec3 anchor = pw_label_anchor(subject);
+    for (int i = 0; i < 3; i++) texels[i].numbers[3] = (float)anchor.v[i];
+    texels[RECORD_DEPTH].numbers[2] = footprint.depth;
+
+    batcher->glyphs.count = 0;
+    if (batcher->pass != PW_PASS_COLOR) { // A label is hit, and outlined, as its box.
+        pw_array_push(&batcher->glyphs,
+                      (PwGlyph){.width = pw_rect_width(footprint.pixels), .height = pw_rect_height(footprint.pixels)});
+        return add_glyphs(batcher, material, record, footprint.pixels, err);
+    }
+    PwText text = pw_label_of(subject->props);
+    for (size_t done = 0;; done += batcher->glyphs.count, batcher->glyphs.count = 0) {
+        bool complete = pw_text_layout(&batcher->atlas, &text, (float)subject->view->scale, done, &batcher->glyphs);
+        if (!add_glyphs(batcher, material, record, footprint.pixels, err)) return false;
+        if (complete) return true;
+        if (!pw_batcher_flush(batcher, err)) return false;
+        pw_atlas_clear(&batcher->atlas);
+    }
+}
+
+static void upload_atlas(PwBatcher *batcher) {
+    PwAtlas *atlas = &batcher->atlas;
+    if (atlas->changed_begin >= atlas->changed_end) return;
+    if (batcher->atlas_texture.name) {
+        pw_texture_write_rows(&batcher->atlas_texture, atlas->changed_begin, atlas->changed_end,
+                              &atlas->coverage[(size_t)atlas->changed_begin * PW_ATLAS_SIDE]);
+    } else {
+        batcher->atlas_texture = pw_texture_new(PW_FORMAT_COVERAGE, PW_ATLAS_SIDE, PW_ATLAS_SIDE, atlas->coverage);
+        pw_texture_smooth(&batcher->atlas_texture, false, (int[]){PW_WRAP_CLAMP, PW_WRAP_CLAMP});
+        pw_texture_bind(&batcher->atlas_texture, PW_UNIT_ATLAS);
+    }
+    atlas->changed_begin = atlas->changed_end = 0;
+}
+
+// A few batches each get the leanest program. Where looks alternate, one program that can do them all is cheaper.
+static void merge_batches(PwBatcher *batcher) {
+    PwBatch *kept = batcher->batches.items;
+    for (const PwBatch *batch = kept + 1; batch < batcher->batches.items + batcher->batches.count; batch++) {
+        if (!can_share(&kept->material, &batch->material)) {
+            *++kept = *batch;
+            continue;
+        }
+        kept->material.features |= batch->material.features;
+        kept->material.raster.blended |= batch->material.raster.blended;
+        kept->count += batch->count;
+        kept->longest = PW_MAX(kept->longest, batch->longest);
+    }
+    batcher->batches.count = (size_t)(kept + 1 - batcher->batches.items);
+}
+
+static bool draw_batches(PwBatcher *batcher, PwError *err) {
+    if (!pw_texels_reset(&batcher->record_buffer, PW_UNIT_RECORDS, batcher->records.items,
+                         (uint32_t)batcher->records.count))
+        return pw_fail(err, "out of graphics memory");
+    pw_stream_load(&batcher->stream, batcher->runs.items, batcher->runs.count);
+    upload_atlas(batcher);
+    if (batcher->batches.count > MANY_BATCHES) merge_batches(batcher);
+    for (const PwBatch *batch = batcher->batches.items; batch < batcher->batches.items + batcher->batches.count;
+         batch++) {
+        if (!batch->count) continue;
+        unsigned program =
+            pw_scene_program(&batcher->programs, batcher->pass, batch->material.features, batch->material.shader, err);
+        if (!program ||
+            !pw_bind_material(batcher->device, batcher->scene, batcher->view, &batch->material, program, err))
+            return false;
+        if (batcher->device->software)
+            pw_stream_draw_vertices(&batcher->stream, batch->first, batch->count);
+        else
+            pw_stream_draw_instances(&batcher->stream, batch->first, batch->count, batch->longest);
+    }
+    return true;
+}
+
+bool pw_batcher_flush(PwBatcher *batcher, PwError *err) {
+    bool drawn = !batcher->runs.count || draw_batches(batcher, err);
+    batcher->runs.count = batcher->batches.count = 0;
+    batcher->records.count = batcher->record_texels;
+    return drawn;
+}

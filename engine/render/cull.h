@@ -1,0 +1,42 @@
+// Which clusters of a piece, and which of their triangles, are worth handing to OpenGL. Everything here errs on the
+// side of drawing: OpenGL alone decides what covers a pixel.
+#pragma once
+#include "render/occlusion.h"
+#include "render/pieces.h"
+
+typedef struct PwCulling {
+    const PwOcclusion *occlusion;
+    bool by_facing; // Leave out clusters that face the culled way.
+    // Leave out single triangles that are culled, hidden or between pixel centres. A GPU does that faster than any
+    // CPU, but a software driver spends more on each such triangle than it takes to rule it out here.
+    bool by_triangle;
+    float snap; // The device's.
+} PwCulling;
+
+typedef struct PwSighting {
+    uint64_t triangles; // A bit for each of the cluster's triangles that is to be drawn.
+    uint32_t cluster;
+} PwSighting;
+
+// The piece's geometry must have its clusters. Returns how many sightings it wrote. Safe on any thread.
+uint32_t pw_cull_piece(const PwCulling *culling, const PwSubject *subject, const PwPiece *piece, PwSighting *sightings);
+
+// Where the viewer is among a geometry's positions: a point (w = 1), or a direction (w = 0) if orthographic.
+typedef struct PwViewer {
+    PwVec3 place;
+    double w;
+} PwViewer;
+
+// False if the object is squashed flat, so that there is no such place.
+bool pw_viewer_of(const PwSubject *subject, PwViewer *viewer);
+
+static inline PwVec3 pw_toward_viewer(const PwViewer *viewer, PwVec3 from) {
+    return pw_sub(viewer->place, pw_scale(from, viewer->w));
+}
+
+// 1 if the coat shows faces that are counter-clockwise to the viewer, -1 if clockwise ones, 0 if both.
+static inline int pw_facing_shown(const PwSubject *subject, PwCoat coat) {
+    return coat.side == PW_SIDE_BOTH                                                     ? 0
+           : (coat.side == PW_SIDE_FRONT) == (subject->props->winding == PW_WINDING_CCW) ? 1
+                                                                                         : -1;
+}

@@ -1,0 +1,99 @@
+#include "render/depth_range.h"
+
+#define SLACK 0.1        // Room in front for strokes and labels, which are drawn a little toward the camera.
+#define NEAR_SHARE 0.01  // Of an object that reaches the camera, this much of its depth is cut off...
+#define NEAR_FLOOR 1e-5  // ...and never less than this much of the scene's.
+#define UNKNOWN_REACH 50 // How many times its own size a shader with no stated reach is given room to move a mesh.
+
+typedef struct Search {
+    const PwScene *scene;
+    const PwView *view;
+    const PwIndex *index;
+    PwRealm realm;
+    PwTransform to_view;
+    PwFrustum frustum;
+    double focus; // The distance of the camera's target.
+    bool for_far; // The far end is found as the least negative distance.
+    double best;
+} Search;
+
+typedef struct Span {
+    double near, far;
+} Span;
+
+// `box` is relative to the index's origin, and `margin` in points.
+static Span span_of(const Search *search, PwBox box, double margin) {
+    PwVec3 axis = search->to_view.rows[2];
+    double middle = -pw_dot(axis, pw_box_centre(box)) - search->to_view.shift.z,
+           half = pw_dot(pw_abs(axis), pw_box_half(box));
+    const PwLens *lens = &search->view->world;
+    double reach = margin * search->view->scale / lens->zoom;
+    return (Span){middle - half - reach * fabs(pw_lens_w(lens, half - middle)),
+                  middle + half + reach * fabs(pw_lens_w(lens, -half - middle))};
+}
+
+static double bound(void *context, const PwBoxF *node) {
+    const Search *search = context;
+    Span span = span_of(search, pw_box_of(node), search->index->margin);
+    double cost = search->for_far ? -span.far : PW_MAX(span.near * (1 - SLACK), 0);
+    return cost >= search->best || pw_frustum_test(&search->frustum, pw_box_of(node)) == PW_OUTSIDE ? INFINITY : cost;
+}
+
+static PwBox box_of(const Search *search, PwSlot slot) {
+    PwBox box = pw_placement_box(search->scene, slot);
+    const PwProps *props = &pw_scene_object(search->scene, slot)->props;
+    const PwInherited *is = &pw_scene_placement(search->scene, slot)->is;
+    if (props->shader && props->mesh && !isfinite(props->shader->reach) && !is->anchor) {
+        PwTransform to_world = pw_positions_to_world(&is->world, props->mesh->geometry);
+        box = pw_transform_box(&to_world, pw_box_of(&props->mesh->geometry->bounds));
+        double room = UNKNOWN_REACH * pw_length(pw_box_half(box));
+        box = (PwBox){pw_sub(box.min, pw_vec3(room, room, room)), pw_add(box.max, pw_vec3(room, room, room))};
+    }
+    return (PwBox){pw_sub(box.min, search->index->origin), pw_sub(box.max, search->index->origin)};
+}
+
+static double round_out(double distance, bool up) { return exp2((up ? ceil : floor)(2 * log2(distance)) / 2); }
+
+// Leaves are judged by their exact boxes, so the result does not depend on the tree's history.
+static void visit(void *context, uint32_t leaf) {
+    Search *search = context;
+    PwSlot slot = search->index->slots.items[leaf];
+    PwBox box = box_of(search, slot);
+    double margin = pw_scene_placement(search->scene, slot)->margin;
+    Span span = span_of(search, box, margin);
+    PwFrustum own = pw_frustum(&search->view->world, &search->to_view, pw_view_rect(search->view),
+                               pw_view_margin(search->view, search->realm, margin) + 1, 0);
+    if (!(span.far > 0) || pw_frustum_test(&own, box) == PW_OUTSIDE) return;
+    double floor = pw_lens_is_perspective(&search->view->world) ? NEAR_SHARE * PW_MIN(span.far, search->focus) : 0;
+    // Rounding here already lets the search pass over all that would round the same.
+    double cost =
+        search->for_far ? -round_out(span.far, true) : round_out(PW_MAX(span.near * (1 - SLACK), floor), false);
+    search->best = PW_MIN(search->best, cost);
+}
+
+static double find_end(Search search, bool for_far) {
+    search.for_far = for_far;
+    search.best = INFINITY;
+    for (search.realm = PW_REALM_WORLD; search.realm <= PW_REALM_PINNED; search.realm++) {
+        search.index = &search.scene->placed.indexes[search.realm];
+        if (!search.index->count) continue;
+        search.to_view = pw_view_from(search.view, false, search.index->origin);
+        search.frustum = pw_frustum(&search.view->world, &search.to_view, pw_view_rect(search.view),
+                                    pw_view_margin(search.view, search.realm, search.index->margin) + 1, 0);
+        pw_bvh_minimise(&search.index->bvh, &search.best, &search, bound, visit);
+    }
+    return search.best;
+}
+
+void pw_fit_depth_range(const PwScene *scene, const PwView *view, double *near, double *far) {
+    double focus = pw_length(pw_sub(scene->camera.target, scene->camera.position));
+    Search search = {.scene = scene, .view = view, .focus = focus > 0 ? focus : INFINITY};
+    *far = -find_end(search, true) * (1 + SLACK);
+    *near = find_end(search, false);
+    if (!(*far > 0)) {
+        *near = 1;
+        *far = 2;
+    }
+    if (pw_lens_is_perspective(&view->world))
+        *near = PW_MAX(*near, round_out(NEAR_FLOOR * PW_MIN(*far, search.focus), false));
+}

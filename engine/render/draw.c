@@ -1,0 +1,197 @@
+// Pieces are drawn a group at a time. Between groups, the depth so far is read back when that is likely to pay, and
+// since solid pieces come front to back, it hides much of what follows.
+#include "render/draw.h"
+
+#include "base/parallel.h"
+#include "render/rims.h"
+
+// In triangles. A GPU draws a million in the time it takes to wait for it once.
+typedef struct Pace {
+    size_t group;       // Before culling.
+    size_t before_read; // Drawn since the last read.
+    size_t left;        // Still to come, before culling.
+} Pace;
+
+static const Pace software_pace = {65536, 6000, 16000}, hardware_pace = {1 << 20, 1 << 20, 1 << 22};
+
+typedef struct Job {
+    PwDrawer *drawer;
+    const PwDrawDesc *desc;
+    PwCulling culling;
+    PwTexel *records;
+} Job;
+
+void pw_drawer_init(PwDrawer *drawer, const PwScene *scene) {
+    drawer->scene = scene;
+    drawer->pool = pw_pool_new(&drawer->device);
+    pw_batcher_init(&drawer->batcher, &drawer->device);
+}
+
+void pw_drawer_free(PwDrawer *drawer) {
+    pw_batcher_free(&drawer->batcher);
+    pw_pool_free(drawer->pool);
+    pw_pieces_free(&drawer->pieces);
+    pw_occlusion_free(&drawer->occlusion);
+    pw_array_free(&drawer->entries);
+    pw_array_free(&drawer->sightings);
+    pw_array_free(&drawer->requests);
+    pw_array_free(&drawer->unclustered);
+}
+
+static const PwPiece *piece_at(const PwDrawer *drawer, size_t place) {
+    return &drawer->pieces.all.items[drawer->pieces.order.items[place].value];
+}
+
+// Lists the next pieces that are not hidden, as many as one group takes. Returns where it stopped.
+static size_t choose_group(PwDrawer *drawer, size_t place, size_t budget, size_t *left) {
+    uint32_t clusters = 0, most_clusters = pw_pool_limit(drawer->pool) - PW_PIECE_CLUSTERS;
+    size_t count = drawer->pieces.order.count, triangles = 0;
+    drawer->entries.count = 0;
+    for (; place < count && triangles < budget && drawer->entries.count < PW_MAX_RECORDS && clusters <= most_clusters;
+         place++) {
+        if (place + 8 < count) __builtin_prefetch(piece_at(drawer, place + 8));
+        const PwPiece *piece = piece_at(drawer, place);
+        *left -= piece->elements;
+        if (pw_occlusion_hides(&drawer->occlusion, piece->pixels, piece->depth)) continue;
+        pw_array_push(&drawer->entries, (PwEntry){.piece = piece, .first = clusters});
+        uint32_t size = pw_cluster_size(pw_part_kind(piece->coat.part));
+        clusters += (piece->elements + size - 1) / size;
+        triangles += piece->elements;
+    }
+    pw_array_reserve(&drawer->sightings, clusters);
+    return place;
+}
+
+static void build_clusters(void *context, size_t begin, size_t end) {
+    const PwDrawer *drawer = context;
+    for (size_t i = begin; i < end; i++) {
+        const PwPiece *piece = drawer->unclustered.items[i];
+        piece->geometry->claimed = false;
+        pw_clusters_of(piece->geometry, pw_part_kind(piece->coat.part));
+    }
+}
+
+// Small meshes get their clusters only when they first show.
+static void ensure_clusters(PwDrawer *drawer) {
+    do {
+        drawer->unclustered.count = 0;
+        for (size_t i = 0; i < drawer->entries.count; i++) {
+            const PwPiece *piece = drawer->entries.items[i].piece;
+            if (piece->coat.part == PW_PART_LABEL || piece->geometry->clusters[pw_part_kind(piece->coat.part)] ||
+                piece->geometry->claimed)
+                continue;
+            piece->geometry->claimed = true;
+            pw_array_push(&drawer->unclustered, piece);
+        }
+        pw_parallel_for(drawer->unclustered.count, 4, build_clusters, drawer);
+    } while (drawer->unclustered.count);
+}
+
+static void cull_entries(void *context, size_t begin, size_t end) {
+    const Job *job = context;
+    const PwDrawer *drawer = job->drawer;
+    for (size_t i = begin; i < end; i++) {
+        if (i + 4 < end) pw_scene_prefetch(drawer->scene, drawer->entries.items[i + 4].piece->slot);
+        PwEntry *entry = &drawer->entries.items[i];
+        const PwPiece *piece = entry->piece;
+        PwSubject subject = pw_subject(drawer->scene, job->desc->view, piece->slot);
+        bool label = piece->coat.part == PW_PART_LABEL;
+        if (!label)
+            entry->count = pw_cull_piece(&job->culling, &subject, piece, &drawer->sightings.items[entry->first]);
+        if (!label && !entry->count) continue;
+        entry->material =
+            pw_coat_apply(drawer->scene, &subject, piece->coat, job->desc->pass, &job->records[i * RECORD_TEXELS]);
+        entry->crease_angle = subject.props->crease_angle;
+    }
+}
+
+static bool require_blocks(PwDrawer *drawer, PwError *err) {
+    drawer->requests.count = 0;
+    for (const PwEntry *entry = drawer->entries.items; entry < drawer->entries.items + drawer->entries.count; entry++)
+        for (uint32_t i = 0; i < entry->count; i++)
+            pw_array_push(&drawer->requests,
+                          (PwBlockRequest){entry->piece->geometry, drawer->sightings.items[entry->first + i].cluster,
+                                           entry->crease_angle, pw_part_kind(entry->piece->coat.part), NULL});
+    return pw_pool_require(drawer->pool, drawer->requests.items, drawer->requests.count, err);
+}
+
+static void add_rims(const Job *job, const PwEntry *entry, uint32_t cluster, PwRun base) {
+    PwSubject subject = pw_subject(job->drawer->scene, job->desc->view, entry->piece->slot);
+    PwRun rims[PW_MAX_CLUSTER_RIMS];
+    for (uint32_t i = 0, count = pw_rims_of(&subject, entry->piece->coat, cluster, rims); i < count; i++)
+        pw_batcher_add(&job->drawer->batcher,
+                       (PwRun){{rims[i].words[0] | base.words[0], rims[i].words[1] | base.words[1]}}, UINT64_MAX);
+}
+
+static bool add_entries(const Job *job, PwError *err) {
+    PwDrawer *drawer = job->drawer;
+    const PwBlockRequest *request = drawer->requests.items;
+    for (uint32_t record = 0; record < drawer->entries.count; record++) {
+        const PwEntry *entry = &drawer->entries.items[record];
+        PwPart part = entry->piece->coat.part;
+        if (part == PW_PART_LABEL) {
+            PwSubject subject = pw_subject(drawer->scene, job->desc->view, entry->piece->slot);
+            if (!pw_batcher_add_label(&drawer->batcher, &entry->material, &subject, record, err)) return false;
+        }
+        for (uint32_t i = 0; i < entry->count; i++, request++) {
+            const PwSighting *sighting = &drawer->sightings.items[entry->first + i];
+            PwMaterial material = entry->material;
+            if (request->block->painted) material.features |= PW_FEATURE_PAINT;
+            pw_batcher_use(&drawer->batcher, &material);
+            uint32_t kind = part == PW_PART_FACES ? KIND_FACE : KIND_STROKE,
+                     count = 64 - (uint32_t)__builtin_clzll(sighting->triangles);
+            if (part == PW_PART_RIMS)
+                add_rims(job, entry, sighting->cluster, pw_run(0, request->block->address, record, 0, 0));
+            else
+                pw_batcher_add(&drawer->batcher, pw_run(kind, request->block->address, record, 0, count),
+                               sighting->triangles);
+        }
+    }
+    return true;
+}
+
+static bool draw_group(Job *job, PwError *err) {
+    PwDrawer *drawer = job->drawer;
+    size_t count = drawer->entries.count;
+    if (!count) return true;
+    ensure_clusters(drawer);
+    job->records = pw_batcher_records(&drawer->batcher, count);
+    // A small group is not worth waking a thread for.
+    size_t clusters = drawer->entries.items[count - 1].first + 1, shares = PW_CLAMP(clusters / 128, 1, 32);
+    pw_parallel_for(count, (count + shares - 1) / shares, cull_entries, job);
+    return require_blocks(drawer, err) && add_entries(job, err) && pw_batcher_flush(&drawer->batcher, err);
+}
+
+bool pw_draw(PwDrawer *drawer, const PwTarget *target, const PwDrawDesc *desc, PwDrawn *drawn, PwError *err) {
+    PwBatcher *batcher = &drawer->batcher;
+    batcher->scene = drawer->scene;
+    batcher->view = desc->view;
+    batcher->pass = desc->pass;
+    batcher->triangles = 0;
+    pw_pieces_gather(&drawer->pieces, drawer->scene, desc);
+    pw_occlusion_reset(&drawer->occlusion);
+
+    size_t left = 0, triangles_at_read = 0;
+    PwRect covered = {0};
+    for (const PwPiece *piece = drawer->pieces.all.items; piece < drawer->pieces.all.items + drawer->pieces.all.count;
+         piece++) {
+        left += piece->elements;
+        covered = pw_rect_union(covered, piece->pixels);
+        if (piece->haloed) drawn->haloed = pw_rect_union(drawn->haloed, piece->pixels);
+    }
+    bool software = drawer->device.software, occluding = !drawer->plain && desc->world && desc->pass != PW_PASS_MASK;
+    Pace pace = software ? software_pace : hardware_pace;
+    Job job = {
+        drawer, desc, {&drawer->occlusion, !drawer->plain, !drawer->plain && software, drawer->device.snap}, NULL};
+    for (size_t place = 0; place < drawer->pieces.order.count;) {
+        place = choose_group(drawer, place, pace.group, &left);
+        if (!draw_group(&job, err)) return false;
+        if (occluding && batcher->triangles - triangles_at_read >= pace.before_read && left >= pace.left) {
+            pw_occlusion_read(&drawer->occlusion, target, covered);
+            triangles_at_read = batcher->triangles;
+        }
+    }
+    drawn->covered = pw_rect_union(drawn->covered, covered);
+    drawn->triangles += batcher->triangles;
+    return true;
+}

@@ -1,0 +1,80 @@
+#include "render/id_buffer.h"
+
+#include <string.h>
+
+enum { TILE = 4 };
+
+void pw_ids_free(PwIdBuffer *buffer) {
+    pw_target_free(&buffer->target);
+    free(buffer->ids);
+    free(buffer->tiles);
+    *buffer = (PwIdBuffer){0};
+}
+
+static PwRect tiles_of(PwRect rect) {
+    return (PwRect){rect.x0 / TILE, rect.y0 / TILE, (rect.x1 + TILE - 1) / TILE, (rect.y1 + TILE - 1) / TILE};
+}
+
+static void stamp(PwIdBuffer *buffer, PwRect tiles, uint32_t era) {
+    for (int y = tiles.y0; y < tiles.y1; y++)
+        for (int x = tiles.x0; x < tiles.x1; x++) buffer->tiles[y * buffer->tile_columns + x] = era;
+}
+
+void pw_ids_forget(PwIdBuffer *buffer, PwRect rect) {
+    if (buffer->tiles && !pw_rect_is_empty(rect)) stamp(buffer, tiles_of(rect), 0);
+}
+
+void pw_ids_forget_all(PwIdBuffer *buffer) {
+    if (!buffer->tiles || ++buffer->era) return;
+    memset(buffer->tiles, 0, buffer->tile_count * sizeof *buffer->tiles);
+    buffer->era = 1;
+}
+
+static bool allocate(PwIdBuffer *buffer, const PwView *view, PwError *err) {
+    PwRect tiles = tiles_of(pw_view_rect(view));
+    *buffer = (PwIdBuffer){.ids = pw_try_alloc(pw_rect_area(pw_view_rect(view)), sizeof(PwId)),
+                           .tiles = pw_try_alloc(pw_rect_area(tiles), sizeof(uint32_t)),
+                           .era = 1,
+                           .width = view->width,
+                           .tile_columns = tiles.x1,
+                           .tile_count = tiles.x1 * tiles.y1};
+    if (!buffer->ids || !buffer->tiles)
+        pw_fail(err, "not enough memory to pick in %d x %d pixels", view->width, view->height);
+    else if (pw_target_ensure(&buffer->target, &(PwTargetDesc){PW_FORMAT_IDS, view->width, view->height, true, NULL},
+                              err))
+        return true;
+    pw_ids_free(buffer);
+    return false;
+}
+
+static PwRect stale_tiles(const PwIdBuffer *buffer, PwRect tiles) {
+    PwRect stale = {0};
+    for (int y = tiles.y0; y < tiles.y1; y++)
+        for (int x = tiles.x0; x < tiles.x1; x++)
+            if (buffer->tiles[y * buffer->tile_columns + x] != buffer->era)
+                stale = pw_rect_union(stale, (PwRect){x, y, x + 1, y + 1});
+    return stale;
+}
+
+bool pw_ids_update(PwIdBuffer *buffer, PwDrawer *drawer, const PwView *view, PwRect region, PwFilter filter,
+                   PwError *err) {
+    if (!buffer->tiles && !allocate(buffer, view, err)) return false;
+    PwRect tiles = tiles_of(region);
+    if (!filter.accepts) {
+        tiles = stale_tiles(buffer, tiles);
+        if (pw_rect_is_empty(tiles)) return true;
+        region = pw_rect_intersect((PwRect){tiles.x0 * TILE, tiles.y0 * TILE, tiles.x1 * TILE, tiles.y1 * TILE},
+                                   pw_view_rect(view));
+    }
+    stamp(buffer, tiles, 0);
+    pw_target_begin(&buffer->target, region);
+    pw_target_clear_color(&buffer->target, NULL);
+    pw_target_clear_depth();
+    PwDrawDesc desc = {
+        .view = view, .region = region, .pass = PW_PASS_IDS, .world = true, .screen = true, .filter = filter};
+    if (!pw_draw(drawer, &buffer->target, &desc, &(PwDrawn){0}, err)) return false;
+    pw_target_read(&buffer->target, false, region, &buffer->ids[(size_t)region.y0 * buffer->width + region.x0],
+                   buffer->width);
+    if (!filter.accepts) stamp(buffer, tiles, buffer->era);
+    return true;
+}

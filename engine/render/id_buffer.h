@@ -1,0 +1,33 @@
+// The ID framebuffer and a copy of it in memory, both kept in small tiles for as long as nothing changes there.
+#pragma once
+#include "render/draw.h"
+
+typedef struct PwId {
+    PwSlot slot;      // 0 for nothing, and for a blocker.
+    uint32_t element; // Its kind (a PwElementKind, or ID_LABEL) and its place in the geometry's cluster order.
+} PwId;
+
+static inline uint32_t pw_id_kind(PwId id) { return id.element >> ID_KIND_SHIFT; }
+static inline uint32_t pw_id_place(PwId id) { return id.element & ((1U << ID_KIND_SHIFT) - 1); }
+
+// Zeroed, it is ready. `ids` has a row for each of the view's.
+typedef struct PwIdBuffer {
+    PwTarget target;
+    PwId *ids;
+    uint32_t *tiles; // A tile holds while its entry is `era`.
+    uint32_t era;
+    int width, tile_columns, tile_count;
+} PwIdBuffer;
+
+void pw_ids_free(PwIdBuffer *buffer);
+void pw_ids_forget(PwIdBuffer *buffer, PwRect rect);
+void pw_ids_forget_all(PwIdBuffer *buffer);
+
+// Makes `ids` right within `region`, which lies in the view and is not empty, until the next call. The target then
+// has the depth there too, with screen objects at 0.
+bool pw_ids_update(PwIdBuffer *buffer, PwDrawer *drawer, const PwView *view, PwRect region, PwFilter filter,
+                   PwError *err);
+
+static inline PwId pw_ids_at(const PwIdBuffer *buffer, int x, int y) {
+    return buffer->ids[(size_t)y * buffer->width + x];
+}

@@ -1,0 +1,97 @@
+// From an object's properties to what is drawn for it, in which order and with which state.
+#pragma once
+#include "gpu/device.h"
+#include "gpu/texture.h"
+#include "render/layout.h"
+#include "render/view.h"
+
+typedef enum PwPass {
+    PW_PASS_COLOR,
+    PW_PASS_IDS,  // Leaves out what picks pass through.
+    PW_PASS_MASK, // Marks where outlined and glowing objects show, against the depth of a finished colour pass.
+    PW_PASSES,
+} PwPass;
+
+// The first three are drawn from the clusters of the element kind with the same number.
+typedef enum PwPart { PW_PART_FACES, PW_PART_SEGMENTS, PW_PART_POINTS, PW_PART_RIMS, PW_PART_LABEL } PwPart;
+typedef enum PwSide { PW_SIDE_BOTH, PW_SIDE_BACK, PW_SIDE_FRONT } PwSide;
+
+// Drawn in this order. Within a phase, ties go by layer and then by age.
+typedef enum PwPhase {
+    PW_PHASE_SOLID,  // Front to back, so that what is hidden can be left out.
+    PW_PHASE_FLAT,   // Opaque flat objects seen at an angle.
+    PW_PHASE_RIMS,   // Of the solid ones.
+    PW_PHASE_SORTED, // Back to front: all that blends, and flat objects seen square on, which may lie among it.
+    PW_PHASE_LAST,   // With depth settings of their own.
+    PW_PHASE_SCREEN,
+} PwPhase;
+
+// What the shaders must be able to do. In the order of their names in programs.c.
+enum {
+    PW_FEATURE_FACES = 1 << 0,
+    PW_FEATURE_STROKES = 1 << 1,
+    PW_FEATURE_GLYPHS = 1 << 2,
+    PW_FEATURE_WIRES = 1 << 3,
+    PW_FEATURE_PAINT = 1 << 4,
+    PW_FEATURE_TEXTURE = 1 << 5,
+    PW_FEATURE_CLIP = 1 << 6,
+    PW_FEATURE_FLAT_DEPTH = 1 << 7,
+    PW_FEATURE_DISPLACE = 1 << 8,
+    PW_FEATURE_SURFACE = 1 << 9,
+};
+
+// An object as one view sees it.
+typedef struct PwSubject {
+    PwSlot slot;
+    const PwProps *props;
+    const PwInherited *is;
+    PwGeometry *geometry; // NULL for a bare label.
+    const PwView *view;
+    const PwLens *lens;
+    PwTransform to_view; // From the geometry's positions.
+    const float *label_size;
+    bool flat, square_on;
+    PwVec3 plane_normal; // Of a flat one, in view space.
+    double plane_offset;
+} PwSubject;
+
+PwSubject pw_subject(const PwScene *scene, const PwView *view, PwSlot slot);
+// Whether a triangle that is counter-clockwise in the mesh's own coordinates is a front face when it is so on screen.
+bool pw_subject_keeps_winding(const PwSubject *subject);
+
+// One layer of an object's look: a part of it, from one side or both.
+typedef struct PwCoat {
+    uint8_t part, side, style, phase;
+    bool translucent; // It is blended over what is behind it, and hides nothing.
+    bool flat;        // Its depth comes from its plane.
+    int8_t lift;
+} PwCoat;
+
+#define PW_MAX_COATS 7
+
+// The coats to draw, in order. Returns how many.
+int pw_subject_coats(const PwSubject *subject, PwCoat coats[PW_MAX_COATS]);
+// In pixels: half the width of its wires and lines, and of its points.
+float pw_wire_radius(const PwSubject *subject);
+float pw_point_radius(const PwSubject *subject);
+// Where the part of a coat that lies in `box` of the geometry's positions may show.
+PwFootprint pw_coat_footprint(const PwSubject *subject, PwCoat coat, const PwBoxF *box);
+// How many pixels it may reach past its geometry.
+double pw_coat_margin(const PwSubject *subject, PwCoat coat);
+// The frustum that finds its clusters in a region.
+PwFrustum pw_coat_frustum(const PwSubject *subject, PwCoat coat, PwRect region);
+
+// What a draw call cannot vary.
+typedef struct PwMaterial {
+    PwImage *texture;
+    PwShader *shader;
+    const PwUniforms *uniforms;
+    PwSlot clip;
+    uint16_t features;
+    PwRasterState raster;
+    bool screen;
+} PwMaterial;
+
+// Fills in the record for a coat, and returns its material. Safe on any thread.
+PwMaterial pw_coat_apply(const PwScene *scene, const PwSubject *subject, PwCoat coat, PwPass pass,
+                         PwTexel record[RECORD_TEXELS]);

@@ -1,0 +1,101 @@
+#include "render/picture.h"
+
+// In sixteenths of a pixel. No two share a row, a column or a diagonal.
+static const int offsets[PW_SAMPLES][2] = {{-7, 1}, {-5, -5}, {-3, 5}, {-1, -1}, {1, -7}, {3, 7}, {5, -3}, {7, 3}};
+
+void pw_picture_free(PwPicture *picture) {
+    pw_halos_free(&picture->halos);
+    pw_target_free(&picture->shown);
+    pw_target_free(&picture->sample);
+    pw_target_free(&picture->sum);
+    *picture = (PwPicture){0};
+}
+
+static bool ensure(PwTarget *target, const PwView *view, bool with_depth, PwError *err) {
+    return pw_target_ensure(target, &(PwTargetDesc){PW_FORMAT_COLOR, view->width, view->height, with_depth, NULL}, err);
+}
+
+// Leaves `region` of the sample target finished.
+static bool draw_sample(PwPicture *picture, PwDrawer *drawer, PwDrawDesc desc, PwDrawn *drawn, PwError *err) {
+    const PwTarget *target = &picture->sample;
+    int reach = pw_halos_reach(drawer->scene);
+    desc.region = pw_rect_intersect(pw_rect_grow(desc.region, reach), pw_view_rect(desc.view));
+    PwColor c = drawer->scene->canvas.background;
+    pw_target_begin(target, desc.region);
+    pw_target_clear_color(target, (float[]){pw_srgb_to_linear(c.r) * c.a, pw_srgb_to_linear(c.g) * c.a,
+                                            pw_srgb_to_linear(c.b) * c.a, c.a});
+    pw_target_clear_depth();
+    // The world's halos lie under the screen's objects.
+    for (int screen = 0; screen < 2; screen++) {
+        desc.world = !screen;
+        desc.screen = screen;
+        drawn->haloed = (PwRect){0};
+        pw_target_begin(target, desc.region);
+        if (!pw_draw(drawer, target, &desc, drawn, err) ||
+            !pw_halos_draw(&picture->halos, drawer, target, desc, drawn->haloed, err))
+            return false;
+    }
+    return true;
+}
+
+bool pw_picture_repaint(PwPicture *picture, PwDrawer *drawer, const PwView *view, bool simplify, PwError *err) {
+    if (!ensure(&picture->shown, view, false, err) || !ensure(&picture->sample, view, true, err)) return false;
+    picture->triangles = 0;
+    for (; picture->damage.count; picture->damage.count--) {
+        PwRect region = picture->damage.rects[picture->damage.count - 1];
+        if (pw_rect_area(region) == pw_rect_area(pw_view_rect(view))) {
+            picture->rough = picture->smoothing = (PwRect){0};
+            picture->simplified = false;
+        }
+        PwDrawn drawn = {0};
+        if (!draw_sample(picture, drawer, (PwDrawDesc){.view = view, .region = region, .simplify = simplify}, &drawn,
+                         err))
+            return false;
+        pw_target_copy(&picture->sample, &picture->shown, region, 0);
+        picture->simplified |= drawn.simplified;
+        picture->triangles += drawn.triangles;
+        if (!drawer->scene->canvas.antialias) continue;
+        // Bare background needs no smoothing, unless samples of what was there before are still being summed.
+        PwRect edges = pw_rect_grow(drawn.covered, pw_halos_reach(drawer->scene) + 1);
+        bool bare_is_done = pw_rect_area(region) > 256 * 256 && pw_rect_is_empty(picture->smoothing);
+        picture->rough = pw_rect_union(picture->rough, bare_is_done ? pw_rect_intersect(edges, region) : region);
+    }
+    return true;
+}
+
+// What was repainted while the samples were summed stays as it is, and is smoothed next.
+static void show_sum(PwPicture *picture) {
+    PwRect all = picture->smoothing, hole = pw_rect_intersect(picture->rough, all);
+    if (pw_rect_is_empty(hole)) hole = (PwRect){all.x0, all.y0, all.x0, all.y0};
+    const PwRect around[] = {{all.x0, all.y0, all.x1, hole.y0},
+                             {all.x0, hole.y1, all.x1, all.y1},
+                             {all.x0, hole.y0, hole.x0, hole.y1},
+                             {hole.x1, hole.y0, all.x1, hole.y1}};
+    for (size_t i = 0; i < PW_COUNT(around); i++) pw_target_copy(&picture->sum, &picture->shown, around[i], 0);
+    picture->smoothing = (PwRect){0};
+}
+
+bool pw_picture_smooth(PwPicture *picture, PwDrawer *drawer, const PwView *view, PwError *err) {
+    if (pw_rect_is_empty(picture->smoothing)) {
+        picture->smoothing = picture->rough;
+        picture->rough = (PwRect){0};
+        picture->samples = 0;
+    }
+    PwView shifted = pw_view_shifted(*view, offsets[picture->samples][0] / 16.0, offsets[picture->samples][1] / 16.0);
+    PwEffectDesc add = {.effect = PW_EFFECT_COPY,
+                        .source = &picture->sample.color,
+                        .target = &picture->sum,
+                        .region = picture->smoothing,
+                        .mix = 1.0F / (float)++picture->samples};
+    bool drawn =
+        ensure(&picture->sum, view, false, err) &&
+        draw_sample(picture, drawer, (PwDrawDesc){.view = &shifted, .region = picture->smoothing}, &(PwDrawn){0}, err);
+    if (drawn && picture->samples == 1)
+        pw_target_copy(&picture->sample, &picture->sum, picture->smoothing, 0);
+    else if (!drawn || !pw_run_effect(drawer, &add, err)) {
+        picture->smoothing = (PwRect){0};
+        return false;
+    }
+    if (picture->samples == PW_SAMPLES) show_sum(picture);
+    return true;
+}

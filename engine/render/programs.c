@@ -1,0 +1,91 @@
+#include "render/programs.h"
+
+#include "base/embedded.h"
+#include "gpu/program.h"
+#include "render/user_shader.h"
+
+#include <stdio.h>
+
+#define VERSION "#version 330 core\n"
+
+static const char *const feature_names[] = {"FACES",   "STROKES", "GLYPHS",     "WIRES",    "PAINT",
+                                            "TEXTURE", "CLIP",    "FLAT_DEPTH", "DISPLACE", "SURFACE"};
+static const char *const pass_names[PW_PASSES] = {"COLOR", "IDS", "MASK"};
+static const char *const effect_names[PW_EFFECTS] = {"COPY",      "OUTLINE",  "GLOW_ACROSS",
+                                                     "GLOW_DOWN", "SHOW_IDS", "SHOW_DEPTH"};
+
+static const char *source(const char *name) { return pw_embedded_find(name)->begin; }
+
+static void free_variants(PwVariants *variants) {
+    for (size_t i = 0; i < variants->count; i++) pw_program_free(variants->items[i].program);
+    pw_array_free(variants);
+}
+
+void pw_programs_free(PwPrograms *programs) {
+    free_variants(&programs->variants);
+    for (int i = 0; i < PW_EFFECTS; i++) pw_program_free(programs->effects[i]);
+}
+
+// A script's shader is an object of its own in each stage, so its names and macros cannot disturb the engine's.
+static unsigned link_variant(PwPass pass, unsigned features, const PwShader *shader, PwError *err) {
+    char defines[512];
+    int length = snprintf(defines, sizeof defines, VERSION "#define %s\n", pass_names[pass]);
+    for (size_t i = 0; i < PW_COUNT(feature_names); i++)
+        if (features >> i & 1)
+            length += snprintf(defines + length, sizeof defines - length, "#define %s\n", feature_names[i]);
+    const char *layout = source("shaders/layout.glsl"), *common = source("shaders/scene.glsl"),
+               *user = source("shaders/user.glsl");
+    PwShaderSource sources[4];
+    size_t count = 0;
+    if (features & PW_FEATURE_DISPLACE)
+        sources[count++] = (PwShaderSource){
+            false, {VERSION "#define USER_VERTEX_STAGE\n", user, PW_USER_LINE_ONE, pw_user_text(shader)}};
+    if (features & PW_FEATURE_SURFACE)
+        sources[count++] = (PwShaderSource){true, {VERSION, user, PW_USER_LINE_ONE, pw_user_text(shader)}};
+    sources[count++] =
+        (PwShaderSource){false, {defines, "#define VARYING out\n", layout, common, source("shaders/scene.vert")}};
+    sources[count++] = (PwShaderSource){true,
+                                        {defines, "#define VARYING in\n", layout, common, user,
+                                         source("shaders/color.glsl"), source("shaders/scene.frag")}};
+    unsigned program = pw_program_link(sources, count, err);
+    if (!program && shader) pw_user_explain(shader, err);
+    return program;
+}
+
+unsigned pw_scene_program(PwPrograms *programs, PwPass pass, unsigned features, PwShader *shader, PwError *err) {
+    PwVariants *variants = shader ? &((PwShaderPrograms *)shader->gpu)->variants : &programs->variants;
+    unsigned key = features * PW_PASSES + pass;
+    for (size_t i = 0; i < variants->count; i++)
+        if (variants->items[i].key == key) return variants->items[i].program;
+    unsigned program = link_variant(pass, features, shader, err);
+    if (program) pw_array_push(variants, (PwVariant){key, program});
+    return program;
+}
+
+unsigned pw_effect_program(PwPrograms *programs, PwEffect effect, PwError *err) {
+    if (programs->effects[effect]) return programs->effects[effect];
+    const PwShaderSource sources[] = {{false, {VERSION, source("shaders/cover.vert")}},
+                                      {true,
+                                       {VERSION "#define ", effect_names[effect], "\n", source("shaders/color.glsl"),
+                                        source("shaders/effects.frag")}}};
+    return programs->effects[effect] = pw_program_link(sources, PW_COUNT(sources), err);
+}
+
+static void destroy(void *programs) { free_variants(&((PwShaderPrograms *)programs)->variants); }
+
+bool pw_shader_prepare(PwPrograms *programs, PwShader *shader, PwError *err) {
+    if (shader->gpu) return true;
+    unsigned features = (pw_user_defines(shader, "displace") ? PW_FEATURE_DISPLACE : 0) |
+                        (pw_user_defines(shader, "surface") ? PW_FEATURE_SURFACE : 0);
+    if (!features)
+        return pw_fail(err, "%s: defines neither `vec3 displace(vec3 position)` nor `vec4 surface(Surface s)`",
+                       shader->path->chars);
+    PwShaderPrograms *own = pw_shared_new(sizeof *own, destroy);
+    own->features = features;
+    shader->gpu = &own->shared;
+    if (features & PW_FEATURE_SURFACE) features |= PW_FEATURE_PAINT | PW_FEATURE_WIRES;
+    if (pw_scene_program(programs, PW_PASS_COLOR, features | PW_FEATURE_FACES, shader, err)) return true;
+    pw_release(own);
+    shader->gpu = NULL;
+    return false;
+}

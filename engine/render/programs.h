@@ -1,0 +1,46 @@
+// Shader programs, compiled from the embedded sources when a pass first needs them.
+#pragma once
+#include "base/array.h"
+#include "render/look.h"
+
+typedef enum PwEffect {
+    PW_EFFECT_COPY,
+    PW_EFFECT_OUTLINE,
+    PW_EFFECT_GLOW_ACROSS,
+    PW_EFFECT_GLOW_DOWN,
+    PW_EFFECT_SHOW_IDS,
+    PW_EFFECT_SHOW_DEPTH,
+    PW_EFFECTS,
+} PwEffect;
+
+typedef struct PwVariant {
+    unsigned key, program;
+} PwVariant;
+
+typedef PW_ARRAY(PwVariant) PwVariants;
+
+// Zeroed, it is ready.
+typedef struct PwPrograms {
+    PwVariants variants;
+    unsigned effects[PW_EFFECTS];
+} PwPrograms;
+
+void pw_programs_free(PwPrograms *programs);
+
+// Both return 0 on failure. `shader` is a script's, checked by pw_shader_prepare, or NULL.
+unsigned pw_scene_program(PwPrograms *programs, PwPass pass, unsigned features, PwShader *shader, PwError *err);
+unsigned pw_effect_program(PwPrograms *programs, PwEffect effect, PwError *err);
+
+// Finds out what a script's shader defines and compiles it once. An error names the shader's file and line.
+bool pw_shader_prepare(PwPrograms *programs, PwShader *shader, PwError *err);
+
+typedef struct PwShaderPrograms {
+    PwShared shared;
+    unsigned features; // PW_FEATURE_DISPLACE, PW_FEATURE_SURFACE or both.
+    PwVariants variants;
+} PwShaderPrograms;
+
+// 0 for NULL.
+static inline unsigned pw_shader_features(const PwShader *shader) {
+    return shader && shader->gpu ? ((const PwShaderPrograms *)shader->gpu)->features : 0;
+}

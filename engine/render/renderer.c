@@ -1,0 +1,179 @@
+#include "render/renderer.h"
+
+#include "render/state.h"
+
+#include <uv.h>
+
+#define SMOOTHING_BUDGET 6e6 // Nanoseconds that a frame may spend on being smooth at once.
+
+PwRenderer *pw_renderer_new(PwScene *scene, PwGlLoader loader, PwError *err) {
+    PwRenderer *renderer = pw_alloc(1, sizeof *renderer);
+    if (!pw_device_open(&renderer->drawer.device, loader, err)) {
+        free(renderer);
+        return NULL;
+    }
+    renderer->scene = scene;
+    pw_drawer_init(&renderer->drawer, scene);
+    return renderer;
+}
+
+void pw_renderer_free(PwRenderer *renderer) {
+    if (!renderer) return;
+    pw_picture_free(&renderer->picture);
+    pw_ids_free(&renderer->ids);
+    pw_target_free(&renderer->diagram);
+    pw_drawer_free(&renderer->drawer);
+    free(renderer);
+}
+
+bool pw_renderer_check_shader(PwRenderer *renderer, PwShader *shader, PwError *err) {
+    return pw_shader_prepare(&renderer->drawer.batcher.programs, shader, err);
+}
+
+static bool draw_diagram(PwRenderer *renderer, bool depth, PwError *err) {
+    const PwView *view = &renderer->view;
+    const PwTarget *ids = &renderer->ids.target;
+    PwEffectDesc effect = {depth ? PW_EFFECT_SHOW_DEPTH : PW_EFFECT_SHOW_IDS,
+                           depth ? &ids->depth : &ids->color,
+                           NULL,
+                           &renderer->diagram,
+                           pw_view_rect(view),
+                           {0},
+                           false,
+                           0};
+    if (!pw_ids_update(&renderer->ids, &renderer->drawer, view, effect.region, (PwFilter){0}, err)) return false;
+    if (depth) {
+        float least = 1, most = 0;
+        pw_occlusion_read(&renderer->drawer.occlusion, ids, effect.region);
+        for (size_t i = 0; i < pw_rect_area(effect.region); i++) {
+            float d = renderer->drawer.occlusion.pixels.items[i];
+            if (d > PW_SCREEN_DEPTH) least = PW_MIN(least, d);
+            if (d < 1) most = PW_MAX(most, d);
+        }
+        // One over w is linear in depth, so these give each pixel's distance as a share of the range.
+        const PwLens *lens = &view->world;
+        effect.options[0] = least;
+        effect.options[1] = PW_MAX(most - least, 1e-6F);
+        effect.options[2] = (float)(pw_lens_w(lens, -pw_lens_distance(lens, PW_MAX(least, most))) /
+                                    pw_lens_w(lens, -pw_lens_distance(lens, least)));
+    }
+    return pw_target_ensure(&renderer->diagram,
+                            &(PwTargetDesc){PW_FORMAT_COLOR, view->width, view->height, false, NULL}, err) &&
+           pw_run_effect(&renderer->drawer, &effect, err);
+}
+
+// The split view keeps its IDs in the diagram's right half, beside a copy of the picture's left half.
+static bool compose_view(PwRenderer *renderer, PwError *err) {
+    uint8_t view = renderer->canvas.view;
+    if (view == PW_VIEW_COLOR) return true;
+    if (!draw_diagram(renderer, view == PW_VIEW_DEPTH, err)) return false;
+    if (view != PW_VIEW_SPLIT) return true;
+    PwRect left = {0, 0, renderer->view.width / 2, renderer->view.height};
+    pw_target_copy(&renderer->diagram, &renderer->diagram, left, renderer->view.width - left.x1);
+    left.x1 = renderer->view.width - left.x1;
+    pw_target_copy(&renderer->picture.shown, &renderer->diagram, left, 0);
+    return true;
+}
+
+static const PwTarget *on_show(const PwRenderer *renderer) {
+    return renderer->canvas.view == PW_VIEW_COLOR ? &renderer->picture.shown : &renderer->diagram;
+}
+
+static bool finish_frame(PwRenderer *renderer, PwError *err) {
+    if (!compose_view(renderer, err)) return false;
+    pw_device_finish();
+    return true;
+}
+
+static bool repaint(PwRenderer *renderer, bool may_simplify, bool *changed, PwError *err) {
+    PwPicture *picture = &renderer->picture;
+    if (!pw_renderer_sync(renderer, err)) return false;
+    bool simplify = may_simplify && renderer->camera_moved && renderer->canvas.simplify && !renderer->drawer.plain;
+    renderer->camera_moved = false;
+    if (picture->simplified && !simplify) pw_damage_add(&picture->damage, pw_view_rect(&renderer->view));
+    *changed = picture->damage.count;
+    if (!*changed) return true;
+    renderer->frames++;
+    if (pw_picture_repaint(picture, &renderer->drawer, &renderer->view, simplify, err)) return true;
+    picture->damage.count = 0; // Trying again would fail again.
+    return false;
+}
+
+bool pw_renderer_draw(PwRenderer *renderer, bool *changed, PwError *err) {
+    PwPicture *picture = &renderer->picture;
+    uint64_t start = uv_hrtime();
+    if (!repaint(renderer, true, changed, err)) return false;
+    *changed |= renderer->unshown;
+    renderer->unshown = false;
+    if (!*changed) return true;
+    pw_device_finish();
+    bool cheap = (double)(uv_hrtime() - start) * PW_SAMPLES < SMOOTHING_BUDGET && !picture->simplified;
+    while (cheap && pw_picture_is_rough(picture) && (double)(uv_hrtime() - start) < SMOOTHING_BUDGET) {
+        if (!pw_picture_smooth(picture, &renderer->drawer, &renderer->view, err)) return false;
+        if (renderer->drawer.device.software) pw_device_finish(); // So that the clock sees the work.
+    }
+    return finish_frame(renderer, err);
+}
+
+bool pw_renderer_is_refining(const PwRenderer *renderer) {
+    return renderer->picture.simplified || pw_picture_is_rough(&renderer->picture);
+}
+
+bool pw_renderer_refine(PwRenderer *renderer, bool *changed, PwError *err) {
+    PwPicture *picture = &renderer->picture;
+    if (!repaint(renderer, false, changed, err)) return false;
+    if (!*changed && pw_picture_is_rough(picture)) {
+        if (!pw_picture_smooth(picture, &renderer->drawer, &renderer->view, err)) return false;
+        pw_device_finish();
+        *changed = pw_rect_is_empty(picture->smoothing);
+    }
+    return !*changed || finish_frame(renderer, err);
+}
+
+void pw_renderer_present(PwRenderer *renderer) {
+    if (on_show(renderer)->framebuffer) pw_target_copy(on_show(renderer), NULL, pw_view_rect(&renderer->view), 0);
+}
+
+bool pw_renderer_pixel(PwRenderer *renderer, double x, double y, uint8_t rgba[4]) {
+    int pixel[2];
+    if (!on_show(renderer)->framebuffer || !pw_view_pixel(&renderer->view, x, y, pixel)) return false;
+    pw_target_read(on_show(renderer), false, (PwRect){pixel[0], pixel[1], pixel[0] + 1, pixel[1] + 1}, rgba, 1);
+    return true;
+}
+
+// From rows going up and premultiplied, as OpenGL has them, to what a PNG holds.
+static void to_image_order(PwRgba *pixels, size_t width, size_t height) {
+    for (size_t y = 0; y < height / 2; y++) {
+        for (PwRgba *low = &pixels[y * width], *high = &pixels[(height - 1 - y) * width], *end = low + width; low < end;
+             low++, high++) {
+            PwRgba kept = *low;
+            *low = *high;
+            *high = kept;
+        }
+    }
+    for (size_t i = 0; i < width * height; i++) {
+        if (!pw_rgba_is_translucent(pixels[i]) || !(pixels[i] >> 24)) continue;
+        PwColor c = pw_color_unpack(pixels[i]);
+        float *channels[] = {&c.r, &c.g, &c.b};
+        for (int k = 0; k < 3; k++) *channels[k] = pw_linear_to_srgb(pw_srgb_to_linear(*channels[k]) / c.a);
+        pixels[i] = pw_color_pack(c);
+    }
+}
+
+bool pw_renderer_save(PwRenderer *renderer, const char *path, bool ids, PwError *err) {
+    if (!pw_renderer_sync(renderer, err)) return false;
+    PwRect all = pw_view_rect(&renderer->view);
+    if (pw_rect_is_empty(all)) return pw_fail(err, "%s: the window has no size, so there is no picture to save", path);
+    if (ids && !draw_diagram(renderer, false, err)) return false;
+    for (bool changed, more = !ids; more; more = pw_renderer_is_refining(renderer)) {
+        if (!pw_renderer_refine(renderer, &changed, err)) return false;
+        renderer->unshown |= changed;
+    }
+    PwRgba *pixels = pw_try_alloc(pw_rect_area(all), sizeof *pixels);
+    if (!pixels) return pw_fail(err, "%s: not enough memory for the picture", path);
+    pw_target_read(ids ? &renderer->diagram : on_show(renderer), false, all, pixels, all.x1);
+    to_image_order(pixels, (size_t)all.x1, (size_t)all.y1);
+    bool saved = pw_image_write_png(path, (const uint8_t *)pixels, all.x1, all.y1, err);
+    free(pixels);
+    return saved && (!ids || !renderer->picture.shown.framebuffer || compose_view(renderer, err));
+}

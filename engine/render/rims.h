@@ -1,0 +1,15 @@
+// The parts of wires that a triangle cannot draw on itself.
+//
+// Each triangle draws the inner half of its own edges from barycentric distances, and its neighbour draws the other.
+// A rim adds what is then missing: the outer half at a border or a silhouette, and the bit that spills over a
+// diagonal inside a polygon. Feature edges are few and cross many triangles, so they are all rims.
+#pragma once
+#include "render/cull.h"
+
+#define PW_MAX_CLUSTER_RIMS (3 * 64)
+
+// Whether `triangles` triangles that fill `box` could be large enough on screen to have rims.
+bool pw_rims_possible(const PwSubject *subject, PwCoat coat, const PwBoxF *box, uint32_t triangles);
+
+// Writes a cluster's rims as runs with no address or record, and returns how many.
+uint32_t pw_rims_of(const PwSubject *subject, PwCoat coat, uint32_t cluster, PwRun *runs);

@@ -1,0 +1,168 @@
+#include "render/view.h"
+
+#include "render/depth_range.h"
+
+#include <float.h>
+
+#define ROUNDING (8.0 * FLT_EPSILON) // What a transform in floats can be off by, for each unit of its largest term.
+#define MAX_PIXEL 1e8
+
+static void set_depth(PwView *view, double near, double far) {
+    PwLens *lens = &view->world;
+    bool perspective = pw_lens_is_perspective(lens);
+    view->unit = exp2(round(log2(perspective ? sqrt(near * far) : far)));
+    for (int i = 0; i < 3; i++) view->rotation.rows[i] = pw_scale(view->rotation.rows[i], 1 / view->unit);
+    view->nearest /= view->unit;
+    view->farthest /= view->unit;
+    lens->near = near /= view->unit;
+    lens->far = far /= view->unit;
+    lens->depth[0] = (perspective ? far + near : 2) / (near - far);
+    lens->depth[1] = (perspective ? 2 * far * near : far + near) / (near - far);
+    if (!perspective) lens->zoom *= view->unit;
+}
+
+PwView pw_view_of(const PwScene *scene) {
+    const PwCamera *camera = &scene->camera;
+    const PwCanvas *canvas = &scene->canvas;
+    bool perspective = camera->projection == PW_PERSPECTIVE;
+    PwView view = {.width = pw_canvas_pixels(canvas, canvas->width),
+                   .height = pw_canvas_pixels(canvas, canvas->height),
+                   .scale = canvas->scale,
+                   .eye = camera->position,
+                   .rotation = pw_camera_rotation(camera),
+                   .unit = 1};
+    view.screen = (PwLens){.zoom = 1,
+                           .centre = {view.width / 2.0, view.height / 2.0},
+                           .depth = {0, PW_SCREEN_DEPTH - 1},
+                           .w = {0, 1},
+                           .near = -INFINITY,
+                           .far = INFINITY};
+    view.world =
+        (PwLens){.zoom = pw_camera_zoom(camera, canvas) * canvas->scale,
+                 .centre = {canvas->width * canvas->scale / 2, view.height - canvas->height * canvas->scale / 2},
+                 .w = {perspective ? -1 : 0, perspective ? 0 : 1},
+                 .far = INFINITY};
+
+    pw_fit_depth_range(scene, &view, &view.nearest, &view.farthest);
+    double near = camera->near > 0 ? camera->near : view.nearest, far = camera->far > 0 ? camera->far : view.farthest;
+    if (far <= near && camera->near > 0) far = 2 * near;
+    if (far <= near) near = far / 2;
+    set_depth(&view, near, far);
+    return view;
+}
+
+PwView pw_view_shifted(PwView view, double x, double y) {
+    PwLens *lenses[] = {&view.world, &view.screen};
+    for (int i = 0; i < 2; i++) {
+        lenses[i]->centre[0] += x;
+        lenses[i]->centre[1] += y;
+    }
+    return view;
+}
+
+PwTransform pw_view_from(const PwView *view, bool screen, PwVec3 origin) {
+    double s = view->scale;
+    if (screen)
+        return (PwTransform){
+            {pw_vec3(s, 0, 0), pw_vec3(0, -s, 0), pw_vec3(0, 0, s)},
+            pw_vec3(origin.x * s - view->width / 2.0, view->height / 2.0 - origin.y * s, origin.z * s)};
+    PwTransform t = view->rotation;
+    t.shift = pw_transform_vector(&t, pw_sub(origin, view->eye));
+    return t;
+}
+
+PwTransform pw_view_from_object(const PwView *view, const PwScene *scene, PwSlot slot, PwVec3 origin) {
+    const PwInherited *is = &pw_scene_placement(scene, slot)->is;
+    PwVec3 pivot = pw_scene_placement(scene, is->anchor ? is->anchor : slot)->is.world.shift;
+    PwTransform local = is->world, outer = pw_view_from(view, is->screen, pivot);
+    local.shift = pw_add(pw_transform_vector(&local, origin), pw_sub(local.shift, pivot));
+    if (is->anchor) {
+        double per_point =
+            PW_MAX(pw_lens_w(&view->world, outer.shift.z), 0) * view->scale / view->world.zoom * view->unit;
+        for (int i = 0; i < 3; i++) outer.rows[i] = pw_scale(outer.rows[i], per_point);
+    }
+    return pw_transform_compose(&outer, &local);
+}
+
+PwTransform pw_view_to_world(const PwView *view, bool screen) {
+    PwTransform t = pw_view_from(view, screen, screen ? pw_vec3(0, 0, 0) : view->eye);
+    pw_transform_invert(&t, &t);
+    if (!screen) t.shift = view->eye;
+    return t;
+}
+
+double pw_view_margin(const PwView *view, PwRealm realm, double points) {
+    double pixels = points > 0 ? points * view->scale + 1 : 0;
+    if (realm != PW_REALM_PINNED || !pw_lens_is_perspective(&view->world)) return pixels;
+    // A ball of that radius looks larger off the axis, and without bound as it comes to hold the camera.
+    double slope = hypot(view->width, view->height) / 2 / view->world.zoom, nearer = 1 - pixels / view->world.zoom;
+    return nearer > 0.01 ? pixels * hypot(1, slope) / nearer : MAX_PIXEL;
+}
+
+PwRay pw_lens_ray(const PwLens *lens, double x, double y) {
+    x = (x - lens->centre[0]) / lens->zoom;
+    y = (y - lens->centre[1]) / lens->zoom;
+    if (pw_lens_is_perspective(lens)) return (PwRay){pw_vec3(0, 0, 0), pw_vec3(x, y, -1)};
+    return (PwRay){pw_vec3(x, y, 0), pw_vec3(0, 0, -1)};
+}
+
+double pw_lens_distance(const PwLens *lens, double depth) {
+    double z = 2 * depth - 1;
+    return (lens->depth[1] - z * lens->w[1]) / (lens->depth[0] - z * lens->w[0]);
+}
+
+// The first pixel whose centre is at `place` or past it.
+static int first_pixel(double place) {
+    return (int)(MAX_PIXEL + 1.5 - 1e-6 + PW_CLAMP(place, -MAX_PIXEL, MAX_PIXEL)) - (int)MAX_PIXEL - 1;
+}
+
+PwFootprint pw_footprint(const PwLens *lens, const PwTransform *to_view, PwBox box, double margin, double toward) {
+    PwVec3 middle = pw_box_centre(box), size = pw_box_half(box);
+    PwVec3 centre = pw_transform_point(to_view, middle), half = pw_transform_extent(to_view, size);
+    PwVec3 largest = pw_add(pw_transform_extent(to_view, pw_add(pw_abs(middle), size)), pw_abs(to_view->shift));
+    half = pw_add(half, pw_scale(largest, ROUNDING));
+    PwFootprint footprint = {.closest = (float)PW_CLAMP(-centre.z - half.z, -FLT_MAX, FLT_MAX),
+                             .distant = (float)PW_CLAMP(-centre.z + half.z, -FLT_MAX, FLT_MAX)};
+    double closest = PW_MAX(-centre.z - half.z, lens->near), distant = -centre.z + half.z;
+    if (!(closest <= distant) || closest > lens->far) return footprint;
+
+    double most = lens->zoom / pw_lens_w(lens, -closest), least = lens->zoom / pw_lens_w(lens, -distant);
+    int edges[2][2];
+    margin += 0.07; // The coarsest snapping of vertices that OpenGL allows.
+    for (int i = 0; i < 2; i++) {
+        double low = centre.v[i] - half.v[i], high = centre.v[i] + half.v[i];
+        edges[i][0] = first_pixel(PW_MIN(low * most, low * least) + lens->centre[i] - margin);
+        edges[i][1] = first_pixel(PW_MAX(high * most, high * least) + lens->centre[i] + margin);
+    }
+    footprint.pixels = (PwRect){edges[0][0], edges[1][0], edges[0][1], edges[1][1]};
+    closest = PW_MAX(closest - toward / least, lens->near);
+    footprint.depth = (float)(0.5 + 0.5 * (lens->depth[1] - lens->depth[0] * closest) / pw_lens_w(lens, -closest));
+    return footprint;
+}
+
+static void add_plane(PwFrustum *frustum, const PwTransform *to_view, PwVec3 normal, double offset, PwVec3 slack) {
+    PwVec3 sum = pw_vec3(0, 0, 0);
+    for (int i = 0; i < 3; i++) sum = pw_add(sum, pw_scale(to_view->rows[i], normal.v[i]));
+    frustum->planes[frustum->count].normal = sum;
+    frustum->planes[frustum->count++].offset = offset + pw_dot(normal, to_view->shift) + pw_dot(pw_abs(normal), slack);
+}
+
+PwFrustum pw_frustum(const PwLens *lens, const PwTransform *to_view, PwRect region, double margin, double size) {
+    PwFrustum frustum = {0};
+    PwVec3 slack = pw_vec3(0, 0, 0);
+    if (size > 0)
+        slack =
+            pw_scale(pw_add(pw_transform_extent(to_view, pw_vec3(size, size, size)), pw_abs(to_view->shift)), ROUNDING);
+    const double sides[2][2] = {{region.x0, region.x1}, {region.y0, region.y1}};
+    margin -= 0.4; // Only pixel centres count.
+    for (int axis = 0; axis < 2; axis++) {
+        for (int end = 0; end < 2; end++) {
+            double sign = end ? -1 : 1, limit = sign * (sides[axis][end] - lens->centre[axis]) - margin;
+            PwVec3 normal = pw_vec3(0, 0, -limit * lens->w[0]);
+            normal.v[axis] = sign * lens->zoom;
+            add_plane(&frustum, to_view, normal, -limit * lens->w[1], slack);
+        }
+    }
+    if (isfinite(lens->near)) add_plane(&frustum, to_view, pw_vec3(0, 0, -1), -lens->near, slack);
+    return frustum;
+}

@@ -1,0 +1,109 @@
+// How the scene maps to pixels. Two draws with equal views agree on every pixel, so a view depends only on the
+// camera, the canvas and what the scene holds: never on a region, a filter or what was drawn before.
+#pragma once
+#include "base/rect.h"
+#include "scene/scene.h"
+
+// One step of lift, besides PW_LIFT_SLOPE: enough depth to cover the rounding of two coplanar faces.
+#define PW_LIFT_DEPTH 0x1p-21
+
+// Screen objects lie at half this depth, before all the world.
+#define PW_SCREEN_DEPTH 0x1p-19
+
+// A view-space point lands at pixel zoom * (x, y) / w + centre, with w = w[0] * z + w[1] and a normalised depth of
+// (depth[0] * z + depth[1]) / w.
+typedef struct PwLens {
+    double zoom, centre[2], depth[2], w[2];
+    double near, far; // Infinite for the screen, whose view space is pixels from the centre and has no depth.
+} PwLens;
+
+typedef struct PwView {
+    int width, height; // Pixels.
+    double scale;      // Pixels a point.
+    PwVec3 eye;
+    PwTransform rotation;     // From the world, less the eye, to view space.
+    double unit;              // World length of one view-space unit, chosen so that floats neither overflow nor vanish.
+    double nearest, farthest; // Roughly where the things in view are.
+    PwLens world, screen;
+} PwView;
+
+// The scene must be up to date.
+PwView pw_view_of(const PwScene *scene);
+// Moves the picture by a fraction of a pixel.
+PwView pw_view_shifted(PwView view, double x, double y);
+
+static inline PwRect pw_view_rect(const PwView *view) { return (PwRect){0, 0, view->width, view->height}; }
+static inline const PwLens *pw_view_lens(const PwView *view, bool screen) {
+    return screen ? &view->screen : &view->world;
+}
+
+// The pixel that holds a window point. False if it is outside the view.
+static inline bool pw_view_pixel(const PwView *view, double x, double y, int pixel[2]) {
+    x *= view->scale;
+    y *= view->scale;
+    if (!(x >= 0 && y >= 0 && x < view->width && y < view->height)) return false;
+    pixel[0] = (int)x;
+    pixel[1] = view->height - 1 - (int)y;
+    return true;
+}
+
+// To view space from the world (or window points), with `origin` as its zero.
+PwTransform pw_view_from(const PwView *view, bool screen, PwVec3 origin);
+// To view space from an object's own, with `origin` as its zero. Composed in doubles.
+PwTransform pw_view_from_object(const PwView *view, const PwScene *scene, PwSlot slot, PwVec3 origin);
+// From view space back to the world, or to window points.
+PwTransform pw_view_to_world(const PwView *view, bool screen);
+// How far an object in a realm's index may reach past its box, in pixels, if its margin is `points`.
+double pw_view_margin(const PwView *view, PwRealm realm, double points);
+
+static inline bool pw_lens_is_perspective(const PwLens *lens) { return lens->w[0] != 0; }
+static inline double pw_lens_w(const PwLens *lens, double z) { return lens->w[0] * z + lens->w[1]; }
+
+// Pixel x and y, and depth from 0 to 1.
+static inline PwVec3 pw_lens_project(const PwLens *lens, PwVec3 p) {
+    double inverse = 1 / pw_lens_w(lens, p.z), zoom = lens->zoom * inverse;
+    return pw_vec3(p.x * zoom + lens->centre[0], p.y * zoom + lens->centre[1],
+                   0.5 + 0.5 * (lens->depth[0] * p.z + lens->depth[1]) * inverse);
+}
+
+// The view-space ray through a place in pixels. Its direction's z is -1.
+PwRay pw_lens_ray(const PwLens *lens, double x, double y);
+// The distance in front of the camera at which depth is `depth`.
+double pw_lens_distance(const PwLens *lens, double depth);
+
+// Where a box may show.
+typedef struct PwFootprint {
+    PwRect pixels;          // Those whose centres it may cover; empty if it is out of view.
+    float depth;            // No fragment of it is nearer.
+    float closest, distant; // Its distance in front of the camera.
+} PwFootprint;
+
+// `to_view` takes `box` to view space. What is drawn for it reaches `margin` pixels past it on the screen, and
+// `toward` pixels' worth of distance toward the camera.
+PwFootprint pw_footprint(const PwLens *lens, const PwTransform *to_view, PwBox box, double margin, double toward);
+
+// The space that shows in a region, for walking trees.
+typedef struct PwFrustum {
+    struct {
+        PwVec3 normal;
+        double offset;
+    } planes[5];
+    int count;
+    double grow; // Added to each half extent of the boxes tested.
+} PwFrustum;
+
+// For boxes that `to_view` takes to view space. `size` bounds the coordinates that the shaders will round to floats.
+PwFrustum pw_frustum(const PwLens *lens, const PwTransform *to_view, PwRect region, double margin, double size);
+
+static inline PwOverlap pw_frustum_test(const PwFrustum *frustum, PwBox box) {
+    PwVec3 centre = pw_box_centre(box),
+           half = pw_add(pw_box_half(box), pw_vec3(frustum->grow, frustum->grow, frustum->grow));
+    PwOverlap overlap = PW_INSIDE;
+    for (int i = 0; i < frustum->count; i++) {
+        double distance = pw_dot(frustum->planes[i].normal, centre) + frustum->planes[i].offset;
+        double reach = pw_dot(pw_abs(frustum->planes[i].normal), half);
+        if (distance < -reach) return PW_OUTSIDE;
+        if (distance < reach) overlap = PW_CROSSING;
+    }
+    return overlap;
+}

@@ -1,0 +1,70 @@
+// The passes that work on a finished picture, one for each define. All write linear, premultiplied colour.
+
+#if defined(COPY) || defined(GLOW_DOWN) || defined(SHOW_DEPTH)
+uniform sampler2D pw_source;
+#else
+uniform usampler2D pw_source;
+#endif
+uniform usampler2D pw_extra;
+uniform vec4 pw_options;
+
+layout(location = 0) out vec4 pw_result;
+
+ivec2 inside(ivec2 pixel) { return clamp(pixel, ivec2(0), textureSize(pw_source, 0) - 1); }
+
+// A mask word is an sRGB colour, with a number above it that tells neighbouring objects apart; 0 is no object.
+vec3 mask_color(uint word) { return to_linear(vec3(uvec3(word, word >> 8, word >> 16) & 255U) / 255.0); }
+
+#if defined(GLOW_ACROSS) || defined(GLOW_DOWN)
+#define GLOW_TAPS 8
+// pw_options.x is the glow's reach in pixels.
+int glow_offset(int tap) { return int(round(float(tap) * pw_options.x / float(GLOW_TAPS))); }
+float glow_weight(int tap) { return exp(-float(tap * tap) / 24.5) / 8.64; }
+#endif
+
+void main() {
+    ivec2 pixel = ivec2(gl_FragCoord.xy);
+#if defined(COPY)
+    pw_result = texelFetch(pw_source, pixel, 0);
+
+#elif defined(OUTLINE)
+    // pw_options.x is the line's width in pixels. It lies outside the object, and once between two that touch.
+    uint own = texelFetch(pw_source, pixel, 0).x, found = 0U;
+    int wide = int(pw_options.x), slant = int(0.71 * pw_options.x + 0.5), near = (wide + 1) / 2;
+    ivec2 arms[3] = ivec2[3](ivec2(wide, 0), ivec2(slant, slant), ivec2(near, 0));
+    for (int i = 0; i < 3; i++) {
+        ivec2 arm = arms[i];
+        for (int turn = 0; turn < 4; turn++, arm = ivec2(-arm.y, arm.x))
+            found = max(found, texelFetch(pw_source, inside(pixel + arm), 0).x);
+    }
+    if (found <= own) discard;
+    pw_result = vec4(mask_color(found), 1.0);
+
+#elif defined(GLOW_ACROSS)
+    vec4 sum = vec4(0.0);
+    for (int tap = -GLOW_TAPS; tap <= GLOW_TAPS; tap++) {
+        uint word = texelFetch(pw_source, inside(pixel + ivec2(glow_offset(tap), 0)), 0).y;
+        if (word != 0U) sum += glow_weight(tap) * vec4(vec3(uvec3(word, word >> 8, word >> 16) & 255U) / 255.0, 1.0);
+    }
+    pw_result = sum;
+
+#elif defined(GLOW_DOWN)
+    vec4 sum = vec4(0.0);
+    for (int tap = -GLOW_TAPS; tap <= GLOW_TAPS; tap++)
+        sum += glow_weight(tap) * texelFetch(pw_source, inside(pixel + ivec2(0, glow_offset(tap))), 0);
+    if (sum.a <= 0.0 || texelFetch(pw_extra, pixel, 0).y != 0U) discard;
+    float strength = min(2.0 * sum.a, 1.0);
+    pw_result = vec4(to_linear(min(sum.rgb / sum.a, 1.0)), 1.0) * strength * sqrt(strength);
+
+#elif defined(SHOW_IDS)
+    // One colour for each object, the same for no two of them, and black for none. An odd factor permutes 24 bits.
+    uint object = texelFetch(pw_source, pixel, 0).x;
+    pw_result = vec4(mask_color(object * 0x9e5fd3U), 1.0);
+
+#elif defined(SHOW_DEPTH)
+    // Bright is near. pw_options: the least depth, the range of depths, and the farthest w over the nearest.
+    float depth = texelFetch(pw_source, pixel, 0).r, t = clamp((depth - pw_options.x) / pw_options.y, 0.0, 1.0);
+    float nearness = 1.0 - 0.8 * t / mix(pw_options.z, 1.0, t);
+    pw_result = vec4(to_linear(vec3(depth < 1.0 ? nearness : 0.0)), 1.0);
+#endif
+}

@@ -1,0 +1,58 @@
+// The layout of what the renderer hands to the shaders. C includes this file too, so it holds only plain constants.
+//
+// A run is a row of triangles, in two words:
+//   word 0: its address (26 bits), and a rim's strength (6)
+//   word 1: its record (12), first triangle (7), triangle count (7), kind (2), and a rim's edge (2) and form (2)
+#define RUN_ADDRESS_BITS 26U
+#define RUN_FULL_STRENGTH 63U
+#define RUN_RECORD_BITS 12U
+#define RUN_FIRST_SHIFT 12U
+#define RUN_COUNT_SHIFT 19U
+#define RUN_KIND_SHIFT 26U
+#define RUN_EDGE_SHIFT 28U
+#define RUN_FORM_SHIFT 30U
+
+#define KIND_FACE 0U
+#define KIND_STROKE 1U // A segment or a point: two triangles each, as for the kinds below.
+#define KIND_RIM 2U    // The part of a face's wire that lies outside the triangle that owns the edge.
+#define KIND_GLYPH 3U
+
+#define FORM_INNER 0U // On the owner's side of the edge only.
+#define FORM_BOTH 1U
+#define FORM_DOT 2U // A point at the edge's first corner.
+
+// A cluster in the pool: before its address, one word for each element, four to a texel and going backwards; at its
+// address, its first element's place in the geometry's order; after it, its vertices. A vertex is a position and a
+// normal, and if it is painted a second texel of uv and colour. An element's word starts with three 8-bit vertices.
+#define ELEMENT_EDGES_SHIFT 24U // Three bits: the polygon's own edges.
+#define ELEMENT_NGON 0x8000000U
+#define ELEMENT_PAINTED 0x10000000U
+#define ELEMENT_OWN_COLOR 0x20000000U // Its colour replaces the object's.
+
+// A record is one look of one object. Its first three texels are the rows of the transform to view space.
+#define RECORD_TEXELS 8
+#define RECORD_MAIN 3   // Colour (2 words), flags, ID.
+#define RECORD_STROKE 4 // Wire colour (2 words), wire radius, point radius.
+#define RECORD_DEPTH 5  // The depth plane of a flat object or label (3), alpha cutoff.
+#define RECORD_EXTRA 6  // The mesh's origin (3), a step for finding displaced normals.
+#define RECORD_MASK 7   // The second word that the mask pass writes; the first stands in the place of the ID.
+
+#define MAX_CLIP_PLANES 24 // Of an object and its ancestors together.
+
+#define LOOK_LIT 0x1U
+#define LOOK_SWAPPED 0x2U  // Turn the triangles over, so that the side to draw is counter-clockwise.
+#define LOOK_BACK 0x4U     // That side is the back.
+#define LOOK_FILLED 0x8U
+#define LOOK_WIRED 0x10U
+#define LOOK_DIAGONALS 0x20U
+#define LOOK_PLAIN 0x40U   // No vertex colours, face colours or texture.
+#define LOOK_TEXTURED 0x80U
+#define LOOK_OPAQUE 0x100U // The texture's and the vertices' alpha do not blend.
+#define LOOK_FLAT 0x200U
+#define LOOK_SCREEN 0x400U
+#define LOOK_BITS 0x7ffU
+#define LOOK_TAG_SHIFT 11U // In the flags of a pass that writes IDs: what the second integer starts with.
+
+// The second integer of an ID: an element's place in its geometry's order, with its kind above.
+#define ID_KIND_SHIFT 30U
+#define ID_LABEL 3U

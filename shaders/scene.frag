@@ -1,0 +1,135 @@
+// Decides whether a fragment is there, the same way in every pass, and then writes its colour or its identity.
+
+uniform sampler2D pw_image, pw_atlas;
+
+#ifdef INTEGER_PASS
+layout(location = 0) out uvec2 pw_result;
+#else
+layout(location = 0) out vec4 pw_result;
+#endif
+
+#ifdef CLIP
+uniform vec4 pw_planes[MAX_CLIP_PLANES]; // View space.
+uniform int pw_plane_count;
+
+bool is_clipped() {
+    bool clipped = false;
+    for (int i = 0; i < pw_plane_count; i++) clipped = clipped || dot(pw_planes[i], vec4(pw_position, 1.0)) > 0.0;
+    return clipped;
+}
+#endif
+
+#ifdef STROKES
+float distance_to_segment(vec2 a, vec2 b) {
+    vec2 along = b - a, p = gl_FragCoord.xy - a;
+    return length(p - along * clamp(dot(p, along) / max(dot(along, along), 1e-12), 0.0, 1.0));
+}
+
+bool is_on_stroke(vec3 edges) {
+    // A pixel centre exactly on a boundary goes to one side only, or a whole-pixel width would come out one too wide.
+    const vec4 nudge = vec4(0.004, 0.004, 0.004, 0.004);
+    vec4 ends = pw_ends + nudge;
+    bool in_own_triangle = min(edges.x, min(edges.y, edges.z)) > 0.02;
+    // Translucent lines would darken where their segments overlap.
+    bool in_joint = pw_joint.z > 0.0 && pw_color.a < 1.0 && distance_to_segment(pw_joint.xy + nudge.xy, ends.xy) < pw_radius;
+    return distance_to_segment(ends.xy, ends.zw) < pw_radius && !in_own_triangle && !in_joint;
+}
+#endif
+
+#ifdef SURFACE
+uniform vec4 pw_to_world[3];
+
+vec4 surface(Surface s);
+
+vec4 run_surface(vec4 color, vec3 normal, float edge_distance) {
+    mat3x4 to_world = mat3x4(pw_to_world[0], pw_to_world[1], pw_to_world[2]);
+    bool front = gl_FrontFacing != has(pw_flags, LOOK_BACK);
+    color = surface(Surface(vec4(pw_position, 1.0) * to_world, normalize(vec4(normal, 0.0) * to_world), pw_uv,
+                            vec4(to_srgb(color.rgb), color.a), front, pw_barycentric, edge_distance / pw_lens[2].z));
+    color = clamp(color, 0.0, 1.0);
+    return vec4(to_linear(color.rgb), color.a);
+}
+#endif
+
+// A studio that turns with the camera: a key light from the upper left, a weaker one from the lower right, light from
+// the viewer and from the sky. Faces at right angles always differ, and none goes black.
+vec3 shade(vec3 color, vec3 normal) {
+    const vec3 key = vec3(-0.42, 0.66, 0.62), fill = vec3(0.81, -0.2, 0.55), glint = vec3(-0.233, 0.367, 0.9);
+    float light = 0.11 + 0.05 * normal.y + 0.2 * max(normal.z, 0.0);
+    light += 0.66 * max(dot(normal, key), 0.0) + 0.14 * max(dot(normal, fill), 0.0);
+    float shine = max(dot(normal, glint), 0.0);
+    for (int i = 0; i < 5; i++) shine *= shine;
+    return color * light + 0.05 * shine;
+}
+
+void main() {
+    vec4 color = pw_color;
+    uint kind = KIND_OF(pw_flags);
+    bool present = true;
+    vec3 normal = vec3(0, 0, 1);
+#ifdef NORMALS
+    normal = pw_normal * inversesqrt(max(dot(pw_normal, pw_normal), 1e-12)) * (gl_FrontFacing ? 1.0 : -1.0);
+#endif
+#ifdef EDGES
+    vec3 edges = pw_edges * gl_FragCoord.w;
+    float edge_distance = min(edges.x, min(edges.y, edges.z));
+#endif
+
+    // Whatever needs derivatives comes before the first discard.
+#ifdef TEXTURE
+    vec4 texel = texture(pw_image, vec2(pw_uv.x, has(pw_flags, LOOK_SCREEN) ? pw_uv.y : 1.0 - pw_uv.y));
+    if (has(pw_flags, LOOK_TEXTURED)) {
+        present = texel.a >= pw_depth.w;
+        color *= texel;
+    }
+#endif
+#ifdef PAINT
+    if (has(pw_flags, LOOK_OPAQUE) && kind == KIND_FACE && color.a > 0.0) color.a = 1.0;
+#endif
+#ifdef SURFACE
+    vec4 own = run_surface(color, normal, kind == KIND_FACE ? edge_distance : 0.0);
+    if (kind != KIND_RIM && !has(pw_flags, LOOK_PLAIN)) color = own;
+    present = present && own.a > 0.0;
+#endif
+#if defined(GLYPHS) && !defined(INTEGER_PASS)
+    // Blending in linear light makes light text heavy and dark text thin; this evens them out.
+    float ink = textureLod(pw_atlas, pw_uv, 0.0).r, lightness = dot(color.rgb, vec3(0.3, 0.6, 0.1));
+    if (kind == KIND_GLYPH) color.a *= mix(ink * (2.0 - ink), ink * sqrt(ink), min(2.0 * lightness, 1.0));
+#endif
+
+#ifndef INTEGER_PASS
+    if (has(pw_flags, LOOK_LIT)) color.rgb = shade(color.rgb, normal);
+#endif
+    color.rgb *= color.a;
+
+#ifdef WIRES
+    if (has(pw_flags, LOOK_WIRED)) {
+        vec4 wire = vec4(pw_wire.rgb, 1.0) * pw_wire.a;
+        if (has(pw_flags, LOOK_FILLED))
+            wire *= clamp(pw_radius + 0.5 - edge_distance, 0.0, 1.0);
+        else
+            color = vec4(0.0);
+        present = present && (has(pw_flags, LOOK_FILLED) || edge_distance < pw_radius);
+        color = wire + color * (1.0 - wire.a);
+    }
+#endif
+#ifdef STROKES
+    if (kind == KIND_STROKE || kind == KIND_RIM) present = present && is_on_stroke(edges);
+#endif
+#ifdef CLIP
+    present = present && !is_clipped();
+#endif
+#if defined(PAINT) || defined(EDGES) || defined(CLIP) || defined(GLYPHS)
+    if (!present || color.a <= 0.0) discard;
+#endif
+
+#ifdef FLAT_DEPTH
+    // Coplanar objects have the very same plane, so their depths tie exactly and the order of drawing decides.
+    gl_FragDepth = clamp(dot(pw_depth.xyz, vec3(gl_FragCoord.xy - pw_lens[2].xy, 1.0)), 0.0, 1.0);
+#endif
+#ifdef INTEGER_PASS
+    pw_result = pw_id;
+#else
+    pw_result = color;
+#endif
+}

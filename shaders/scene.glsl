@@ -1,0 +1,64 @@
+// What both stages of every scene pass share. The renderer defines the features that a batch needs:
+//   FACES, STROKES, GLYPHS  the kinds of run in it
+//   WIRES, PAINT, TEXTURE, FLAT_DEPTH, CLIP, DISPLACE, SURFACE
+// and the pass: IDS writes object and element, MASK writes the record's own two words, neither writes colour.
+// Colour and ID passes run the same code up to the last line, so they cannot disagree about coverage or depth.
+
+#if defined(IDS) || defined(MASK)
+#define INTEGER_PASS
+#endif
+#if defined(WIRES) || defined(STROKES)
+#define EDGES
+#endif
+#if defined(CLIP) || defined(SURFACE)
+#define POSITIONS
+#endif
+#if !defined(INTEGER_PASS) || defined(SURFACE)
+#define NORMALS
+#endif
+
+// x, y: view space to clip space; z, w: what each unit of w adds to them.
+// Then: clip z and clip w, each as a multiple of view z and a constant.
+// Then: half the target's size in pixels, pixels a point, and 1 if runs are instances.
+uniform vec4 pw_lens[3];
+
+#ifdef PAINT
+VARYING vec4 pw_color; // Linear.
+#else
+flat VARYING vec4 pw_color;
+#endif
+flat VARYING uint pw_flags;
+#ifdef INTEGER_PASS
+flat VARYING uvec2 pw_id;
+#endif
+#ifdef NORMALS
+VARYING vec3 pw_normal;
+#endif
+#ifdef POSITIONS
+VARYING vec3 pw_position; // View space.
+#endif
+#ifdef SURFACE
+VARYING vec3 pw_barycentric;
+#endif
+#if defined(PAINT) || defined(GLYPHS)
+VARYING vec2 pw_uv;
+#endif
+#ifdef EDGES
+VARYING vec3 pw_edges; // Pixels to each edge of the triangle, times w.
+flat VARYING float pw_radius;
+#endif
+#ifdef WIRES
+flat VARYING vec4 pw_wire;
+#endif
+#ifdef STROKES
+flat VARYING vec4 pw_ends;   // In pixels.
+flat VARYING vec3 pw_joint; // The far end of the segment before, and 1 if what that one covers is to be left out.
+#endif
+#if defined(FLAT_DEPTH) || defined(TEXTURE)
+flat VARYING vec4 pw_depth; // The record's.
+#endif
+
+// The run's kind travels above the look's flags.
+#define KIND_OF(flags) ((flags) >> LOOK_TAG_SHIFT)
+
+bool has(uint flags, uint flag) { return (flags & flag) != 0U; }
