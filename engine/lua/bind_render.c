@@ -1,0 +1,96 @@
+// Frames, pixels and counts.
+#include "lua/check.h"
+#include "lua/context.h"
+#include "lua/core.h"
+#include "lua/view.h"
+#include "render/state.h"
+
+static int step(lua_State *L, bool (*run)(PwRenderer *, bool *, PwError *)) {
+    PwRenderer *renderer = pw_lua_renderer(L);
+    pw_lua_settle_view(L);
+    bool changed;
+    PwError err;
+    if (!run(renderer, &changed, &err)) pw_lua_raise(L, "%s", err.message);
+    lua_pushboolean(L, changed);
+    return 1;
+}
+
+// core.draw() -> whether the picture changed
+static int l_draw(lua_State *L) { return step(L, pw_renderer_draw); }
+
+// core.refine() -> whether the picture changed
+static int l_refine(lua_State *L) { return step(L, pw_renderer_refine); }
+
+// core.refining() -> whether core.refine has work left
+static int l_refining(lua_State *L) {
+    const PwRenderer *renderer = pw_lua_context(L)->renderer;
+    lua_pushboolean(L, renderer && pw_renderer_is_refining(renderer));
+    return 1;
+}
+
+// core.background_busy() -> whether meshes are still being simplified
+static int l_background_busy(lua_State *L) {
+    lua_pushboolean(L, false);
+    return 1;
+}
+
+// core.pixel(x, y) -> r, g, b
+static int l_pixel(lua_State *L) {
+    double x = pw_lua_check_number(L, 1, "x"), y = pw_lua_check_number(L, 2, "y");
+    PwRenderer *renderer = pw_lua_renderer(L);
+    if (!renderer->picture.shown.framebuffer) step(L, pw_renderer_draw);
+    uint8_t rgba[4];
+    if (!pw_renderer_pixel(renderer, x, y, rgba)) pw_lua_raise(L, "the point %g, %g is outside the window", x, y);
+    for (int i = 0; i < 3; i++) lua_pushinteger(L, rgba[i]);
+    return 3;
+}
+
+// core.screenshot(absolute path, ids)
+static int l_screenshot(lua_State *L) {
+    const char *path = pw_lua_check_string(L, 1, "the path", NULL);
+    PwRenderer *renderer = pw_lua_renderer(L);
+    pw_lua_settle_view(L);
+    PwError err;
+    if (!pw_renderer_save(renderer, path, lua_toboolean(L, 2), &err)) pw_lua_raise(L, "%s", err.message);
+    return 0;
+}
+
+static void set_count(lua_State *L, const char *name, uint64_t count) {
+    lua_pushinteger(L, (lua_Integer)count);
+    lua_setfield(L, -2, name);
+}
+
+// core.stats() -> counts
+static int l_stats(lua_State *L) {
+    size_t objects, triangles;
+    pw_scene_count(pw_lua_scene(L), &objects, &triangles);
+    const PwRenderer *renderer = pw_lua_context(L)->renderer;
+    lua_createtable(L, 0, 5);
+    set_count(L, "objects", objects);
+    set_count(L, "triangles", triangles);
+    set_count(L, "frames", renderer ? renderer->frames : 0);
+    set_count(L, "triangles_drawn", renderer ? renderer->picture.triangles : 0);
+    lua_pushstring(L, renderer ? renderer->drawer.device.name : NULL);
+    lua_setfield(L, -2, "driver");
+    return 1;
+}
+
+// core.draw_plainly(on): with no culling but by the frustum, and all afresh each time. Tests compare against this.
+static int l_draw_plainly(lua_State *L) {
+    pw_lua_renderer(L)->drawer.plain = pw_lua_check_boolean(L, 1, "the switch");
+    pw_lua_scene(L)->placed.all_damaged = true;
+    return 0;
+}
+
+void pw_open_render(lua_State *L) {
+    static const luaL_Reg functions[] = {{"draw", l_draw},
+                                         {"refine", l_refine},
+                                         {"refining", l_refining},
+                                         {"background_busy", l_background_busy},
+                                         {"pixel", l_pixel},
+                                         {"screenshot", l_screenshot},
+                                         {"stats", l_stats},
+                                         {"draw_plainly", l_draw_plainly},
+                                         {0}};
+    luaL_setfuncs(L, functions, 0);
+}

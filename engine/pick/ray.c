@@ -1,0 +1,183 @@
+#include "pick/ray.h"
+
+#include "scene/clip.h"
+
+#define TIE 1e-9 // Hits closer together than this share of their distance are coplanar.
+
+// A ray set up for boxes. They are widened by a hair, so that a flat one, or one that the ray runs along, is not lost.
+typedef struct BoxRay {
+    PwVec3 low, high, inverse;
+} BoxRay;
+
+typedef struct Cast {
+    const PwScene *scene;
+    PwRay ray;
+    PwFilter filter;
+    bool filled_only;
+    double best; // No hit beyond this matters.
+    PwSlot slot;
+    uint32_t triangle;
+    const PwIndex *index;
+    BoxRay boxes;
+} Cast;
+
+// One object's part in a cast, among its geometry's positions. Distances along the ray stay those of the world.
+typedef struct Visit {
+    BoxRay boxes; // First, for entry_distance.
+    Cast *cast;
+    PwSlot slot;
+    const PwGeometry *geometry;
+    PwRay ray;
+    PwVec3 across[2]; // At right angles to the ray, and to each other.
+    int facing;       // As from pw_facing_shown.
+} Visit;
+
+static BoxRay box_ray(PwRay ray, const PwBoxF *bounds) {
+    BoxRay boxes;
+    double size = 0;
+    for (int i = 0; i < 3; i++)
+        size +=
+            fabs(ray.origin.v[i]) + PW_MIN(bounds->max[i] - (double)bounds->min[i], 1e6 * fabs(ray.origin.v[i]) + 1);
+    for (int i = 0; i < 3; i++) {
+        boxes.low.v[i] = ray.origin.v[i] + 1e-12 * size;
+        boxes.high.v[i] = ray.origin.v[i] - 1e-12 * size;
+        boxes.inverse.v[i] = 1 / (fabs(ray.direction.v[i]) > 1e-200 ? ray.direction.v[i] : 1e-200);
+    }
+    return boxes;
+}
+
+static inline double entry_distance(void *context, const PwBoxF *box) {
+    const BoxRay *ray = context;
+    double enter = 0, leave = INFINITY;
+    for (int i = 0; i < 3; i++) {
+        double a = (box->min[i] - ray->low.v[i]) * ray->inverse.v[i],
+               b = (box->max[i] - ray->high.v[i]) * ray->inverse.v[i];
+        enter = PW_MAX(enter, PW_MIN(a, b));
+        leave = PW_MIN(leave, PW_MAX(a, b));
+    }
+    return enter <= leave ? enter : INFINITY;
+}
+
+static bool is_drawn_over(const PwScene *scene, PwSlot slot, PwSlot other) {
+    const PwObject *a = pw_scene_object(scene, slot), *b = pw_scene_object(scene, other);
+    return a->props.layer != b->props.layer ? a->props.layer > b->props.layer : a->id > b->id;
+}
+
+static void offer(Visit *visit, uint32_t triangle, double distance) {
+    Cast *cast = visit->cast;
+    if (!(distance >= 0 && distance <= cast->best)) return;
+    bool tied = cast->slot && distance * (1 + 2 * TIE) >= cast->best;
+    if (tied && !is_drawn_over(cast->scene, visit->slot, cast->slot)) return;
+    if (pw_is_clipped(cast->scene, visit->slot, pw_add(cast->ray.origin, pw_scale(cast->ray.direction, distance))))
+        return;
+    cast->best = distance * (1 + TIE);
+    cast->slot = visit->slot;
+    cast->triangle = triangle;
+}
+
+// Seen along the ray, a triangle is hit if it winds around the origin. Two triangles work out their shared edge from
+// the same numbers, so no ray slips between them.
+static inline void test_triangle(Visit *visit, uint32_t triangle, const uint32_t vertices[3]) {
+    PwVec3 p[3];
+    double x[3], y[3];
+    for (int k = 0; k < 3; k++) {
+        p[k] = pw_sub(pw_vec3_of(visit->geometry->data.positions[vertices[k]]), visit->ray.origin);
+        x[k] = pw_dot(p[k], visit->across[0]);
+        y[k] = pw_dot(p[k], visit->across[1]);
+    }
+    double a = x[1] * y[2] - y[1] * x[2], b = x[2] * y[0] - y[2] * x[0], c = x[0] * y[1] - y[0] * x[1], sum = a + b + c;
+    if (PW_MIN(a, PW_MIN(b, c)) * PW_MAX(a, PW_MAX(b, c)) < 0 || sum == 0 || sum * visit->facing < 0) return;
+    PwVec3 point = pw_add(pw_scale(p[0], a), pw_add(pw_scale(p[1], b), pw_scale(p[2], c)));
+    offer(visit, triangle,
+          pw_dot(point, visit->ray.direction) / (sum * pw_dot(visit->ray.direction, visit->ray.direction)));
+}
+
+static void visit_cluster(void *context, uint32_t cluster) {
+    Visit *visit = context;
+    const PwClusters *clusters = visit->geometry->clusters[PW_TRIANGLES];
+    const PwCluster *cone = &clusters->items[cluster];
+    PwVec3 direction = visit->ray.direction;
+    if (visit->facing * pw_dot(direction, pw_vec3_of(cone->axis)) > (cone->spread + 0.01) * pw_length(direction))
+        return;
+    uint32_t count, vertices[PW_CLUSTER_TRIANGLES][3];
+    const uint32_t *triangles = pw_cluster_elements(clusters, cluster, &count);
+    // In two rounds, so that the waits for memory overlap.
+    for (uint32_t i = 0; i < count; i++) {
+        pw_geometry_vertices(visit->geometry, PW_TRIANGLES, triangles[i], vertices[i]);
+        __builtin_prefetch(visit->geometry->data.positions[vertices[i][0]]);
+    }
+    for (uint32_t i = 0; i < count; i++) test_triangle(visit, triangles[i], vertices[i]);
+}
+
+// An object scaled to nothing along one axis is still a surface; give it a hair's thickness.
+static bool invert(PwTransform t, PwTransform *inverse) {
+    if (pw_transform_invert(&t, inverse)) return true;
+    double hair = 1e-9 * pw_length(pw_transform_extent(&t, pw_vec3(1, 1, 1)));
+    for (int i = 0; i < 3; i++) {
+        PwVec3 columns[2];
+        for (int k = 0; k < 2; k++)
+            columns[k] =
+                pw_vec3(t.rows[0].v[(i + 1 + k) % 3], t.rows[1].v[(i + 1 + k) % 3], t.rows[2].v[(i + 1 + k) % 3]);
+        PwVec3 normal = pw_scale(pw_normalize(pw_cross(columns[0], columns[1])), hair);
+        for (int row = 0; row < 3; row++) t.rows[row].v[i] += normal.v[row];
+        if (pw_transform_invert(&t, inverse)) return true;
+    }
+    return false;
+}
+
+static void visit_object(void *context, uint32_t leaf) {
+    Cast *cast = context;
+    PwSlot slot = cast->index->slots.items[leaf];
+    const PwProps *props = &pw_scene_object(cast->scene, slot)->props;
+    const PwInherited *is = &pw_scene_placement(cast->scene, slot)->is;
+    if (!props->mesh || !props->mesh->geometry->triangle_count || is->through || is->anchor || props->color.a <= 0 ||
+        props->cull == PW_CULL_BOTH)
+        return;
+    if (cast->filled_only && (props->style == PW_STYLE_WIRE || props->style == PW_STYLE_POINTS)) return;
+    if (cast->filter.accepts && !cast->filter.accepts(cast->filter.context, slot)) return;
+
+    PwGeometry *geometry = props->mesh->geometry;
+    PwTransform to_world = pw_positions_to_world(&is->world, geometry), inverse;
+    to_world.shift = pw_sub(to_world.shift, cast->ray.origin);
+    if (!invert(to_world, &inverse)) return;
+    Visit visit = {.cast = cast,
+                   .slot = slot,
+                   .geometry = geometry,
+                   .ray = {inverse.shift, pw_transform_vector(&inverse, cast->ray.direction)}};
+    visit.boxes = box_ray(visit.ray, &geometry->bounds);
+    if (entry_distance(&visit.boxes, &geometry->bounds) > cast->best) return;
+    PwVec3 d = pw_normalize(visit.ray.direction);
+    visit.across[0] = pw_cross(d, fabs(d.x) < 0.5 ? pw_vec3(1, 0, 0) : pw_vec3(0, 1, 0));
+    visit.across[1] = pw_cross(visit.across[0], d);
+    if (props->cull != PW_CULL_NONE)
+        visit.facing = (props->cull == PW_CULL_BACK) == (props->winding == PW_WINDING_CCW) ? 1 : -1;
+    pw_bvh_minimise(&pw_clusters_of(geometry, PW_TRIANGLES)->bvh, &cast->best, &visit, entry_distance, visit_cluster);
+}
+
+static double object_distance(void *context, const PwBoxF *box) {
+    return entry_distance(&((Cast *)context)->boxes, box);
+}
+
+static void run(Cast *cast) {
+    for (PwRealm realm = PW_REALM_WORLD; realm <= PW_REALM_PINNED; realm++) {
+        const PwIndex *index = cast->index = &cast->scene->placed.indexes[realm];
+        if (!index->count) continue;
+        cast->boxes = box_ray((PwRay){pw_sub(cast->ray.origin, index->origin), cast->ray.direction},
+                              index->bvh.boxes[index->bvh.top]);
+        pw_bvh_minimise(&index->bvh, &cast->best, cast, object_distance, visit_object);
+    }
+}
+
+PwHit pw_raycast(PwScene *scene, PwRay ray, PwFilter filter) {
+    pw_scene_update(scene);
+    Cast cast = {.scene = scene, .ray = ray, .filter = filter, .best = 1e300};
+    run(&cast);
+    if (!cast.slot || pw_scene_object(scene, cast.slot)->props.pick == PW_PICK_BLOCK) return (PwHit){0};
+    return pw_hit_along_ray(scene, cast.slot, cast.triangle, ray);
+}
+
+bool pw_ray_is_blocked(const PwScene *scene, PwRay ray, double distance, PwFilter filter) {
+    Cast cast = {.scene = scene, .ray = ray, .filter = filter, .filled_only = true, .best = distance};
+    run(&cast);
+    return cast.slot;
+}

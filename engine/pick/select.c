@@ -1,0 +1,122 @@
+#include "pick/select.h"
+
+#include "pick/sweep.h"
+
+static uint32_t sort_key(const PwScene *scene, PwFound found, int rank) {
+    if (rank < 2) return rank ? found.first : found.second;
+    return (uint32_t)(pw_scene_object(scene, found.slot)->id >> (rank == 2 ? 0 : 32));
+}
+
+static bool is_same(PwFound a, PwFound b) { return a.slot == b.slot && a.first == b.first && a.second == b.second; }
+
+static void sort_unique(const PwScene *scene, PwFinds *finds) {
+    PwKeyed *order = pw_alloc(finds->count, sizeof *order);
+    for (size_t i = 0; i < finds->count; i++) order[i].value = (uint32_t)i;
+    for (int rank = 0; rank < 4; rank++) {
+        for (size_t i = 0; i < finds->count; i++) order[i].key = sort_key(scene, finds->items[order[i].value], rank);
+        pw_sort_keyed(order, finds->count);
+    }
+    PwFinds sorted = {0};
+    pw_array_reserve(&sorted, finds->count);
+    for (size_t i = 0; i < finds->count; i++) {
+        PwFound found = finds->items[order[i].value];
+        if (!sorted.count || !is_same(found, sorted.items[sorted.count - 1])) pw_array_push(&sorted, found);
+    }
+    free(order);
+    pw_array_free(finds);
+    *finds = sorted;
+}
+
+// What owns the area's pixels: objects or faces, or for edges and vertices the elements to look among.
+static void scan_pixels(const PwRenderer *renderer, const PwArea *area, PwElementChoice choice, PwFinds *finds) {
+    bool *listed = choice == PW_CHOOSE_OBJECT ? pw_alloc(renderer->scene->objects.count, sizeof *listed) : NULL;
+    for (int y = area->bounds.y0; y < area->bounds.y1; y++) {
+        PwId last = {0};
+        for (int x = area->bounds.x0; x < area->bounds.x1; x++) {
+            PwId id = pw_ids_at(&renderer->ids, x, y);
+            bool known = listed ? listed[id.slot] : id.slot == last.slot && id.element == last.element;
+            if (!id.slot || known || !pw_area_has(area, x, y)) continue;
+            last = id;
+            if (listed) {
+                listed[id.slot] = true;
+                pw_array_push(finds, (PwFound){id.slot, 0, 0});
+            } else if (choice == PW_CHOOSE_FACE ? pw_id_kind(id) == PW_TRIANGLES : pw_id_kind(id) != ID_LABEL) {
+                const PwGeometry *geometry = pw_scene_object(renderer->scene, id.slot)->props.mesh->geometry;
+                uint32_t element = pw_id_element(geometry, id);
+                pw_array_push(finds,
+                              (PwFound){id.slot,
+                                        choice == PW_CHOOSE_FACE ? pw_geometry_face_of(geometry, element) : element,
+                                        pw_id_kind(id)});
+            }
+        }
+    }
+    free(listed);
+}
+
+static void sweep_owners(const PwRenderer *renderer, const PwSweep *sweep) {
+    PwFinds owners = {0};
+    scan_pixels(renderer, sweep->area, sweep->query->element, &owners);
+    sort_unique(renderer->scene, &owners);
+    PwSubject subject = {0};
+    for (size_t i = 0; i < owners.count; i++) {
+        if (subject.slot != owners.items[i].slot)
+            subject = pw_subject(renderer->scene, &renderer->view, owners.items[i].slot);
+        pw_sweep_element(sweep, &subject, owners.items[i].second, owners.items[i].first);
+    }
+    pw_array_free(&owners);
+}
+
+static void sweep_objects(const PwRenderer *renderer, const PwSweep *sweep) {
+    const PwFilter *filter = &sweep->query->filter;
+    PwSlots slots = {0};
+    for (PwRealm realm = 0; realm < PW_REALMS; realm++)
+        pw_objects_in(renderer->scene, &renderer->view, realm, pw_rect_grow(sweep->area->bounds, 1), &slots);
+    for (size_t i = 0; i < slots.count; i++) {
+        PwSubject subject = pw_subject(renderer->scene, &renderer->view, slots.items[i]);
+        if (subject.is->through || subject.props->pick == PW_PICK_BLOCK || subject.props->color.a <= 0) continue;
+        if (sweep->visibility && pw_shader_features(subject.props->shader) & PW_FEATURE_DISPLACE) continue;
+        if (!filter->accepts || filter->accepts(filter->context, subject.slot)) pw_sweep_object(sweep, &subject);
+    }
+    pw_array_free(&slots);
+}
+
+static void keep_inside(const PwRenderer *renderer, const PwArea *area, bool faces, PwFinds *finds) {
+    PwSubject subject = {0};
+    size_t kept = 0;
+    for (size_t i = 0; i < finds->count; i++) {
+        PwFound found = finds->items[i];
+        if (subject.slot != found.slot) subject = pw_subject(renderer->scene, &renderer->view, found.slot);
+        if (faces ? pw_face_is_inside(area, &subject, found.first) : pw_object_is_inside(area, &subject))
+            finds->items[kept++] = found;
+    }
+    finds->count = kept;
+}
+
+static bool find_all(PwRenderer *renderer, const PwAreaQuery *query, const PwArea *area, PwFinds *finds, PwError *err) {
+    PwVisibility visibility;
+    PwSweep sweep = {renderer->scene, query, area, query->through ? NULL : &visibility, finds};
+    bool by_pixels = query->element <= PW_CHOOSE_FACE,
+         pixels_suffice = query->element == PW_CHOOSE_OBJECT || (by_pixels && query->exact);
+    if (query->through) {
+        sweep_objects(renderer, &sweep);
+        return true;
+    }
+    if (pixels_suffice
+            ? !pw_ids_update(&renderer->ids, &renderer->drawer, &renderer->view, area->bounds, query->filter, err)
+            : !pw_visibility_open(&visibility, renderer, area->bounds, query->filter, err))
+        return false;
+    if (by_pixels) scan_pixels(renderer, area, query->element, finds);
+    if (!pixels_suffice) (query->exact ? sweep_owners : sweep_objects)(renderer, &sweep);
+    return true;
+}
+
+bool pw_pick_area(PwRenderer *renderer, const PwAreaQuery *query, PwFinds *finds, PwError *err) {
+    PwArea area;
+    if (!pw_renderer_sync(renderer, err) || !pw_area_make(&area, &renderer->view, &query->area, err)) return false;
+    bool ok = pw_rect_is_empty(area.bounds) || find_all(renderer, query, &area, finds, err);
+    sort_unique(renderer->scene, finds);
+    if (query->inside && query->element <= PW_CHOOSE_FACE)
+        keep_inside(renderer, &area, query->element == PW_CHOOSE_FACE, finds);
+    pw_area_free(&area);
+    return ok;
+}

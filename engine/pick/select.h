@@ -1,0 +1,23 @@
+// What lies in an area of the window: objects, or their faces, edges or vertices.
+#pragma once
+#include "pick/area.h"
+#include "pick/point.h"
+
+typedef struct PwAreaQuery {
+    PwAreaDesc area;
+    PwElementChoice element;
+    bool through; // What is hidden counts too.
+    bool inside;  // Only what lies wholly in the area counts.
+    bool exact;   // Only elements that own a pixel count.
+    PwFilter filter;
+} PwAreaQuery;
+
+typedef struct PwFound {
+    PwSlot slot;
+    uint32_t first, second; // A face or a vertex, and 0; an edge's vertices, the lower first; or zeros.
+} PwFound;
+
+typedef PW_ARRAY(PwFound) PwFinds;
+
+// Fills an empty `finds`, by the objects' age and then by number, with nothing twice.
+bool pw_pick_area(PwRenderer *renderer, const PwAreaQuery *query, PwFinds *finds, PwError *err);

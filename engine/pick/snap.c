@@ -1,0 +1,70 @@
+#include "pick/snap.h"
+
+#include "pick/visibility.h"
+
+typedef struct Search {
+    PwVisibility visibility;
+    const double *pointer;
+    bool edges;
+    double least; // Pixels from the pointer.
+    int pixel[2]; // Where the best one's element shows.
+    uint32_t ends[2];
+    double along;
+} Search;
+
+// Tries the vertices or edges of the element that shows at a pixel.
+static void consider(Search *search, const PwSubject *subject, PwId id, int x, int y) {
+    PwOutline outline;
+    pw_outline_of(subject->geometry, pw_id_kind(id), pw_id_element(subject->geometry, id), &outline);
+    for (uint32_t i = 0; i < (search->edges ? outline.edges : outline.count); i++) {
+        uint32_t from = outline.vertices[i], to = search->edges ? outline.vertices[(i + 1) % outline.count] : from;
+        PwVec3 a = pw_seen_vertex(subject, from), b = pw_seen_vertex(subject, to);
+        double distance, t = pw_nearest_on_screen(subject->lens, a, b, search->pointer, &distance);
+        if (!(distance < search->least) || !pw_is_visible(&search->visibility, subject, pw_mix(a, b, t))) continue;
+        *search = (Search){search->visibility, search->pointer, search->edges, distance, {x, y}, {from, to}, t};
+    }
+}
+
+static bool is_same(PwId a, PwId b) { return a.slot == b.slot && a.element == b.element; }
+
+static void place_on(PwHit *hit, const PwSubject *subject, const Search *search) {
+    const PwMeshData *data = &subject->geometry->data;
+    pw_hit_move(
+        hit, subject,
+        pw_mix(pw_seen_vertex(subject, search->ends[0]), pw_seen_vertex(subject, search->ends[1]), search->along));
+    PwVec3 local =
+        pw_mix(pw_mesh_data_vertex(data, search->ends[0]), pw_mesh_data_vertex(data, search->ends[1]), search->along);
+    if (!subject->is->anchor) hit->position = pw_transform_point(&subject->is->world, local); // Exactly on it.
+    hit->vertex = search->ends[search->along > 0.5];
+    if (!search->edges) return;
+    hit->edge[0] = search->ends[0];
+    hit->edge[1] = search->ends[1];
+}
+
+bool pw_snap(PwRenderer *renderer, const PwPointQuery *query, PwRect region, const double pointer[2], PwHit *hit,
+             PwError *err) {
+    Search search = {.pointer = pointer,
+                     .edges = query->element == PW_CHOOSE_EDGE,
+                     .least = query->radius * renderer->view.scale + 1e-6,
+                     .pixel = {-1}};
+    region = pw_rect_intersect(pw_rect_grow(region, 2),
+                               pw_view_rect(&renderer->view)); // A sharp corner's first pixel lies further in.
+    if (!pw_visibility_open(&search.visibility, renderer, region, query->filter, err)) return false;
+    PwSubject subject = {0};
+    for (int y = region.y0; y < region.y1; y++) {
+        for (int x = region.x0; x < region.x1; x++) {
+            PwId id = pw_ids_at(&renderer->ids, x, y);
+            if (!id.slot || pw_id_kind(id) == ID_LABEL ||
+                (x > region.x0 && is_same(id, pw_ids_at(&renderer->ids, x - 1, y))) ||
+                (y > region.y0 && is_same(id, pw_ids_at(&renderer->ids, x, y - 1))))
+                continue;
+            if (subject.slot != id.slot) subject = pw_subject(renderer->scene, &renderer->view, id.slot);
+            consider(&search, &subject, id, x, y);
+        }
+    }
+    if (search.pixel[0] < 0) return true;
+    *hit = pw_hit_at_pixel(renderer, search.pixel, pointer);
+    subject = pw_subject(renderer->scene, &renderer->view, hit->slot);
+    place_on(hit, &subject, &search);
+    return true;
+}

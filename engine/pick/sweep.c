@@ -1,0 +1,234 @@
+#include "pick/sweep.h"
+
+#include "render/labels.h"
+#include "scene/clip.h"
+
+#define SLIVER 1.5 // A triangle narrower than this many pixels may own none.
+enum { MAX_CORNERS = 3 + 2 + MAX_CLIP_PLANES, EDGE_SAMPLES = 64 };
+
+// An element as it shows: cut by the near, far and clip planes.
+typedef struct Shape {
+    PwVec3 seen[MAX_CORNERS], placed[MAX_CORNERS]; // In view space, and in pixels.
+    int count;
+} Shape;
+
+// Keeps the part where dot(normal, p) <= offset.
+static void cut(Shape *shape, PwVec3 normal, double offset) {
+    PwVec3 *corners = shape->seen, kept[MAX_CORNERS + 1];
+    int count = 0, outside = 0;
+    for (int i = 0; i < shape->count; i++) outside += pw_dot(normal, corners[i]) > offset;
+    if (!outside) return;
+    for (int i = 0; i < shape->count && count < MAX_CORNERS - 1; i++) {
+        PwVec3 a = corners[i], b = corners[(i + 1) % shape->count];
+        double from = pw_dot(normal, a) - offset, to = pw_dot(normal, b) - offset;
+        if (from <= 0) kept[count++] = a;
+        if ((from > 0) != (to > 0) && (shape->count > 2 || !i)) kept[count++] = pw_mix(a, b, from / (from - to));
+    }
+    for (shape->count = 0; shape->count < count; shape->count++) corners[shape->count] = kept[shape->count];
+}
+
+// With no scene, it is not cut at all, and is lost if it reaches behind the near plane.
+static void make_shape(Shape *shape, const PwScene *scene, const PwSubject *subject, const uint32_t *vertices,
+                       int count) {
+    shape->count = count;
+    for (int k = 0; k < count; k++) {
+        shape->seen[k] = pw_seen_vertex(subject, vertices[k]);
+        if (!scene && -shape->seen[k].z < subject->lens->near) shape->count = 0;
+    }
+    if (scene) {
+        cut(shape, pw_vec3(0, 0, 1), -subject->lens->near);
+        cut(shape, pw_vec3(0, 0, -1), subject->lens->far);
+    }
+    for (PwSlot owner = scene ? subject->is->clip : 0; owner; owner = pw_next_clip(scene, owner)) {
+        const PwClip *clip = pw_scene_object(scene, owner)->props.clip;
+        for (uint32_t i = 0; i < clip->count; i++) {
+            PwTransform to_view = pw_view_from(subject->view, subject->is->screen, clip->planes[i].point);
+            PwVec3 normal = pw_transform_vector(&to_view, clip->planes[i].normal);
+            cut(shape, normal, pw_dot(normal, to_view.shift));
+        }
+    }
+    for (int k = 0; k < shape->count; k++) shape->placed[k] = pw_lens_project(subject->lens, shape->seen[k]);
+}
+
+static int corners_of(PwElementKind kind) { return 3 - (int)kind; }
+
+static bool is_inside(const PwArea *area, const PwSubject *subject, const uint32_t *vertices, int count) {
+    Shape shape;
+    make_shape(&shape, NULL, subject, vertices, count);
+    return shape.count && pw_area_contains(area, shape.placed, shape.count);
+}
+
+static bool elements_are_inside(const PwArea *area, const PwSubject *subject, PwElementKind kind, uint32_t begin,
+                                uint32_t end) {
+    for (uint32_t element = begin, vertices[3]; element < end; element++) {
+        pw_geometry_vertices(subject->geometry, kind, element, vertices);
+        if (!is_inside(area, subject, vertices, corners_of(kind))) return false;
+    }
+    return true;
+}
+
+bool pw_face_is_inside(const PwArea *area, const PwSubject *subject, uint32_t face) {
+    return elements_are_inside(area, subject, PW_TRIANGLES, pw_geometry_first_triangle(subject->geometry, face),
+                               pw_geometry_first_triangle(subject->geometry, face + 1));
+}
+
+static bool fills(const PwArea *area, PwRect rect) { return pw_area_count(area, rect) == pw_rect_area(rect); }
+
+bool pw_object_is_inside(const PwArea *area, const PwSubject *subject) {
+    const PwGeometry *geometry = subject->geometry;
+    if (subject->props->text && !fills(area, pw_label_footprint(subject).pixels)) return false;
+    if (!geometry) return true;
+    PwFootprint footprint = pw_footprint(subject->lens, &subject->to_view, pw_box_of(&geometry->bounds), 1, 0);
+    if (footprint.closest > subject->lens->near && fills(area, footprint.pixels)) return true;
+    for (PwElementKind kind = 0; kind < PW_ELEMENT_KINDS; kind++)
+        if ((kind != PW_POINTS || pw_geometry_is_cloud(geometry)) &&
+            !elements_are_inside(area, subject, kind, 0, pw_geometry_count(geometry, kind)))
+            return false;
+    return true;
+}
+
+static double twice_area(const Shape *shape) {
+    double sum = 0;
+    for (int i = 2; i < shape->count; i++)
+        sum += pw_cross(pw_sub(shape->placed[i - 1], shape->placed[0]), pw_sub(shape->placed[i], shape->placed[0])).z;
+    return sum;
+}
+
+static bool is_culled(const PwSubject *subject, const Shape *shape) {
+    uint8_t cull = subject->props->cull;
+    if (cull == PW_CULL_NONE || cull == PW_CULL_BOTH) return cull == PW_CULL_BOTH;
+    return ((twice_area(shape) > 0) == pw_subject_keeps_winding(subject)) != (cull == PW_CULL_BACK);
+}
+
+// Faces that own a pixel are found in the ID buffer. This is for those that are too thin to be sure of one.
+static bool is_visible_sliver(const PwSweep *sweep, const PwSubject *subject, const Shape *shape) {
+    PwVec3 centre = pw_vec3(0, 0, 0);
+    double longest = 0;
+    for (int i = 0; i < shape->count; i++) {
+        PwVec3 side = pw_sub(shape->placed[i], shape->placed[(i + 1) % shape->count]);
+        longest = PW_MAX(longest, side.x * side.x + side.y * side.y);
+        centre = pw_add(centre, pw_scale(shape->seen[i], 1.0 / shape->count));
+    }
+    double area = twice_area(shape);
+    if (area * area >= SLIVER * SLIVER * longest) return false;
+    if (pw_area_holds(sweep->area, pw_lens_project(subject->lens, centre)))
+        return pw_is_visible(sweep->visibility, subject, centre);
+    // A long one may cross the area with its centre elsewhere.
+    for (int i = 0; longest > 16 && i < shape->count; i++) {
+        double steps = PW_MIN(ceil(sqrt(longest) / 2), 1024);
+        for (int step = 1; step < steps; step++) {
+            PwVec3 point = pw_mix(centre, shape->seen[i], step / steps);
+            if (pw_area_holds(sweep->area, pw_lens_project(subject->lens, point)) &&
+                pw_is_visible(sweep->visibility, subject, point))
+                return true;
+        }
+    }
+    return false;
+}
+
+// An edge's ends are left out: they show whenever a neighbouring edge does.
+static bool edge_shows(const PwSweep *sweep, const PwSubject *subject, const Shape *edge) {
+    double span[2];
+    if (!pw_area_span(sweep->area, edge->placed[0], edge->placed[1], span)) return false;
+    double length =
+        (span[1] - span[0]) * hypot(edge->placed[1].x - edge->placed[0].x, edge->placed[1].y - edge->placed[0].y);
+    int samples = 1 + (int)PW_MIN(length / 3, EDGE_SAMPLES);
+    double near = pw_lens_w(subject->lens, edge->seen[0].z), far = pw_lens_w(subject->lens, edge->seen[1].z);
+    for (int i = 0; i < samples; i++) {
+        double t = span[0] + (span[1] - span[0]) * (i + 0.5) / samples;
+        PwVec3 point = pw_mix(edge->seen[0], edge->seen[1], t * near / (t * near + (1 - t) * far));
+        if (pw_area_holds(sweep->area, pw_mix(edge->placed[0], edge->placed[1], t)) &&
+            pw_is_visible(sweep->visibility, subject, point))
+            return true;
+    }
+    return false;
+}
+
+static void sweep_edge(const PwSweep *sweep, const PwSubject *subject, uint32_t a, uint32_t b) {
+    const uint32_t ends[2] = {PW_MIN(a, b), PW_MAX(a, b)};
+    Shape edge;
+    make_shape(&edge, sweep->scene, subject, ends, 2);
+    if (edge.count < 2 || (sweep->query->inside && !is_inside(sweep->area, subject, ends, 2))) return;
+    if (sweep->visibility ? edge_shows(sweep, subject, &edge) : pw_area_touches(sweep->area, edge.placed, 2))
+        pw_array_push(sweep->finds, (PwFound){subject->slot, ends[0], ends[1]});
+}
+
+static void sweep_vertex(const PwSweep *sweep, const PwSubject *subject, uint32_t vertex) {
+    PwVec3 seen = pw_seen_vertex(subject, vertex);
+    if (-seen.z < subject->lens->near || !pw_area_holds(sweep->area, pw_lens_project(subject->lens, seen))) return;
+    if (sweep->visibility ? pw_is_visible(sweep->visibility, subject, seen)
+                          : pw_is_present(sweep->scene, subject, seen))
+        pw_array_push(sweep->finds, (PwFound){subject->slot, vertex, 0});
+}
+
+void pw_sweep_element(const PwSweep *sweep, const PwSubject *subject, PwElementKind kind, uint32_t element) {
+    uint32_t v[3];
+    Shape shape;
+    pw_geometry_vertices(subject->geometry, kind, element, v);
+    make_shape(&shape, sweep->scene, subject, v, corners_of(kind));
+    if (!shape.count || (kind == PW_TRIANGLES && is_culled(subject, &shape))) return;
+    PwElementChoice choice = sweep->query->element;
+    if (choice == PW_CHOOSE_VERTEX) {
+        for (int k = 0; k < corners_of(kind); k++) sweep_vertex(sweep, subject, v[k]);
+    } else if (choice == PW_CHOOSE_EDGE) {
+        unsigned real = kind == PW_TRIANGLES ? pw_geometry_real_edges(subject->geometry, element) : kind == PW_SEGMENTS;
+        for (int k = 0; k < 3; k++)
+            if (real >> k & 1) sweep_edge(sweep, subject, v[k], v[(k + 1) % 3]);
+    } else if (sweep->visibility ? is_visible_sliver(sweep, subject, &shape)
+                                 : pw_area_touches(sweep->area, shape.placed, shape.count)) {
+        pw_array_push(sweep->finds,
+                      (PwFound){subject->slot,
+                                choice == PW_CHOOSE_FACE ? pw_geometry_face_of(subject->geometry, element) : 0, 0});
+    }
+}
+
+typedef struct Walk {
+    const PwSweep *sweep;
+    const PwSubject *subject;
+    PwElementKind kind;
+    size_t finds_before;
+} Walk;
+
+static bool is_done(const Walk *walk) {
+    return walk->sweep->query->element == PW_CHOOSE_OBJECT && walk->sweep->finds->count > walk->finds_before;
+}
+
+static PwOverlap test_box(void *context, const PwBoxF *box) {
+    const Walk *walk = context;
+    const PwSweep *sweep = walk->sweep;
+    const PwSubject *subject = walk->subject;
+    if (is_done(walk)) return PW_OUTSIDE;
+    PwFootprint footprint =
+        pw_footprint(subject->lens, &subject->to_view, pw_box_of(box), 1.5, 4 + 2 * pw_point_radius(subject));
+    if (!pw_area_count(sweep->area, footprint.pixels)) return PW_OUTSIDE;
+    bool may_be_hidden = sweep->visibility && !subject->is->screen && subject->props->depth_test == PW_DEPTH_LEQUAL;
+    return may_be_hidden && pw_occlusion_hides(sweep->visibility->depth,
+                                               pw_rect_intersect(footprint.pixels, sweep->visibility->depth->known),
+                                               footprint.depth)
+               ? PW_OUTSIDE
+               : PW_CROSSING;
+}
+
+static void sweep_cluster(void *context, uint32_t cluster) {
+    const Walk *walk = context;
+    uint32_t count;
+    const uint32_t *elements = pw_cluster_elements(walk->subject->geometry->clusters[walk->kind], cluster, &count);
+    for (uint32_t i = 0; i < count && !is_done(walk); i++)
+        pw_sweep_element(walk->sweep, walk->subject, walk->kind, elements[i]);
+}
+
+void pw_sweep_object(const PwSweep *sweep, const PwSubject *subject) {
+    PwElementChoice choice = sweep->query->element;
+    Walk walk = {sweep, subject, PW_TRIANGLES, sweep->finds->count};
+    if (choice == PW_CHOOSE_OBJECT && subject->props->text &&
+        pw_area_count(sweep->area, pw_label_footprint(subject).pixels))
+        pw_array_push(sweep->finds, (PwFound){subject->slot, 0, 0});
+    if (!subject->geometry || test_box(&walk, &subject->geometry->bounds) == PW_OUTSIDE) return;
+    for (; walk.kind < (choice == PW_CHOOSE_FACE ? PW_SEGMENTS : PW_ELEMENT_KINDS); walk.kind++) {
+        if (!pw_geometry_count(subject->geometry, walk.kind) ||
+            (walk.kind == PW_POINTS && !pw_geometry_is_cloud(subject->geometry)))
+            continue;
+        const PwBvh *bvh = &pw_clusters_of(subject->geometry, walk.kind)->bvh;
+        pw_bvh_walk(bvh, pw_bvh_root(bvh), 0, &walk, test_box, sweep_cluster);
+    }
+}

@@ -1,0 +1,20 @@
+// The part of an area selection that goes by geometry: for what is hidden, or too small to own a pixel.
+#pragma once
+#include "pick/select.h"
+#include "pick/visibility.h"
+
+typedef struct PwSweep {
+    const PwScene *scene;
+    const PwAreaQuery *query;
+    const PwArea *area;
+    const PwVisibility *visibility; // NULL if what is hidden counts too.
+    PwFinds *finds;
+} PwSweep;
+
+// Adds what the query finds in one object, or in one of its elements.
+void pw_sweep_object(const PwSweep *sweep, const PwSubject *subject);
+void pw_sweep_element(const PwSweep *sweep, const PwSubject *subject, PwElementKind kind, uint32_t element);
+
+// Whether all of an object, or all of one face, lies in the area.
+bool pw_object_is_inside(const PwArea *area, const PwSubject *subject);
+bool pw_face_is_inside(const PwArea *area, const PwSubject *subject, uint32_t face);
