@@ -1,10 +1,11 @@
+#include "formats/assimp/import.h"
 #include "lua/vm.h"
 #include "platform/signals.h"
 
 #include <stdio.h>
 
 int main(int argc, char **argv) {
-    (void)argc;
+    if (pw_import_requested(argc, argv)) return pw_import_main(argv);
     pw_signals_harden();
     PwContext context;
     PwError err;

@@ -1,0 +1,66 @@
+// A model as a file holds it: a tree of named nodes that show shared geometry. Plain data, tied to no scene or thread.
+#pragma once
+#include "base/array.h"
+#include "formats/image.h"
+#include "geometry/geometry.h"
+#include "geometry/transform.h"
+
+#define PW_MAX_MODEL_NODES (1U << 22)
+#define PW_MAX_MODEL_DEPTH 10000U
+#define PW_MAX_MODEL_PIXELS (1U << 30)
+#define PW_MAX_MODEL_TRIANGLES (1ULL << 32) // Over all nodes, so that instancing cannot multiply without end.
+
+#define PW_PLAIN_RGBA 0xFFD1CCCCU // The grey of an object that has no colour.
+
+typedef enum PwLookAlpha { PW_LOOK_AUTO, PW_LOOK_OPAQUE, PW_LOOK_MASK, PW_LOOK_BLEND } PwLookAlpha;
+
+// What a material comes down to here.
+typedef struct PwLook {
+    PwColor color;  // White unless `colored`.
+    uint32_t image; // An index into the model's images, or PW_NONE.
+    PwLookAlpha alpha;
+    float alpha_cutoff;
+    bool colored, unlit, one_sided, clockwise;
+} PwLook;
+
+typedef struct PwModelNode {
+    char *name;                       // May be NULL.
+    char *extras;                     // JSON text that the file attaches to the node, or NULL.
+    uint32_t parent, geometry;        // Indices, or PW_NONE. A parent comes before its children.
+    uint32_t depth;                   // Set by pw_model_add_node.
+    PwVec3 position, rotation, scale; // As pw_transform_make takes them.
+    PwLook look;
+    bool hidden, in_screen; // For writers: other programs are not shown these.
+} PwModelNode;
+
+typedef PW_ARRAY(char *) PwStrings;
+
+// A zeroed model is empty. It owns its strings and one reference to each geometry and image.
+typedef struct PwModel {
+    PW_ARRAY(PwModelNode) nodes;
+    PW_ARRAY(PwGeometry *) geometries;
+    PW_ARRAY(PwImage *) images;
+    PwStrings side_files; // The materials, buffers and images that were looked for, found or not.
+    PwStrings warnings;   // What was left out.
+    uint64_t triangles;
+    bool saved;  // It is a saved scene: the nodes' extras are their objects' properties.
+    bool rooted; // Node 0 is the only top node, and stands for the model as a whole.
+} PwModel;
+
+void pw_model_free(PwModel *model);
+void pw_strings_free(PwStrings *strings);
+
+PwLook pw_look_default(void);
+// An empty node at its parent's origin.
+PwModelNode pw_model_node(const char *name, uint32_t parent);
+
+// Appends a node, with copies of its strings. Fails at the limits above.
+bool pw_model_add_node(PwModel *model, PwModelNode node, PwError *err);
+// The same for a node placed by any affine transform. A shear takes a second, unnamed node as its parent.
+bool pw_model_add_placed_node(PwModel *model, PwModelNode node, const PwTransform *placement, PwError *err);
+
+// The transform from each node to the model's space, to free().
+PwTransform *pw_model_transforms(const PwModel *model);
+
+// A copy of the first `length` bytes as a C string, to free().
+char *pw_text_copy(const char *chars, size_t length);

@@ -1,0 +1,62 @@
+#include "formats/model_file.h"
+
+#include "base/file.h"
+#include "formats/read/reader.h"
+#include "formats/write/writers.h"
+
+#include <strings.h>
+
+typedef struct Format {
+    const char *ending;
+    bool (*read)(PwReader *reader);
+    bool (*write)(FILE *file, const PwModel *model, PwError *err);
+} Format;
+
+static const Format formats[] = {
+    {".glb", pw_read_gltf, pw_write_glb}, {".obj", pw_read_obj, pw_write_obj}, {".ply", pw_read_ply, pw_write_ply},
+    {".stl", pw_read_stl, pw_write_stl},  {".gltf", pw_read_gltf, NULL},       {".off", pw_read_off, NULL},
+    {".3mf", pw_read_imported, NULL},     {".dae", pw_read_imported, NULL},    {".fbx", pw_read_imported, NULL},
+};
+
+static const Format *format_of(const char *path) {
+    const char *ending = strrchr(path, '.');
+    for (size_t i = 0; ending && i < PW_COUNT(formats); i++)
+        if (strcasecmp(ending, formats[i].ending) == 0) return &formats[i];
+    return NULL;
+}
+
+static bool fail_ending(const char *path, bool writing, PwError *err) {
+    char endings[128];
+    int length = 0;
+    for (size_t i = 0; i < PW_COUNT(formats); i++)
+        if (formats[i].write || !writing)
+            length +=
+                snprintf(endings + length, sizeof endings - (size_t)length, "%s%s", i ? ", " : "", formats[i].ending);
+    return pw_fail(err, "%s: this format is not supported; the name must end in one of %s", path, endings);
+}
+
+bool pw_model_can_read(const char *path) { return format_of(path) != NULL; }
+
+bool pw_model_read(PwModel *model, const char *path, const PwReadOptions *options, PwError *err) {
+    const Format *format = format_of(path);
+    *model = (PwModel){0};
+    return format ? pw_reader_run(format->read, model, path, options, err) : fail_ending(path, false, err);
+}
+
+typedef struct Writing {
+    const Format *format;
+    const PwModel *model;
+    const char *path;
+} Writing;
+
+static bool write_model(FILE *file, void *context, PwError *err) {
+    const Writing *writing = context;
+    PwError cause;
+    return writing->format->write(file, writing->model, &cause) || pw_fail(err, "%s: %s", writing->path, cause.message);
+}
+
+bool pw_model_write(const PwModel *model, const char *path, PwError *err) {
+    Writing writing = {format_of(path), model, path};
+    if (!writing.format || !writing.format->write) return fail_ending(path, true, err);
+    return pw_file_replace(path, write_model, &writing, err);
+}

@@ -1,0 +1,28 @@
+// Reading and writing model files. The file name's ending, in any letter case, says which format it is.
+#pragma once
+#include "formats/model.h"
+
+#include <stdatomic.h>
+
+// Shared between a read and the thread that watches it. Starts zeroed.
+typedef struct PwProgress {
+    _Atomic uint64_t done, total; // Bytes. The total grows as side files turn up.
+    atomic_bool cancelled;        // Set it, and the read soon fails.
+} PwProgress;
+
+// Zero means the default.
+typedef struct PwReadOptions {
+    PwProgress *progress;
+    bool ignore_material_colors; // The caller will colour the model itself.
+    const void *bytes;           // Read in place of the file's contents.
+    size_t size;
+} PwReadOptions;
+
+bool pw_model_can_read(const char *path);
+
+// Safe on any thread. The caller frees *model whatever happens: after a failure it holds only the side files that were
+// looked for, and err names the file, the place in it and the cause.
+bool pw_model_read(PwModel *model, const char *path, const PwReadOptions *options, PwError *err);
+
+// Atomic.
+bool pw_model_write(const PwModel *model, const char *path, PwError *err);

@@ -1,0 +1,7 @@
+// The materials of an OBJ file, from its MTL files. Whatever is wrong with those leaves a warning, not a failure.
+#pragma once
+#include "formats/read/parts.h"
+
+// Fills in the looks of the materials in `used`, by their numbers there. `libraries` holds the mtllib lines' texts.
+void pw_obj_read_materials(PwReader *reader, const PwInterner *libraries, const PwInterner *used,
+                           PwMaterial *materials);

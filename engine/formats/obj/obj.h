@@ -1,0 +1,40 @@
+// What the statements of an OBJ file add up to. read.c collects it, and parts.c makes the model of it.
+#pragma once
+#include "formats/read/lines.h"
+#include "formats/read/parts.h"
+
+// The highest number that the file uses for one kind of value. It may be defined later, so it is checked at the end.
+typedef struct PwObjReach {
+    uint32_t number;
+    uint64_t offset;
+} PwObjReach;
+
+// Normals or texture coordinates.
+typedef struct PwObjAttribute {
+    const char *name;
+    uint32_t size; // Floats in a value.
+    PW_ARRAY(float) values;
+    PW_ARRAY(uint32_t) corners; // Each corner's value or PW_NONE, up to the last corner that has one.
+    PwObjReach reach;
+} PwObjAttribute;
+
+typedef struct PwObjPart {
+    uint32_t object, group; // Numbers in `names`.
+} PwObjPart;
+
+typedef struct PwObj {
+    PwReader *reader;
+    PwLines lines;
+    PW_ARRAY(PwVec3) vertices;
+    PW_ARRAY(PwRgba) colors; // Up to the last vertex that has one.
+    PwObjReach reach;
+    PwObjAttribute uvs, normals;
+    PwListBuilder faces, polylines;
+    PwWhole whole;
+
+    PwInterner names, parts, materials, libraries;
+    PwObjPart current;
+    uint32_t part, material; // The part is PW_NONE until an element needs it.
+} PwObj;
+
+bool pw_obj_add_parts(PwObj *obj);

@@ -1,0 +1,102 @@
+// Makes a model of an OBJ file's statements: a part for each object, or for each of its groups if it has several.
+#include "formats/obj/materials.h"
+#include "formats/obj/obj.h"
+
+static uint32_t value_at(const PwObjAttribute *attribute, size_t corner) {
+    return corner < attribute->corners.count ? attribute->corners.items[corner] : PW_NONE;
+}
+
+// Each vertex's value + 1 if all its corners agree on one, which takes far less room than a value for each corner.
+static uint32_t *values_by_vertex(const PwObjAttribute *attribute, const PwMeshData *data) {
+    uint32_t *values = pw_try_alloc(data->vertex_count, sizeof *values);
+    for (uint32_t corner = 0; values && corner < pw_lists_total(&data->faces); corner++) {
+        uint32_t *known = &values[data->faces.indices[corner]], value = value_at(attribute, corner) + 1;
+        if (value && (!*known || *known == value)) {
+            *known = value;
+        } else {
+            free(values);
+            values = NULL;
+        }
+    }
+    return values;
+}
+
+// NULL if the faces use none, or with a failure recorded.
+static void *lay_out(const PwObj *obj, const PwObjAttribute *attribute, bool *by_corner) {
+    const PwMeshData *data = &obj->whole.data;
+    if (!attribute->values.count || !attribute->corners.count) return NULL;
+    uint32_t *by_vertex = values_by_vertex(attribute, data);
+    size_t count = by_vertex ? data->vertex_count : pw_lists_total(&data->faces), size = attribute->size;
+    float *out = pw_source_alloc(&obj->reader->source, count, size * sizeof *out);
+    for (size_t i = 0; out && i < count; i++) {
+        uint32_t value = by_vertex ? by_vertex[i] - 1 : value_at(attribute, i);
+        if (value != PW_NONE) memcpy(out + i * size, attribute->values.items + value * size, size * sizeof *out);
+    }
+    *by_corner = !by_vertex;
+    free(by_vertex);
+    return out;
+}
+
+static bool gather_mesh(PwObj *obj) {
+    PwMeshData *data = &obj->whole.data;
+    while (obj->colors.count && obj->colors.count < obj->vertices.count)
+        if (!pw_source_push(&obj->reader->source, &obj->colors, UINT32_MAX)) return false;
+    PwVec3 *vertices = obj->vertices.items;
+    data->colors = obj->colors.items;
+    obj->vertices.items = NULL;
+    obj->colors.items = NULL;
+    data->faces = pw_lists_take(&obj->faces);
+    data->lines = pw_lists_take(&obj->polylines);
+    if (!pw_reader_take_vertices(obj->reader, data, vertices, obj->vertices.count)) return false;
+    data->uvs = lay_out(obj, &obj->uvs, &data->uvs_by_corner);
+    data->normals = lay_out(obj, &obj->normals, &data->normals_by_corner);
+    return !obj->reader->source.failure->failed;
+}
+
+static const char *name_of(const PwObj *obj, uint32_t name) { return name ? pw_interner_key(&obj->names, name) : NULL; }
+
+typedef struct Object {
+    uint32_t groups;
+    uint32_t node; // The index + 1 of the node that holds its groups.
+} Object;
+
+static bool add_part(PwObj *obj, Object *objects, const PwPartPiece *pieces, size_t count) {
+    const PwObjPart *part = (const PwObjPart *)pw_interner_key(&obj->parts, pieces->part);
+    Object *object = &objects[part->object];
+    // The model itself stands for an object that holds all the groups.
+    if (part->object && object->groups > 1 && object->groups < obj->parts.count && !object->node) {
+        if (!pw_reader_add_node(obj->reader, pw_model_node(name_of(obj, part->object), PW_NONE))) return false;
+        object->node = (uint32_t)obj->reader->model->nodes.count;
+    }
+    bool by_object = !part->group || (part->object && object->groups == 1);
+    PwModelNode node = pw_model_node(name_of(obj, by_object ? part->object : part->group), object->node - 1);
+    return pw_reader_add_part(obj->reader, node, NULL, pieces, count) != PW_NONE;
+}
+
+static bool add_nodes(PwObj *obj, const PwPieces *pieces) {
+    Object *objects = pw_alloc(obj->names.count, sizeof *objects);
+    for (uint32_t i = 0; i < obj->parts.count; i++)
+        objects[((const PwObjPart *)pw_interner_key(&obj->parts, i))->object].groups++;
+    bool ok = true;
+    for (size_t begin = 0, end = 0; ok && begin < pieces->count; begin = end) {
+        while (end < pieces->count && pieces->items[end].part == pieces->items[begin].part) end++;
+        ok = add_part(obj, objects, pieces->items + begin, end - begin);
+    }
+    free(objects);
+    return ok;
+}
+
+bool pw_obj_add_parts(PwObj *obj) {
+    if (!gather_mesh(obj)) return false;
+    if (!obj->whole.runs.count) return pw_reader_add_only_part(obj->reader, &obj->whole.data, pw_look_default());
+    PwMaterial *materials = pw_alloc(obj->materials.count, sizeof *materials);
+    pw_obj_read_materials(obj->reader, &obj->libraries, &obj->materials, materials);
+    obj->whole.materials = materials;
+    PwPieces pieces = {0};
+    bool ok = pw_whole_cut(obj->reader, &obj->whole, &pieces);
+    pw_pieces_keep(obj->reader, &pieces);
+    ok = ok && add_nodes(obj, &pieces);
+    free(pieces.items);
+    free(materials);
+    return ok;
+}

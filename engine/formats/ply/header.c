@@ -1,0 +1,134 @@
+#include "formats/ply/header.h"
+
+#include "formats/read/lines.h"
+
+#include <strings.h>
+
+typedef struct Parser {
+    const PwSource *source;
+    PwPlyHeader *header;
+    char *line, *rest;
+    bool has_format;
+} Parser;
+
+#define FAIL(parser, ...)                                                                                              \
+    pw_source_fail_line((parser)->source, (uint64_t)((parser)->line - (parser)->header->text), __VA_ARGS__)
+
+// Empty at the end of the line.
+static const char *next_word(Parser *p) {
+    char *word = p->rest + strspn(p->rest, " \t");
+    p->rest = word + strcspn(word, " \t");
+    if (*p->rest) *p->rest++ = 0;
+    return word;
+}
+
+static bool is(const char *word, const char *wanted) { return strcasecmp(word, wanted) == 0; }
+
+static bool parse_type(Parser *p, const char *word, PwScalar *type) {
+    static const char *const names[][2] = {{"char", "int8"},     {"uchar", "uint8"},   {"short", "int16"},
+                                           {"ushort", "uint16"}, {"int", "int32"},     {"uint", "uint32"},
+                                           {"float", "float32"}, {"double", "float64"}};
+    for (*type = PW_I8; *type <= PW_F64; (*type)++)
+        if (is(word, names[*type][0]) || is(word, names[*type][1])) return true;
+    return FAIL(p, "'%.40s' is not a PLY type", word);
+}
+
+static bool parse_format(Parser *p) {
+    static const char *const names[] = {"ascii", "binary_little_endian", "binary_big_endian"};
+    const char *word = next_word(p);
+    p->has_format = true;
+    for (p->header->format = PW_PLY_ASCII; p->header->format <= PW_PLY_BIG_ENDIAN; p->header->format++)
+        if (is(word, names[p->header->format])) return true;
+    return FAIL(p, "'%.40s' is not a PLY format", word);
+}
+
+static bool parse_element(Parser *p) {
+    const char *name = next_word(p), *digits = next_word(p);
+    if (!*digits || digits[strspn(digits, "0123456789")] || *next_word(p))
+        return FAIL(p, "expected an element's name and count");
+    unsigned long long count = strtoull(digits, NULL, 10);
+    if (count > PW_MAX_ELEMENTS) return FAIL(p, "the count %.40s is over the limit of %u", digits, PW_MAX_ELEMENTS);
+    pw_array_push(&p->header->elements, (PwPlyElement){.name = name, .count = (uint32_t)count});
+    return true;
+}
+
+static bool parse_property(Parser *p) {
+    if (!p->header->elements.count) return FAIL(p, "a property comes before any element");
+    PwPlyElement *element = &p->header->elements.items[p->header->elements.count - 1];
+    const char *word = next_word(p);
+    PwPlyProperty property = {.list = is(word, "list")};
+    if (property.list && !parse_type(p, next_word(p), &property.count_type)) return false;
+    if (!parse_type(p, property.list ? next_word(p) : word, &property.type)) return false;
+    property.name = next_word(p);
+    if (!*property.name) return FAIL(p, "the property has no name");
+    if (element->properties.count == PW_MAX_PLY_PROPERTIES)
+        return FAIL(p, "an element has over %u properties", PW_MAX_PLY_PROPERTIES);
+    pw_array_push(&element->properties, property);
+    return true;
+}
+
+// Other lines are passed over: old exporters write remarks with no keyword.
+static bool parse_line(Parser *p, const char *keyword) {
+    if (is(keyword, "format")) return parse_format(p);
+    if (is(keyword, "element")) return parse_element(p);
+    if (is(keyword, "property")) return parse_property(p);
+    if (is(keyword, "comment") && is(next_word(p), "TextureFile") && !p->header->texture)
+        p->header->texture = p->rest + strspn(p->rest, " \t");
+    return true;
+}
+
+static bool check_counts(const PwSource *source, const PwPlyHeader *header) {
+    uint64_t least = header->size - (header->format == PW_PLY_ASCII); // The last line need not end.
+    for (size_t i = 0; i < header->elements.count; i++) {
+        const PwPlyElement *element = &header->elements.items[i];
+        for (size_t k = 0; k < element->properties.count; k++) {
+            const PwPlyProperty *property = &element->properties.items[k];
+            uint64_t size = pw_scalar_size(property->list ? property->count_type : property->type);
+            least += element->count * (header->format == PW_PLY_ASCII ? 2 : size);
+        }
+        if (least > source->size)
+            return pw_source_fail_byte(source, source->size,
+                                       "the file is cut off: it is too short for the header's %u of element '%.40s'",
+                                       element->count, element->name);
+    }
+    return true;
+}
+
+// Ends the current line with a zero, and returns where the next starts; NULL if the line has no end.
+// Binary data may begin with a line feed, so one after a carriage return counts only where lines end that way.
+static char *end_line(Parser *p, bool *bare_returns) {
+    char *end = p->line + strcspn(p->line, "\r\n");
+    if (!*end) return NULL;
+    *bare_returns |= end[0] == '\r' && end[1] != '\n';
+    char *next = end + (end[0] == '\r' && !*bare_returns ? 2 : 1);
+    while (end > p->line && pw_is_blank(end[-1])) end--;
+    *end = 0;
+    return next;
+}
+
+bool pw_ply_read_header(const PwSource *source, PwPlyHeader *header) {
+    *header = (PwPlyHeader){0};
+    int start = pw_text_start(source);
+    header->text = start < 0 ? NULL : pw_source_load(source, 0, PW_MIN(source->size, PW_MAX_PLY_HEADER));
+    if (!header->text) return false;
+    Parser p = {.source = source, .header = header, .line = header->text + start};
+    p.line += strspn(p.line, " \t\r\n");
+    if (strncasecmp(p.line, "ply", 3) != 0) return FAIL(&p, "it is not a PLY file: it does not start with 'ply'");
+    bool bare_returns = false;
+    for (char *next; (next = end_line(&p, &bare_returns)); p.line = next) {
+        p.rest = p.line;
+        const char *keyword = next_word(&p);
+        if (is(keyword, "end_header")) {
+            header->size = (uint64_t)(next - header->text);
+            return p.has_format ? check_counts(source, header) : FAIL(&p, "the header has no 'format' line");
+        }
+        if (!parse_line(&p, keyword)) return false;
+    }
+    return FAIL(&p, "the header is cut off, or is over %u bytes long: there is no 'end_header'", PW_MAX_PLY_HEADER);
+}
+
+void pw_ply_free_header(PwPlyHeader *header) {
+    for (size_t i = 0; i < header->elements.count; i++) free(header->elements.items[i].properties.items);
+    free(header->elements.items);
+    free(header->text);
+}

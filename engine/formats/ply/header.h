@@ -1,0 +1,49 @@
+// The text at the start of a PLY file, which lists its elements and their properties.
+#pragma once
+#include "formats/read/scalar.h"
+#include "formats/read/source.h"
+
+#define PW_MAX_PLY_HEADER (1U << 20)
+#define PW_MAX_PLY_PROPERTIES 1024U // In one element.
+
+typedef enum PwPlyFormat { PW_PLY_ASCII, PW_PLY_LITTLE_ENDIAN, PW_PLY_BIG_ENDIAN } PwPlyFormat;
+
+// What becomes of a property's values.
+typedef enum PwPlyUse {
+    PW_PLY_SKIP,
+    PW_PLY_POSITION, // The scalars go to `out`, each as its kind of array holds it.
+    PW_PLY_FLOAT,
+    PW_PLY_DOUBLE,
+    PW_PLY_CHANNEL,
+    PW_PLY_VERTEX,
+    PW_PLY_CORNERS, // The two lists.
+    PW_PLY_CORNER_UVS,
+} PwPlyUse;
+
+typedef struct PwPlyProperty {
+    const char *name;
+    PwScalar type, count_type;
+    bool list;
+
+    PwPlyUse use;
+    char *out;     // Where the first row's value goes.
+    size_t stride; // Bytes from there to the next row's.
+} PwPlyProperty;
+
+typedef struct PwPlyElement {
+    const char *name;
+    uint32_t count;
+    PW_ARRAY(PwPlyProperty) properties;
+} PwPlyElement;
+
+typedef struct PwPlyHeader {
+    PwPlyFormat format;
+    PW_ARRAY(PwPlyElement) elements;
+    const char *texture; // A file name, or NULL.
+    uint64_t size;
+    char *text; // Holds the names.
+} PwPlyHeader;
+
+// Refuses counts that the rest of the file is too short for. Free the header whatever happens.
+bool pw_ply_read_header(const PwSource *source, PwPlyHeader *header);
+void pw_ply_free_header(PwPlyHeader *header);

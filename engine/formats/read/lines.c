@@ -1,0 +1,225 @@
+#include "formats/read/lines.h"
+
+#include "base/parallel.h"
+
+#include <float.h>
+#include <string.h>
+
+enum { WINDOW = 1 << 20, SMALLEST_PIECE = WINDOW / PW_WINDOW_PIECES, LONGEST_QUOTE = 40 };
+
+static const double powers_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
+                                       1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+
+static bool is_digit(char c) { return (unsigned)(c - '0') < 10; }
+static bool is_line_end(char c) { return c == '\n' || c == '\r'; }
+
+static const char *scan_digits(const char *p, uint64_t *value) {
+    for (; is_digit(*p); p++) *value = *value * 10 + (uint64_t)(*p - '0');
+    return p;
+}
+
+static const char *scan_exponent(const char *p, int *exponent) {
+    const char *digits = p + 1 + (p[1] == '-' || p[1] == '+');
+    uint64_t value = 0;
+    const char *end = scan_digits(digits, &value);
+    if (end == digits || end - digits > 4) return p;
+    *exponent += p[1] == '-' ? -(int)value : (int)value;
+    return end;
+}
+
+// Digits below 2^53 and a power of ten up to 22 are both exact doubles, so one operation rounds correctly (Clinger).
+static double real_value(const char *text, uint64_t digits, ptrdiff_t length, int exponent, bool *needs_double) {
+    bool in_table = abs(exponent) < (int)PW_COUNT(powers_of_ten);
+    double power = in_table ? powers_of_ten[abs(exponent)] : pow(10, abs(exponent));
+    double value = !in_table || length > 19 || digits >> 53 ? strtod(text, NULL)
+                   : exponent < 0                           ? (double)digits / power
+                                                            : (double)digits * power;
+    double error = value <= FLT_MAX ? fabs(value - (float)value) : INFINITY;
+    *needs_double = value > FLT_MIN && (exponent < 0 ? error * power : error / power) > 0.5;
+    return value;
+}
+
+// Returns where the number ends, or `p` if none starts there.
+static const char *scan_number(const char *p, PwToken *token) {
+    const char *start = p + (*p == '-' || *p == '+');
+    uint64_t digits = 0;
+    const char *end = scan_digits(start, &digits);
+    ptrdiff_t length = end - start;
+    if (length && length < 8 && (pw_is_blank(*end) || *end == '/')) {
+        token->kind = PW_TOKEN_INTEGER;
+        token->number = *p == '-' ? -(double)(int32_t)digits : (double)(int32_t)digits;
+        return end;
+    }
+    const char *whole_end = end;
+    int exponent = 0;
+    if (*end == '.') {
+        end = scan_digits(end + 1, &digits);
+        exponent = (int)(whole_end + 1 - end);
+        length -= exponent;
+    }
+    if (!length) return p;
+    if (*end == 'e' || *end == 'E') end = scan_exponent(end, &exponent);
+    double value = real_value(start, digits, length, exponent, &token->needs_double);
+    token->kind = end == whole_end ? PW_TOKEN_INTEGER : PW_TOKEN_REAL;
+    token->number = *p == '-' ? -value : value;
+    return end;
+}
+
+static bool is_continuation(const char *p) { return *p == '\\' && is_line_end(p[1]); }
+
+static const char *scan_token(const char *start, PwToken *token) {
+    const char *p = scan_number(start, token);
+    if (p != start && pw_is_blank(*p)) return p;
+    if (token->kind == PW_TOKEN_INTEGER) {
+        while (*p == '/' && token->slashes < 2) p++, token->slashes++;
+        if (token->slashes) return p;
+    }
+    if (p != start && (*p == '#' || is_continuation(p))) return p;
+    token->kind = PW_TOKEN_WORD;
+    for (p = start + 1; !pw_is_blank(*p);) p++;
+    return p;
+}
+
+// A piece ends with a line end, which stops every loop here.
+static PwToken *scan_piece(const char *text, const struct PwPiece *piece) {
+    PwToken *token = piece->first;
+    for (const char *p = text + piece->begin, *end = text + piece->end; p < end;) {
+        if (pw_is_blank(*p)) {
+            if (is_line_end(*p++) && token != piece->first) token[-1].ends_line = true;
+        } else if (*p == '#') {
+            while (!is_line_end(*p)) p++;
+        } else if (is_continuation(p)) {
+            p += p[1] == '\r' && p[2] == '\n' ? 3 : 2;
+        } else {
+            *token = (PwToken){.at = (uint32_t)(p - text)};
+            p = scan_token(p, token++);
+        }
+    }
+    if (token != piece->first) token[-1].ends_line = true;
+    return token;
+}
+
+static void scan_pieces(void *context, size_t begin, size_t end) {
+    PwLines *lines = context;
+    for (size_t i = begin; i < end; i++) lines->cuts[i].after = scan_piece(lines->text, &lines->cuts[i]);
+}
+
+// Whether a line that does not go on ends just before `at`.
+static bool can_cut(const char *text, size_t at) {
+    if (!is_line_end(text[at - 1])) return false;
+    size_t end = at - 1 - (at > 1 && text[at - 1] == '\n' && text[at - 2] == '\r');
+    return end == 0 || text[end - 1] != '\\';
+}
+
+static void cut_window(PwLines *lines) {
+    size_t step = PW_MAX(SMALLEST_PIECE, lines->size / PW_WINDOW_PIECES + 1);
+    lines->pieces = 0;
+    for (size_t begin = 0, end; begin < lines->size; begin = end) {
+        for (end = PW_MIN(begin + step, lines->size); end < lines->size && !can_cut(lines->text, end);) end++;
+        // A token and what parts it from the next take two bytes at least.
+        PwToken *first = lines->all_tokens + begin / 2 + lines->pieces;
+        lines->cuts[lines->pieces++] = (struct PwPiece){begin, end, first, first};
+    }
+}
+
+static bool make_room(PwLines *lines, size_t room) {
+    free(lines->text);
+    free(lines->all_tokens);
+    lines->room = room;
+    lines->text = pw_source_alloc(lines->source, room + 2, 1);
+    lines->all_tokens = pw_source_alloc(lines->source, room / 2 + PW_WINDOW_PIECES + 2, sizeof(PwToken));
+    return lines->text && lines->all_tokens;
+}
+
+// Fills the window with as many whole lines as fit, and at least one.
+static bool read_window(PwLines *lines) {
+    const PwSource *source = lines->source;
+    for (;;) {
+        size_t size = PW_MIN(lines->room, source->size - lines->offset);
+        if (!pw_source_read(source, lines->offset, lines->text, size)) return false;
+        const char *zero = memchr(lines->text, 0, size);
+        if (zero)
+            return pw_source_fail_line(source, lines->offset + (uint64_t)(zero - lines->text),
+                                       "a zero byte: the file is corrupt, or is not UTF-8 text");
+        if (lines->offset + size == source->size)
+            lines->text[size++] = '\n';
+        else
+            while (size && !can_cut(lines->text, size)) size--;
+        lines->text[size] = 0;
+        lines->size = size;
+        if (size) return true;
+        if (lines->room >= PW_MAX_LINE_LENGTH)
+            return pw_source_fail_line(source, lines->offset, "the line is over %u bytes long", PW_MAX_LINE_LENGTH);
+        if (!make_room(lines, 4 * lines->room)) return false;
+    }
+}
+
+bool pw_lines_advance(PwLines *lines) {
+    while (lines->next == lines->cuts[lines->piece].after) {
+        if (lines->piece + 1 < lines->pieces) {
+            lines->piece++;
+        } else {
+            if (lines->offset + lines->size >= lines->source->size || lines->source->failure->failed) return false;
+            lines->offset += lines->size;
+            if (!read_window(lines)) return false;
+            cut_window(lines);
+            pw_parallel_for(lines->pieces, 1, scan_pieces, lines);
+            lines->piece = 0;
+        }
+        lines->next = lines->cuts[lines->piece].first;
+    }
+    return true;
+}
+
+int pw_text_start(const PwSource *source) {
+    uint8_t mark[4] = {1, 1, 1, 1};
+    if (!pw_source_read(source, 0, mark, PW_MIN(source->size, sizeof mark))) return -1;
+    bool wide = memcmp(mark, "\xFF\xFE", 2) == 0 || memcmp(mark, "\xFE\xFF", 2) == 0 ||
+                memcmp(mark, "\0\0\xFE\xFF", 4) == 0 || (mark[0] && !mark[1] && mark[2] && !mark[3]);
+    if (!wide) return memcmp(mark, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    pw_source_fail_line(source, 0, "the text is UTF-16 or UTF-32; save it as UTF-8");
+    return -1;
+}
+
+bool pw_lines_open(PwLines *lines, const PwSource *source, uint64_t offset) {
+    *lines = (PwLines){.source = source, .offset = offset};
+    int start = offset ? 0 : pw_text_start(source);
+    if (start < 0) return false;
+    lines->offset += (uint64_t)start;
+    return make_room(lines, PW_MIN(WINDOW, source->size));
+}
+
+void pw_lines_close(PwLines *lines) {
+    free(lines->text);
+    free(lines->all_tokens);
+    *lines = (PwLines){0};
+}
+
+char *pw_lines_rest(const PwLines *lines, uint32_t i) {
+    const char *begin = pw_lines_text(lines, i);
+    while (!pw_is_blank(*begin)) begin++;
+    while (pw_is_blank(*begin) && !is_line_end(*begin)) begin++;
+    const char *end = begin + strcspn(begin, "\r\n");
+    while (end > begin && pw_is_blank(end[-1])) end--;
+    return pw_text_copy(begin, (size_t)(end - begin));
+}
+
+bool pw_lines_expected(const PwLines *lines, uint32_t i, const char *wanted) {
+    if (i >= lines->count) return pw_lines_fail(lines, "expected %s, but the line ends", wanted);
+    const char *text = pw_lines_text(lines, i);
+    int length = 0;
+    while (length < LONGEST_QUOTE && !pw_is_blank(text[length])) length++;
+    return pw_lines_fail(lines, "expected %s, found '%.*s'", wanted, length, text);
+}
+
+bool pw_lines_count(const PwLines *lines, uint32_t i, uint32_t limit, const char *wanted, uint32_t *out) {
+    const PwToken *token = &lines->tokens[i];
+    *out = 0;
+    if (i >= lines->count || token->kind == PW_TOKEN_WORD || token->slashes || token->number < 0 ||
+        token->number != floor(token->number))
+        return pw_lines_expected(lines, i, wanted);
+    if (token->number >= limit)
+        return pw_lines_fail(lines, "expected %s below %u, found %.0f", wanted, limit, token->number);
+    *out = (uint32_t)token->number;
+    return true;
+}

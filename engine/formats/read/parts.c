@@ -1,0 +1,174 @@
+#include "formats/read/parts.h"
+
+#include "formats/read/extract.h"
+
+void pw_whole_free(PwWhole *whole) {
+    pw_mesh_data_free(&whole->data);
+    pw_array_free(&whole->points);
+    pw_array_free(&whole->runs);
+}
+
+bool pw_whole_add_run(const PwSource *source, PwWhole *whole, PwRun run) {
+    if (run.begin == run.end) return true;
+    PwRun *last = whole->runs.count ? &whole->runs.items[whole->runs.count - 1] : NULL;
+    if (!last || last->kind != run.kind || last->part != run.part || last->material != run.material)
+        return pw_source_push(source, &whole->runs, run);
+    last->end = run.end;
+    return true;
+}
+
+static PwMaterial material_of(const PwWhole *whole, const PwRun *run) {
+    return run->material == PW_NONE ? (PwMaterial){NULL, pw_look_default()} : whole->materials[run->material];
+}
+
+typedef struct GroupedRun {
+    PwRun run;
+    uint32_t group; // Runs of one group can be shown by one object.
+} GroupedRun;
+
+static uint32_t group_of(PwInterner *groups, const PwWhole *whole, const PwRun *run) {
+    PwLook look = material_of(whole, run).look;
+    // Lines and points have no corners to colour, so another colour does make them another piece.
+    bool faces = run->kind == PW_RUN_FACES;
+    PwRunKind kind = run->kind == PW_RUN_LINES && !look.colored ? PW_RUN_FACES : run->kind;
+    uint32_t key[] = {run->part,
+                      kind,
+                      look.image,
+                      look.alpha,
+                      look.unlit,
+                      look.one_sided,
+                      look.color.a < 1,
+                      (uint32_t)(look.alpha_cutoff * 0x1p24F),
+                      faces || !look.colored ? 0 : pw_color_pack(look.color)};
+    return pw_intern(groups, key, sizeof key);
+}
+
+static int compare_runs(const void *left, const void *right) {
+    const GroupedRun *a = left, *b = right;
+    if (a->run.part != b->run.part) return a->run.part < b->run.part ? -1 : 1;
+    if (a->group != b->group) return a->group < b->group ? -1 : 1;
+    if (a->run.kind != b->run.kind) return a->run.kind < b->run.kind ? -1 : 1;
+    return (a->run.begin > b->run.begin) - (a->run.begin < b->run.begin);
+}
+
+// Sorts the runs by group, and returns them with their groups.
+static GroupedRun *group_runs(const PwSource *source, PwWhole *whole) {
+    size_t count = whole->runs.count;
+    GroupedRun *runs = pw_source_alloc(source, count, sizeof *runs);
+    if (!runs || count == 1) return runs;
+    PwInterner groups = {0};
+    for (size_t i = 0; i < count; i++) {
+        runs[i] = (GroupedRun){whole->runs.items[i], group_of(&groups, whole, &whole->runs.items[i])};
+        if (runs[i].group == PW_NONE) pw_source_fail_memory(source);
+    }
+    pw_interner_free(&groups);
+    qsort(runs, count, sizeof *runs, compare_runs);
+    for (size_t i = 0; i < count; i++) whole->runs.items[i] = runs[i].run;
+    return runs;
+}
+
+static bool has_one_color(const PwWhole *whole, const PwRun *runs, size_t count) {
+    PwLook first = material_of(whole, runs).look;
+    for (size_t i = 1; i < count; i++) {
+        PwLook look = material_of(whole, &runs[i]).look;
+        if (look.colored != first.colored || pw_color_pack(look.color) != pw_color_pack(first.color)) return false;
+    }
+    return true;
+}
+
+static PwRgba tint(PwRgba base, PwColor by) {
+    PwColor color = pw_color_unpack(base);
+    return pw_color_pack((PwColor){color.r * by.r, color.g * by.g, color.b * by.b, color.a * by.a});
+}
+
+// `data` holds the faces of `runs`, in their order.
+static bool color_corners(const PwSource *source, PwMeshData *data, const PwWhole *whole, const PwRun *runs,
+                          size_t count) {
+    PwRgba *colors = pw_source_alloc(source, pw_lists_total(&data->faces), sizeof *colors);
+    if (!colors) return false;
+    uint32_t face = 0, corner = 0;
+    for (const PwRun *run = runs; run < runs + count && run->kind == PW_RUN_FACES; run++) {
+        PwLook look = material_of(whole, run).look;
+        PwRgba plain = look.colored ? pw_color_pack(look.color) : PW_PLAIN_RGBA;
+        face += run->end - run->begin;
+        for (uint32_t end = pw_lists_start(&data->faces, face); corner < end; corner++) {
+            uint32_t at = data->colors_by_corner ? corner : data->faces.indices[corner];
+            colors[corner] = data->colors ? tint(data->colors[at], look.color) : plain;
+        }
+    }
+    free(data->colors);
+    data->colors = colors;
+    data->colors_by_corner = true;
+    return true;
+}
+
+static bool add_piece(const PwReader *reader, PwMeshData *data, const PwWhole *whole, const PwRun *runs, size_t count,
+                      PwPieces *pieces) {
+    PwMaterial material = material_of(whole, runs);
+    PwPartPiece piece = {.part = runs->part, .name = material.name, .look = material.look};
+    if (!has_one_color(whole, runs, count)) {
+        piece.look.color = pw_look_default().color;
+        if (!reader->options.ignore_material_colors && !color_corners(&reader->source, data, whole, runs, count))
+            return false;
+    }
+    piece.geometry = pw_reader_geometry(reader, data);
+    if (piece.geometry) pw_array_push(pieces, piece);
+    return piece.geometry != NULL;
+}
+
+static bool is_all_points(const PwWhole *whole) {
+    for (size_t i = 0; i < whole->points.count; i++)
+        if (whole->points.items[i] != i) return false;
+    return whole->points.count == whole->data.vertex_count;
+}
+
+static bool cut_groups(const PwReader *reader, PwWhole *whole, const GroupedRun *grouped, PwPieces *pieces) {
+    const PwRun *runs = whole->runs.items;
+    size_t count = whole->runs.count;
+    if (grouped[0].group == grouped[count - 1].group && (runs->kind != PW_RUN_POINTS || is_all_points(whole)))
+        return add_piece(reader, &whole->data, whole, runs, count, pieces);
+    uint32_t *scratch = pw_source_alloc(&reader->source, whole->data.vertex_count, sizeof *scratch);
+    bool ok = scratch != NULL;
+    for (size_t begin = 0, end = 0; ok && begin < count; begin = end) {
+        while (end < count && grouped[end].group == grouped[begin].group) end++;
+        PwMeshData data = {0};
+        ok = pw_extract(reader, whole, runs + begin, end - begin, scratch, &data) &&
+             add_piece(reader, &data, whole, runs + begin, end - begin, pieces);
+        pw_mesh_data_free(&data);
+    }
+    free(scratch);
+    return ok;
+}
+
+bool pw_whole_cut(const PwReader *reader, PwWhole *whole, PwPieces *pieces) {
+    GroupedRun *grouped = group_runs(&reader->source, whole);
+    bool ok = grouped && !reader->source.failure->failed &&
+              (!whole->runs.count || cut_groups(reader, whole, grouped, pieces));
+    free(grouped);
+    pw_whole_free(whole);
+    return ok;
+}
+
+void pw_pieces_keep(PwReader *reader, PwPieces *pieces) {
+    for (size_t i = 0; i < pieces->count; i++)
+        pieces->items[i].index = pw_reader_keep(reader, pieces->items[i].geometry);
+}
+
+static PwModelNode showing(PwModelNode node, const PwPartPiece *piece) {
+    node.geometry = piece->index;
+    node.look = piece->look;
+    return node;
+}
+
+uint32_t pw_reader_add_part(PwReader *reader, PwModelNode node, const PwTransform *placement, const PwPartPiece *pieces,
+                            size_t count) {
+    PwModel *model = reader->model;
+    PwError err;
+    if (count == 1) node = showing(node, pieces);
+    bool ok = placement ? pw_model_add_placed_node(model, node, placement, &err) : pw_model_add_node(model, node, &err);
+    uint32_t index = (uint32_t)model->nodes.count - 1;
+    for (size_t i = 0; ok && count > 1 && i < count; i++)
+        ok = pw_model_add_node(model, showing(pw_model_node(pieces[i].name, index), &pieces[i]), &err);
+    if (!ok) pw_source_fail(&reader->source, "%s", err.message);
+    return ok ? index : PW_NONE;
+}

@@ -1,0 +1,51 @@
+// Cuts the one mesh that a file describes into the pieces that objects can show, keeping the file's numbers.
+//
+// An object has one look. Materials that differ only in colour become corner colours, so that their part stays one
+// mesh; materials that differ in more, and points among faces or lines, split their part into pieces.
+#pragma once
+#include "formats/read/reader.h"
+
+typedef struct PwMaterial {
+    const char *name; // Borrowed; may be NULL.
+    PwLook look;
+} PwMaterial;
+
+typedef enum PwRunKind { PW_RUN_FACES, PW_RUN_LINES, PW_RUN_POINTS } PwRunKind;
+
+// Elements that follow each other in the file and have the same part and material.
+typedef struct PwRun {
+    PwRunKind kind;
+    uint32_t begin, end;
+    uint32_t part, material; // The material may be PW_NONE.
+} PwRun;
+
+typedef struct PwWhole {
+    PwMeshData data;
+    PW_ARRAY(uint32_t) points; // The vertices that runs of points count through.
+    PW_ARRAY(PwRun) runs;      // Every element is in one.
+    const PwMaterial *materials;
+} PwWhole;
+
+typedef struct PwPartPiece {
+    uint32_t part;
+    const char *name; // Its material's.
+    PwLook look;
+    PwGeometry *geometry; // A reference of its own, until pw_pieces_keep hands it to the model as `index`.
+    uint32_t index;
+} PwPartPiece;
+
+typedef PW_ARRAY(PwPartPiece) PwPieces;
+
+void pw_whole_free(PwWhole *whole);
+// Adds a run, or lengthens the last one.
+bool pw_whole_add_run(const PwSource *source, PwWhole *whole, PwRun run);
+
+// Appends the pieces in the order of their parts, and uses `whole` up. Several threads may call it at once.
+bool pw_whole_cut(const PwReader *reader, PwWhole *whole, PwPieces *pieces);
+// Call it after pw_whole_cut, whether that failed or not.
+void pw_pieces_keep(PwReader *reader, PwPieces *pieces);
+
+// Adds `node` for one part: with the piece itself if there is one, else with a child for each. `placement` may be NULL.
+// Returns the node's index, or PW_NONE.
+uint32_t pw_reader_add_part(PwReader *reader, PwModelNode node, const PwTransform *placement, const PwPartPiece *pieces,
+                            size_t count);

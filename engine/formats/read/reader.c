@@ -1,0 +1,113 @@
+#include "formats/read/reader.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+enum { MOST_WARNINGS = 100 };
+
+void pw_reader_warn(PwReader *reader, const char *format, ...) {
+    if (reader->model->warnings.count >= MOST_WARNINGS) return;
+    char cause[sizeof(PwError)];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    PwFailure note = {0};
+    pw_source_fail(&(PwSource){.path = reader->source.path, .failure = &note}, "%s", cause);
+    pw_array_push(&reader->model->warnings, pw_text_copy(note.error.message, strlen(note.error.message)));
+}
+
+bool pw_reader_take_vertices(const PwReader *reader, PwMeshData *data, PwVec3 *vertices, size_t count) {
+    PwError err;
+    return pw_mesh_data_take_vertices(data, vertices, (uint32_t)count, &err) ||
+           pw_source_fail(&reader->source, "%s", err.message);
+}
+
+static bool has_origin(const PwMeshData *data) {
+    return data->origin.x != 0 || data->origin.y != 0 || data->origin.z != 0;
+}
+
+// Whether the mesh is small beside its distance from zero. For most, a few vertices settle that it is not.
+static bool lies_far_out(const PwMeshData *data) {
+    PwVec3 first = pw_vec3_of(data->positions[0]);
+    double reach = pw_dot(first, first) / 16;
+    for (uint32_t i = 0; i < data->vertex_count; i++) {
+        PwVec3 step = pw_sub(pw_vec3_of(data->positions[i]), first);
+        if (pw_dot(step, step) >= reach) return false;
+    }
+    return true;
+}
+
+// Floats far from zero are exact as they are, but drawing them steadily takes an origin among them.
+static bool settle_precision(const PwReader *reader, PwMeshData *data) {
+    if (has_origin(data) || !data->vertex_count) return true;
+    if (data->exact && !reader->needs_doubles) {
+        free(data->exact);
+        data->exact = NULL;
+        return true;
+    }
+    if (data->exact || !lies_far_out(data)) return true;
+    PwVec3 *vertices = pw_source_alloc(&reader->source, data->vertex_count, sizeof *vertices);
+    if (!vertices) return false;
+    for (uint32_t i = 0; i < data->vertex_count; i++) vertices[i] = pw_vec3_of(data->positions[i]);
+    free(data->positions);
+    return pw_reader_take_vertices(reader, data, vertices, data->vertex_count);
+}
+
+PwGeometry *pw_reader_geometry(const PwReader *reader, PwMeshData *data) {
+    PwError err;
+    if (!pw_mesh_data_check(data, &err))
+        pw_source_fail(&reader->source, "%s", err.message);
+    else if (settle_precision(reader, data))
+        return pw_geometry_new(data);
+    pw_mesh_data_free(data);
+    return NULL;
+}
+
+uint32_t pw_reader_keep(PwReader *reader, PwGeometry *geometry) {
+    pw_array_push(&reader->model->geometries, geometry);
+    return (uint32_t)reader->model->geometries.count - 1;
+}
+
+bool pw_reader_add_node(PwReader *reader, PwModelNode node) {
+    PwError err;
+    return pw_model_add_node(reader->model, node, &err) || pw_source_fail(&reader->source, "%s", err.message);
+}
+
+bool pw_reader_add_only_part(PwReader *reader, PwMeshData *data, PwLook look) {
+    PwGeometry *geometry = pw_reader_geometry(reader, data);
+    if (!geometry) return false;
+    PwModelNode node = pw_model_node(NULL, PW_NONE);
+    node.geometry = pw_reader_keep(reader, geometry);
+    node.look = look;
+    return !geometry->data.vertex_count || pw_reader_add_node(reader, node);
+}
+
+bool pw_lists_prepare(const PwSource *source, PwListBuilder *lists, uint32_t size) {
+    size_t total = lists->indices.count + size;
+    if (total > 3 * (size_t)PW_MAX_ELEMENTS)
+        return pw_source_fail(source, "a mesh holds at most %u triangles or segments", PW_MAX_ELEMENTS);
+    if (!pw_array_try_reserve(&lists->indices, total)) return pw_source_fail_memory(source);
+    if (size == 3 && !lists->starts.items) return true;
+    if (!pw_array_try_reserve(&lists->starts, lists->count + 2U)) return pw_source_fail_memory(source);
+    for (; lists->starts.count <= lists->count; lists->starts.count++)
+        lists->starts.items[lists->starts.count] = 3 * (uint32_t)lists->starts.count;
+    lists->starts.items[lists->starts.count++] = (uint32_t)total;
+    return true;
+}
+
+PwIndexLists pw_lists_take(PwListBuilder *lists) {
+    PwIndexLists taken = {lists->count, lists->starts.items, lists->indices.items};
+    *lists = (PwListBuilder){0};
+    return taken;
+}
+
+void pw_lists_free(PwListBuilder *lists) {
+    free(lists->starts.items);
+    free(lists->indices.items);
+    *lists = (PwListBuilder){0};
+}
+
+PwRgba pw_rgba_of(double r, double g, double b, double a, double full) {
+    return pw_color_pack((PwColor){pw_tame(r / full), pw_tame(g / full), pw_tame(b / full), pw_tame(a / full)});
+}

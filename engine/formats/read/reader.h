@@ -1,0 +1,87 @@
+// What the reader of every format works with: the file, and the model that is being filled.
+#pragma once
+#include "formats/interner.h"
+#include "formats/read/source.h"
+
+// An image that is decoded, along with all the others, once the model is read.
+typedef struct PwImageRequest {
+    char *name;  // A path, unless there are bytes.
+    char *bytes; //
+    size_t size;
+    PwWrap wrap[2];
+} PwImageRequest;
+
+typedef struct PwReader {
+    PwSource source;
+    PwModel *model;
+    PwReadOptions options;
+    bool needs_doubles; // The file has positions that floats would round.
+    PW_ARRAY(PwImageRequest) images;
+    PwInterner image_files;
+    PW_ARRAY(uint32_t) image_of_file;
+} PwReader;
+
+// One for each format. They report through reader->source.
+bool pw_read_obj(PwReader *reader);
+bool pw_read_ply(PwReader *reader);
+bool pw_read_stl(PwReader *reader);
+bool pw_read_off(PwReader *reader);
+bool pw_read_gltf(PwReader *reader);
+bool pw_read_imported(PwReader *reader);
+
+// Runs `read` and finishes the model, as pw_model_read describes.
+bool pw_reader_run(bool (*read)(PwReader *), PwModel *model, const char *path, const PwReadOptions *options,
+                   PwError *err);
+
+void pw_reader_warn(PwReader *reader, const char *format, ...) PW_PRINTF(2);
+
+// Checks `data` and takes it over, whatever happens; NULL on failure. Several threads may call it at once.
+PwGeometry *pw_reader_geometry(const PwReader *reader, PwMeshData *data);
+// Hands the reference over to the model and returns the geometry's index.
+uint32_t pw_reader_keep(PwReader *reader, PwGeometry *geometry);
+bool pw_reader_add_node(PwReader *reader, PwModelNode node);
+// For a file of one mesh. Takes `data` over.
+bool pw_reader_add_only_part(PwReader *reader, PwMeshData *data, PwLook look);
+// pw_mesh_data_take_vertices, reporting through the reader.
+bool pw_reader_take_vertices(const PwReader *reader, PwMeshData *data, PwVec3 *vertices, size_t count);
+
+// The path, to free(), of a file that `owner` mentions as `name`. Such names are often written on another system, so
+// backslashes, the wrong letter case and folders that were left behind are allowed for.
+char *pw_side_path(const char *owner, const char *name);
+// Undoes %XX escapes in place, as URIs and the PLY writer make them. Returns `text`.
+char *pw_unescape(char *text);
+// Notes a file that the model depends on, and takes `path` over.
+const char *pw_reader_depend(PwReader *reader, char *path);
+
+// Both return the index that the image will have. The first gives each file one; the second takes `bytes` over.
+uint32_t pw_reader_image_file(PwReader *reader, const char *owner, const char *name, const PwWrap wrap[2]);
+uint32_t pw_reader_image_bytes(PwReader *reader, const char *name, char *bytes, size_t size, const PwWrap wrap[2]);
+// Decodes the images that were asked for. One that cannot be read leaves a warning.
+void pw_reader_load_images(PwReader *reader);
+
+// Lists that grow as a file is read. They keep no starts for as long as all are triangles.
+typedef struct PwListBuilder {
+    PW_ARRAY(uint32_t) starts, indices;
+    uint32_t count;
+} PwListBuilder;
+
+// The slow half of pw_lists_append.
+bool pw_lists_prepare(const PwSource *source, PwListBuilder *lists, uint32_t size);
+
+// Adds a list, and returns its `size` entries for the caller to fill; or NULL with a failure recorded.
+static inline uint32_t *pw_lists_append(const PwSource *source, PwListBuilder *lists, uint32_t size) {
+    bool ready = size == 3 && !lists->starts.items && lists->indices.count + 3 <= lists->indices.capacity;
+    if (!ready && !pw_lists_prepare(source, lists, size)) return NULL;
+    lists->count++;
+    lists->indices.count += size;
+    return lists->indices.items + lists->indices.count - size;
+}
+
+// Moves the lists out, and leaves the builder empty.
+PwIndexLists pw_lists_take(PwListBuilder *lists);
+void pw_lists_free(PwListBuilder *lists);
+
+// Channels that run from 0 to `full`.
+PwRgba pw_rgba_of(double r, double g, double b, double a, double full);
+// Zero where a float cannot hold it. For normals and texture coordinates, which are not worth refusing a file for.
+static inline float pw_tame(double value) { return fabs(value) < 1e30 ? (float)value : 0; }

@@ -1,0 +1,13 @@
+// One writer for each format. They fail only for what is particular to the model: the caller checks the file.
+#pragma once
+#include "formats/model.h"
+
+#include <stdio.h>
+
+bool pw_write_glb(FILE *file, const PwModel *model, PwError *err);
+bool pw_write_obj(FILE *file, const PwModel *model, PwError *err);
+bool pw_write_ply(FILE *file, const PwModel *model, PwError *err);
+bool pw_write_stl(FILE *file, const PwModel *model, PwError *err);
+
+// `name` as one word of ASCII, with %XX for every other byte, and for its first if `escape_first`. To free().
+char *pw_escape(const char *name, bool escape_first);
