@@ -1,16 +1,21 @@
 # Tests are found by name. Each file is one test, so ctest runs them side by side.
 
-# pw_test(FILE COMMAND...) names the test after the file.
-function(pw_test file)
-  file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${file})
+# pw_test(NAME GL COMMAND...) runs with PICKWIRE_GL set to GL. Under "debug", an OpenGL error ends the test.
+function(pw_test name gl)
   add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77 ENVIRONMENT
-    "XDG_STATE_HOME=${PROJECT_BINARY_DIR}/test-state;LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0")
+  set(environment PICKWIRE_GL=${gl} XDG_STATE_HOME=${PROJECT_BINARY_DIR}/test-state
+                  LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
 endfunction()
 
-file(GLOB_RECURSE lua_tests CONFIGURE_DEPENDS *_test.lua ${PROJECT_SOURCE_DIR}/scripts/examples/*_test.lua)
+file(GLOB_RECURSE lua_tests CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+     *_test.lua ${PROJECT_SOURCE_DIR}/scripts/examples/*_test.lua)
 foreach(file IN LISTS lua_tests)
-  pw_test(${file} pickwire test ${file})
+  pw_test(${file} debug pickwire test ${file})
+  # Again within the least limits that OpenGL 3.3 promises, and by the path that a graphics card takes.
+  if(file MATCHES "^tests/lua/(looks|picking)/")
+    pw_test(${file}:minimum debug,minimum,hardware pickwire test ${file})
+  endif()
 endforeach()
 
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*_test.c)
@@ -19,5 +24,5 @@ foreach(file IN LISTS unit_tests)
   add_executable(${program} ${file})
   target_link_libraries(${program} PRIVATE pw_scene)
   set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  pw_test(${file} ${program})
+  pw_test(tests/unit/${program}.c debug ${program})
 endforeach()

@@ -9,19 +9,13 @@ bool pw_context_init(PwContext *context, PwError *err) {
         free(context->events);
         return false;
     }
-#if PW_HAS_SCENE
     context->scene = pw_scene_new();
-#endif
     return true;
 }
 
 void pw_context_free(PwContext *context) {
-#if PW_HAS_RENDERER
     if (context->renderer) pw_renderer_free(context->renderer);
-#endif
-#if PW_HAS_SCENE
     pw_scene_free(context->scene);
-#endif
     pw_events_free(context->events);
     free(context->events);
     pw_window_close(context->window);
@@ -31,12 +25,8 @@ void pw_context_free(PwContext *context) {
 static bool start_renderer(PwContext *context, PwError *err) {
     if (!context->window && !context->headless) context->headless = pw_headless_open(err);
     if (!context->window && !context->headless) return false;
-#if PW_HAS_RENDERER
     PwGlLoader loader = context->window ? pw_window_gl_function : pw_headless_gl_function;
     context->renderer = pw_renderer_new(context->scene, loader, err);
-#else
-    pw_fail(err, "the renderer is not built");
-#endif
     return context->renderer;
 }
 

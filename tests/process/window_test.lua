@@ -1,16 +1,10 @@
 -- A real window on a virtual X server, driven by real input.
+local Display = require "display"
 local pw = require "pickwire"
 local support = require "support"
 local t = require "pickwire.test"
 
-local SKIPPED = 77
-
-if
-  support.run { "sh", "-c", "command -v Xvfb && command -v xdotool && command -v xrdb && command -v setxkbmap" } ~= 0
-then
-  print "skipped: needs Xvfb, xdotool, xrdb and setxkbmap"
-  return pw.quit(SKIPPED)
-end
+if Display.missing() then return end
 
 local SCENE = support.PRELUDE
   .. [[
@@ -21,60 +15,6 @@ for _, type in ipairs { "key_down", "text", "wheel", "resize", "drag_end" } do
   pw.on(type, function(e) print(type, e.key or e.text or e.width or type == "wheel" and e.dy or e.x, e.ctrl) end)
 end
 ]]
-
-local Display = {}
-Display.__index = Display
-
-local function start_display()
-  local folder = t.folder()
-  local server = support.start {
-    "Xvfb",
-    "-displayfd",
-    "1",
-    "-screen",
-    "0",
-    "1000x800x24",
-    "-noreset",
-    "-nolisten",
-    "tcp",
-    "-fbdir",
-    folder,
-  }
-  server.last_signal = "terminate" -- So that it takes its socket away.
-  local env = { "DISPLAY=:" .. server:expect "%f[^\n\0](%d+)\n" }
-  return setmetatable({ server = server, env = env, screen = folder .. "/Xvfb_screen0" }, Display)
-end
-
-function Display:__close() local _ <close> = self.server end
-
-function Display:run(line)
-  local code, output = support.run({ "sh", "-c", line }, { env = self.env })
-  t.equal(code, 0, output)
-  return output
-end
-
--- The server keeps its screen in a file, in the XWD format.
-function Display:pixel(x, y)
-  local file <close> = assert(io.open(self.screen, "rb"))
-  local header = { (">" .. ("I4"):rep(20)):unpack(file:read(80)) }
-  file:seek("set", header[1] + 12 * header[20] + y * header[13] + 4 * x)
-  local b, g, r = file:read(3):byte(1, 3)
-  return ("#%02x%02x%02x"):format(r, g, b)
-end
-
-function Display:expect_pixel(x, y, color)
-  support.eventually(
-    function() return self:pixel(x, y) == color end,
-    function() return ("%s at %d, %d, which is %s"):format(color, x, y, self:pixel(x, y)) end
-  )
-end
-
-function Display:open(source, ...)
-  local folder = support.project { ["main.lua"] = source }
-  local scene = support.scene(folder, { window = true, env = { self.env[1], ... } })
-  scene.main = folder .. "/main.lua"
-  return scene
-end
 
 -- How often the program's threads have been given the processor.
 local function wake_ups(scene)
@@ -88,7 +28,7 @@ local function wake_ups(scene)
 end
 
 t.case("a click runs an action, a save changes it, and an idle window sleeps", function()
-  local display <close> = start_display()
+  local display <close> = Display.start()
   local scene <close> = display:open((SCENE:gsub("COLOR", "lime")))
   display:expect_pixel(100, 100, "#ff0000")
   t.contains(display:run "xdotool search --name 'under test' getwindowgeometry", "400x300")
@@ -113,7 +53,7 @@ t.case("a click runs an action, a save changes it, and an idle window sleeps", f
 end)
 
 t.case("keys, text, the wheel, resizes and drags past the edge all arrive", function()
-  local display <close> = start_display()
+  local display <close> = Display.start()
   local scene <close> = display:open(SCENE)
   display:expect_pixel(100, 100, "#ff0000")
   display:run "xdotool mousemove 300 200 key shift+a ctrl+Prior click 4"
@@ -129,7 +69,7 @@ t.case("keys, text, the wheel, resizes and drags past the edge all arrive", func
 end)
 
 t.case("keys are named by the layout, but by their place in other scripts than Latin", function()
-  local display <close> = start_display()
+  local display <close> = Display.start()
   for layout, name in pairs { de = "z", ru = "y" } do
     display:run("xdotool key 50; setxkbmap " .. layout)
     local scene <close> = display:open(SCENE)
@@ -142,7 +82,7 @@ t.case("keys are named by the layout, but by their place in other scripts than L
 end)
 
 t.case("at twice the scale, a point is two pixels", function()
-  local display <close> = start_display()
+  local display <close> = Display.start()
   display:run "echo 'Xft.dpi: 192' | xrdb -nocpp -merge"
   local scene <close> = display:open((SCENE:gsub("COLOR", "lime")))
   display:expect_pixel(235, 235, "#ff0000")
@@ -152,7 +92,7 @@ t.case("at twice the scale, a point is two pixels", function()
 end)
 
 t.case("a script that hangs at launch still gets its window, where Escape stops it and a save mends it", function()
-  local display <close> = start_display()
+  local display <close> = Display.start()
   local scene <close> = display:open 'print "spinning"\nwhile true do end'
   scene:expect "spinning"
   display:run "xdotool search --sync --onlyvisible --name Pickwire mousemove 50 50 key Escape"

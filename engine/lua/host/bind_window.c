@@ -45,9 +45,7 @@ static int l_minimised(lua_State *L) {
 static int l_present(lua_State *L) {
     PwWindow *window = window_of(L);
     if (!window || !(lua_toboolean(L, 1) || pw_window_exposed(window))) return 0;
-#if PW_HAS_RENDERER
     pw_renderer_present(pw_lua_renderer(L));
-#endif
     pw_window_swap(window);
     return 0;
 }

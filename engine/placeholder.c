@@ -1,1 +1,0 @@
-typedef int PwPlaceholder; // Lets a layer that has no source yet be a library.
