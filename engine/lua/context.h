@@ -8,6 +8,7 @@
 typedef struct PwContext {
     PwScene *scene;
     PwRenderer *renderer; // NULL until something needs it; use pw_lua_renderer.
+    struct PwLuaObjects *objects;
     struct PwEvents *events;
     struct PwWindow *window; // At most one of these two holds the OpenGL context.
     struct PwHeadless *headless;

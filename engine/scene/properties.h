@@ -61,7 +61,9 @@ typedef struct PwProperty {
     PwParts part_of_position; // For x, y and z, which are no values of their own.
     bool inherited;           // It covers an object's children too.
     bool passing;             // Never undone, saved, cloned or merged.
+    bool affects_bounds;
     bool read_only;
+    bool optional; // A number that is nil, and stored as 0, until it is set.
 } PwProperty;
 
 #define PW_MAX_PROPERTIES 56
@@ -81,14 +83,13 @@ static inline bool pw_property_is_vector(const PwProperty *property) {
 PwValue pw_property_get(const PwProperty *property, const void *owner);
 // Retains a shared value and releases the one that it replaces.
 void pw_property_set(const PwProperty *property, void *owner, const PwValue *value, PwParts parts);
-// Gives every field of `table` its default.
-void pw_properties_init(const PwProperty *table, void *owner);
+
+// A copy with references of its own, for pw_props_release.
+PwProps pw_props_copy(const PwProps *props);
 
 // The parts in which two values differ. Meshes and Lua's values are the same only if they are identical.
 PwParts pw_value_difference(const PwProperty *property, const PwValue *a, const PwValue *b);
 // Equal values have equal fingerprints. That of a mesh is 0: its source is not known here.
 uint64_t pw_value_fingerprint(const PwProperty *property, const PwValue *value);
 
-// A copy with references of its own, for pw_props_release.
-PwProps pw_props_copy(const PwProps *props);
 bool pw_tags_contain(const PwTags *tags, const char *name, size_t length);

@@ -51,15 +51,11 @@ void pw_property_set(const PwProperty *property, void *owner, const PwValue *val
     }
 }
 
-void pw_properties_init(const PwProperty *table, void *owner) {
-    for (const PwProperty *property = table; property->name; property++)
-        copy_value((char *)owner + property->offset, &property->initial, size_of(property));
-}
-
 const PwProps *pw_props_defaults(void) {
     static PwProps defaults;
     static bool ready;
-    if (!ready) pw_properties_init(pw_properties, &defaults);
+    for (const PwProperty *property = pw_properties; !ready && property->name; property++)
+        pw_property_set(property, &defaults, &property->initial, PW_ALL_PARTS);
     ready = true;
     return &defaults;
 }
@@ -86,9 +82,8 @@ PwProps pw_props_copy(const PwProps *props) {
 
 void pw_props_release(PwProps *props) {
     void *values[PW_MAX_PROPERTIES];
-    size_t count = list_shared(props, values);
+    for (size_t i = list_shared(props, values); i--;) pw_release(values[i]);
     *props = *pw_props_defaults();
-    while (count--) pw_release(values[count]);
 }
 
 bool pw_tags_contain(const PwTags *tags, const char *name, size_t length) {

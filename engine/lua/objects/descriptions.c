@@ -1,0 +1,66 @@
+// The property tables as Lua data, for property editors, saving, editor stubs and the reference.
+#include "lua/objects/convert.h"
+
+static const char *const type_names[] = {
+    [PW_TYPE_BOOLEAN] = "boolean",   [PW_TYPE_CHOICE] = "choice",     [PW_TYPE_FLOAT] = "number",
+    [PW_TYPE_DOUBLE] = "number",     [PW_TYPE_VECTOR] = "vector",     [PW_TYPE_SCALE] = "scale",
+    [PW_TYPE_ROTATION] = "rotation", [PW_TYPE_COLOR] = "color",       [PW_TYPE_OPTIONAL_COLOR] = "color",
+    [PW_TYPE_EFFECT] = "effect",     [PW_TYPE_OBJECT] = "object",     [PW_TYPE_STRING] = "string",
+    [PW_TYPE_TAGS] = "tags",         [PW_TYPE_MESH] = "mesh",         [PW_TYPE_TEXTURE] = "texture",
+    [PW_TYPE_SHADER] = "shader",     [PW_TYPE_UNIFORMS] = "uniforms", [PW_TYPE_CLIP] = "clip",
+    [PW_TYPE_TOOLTIP] = "tooltip",   [PW_TYPE_DATA] = "any"};
+
+static void set_string(lua_State *L, const char *key, const char *value) {
+    lua_pushstring(L, value);
+    lua_setfield(L, -2, key);
+}
+
+static void set_boolean(lua_State *L, const char *key, bool value) {
+    lua_pushboolean(L, value);
+    lua_setfield(L, -2, key);
+}
+
+static void push_description(lua_State *L, const PwProperty *property, const void *defaults) {
+    lua_newtable(L);
+    set_string(L, "name", property->name);
+    set_string(L, "type", type_names[property->type]);
+    set_string(L, "doc", property->doc);
+    set_boolean(L, "inherited", property->inherited);
+    set_boolean(L, "read_only", property->read_only);
+    set_boolean(L, "saved", !property->passing && !property->part_of_position);
+    PwValue value = pw_property_get(property, defaults);
+    pw_lua_push_value(L, property, &value);
+    lua_setfield(L, -2, "default");
+    if (property->low < property->high) {
+        lua_pushnumber(L, property->low);
+        lua_setfield(L, -2, "min");
+        lua_pushnumber(L, property->high);
+        lua_setfield(L, -2, "max");
+    }
+    if (!property->choices) return;
+    lua_newtable(L);
+    for (value.byte = 0; property->choices[value.byte]; value.byte++) {
+        pw_lua_push_value(L, property, &value);
+        lua_rawseti(L, -2, value.byte + 1);
+    }
+    lua_setfield(L, -2, "choices");
+}
+
+// pw.properties(["object" | "camera" | "window"]) -> a list of descriptions
+static int l_properties(lua_State *L) {
+    static const char *const owners[] = {"object", "camera", "window", NULL};
+    const PwProperty *tables[] = {pw_properties, pw_view_properties, pw_window_properties()};
+    int owner = lua_isnoneornil(L, 1) ? 0 : pw_lua_check_choice(L, 1, "kind", owners);
+    PwViewValues view = pw_view_defaults();
+    lua_newtable(L);
+    for (int i = 0; tables[owner][i].name; i++) {
+        push_description(L, &tables[owner][i], owner ? (const void *)&view : pw_props_defaults());
+        lua_rawseti(L, -2, i + 1);
+    }
+    return 1;
+}
+
+void pw_open_descriptions(lua_State *L) {
+    lua_pushcfunction(L, l_properties);
+    lua_setfield(L, -2, "properties");
+}

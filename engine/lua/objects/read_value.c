@@ -1,0 +1,210 @@
+// Property values from Lua.
+#include "lua/meshes.h"
+#include "lua/objects.h"
+#include "lua/objects/assets.h"
+#include "lua/objects/boxes.h"
+#include "lua/objects/convert.h"
+#include "lua/values.h"
+#include "scene/document/meshes.h"
+
+#include <string.h>
+
+enum { MOST_TAGS = 1024 };
+
+void *pw_lua_keep(lua_State *L, void *value) {
+    PwLuaObjects *objects = pw_lua_objects(L);
+    pw_release(objects->scratch);
+    return objects->scratch = value;
+}
+
+static uint8_t read_choice(lua_State *L, int index, const PwProperty *property) {
+    const char *word = lua_isboolean(L, index) ? (lua_toboolean(L, index) ? "true" : "false") : NULL;
+    for (uint8_t i = 0; word && property->choices[i]; i++)
+        if (!strcmp(property->choices[i], word)) return i;
+    int choice = pw_lua_check_choice(L, index, property->name, property->choices);
+    word = property->choices[choice];
+    if (!strcmp(word, "true") || !strcmp(word, "false"))
+        pw_lua_raise(L, "%s takes %s without quotes", property->name, word);
+    return (uint8_t)choice;
+}
+
+static PwVec3 read_scale(lua_State *L, int index) {
+    if (lua_type(L, index) != LUA_TNUMBER) return pw_lua_check_vec3_or(L, index, "scale", 1);
+    double factor = pw_lua_check_number(L, index, "scale");
+    return pw_vec3(factor, factor, factor);
+}
+
+static PwOptionalColor read_optional_color(lua_State *L, int index, const PwProperty *property) {
+    if (property->type == PW_TYPE_EFFECT && lua_isboolean(L, index))
+        return (PwOptionalColor){.mode = lua_toboolean(L, index) ? PW_COLOR_AUTO : PW_COLOR_OFF};
+    return (PwOptionalColor){pw_lua_check_color(L, index, property->name), PW_COLOR_GIVEN};
+}
+
+static PwString *read_string(lua_State *L, int index, const char *what) {
+    size_t length;
+    const char *text = pw_lua_check_string(L, index, what, &length);
+    return pw_string_new(text, length);
+}
+
+// The length of a table that has nothing but a list in it.
+static uint32_t check_list(lua_State *L, int index, const char *what, const char *expected, uint32_t most) {
+    if (!lua_istable(L, index)) pw_lua_raise_type(L, index, what, expected);
+    size_t length = lua_rawlen(L, index), keys = 0;
+    if (length > most) pw_lua_raise(L, "%s takes at most %u entries, not %zu", what, most, length);
+    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) keys++;
+    if (keys != length) pw_lua_raise(L, "%s must be %s, with no other keys and no gaps", what, expected);
+    return (uint32_t)length;
+}
+
+static void destroy_tags(void *value) {
+    PwTags *tags = value;
+    for (uint32_t i = 0; i < tags->count; i++) pw_release(tags->names[i]);
+}
+
+static PwTags *read_tags(lua_State *L, int index) {
+    uint32_t count = check_list(L, index, "tags", "a list of strings such as {\"crate\"}", MOST_TAGS);
+    if (!count) return NULL;
+    PwTags *tags = pw_lua_keep(L, pw_shared_new(sizeof *tags + count * sizeof(PwString *), destroy_tags));
+    for (uint32_t i = 1; i <= count; i++) {
+        size_t length;
+        lua_rawgeti(L, index, i);
+        const char *name = pw_lua_check_string(L, -1, "a tag", &length);
+        if (!pw_tags_contain(tags, name, length)) tags->names[tags->count++] = pw_string_new(name, length);
+        lua_pop(L, 1);
+    }
+    return tags;
+}
+
+static PwClip *read_clip(lua_State *L, int index) {
+    static const char *const keys[] = {"point", "normal", NULL};
+    uint32_t count =
+        check_list(L, index, "clip", "a list of planes such as {{point = p, normal = n}}", PW_MAX_CLIP_PLANES);
+    if (!count) return NULL;
+    PwClip *clip = pw_lua_keep(L, pw_shared_new(sizeof *clip, NULL));
+    for (int top = lua_gettop(L); clip->count < count; clip->count++, lua_settop(L, top)) {
+        lua_rawgeti(L, index, clip->count + 1);
+        int point = pw_lua_unpack_options(L, -1, "a clip plane", keys);
+        clip->planes[clip->count].point = pw_lua_check_vec3(L, point, "a clip plane's point");
+        clip->planes[clip->count].normal = pw_lua_check_vec3(L, point + 1, "a clip plane's normal");
+        if (pw_length(clip->planes[clip->count].normal) == 0) pw_lua_raise(L, "a clip plane's normal must not be zero");
+    }
+    return clip;
+}
+
+static PwMesh *read_mesh(lua_State *L, int index) {
+    if (lua_type(L, index) == LUA_TSTRING) {
+        if (strchr(lua_tostring(L, index), '.'))
+            pw_lua_raise_type(L, index, "mesh", "a built-in's name or a Mesh (pw.load opens files)");
+        return pw_document_builtin(pw_lua_document(L), pw_lua_check_choice(L, index, "mesh", pw_primitive_names));
+    }
+    PwMesh *mesh = pw_lua_test_box(L, index, &pw_mesh_type);
+    if (!mesh) pw_lua_raise_type(L, index, "mesh", "a built-in's name or a Mesh");
+    return mesh;
+}
+
+static void *expect(lua_State *L, int index, const PwProperty *property, void *value, const char *expected) {
+    if (!value) pw_lua_raise_type(L, index, property->name, expected);
+    return value;
+}
+
+static void *read_shared(lua_State *L, int index, const PwProperty *property) {
+    switch (property->type) {
+    case PW_TYPE_TAGS: return read_tags(L, index);
+    case PW_TYPE_CLIP: return read_clip(L, index);
+    case PW_TYPE_MESH: return read_mesh(L, index);
+    case PW_TYPE_UNIFORMS: return pw_lua_read_uniforms(L, index);
+    case PW_TYPE_TEXTURE: return expect(L, index, property, pw_lua_test_image(L, index), "the path of an image");
+    case PW_TYPE_SHADER:
+        return expect(L, index, property, pw_lua_test_shader(L, index), "what pw.shader(path) returns");
+    case PW_TYPE_STRING: return pw_lua_keep(L, read_string(L, index, property->name));
+    default:
+        if (property->type == PW_TYPE_TOOLTIP && lua_type(L, index) != LUA_TSTRING && !lua_isfunction(L, index))
+            pw_lua_raise_type(L, index, "tooltip", "a string or a function");
+        return pw_lua_keep(L, pw_lua_new_opaque(L, index));
+    }
+}
+
+PwValue pw_lua_check_value(lua_State *L, int index, const PwProperty *property) {
+    if (lua_isnoneornil(L, index)) return property->initial;
+    const char *name = property->name;
+    PwValue value = {.vector = {{0}}};
+    switch (property->type) {
+    case PW_TYPE_BOOLEAN: value.byte = pw_lua_check_boolean(L, index, name); break;
+    case PW_TYPE_CHOICE: value.byte = read_choice(L, index, property); break;
+    case PW_TYPE_FLOAT: value.single = (float)pw_lua_check_range(L, index, name, property->low, property->high); break;
+    case PW_TYPE_DOUBLE: value.number = pw_lua_check_range(L, index, name, property->low, property->high); break;
+    case PW_TYPE_VECTOR: value.vector = pw_lua_check_vec3(L, index, name); break;
+    case PW_TYPE_SCALE: value.vector = read_scale(L, index); break;
+    case PW_TYPE_ROTATION: value.vector = pw_lua_check_rotation(L, index, name); break;
+    case PW_TYPE_COLOR: value.color = pw_lua_check_color(L, index, name); break;
+    case PW_TYPE_OPTIONAL_COLOR:
+    case PW_TYPE_EFFECT: value.optional = read_optional_color(L, index, property); break;
+    case PW_TYPE_OBJECT:
+        if (!pw_lua_is_object(L, index)) pw_lua_raise_type(L, index, name, "an object");
+        value.slot = pw_lua_check_object(L, index);
+        break;
+    default: value.shared = read_shared(L, lua_absindex(L, index), property);
+    }
+    return value;
+}
+
+int pw_lua_find_key(lua_State *L, int index) {
+    index = lua_absindex(L, index);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, pw_lua_objects(L)->property_keys);
+    lua_pushvalue(L, index);
+    int key = lua_rawget(L, -2) == LUA_TNUMBER ? (int)lua_tointeger(L, -1) : PW_NOT_A_KEY;
+    lua_pop(L, 2);
+    return key;
+}
+
+void pw_lua_prepare_patch(lua_State *L, int index) {
+    if (lua_isnil(L, index)) {
+        lua_pushnil(L);
+        return;
+    }
+    if (!lua_istable(L, index)) pw_lua_raise_type(L, index, "the properties", "a table");
+    lua_rawgeti(L, LUA_REGISTRYINDEX, pw_lua_objects(L)->texture_key);
+    if (lua_rawget(L, index) == LUA_TSTRING) pw_lua_load_texture(L, lua_gettop(L));
+}
+
+void pw_lua_finish_reading(PwLuaObjects *objects) {
+    if (objects->patch_in_use) pw_props_release(&objects->patch);
+    objects->patch_in_use = false;
+    pw_release(objects->scratch);
+    objects->scratch = NULL;
+}
+
+static _Noreturn void raise_bad_key(lua_State *L, int key) {
+    if (key != PW_NOT_A_KEY) pw_lua_raise(L, "an object's %s can only be read", lua_tostring(L, -2));
+    const char *names[PW_MAX_PROPERTIES];
+    for (int i = 0; !i || names[i - 1]; i++) names[i] = pw_properties[i].name;
+    pw_lua_raise_unknown(L, -2, "property", names);
+}
+
+PwPatch pw_lua_read_patch(lua_State *L, int index, int texture, PwSlot base) {
+    PwLuaObjects *objects = pw_lua_objects(L);
+    pw_lua_finish_reading(objects);
+    objects->patch_in_use = true;
+    if (base) objects->patch = pw_props_copy(pw_props(objects->document, base));
+    PwPatch patch = {0};
+    if (lua_isnil(L, index)) return patch;
+    PwValue axes = {.vector = {{0}}};
+    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
+        int key = pw_lua_find_key(L, -2);
+        if (key < 0) raise_bad_key(L, key);
+        const PwProperty *property = &pw_properties[key];
+        PwValue value = pw_lua_check_value(L, property->type == PW_TYPE_TEXTURE ? texture : -1, property);
+        if (property->part_of_position) {
+            axes.vector.v[property->part_of_position / 2] = value.number;
+            patch.position_parts |= property->part_of_position;
+        } else {
+            pw_property_set(property, &objects->patch, &value, PW_ALL_PARTS);
+            patch.given |= (uint64_t)1 << key;
+        }
+    }
+    // x, y and z win over a position in the same table.
+    pw_property_set(&pw_properties[PW_PROPERTY_POSITION], &objects->patch, &axes, patch.position_parts);
+    if (patch.given & 1 << PW_PROPERTY_POSITION) patch.position_parts = PW_ALL_PARTS;
+    if (patch.position_parts) patch.given |= 1 << PW_PROPERTY_POSITION;
+    return patch;
+}

@@ -1,0 +1,110 @@
+#include "lua/objects/state.h"
+
+#include "lua/core.h"
+#include "lua/objects.h"
+#include "lua/objects/assets.h"
+#include "lua/objects/boxes.h"
+#include "lua/values.h"
+
+static const char state_type = 0;
+
+static void point_handle(void *context, int handle, PwSlot slot) {
+    lua_State *L = ((PwLuaObjects *)context)->keeper;
+    lua_rawgeti(L, LUA_REGISTRYINDEX, handle);
+    ((PwHandle *)lua_touserdata(L, -1))->slot = slot;
+    lua_pop(L, 1);
+    if (!slot) luaL_unref(L, LUA_REGISTRYINDEX, handle);
+}
+
+PwHandle *pw_lua_new_handle(lua_State *L) {
+    PwHandle *handle = lua_newuserdatauv(L, sizeof *handle, 0);
+    *handle = (PwHandle){0};
+    lua_rawgeti(L, LUA_REGISTRYINDEX, pw_lua_objects(L)->object_type);
+    lua_setmetatable(L, -2);
+    return handle;
+}
+
+PwHandle *pw_lua_test_handle(lua_State *L, int index) {
+    PwHandle *handle = lua_touserdata(L, index);
+    if (!handle || !lua_getmetatable(L, index)) return NULL;
+    bool is_object = lua_topointer(L, -1) == pw_lua_objects(L)->object_metatable;
+    lua_pop(L, 1);
+    return is_object ? handle : NULL;
+}
+
+bool pw_lua_is_alive(const PwLuaObjects *objects, const PwHandle *handle) {
+    return handle->slot && pw_is_attached(objects->document, handle->slot);
+}
+
+void pw_lua_raise_removed(lua_State *L, const PwHandle *handle) {
+    pw_lua_raise(L, "object %llu has been removed (obj.removed tells beforehand)", (unsigned long long)handle->id);
+}
+
+void pw_lua_push_object(lua_State *L, PwSlot slot) {
+    int handle = pw_record(pw_lua_document(L), slot)->handle;
+    if (handle)
+        lua_rawgeti(L, LUA_REGISTRYINDEX, handle);
+    else
+        lua_pushnil(L);
+}
+
+bool pw_lua_is_object(lua_State *L, int index) { return pw_lua_test_handle(L, index); }
+
+PwSlot pw_lua_test_object(lua_State *L, int index) {
+    const PwHandle *handle = pw_lua_test_handle(L, index);
+    return handle && pw_lua_is_alive(pw_lua_objects(L), handle) ? handle->slot : 0;
+}
+
+PwSlot pw_lua_check_object(lua_State *L, int index) {
+    const PwHandle *handle = pw_lua_test_handle(L, index);
+    if (!handle) pw_lua_raise_self(L, index, "pw.Object");
+    if (!pw_lua_is_alive(pw_lua_objects(L), handle)) pw_lua_raise_removed(L, handle);
+    return handle->slot;
+}
+
+void pw_lua_fill_objects(lua_State *L, const PwSlots *slots) {
+    lua_Integer count = 0;
+    for (size_t i = 0; i < slots->count; i++) {
+        if (!pw_record(pw_lua_document(L), slots->items[i])->handle) continue;
+        pw_lua_push_object(L, slots->items[i]);
+        lua_rawseti(L, -2, ++count);
+    }
+}
+
+void pw_lua_push_hook(lua_State *L, const char *name) {
+    lua_rawgeti(L, LUA_REGISTRYINDEX, pw_lua_objects(L)->hooks);
+    lua_getfield(L, -1, name);
+    lua_remove(L, -2);
+}
+
+// The state is older than every script's value, so its finaliser is the last of them to run.
+static int l_close(lua_State *L) {
+    PwLuaObjects *objects = lua_touserdata(L, 1);
+    pw_props_release(&objects->patch);
+    pw_release(objects->scratch);
+    pw_array_free(&objects->list);
+    pw_lua_forget_assets(L);
+    pw_document_free(objects->document);
+    return 0;
+}
+
+void pw_open_objects(lua_State *L) {
+    pw_lua_new_type(L, &state_type, "pickwire.objects", (luaL_Reg[]){{"__gc", l_close}, {NULL, NULL}}, 0);
+    lua_pop(L, 1);
+    PwLuaObjects *objects = pw_lua_context(L)->objects = pw_lua_new_value(L, &state_type, sizeof *objects);
+    objects->document = pw_document_new(pw_lua_scene(L), point_handle, objects);
+    objects->patch = *pw_props_defaults();
+    luaL_ref(L, LUA_REGISTRYINDEX);
+    objects->keeper = lua_newthread(L);
+    luaL_ref(L, LUA_REGISTRYINDEX);
+    lua_newtable(L);
+    lua_pushvalue(L, -1);
+    objects->hooks = luaL_ref(L, LUA_REGISTRYINDEX);
+    lua_setfield(L, -2, "hooks");
+
+    static void (*const parts[])(lua_State *) = {pw_open_vec3,   pw_open_quat,        pw_open_color, pw_open_boxes,
+                                                 pw_open_object, pw_open_scene,       pw_open_mesh,  pw_open_new_mesh,
+                                                 pw_open_assets, pw_open_uniforms,    pw_open_view,  pw_open_steps,
+                                                 pw_open_runs,   pw_open_descriptions};
+    for (size_t i = 0; i < PW_COUNT(parts); i++) parts[i](L);
+}

@@ -1,0 +1,67 @@
+// What the bindings of the document share.
+#pragma once
+#include "base/file.h"
+#include "lua/check.h"
+#include "lua/context.h"
+#include "scene/document/document.h"
+
+// The Lua value of an object.
+typedef struct PwHandle {
+    PwSlot slot; // 0 once nothing can bring the object back.
+    uint64_t id;
+} PwHandle;
+
+// A texture or a shader that was read from a file.
+typedef struct PwAsset {
+    PwShared *value;
+    PwPropertyType type;
+    uint64_t key; // A fingerprint of the type, the path and the options.
+    PwFileStamp stamp;
+    PwString *spelling; // The path as the script last wrote it.
+    bool outdated;      // The file has been read again since.
+} PwAsset;
+
+typedef struct PwLuaObjects {
+    PwDocument *document;
+    lua_State *keeper; // A stack for work that no Lua call is waiting on.
+    // Values read from Lua wait here until they are used, so that an error in between leaks nothing.
+    PwProps patch;
+    bool patch_in_use; // An error has left values in it.
+    PwShared *scratch;
+    PwSlots list; // Likewise, on the way to Lua.
+    PW_ARRAY(PwAsset) assets;
+
+    uint64_t last_id;
+    uint32_t last_file; // The symbol of the script that last added an object.
+    bool allow_removed;
+    const void *object_metatable; // Its address, for quick comparison.
+    // References in the registry.
+    int object_type, property_keys, methods, texture_key, hooks;
+} PwLuaObjects;
+
+static inline PwLuaObjects *pw_lua_objects(lua_State *L) { return pw_lua_context(L)->objects; }
+static inline PwDocument *pw_lua_document(lua_State *L) { return pw_lua_objects(L)->document; }
+
+// Pushes a function that the library has put in core.hooks.
+void pw_lua_push_hook(lua_State *L, const char *name);
+// Fills the table on top of the stack. Make it before listing the slots: that can run a finaliser, and this cannot.
+void pw_lua_fill_objects(lua_State *L, const PwSlots *slots);
+// Pushes a handle for no object yet.
+PwHandle *pw_lua_new_handle(lua_State *L);
+// NULL unless the value is an object.
+PwHandle *pw_lua_test_handle(lua_State *L, int index);
+// False for a removed object.
+bool pw_lua_is_alive(const PwLuaObjects *objects, const PwHandle *handle);
+_Noreturn void pw_lua_raise_removed(lua_State *L, const PwHandle *handle);
+
+// Each adds to the module on top of the stack.
+void pw_open_object(lua_State *L);
+void pw_open_scene(lua_State *L);
+void pw_open_mesh(lua_State *L);
+void pw_open_new_mesh(lua_State *L);
+void pw_open_assets(lua_State *L);
+void pw_open_uniforms(lua_State *L);
+void pw_open_view(lua_State *L);
+void pw_open_steps(lua_State *L);
+void pw_open_runs(lua_State *L);
+void pw_open_descriptions(lua_State *L);

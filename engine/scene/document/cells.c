@@ -1,0 +1,62 @@
+#include "scene/document/cells.h"
+
+#include <string.h>
+
+static uint32_t column_of(PwCell cell) { return cell >> 32 & 0xfffffff; }
+static uint32_t index_of(PwCell cell) { return (uint32_t)cell; }
+static const char *name_of(const PwDocument *document, PwCell cell) {
+    return document->symbols.items[column_of(cell)]->chars;
+}
+
+static double number_of(uint64_t bits) {
+    double number;
+    memcpy(&number, &bits, sizeof number);
+    return number;
+}
+
+bool pw_cell_exists(const PwMesh *mesh, PwCell cell) {
+    const PwMeshData *data = &mesh->geometry->data;
+    if (pw_cell_kind(cell) > PW_CELL_COLUMN) return false;
+    return index_of(cell) < (pw_cell_kind(cell) == PW_CELL_COORDINATE ? data->vertex_count : data->faces.count);
+}
+
+uint64_t pw_cell_read(const PwDocument *document, const PwMesh *mesh, PwCell cell) {
+    const PwMeshData *data = &mesh->geometry->data;
+    if (pw_cell_kind(cell) == PW_CELL_COORDINATE)
+        return pw_cell_bits(pw_mesh_data_vertex(data, index_of(cell)).v[column_of(cell)]);
+    if (pw_cell_kind(cell) == PW_CELL_FACE_COLOR) return data->face_colors ? data->face_colors[index_of(cell)] : 0;
+    const PwFaceData *column = pw_mesh_face_data(mesh, name_of(document, cell));
+    if (pw_cell_kind(cell) == PW_CELL_COLUMN) return column != NULL;
+    return column ? pw_cell_bits(column->values[index_of(cell)]) : 0;
+}
+
+// A column that other code has written to since stays.
+static void drop_column(PwMesh *mesh, const char *name) {
+    const double *values = pw_mesh_face_data(mesh, name)->values;
+    for (uint32_t face = 0; face < mesh->geometry->data.faces.count; face++)
+        if (values[face] != 0) return;
+    pw_mesh_set_face_data(mesh, name, 0, 0); // The geometry is now this mesh's alone.
+    PwMeshData *data = &mesh->geometry->data;
+    size_t place = (size_t)(pw_mesh_face_data(mesh, name) - data->face_data);
+    free(data->face_data[place].name);
+    free(data->face_data[place].values);
+    memmove(&data->face_data[place], &data->face_data[place + 1],
+            (--data->face_data_count - place) * sizeof(PwFaceData));
+}
+
+void pw_cell_write(const PwDocument *document, PwMesh *mesh, PwCell cell, uint64_t value) {
+    if (pw_cell_read(document, mesh, cell) == value) return;
+    if (pw_cell_kind(cell) == PW_CELL_COORDINATE) {
+        PwVec3 position = pw_mesh_data_vertex(&mesh->geometry->data, index_of(cell));
+        position.v[column_of(cell)] = number_of(value);
+        pw_mesh_set_vertex(mesh, index_of(cell), position);
+    } else if (pw_cell_kind(cell) == PW_CELL_FACE_COLOR) {
+        pw_mesh_set_face_color(mesh, index_of(cell), (PwRgba)value);
+    } else if (pw_cell_kind(cell) == PW_CELL_FACE_DATA) {
+        pw_mesh_set_face_data(mesh, name_of(document, cell), index_of(cell), number_of(value));
+    } else if (value) {
+        pw_mesh_set_face_data(mesh, name_of(document, cell), 0, 0);
+    } else {
+        drop_column(mesh, name_of(document, cell));
+    }
+}

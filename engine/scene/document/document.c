@@ -1,0 +1,167 @@
+#include "scene/document/document.h"
+
+#include "base/hash.h"
+#include "scene/document/journal.h"
+#include "scene/document/meshes.h"
+#include "scene/document/run.h"
+#include "scene/document/slots.h"
+
+PwDocument *pw_document_new(PwScene *scene, PwHandleFn point_handle, void *context) {
+    PwDocument *document = pw_alloc(1, sizeof *document);
+    *document = (PwDocument){.scene = scene, .point_handle = point_handle, .context = context};
+    pw_array_push(&document->records, (PwRecord){0});
+    pw_document_symbol(document, "?", 1); // So that a zeroed PwSource is valid.
+    pw_meshes_init(document);
+    pw_view_reset(&document->view, scene);
+    return document;
+}
+
+void pw_document_reset(PwDocument *document) {
+    if (document->run) pw_run_abort(document);
+    document->recording = NULL;
+    for (PwStep *step = document->steps; step; step = step->next) pw_step_clear(step);
+    pw_declarations_free(document, &document->declared);
+    for (PwSlot slot = 1; slot < document->records.count; slot++) pw_run_pin(document, slot, false);
+    for (PwSlot root; (root = pw_scene_object(document->scene, 0)->last_child);) pw_slot_discard(document, root);
+    document->first_id = 0;
+    document->attempts = 0;
+    document->undeclared = false;
+    pw_view_reset(&document->view, document->scene);
+}
+
+void pw_document_free(PwDocument *document) {
+    pw_document_reset(document);
+    pw_meshes_free(document);
+    for (size_t i = 0; i < document->symbols.count; i++) pw_release(document->symbols.items[i]);
+    pw_array_free(&document->symbols);
+    pw_map_free(&document->symbol_numbers);
+    pw_map_free(&document->names);
+    pw_array_free(&document->records);
+    free(document);
+}
+
+uint32_t pw_document_symbol(PwDocument *document, const char *text, size_t length) {
+    uint64_t number = *pw_map_at(&document->symbol_numbers, pw_hash_bytes(0, text, length), document->symbols.count);
+    if (number == document->symbols.count) pw_array_push(&document->symbols, pw_string_new(text, length));
+    return (uint32_t)number;
+}
+
+bool pw_document_is_passing(const PwDocument *document, PwSlot slot) {
+    PwSlot limbo = document->run ? document->run->limbo : 0;
+    for (; slot && slot != limbo; slot = pw_props(document, slot)->parent)
+        if (pw_props(document, slot)->transient || pw_props(document, slot)->overlay) return true;
+    return false;
+}
+
+bool pw_document_is_listed(const PwDocument *document, PwSlot slot) {
+    for (; slot; slot = pw_props(document, slot)->parent)
+        if (pw_props(document, slot)->overlay) return false;
+    return true;
+}
+
+static int compare_keys(const void *a, const void *b) {
+    uint64_t first = ((const PwMapEntry *)a)->key, second = ((const PwMapEntry *)b)->key;
+    return (first > second) - (first < second);
+}
+
+void pw_document_sort(const PwDocument *document, PwSlots *slots) {
+    const PwObject *objects = document->scene->objects.items;
+    size_t sorted = 1;
+    while (sorted < slots->count && objects[slots->items[sorted - 1]].id < objects[slots->items[sorted]].id) sorted++;
+    if (sorted >= slots->count) return;
+    PwMapEntry *pairs = pw_alloc(slots->count, sizeof *pairs);
+    for (size_t i = 0; i < slots->count; i++) pairs[i] = (PwMapEntry){objects[slots->items[i]].id, slots->items[i]};
+    qsort(pairs, slots->count, sizeof *pairs, compare_keys);
+    for (size_t i = 0; i < slots->count; i++) slots->items[i] = (PwSlot)pairs[i].value;
+    free(pairs);
+}
+
+PwSlot pw_document_add(PwDocument *document, PwProps *props, uint64_t given, PwSource source, PwError *err) {
+    PwSlot slot = pw_slot_create(document, err);
+    if (!slot) return 0;
+    PwRecord *record = pw_record(document, slot);
+    record->source = source;
+    record->preview = props->transient;
+    *pw_scene_edit(document->scene, slot) = *props;
+    pw_slot_hold(document, props->parent);
+    *props = *pw_props_defaults();
+
+    if (document->run && !document->undeclared) pw_run_declare(document, slot, given);
+    pw_slot_attach(document, slot);
+    bool passing = pw_document_is_passing(document, slot);
+    pw_mesh_note_use(pw_props(document, slot)->mesh, passing);
+    if (document->recording && !passing) pw_step_note_presence(document->recording, slot, NULL);
+    pw_slot_drop(document, slot);
+    return slot;
+}
+
+void pw_document_remove(PwDocument *document, PwSlot slot) {
+    bool passing = pw_document_is_passing(document, slot), any_live = false;
+    PwSlots taken = pw_slot_take_out(document, slot);
+    if (document->recording && !passing) pw_step_note_presence(document->recording, slot, &taken);
+    for (size_t i = 0; document->run && i < taken.count; i++) any_live |= !pw_record(document, taken.items[i])->staged;
+    if (any_live) pw_step_note_presence(document->run->to_live, slot, &taken);
+    pw_slots_drop(document, &taken);
+}
+
+// The values that a script declared are copied only when the first of them is about to change.
+static void keep_declared(PwDocument *document, PwSlot slot) {
+    const PwRecord *record = pw_record(document, slot);
+    if (!record->declaration || record->staged) return;
+    PwDeclaration *declaration = &document->declared.objects.items[record->declaration - 1];
+    if (declaration->declared || !declaration->group) return;
+    PwProps values = pw_props_copy(pw_props(document, slot));
+    values.parent = pw_run_outer_parent(document, slot);
+    declaration->declared = pw_copy(&values, 1, sizeof values);
+}
+
+// A preview that stops being transient is, as far as undo goes, added at that moment.
+static void make_lasting(PwDocument *document, PwSlot root, const PwProperty *cause) {
+    for (PwSlot slot = root; slot; slot = pw_scene_next(document->scene, root, slot))
+        pw_mesh_note_use(pw_props(document, slot)->mesh, pw_document_is_passing(document, slot));
+    PwRecord *record = pw_record(document, root);
+    bool added = record->preview && cause->type == PW_TYPE_BOOLEAN;
+    record->preview = false;
+    if (added && document->recording) pw_step_note_presence(document->recording, root, NULL);
+}
+
+static bool write(PwDocument *document, const PwChange *change) {
+    const PwProperty *property = &pw_properties[change->property];
+    if (property->type == PW_TYPE_OBJECT) return pw_slot_move(document, change->slot, change->after.slot);
+    pw_slot_write(document, change->slot, property, &change->after, change->parts);
+    return true;
+}
+
+// Writes a change that undo, or the rollback of the run in progress, may have to know of.
+static bool write_and_note(PwDocument *document, const PwChange *change) {
+    const PwProperty *property = &pw_properties[change->property];
+    PwSlot slot = change->slot;
+    bool was_passing = pw_document_is_passing(document, slot), was_preview = pw_record(document, slot)->preview;
+    pw_change_hold(document, change);
+    bool written = write(document, change);
+    if (written) {
+        bool is_passing = pw_document_is_passing(document, slot);
+        if (was_passing && !is_passing) make_lasting(document, slot, property);
+        if (property->type == PW_TYPE_MESH) pw_mesh_note_use(change->after.shared, is_passing);
+        bool undoable = !was_passing || (!is_passing && !(was_preview && property->type == PW_TYPE_BOOLEAN));
+        if (document->recording && undoable) pw_step_note_change(document->recording, change);
+        if (document->run && !pw_record(document, slot)->staged) pw_step_note_change(document->run->to_live, change);
+    }
+    pw_change_release(document, change);
+    return written;
+}
+
+bool pw_document_set(PwDocument *document, PwSlot slot, const PwProperty *property, const PwValue *value, PwParts parts,
+                     PwError *err) {
+    PwChange change = {.slot = slot, .property = (uint8_t)(property - pw_properties), .parts = parts};
+    change.before = pw_document_get(document, slot, property);
+    change.after = *value;
+    if (!(pw_value_difference(property, &change.before, value) & parts)) return true;
+    if (property->passing) return write(document, &change);
+    keep_declared(document, slot);
+    bool may_end_passing =
+        property->type == PW_TYPE_OBJECT || (property->type == PW_TYPE_BOOLEAN && property->inherited);
+    bool plain = !document->recording && !document->run && !may_end_passing && property->type != PW_TYPE_MESH;
+    return (plain ? write(document, &change) : write_and_note(document, &change)) ||
+           pw_fail(err, "an object cannot be its own parent or ancestor");
+}

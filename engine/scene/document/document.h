@@ -1,0 +1,111 @@
+// The scene as scripts change it. Every change comes through here, so that undo (journal.h) and the reload merge
+// (run.h) see it.
+#pragma once
+#include "base/map.h"
+#include "geometry/primitives.h"
+#include "scene/document/view.h"
+#include "scene/properties.h"
+
+typedef PW_ARRAY(PwSlot) PwSlots;
+
+// Where a script made an object.
+typedef struct PwSource {
+    uint32_t file; // A symbol.
+    uint32_t line;
+} PwSource;
+
+// What the document keeps for each slot of the scene.
+typedef struct PwRecord {
+    PwSource source;
+    int handle;                        // The number that Lua knows the object by; 0 if there is none.
+    uint32_t holds;                    // A removed object keeps its slot and its properties while any is left.
+    uint32_t declaration;              // 1 + its place among the declarations, or 0 if it was made at run time.
+    PwSlot next_named, previous_named; // A ring of the attached objects with one name.
+    bool staged;                       // The run in progress declared it; `declaration` is among that run's.
+    bool banned;                       // Removed by the script itself, so undo must not bring it back.
+    bool pinned;
+    bool preview; // Transient ever since it was added.
+} PwRecord;
+
+// What a script said of one object while it loaded. It holds the slot.
+typedef struct PwDeclaration {
+    PwSlot slot;
+    PwSlot live;        // While it is staged: the object that it matched, or 0.
+    uint64_t group;     // A fingerprint of the parent and the name given to pw.add; 0 for an overlay.
+    uint64_t arguments; // A fingerprint of the group and the other arguments.
+    PwProps *declared;  // NULL while the object's own values are still the declared ones.
+    bool present;       // The script did not remove it again.
+    bool matched;       // A declaration of the run in progress stands for it...
+    bool guessed;       // ...though their arguments differ.
+    bool reserved;      // An earlier attempt at that run had its very arguments.
+} PwDeclaration;
+
+typedef struct PwDeclarations {
+    PW_ARRAY(PwDeclaration) objects;
+    PW_ARRAY(PwMesh *) meshes; // Each is a reference.
+} PwDeclarations;
+
+// Tells Lua which slot a handle stands for from now on. With slot 0, the object and the handle are gone for good.
+typedef void (*PwHandleFn)(void *context, int handle, PwSlot slot);
+
+typedef struct PwDocument {
+    PwScene *scene;
+    PW_ARRAY(PwRecord) records; // By slot.
+    PwHandleFn point_handle;
+    void *context;
+
+    PwMap names; // names.h
+    PwMap symbol_numbers;
+    PW_ARRAY(PwString *) symbols;
+    PwMesh *builtins[PW_PRIMITIVE_COUNT]; // meshes.h
+    struct PwSources *sources;
+    PwView view;
+
+    struct PwStep *recording; // Where changes are noted; NULL if they are not.
+    struct PwStep *steps;     // A list of all steps, for a reload to revise.
+
+    PwDeclarations declared; // By the last run that succeeded.
+    uint64_t first_id;       // Of the range that is set aside for declared objects; 0 before the first run.
+    struct PwRun *run;       // The one in progress, or NULL.
+    int attempts;            // At the same run, so far.
+    bool undeclared;         // Objects added now do not belong to the run.
+} PwDocument;
+
+PwDocument *pw_document_new(PwScene *scene, PwHandleFn point_handle, void *context);
+// Leaves the scene empty. Steps must have been freed.
+void pw_document_free(PwDocument *document);
+// Makes everything as it is at the start. Steps stay valid, and empty.
+void pw_document_reset(PwDocument *document);
+
+// Both pointers hold until the next object is added.
+static inline PwRecord *pw_record(const PwDocument *document, PwSlot slot) { return &document->records.items[slot]; }
+static inline const PwProps *pw_props(const PwDocument *document, PwSlot slot) {
+    return &pw_scene_object(document->scene, slot)->props;
+}
+static inline bool pw_is_attached(const PwDocument *document, PwSlot slot) {
+    return pw_scene_object(document->scene, slot)->attached;
+}
+
+// Takes over the references in `props` and leaves the defaults there. `given` has a bit for each property that
+// may differ from its default. The record's handle is 0 unless a reload has matched an earlier object. 0 on failure.
+PwSlot pw_document_add(PwDocument *document, PwProps *props, uint64_t given, PwSource source, PwError *err);
+// With all its descendants.
+void pw_document_remove(PwDocument *document, PwSlot slot);
+
+// A shared value is borrowed.
+static inline PwValue pw_document_get(const PwDocument *document, PwSlot slot, const PwProperty *property) {
+    return pw_property_get(property, pw_props(document, slot));
+}
+// Fails only for a parent that would make a cycle. Not for x, y and z: they are parts of the position.
+bool pw_document_set(PwDocument *document, PwSlot slot, const PwProperty *property, const PwValue *value, PwParts parts,
+                     PwError *err);
+
+// Whether the object or one of its ancestors is transient or an overlay.
+bool pw_document_is_passing(const PwDocument *document, PwSlot slot);
+// Whether it shows in lists: it is under no overlay, and not set aside for the run in progress.
+bool pw_document_is_listed(const PwDocument *document, PwSlot slot);
+// Puts the oldest first.
+void pw_document_sort(const PwDocument *document, PwSlots *slots);
+
+// The number of a string that the document keeps for good, such as a file's or a face column's name.
+uint32_t pw_document_symbol(PwDocument *document, const char *text, size_t length);

@@ -1,0 +1,190 @@
+// Writing steps. replay.c reads them.
+#include "scene/document/journal.h"
+
+#include "base/hash.h"
+#include "scene/document/slots.h"
+
+PwStep *pw_step_new(PwDocument *document) {
+    PwStep *step = pw_alloc(1, sizeof *step);
+    *step = (PwStep){.document = document, .next = document->steps};
+    if (step->next) step->next->previous = step;
+    document->steps = step;
+    return step;
+}
+
+void pw_change_hold(PwDocument *document, const PwChange *change) {
+    const PwProperty *property = &pw_properties[change->property];
+    pw_slot_hold(document, change->slot);
+    if (property->type == PW_TYPE_OBJECT) {
+        pw_slot_hold(document, change->before.slot);
+        pw_slot_hold(document, change->after.slot);
+    } else if (pw_property_is_shared(property)) {
+        pw_retain(change->before.shared);
+        pw_retain(change->after.shared);
+    }
+}
+
+void pw_change_release(PwDocument *document, const PwChange *change) {
+    if (change->property == PW_PRESENCE) {
+        PwSlots taken = change->taken;
+        pw_slots_drop(document, &taken);
+    } else if (pw_properties[change->property].type == PW_TYPE_OBJECT) {
+        pw_slot_drop(document, change->before.slot);
+        pw_slot_drop(document, change->after.slot);
+    } else if (pw_property_is_shared(&pw_properties[change->property])) {
+        pw_release(change->before.shared);
+        pw_release(change->after.shared);
+    }
+    pw_slot_drop(document, change->slot);
+}
+
+static void release_edit(const PwEdit *edit) {
+    if (edit->cell == PW_WHOLE_MESH) pw_release(edit->other);
+    pw_release(edit->mesh);
+}
+
+static void forget_entries(PwStep *step) {
+    pw_map_free(&step->entries);
+    step->last_move = step->last_whole_mesh = 0;
+}
+
+void pw_step_clear(PwStep *step) {
+    while (step->changes.count) pw_change_release(step->document, &step->changes.items[--step->changes.count]);
+    while (step->edits.count) release_edit(&step->edits.items[--step->edits.count]);
+    pw_array_free(&step->changes);
+    pw_array_free(&step->edits);
+    forget_entries(step);
+}
+
+void pw_step_free(PwStep *step) {
+    if (!step) return;
+    pw_step_clear(step);
+    if (step->document->recording == step) step->document->recording = NULL;
+    if (step->next) step->next->previous = step->previous;
+    *(step->previous ? &step->previous->next : &step->document->steps) = step->next;
+    free(step);
+}
+
+// Makes `earlier` cover `later` too.
+static void extend(PwDocument *document, PwChange *earlier, const PwChange *later) {
+    PwChange old = *earlier;
+    if (pw_property_is_vector(&pw_properties[later->property])) {
+        for (int i = 0; i < 3; i++) {
+            if (later->parts >> i & 1) earlier->after.vector.v[i] = later->after.vector.v[i];
+            if (!(earlier->parts >> i & 1)) earlier->before.vector.v[i] = later->before.vector.v[i];
+        }
+    } else {
+        earlier->after = later->after;
+        if (!earlier->parts) earlier->before = later->before;
+    }
+    earlier->parts |= later->parts;
+    pw_change_hold(document, earlier);
+    pw_change_release(document, &old);
+}
+
+void pw_step_note_change(PwStep *step, const PwChange *change) {
+    bool moves = change->property == PW_PROPERTY_PARENT;
+    uint64_t *entry = pw_map_at(&step->entries, (uint64_t)change->slot << 8 | change->property, 0);
+    PwChange *earlier = *entry && *entry <= step->changes.count ? &step->changes.items[*entry - 1] : NULL;
+    if (earlier && earlier->slot == change->slot && earlier->property == change->property &&
+        (!moves || *entry == step->last_move)) {
+        extend(step->document, earlier, change);
+        return;
+    }
+    pw_change_hold(step->document, change);
+    pw_array_push(&step->changes, *change);
+    *entry = step->changes.count;
+    if (moves) step->last_move = step->changes.count;
+}
+
+void pw_step_note_presence(PwStep *step, PwSlot slot, const PwSlots *taken) {
+    PwChange change = {.slot = slot, .property = PW_PRESENCE, .parts = PW_ALL_PARTS, .added = !taken};
+    change.taken = (PwSlots){0};
+    if (taken) change.taken = (PwSlots){pw_copy(taken->items, taken->count, sizeof slot), taken->count, taken->count};
+    for (size_t i = 0; i < change.taken.count; i++) pw_slot_hold(step->document, change.taken.items[i]);
+    pw_slot_hold(step->document, slot);
+    pw_array_push(&step->changes, change);
+    step->last_move = step->changes.count;
+}
+
+void pw_step_note_edit(PwStep *step, const PwEdit *edit) {
+    bool whole = edit->cell == PW_WHOLE_MESH;
+    uint64_t *entry = pw_map_at(&step->entries, pw_hash((uintptr_t)edit->mesh, edit->cell), 0);
+    PwEdit *earlier = *entry && *entry <= step->edits.count ? &step->edits.items[*entry - 1] : NULL;
+    if (earlier && earlier->mesh == edit->mesh && earlier->cell == edit->cell) {
+        // Geometries that come and go between two states are of no interest, unless they were edited on the way.
+        bool edited_since = false;
+        for (size_t i = *entry; whole && i < step->edits.count; i++)
+            edited_since |= step->edits.items[i].mesh == edit->mesh;
+        if (whole && !edited_since) return;
+        if (!whole && *entry > step->last_whole_mesh) {
+            earlier->after = edit->after;
+            return;
+        }
+    }
+    pw_retain(edit->mesh);
+    if (whole) pw_retain(edit->other);
+    pw_array_push(&step->edits, *edit);
+    *entry = step->edits.count;
+    if (whole) step->last_whole_mesh = step->edits.count;
+}
+
+void pw_step_absorb(PwStep *step, PwStep *later) {
+    for (size_t i = 0; i < later->changes.count; i++) {
+        const PwChange *change = &later->changes.items[i];
+        if (change->property != PW_PRESENCE)
+            pw_step_note_change(step, change);
+        else if (change->parts)
+            pw_step_note_presence(step, change->slot, change->added ? NULL : &change->taken);
+    }
+    for (size_t i = 0; i < later->edits.count; i++) pw_step_note_edit(step, &later->edits.items[i]);
+    pw_step_clear(later);
+}
+
+static bool has_effect(const PwChange *change) {
+    if (change->property == PW_PRESENCE) return change->parts;
+    return pw_value_difference(&pw_properties[change->property], &change->before, &change->after) & change->parts;
+}
+
+// Whether all that the step touches are objects that it adds and then removes again.
+static bool leaves_no_trace(const PwStep *step) {
+    PwMap added = {0};
+    bool traceless = true;
+    for (size_t i = 0; traceless && i < step->changes.count; i++) {
+        const PwChange *change = &step->changes.items[i];
+        if (!has_effect(change)) continue;
+        if (change->added) pw_map_at(&added, change->slot, 1);
+        traceless = pw_map_get(&added, change->slot) && !pw_is_attached(step->document, change->slot);
+    }
+    pw_map_free(&added);
+    return traceless;
+}
+
+void pw_step_trim(PwStep *step) {
+    size_t kept = 0;
+    for (size_t i = 0; i < step->changes.count; i++) {
+        const PwChange *change = &step->changes.items[i];
+        if (has_effect(change))
+            step->changes.items[kept++] = *change;
+        else
+            pw_change_release(step->document, change);
+    }
+    step->changes.count = kept;
+    kept = 0;
+    for (size_t i = 0; i < step->edits.count; i++) {
+        const PwEdit *edit = &step->edits.items[i];
+        if (edit->cell != PW_NO_CELL && (edit->cell == PW_WHOLE_MESH || edit->before != edit->after) &&
+            !pw_mesh_is_passing(edit->mesh))
+            step->edits.items[kept++] = *edit;
+        else
+            release_edit(edit);
+    }
+    step->edits.count = kept;
+    forget_entries(step);
+}
+
+void pw_step_finish(PwStep *step) {
+    if (leaves_no_trace(step))
+        for (size_t i = 0; i < step->changes.count; i++) step->changes.items[i].parts = 0;
+    pw_step_trim(step);
+}

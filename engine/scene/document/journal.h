@@ -1,0 +1,73 @@
+// Steps: lists of changes that can be played backwards and forwards. An action's undo, the rollback of one that
+// failed and the rollback of a failed reload are all steps.
+#pragma once
+#include "scene/document/meshes.h"
+
+#define PW_PRESENCE UINT8_MAX // In the place of a property: the object was added or removed.
+
+// A change to an object. It holds the slots and the shared values that it names.
+typedef struct PwChange {
+    PwSlot slot;
+    uint8_t property;
+    PwParts parts; // None, once a reload has declared them all anew.
+    bool added;
+    union {
+        struct {
+            PwValue before, after;
+        };
+        PwSlots taken; // What left the scene with the object, itself included. Empty while it is in the scene.
+    };
+} PwChange;
+
+// A change to a mesh, which it holds.
+typedef struct PwEdit {
+    PwMesh *mesh;
+    PwCell cell;
+    union {
+        struct {
+            uint64_t before, after;
+        };
+        PwGeometry *other; // For PW_WHOLE_MESH: the one that is not in use, so that no edit is forced to copy.
+    };
+} PwEdit;
+
+typedef struct PwStep {
+    PwDocument *document;
+    PW_ARRAY(PwChange) changes;
+    PW_ARRAY(PwEdit) edits;
+    struct PwStep *next, *previous;
+
+    // A value that changes again and again takes one entry: this finds it, by a fingerprint of what it is about.
+    PwMap entries;
+    size_t last_move;       // 1 + the last entry that changed the hierarchy. The order of those matters.
+    size_t last_whole_mesh; // Likewise, among the edits.
+} PwStep;
+
+PwStep *pw_step_new(PwDocument *document);
+void pw_step_clear(PwStep *step);
+void pw_step_free(PwStep *step);
+
+// Each takes references and holds of its own.
+void pw_step_note_change(PwStep *step, const PwChange *change);
+// `taken` is NULL for an add.
+void pw_step_note_presence(PwStep *step, PwSlot slot, const PwSlots *taken);
+void pw_step_note_edit(PwStep *step, const PwEdit *edit);
+
+void pw_change_hold(PwDocument *document, const PwChange *change);
+void pw_change_release(PwDocument *document, const PwChange *change);
+
+// Appends the later step to `step`, and leaves it empty.
+void pw_step_absorb(PwStep *step, PwStep *later);
+// Drops the entries that have no effect.
+void pw_step_trim(PwStep *step);
+// Call when the last change has been noted. A step that has changed nothing in the end is left empty.
+void pw_step_finish(PwStep *step);
+static inline bool pw_step_is_empty(const PwStep *step) { return !step->changes.count && !step->edits.count; }
+
+// Undoes or redoes the step. What other code has removed since is left alone.
+void pw_step_play(PwStep *step, bool forwards);
+
+// The objects that the step changes or whose meshes it edits, each once, oldest first.
+PwSlots pw_step_objects(const PwStep *step);
+// About how much memory the step keeps in use.
+size_t pw_step_bytes(const PwStep *step);

@@ -1,0 +1,260 @@
+// Committing a run: the three-way merge of what the last run declared, what this one declares, and what is live.
+// What the declaration changed takes the new value. All else keeps its live one.
+#include "scene/document/revision.h"
+#include "scene/document/run.h"
+#include "scene/document/slots.h"
+
+#include <string.h>
+
+// Where an object is to go, once every object has its values.
+typedef struct Move {
+    PwSlot slot, parent;
+} Move;
+
+typedef struct Merge {
+    PwDocument *document;
+    PwRevision revision;
+    PwMap changed_meshes;
+    PW_ARRAY(Move) moves;
+    PwSlots returning, leaving; // Objects that the script now keeps where it removed them before, and the reverse.
+    PwRunCounts counts;
+    bool bounds_changed;
+} Merge;
+
+// The shape, plus 1, if the mesh is the built-in that this object names; or else 0.
+static int builtin_of(const PwMesh *of, PwSlot slot) {
+    const PwDocumentMesh *mesh = pw_document_mesh(of);
+    bool named = mesh && (mesh->origin == PW_MESH_BUILTIN || (mesh->origin == PW_MESH_OWN && mesh->owner == slot));
+    return named ? (int)mesh->shape + 1 : 0;
+}
+
+// Like pw_value_difference, but values that each run makes anew are compared by what they are made of.
+static PwParts declared_difference(const PwProperty *property, PwSlot slot, const PwValue *old, const PwValue *new) {
+    PwParts parts = pw_value_difference(property, old, new);
+    if (!parts || !pw_property_is_shared(property) || !old->shared || !new->shared) return parts;
+    if (property->type == PW_TYPE_MESH)
+        return builtin_of(old->shared, slot) && builtin_of(old->shared, slot) == builtin_of(new->shared, slot) ? 0
+                                                                                                               : parts;
+    if (property->type != PW_TYPE_TOOLTIP) return parts;
+    return pw_value_fingerprint(property, old) == pw_value_fingerprint(property, new) ? 0 : parts;
+}
+
+// Returns whether the declaration changed. Sets *departs if the object is left with a value that was not declared.
+static bool merge_property(Merge *merge, const PwDeclaration *old, PwSlot staged, const PwProperty *property,
+                           bool *departs) {
+    PwDocument *document = merge->document;
+    PwValue live = pw_document_get(document, old->slot, property), new = pw_document_get(document, staged, property);
+    PwValue before = old->declared ? pw_property_get(property, old->declared) : live;
+    PwParts changed = declared_difference(property, old->slot, &before, &new), taken = changed;
+    // An equal value may still be a newer one, such as a function, or a built-in that the script has now edited.
+    if (pw_property_is_shared(property) && !declared_difference(property, old->slot, &live, &new) &&
+        (property->type != PW_TYPE_TOOLTIP || live.shared == before.shared))
+        taken = PW_ALL_PARTS;
+    PwParts different = pw_value_difference(property, &live, &new);
+    if (different & taken) pw_slot_write(document, old->slot, property, &new, taken);
+    if (changed) pw_revise_property(&merge->revision, old->slot, (uint8_t)(property - pw_properties), changed);
+    merge->bounds_changed |= changed && property->affects_bounds;
+    *departs |= (different & ~taken) != 0;
+    return changed;
+}
+
+static bool merge_parent(Merge *merge, const PwDeclaration *old, PwSlot parent, bool *departs) {
+    PwSlot live = pw_run_outer_parent(merge->document, old->slot);
+    bool changed = parent != (old->declared ? old->declared->parent : live);
+    if (changed) {
+        pw_array_push(&merge->moves, (Move){old->slot, parent});
+        pw_revise_property(&merge->revision, old->slot, PW_PROPERTY_PARENT, PW_ALL_PARTS);
+    }
+    merge->bounds_changed |= changed;
+    *departs |= !changed && parent != live;
+    return changed;
+}
+
+static void merge_presence(Merge *merge, const PwDeclaration *old, const PwDeclaration *new) {
+    if (old->present == new->present) return;
+    pw_array_push(new->present ? &merge->returning : &merge->leaving, old->slot);
+    pw_revise_property(&merge->revision, old->slot, PW_PRESENCE, PW_ALL_PARTS);
+    ++*(new->present ? &merge->counts.added : &merge->counts.removed);
+}
+
+// Nearly every object is declared just as before, and has not been touched since.
+static bool is_untouched(const PwDocument *document, const PwDeclaration *old, PwSlot staged) {
+    PwProps props = *pw_props(document, staged);
+    props.parent = pw_props(document, old->slot)->parent;
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false "differs" only leads to the full comparison.
+    return !old->declared && !memcmp(&props, pw_props(document, old->slot), sizeof props);
+}
+
+static void merge_object(Merge *merge, PwDeclaration *new, bool data_changed) {
+    PwDocument *document = merge->document;
+    const PwDeclaration *old = &document->declared.objects.items[pw_record(document, new->live)->declaration - 1];
+    PwSlot parent = pw_run_live_slot(document, pw_run_outer_parent(document, new->slot));
+    bool departs = false, changed = merge_parent(merge, old, parent, &departs) || data_changed;
+    const PwProperty *property = is_untouched(document, old, new->slot) ? NULL : pw_properties;
+    for (; property && property->name; property++) {
+        if (property->type == PW_TYPE_DATA) {
+            PwValue data = pw_document_get(document, new->slot, property);
+            pw_slot_write(document, old->slot, property, &data, PW_ALL_PARTS);
+        } else if (property->type != PW_TYPE_OBJECT && !property->part_of_position && !property->passing) {
+            changed |= merge_property(merge, old, new->slot, property, &departs);
+        }
+    }
+    if (data_changed) pw_revise_property(&merge->revision, old->slot, PW_PROPERTY_DATA, PW_ALL_PARTS);
+    if (departs) {
+        PwProps values = pw_props_copy(pw_props(document, new->slot));
+        values.parent = parent;
+        new->declared = pw_copy(&values, 1, sizeof values);
+    }
+    changed |= pw_map_get(&merge->changed_meshes, (uintptr_t)pw_props(document, new->slot)->mesh) != 0;
+    merge->counts.changed += changed && old->present && new->present;
+    merge_presence(merge, old, new);
+    pw_record(document, old->slot)->source = pw_record(document, new->slot)->source;
+    pw_slot_set_order(document, old->slot, pw_scene_object(document->scene, new->slot)->id);
+}
+
+static void merge_objects(Merge *merge, const bool *data_changes) {
+    PwDocument *document = merge->document;
+    PwDeclarations *declared = &document->run->declared;
+    for (size_t i = 0; i < declared->objects.count; i++) {
+        PwDeclaration *new = &declared->objects.items[i];
+        new->present = pw_is_attached(document, new->slot);
+        PwSlot parent = pw_run_outer_parent(document, new->slot), live_parent = pw_run_live_slot(document, parent);
+        if (new->live) {
+            merge_object(merge, new, data_changes[i]);
+        } else {
+            if (live_parent != pw_props(document, new->slot)->parent)
+                pw_array_push(&merge->moves, (Move){new->slot, live_parent});
+            merge->counts.added += new->present &&new->group;
+        }
+        pw_record(document, new->live ? new->live : new->slot)->banned = !new->present;
+    }
+}
+
+// An object that has its own copy of a built-in keeps it, edits and all, though this run may never have asked for it.
+static void claim_builtins(PwDocument *document) {
+    const PwDeclarations *declared = &document->run->declared;
+    for (size_t i = 0; i < declared->objects.count; i++) {
+        const PwDeclaration *new = &declared->objects.items[i];
+        const PwMesh *live = new->live ? pw_props(document, new->live)->mesh : NULL;
+        if (live && pw_document_mesh(live)->origin == PW_MESH_OWN) pw_document_claim_mesh(document, new->slot);
+    }
+}
+
+static void move_objects(Merge *merge) {
+    PwDocument *document = merge->document;
+    const Move *moves = merge->moves.items;
+    // All leave their places first, so that an object and its child can change roles.
+    for (size_t i = 0; i < merge->moves.count; i++) pw_slot_move(document, moves[i].slot, 0);
+    for (size_t i = 0; i < merge->returning.count; i++)
+        if (!pw_is_attached(document, merge->returning.items[i])) pw_slot_attach(document, merge->returning.items[i]);
+    for (size_t i = 0; i < merge->moves.count; i++) {
+        // What is declared under an object that was removed at run time is removed with it.
+        if (!pw_is_attached(document, moves[i].parent)) pw_slot_discard(document, moves[i].slot);
+        pw_slot_move(document, moves[i].slot, moves[i].parent);
+    }
+}
+
+// Moves an object out from under a parent that is about to go, to the same place in the world.
+static void move_up(PwDocument *document, PwSlot slot, PwSlot parent) {
+    const PwProps *above = pw_props(document, parent), *own = pw_props(document, slot);
+    PwTransform outer = pw_transform_make(above->position, above->rotation, above->scale);
+    PwProps values = *own;
+    values.space = PW_MAX(own->space, above->space);
+    if (pw_length(above->rotation) == 0 && pw_length(pw_sub(above->scale, pw_vec3(1, 1, 1))) == 0) {
+        values.position = pw_add(own->position, above->position);
+    } else {
+        PwTransform inner = pw_transform_make(own->position, own->rotation, own->scale);
+        PwTransform both = pw_transform_compose(&outer, &inner);
+        pw_transform_split(&both, &values.position, &values.rotation, &values.scale);
+        if (own->fixed_size) values.scale = own->scale;
+    }
+    values.parent = above->parent;
+    PwError err;
+    for (const PwProperty *property = pw_properties; property->name; property++) {
+        if (!property->affects_bounds) continue;
+        PwValue value = pw_property_get(property, &values);
+        pw_document_set(document, slot, property, &value, PW_ALL_PARTS, &err);
+    }
+}
+
+static void remove_leaving(PwDocument *document, const PwSlots *leaving) {
+    for (size_t i = 0; i < leaving->count; i++) pw_record(document, leaving->items[i])->banned = true;
+    for (size_t i = 0; i < leaving->count; i++) {
+        PwSlot root = leaving->items[i];
+        if (!pw_is_attached(document, root)) continue;
+        PwSlots staying = {0};
+        for (PwSlot slot = root; !pw_props(document, root)->overlay && slot;
+             slot = pw_scene_next(document->scene, root, slot)) {
+            bool orphaned = pw_record(document, pw_props(document, slot)->parent)->banned;
+            if (orphaned && !pw_record(document, slot)->banned && !pw_props(document, slot)->overlay)
+                pw_array_push(&staying, slot);
+        }
+        for (size_t k = 0; k < staying.count; k++)
+            for (PwSlot parent; pw_record(document, parent = pw_props(document, staying.items[k])->parent)->banned;)
+                move_up(document, staying.items[k], parent);
+        pw_array_free(&staying);
+        pw_slot_discard(document, root);
+    }
+}
+
+// The run's declarations become the document's.
+static void exchange_declarations(Merge *merge) {
+    PwDocument *document = merge->document;
+    PwDeclarations new = document->run->declared, old = document->declared;
+    for (size_t i = 0; i < old.objects.count; i++) {
+        const PwDeclaration *gone = &old.objects.items[i];
+        if (gone->matched) continue;
+        pw_slot_hold(document, gone->slot);
+        pw_array_push(&merge->leaving, gone->slot);
+        merge->counts.removed += gone->present && gone->group;
+    }
+    for (size_t i = 0; i < new.objects.count; i++)
+        if (new.objects.items[i].live) pw_run_adopt_children(document, &new.objects.items[i]);
+    for (size_t i = 0; i < new.objects.count; i++)
+        if (new.objects.items[i].live) pw_run_unstage(document, &new.objects.items[i]);
+    for (size_t i = new.objects.count; i--;) {
+        PwDeclaration *declaration = &new.objects.items[i];
+        pw_record(document, declaration->slot)->staged = false;
+        if (!declaration->live) continue;
+        pw_record(document, declaration->slot)->declaration = 0;
+        pw_slot_hold(document, declaration->live);
+        pw_slot_drop(document, declaration->slot);
+        declaration->slot = declaration->live;
+        declaration->live = 0;
+    }
+    pw_declarations_free(document, &document->declared);
+    for (size_t i = 0; i < new.objects.count; i++)
+        pw_record(document, new.objects.items[i].slot)->declaration = (uint32_t)i + 1;
+    document->declared = new;
+    document->run->declared = (PwDeclarations){0};
+}
+
+PwRunCounts pw_run_commit(PwDocument *document, const bool *data_changes) {
+    Merge merge = {.document = document};
+    PwStep *recording = document->recording;
+    document->recording = NULL;
+    pw_run_unpark(document);
+    claim_builtins(document);
+    merge.changed_meshes = pw_merge_meshes(document, &merge.revision);
+    merge_objects(&merge, data_changes);
+    pw_revise_step(&merge.revision, document->run->to_live);
+    move_objects(&merge);
+    for (size_t i = 0; i < merge.leaving.count; i++) pw_slot_hold(document, merge.leaving.items[i]);
+    exchange_declarations(&merge);
+
+    PwViewValues live_view = document->run->live_view;
+    pw_run_free(document);
+    document->attempts = 0;
+    remove_leaving(document, &merge.leaving);
+    pw_revision_apply(&merge.revision, document);
+    pw_view_commit_run(&document->view, &live_view,
+                       merge.bounds_changed || merge.changed_meshes.count || merge.counts.added ||
+                           merge.counts.removed);
+    document->recording = recording;
+
+    pw_slots_drop(document, &merge.leaving);
+    pw_array_free(&merge.returning);
+    pw_array_free(&merge.moves);
+    pw_map_free(&merge.changed_meshes);
+    return merge.counts;
+}

@@ -1,0 +1,72 @@
+// The three-way merge of a mesh that two runs have declared from the same source.
+#include "scene/document/revision.h"
+#include "scene/document/run.h"
+
+static bool same_numbering(const PwGeometry *a, const PwGeometry *b) {
+    return a->data.vertex_count == b->data.vertex_count && a->data.faces.count == b->data.faces.count;
+}
+
+// Carries the edits made at run time over to the new geometry, but for cells that the script now sets otherwise.
+static void carry_edits(PwDocument *document, PwDocumentMesh *mesh, PwRevision *revision) {
+    const PwMesh live = {.geometry = mesh->live_geometry};
+    PwMap *originals = &mesh->live_history.originals;
+    PW_ARRAY(PwCell) kept = {0};
+    for (PwMapEntry *cell = originals->entries; cell < originals->entries + originals->capacity; cell++) {
+        if (cell->key == PW_NO_KEY) continue;
+        uint64_t declared = pw_cell_read(document, mesh->mesh, cell->key);
+        if (declared == cell->value)
+            pw_array_push(&kept, cell->key);
+        else
+            pw_revise_cell(revision, mesh->mesh, cell->key);
+        cell->value = declared;
+    }
+    for (size_t i = 0; i < kept.count; i++)
+        pw_cell_write(document, mesh->mesh, kept.items[i], pw_cell_read(document, &live, kept.items[i]));
+    pw_array_free(&kept);
+    mesh->history.originals = *originals;
+}
+
+// True if the script's edits have changed.
+static bool merge_mesh(PwDocument *document, PwDocumentMesh *mesh, PwRevision *revision) {
+    bool changed = mesh->history.declared_edits != mesh->live_history.declared_edits;
+    if (!changed) {
+        mesh->history = mesh->live_history;
+        if (mesh->mesh->geometry == mesh->live_geometry) return false;
+        pw_mesh_set_geometry(mesh->mesh, mesh->live_geometry); // With all that was built for drawing it.
+    } else if (mesh->live_history.replaced || !same_numbering(mesh->mesh->geometry, mesh->live_geometry)) {
+        pw_revise_cell(revision, mesh->mesh, PW_WHOLE_MESH);
+        pw_map_free(&mesh->live_history.originals);
+    } else {
+        carry_edits(document, mesh, revision);
+    }
+    pw_scene_mesh_edited(document->scene, mesh->mesh);
+    mesh->version += changed;
+    return changed;
+}
+
+PwMap pw_merge_meshes(PwDocument *document, PwRevision *revision) {
+    PwMap changed = {0};
+    PwDeclarations *old = &document->declared, *new = &document->run->declared;
+    for (size_t i = 0; i < old->meshes.count; i++) pw_document_mesh(old->meshes.items[i])->declared = false;
+    size_t kept = 0;
+    for (size_t i = 0; i < new->meshes.count; i++) {
+        PwDocumentMesh *mesh = pw_document_mesh(new->meshes.items[i]);
+        if (mesh->live_geometry && merge_mesh(document, mesh, revision))
+            pw_map_at(&changed, (uintptr_t)mesh->mesh, true);
+        pw_release(mesh->live_geometry);
+        mesh->live_geometry = NULL;
+        mesh->staged = false;
+        mesh->declared = !mesh->stands_for;
+        if (mesh->stands_for) {
+            // It lingers until Lua collects it, and must not force the mesh that took its place to copy on an edit.
+            if (!mesh->shown_for_good && !mesh->shown_in_passing)
+                pw_mesh_set_geometry(mesh->mesh, pw_document_builtin(document, PW_RECT)->geometry);
+            mesh->stands_for = NULL;
+            pw_release(mesh->mesh);
+        } else {
+            new->meshes.items[kept++] = mesh->mesh;
+        }
+    }
+    new->meshes.count = kept;
+    return changed;
+}

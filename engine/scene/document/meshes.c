@@ -1,0 +1,199 @@
+#include "scene/document/meshes.h"
+
+#include "base/hash.h"
+#include "scene/document/journal.h"
+#include "scene/document/run.h"
+
+// The newest mesh of each file's part, unreferenced. It is shared because a mesh can outlive its document.
+typedef struct PwSources {
+    PwShared shared;
+    PwMap meshes;
+} PwSources;
+
+static void destroy_sources(void *sources) { pw_map_free(&((PwSources *)sources)->meshes); }
+
+void pw_meshes_init(PwDocument *document) { document->sources = pw_shared_new(sizeof(PwSources), destroy_sources); }
+
+void pw_meshes_free(PwDocument *document) {
+    for (int shape = 0; shape < PW_PRIMITIVE_COUNT; shape++) pw_release(document->builtins[shape]);
+    pw_release(document->sources);
+}
+
+static void destroy_mesh(void *value) {
+    PwDocumentMesh *mesh = value;
+    if (mesh->sources && pw_map_get(&mesh->sources->meshes, mesh->source) == (uintptr_t)mesh)
+        pw_map_remove(&mesh->sources->meshes, mesh->source);
+    pw_release(mesh->sources);
+    pw_release(mesh->pristine);
+    pw_map_free(&mesh->history.originals);
+}
+
+static PwDocumentMesh *make_mesh(PwGeometry *geometry, PwMeshOrigin origin, uint64_t source) {
+    PwDocumentMesh *mesh = pw_shared_new(sizeof *mesh, destroy_mesh);
+    mesh->mesh = pw_mesh_new(geometry);
+    mesh->mesh->script = &mesh->shared;
+    mesh->origin = origin;
+    mesh->source = source;
+    return mesh;
+}
+
+void pw_document_offer_geometry(PwDocument *document, PwMesh *of) {
+    PwDocumentMesh *mesh = pw_document_mesh(of);
+    if (mesh->origin != PW_MESH_FILE || !mesh->source) return;
+    if (!mesh->sources) mesh->sources = pw_retain(document->sources);
+    *pw_map_at(&document->sources->meshes, mesh->source, 0) = (uintptr_t)mesh;
+}
+
+PwMesh *pw_document_new_mesh(PwDocument *document, PwGeometry *geometry, PwMeshOrigin origin, uint64_t source) {
+    bool declares = document->run && !document->undeclared;
+    PwMesh *mesh = declares && origin == PW_MESH_SCRIPT ? pw_run_match_mesh(document, source, geometry) : NULL;
+    if (mesh) return pw_retain(mesh);
+    mesh = make_mesh(geometry, origin, source)->mesh;
+    if (declares) pw_run_declare_mesh(document, mesh);
+    if (!pw_map_find(&document->sources->meshes, source)) pw_document_offer_geometry(document, mesh);
+    return mesh;
+}
+
+PwMesh *pw_document_builtin(PwDocument *document, PwPrimitive shape) {
+    if (document->builtins[shape]) return document->builtins[shape];
+    PwMeshData data;
+    PwError err; // The defaults are never out of range.
+    pw_primitive_build(&data, shape, &(PwPrimitiveDesc){0}, &err);
+    PwGeometry *geometry = pw_geometry_new(&data);
+    PwDocumentMesh *mesh = make_mesh(geometry, PW_MESH_BUILTIN, pw_hash(PW_MESH_BUILTIN, shape + 1));
+    pw_release(geometry);
+    mesh->shape = shape;
+    return document->builtins[shape] = mesh->mesh;
+}
+
+PwMesh *pw_document_own_builtin(PwDocument *document, PwSlot slot, PwPrimitive shape) {
+    PwMesh *builtin = pw_document_builtin(document, shape);
+    PwDocumentMesh *own = make_mesh(builtin->geometry, PW_MESH_OWN, pw_document_mesh(builtin)->source);
+    own->shape = shape;
+    own->owner = pw_run_live_slot(document, slot);
+    pw_mesh_note_use(own->mesh, pw_document_is_passing(document, slot));
+    if (!pw_record(document, slot)->staged) return own->mesh;
+    pw_run_declare_mesh(document, own->mesh);
+    PwMesh *mesh = pw_retain(pw_run_inherit_mesh(document, slot, own->mesh));
+    pw_release(own->mesh);
+    return mesh;
+}
+
+PwMesh *pw_document_claim_mesh(PwDocument *document, PwSlot slot) {
+    PwMesh *mesh = pw_props(document, slot)->mesh;
+    if (!mesh || pw_document_mesh(mesh)->origin != PW_MESH_BUILTIN) return mesh;
+    PwMesh *own = pw_document_own_builtin(document, slot, pw_document_mesh(mesh)->shape);
+    pw_scene_edit(document->scene, slot)->mesh = own;
+    pw_release(mesh);
+    return own;
+}
+
+static bool is_edited(const PwMeshHistory *history) {
+    return history->declared_edits || history->originals.count || history->replaced;
+}
+
+bool pw_mesh_is_plain_builtin(const PwMesh *of) {
+    const PwDocumentMesh *mesh = pw_document_mesh(of);
+    return mesh->origin <= PW_MESH_OWN && !is_edited(&mesh->history);
+}
+
+PwMesh *pw_document_mesh_for_clone(PwDocument *document, PwMesh *of) {
+    const PwDocumentMesh *mesh = pw_document_mesh(of);
+    if (!mesh || mesh->origin == PW_MESH_SCRIPT) return pw_retain(of);
+    if (pw_mesh_is_plain_builtin(of)) return pw_retain(pw_document_builtin(document, mesh->shape));
+    uint64_t source = mesh->history.declared_edits ? pw_hash(mesh->source, mesh->history.declared_edits) : mesh->source;
+    bool untold = mesh->history.originals.count || mesh->history.replaced;
+    return pw_document_new_mesh(document, of->geometry, PW_MESH_FILE, untold ? 0 : source);
+}
+
+PwGeometry *pw_document_find_geometry(PwDocument *document, uint64_t source) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the map's values are pointers.
+    const PwDocumentMesh *mesh = (PwDocumentMesh *)(uintptr_t)pw_map_get(&document->sources->meshes, source);
+    if (!mesh || mesh->pristine) return mesh ? pw_retain(mesh->pristine) : NULL;
+    if (mesh->history.declared_edits || mesh->history.replaced) return NULL;
+    // Taking the edits back on a copy is far quicker than reading the file again.
+    PwMesh *copy = pw_mesh_new(mesh->mesh->geometry);
+    const PwMap *originals = &mesh->history.originals;
+    for (int pass = 0; pass < 2; pass++) // A column can go only when it is all zeros again.
+        for (const PwMapEntry *cell = originals->entries; cell < originals->entries + originals->capacity; cell++)
+            if (cell->key != PW_NO_KEY) pw_cell_write(document, copy, cell->key, cell->value);
+    PwGeometry *geometry = pw_retain(copy->geometry);
+    pw_release(copy);
+    return geometry;
+}
+
+void pw_mesh_note_use(PwMesh *of, bool passing) {
+    PwDocumentMesh *mesh = pw_document_mesh(of);
+    if (mesh) *(passing ? &mesh->shown_in_passing : &mesh->shown_for_good) = true;
+}
+
+bool pw_mesh_is_passing(const PwMesh *mesh) {
+    return pw_document_mesh(mesh)->shown_in_passing && !pw_document_mesh(mesh)->shown_for_good;
+}
+
+// Call before the edit is made. `fingerprint` is that of the new value.
+static void note_edit(PwDocument *document, const PwEdit *edit, uint64_t fingerprint) {
+    PwDocumentMesh *mesh = pw_document_mesh(edit->mesh);
+    PwMeshHistory *history = &mesh->history;
+    if (document->recording && !pw_mesh_is_passing(edit->mesh)) pw_step_note_edit(document->recording, edit);
+    if (document->run && !mesh->staged) pw_step_note_edit(document->run->to_live, edit);
+    mesh->version += edit->cell == PW_WHOLE_MESH || pw_cell_kind(edit->cell) == PW_CELL_COORDINATE;
+    if (mesh->staged) {
+        if (mesh->origin == PW_MESH_FILE && !mesh->pristine && !history->declared_edits)
+            mesh->pristine = pw_retain(edit->mesh->geometry);
+        history->declared_edits = pw_hash(pw_hash(history->declared_edits, edit->cell), fingerprint) | 1;
+    } else if (edit->cell == PW_WHOLE_MESH || !(mesh->declared || mesh->origin == PW_MESH_OWN)) {
+        history->replaced = true;
+        pw_map_free(&history->originals);
+    } else if (!history->replaced) {
+        pw_map_at(&history->originals, edit->cell, edit->before);
+    }
+    pw_scene_mesh_edited(document->scene, edit->mesh);
+}
+
+static bool note_cell(PwDocument *document, PwMesh *mesh, PwCell cell, uint64_t value) {
+    PwEdit edit = {.mesh = mesh, .cell = cell, .before = pw_cell_read(document, mesh, cell), .after = value};
+    if (edit.before != value) note_edit(document, &edit, value);
+    return edit.before != value;
+}
+
+void pw_document_set_cell(PwDocument *document, PwMesh *mesh, PwCell cell, uint64_t value) {
+    if (pw_cell_exists(mesh, cell) && note_cell(document, mesh, cell, value))
+        pw_cell_write(document, mesh, cell, value);
+}
+
+void pw_document_set_vertex(PwDocument *document, PwMesh *mesh, uint32_t vertex, PwVec3 position) {
+    bool moves = false;
+    for (uint32_t axis = 0; axis < 3; axis++)
+        moves |= note_cell(document, mesh, pw_cell(PW_CELL_COORDINATE, axis, vertex), pw_cell_bits(position.v[axis]));
+    if (moves) pw_mesh_set_vertex(mesh, vertex, position);
+}
+
+void pw_document_replace_geometry(PwDocument *document, PwMesh *mesh, PwGeometry *geometry) {
+    PwEdit edit = {.mesh = mesh, .cell = PW_WHOLE_MESH, .other = mesh->geometry};
+    note_edit(document, &edit, pw_document_mesh(mesh)->staged ? pw_mesh_data_fingerprint(&geometry->data) : 0);
+    pw_mesh_set_geometry(mesh, geometry);
+}
+
+static uint64_t hash_array(uint64_t hash, const void *items, size_t count, size_t size) {
+    return pw_hash_bytes(hash, items, items ? count * size : 0);
+}
+
+static uint64_t hash_lists(uint64_t hash, const PwIndexLists *lists) {
+    hash = hash_array(hash, lists->starts, (size_t)lists->count + 1, sizeof *lists->starts);
+    return hash_array(hash, lists->indices, pw_lists_total(lists), sizeof *lists->indices);
+}
+
+uint64_t pw_mesh_data_fingerprint(const PwMeshData *data) {
+    size_t vertices = data->vertex_count, corners = pw_lists_total(&data->faces);
+    uint64_t hash =
+        hash_lists(hash_lists(pw_hash_bytes(0, &data->origin, sizeof data->origin), &data->faces), &data->lines);
+    hash = hash_array(hash, data->positions, vertices, sizeof *data->positions);
+    hash = hash_array(hash, data->exact, vertices, sizeof *data->exact);
+    hash = hash_array(hash, data->normals, data->normals_by_corner ? corners : vertices, sizeof *data->normals);
+    hash = hash_array(hash, data->uvs, data->uvs_by_corner ? corners : vertices, sizeof *data->uvs);
+    hash = hash_array(hash, data->colors, data->colors_by_corner ? corners : vertices, sizeof *data->colors);
+    for (uint32_t i = 0; i < data->face_data_count; i++)
+        hash = hash_array(hash, data->face_data[i].values, data->faces.count, sizeof(double));
+    return hash_array(hash, data->face_colors, data->faces.count, sizeof *data->face_colors) | 1;
+}

@@ -1,0 +1,75 @@
+// The document's meshes: where each came from, and its edits.
+#pragma once
+#include "scene/document/cells.h"
+
+typedef enum PwMeshOrigin {
+    PW_MESH_BUILTIN, // Stands in for all objects that name a built-in. No script ever holds or edits it.
+    PW_MESH_OWN,     // One object's copy of a built-in.
+    PW_MESH_FILE,    // A part of a model.
+    PW_MESH_SCRIPT,  // Made by pw.mesh.
+} PwMeshOrigin;
+
+// What a run has made of a mesh, and how the mesh has changed since.
+typedef struct PwMeshHistory {
+    uint64_t declared_edits; // A fingerprint of the edits that the run made; 0 if there were none.
+    PwMap originals;         // The declared value of each cell that was edited afterwards.
+    bool replaced;           // Afterwards, it got another geometry, or edits that were not kept track of.
+} PwMeshHistory;
+
+// The `script` of every PwMesh in a document.
+typedef struct PwDocumentMesh {
+    PwShared shared;
+    PwMesh *mesh; // Its owner.
+    PwMeshOrigin origin;
+    uint64_t source; // A fingerprint of where the geometry came from; 0 if there is no telling.
+    struct PwSources *sources;
+    PwPrimitive shape;    // Of a built-in, or of a copy of one...
+    PwSlot owner;         // ...and the object whose copy it is.
+    PwGeometry *pristine; // A file's own geometry, kept when a run edits it.
+    PwMeshHistory history;
+    uint32_t version;                      // Goes up whenever its shape may have changed.
+    bool declared;                         // It is among the declarations.
+    bool shown_in_passing, shown_for_good; // It has been given to a transient object; to one that is not.
+
+    // While a run is in progress:
+    bool staged; // The run declared it. If it did so before too, its live state is set aside here:
+    PwGeometry *live_geometry;
+    PwMeshHistory live_history;
+    PwMesh *stands_for; // It is a fresh copy of this older mesh, which objects get in its place.
+} PwDocumentMesh;
+
+static inline PwDocumentMesh *pw_document_mesh(const PwMesh *mesh) {
+    return mesh ? (PwDocumentMesh *)mesh->script : NULL;
+}
+
+void pw_meshes_init(PwDocument *document);
+void pw_meshes_free(PwDocument *document);
+
+// A new reference. While a run is in progress, a script's mesh is the last run's of the same source, if there is one.
+PwMesh *pw_document_new_mesh(PwDocument *document, PwGeometry *geometry, PwMeshOrigin origin, uint64_t source);
+// Borrowed.
+PwMesh *pw_document_builtin(PwDocument *document, PwPrimitive shape);
+// A new reference to a copy of a built-in, for the object in `slot` to have.
+PwMesh *pw_document_own_builtin(PwDocument *document, PwSlot slot, PwPrimitive shape);
+// The object's mesh, borrowed, as a script may hold it: a built-in is first exchanged for a copy. That is no change.
+PwMesh *pw_document_claim_mesh(PwDocument *document, PwSlot slot);
+// A new reference to the mesh that a clone gets: the same one if a script made it, or else a copy.
+PwMesh *pw_document_mesh_for_clone(PwDocument *document, PwMesh *mesh);
+// A new reference to the unedited geometry of `source`, or NULL.
+PwGeometry *pw_document_find_geometry(PwDocument *document, uint64_t source);
+// Makes this the mesh that pw_document_find_geometry asks, if it is a file's.
+void pw_document_offer_geometry(PwDocument *document, PwMesh *mesh);
+
+// Whether the mesh is a built-in or an unedited copy of one.
+bool pw_mesh_is_plain_builtin(const PwMesh *mesh);
+// Takes NULL. Edits to a mesh that only transient objects have ever shown are not undone.
+void pw_mesh_note_use(PwMesh *mesh, bool passing);
+bool pw_mesh_is_passing(const PwMesh *mesh);
+
+// Does nothing to a cell that does not exist.
+void pw_document_set_cell(PwDocument *document, PwMesh *mesh, PwCell cell, uint64_t value);
+void pw_document_set_vertex(PwDocument *document, PwMesh *mesh, uint32_t vertex, PwVec3 position);
+// `geometry` is retained.
+void pw_document_replace_geometry(PwDocument *document, PwMesh *mesh, PwGeometry *geometry);
+
+uint64_t pw_mesh_data_fingerprint(const PwMeshData *data);

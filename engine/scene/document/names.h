@@ -1,0 +1,10 @@
+// The attached objects by name.
+#pragma once
+#include "scene/document/document.h"
+
+// Both do nothing for an object with no name.
+void pw_names_add(PwDocument *document, PwSlot slot);
+void pw_names_remove(PwDocument *document, PwSlot slot);
+
+// The oldest listed object of that name, or 0.
+PwSlot pw_names_find(PwDocument *document, const char *name, size_t length);

@@ -1,0 +1,102 @@
+// Reading steps: playing them, and what they cover.
+#include "scene/document/journal.h"
+#include "scene/document/slots.h"
+
+static void put_back(PwDocument *document, PwSlots *taken) {
+    for (size_t i = 0; i < taken->count; i++) {
+        PwSlot slot = taken->items[i];
+        if (!pw_is_attached(document, slot) && !pw_record(document, slot)->banned) pw_slot_attach(document, slot);
+    }
+    pw_slots_drop(document, taken);
+}
+
+static void play_change(PwDocument *document, PwChange *change, bool forwards) {
+    if (!change->parts) return;
+    if (change->property != PW_PRESENCE) {
+        PwError err; // Other code has since made this parent a descendant: the object stays where it is.
+        pw_document_set(document, change->slot, &pw_properties[change->property],
+                        forwards ? &change->after : &change->before, change->parts, &err);
+    } else if (change->added == forwards) {
+        put_back(document, &change->taken);
+    } else if (pw_is_attached(document, change->slot)) {
+        PwSlots taken = pw_slot_take_out(document, change->slot);
+        pw_slots_drop(document, &change->taken);
+        change->taken = taken;
+    }
+}
+
+static void play_edit(PwDocument *document, PwEdit *edit, bool forwards) {
+    if (edit->cell == PW_WHOLE_MESH) {
+        PwGeometry *in_use = pw_retain(edit->mesh->geometry);
+        pw_document_replace_geometry(document, edit->mesh, edit->other);
+        pw_release(edit->other);
+        edit->other = in_use;
+    } else {
+        pw_document_set_cell(document, edit->mesh, edit->cell, forwards ? edit->after : edit->before);
+    }
+}
+
+void pw_step_play(PwStep *step, bool forwards) {
+    PwDocument *document = step->document;
+    PwStep *recording = document->recording;
+    document->recording = NULL;
+    for (size_t count = step->changes.count, i = 0; i < count; i++)
+        play_change(document, &step->changes.items[forwards ? i : count - 1 - i], forwards);
+    for (size_t count = step->edits.count, i = 0; i < count; i++)
+        play_edit(document, &step->edits.items[forwards ? i : count - 1 - i], forwards);
+    document->recording = recording;
+}
+
+static void add_users_of_meshes(const PwStep *step, PwSlots *slots) {
+    const PwDocument *document = step->document;
+    PwMap meshes = {0};
+    for (size_t i = 0; i < step->edits.count; i++) pw_map_at(&meshes, (uintptr_t)step->edits.items[i].mesh, 1);
+    for (PwSlot slot = 1; meshes.count && slot < document->records.count; slot++)
+        if (pw_is_attached(document, slot) && pw_map_get(&meshes, (uintptr_t)pw_props(document, slot)->mesh))
+            pw_array_push(slots, slot);
+    pw_map_free(&meshes);
+}
+
+PwSlots pw_step_objects(const PwStep *step) {
+    PwSlots slots = {0};
+    for (size_t i = 0; i < step->changes.count; i++) {
+        const PwChange *change = &step->changes.items[i];
+        if (!slots.count || slots.items[slots.count - 1] != change->slot) pw_array_push(&slots, change->slot);
+        for (size_t k = 1; change->property == PW_PRESENCE && k < change->taken.count; k++)
+            if (!pw_document_is_passing(step->document, change->taken.items[k]))
+                pw_array_push(&slots, change->taken.items[k]);
+    }
+    add_users_of_meshes(step, &slots);
+    pw_document_sort(step->document, &slots);
+    size_t kept = 0;
+    for (size_t i = 0; i < slots.count; i++)
+        if (!kept || slots.items[kept - 1] != slots.items[i]) slots.items[kept++] = slots.items[i];
+    slots.count = kept;
+    return slots;
+}
+
+// Those who hold a geometry share its cost.
+static size_t geometry_bytes(const PwGeometry *geometry) {
+    enum { VERTEX_BYTES = 32, TRIANGLE_BYTES = 32 }; // With what is derived from them.
+    size_t bytes =
+        (size_t)geometry->data.vertex_count * VERTEX_BYTES + (size_t)geometry->triangle_count * TRIANGLE_BYTES;
+    return (sizeof *geometry + bytes) / geometry->shared.references;
+}
+
+static size_t mesh_bytes(const PwMesh *mesh) {
+    return mesh ? geometry_bytes(mesh->geometry) / mesh->shared.references : 0;
+}
+
+size_t pw_step_bytes(const PwStep *step) {
+    size_t bytes = step->changes.capacity * sizeof(PwChange) + step->edits.capacity * sizeof(PwEdit);
+    for (size_t i = 0; i < step->changes.count; i++) {
+        const PwChange *change = &step->changes.items[i];
+        if (change->property == PW_PROPERTY_MESH) bytes += mesh_bytes(change->before.shared);
+        for (size_t k = 0; change->property == PW_PRESENCE && k < change->taken.count; k++)
+            bytes += sizeof(PwObject) + sizeof(PwRecord) +
+                     mesh_bytes(pw_props(step->document, change->taken.items[k])->mesh);
+    }
+    for (size_t i = 0; i < step->edits.count; i++)
+        if (step->edits.items[i].cell == PW_WHOLE_MESH) bytes += geometry_bytes(step->edits.items[i].other);
+    return bytes;
+}

@@ -1,0 +1,22 @@
+// What a reload has declared anew. Undo must never overwrite that, so it is struck from every step.
+#pragma once
+#include "scene/document/journal.h"
+
+typedef struct PwRevision {
+    PwMap changes; // The parts of each property, or the presence, of an object.
+    PwMap edits;   // Cells of meshes, and whole meshes.
+} PwRevision;
+
+// `property` may be PW_PRESENCE.
+void pw_revise_property(PwRevision *revision, PwSlot slot, uint8_t property, PwParts parts);
+// `cell` may be PW_WHOLE_MESH.
+void pw_revise_cell(PwRevision *revision, const PwMesh *mesh, PwCell cell);
+// All that a step covers.
+void pw_revise_step(PwRevision *revision, const PwStep *step);
+
+// Strikes it all from the document's steps, along with their changes to objects that are no longer declared, and
+// leaves the revision empty.
+void pw_revision_apply(PwRevision *revision, PwDocument *document);
+
+// Merges the meshes that the run has declared. Returns those that it has changed, as keys.
+PwMap pw_merge_meshes(PwDocument *document, PwRevision *revision);

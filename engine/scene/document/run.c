@@ -1,0 +1,149 @@
+// Beginning and abandoning a run. matching.c stages what it declares, and merge.c commits it.
+#include "scene/document/run.h"
+
+#include "scene/document/journal.h"
+#include "scene/document/slots.h"
+
+enum { MOST_ATTEMPTS = 4 };
+
+bool pw_run_begin(PwDocument *document, PwError *err) {
+    PwScene *scene = document->scene;
+    PwSlot limbo = pw_slot_create(document, err);
+    if (!limbo) return false;
+    PwProps *props = pw_scene_edit(scene, limbo);
+    props->visible = false;
+    props->overlay = true;
+    pw_slot_attach(document, limbo);
+    for (PwSlot slot = pw_scene_object(scene, 0)->first_child, next; slot; slot = next) {
+        next = pw_scene_object(scene, slot)->next;
+        if (!pw_props(document, slot)->overlay) pw_slot_move(document, slot, limbo);
+    }
+    // Declared objects are ordered as declared, and before all that is made after the first run.
+    if (!document->first_id) {
+        document->first_id = scene->last_id + 1;
+        scene->last_id += PW_MAX_OBJECTS;
+    }
+    document->run = pw_alloc(1, sizeof *document->run);
+    document->run->limbo = limbo;
+    document->run->to_live = pw_step_new(document);
+    document->attempts++;
+    pw_run_prepare_matching(document);
+    pw_view_begin_run(&document->view, &document->run->live_view);
+    return true;
+}
+
+bool pw_run_must_repeat(PwDocument *document) {
+    document->run->repeats = document->run->misled && document->attempts < MOST_ATTEMPTS;
+    return document->run->repeats;
+}
+
+PwSlot pw_run_live_slot(const PwDocument *document, PwSlot slot) {
+    const PwRecord *record = pw_record(document, slot);
+    PwSlot live = record->staged ? document->run->declared.objects.items[record->declaration - 1].live : 0;
+    return live ? live : slot;
+}
+
+PwSlot pw_run_outer_parent(const PwDocument *document, PwSlot slot) {
+    PwSlot parent = pw_props(document, slot)->parent;
+    return document->run && parent == document->run->limbo ? 0 : parent;
+}
+
+void pw_run_pin(PwDocument *document, PwSlot slot, bool pinned) {
+    slot = pw_run_live_slot(document, slot);
+    if (pw_record(document, slot)->pinned == pinned) return;
+    pw_record(document, slot)->pinned = pinned;
+    (pinned ? pw_slot_hold : pw_slot_drop)(document, slot);
+}
+
+void pw_run_unpark(PwDocument *document) {
+    for (PwSlot slot; (slot = pw_scene_object(document->scene, document->run->limbo)->first_child);)
+        pw_slot_move(document, slot, 0);
+}
+
+void pw_run_unstage(PwDocument *document, const PwDeclaration *staged) {
+    PwRecord *record = pw_record(document, staged->slot);
+    record->banned = true;
+    if (staged->live) {
+        document->point_handle(document->context, record->handle, staged->live);
+        record->handle = 0;
+    }
+    pw_slot_discard(document, staged->slot);
+}
+
+void pw_run_adopt_children(PwDocument *document, const PwDeclaration *staged) {
+    for (PwSlot child = pw_scene_object(document->scene, staged->slot)->first_child, next; child; child = next) {
+        next = pw_scene_object(document->scene, child)->next;
+        if (!pw_record(document, child)->staged && !pw_slot_move(document, child, staged->live))
+            pw_slot_move(document, child, 0);
+    }
+}
+
+void pw_declarations_free(PwDocument *document, PwDeclarations *declarations) {
+    for (size_t i = declarations->objects.count; i--;) {
+        PwDeclaration *declaration = &declarations->objects.items[i];
+        if (declaration->declared) pw_props_release(declaration->declared);
+        free(declaration->declared);
+        pw_record(document, declaration->slot)->declaration = 0;
+        pw_record(document, declaration->slot)->staged = false;
+        pw_slot_drop(document, declaration->slot);
+    }
+    for (size_t i = 0; i < declarations->meshes.count; i++) pw_release(declarations->meshes.items[i]);
+    pw_array_free(&declarations->objects);
+    pw_array_free(&declarations->meshes);
+}
+
+static void free_chains(PwChains *chains) {
+    pw_map_free(&chains->first);
+    free(chains->next);
+}
+
+void pw_run_free(PwDocument *document) {
+    PwRun *run = document->run;
+    document->run = NULL;
+    pw_step_free(run->to_live);
+    pw_declarations_free(document, &run->declared);
+    pw_slot_discard(document, run->limbo);
+    pw_slot_drop(document, run->limbo);
+    free_chains(&run->by_arguments);
+    free_chains(&run->by_group);
+    free_chains(&run->meshes_by_source);
+    free(run);
+}
+
+static void restore_mesh(PwDocument *document, PwDocumentMesh *mesh) {
+    mesh->staged = false;
+    mesh->stands_for = NULL;
+    if (!mesh->live_geometry) return;
+    pw_mesh_set_geometry(mesh->mesh, mesh->live_geometry);
+    pw_scene_mesh_edited(document->scene, mesh->mesh);
+    pw_document_offer_geometry(document, mesh->mesh);
+    pw_release(mesh->live_geometry);
+    mesh->history = mesh->live_history;
+    mesh->live_geometry = NULL;
+}
+
+void pw_run_abort(PwDocument *document) {
+    PwRun *run = document->run;
+    for (size_t i = 0; i < run->declared.meshes.count; i++)
+        restore_mesh(document, pw_document_mesh(run->declared.meshes.items[i]));
+    PwStep *to_live = run->to_live;
+    run->to_live = pw_step_new(document); // Playing the step notes changes too.
+    pw_step_play(to_live, false);
+    pw_step_free(to_live);
+
+    const PwDeclaration *staged = run->declared.objects.items;
+    for (size_t i = 0; i < run->declared.objects.count; i++)
+        if (staged[i].live) pw_run_adopt_children(document, &staged[i]);
+    for (size_t i = 0; i < run->declared.objects.count; i++) pw_run_unstage(document, &staged[i]);
+    pw_run_unpark(document);
+    pw_view_abort_run(&document->view, &run->live_view);
+
+    bool repeats = run->repeats;
+    for (size_t i = 0; i < document->declared.objects.count; i++) {
+        PwDeclaration *old = &document->declared.objects.items[i];
+        old->reserved = repeats && (old->reserved || (old->matched && !old->guessed));
+        old->matched = old->guessed = false;
+    }
+    pw_run_free(document);
+    if (!repeats) document->attempts = 0;
+}

@@ -1,0 +1,61 @@
+// One run of a scene script, all or nothing.
+//
+// The run sees a cold start: the live objects are parked under a hidden group, and whatever it adds is staged in a
+// slot of its own. If that matches an object of the last run, the object's handle points to the staged slot for as
+// long as the run lasts. A commit merges staged into live; an abort has little more to do than to throw it away.
+#pragma once
+#include "scene/document/document.h"
+
+// Finds the last run's declarations, by keys that several may have. Entries are 1 + an index; 0 is none.
+typedef struct PwChains {
+    PwMap first; // The first one that is still of interest.
+    uint32_t *next;
+} PwChains;
+
+typedef struct PwRun {
+    PwDeclarations declared;
+    PwSlot limbo;           // The hidden group.
+    struct PwStep *to_live; // The run's changes to what it did not declare, such as objects kept in pw.state.
+    PwChains by_arguments, by_group, meshes_by_source;
+    bool misled;  // A guess took an object whose very arguments came later.
+    bool repeats; // It got to its end, and is to be run again.
+    PwViewValues live_view;
+} PwRun;
+
+typedef struct PwRunCounts {
+    size_t added, changed, removed;
+} PwRunCounts;
+
+bool pw_run_begin(PwDocument *document, PwError *err);
+// If so, abort it and run the script again: the next attempt will match better.
+bool pw_run_must_repeat(PwDocument *document);
+void pw_run_abort(PwDocument *document);
+// Objects keep their staged `data`, so merge that first. `data_changes` has a flag for each declaration.
+PwRunCounts pw_run_commit(PwDocument *document, const bool *data_changes);
+
+// The object that a staged slot stands for; any other slot itself.
+PwSlot pw_run_live_slot(const PwDocument *document, PwSlot slot);
+// The object's parent, or 0 if that is the hidden group.
+PwSlot pw_run_outer_parent(const PwDocument *document, PwSlot slot);
+// A pinned object keeps its properties when it is removed.
+void pw_run_pin(PwDocument *document, PwSlot slot, bool pinned);
+
+// For the rest of the document:
+
+// Indexes the last run's declarations.
+void pw_run_prepare_matching(PwDocument *document);
+// Stages a new, detached object.
+void pw_run_declare(PwDocument *document, PwSlot slot, uint64_t given);
+// The last run's mesh of that source that this run has not taken yet, declared again with `geometry`; or NULL.
+PwMesh *pw_run_match_mesh(PwDocument *document, uint64_t source, PwGeometry *geometry);
+void pw_run_declare_mesh(PwDocument *document, PwMesh *mesh);
+// For a fresh mesh of a file or a built-in: the one of the same source that the staged object had before, if any.
+PwMesh *pw_run_inherit_mesh(PwDocument *document, PwSlot slot, PwMesh *fresh);
+// Takes the live objects out of the hidden group.
+void pw_run_unpark(PwDocument *document);
+void pw_run_free(PwDocument *document);
+// Moves the children that are not staged themselves from a staged object to the live one.
+void pw_run_adopt_children(PwDocument *document, const PwDeclaration *staged);
+// Removes a staged object for good, and gives its handle back to the live one.
+void pw_run_unstage(PwDocument *document, const PwDeclaration *staged);
+void pw_declarations_free(PwDocument *document, PwDeclarations *declarations);

@@ -1,0 +1,61 @@
+-- Copies and comparisons of scripts' own tables. All of it is raw: no metamethod of a script's runs.
+local tables = {}
+
+---A shallow copy of each table, by the table.
+---@alias pickwire.Copies table<table, table>
+
+---Adds a copy of `root`, and of every table that it leads to, to `copies`. Tables that are there already stay.
+---@param root any
+---@param copies pickwire.Copies
+---@param owners? table<table, any> Gets `owner` for each table added.
+---@param owner? any
+function tables.remember(root, copies, owners, owner)
+  if type(root) ~= "table" or copies[root] then return end
+  local waiting, count, original = nil, 0, root
+  copies[root] = {}
+  while original do
+    local copy = copies[original]
+    if owners then owners[original] = owner end
+    for key, value in next, original do
+      copy[key] = value
+      if type(value) == "table" and not copies[value] then
+        waiting, count = waiting or {}, count + 1
+        copies[value], waiting[count] = {}, value
+      end
+    end
+    original, count = count > 0 and waiting and waiting[count], count - 1
+  end
+end
+
+---Whether a value is still the same. NaN is, and so is a vector or colour with the same numbers.
+---@param a any
+---@param b any
+---@return boolean
+function tables.same(a, b)
+  if rawequal(a, b) then return true end
+  local kind = type(a)
+  return kind == "userdata" and type(b) == kind and a == b or kind == "number" and a ~= a and type(b) == kind and b ~= b
+end
+
+---A copy of `value` and the plain tables in it. A table inside it that has a metatable is shared, not copied.
+---@generic T
+---@param value T
+---@param copies table<table, table> Those made so far, so that what was shared stays shared among the copies.
+---@return T
+function tables.deep_copy(value, copies)
+  if type(value) ~= "table" or copies[value] then return copies[value] or value end
+  local waiting = { value }
+  copies[value] = {}
+  while #waiting > 0 do
+    local original = table.remove(waiting)
+    for key, item in next, original do
+      if type(item) == "table" and not copies[item] and not debug.getmetatable(item) then
+        copies[item], waiting[#waiting + 1] = {}, item
+      end
+      copies[original][key] = type(item) == "table" and copies[item] or item
+    end
+  end
+  return debug.setmetatable(copies[value], debug.getmetatable(value))
+end
+
+return tables

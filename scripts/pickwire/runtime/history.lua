@@ -1,0 +1,226 @@
+-- Undo and redo. Whatever changes between `begin` and `commit` is one step.
+local Step = require "pickwire.runtime.step"
+local arguments = require "pickwire.runtime.arguments"
+local core = require "pickwire.core"
+local errors = require "pickwire.runtime.errors"
+
+local MAX_STEPS, MAX_BYTES = 1000, 512 << 20
+
+local history = {}
+
+---Hears of every step that is made, undone or redone.
+---@type fun(objects: pw.Object[])?
+history.on_change = nil
+
+local open = {} ---@type pickwire.Step[] Those being written, outermost first.
+local suspended = {} ---@type pickwire.Step[] Left open between the events of a drag.
+local steps, position, bytes = {}, 0, 0 ---@type pickwire.Step[], integer, integer The first `position` are done.
+local saved_at = 0 ---@type integer? The position at which the work was saved, while that can still be reached.
+local outside_run ---@type pickwire.Step[]? While a script loads: the steps that were open when it began.
+local replaying = false
+
+local function redirect()
+  local step = open[#open]
+  core.record_into(not replaying and step and step.native or nil)
+end
+
+---@param first integer
+---@param last integer
+local function drop_steps(first, last)
+  for i = first, last do
+    bytes = bytes - steps[i].bytes
+    steps[i]:free()
+  end
+  local count = last - first + 1
+  if count <= 0 then return end
+  table.move(steps, last + 1, #steps + count, first)
+  position = position >= last and position - count or math.min(position, first - 1)
+end
+
+---@param step pickwire.Step
+local function announce(step)
+  if history.on_change then history.on_change(step:objects()) end
+end
+
+---@param step pickwire.Step
+local function add_step(step)
+  if saved_at and saved_at > position then saved_at = nil end
+  drop_steps(position + 1, #steps)
+  position, bytes = position + 1, bytes + step.bytes
+  steps[position] = step
+  while #steps > MAX_STEPS or bytes > MAX_BYTES and #steps > 1 do
+    drop_steps(1, 1)
+    saved_at = saved_at and saved_at > 0 and saved_at - 1 or nil
+  end
+end
+
+---@param label string What `pw.history` calls the step.
+function history.begin(label)
+  if #open > 0 then open[#open]:take_stock() end
+  open[#open + 1] = Step.new(label)
+  redirect()
+end
+
+---@return pickwire.Step? step Nil if the history has been reset since it began.
+local function close_step()
+  local step = table.remove(open)
+  redirect()
+  if step then step:take_stock() end
+  return step
+end
+
+function history.commit()
+  local step = close_step()
+  if not step then return end
+  if #open > 0 then return open[#open]:absorb(step) end
+  step:finish()
+  if step:is_empty() or replaying then return step:free() end
+  if outside_run then return step:free() end -- What a script does while it loads is part of the scene that it declares.
+  add_step(step)
+  announce(step)
+end
+
+---Runs a script's undo or redo function. Nothing that it does is recorded, and its error does not stop the others.
+---@param fn function
+local function call_unrecorded(fn)
+  local was_replaying, was_open = replaying, open
+  replaying, open = true, {}
+  redirect()
+  errors.call(fn)
+  replaying, open = was_replaying, was_open
+  redirect()
+end
+
+function history.rollback()
+  local step = close_step()
+  if not step then return end
+  step:play(false, call_unrecorded)
+  step:free()
+end
+
+---Sets the innermost step aside. Until it is resumed, changes are no part of it.
+function history.suspend() suspended[#suspended + 1] = close_step() end
+
+function history.resume()
+  local step = table.remove(suspended) or Step.new "drag"
+  step:watch_afresh()
+  open[#open + 1] = step
+  redirect()
+end
+
+---@param object pw.Object
+---@param data table
+function history.watch_data(object, data)
+  local step = open[#open]
+  if step then step:watch(object, data) end
+end
+
+---@param forwards boolean
+---@return boolean moved
+local function travel(forwards)
+  if replaying or outside_run then return false end
+  for _, step in ipairs(open) do
+    step:take_stock()
+    if not step:is_empty() then
+      errors.raise("pw.%s cannot run in an action that has changed something", forwards and "redo" or "undo")
+    end
+  end
+  local step = steps[forwards and position + 1 or position]
+  if not step then return false end
+  position = position + (forwards and 1 or -1)
+  local objects = step:objects() -- The step may be gone after the script's own functions have run.
+  step:play(forwards, call_unrecorded)
+  for _, still_open in ipairs(open) do
+    still_open:watch_afresh()
+  end
+  if history.on_change then history.on_change(objects) end
+  return true
+end
+
+---@return boolean undone False if there was nothing to undo.
+function history.undo() return travel(false) end
+
+---@return boolean redone
+function history.redo() return travel(true) end
+
+---Adds a script's own state to the step of the running action. Outside an action it is a step by itself.
+---@param record {undo: function, redo: function}
+function history.record(record)
+  arguments.options(record or false, { undo = "function", redo = "function" }, "pw.record")
+  if not (record.undo and record.redo) then errors.raise "pw.record needs both an undo and a redo function" end
+  history.begin "record"
+  open[#open].records[1] = { undo = record.undo, redo = record.redo }
+  history.commit()
+end
+
+function history.begin_run()
+  outside_run, open = open, {}
+  redirect()
+end
+
+local function end_run()
+  open, outside_run = outside_run or open, nil
+  redirect()
+end
+
+history.abort_run = end_run
+
+---@param revision pickwire.DataRevision
+function history.commit_run(revision)
+  end_run()
+  for _, list in ipairs { open, suspended } do
+    for _, step in ipairs(list) do
+      step:revise(revision)
+    end
+  end
+  for i = #steps, 1, -1 do
+    steps[i]:revise(revision)
+    steps[i].places = {}
+    if steps[i]:is_empty() then
+      saved_at = saved_at and saved_at >= i and saved_at - 1 or saved_at
+      drop_steps(i, i)
+    end
+  end
+end
+
+local methods = {}
+
+function methods.mark_saved() saved_at = position end
+
+---Forgets every step. Unsaved work stays unsaved.
+function methods.clear()
+  saved_at = saved_at == position and 0 or nil
+  drop_steps(1, #steps)
+end
+
+local fields = {
+  dirty = function() return saved_at ~= position end,
+  can_undo = function() return position > 0 end,
+  can_redo = function() return position < #steps end,
+  undo_label = function() return position > 0 and steps[position].label or nil end,
+  redo_label = function() return position < #steps and steps[position + 1].label or nil end,
+  max_steps = function() return MAX_STEPS end,
+  max_bytes = function() return MAX_BYTES end,
+}
+
+---@type pw.History
+history.public = setmetatable({}, {
+  __index = function(_, key)
+    if fields[key] then return fields[key]() end
+    if methods[key] then return methods[key] end
+    local valid = { mark_saved = true, clear = true }
+    for name in pairs(fields) do
+      valid[name] = true
+    end
+    arguments.unknown("field of pw.history", key, valid)
+  end,
+  __newindex = function() errors.raise "pw.history can only be read: use pw.history:mark_saved() or :clear()" end,
+})
+
+function history.reset()
+  methods.clear()
+  open, suspended, outside_run, saved_at, replaying = {}, {}, nil, 0, false
+  redirect()
+end
+
+return history

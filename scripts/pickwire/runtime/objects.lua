@@ -1,0 +1,72 @@
+-- The scene's part of the public interface: values, objects, meshes, camera, window and history.
+local arguments = require "pickwire.runtime.arguments"
+local core = require "pickwire.core"
+local history = require "pickwire.runtime.history"
+local reload = require "pickwire.runtime.data.reload"
+local tables = require "pickwire.runtime.data.tables"
+
+local objects = {}
+
+---@param original pw.Object
+---@param props? pw.Props
+---@return pw.Object
+local function clone(original, props)
+  arguments.object(original, "what is cloned")
+  -- The whole family is listed first, since the clone may be put inside it.
+  local family, copies, copied_data = { original }, {}, {}
+  for _, member in ipairs(family) do
+    local children = member.children
+    table.move(children, 1, #children, #family + 1, family)
+  end
+  for i, member in ipairs(family) do
+    local data = tables.deep_copy(core.peek_data(member), copied_data)
+    copies[member] = core.copy_object(member, i == 1 and props or nil, data, i > 1 and copies[member.parent] or nil)
+  end
+  return copies[original]
+end
+
+local shown = {} ---@type {title?: string, width?: number, height?: number} What the real window has been told.
+
+local function note_size()
+  shown.width, shown.height = core.window.width, core.window.height
+end
+
+local function update_window()
+  local title, width, height = core.window.title, core.window.width, core.window.height
+  if title ~= shown.title then core.set_title(title or objects.default_title) end
+  if width ~= shown.width or height ~= shown.height then core.set_window_size(width, height) end
+  shown.title, shown.width, shown.height = title, width, height
+end
+
+---The title of a window that the script has given none.
+objects.default_title = "Pickwire"
+
+---@param pw table
+function objects.install(pw)
+  for name in ("vec3 quat color add find all shader measure_text properties camera window"):gmatch "%S+" do
+    pw[name] = core[name]
+  end
+  pw.mesh = setmetatable(core.mesh, { __index = function(shapes, name) arguments.unknown("shape", name, shapes) end })
+  pw.undo, pw.redo, pw.record, pw.history = history.undo, history.redo, history.record, history.public
+  core.object_methods.clone = clone
+
+  local hooks, revision = core.hooks, nil
+  hooks.window_changed, hooks.window_resized, hooks.data_read = update_window, note_size, history.watch_data
+  hooks.run_began, hooks.run_aborted = history.begin_run, history.abort_run
+  function hooks.merge_data(declared_objects, declared, live)
+    revision = reload.merge(declared_objects, declared, live)
+    return revision.changed
+  end
+  function hooks.run_committed()
+    history.commit_run(revision --[[@as pickwire.DataRevision]])
+    revision = nil
+  end
+  function hooks.scene_reset()
+    reload.reset()
+    note_size() -- The real window keeps its size.
+    update_window()
+  end
+  note_size()
+end
+
+return objects

@@ -1,0 +1,163 @@
+-- One step of the undo history: the engine's changes, changes inside objects' data, and a script's own records.
+local core = require "pickwire.core"
+local tables = require "pickwire.runtime.data.tables"
+
+---@class pickwire.DataChange
+---@field holder table
+---@field key any
+---@field before any
+---@field after any
+---@field object pw.Object Whose data leads to the table.
+
+---@class pickwire.Step
+---@field label string
+---@field native pickwire.NativeStep
+---@field data pickwire.DataChange[]
+---@field records {undo: function, redo: function}[]
+---@field bytes integer
+---@field copies? pickwire.Copies The data that has been read since the step last took stock, as it was then.
+---@field readers? table<table, pw.Object>
+---@field places table<table, table<any, pickwire.DataChange>> Finds the entry for a key, while the step is open.
+local Step = {}
+Step.__index = Step
+
+local DATA_CHANGE_BYTES = 250
+
+---@param label string
+---@return pickwire.Step
+function Step.new(label)
+  return setmetatable(
+    { label = label, native = core.new_step(), data = {}, records = {}, places = {}, bytes = 0 },
+    Step
+  )
+end
+
+---Call before a script gets its hands on an object's data.
+---@param object pw.Object
+---@param data table
+function Step:watch(object, data)
+  self.copies, self.readers = self.copies or {}, self.readers or {}
+  tables.remember(data, self.copies, self.readers, object)
+end
+
+---@param change pickwire.DataChange
+function Step:note(change)
+  local places = self.places[change.holder] or {}
+  self.places[change.holder] = places
+  if places[change.key] then
+    places[change.key].after = change.after
+  else
+    places[change.key], self.data[#self.data + 1] = change, change
+  end
+end
+
+---Turns the differences between the watched data and its copies into changes, and goes on watching.
+function Step:take_stock()
+  for holder, copy in next, self.copies or {} do
+    local function compare(key)
+      local before, after = copy[key], rawget(holder, key)
+      if tables.same(before, after) then return end
+      self:note { holder = holder, key = key, before = before, after = after, object = self.readers[holder] }
+      copy[key] = after
+    end
+    for key in next, copy do
+      compare(key)
+    end
+    for key in next, holder do
+      if copy[key] == nil then compare(key) end
+    end
+  end
+end
+
+---Takes the watched data as it is now for a new starting point: what has changed in it is not this step's doing.
+---Tables that have been put into it meanwhile are watched too.
+function Step:watch_afresh()
+  local readers = self.readers
+  self.copies, self.readers = nil, nil
+  for holder, object in next, readers or {} do
+    self:watch(object, holder)
+  end
+end
+
+---Appends a step that ran inside this one, and frees it.
+---@param inner pickwire.Step
+function Step:absorb(inner)
+  self.native:absorb(inner.native)
+  inner:free()
+  for _, change in ipairs(inner.data) do
+    self:note(change)
+    local copy = self.copies and self.copies[change.holder]
+    if copy then copy[change.key] = change.after end
+  end
+  for holder, object in next, inner.readers or {} do
+    self:watch(object, holder) -- The inner action may have handed it out.
+  end
+  table.move(inner.records, 1, #inner.records, #self.records + 1, self.records)
+end
+
+---@param keep fun(change: pickwire.DataChange): boolean
+function Step:filter_data(keep)
+  local all = self.data
+  self.data, self.places = {}, {}
+  for _, change in ipairs(all) do
+    if keep(change) then self:note(change) end
+  end
+end
+
+---Call when nothing more will be added.
+function Step:finish()
+  self:filter_data(function(change) return not tables.same(change.before, change.after) end)
+  self.copies, self.readers, self.places = nil, nil, {}
+  self.bytes = self.native:finish() + DATA_CHANGE_BYTES * (#self.data + #self.records)
+end
+
+---@return boolean
+function Step:is_empty() return #self.data == 0 and #self.records == 0 and self.native:is_empty() end
+
+---The scene is put right first, so that a script's own functions find it as it will stay.
+---@param forwards boolean
+---@param call fun(fn: function) How to call those.
+function Step:play(forwards, call)
+  self.native:play(forwards)
+  for _, change in ipairs(self.data) do
+    rawset(change.holder, change.key, change[forwards and "after" or "before"])
+  end
+  for i = 1, #self.records do
+    call(forwards and self.records[i].redo or self.records[#self.records + 1 - i].undo)
+  end
+end
+
+---@return pw.Object[]
+function Step:objects()
+  local objects = self.native:objects()
+  local listed = {}
+  for _, object in ipairs(#self.data > 0 and objects or {}) do
+    listed[object] = true
+  end
+  for _, change in ipairs(self.data) do
+    if not listed[change.object] then
+      listed[change.object], objects[#objects + 1] = true, change.object
+    end
+  end
+  return objects
+end
+
+---Follows a reload: the changes go to the tables in use now, but for keys that the script has declared anew.
+---@param revision pickwire.DataRevision
+function Step:revise(revision)
+  local function current(value) return type(value) == "table" and revision.successors[value] or value end
+  self:filter_data(function(change)
+    change.holder, change.before, change.after = current(change.holder), current(change.before), current(change.after)
+    local redeclared = revision.redeclared[change.holder]
+    return not (redeclared and redeclared[change.key])
+  end)
+  local readers = self.readers
+  self.copies, self.readers = nil, nil
+  for holder, object in next, readers or {} do
+    self:watch(object, current(holder))
+  end
+end
+
+function Step:free() self.native:free() end
+
+return Step
