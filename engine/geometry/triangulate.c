@@ -1,6 +1,6 @@
 #include "geometry/triangulate.h"
 
-#include "geometry/polygon/outline.h"
+#include "geometry/polygon/contour.h"
 #include "geometry/vector.h"
 
 #include <stdlib.h>
@@ -68,10 +68,10 @@ static void split_convex(const PwPoint2 *points, uint32_t count, uint32_t (*tria
 }
 
 static void split_any(PwPoint2 *points, uint32_t count, uint32_t (*triangles)[3]) {
-    PwOutline outline = {count, points, (uint32_t *)triangles, pw_alloc(count - 2, 3 * sizeof(uint32_t))};
-    pw_outline_clip_ears(&outline);
-    pw_outline_flip_slivers(&outline);
-    free(outline.twins);
+    PwContour contour = {count, points, (uint32_t *)triangles, pw_alloc(count - 2, 3 * sizeof(uint32_t))};
+    pw_contour_clip_ears(&contour);
+    pw_contour_flip_slivers(&contour);
+    free(contour.twins);
 }
 
 void pw_triangulate(const float (*positions)[3], const uint32_t *polygon, uint32_t count, uint32_t (*triangles)[3]) {

@@ -13,7 +13,7 @@ typedef struct Measures {
 } Measures;
 
 static uint32_t vertex_of(const PwMeshData *data, uint32_t face, uint32_t k) {
-    return data->faces.indices[data->faces.starts[face] + k % pw_lists_size(&data->faces, face)];
+    return data->faces.indices[data->faces.starts[face] + (k < pw_lists_size(&data->faces, face) ? k : 0)];
 }
 
 static PwVec3 point_of(const PwMeshData *data, uint32_t face, uint32_t k) {

@@ -1,5 +1,5 @@
 // Ear clipping, smallest ear first. A corner is judged again only when a neighbour goes, so the work is n log n.
-#include "geometry/polygon/outline.h"
+#include "geometry/polygon/contour.h"
 
 #include "base/array.h"
 #include "geometry/polygon/point_tree.h"
@@ -21,7 +21,7 @@ typedef struct Candidate {
 } Candidate;
 
 typedef struct Clipper {
-    PwOutline *outline;
+    PwContour *contour;
     Corner *corners;
     PwPointTree tree;
     PW_ARRAY(Candidate) heap;
@@ -56,7 +56,7 @@ static Candidate pop(Clipper *clipper) {
 }
 
 static Ear ear_at(const Clipper *clipper, uint32_t i) {
-    const PwPoint2 *points = clipper->outline->points;
+    const PwPoint2 *points = clipper->contour->points;
     return (Ear){clipper, {points[clipper->corners[i].previous], points[i], points[clipper->corners[i].next]}};
 }
 
@@ -101,16 +101,16 @@ static uint32_t choose_ear(Clipper *clipper) {
 }
 
 static void cut(Clipper *clipper, uint32_t i, uint32_t triangle) {
-    PwOutline *outline = clipper->outline;
+    PwContour *contour = clipper->contour;
     Corner *tip = &clipper->corners[i], *previous = &clipper->corners[tip->previous];
     Corner *next = &clipper->corners[tip->next];
     uint32_t side = 3 * triangle;
-    outline->corners[side] = tip->previous;
-    outline->corners[side + 1] = i;
-    outline->corners[side + 2] = tip->next;
-    pw_outline_join(outline, side, previous->twin);
-    pw_outline_join(outline, side + 1, tip->twin);
-    pw_outline_join(outline, side + 2, next->next == tip->previous ? next->twin : PW_NO_TWIN);
+    contour->corners[side] = tip->previous;
+    contour->corners[side + 1] = i;
+    contour->corners[side + 2] = tip->next;
+    pw_contour_join(contour, side, previous->twin);
+    pw_contour_join(contour, side + 1, tip->twin);
+    pw_contour_join(contour, side + 2, next->next == tip->previous ? next->twin : PW_NO_TWIN);
 
     previous->twin = side + 2;
     previous->next = tip->next;
@@ -120,9 +120,10 @@ static void cut(Clipper *clipper, uint32_t i, uint32_t triangle) {
     judge(clipper, tip->next);
 }
 
-void pw_outline_clip_ears(PwOutline *outline) {
-    uint32_t count = outline->count;
-    Clipper clipper = {outline, pw_alloc(count, sizeof(Corner)), pw_point_tree_build(outline->points, count), {0}};
+void pw_contour_clip_ears(PwContour *contour) {
+    uint32_t count = contour->count;
+    Clipper clipper = {contour, pw_alloc(count, sizeof(Corner)), pw_point_tree_build(contour->points, count), {0}};
+    pw_array_reserve(&clipper.heap, (size_t)count + 1);
     for (uint32_t i = 0; i < count; i++) {
         clipper.corners[i] = (Corner){.previous = (i + count - 1) % count, .next = (i + 1) % count, .twin = PW_NO_TWIN};
         judge(&clipper, i);

@@ -1,5 +1,5 @@
 // Lawson's flips, towards the constrained Delaunay triangulation: the one whose smallest angle is largest.
-#include "geometry/polygon/outline.h"
+#include "geometry/polygon/contour.h"
 
 #include "base/array.h"
 
@@ -20,28 +20,28 @@ static bool flip_helps(PwPoint2 a, PwPoint2 b, PwPoint2 c, PwPoint2 d) {
     return first + second < -1e-4 * (fabs(first) + fabs(second));
 }
 
-static bool try_flip(PwOutline *outline, uint32_t side) {
-    uint32_t twin = outline->twins[side], *corners = outline->corners;
+static bool try_flip(PwContour *contour, uint32_t side) {
+    uint32_t twin = contour->twins[side], *corners = contour->corners;
     if (twin == PW_NO_TWIN) return false;
     uint32_t left = previous_side(side), right = previous_side(twin);
-    const PwPoint2 *points = outline->points;
+    const PwPoint2 *points = contour->points;
     if (!flip_helps(points[corners[side]], points[corners[twin]], points[corners[left]], points[corners[right]]))
         return false;
     corners[side] = corners[right];
     corners[twin] = corners[left];
-    pw_outline_join(outline, side, outline->twins[right]);
-    pw_outline_join(outline, twin, outline->twins[left]);
-    pw_outline_join(outline, left, right);
+    pw_contour_join(contour, side, contour->twins[right]);
+    pw_contour_join(contour, twin, contour->twins[left]);
+    pw_contour_join(contour, left, right);
     return true;
 }
 
-void pw_outline_flip_slivers(PwOutline *outline) {
+void pw_contour_flip_slivers(PwContour *contour) {
     PW_ARRAY(uint32_t) doubtful = {0};
-    for (uint32_t side = 0; side < 3 * (outline->count - 2); side++)
-        if (outline->twins[side] < side) pw_array_push(&doubtful, side);
-    for (size_t flips_left = (size_t)FLIPS_PER_CORNER * outline->count; doubtful.count && flips_left;) {
-        uint32_t side = doubtful.items[--doubtful.count], twin = outline->twins[side];
-        if (!try_flip(outline, side)) continue;
+    for (uint32_t side = 0; side < 3 * (contour->count - 2); side++)
+        if (contour->twins[side] < side) pw_array_push(&doubtful, side);
+    for (size_t flips_left = (size_t)FLIPS_PER_CORNER * contour->count; doubtful.count && flips_left;) {
+        uint32_t side = doubtful.items[--doubtful.count], twin = contour->twins[side];
+        if (!try_flip(contour, side)) continue;
         flips_left--;
         uint32_t around[] = {side, next_side(side), twin, next_side(twin)};
         for (size_t i = 0; i < PW_COUNT(around); i++) pw_array_push(&doubtful, around[i]);

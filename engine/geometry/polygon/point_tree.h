@@ -1,6 +1,6 @@
 // Finds the points that lie in a triangle without looking at the rest.
 #pragma once
-#include "geometry/polygon/outline.h"
+#include "geometry/polygon/contour.h"
 
 #include <stdbool.h>
 
