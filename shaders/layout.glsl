@@ -19,6 +19,7 @@
 
 #define FORM_INNER 0U // On the owner's side of the edge only.
 #define FORM_BOTH 1U
+#define FORM_OUTSIDE 3U // Wholly beyond the edge: the outline of a smooth shape, which would bury an inner half.
 #define FORM_DOT 2U // A point at the edge's first corner.
 
 // A cluster in the pool: before its address, one word for each element, four to a texel and going backwards; at its

@@ -52,11 +52,11 @@ vec4 run_surface(vec4 color, vec3 normal, float edge_distance) {
 #endif
 
 // A studio that turns with the camera: a key light from the upper left, a weaker one from the lower right, light from
-// the viewer and from the sky. Faces at right angles always differ, and none goes black.
+// the viewer and from the sky. The faces of a box differ in the usual views, and none goes black.
 vec3 shade(vec3 color, vec3 normal) {
-    const vec3 key = vec3(-0.42, 0.66, 0.62), fill = vec3(0.81, -0.2, 0.55), glint = vec3(-0.233, 0.367, 0.9);
+    const vec3 key = vec3(-0.5, 0.58, 0.643), fill = vec3(0.81, -0.2, 0.55), glint = vec3(-0.276, 0.32, 0.906);
     float light = 0.11 + 0.05 * normal.y + 0.2 * max(normal.z, 0.0);
-    light += 0.66 * max(dot(normal, key), 0.0) + 0.14 * max(dot(normal, fill), 0.0);
+    light += 0.66 * max(dot(normal, key), 0.0) + 0.1 * max(dot(normal, fill), 0.0);
     float shine = max(dot(normal, glint), 0.0);
     for (int i = 0; i < 5; i++) shine *= shine;
     return color * light + 0.05 * shine;

@@ -226,18 +226,19 @@ vec4 stroke_vertex(Item item, bool is_rim) {
     vec2 offset = (2.0 * corner - 1.0) * reach;
     if (inner && offset.y * inward < 0.0) offset.y = -0.05 * inward;
     if (inner && outside_only) offset.x = 0.0;
-    vec3 p = (corner.x > 0.5 ? pb : pa) + vec3(offset.x * along + offset.y * across, 0.0);
+    vec2 aside = form == FORM_OUTSIDE ? -inward * (pw_radius - 0.1) * across : vec2(0.0);
+    vec3 p = (corner.x > 0.5 ? pb : pa) + vec3(offset.x * along + offset.y * across + aside, 0.0);
 
     float pixel_depth = depth_per_pixel(end.w), limit = MAX_SLOPE * pixel_depth;
     if (is_rim) {
-        p.z += offset.y * rim_slope(pa, pb, apex, line, limit) - 0.05 * pixel_depth;
+        p.z += (form == FORM_OUTSIDE ? 0.0 : offset.y * rim_slope(pa, pb, apex, line, limit)) - 0.05 * pixel_depth;
         p.z += offset.x * clamp((pb.z - pa.z) / max(size, 1e-3), -limit, limit) * size / (size + 1e-3);
     } else {
         p.z -= (pw_radius + 0.5) * pixel_depth; // As if it were round, so that it shows on a surface it lies on.
     }
     if (end.z <= end.w) p.z = clamp(p.z, -1.0, 1.0);
 
-    pw_ends = vec4(pa.xy, pb.xy) + pw_lens[2].xyxy;
+    pw_ends = vec4(pa.xy, pb.xy) + aside.xyxy + pw_lens[2].xyxy;
     if (outside_only) {
         vec3 here = vec3(p.xy, 1.0), c = to_pixels(apex);
         pw_edges = inward * end.w * vec3(dot(line, here), dot(line_through(to_pixels(clip_to), c), here),

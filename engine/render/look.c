@@ -143,6 +143,8 @@ int pw_subject_coats(const PwSubject *subject, PwCoat coats[PW_MAX_COATS]) {
 
 double pw_coat_margin(const PwSubject *subject, PwCoat coat) {
     if (coat.part == PW_PART_FACES) return 0;
+    if (coat.part == PW_PART_RIMS && coat.style != PW_STYLE_POINTS && subject->props->edges == PW_EDGES_FEATURE)
+        return 0.1 + 2 * pw_wire_radius(subject); // An outline lies wholly outside.
     return 0.1 + (coat.part == PW_PART_POINTS || coat.style == PW_STYLE_POINTS ? pw_point_radius(subject)
                                                                                : pw_wire_radius(subject));
 }

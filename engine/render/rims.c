@@ -96,11 +96,13 @@ static int form_of(const Finder *finder, const Triangle *t, int k) {
     PwVec3 from = t->corners[k], edge = pw_sub(t->corners[(k + 1) % 3], from);
     PwVec3 normal = pw_cross(pw_sub(pw_vec3_of(geometry->data.positions[opposite]), from), edge);
     if (pw_dot(normal, normal) == 0) return -1;
-    if (pw_dot(normal, pw_toward_viewer(&finder->viewer, from)) * t->facing <= 0) return FORM_BOTH;
-    if (edges == PW_EDGES_FEATURE)
-        return real && pw_dot(normal, t->normal) < finder->crease_cosine * pw_length(normal) * pw_length(t->normal)
-                   ? (int)FORM_INNER
-                   : -1;
+    bool silhouette = pw_dot(normal, pw_toward_viewer(&finder->viewer, from)) * t->facing <= 0;
+    if (edges == PW_EDGES_FEATURE) {
+        bool crease = real && pw_dot(normal, t->normal) < finder->crease_cosine * pw_length(normal) * pw_length(t->normal);
+        if (silhouette) return crease ? FORM_BOTH : FORM_OUTSIDE;
+        return crease ? (int)FORM_INNER : -1;
+    }
+    if (silhouette) return FORM_BOTH;
     return edges == PW_EDGES_POLYGON && pw_lists_size(&geometry->data.faces, t->face) > 3 && is_roomy(finder, t, edge)
                ? (int)FORM_INNER
                : -1;

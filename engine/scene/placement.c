@@ -83,7 +83,7 @@ static bool is_stroked(const PwProps *props) {
 
 static float margin_of(const PwScene *scene, const PwProps *props, PwPlacement *placement) {
     const PwInherited *is = &placement->is;
-    float margin = is_stroked(props) ? PW_MAX(props->wire_width, props->point_size) / 2 + 1 : 0;
+    float margin = is_stroked(props) ? PW_MAX(props->wire_width, props->point_size / 2) + 1 : 0;
     if (props->text) {
         PwText label = pw_label_of(props);
         float *size = placement->label_size;
