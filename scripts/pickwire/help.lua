@@ -75,8 +75,8 @@ local function lay_out(rows)
     end
     local column = columns[#columns]
     table.insert(column.rows, { row[1], row[2], y = y })
-    column.keys = math.max(column.keys, math.ceil((pw.text_size(row[1], FONT))))
-    column.meanings = math.max(column.meanings, math.ceil((pw.text_size(row[2] or "", FONT))))
+    column.keys = math.max(column.keys, math.ceil((pw.measure_text(row[1], FONT))))
+    column.meanings = math.max(column.meanings, math.ceil((pw.measure_text(row[2] or "", FONT))))
     column.width = column.keys + GAP + column.meanings
     y = y + LINE
     height = math.max(height, y)

@@ -1,12 +1,15 @@
 -- What the ready-made tools share: one line switches a tool on, and it keeps its state while a reload repeats the line.
 local pw = require "pickwire"
 
----A setting's choices, the first being the default; or its Lua type and default.
----@alias pw.Setting string[]|{type: string, default: any}
+---A setting's choices, the first being the default; or its type and default.
+---@alias pw.Setting string[]|{type: "boolean"|"string"|"color"|"size", default: any}
 
 ---A tool that is on. Its settings are its fields.
 ---@class pw.Tool
 ---@field stop fun() Switches it off.
+
+---Sets a tool up. Returns its functions, and a function that hears the name of each setting that changes.
+---@alias pw.ToolStart fun(scope: pw.Scope, settings: table): table, fun(name: string)?
 
 ---@class pw.RunningTool
 ---@field scope pw.Scope
@@ -16,6 +19,16 @@ local pw = require "pickwire"
 
 ---@type table<string, pw.RunningTool>
 local running = {}
+
+local TYPES = {
+  boolean = { name = "true or false", test = function(value) return type(value) == "boolean" end },
+  string = { name = "a string", test = function(value) return type(value) == "string" end },
+  color = { name = "a colour", test = function(value) return pcall(pw.color, value) end },
+  size = {
+    name = "a number above 0",
+    test = function(value) return math.type(value) and value > 0 and value < 1e15 end,
+  },
+}
 
 ---@param names table A list of names, or a table whose keys are the names.
 ---@return string
@@ -34,8 +47,10 @@ end
 local function check(name, settings, key, value)
   local setting = settings[key]
   if not setting then return ("%s has no setting '%s'; it has %s"):format(name, tostring(key), listed(settings)) end
-  if value == nil or type(value) == setting.type and value == value then return nil end
-  if setting.type then return ("%s: '%s' must be a %s, got %s"):format(name, key, setting.type, tostring(value)) end
+  if value == nil then return nil end
+  local kind = TYPES[setting.type]
+  if kind and kind.test(value) then return nil end
+  if kind then return ("%s: '%s' must be %s, got %s"):format(name, key, kind.name, tostring(value)) end
   for _, choice in ipairs(setting) do
     if value == choice then return nil end
   end
@@ -50,7 +65,7 @@ end
 
 ---@param name string
 ---@param settings table<string, pw.Setting>
----@param start fun(scope: pw.Scope, settings: table): table?
+---@param start pw.ToolStart
 ---@param options table
 ---@return pw.RunningTool
 local function launch(name, settings, start, options)
@@ -58,8 +73,10 @@ local function launch(name, settings, start, options)
   for key, setting in pairs(settings) do
     tool.values[key] = or_default(setting, options[key])
   end
-  tool.scope:defer(function() running[name] = nil end)
-  local methods = tool.scope:run(start, tool.scope, tool.values) or {}
+  tool.scope:defer(function()
+    if running[name] == tool then running[name] = nil end
+  end)
+  local methods, on_change = tool.scope:run(start, tool.scope, tool.values)
   function methods.stop() tool.scope:close() end
   tool.handle = setmetatable(methods, {
     __index = function(_, key)
@@ -69,7 +86,10 @@ local function launch(name, settings, start, options)
     __newindex = function(_, key, value)
       local problem = check(name, settings, key, value)
       if problem then error(problem, 2) end
-      tool.values[key] = or_default(settings[key], value)
+      value = or_default(settings[key], value)
+      if value == tool.values[key] then return end
+      tool.values[key] = value
+      if on_change and not tool.scope.closed then tool.scope:run(on_change, key) end
     end,
   })
   return tool
@@ -87,7 +107,7 @@ end
 ---Makes the function that switches a tool on. The tool runs for as long as the owner of any call to it lasts.
 ---@param name string
 ---@param settings table<string, pw.Setting>
----@param start fun(scope: pw.Scope, settings: table): table? Sets the tool up, and may return its functions.
+---@param start pw.ToolStart
 ---@return fun(options?: table): any
 return function(name, settings, start)
   return function(options)

@@ -5,13 +5,12 @@ local assertions = {}
 
 local MAX_SHOWN = 24 -- Items of one table in a message.
 
----A vector or a colour as a list of its numbers.
+---A vector, colour or quaternion as a list of its numbers.
 ---@param value any
 ---@return number[]?
 local function components(value)
-  local kind = type(value) == "userdata" and tostring(getmetatable(value)):lower() or ""
-  if kind:find "vec3" then return { value.x, value.y, value.z } end
-  if kind:find "color" then return { value.r, value.g, value.b, value.a } end
+  local kind = getmetatable(value)
+  return (kind == "pw.vec3" or kind == "pw.color" or kind == "pw.quat") and { value:unpack() } or nil
 end
 
 ---@param value any

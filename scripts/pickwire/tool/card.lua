@@ -6,11 +6,16 @@ local card = {
   TEXT = "#eceff4",
   FAINT = "#98a2b3",
   ACCENT = "#ffb02e",
+  LAYER = 1e6, -- Of what tools show; tooltips and the list of bindings lie higher.
 }
 
 local RADIUS, CORNER_STEPS = 5, 4
 local FONT = { font_size = 13 }
 local PAD_X, PAD_Y = 8, 5
+local ANNOUNCE_SECONDS = 1.6
+
+---@type fun()?
+local silence
 
 ---A rounded rectangle from the origin to a size, as a Mesh.
 ---@param width number
@@ -47,7 +52,7 @@ function card.note(scope, layer)
       label.font_size = FONT.font_size
     end
     if text ~= shown then
-      width, height = pw.text_size(text, FONT)
+      width, height = pw.measure_text(text, FONT)
       width, height = math.ceil(width) + 2 * PAD_X, math.ceil(height) + 2 * PAD_Y
       shown, label.text, back.mesh = text, text, card.shape(width, height)
     end
@@ -69,6 +74,22 @@ function card.beside_pointer(width, height)
   local x, y = pw.pointer.x or 0, pw.pointer.y or 0
   return x + 14 + width > pw.window.width and x - 8 - width or x + 14,
     y + 20 + height > pw.window.height and y - 8 - height or y + 20
+end
+
+---Makes a function that shows a short message at the bottom of the window for a moment.
+---@param scope pw.Scope
+---@return fun(text: string)
+function card.announcer(scope)
+  local note, cancel = card.note(scope, card.LAYER), nil
+  return function(text)
+    if silence then silence() end -- Tools share the one place.
+    note.show(text, function(width, height) return (pw.window.width - width) / 2, pw.window.height - height - 24 end)
+    cancel = scope:run(pw.after, ANNOUNCE_SECONDS, note.hide)
+    function silence()
+      cancel()
+      if not scope.closed then note.hide() end
+    end
+  end
 end
 
 return card

@@ -48,4 +48,45 @@ function view.is_on_screen(object)
   return false
 end
 
+---@param object? pw.Object
+---@return pw.Object? overlay The outermost of the object and its parents that is one.
+function view.overlay_of(object)
+  local overlay
+  while object do
+    overlay, object = object.overlay and object or overlay, object.parent
+  end
+  return overlay
+end
+
+---`pw.pick` with the handles of tools out of the way.
+---@param x number
+---@param y number
+---@param options table
+---@return pw.Hit?
+function view.pick(x, y, options)
+  options.ignore = {}
+  while true do
+    local hit = pw.pick(x, y, options)
+    local overlay = hit and view.overlay_of(hit.object)
+    if not overlay then return hit end
+    table.insert(options.ignore, overlay)
+  end
+end
+
+---The hit on the vertex or edge that shows nearest to a window point, if that is within `radius` points.
+---@param x number
+---@param y number
+---@param element "vertex"|"edge"
+---@param radius number
+---@return pw.Hit?
+function view.snap(x, y, element, radius)
+  local hit = view.pick(x, y, { radius = radius, element = element })
+  if not hit or not hit[element] then return nil end
+  local at_x, at_y = hit.position.x, hit.position.y
+  if not view.is_on_screen(hit.object) then
+    at_x, at_y = pw.camera:project(hit.position)
+  end
+  return (at_x - x) ^ 2 + (at_y - y) ^ 2 <= (radius + 1) ^ 2 and hit or nil
+end
+
 return view

@@ -7,6 +7,7 @@ local arguments = require "pickwire.runtime.arguments"
 local clock = require "pickwire.runtime.time.clock"
 local easings = require "pickwire.runtime.time.easing"
 local errors = require "pickwire.runtime.errors"
+local pw = require "pickwire"
 local scope = require "pickwire.runtime.scope"
 
 local animate = {}
@@ -21,6 +22,7 @@ local animate = {}
 ---@field time number When it started.
 ---@field seconds number
 ---@field ease fun(t: number): number
+---@field by_quat boolean A rotation given as a quaternion takes the shortest way; angles each go their whole way.
 ---@field recorded boolean Whether its end is in an undo step or a declaration.
 
 ---@type table<pw.Object, table<string, pw.Track>>
@@ -72,26 +74,19 @@ end
 table.insert(actions.edit_hooks, { before = show_ends, after = show_present })
 table.insert(scope.run_hooks, { commit = show_present })
 
-local function clamp(value) return math.max(0, math.min(1, value)) end
-
----@param value any
----@return "number"|"color"|"vector"|nil
-local function kind_of(value)
-  if type(value) == "number" then return "number" end
-  if type(value) ~= "userdata" then return nil end
-  local name = tostring(getmetatable(value)):lower()
-  return name:find "color" and "color" or name:find "vec3" and "vector" or nil
-end
+local BLENDS = { ["pw.vec3"] = "lerp", ["pw.color"] = "lerp", ["pw.quat"] = "slerp" }
 
 ---@param track pw.Track
 ---@param t number
 ---@return any
 local function between(track, t)
-  local a, b, kind = track.from, track.to, kind_of(track.from)
-  if not kind or kind ~= kind_of(b) then return a end
-  if kind ~= "color" then return a + (b - a) * t end
-  local function mix(channel) return clamp(a[channel] + (b[channel] - a[channel]) * t) end
-  return { mix "r", mix "g", mix "b", mix "a" }
+  local from, to = track.from, track.to
+  if type(from) == "number" and type(to) == "number" then return from + (to - from) * t end
+  if track.by_quat then
+    from, to = pw.quat(from), pw.quat(to)
+  end
+  local blend = getmetatable(from) == getmetatable(to) and BLENDS[getmetatable(from)]
+  return blend and from[blend](from, to, t) or from
 end
 
 ---@param props table
@@ -131,6 +126,7 @@ function animate.start(object, props, seconds, easing)
     local from = object[key]
     if old and holds(old) then from = old.shown end
     started[key] = { object = object, key = key, from = from, shown = from, seconds = seconds, ease = ease }
+    started[key].by_quat = getmetatable(props[key]) == "pw.quat"
   end
   object:set(props) -- Checks the values, and gives them the form in which they are read.
   for key, track in pairs(reloading and {} or started) do

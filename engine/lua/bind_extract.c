@@ -1,0 +1,75 @@
+// mesh:extract, which makes a Mesh of some of another's elements.
+#include "base/hash.h"
+#include "geometry/extract.h"
+#include "lua/check.h"
+#include "lua/core.h"
+#include "lua/meshes.h"
+
+// The index of the face or vertex whose number is entry `i` of the table at `list`.
+static uint32_t check_element(lua_State *L, int list, lua_Integer i, const PwMeshData *data, bool face) {
+    lua_rawgeti(L, list, i);
+    lua_Integer number = pw_lua_check_integer(L, -1, face ? "a face number" : "a vertex number", 1, UINT32_MAX);
+    lua_pop(L, 1);
+    uint32_t index = face ? pw_index_of(data->face_numbers, data->faces.count, (uint32_t)number - 1)
+                          : pw_index_of(data->vertex_numbers, data->vertex_count, (uint32_t)number - 1);
+    if (index == PW_NONE) pw_lua_raise(L, "the mesh has no %s %lld", face ? "face" : "vertex", (long long)number);
+    return index;
+}
+
+static void check_elements(lua_State *L, int list, size_t count, const PwMeshData *data, PwExtract kind,
+                           uint32_t *indices) {
+    for (lua_Integer i = 1; i <= (lua_Integer)count; i++) {
+        if (kind != PW_EXTRACT_EDGES) {
+            *indices++ = check_element(L, list, i, data, kind == PW_EXTRACT_FACES);
+            continue;
+        }
+        if (lua_rawgeti(L, list, i) != LUA_TTABLE) pw_lua_raise_type(L, -1, "an edge", "two vertex numbers");
+        for (int end = 1; end <= 2; end++) *indices++ = check_element(L, lua_gettop(L), end, data, false);
+        lua_pop(L, 1);
+    }
+}
+
+// Equal shapes give equal fingerprints, so a reload that extracts the same again keeps the Mesh.
+static uint64_t fingerprint(const PwMeshData *data, PwExtract kind) {
+    uint64_t hash = pw_hash_bytes(kind, &data->origin, sizeof data->origin);
+    hash = pw_hash_bytes(hash, data->positions, data->vertex_count * sizeof *data->positions);
+    if (data->exact) hash = pw_hash_bytes(hash, data->exact, data->vertex_count * sizeof *data->exact);
+    const PwIndexLists *lists = kind == PW_EXTRACT_FACES ? &data->faces : &data->lines;
+    if (lists->starts) hash = pw_hash_bytes(hash, lists->starts, lists->count * sizeof *lists->starts);
+    return pw_hash_bytes(hash, lists->indices, pw_lists_total(lists) * sizeof *lists->indices);
+}
+
+// mesh:extract{faces = {...}} or {edges = {{a, b}, ...}} or {vertices = {...}} -> Mesh
+static int l_extract(lua_State *L) {
+    static const char *const keys[] = {"faces", "edges", "vertices", NULL};
+    PwMesh *mesh = pw_lua_check_mesh(L, 1);
+    int first = pw_lua_unpack_options(L, 2, "mesh:extract", keys), list = 0, given = 0;
+    for (int i = first; i < first + 3; i++) {
+        given += !lua_isnil(L, i);
+        if (!lua_isnil(L, i)) list = i;
+    }
+    if (given != 1) pw_lua_raise(L, "mesh:extract takes one of faces, edges and vertices");
+    PwExtract kind = (PwExtract)(list - first);
+    size_t count = lua_istable(L, list) ? lua_rawlen(L, list) : 0;
+    if (!count || count > PW_MAX_ELEMENTS) pw_lua_raise_type(L, list, keys[kind], "a list of one or more");
+
+    // Allocating may run a finaliser that edits the mesh, so its data is looked at only afterwards.
+    uint32_t *indices = lua_newuserdatauv(L, (kind == PW_EXTRACT_EDGES ? 2 : 1) * count * sizeof *indices, 0);
+    check_elements(L, list, count, &mesh->geometry->data, kind, indices);
+    PwMeshData part;
+    PwError err = {0};
+    if (!pw_mesh_data_extract(&part, &mesh->geometry->data, kind, indices, count, &err))
+        pw_lua_raise(L, "%s", err.message);
+    uint64_t source = fingerprint(&part, kind);
+    PwGeometry *geometry = pw_geometry_new(&part);
+    pw_lua_push_new_mesh(L, geometry, source);
+    pw_release(geometry);
+    return 1;
+}
+
+void pw_open_extract(lua_State *L) {
+    lua_getfield(L, -1, "mesh_methods");
+    lua_pushcfunction(L, l_extract);
+    lua_setfield(L, -2, "extract");
+    lua_pop(L, 1);
+}

@@ -1,0 +1,153 @@
+-- Handles that move, turn and scale the selected objects: `require "pickwire.gizmo" {}`.
+local Frame = require "pickwire.gizmo.frame"
+local Handles = require "pickwire.gizmo.handles"
+local card = require "pickwire.tool.card"
+local motions = require "pickwire.gizmo.motions"
+local pw = require "pickwire"
+local tool = require "pickwire.tool"
+
+local SETTINGS = {
+  mode = { "move", "turn", "scale" },
+  space = { "world", "local" },
+  snap = { type = "boolean", default = false },
+  move_step = { type = "size" },
+  turn_step = { type = "size", default = 15 },
+  scale_step = { type = "size", default = 0.1 },
+  size = { type = "size", default = 90 },
+  tag = { type = "string" },
+  keys = { type = "boolean", default = true },
+}
+
+local MODE_KEYS = { { "w", "move", "Move" }, { "e", "turn", "Turn" }, { "r", "scale", "Scale" } }
+local SHORTEST_STEP = 6 -- Points, for the step that the gizmo chooses itself.
+
+---@class pw.Gizmo
+---@field scope pw.Scope
+---@field settings table
+---@field objects? pw.Object[] Nil when they are to be found afresh.
+---@field grips table<pw.Object, pw.Vec3>
+---@field handles pw.Handles
+---@field handles_scope? pw.Scope
+---@field bindings? pw.Scope
+---@field held? {handle: pw.Handle, motion: pw.Motion, step: number}
+---@field readout pw.Note
+---@field announce fun(text: string)
+local Gizmo = {}
+Gizmo.__index = Gizmo
+
+---@return pw.GizmoFrame?
+function Gizmo:frame()
+  for _, object in ipairs(self.objects or {}) do
+    if object.removed then self.objects = nil end
+  end
+  if not self.objects then
+    local known = self.grips
+    self.objects, self.grips = Frame.subjects(pw.selection:list(), self.settings.tag), {}
+    for _, object in ipairs(self.objects) do
+      self.grips[object] = known[object] or Frame.grip(object)
+    end
+  end
+  local is_local = self.settings.space == "local" or self.settings.mode == "scale"
+  return self.objects[1] and Frame.new(self.objects, self.grips, is_local)
+end
+
+function Gizmo:show()
+  local frame, hit = self:frame(), pw.pointer.hit
+  if not frame then return self.handles:hide() end
+  local hot = self.held and self.held.handle or not pw.pointer.dragging and self.handles:find(hit and hit.object) or nil
+  self.handles:show(frame, self.settings.size, hot, self.held ~= nil)
+end
+
+---@param e pw.Event
+function Gizmo:grab(e)
+  local frame, handle, settings = self:frame(), self.handles:find(e.hit.object), self.settings
+  if not (frame and handle) or e.button ~= "left" then return end
+  local step = settings[settings.mode .. "_step"] or 10 ^ math.ceil(math.log(SHORTEST_STEP * frame:point_size(), 10))
+  self.held = { handle = handle, motion = motions[settings.mode](frame, handle, e.x, e.y, settings.size), step = step }
+end
+
+---@param e pw.Event
+function Gizmo:drag(e)
+  local held = self.held
+  if not held then return end
+  local text
+  for _, point in ipairs(self.settings.mode == "turn" and e.path or { { e.x, e.y } }) do -- Turns add up on the way.
+    text = held.motion(point[1], point[2], self.settings.snap ~= e.ctrl and held.step or 0) or text
+  end
+  if text then self.readout.show(text, card.beside_pointer) end
+end
+
+function Gizmo:build()
+  if self.handles_scope then self.handles_scope:close() end
+  self.handles_scope, self.held = self.scope:run(pw.scope), nil
+  self.handles = Handles.new(self.handles_scope, self.settings.mode)
+  self.handles_scope:run(function()
+    self.handles.root:on("drag_start", function(e) self:grab(e) end)
+    self.handles.root:on("drag", function(e) self:drag(e) end)
+  end)
+end
+
+function Gizmo:bind_keys()
+  local function is_idle() return self:frame() and not self.held and pw.camera.controls ~= "fly" end
+  local function bind(key, label, fn)
+    local options = { label = label, when = is_idle, undo = false, priority = -1 }
+    pw.bind(key, fn, options)
+  end
+  for _, choice in ipairs(MODE_KEYS) do
+    bind(choice[1], "Move, turn, scale; ctrl snaps", function()
+      self.settings.mode = choice[2]
+      self:build()
+      self.announce(choice[3])
+    end)
+  end
+  bind("x", "World or local axes", function()
+    self.settings.space = self.settings.space == "world" and "local" or "world"
+    self.announce(self.settings.space == "world" and "World axes" or "Local axes")
+  end)
+end
+
+function Gizmo:bind()
+  if self.bindings then self.bindings:close() end
+  self.bindings = pw.scope()
+  if self.settings.keys then self.bindings:run(self.bind_keys, self) end
+end
+
+function Gizmo:listen()
+  local FIRST = { phase = "first" }
+  local function look_again() self.objects = nil end
+  pw.on("selection", look_again, FIRST)
+  pw.on("change", look_again, FIRST)
+  pw.on("reload", function()
+    self.objects, self.grips = nil, {}
+  end, FIRST)
+  pw.on("drag_end", function()
+    self.held = nil
+    self.readout.hide()
+  end, FIRST)
+  pw.on("before_draw", function() self:show() end)
+end
+
+---@class pw.GizmoTool: pw.Tool
+---@field mode "move"|"turn"|"scale"
+---@field space "world"|"local" Whose axes it moves and turns along. Scaling is always along the object's own.
+---@field snap boolean Whether it goes in steps. Holding ctrl does the opposite.
+---@field move_step? number By default a power of ten that suits the view.
+---@field turn_step number In degrees.
+---@field scale_step number
+---@field size number The length of an arrow, in points.
+---@field tag? string Only selected objects with this tag are moved.
+---@field keys boolean
+
+---@type fun(settings?: table): pw.GizmoTool
+return tool("pickwire.gizmo", SETTINGS, function(scope, settings)
+  local self = setmetatable({ scope = scope, settings = settings, grips = {} }, Gizmo)
+  self.readout, self.announce = card.note(scope, card.LAYER + 10), card.announcer(scope)
+  self:build()
+  self:bind()
+  self:listen()
+  return {}, function(name)
+    if name == "mode" then self:build() end
+    if name == "keys" then self:bind() end
+    if name == "tag" then self.objects = nil end
+  end
+end)

@@ -1,0 +1,135 @@
+-- Where the gizmo stands for a selection, and how the pointer's position reaches into that space.
+local pw = require "pickwire"
+local view = require "pickwire.tool.view"
+
+local ZERO = pw.vec3(0, 0, 0)
+local UNITS = { pw.vec3(1, 0, 0), pw.vec3(0, 1, 0), pw.vec3(0, 0, 1) }
+
+---@class pw.GizmoFrame
+---@field objects pw.Object[] The selected objects that no other selected one carries along.
+---@field pivot pw.Vec3
+---@field turn pw.Quat From the world's axes to the gizmo's.
+---@field axes pw.Vec3[]
+---@field on_screen boolean Whether its coordinates are window points.
+local Frame = {}
+Frame.__index = Frame
+Frame.UNITS = UNITS
+
+---The directions of an object's axes in the world, each of length 1, or 0 if it is squashed flat.
+---@param object pw.Object
+---@return pw.Vec3[]
+function Frame.axes_of(object)
+  local origin, axes = object:to_world(ZERO), {}
+  for i, unit in ipairs(UNITS) do
+    local axis = object:to_world(unit) - origin
+    axes[i] = axis:length() > 0 and axis:normalized() or axis
+  end
+  return axes
+end
+
+---The turn that takes X to the first of two directions, and Y as near to the second as it can be.
+---@param axes pw.Vec3[]
+---@return pw.Quat
+local function orientation(axes)
+  local normal = axes[1]:cross(axes[2])
+  if normal:length() < 1e-6 then return pw.quat() end
+  local swing = pw.quat(UNITS[1], axes[1])
+  local z = swing * UNITS[3]
+  return pw.quat(axes[1], math.deg(math.atan(z:cross(normal):dot(axes[1]), z:dot(normal)))) * swing
+end
+
+---The point of an object that the gizmo holds, in the object's own space: its origin or, where that lies away from the
+---shape, as in many models, the middle of its bounds.
+---@param object pw.Object
+---@return pw.Vec3
+function Frame.grip(object)
+  local low, high = object:bounds()
+  if not low then return ZERO end
+  local origin, margin = object:to_world(ZERO), (high - low):length() * 0.01
+  for i = 1, 3 do
+    if origin[i] < low[i] - margin or origin[i] > high[i] + margin then
+      local ok, middle = pcall(object.to_local, object, (low + high) / 2)
+      return ok and middle or ZERO
+    end
+  end
+  return ZERO
+end
+
+---@param selected pw.Object[]
+---@param tag? string
+---@return pw.Object[] objects In the space of the newest, and without those whose parents are selected.
+function Frame.subjects(selected, tag)
+  local set, objects = {}, {}
+  for _, object in ipairs(selected) do
+    set[object] = not tag or object:has_tag(tag)
+  end
+  local on_screen = view.is_on_screen(selected[#selected])
+  for _, object in ipairs(selected) do
+    local parent = object.parent
+    while parent and not set[parent] do
+      parent = parent.parent
+    end
+    if set[object] and not parent and view.is_on_screen(object) == on_screen then objects[#objects + 1] = object end
+  end
+  return objects
+end
+
+---@param objects pw.Object[] At least one.
+---@param grips table<pw.Object, pw.Vec3>
+---@param is_local boolean Whether the axes are those of the last object.
+---@return pw.GizmoFrame
+function Frame.new(objects, grips, is_local)
+  local first, offset = objects[1]:to_world(grips[objects[1]]), ZERO
+  for i = 2, #objects do
+    offset = offset + (objects[i]:to_world(grips[objects[i]]) - first)
+  end
+  local turn = is_local and orientation(Frame.axes_of(objects[#objects])) or pw.quat()
+  return setmetatable({
+    objects = objects,
+    pivot = first + offset / #objects,
+    turn = turn,
+    axes = { turn * UNITS[1], turn * UNITS[2], turn * UNITS[3] },
+    on_screen = view.is_on_screen(objects[1]),
+  }, Frame)
+end
+
+---The direction in which the viewer sees the pivot.
+---@return pw.Vec3
+function Frame:sight()
+  if self.on_screen then return UNITS[3] end
+  local way = self.pivot - pw.camera.position
+  return pw.camera.projection == "perspective" and way:length() > 0 and way:normalized() or view.axes()
+end
+
+---The turn from the world's axes to the viewer's.
+---@return pw.Quat
+function Frame:upright()
+  if self.on_screen then return pw.quat() end
+  local _, right, up = view.axes()
+  return orientation { right, up }
+end
+
+---The length of one window point at the pivot.
+---@return number
+function Frame:point_size() return self.on_screen and 1 or view.point_size(view.depth(self.pivot)) end
+
+---@param point pw.Vec3
+---@return number x, number y
+function Frame:project(point)
+  if self.on_screen then return point.x, point.y end
+  local x, y = pw.camera:project(point)
+  return x, y
+end
+
+---From the pivot to where the pointer meets a plane through it; nil past that plane's horizon.
+---@param x number
+---@param y number
+---@param normal pw.Vec3
+---@return pw.Vec3?
+function Frame:reach(x, y, normal)
+  if self.on_screen then return pw.vec3(x - self.pivot.x, y - self.pivot.y, 0) end
+  local point = pw.camera:unproject(x, y, { point = self.pivot, normal = normal })
+  return point and point - self.pivot
+end
+
+return Frame

@@ -1,0 +1,214 @@
+-- Measures distances and angles between clicked points, snapped to vertices and edges: `require "pickwire.measure" {}`.
+local Drawing = require "pickwire.measure.drawing"
+local card = require "pickwire.tool.card"
+local pw = require "pickwire"
+local tool = require "pickwire.tool"
+local view = require "pickwire.tool.view"
+
+local SETTINGS = {
+  mode = { "distance", "angle", "off" },
+  snap = { type = "boolean", default = true },
+  unit = { type = "string", default = "" },
+  scale = { type = "size", default = 1 },
+  color = { type = "color", default = "#4fd8e8" },
+  keys = { type = "boolean", default = true },
+}
+
+local POINTS = { distance = 2, angle = 3 }
+local NEXT_MODE = { distance = "angle", angle = "off", off = "distance" }
+local HINTS = {
+  distance = "Distance: click two points",
+  angle = "Angle: click three points, the corner second",
+  off = "Not measuring",
+}
+local VERTEX_RADIUS, EDGE_RADIUS = 10, 6 -- Points.
+local PRIORITY = -0.5 -- While it measures, clicks do not select.
+
+---A point that stays on its object when that moves.
+---@class pw.Anchor
+---@field object pw.Object
+---@field point? pw.Vec3 In the object's space.
+---@field fixed pw.Vec3 Where in the world it was clicked.
+---@field snapped? "vertex"|"edge"
+
+---@class pw.Measurement
+---@field kind "distance"|"angle"
+---@field points pw.Vec3[] In the world. An angle's corner is the second.
+---@field value number Degrees, or world units times the tool's `scale`.
+---@field text string
+
+---@class pw.Measurer
+---@field scope pw.Scope
+---@field settings table
+---@field done pw.Anchor[][]
+---@field pending pw.Anchor[]
+---@field drawings pw.MeasureDrawing[]
+---@field bindings? pw.Scope
+---@field announce fun(text: string)
+local Measurer = {}
+Measurer.__index = Measurer
+
+---@param x number
+---@param y number
+---@param ctrl boolean
+---@return pw.Anchor?
+function Measurer:anchor_at(x, y, ctrl)
+  local snaps = self.settings.snap ~= ctrl
+  local vertex = snaps and view.snap(x, y, "vertex", VERTEX_RADIUS)
+  local edge = snaps and not vertex and view.snap(x, y, "edge", EDGE_RADIUS)
+  local hit = vertex or edge or view.pick(x, y, {})
+  if not hit or view.is_on_screen(hit.object) then return nil end
+  local snapped = vertex and "vertex" or edge and "edge" or nil
+  local ok, point = pcall(hit.object.to_local, hit.object, hit.position)
+  -- A flat shape may be scaled to no thickness, and then has no space of its own to keep the point in.
+  return { object = hit.object, point = ok and point or nil, fixed = hit.position, snapped = snapped }
+end
+
+---@param anchors pw.Anchor[]
+---@return pw.Vec3[]? points Nil while one of their objects is removed.
+local function locate(anchors)
+  local points = {}
+  for i, anchor in ipairs(anchors) do
+    if anchor.object.removed then return nil end
+    points[i] = anchor.point and anchor.object:to_world(anchor.point) or anchor.fixed
+  end
+  return points
+end
+
+---@param points pw.Vec3[] Two or three.
+---@return pw.Measurement
+function Measurer:evaluate(points)
+  local a, b = points[1] - points[2], points[3] and points[3] - points[2]
+  if b then
+    local degrees = math.deg(math.atan(a:cross(b):length(), a:dot(b)))
+    return { kind = "angle", points = points, value = degrees, text = ("%.1f°"):format(degrees) }
+  end
+  local length, unit = a:length() * self.settings.scale, self.settings.unit
+  local text = (length < 1000 and "%.4g" or "%.1f"):format(length) .. (unit == "" and "" or " " .. unit)
+  return { kind = "distance", points = points, value = length, text = text }
+end
+
+---@return pw.Measurement[]
+function Measurer:list()
+  local list = {}
+  for _, anchors in ipairs(self.done) do
+    local points = locate(anchors)
+    list[#list + 1] = points and self:evaluate(points)
+  end
+  return list
+end
+
+---Replaces the finished measurements, as an undo step of their own or as part of the action that is running.
+---@param done pw.Anchor[][]
+function Measurer:set_done(done) pw.run("measure:set", { done = done }) end
+
+---@param e pw.Event
+function Measurer:click(e)
+  local pending = locate(self.pending) and self.pending or {}
+  pending[#pending + 1] = self:anchor_at(e.x, e.y, e.ctrl)
+  self.pending = pending
+  if #pending < POINTS[self.settings.mode] then return end
+  self.pending = {}
+  self:set_done(table.move(self.done, 1, #self.done, 1, { [#self.done + 1] = pending }))
+  pw.emit("measure:done", self:evaluate(locate(pending) --[[@as pw.Vec3[] ]]))
+end
+
+---The measurement under way, as far as the pointer.
+---@return pw.Vec3[] points
+---@return "vertex"|"edge"|nil snapped
+function Measurer:preview()
+  local pointer, points = pw.pointer, locate(self.pending) or {}
+  local covered = pointer.hit and view.is_on_screen(pointer.hit.object)
+  if self.settings.mode == "off" or not pointer.inside or pointer.dragging or covered then return points end
+  local anchor = self:anchor_at(pointer.x --[[@as number]], pointer.y --[[@as number]], pointer.ctrl)
+  points[#points + 1] = anchor and anchor.fixed
+  return points, anchor and anchor.snapped
+end
+
+function Measurer:show()
+  local items = self:list() --[[@as table[] ]]
+  local points, snapped = self:preview()
+  if points[1] then
+    local is_whole = #points == POINTS[self.settings.mode]
+    items[#items + 1] = { points = points, text = is_whole and self:evaluate(points).text or nil, snapped = snapped }
+  end
+  for i, item in ipairs(items) do
+    self.drawings[i] = self.drawings[i] or Drawing.new(self.scope:run(pw.scope))
+    self.drawings[i]:show(item.points, item.text, self.settings.color, item.snapped)
+  end
+  while #self.drawings > #items do
+    table.remove(self.drawings):close()
+  end
+end
+
+---@param gesture string
+---@param label string
+---@param fn fun(e: pw.Event)
+---@param when? fun(): any
+local function bind(gesture, label, fn, when)
+  pw.bind(gesture, fn, { label = label, when = when, undo = false, priority = PRIORITY })
+end
+
+function Measurer:bind_all()
+  if self.settings.mode ~= "off" then
+    local function click(e) self:click(e) end
+    bind("click", "Measure from here", click)
+    bind("ctrl+click", self.settings.snap and "The same, with no snapping" or "The same, snapped", click)
+    bind(
+      "escape",
+      "Start the measurement again",
+      function() self.pending = {} end,
+      function() return self.pending[1] end
+    )
+  end
+  if not self.settings.keys then return end
+  bind("m", "Measure distances, angles, nothing", function()
+    self.settings.mode = NEXT_MODE[self.settings.mode]
+    self.scope:run(self.restart, self)
+    self.announce(HINTS[self.settings.mode])
+  end)
+  bind("shift+m", "Clear the measurements", function() self:set_done {} end, function() return self.done[1] end)
+end
+
+function Measurer:restart()
+  if self.bindings then self.bindings:close() end
+  self.bindings, self.pending = pw.scope(), {}
+  self.bindings:run(self.bind_all, self)
+end
+
+---@class pw.MeasureTool: pw.Tool
+---@field mode "distance"|"angle"|"off" When off, it leaves clicks alone and goes on showing its measurements.
+---@field snap boolean Holding ctrl does the opposite.
+---@field unit string Written after lengths.
+---@field scale number Units in one of the world's.
+---@field color any
+---@field keys boolean
+---@field list fun(): pw.Measurement[] The finished measurements, as they are now.
+---@field clear fun()
+
+---@type fun(settings?: table): pw.MeasureTool
+return tool("pickwire.measure", SETTINGS, function(scope, settings)
+  local self = { scope = scope, settings = settings, done = {}, drawings = {}, announce = card.announcer(scope) }
+  setmetatable(self, Measurer):restart()
+  pw.action("measure:set", function(e)
+    local before, after = self.done, e.done
+    self.done = after
+    pw.record { undo = function() self.done = before end, redo = function() self.done = after end }
+  end)
+  pw.on("before_draw", function() self:show() end)
+  pw.on("click", function(e) -- Another tool's handle is no reason to miss a point.
+    if settings.mode == "off" or e.button ~= "left" or not e.object or view.is_on_screen(e.object) then return end
+    if not view.overlay_of(e.object) then return end
+    self:click(e)
+    e:stop()
+  end, { phase = "first" })
+  local functions = { list = function() return self:list() end }
+  function functions.clear()
+    self.pending = {}
+    if self.done[1] then self:set_done {} end
+  end
+  return functions,
+    function(name)
+      if name == "mode" or name == "keys" or name == "snap" then self:restart() end
+    end
+end)
