@@ -19,5 +19,7 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libgl1, libgl1-mesa-dri") # Loaded at run time, so not found by themselves.
+# These are loaded at run time, so the scan of the program misses them.
+string(REGEX MATCH "^[0-9]+" assimp_major ${ASSIMP_VERSION})
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libgl1, libgl1-mesa-dri, libassimp${assimp_major}")
 include(CPack)

@@ -1,7 +1,6 @@
 -- The public interface, `require "pickwire"`, put together from the private C module and the runtime's parts.
 local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
-require "pickwire.runtime.pending"
 
 local pw = {}
 package.loaded.pickwire = pw -- The parts, and the tools that they start, are written on this interface.
