@@ -14,6 +14,7 @@ static int open_core(lua_State *L) {
     pw_open_host(L);
     pw_open_objects(L);
     pw_open_extract(L);
+    pw_open_models(L);
     pw_open_render(L);
     pw_open_pick(L);
     return 1;

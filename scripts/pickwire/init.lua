@@ -8,6 +8,7 @@ package.loaded.pickwire = pw -- The parts, and the tools that they start, are wr
 pw.pick, pw.pick_all, pw.pick_area, pw.raycast = core.pick, core.pick_all, core.pick_area, core.raycast
 require("pickwire.runtime.objects").install(pw)
 require("pickwire.runtime.host").install(pw)
+require("pickwire.runtime.models").install(pw)
 require("pickwire.runtime.interaction").install(pw)
 require("pickwire.runtime.interaction").at_start(require "pickwire.runtime.devtools")
 

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <uv.h>
 
-enum { BLOCK = 1 << 20 };
+enum { SMALLEST_BLOCK = 1 << 14, LARGEST_BLOCK = 1 << 22 };
 
 typedef struct PwJsonBlock {
     struct PwJsonBlock *older;
@@ -21,7 +21,8 @@ static void *allocate(size_t size) {
     if (!arena) return malloc(size);
     size = (size + sizeof(double)) & ~(sizeof(double) - 1);
     if (size > (size_t)(arena->end - arena->next)) {
-        size_t room = PW_MAX(size, BLOCK);
+        size_t room = PW_MAX(size, PW_CLAMP(arena->total, SMALLEST_BLOCK, LARGEST_BLOCK));
+        arena->total += room;
         PwJsonBlock *block = malloc(sizeof *block + room);
         arena->exhausted |= !block;
         if (!block) return NULL;

@@ -8,6 +8,7 @@
 typedef struct PwJsonArena {
     struct PwJsonBlock *blocks;
     char *next, *end;
+    size_t total;
     bool exhausted;
 } PwJsonArena;
 

@@ -97,6 +97,7 @@ static void close_reader(PwReader *reader) {
     }
     free(reader->images.items);
     free(reader->image_of_file.items);
+    pw_interner_free(&reader->image_paths);
     pw_interner_free(&reader->image_files);
 }
 

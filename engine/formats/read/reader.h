@@ -17,7 +17,7 @@ typedef struct PwReader {
     PwReadOptions options;
     bool needs_doubles; // The file has positions that floats would round.
     PW_ARRAY(PwImageRequest) images;
-    PwInterner image_files;
+    PwInterner image_paths, image_files; // A file here is a path with its wrapping.
     PW_ARRAY(uint32_t) image_of_file;
 } PwReader;
 

@@ -1,59 +1,8 @@
-// The files that a model mentions: where they are, and the images among them.
+// The files that a model depends on, and the images among them.
 #include "base/parallel.h"
 #include "formats/read/reader.h"
 
 #include <ctype.h>
-#include <stdio.h>
-#include <strings.h>
-#include <uv.h>
-
-static char *join(const char *folder, size_t length, const char *name) {
-    size_t size = length + strlen(name) + 1;
-    char *path = pw_alloc(size, 1);
-    snprintf(path, size, "%.*s%s", (int)length, folder, name);
-    return path;
-}
-
-static size_t folder_length(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? (size_t)(slash - path) + 1 : 0;
-}
-
-static bool exists(const char *path) {
-    uv_fs_t request;
-    int result = uv_fs_access(NULL, &request, path, 0, NULL);
-    uv_fs_req_cleanup(&request);
-    return result == 0;
-}
-
-// Whether the file is there, once the letter case of its name, which this rewrites, is put right.
-static bool find(char *path) {
-    if (exists(path)) return true;
-    char *name = path + folder_length(path), *folder = join(path, folder_length(path), ".");
-    uv_fs_t request;
-    uv_dirent_t entry;
-    bool found = false, listed = uv_fs_scandir(NULL, &request, folder, 0, NULL) >= 0;
-    while (listed && !found && uv_fs_scandir_next(&request, &entry) == 0) {
-        found = strcasecmp(entry.name, name) == 0;
-        if (found) memcpy(name, entry.name, strlen(name) + 1);
-    }
-    uv_fs_req_cleanup(&request);
-    free(folder);
-    return found;
-}
-
-char *pw_side_path(const char *owner, const char *name) {
-    while (name[0] == '.' && (name[1] == '/' || name[1] == '\\')) name += 2;
-    size_t folder = name[0] == '/' ? 0 : folder_length(owner);
-    char *path = join(owner, folder, name);
-    for (char *c = path + folder; *c; c++)
-        if (*c == '\\') *c = '/';
-    if (find(path)) return path;
-    char *beside = join(owner, folder_length(owner), path + folder_length(path));
-    bool moved = strcmp(beside, path) != 0 && find(beside);
-    free(moved ? path : beside);
-    return moved ? beside : path;
-}
 
 char *pw_unescape(char *text) {
     char *out = text;
@@ -81,9 +30,8 @@ uint32_t pw_reader_image_bytes(PwReader *reader, const char *name, char *bytes, 
 
 uint32_t pw_reader_image_file(PwReader *reader, const char *owner, const char *name, const PwWrap wrap[2]) {
     char *path = pw_side_path(owner, name);
-    char *key = join((const char[]){(char)('0' + wrap[0]), (char)('0' + wrap[1])}, 2, path);
-    uint32_t file = pw_intern_text(&reader->image_files, key);
-    free(key);
+    uint32_t key[] = {pw_intern_text(&reader->image_paths, path), wrap[0], wrap[1]};
+    uint32_t file = key[0] == PW_NONE ? PW_NONE : pw_intern(&reader->image_files, key, sizeof key);
     if (file == reader->image_of_file.count)
         pw_array_push(&reader->image_of_file,
                       pw_reader_image_bytes(reader, pw_reader_depend(reader, path), NULL, 0, wrap));

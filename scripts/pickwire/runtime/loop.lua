@@ -69,12 +69,22 @@ function loop.frame(dt)
   return core.draw()
 end
 
+local holds = 0
+
+---Keeps `loop.busy` true, for work on another thread, until the function that it returns is called.
+---@return fun() release
+function loop.hold()
+  holds = holds + 1
+  return function() holds = holds - 1 end
+end
+
 ---For a caller of `loop.frame`: true while more is on its way. Gives a child process a moment of real time.
 ---@return boolean
 function loop.busy()
-  if processes.awaited() then core.wait(0.01) end
+  local awaited = holds > 0 or processes.awaited()
+  if awaited then core.wait(0.01) end
   if watcher.active() then core.poll() end
-  return processes.awaited() or has_news(virtual_time) or watcher.next_wake(virtual_time) ~= nil
+  return awaited or has_news(virtual_time) or watcher.next_wake(virtual_time) ~= nil
 end
 
 ---A fault in one stage is reported like a script's, and costs neither the other stages nor the user's work.

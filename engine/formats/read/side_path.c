@@ -1,0 +1,54 @@
+// Finds the files that a model mentions.
+#include "formats/read/reader.h"
+
+#include <stdio.h>
+#include <strings.h>
+#include <uv.h>
+
+static char *join(const char *folder, size_t length, const char *name) {
+    size_t size = length + strlen(name) + 1;
+    char *path = pw_alloc(size, 1);
+    snprintf(path, size, "%.*s%s", (int)length, folder, name);
+    return path;
+}
+
+static size_t folder_length(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? (size_t)(slash - path) + 1 : 0;
+}
+
+static bool exists(const char *path) {
+    uv_fs_t request;
+    int result = uv_fs_access(NULL, &request, path, 0, NULL);
+    uv_fs_req_cleanup(&request);
+    return result == 0;
+}
+
+// Whether the file is there, once the letter case of its name, which this rewrites, is put right.
+static bool find(char *path) {
+    if (exists(path)) return true;
+    char *name = path + folder_length(path), *folder = join(path, folder_length(path), ".");
+    uv_fs_t request;
+    uv_dirent_t entry;
+    bool found = false, listed = uv_fs_scandir(NULL, &request, folder, 0, NULL) >= 0;
+    while (listed && !found && uv_fs_scandir_next(&request, &entry) == 0) {
+        found = strcasecmp(entry.name, name) == 0;
+        if (found) memcpy(name, entry.name, strlen(name) + 1);
+    }
+    uv_fs_req_cleanup(&request);
+    free(folder);
+    return found;
+}
+
+char *pw_side_path(const char *owner, const char *name) {
+    while (name[0] == '.' && (name[1] == '/' || name[1] == '\\')) name += 2;
+    size_t folder = name[0] == '/' ? 0 : folder_length(owner);
+    char *path = join(owner, folder, name);
+    for (char *c = path + folder; *c; c++)
+        if (*c == '\\') *c = '/';
+    if (find(path)) return path;
+    char *beside = join(owner, folder_length(owner), path + folder_length(path));
+    bool moved = strcmp(beside, path) != 0 && find(beside);
+    free(moved ? path : beside);
+    return moved ? beside : path;
+}

@@ -1,0 +1,206 @@
+// Reads a model file, now or on a thread, and describes it to runtime/models/, which makes the objects.
+#include "base/hash.h"
+#include "formats/model_file.h"
+#include "lua/check.h"
+#include "lua/meshes.h"
+#include "lua/models/models.h"
+#include "lua/values.h"
+
+#include <uv.h>
+
+typedef struct Reading {
+    char *path;
+    PwReadOptions options;
+    PwProgress progress;
+    uv_thread_t thread;
+    bool threaded, ok;
+    atomic_bool done;
+    PwModel model;
+    PwError error;
+} Reading;
+
+static const char reading_type;
+
+static Reading *check_reading(lua_State *L) {
+    Reading *reading = pw_lua_test_type(L, 1, &reading_type);
+    if (!reading) pw_lua_raise_type(L, 1, "self", "a model being read");
+    return reading;
+}
+
+static void run(void *context) {
+    Reading *reading = context;
+    reading->ok = pw_model_read(&reading->model, reading->path, &reading->options, &reading->error);
+    reading->done = true;
+}
+
+// core.read_model(absolute path, ignore material colours, in the background) -> a reading
+static int l_read_model(lua_State *L) {
+    const char *path = luaL_checkstring(L, 1);
+    bool ignore_colors = lua_toboolean(L, 2), background = lua_toboolean(L, 3);
+    Reading *reading = pw_lua_new_value(L, &reading_type, sizeof *reading);
+    reading->path = pw_text_copy(path, strlen(path));
+    reading->options = (PwReadOptions){.progress = &reading->progress, .ignore_material_colors = ignore_colors};
+    reading->threaded = background && uv_thread_create(&reading->thread, run, reading) == 0;
+    if (!reading->threaded) run(reading);
+    return 1;
+}
+
+// reading:progress() -> from 0 to 1, and whether it is done
+static int l_progress(lua_State *L) {
+    Reading *reading = check_reading(L);
+    double done = (double)reading->progress.done, total = (double)reading->progress.total;
+    lua_pushnumber(L, total > 0 ? PW_MIN(done / total, 1) : 0);
+    lua_pushboolean(L, reading->done);
+    return 2;
+}
+
+// reading:close() cancels it, and lets go of the model.
+static int l_close(lua_State *L) {
+    Reading *reading = check_reading(L);
+    reading->progress.cancelled = true;
+    if (reading->threaded) uv_thread_join(&reading->thread);
+    reading->threaded = false;
+    pw_model_free(&reading->model);
+    free(reading->path);
+    reading->path = NULL;
+    return 0;
+}
+
+static const PwModel *check_done(lua_State *L) {
+    Reading *reading = check_reading(L);
+    luaL_argcheck(L, reading->done, 1, "it is still being read");
+    return &reading->model;
+}
+
+static void set_string(lua_State *L, const char *key, const char *value) {
+    if (!value) return;
+    lua_pushstring(L, value);
+    lua_setfield(L, -2, key);
+}
+
+static void set_vector(lua_State *L, const char *key, PwVec3 value, double usual) {
+    if (value.x == usual && value.y == usual && value.z == usual) return;
+    pw_lua_push_vec3(L, value);
+    lua_setfield(L, -2, key);
+}
+
+static void set_boolean(lua_State *L, const char *key, bool value) {
+    lua_pushboolean(L, value);
+    lua_setfield(L, -2, key);
+}
+
+static void set_strings(lua_State *L, const char *key, const PwStrings *strings) {
+    lua_createtable(L, (int)strings->count, 0);
+    for (size_t i = 0; i < strings->count; i++) {
+        lua_pushstring(L, strings->items[i]);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    lua_setfield(L, -2, key);
+}
+
+// An opaque material is only said to be so where alpha would show, so that a script can still fade the part.
+static void set_look(lua_State *L, const PwModel *model, const PwModelNode *node) {
+    static const char *const modes[] = {NULL, "opaque", "mask", "blend"};
+    PwLook look = node->look;
+    PwImage *image = look.image == PW_NONE ? NULL : model->images.items[look.image];
+    bool has_alpha = (image && image->alpha != PW_IMAGE_OPAQUE) ||
+                     (node->geometry != PW_NONE && model->geometries.items[node->geometry]->translucent);
+    if (look.alpha != PW_LOOK_OPAQUE || has_alpha) set_string(L, "alpha_mode", modes[look.alpha]);
+    if (look.one_sided) set_string(L, "cull", "back");
+    if (look.clockwise) set_string(L, "winding", "cw");
+    if (look.unlit) set_boolean(L, "lit", false);
+    if (look.alpha == PW_LOOK_MASK) {
+        lua_pushnumber(L, look.alpha_cutoff);
+        lua_setfield(L, -2, "alpha_cutoff");
+    }
+    if (look.colored) {
+        pw_lua_push_color(L, look.color);
+        lua_setfield(L, -2, "color");
+    }
+    if (image) {
+        pw_lua_push_image(L, image);
+        lua_setfield(L, -2, "texture");
+    }
+}
+
+static void push_node(lua_State *L, const PwModel *model, const PwModelNode *node) {
+    lua_createtable(L, 3, 4);
+    const uint32_t links[] = {node->parent, node->geometry};
+    for (int i = 0; i < 2; i++) {
+        lua_pushinteger(L, (uint32_t)(links[i] + 1));
+        lua_rawseti(L, -2, i + 1);
+    }
+    lua_pushstring(L, node->extras);
+    lua_rawseti(L, -2, 3);
+    set_string(L, "name", node->name);
+    set_vector(L, "position", node->position, 0);
+    set_vector(L, "rotation", node->rotation, 0);
+    set_vector(L, "scale", node->scale, 1);
+    set_look(L, model, node);
+}
+
+// reading:describe() -> a pw.ModelFile, as runtime/models/cache.lua has it
+static int l_describe(lua_State *L) {
+    const PwModel *model = check_done(L);
+    lua_newtable(L);
+    set_string(L, "problem", check_reading(L)->ok ? NULL : check_reading(L)->error.message);
+    set_strings(L, "side_files", &model->side_files);
+    set_strings(L, "warnings", &model->warnings);
+    set_boolean(L, "saved", model->saved);
+    set_boolean(L, "rooted", model->rooted);
+    lua_createtable(L, (int)model->nodes.count, 0);
+    for (size_t i = 0; i < model->nodes.count; i++) {
+        push_node(L, model, &model->nodes.items[i]);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    lua_setfield(L, -2, "nodes");
+    return 1;
+}
+
+// From the fingerprint of a file's version and the number of one of its geometries.
+static uint64_t check_source(lua_State *L, int index) {
+    return pw_hash((uint64_t)luaL_checkinteger(L, index), (uint64_t)luaL_checkinteger(L, index + 1));
+}
+
+// reading:mesh(fingerprint, geometry) -> a new Mesh
+static int l_mesh(lua_State *L) {
+    const PwModel *model = check_done(L);
+    lua_Integer number = pw_lua_check_integer(L, 3, "the geometry", 1, (lua_Integer)model->geometries.count);
+    pw_lua_push_new_mesh(L, model->geometries.items[number - 1], check_source(L, 2));
+    return 1;
+}
+
+// core.known_mesh(fingerprint, geometry) -> a new Mesh, or nothing if that geometry is no longer there unedited
+static int l_known_mesh(lua_State *L) {
+    uint64_t source = check_source(L, 1);
+    PwGeometry *geometry = pw_lua_find_geometry(L, source);
+    if (!geometry) return 0;
+    pw_lua_push_new_mesh(L, geometry, source);
+    pw_release(geometry);
+    return 1;
+}
+
+// core.fingerprint(text) -> integer
+static int l_fingerprint(lua_State *L) {
+    size_t length;
+    const char *text = luaL_checklstring(L, 1, &length);
+    lua_pushinteger(L, (lua_Integer)pw_hash_bytes(0, text, length));
+    return 1;
+}
+
+void pw_open_model_reading(lua_State *L) {
+    static const luaL_Reg methods[] = {{"progress", l_progress},
+                                       {"describe", l_describe},
+                                       {"mesh", l_mesh},
+                                       {"close", l_close},
+                                       {"__close", l_close},
+                                       {"__gc", l_close},
+                                       {0}};
+    static const luaL_Reg functions[] = {
+        {"read_model", l_read_model}, {"known_mesh", l_known_mesh}, {"fingerprint", l_fingerprint}, {0}};
+    pw_lua_new_type(L, &reading_type, "pw.ModelReading", methods, 0);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, -2, "__index");
+    lua_pop(L, 1);
+    luaL_setfuncs(L, functions, 0);
+}

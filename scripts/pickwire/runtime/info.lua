@@ -1,0 +1,58 @@
+-- What `pickwire info` prints about a model.
+local path = require "pickwire.runtime.path"
+local pw = require "pickwire"
+
+---Names in old files are often in some other encoding, which JSON cannot hold.
+---@param text string?
+---@return string?
+local function as_utf8(text) return text and (utf8.len(text) and text or text:gsub("[\128-\255]", "\u{FFFD}")) end
+
+---A number that is held as a float gets the digits that the file had: 548.8, not 548.7999877929688.
+---@param number number
+---@return number
+local function tidy(number)
+  for digits = 6, 9 do
+    local short = tonumber(("%." .. digits .. "g"):format(number)) or number
+    if ("f"):unpack(("f"):pack(short)) == number then return short end
+  end
+  return number
+end
+
+---@param object pw.Object
+---@return table?
+local function bounds_of(object)
+  local min, max = object:bounds()
+  return min and { min = { tidy(min.x), tidy(min.y), tidy(min.z) }, max = { tidy(max.x), tidy(max.y), tidy(max.z) } }
+end
+
+---@param object pw.Object
+---@param mesh pw.Mesh
+---@return table
+local function describe_part(object, mesh)
+  return {
+    name = as_utf8(object.name),
+    parent = object.parent and as_utf8(object.parent.name),
+    vertices = mesh.vertex_count,
+    faces = mesh.face_count,
+    triangles = mesh.triangle_count,
+    bounds = bounds_of(object),
+  }
+end
+
+---@param file string An absolute path.
+return function(file)
+  local warnings = {}
+  local model = pw.load(file, nil, { on_warning = function(message) warnings[#warnings + 1] = as_utf8(message) end })
+  local info = { file = as_utf8(path.shown(file)), format = path.extension(file), parts = {}, warnings = warnings }
+  info.vertices, info.faces, info.triangles, info.bounds = 0, 0, 0, bounds_of(model)
+  for _, object in ipairs(pw.all()) do
+    if object.mesh then
+      local part = describe_part(object, object.mesh)
+      table.insert(info.parts, part)
+      for _, count in ipairs { "vertices", "faces", "triangles" } do
+        info[count] = info[count] + part[count]
+      end
+    end
+  end
+  io.stdout:write(pw.json.encode(info, { indent = 2 }), "\n")
+end

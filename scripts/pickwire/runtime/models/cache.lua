@@ -1,0 +1,90 @@
+-- Model files as they were last read, so that a reload or a second load of an unchanged file reads nothing.
+-- An entry holds no geometry, which would make the first edit copy it, and lasts while an object made from it does.
+local core = require "pickwire.core"
+local path = require "pickwire.runtime.path"
+
+---Properties as `pw.add` takes them. [1] is the parent's place in the list and [2] the geometry's number, or 0 for
+---none; [3] is the JSON of its extras.
+---@alias pw.ModelNode table
+
+---@class pw.ModelFile
+---@field nodes pw.ModelNode[] Parents first.
+---@field rooted boolean The first node is the model itself.
+---@field saved boolean
+---@field problem? string Why it could not be read.
+---@field warnings string[]
+---@field side_files string[]
+---@field stamps table<string, string?> Of the file and its side files.
+---@field fingerprint integer Of what its geometry depends on.
+
+---@class pw.ModelRequest
+---@field path string
+---@field plain boolean The materials' colours are not wanted.
+---@field key string
+---@field stamp string? From before the reading began.
+
+local cache = {}
+
+local SHAPES_MESHES = { bin = true, glbin = true, glbuf = true, mtl = true }
+
+local files = setmetatable({}, { __mode = "v" }) ---@type table<string, pw.ModelFile?>
+local users = setmetatable({}, { __mode = "k" }) ---@type table<pw.Object, pw.ModelFile>
+
+---@param file string An absolute path.
+---@param plain boolean
+---@return pw.ModelRequest
+function cache.request(file, plain)
+  return { path = file, plain = plain, key = (plain and "plain:" or "") .. file, stamp = core.stamp(file) }
+end
+
+---A new Mesh for each node that has geometry, or nil if `make` cannot give one of them.
+---@param file pw.ModelFile
+---@param make fun(fingerprint: integer, geometry: integer): pw.Mesh?
+---@return table<integer, pw.Mesh>?
+local function meshes_for(file, make)
+  local meshes = {}
+  for i, node in ipairs(file.nodes) do
+    if node[2] > 0 then
+      meshes[i] = make(file.fingerprint, node[2])
+      if not meshes[i] then return nil end
+    end
+  end
+  return meshes
+end
+
+---@param request pw.ModelRequest
+---@return pw.ModelFile?
+---@return table<integer, pw.Mesh>? meshes
+function cache.find(request)
+  local file = files[request.key]
+  if not file or file.stamps[request.path] ~= request.stamp then return end
+  for _, side_file in ipairs(file.side_files) do
+    if file.stamps[side_file] ~= core.stamp(side_file) then return end
+  end
+  local meshes = meshes_for(file, core.known_mesh)
+  if meshes then return file, meshes end
+end
+
+---Takes what a finished reading found.
+---@param request pw.ModelRequest
+---@param reading any
+---@return pw.ModelFile
+---@return table<integer, pw.Mesh>? meshes
+function cache.take(request, reading)
+  local file = reading:describe() ---@type pw.ModelFile
+  local version = { request.key, request.stamp or "" }
+  file.stamps = { [request.path] = request.stamp }
+  for _, side_file in ipairs(file.side_files) do
+    file.stamps[side_file] = core.stamp(side_file)
+    if SHAPES_MESHES[path.extension(side_file)] then version[#version + 1] = file.stamps[side_file] end
+  end
+  file.fingerprint = core.fingerprint(table.concat(version, "\0"))
+  if not file.problem then files[request.key] = file end
+  return file, meshes_for(file, function(...) return reading:mesh(...) end)
+end
+
+---@param file pw.ModelFile
+---@param user pw.Object
+function cache.keep(file, user) users[user] = file end
+
+return cache

@@ -1,0 +1,109 @@
+-- `pw.load` and `pw.load_async`
+local arguments = require "pickwire.runtime.arguments"
+local build = require "pickwire.runtime.models.build"
+local cache = require "pickwire.runtime.models.cache"
+local core = require "pickwire.core"
+local errors = require "pickwire.runtime.errors"
+local loop = require "pickwire.runtime.loop"
+local pw = require "pickwire"
+local scope = require "pickwire.runtime.scope"
+
+local load = {}
+
+local POLL_SECONDS = 1 / 60
+
+---@class pw.LoadOptions
+---@field shaders? table<string, pw.Shader> The shaders that a saved scene may use, by their files' names.
+---@field on_warning? fun(message: string) In place of printing it.
+
+---@class pw.Loading
+---@field progress number From 0 to 1.
+---@field done boolean
+---@field cancel fun()
+
+---@param message string
+local function print_warning(message) io.stderr:write("pickwire: warning: ", message, "\n") end
+
+---@param what string
+---@param file any
+---@param props any
+---@param options any
+---@return pw.ModelRequest
+---@return table props
+---@return pw.LoadOptions
+local function check(what, file, props, options)
+  local absolute = core.resolve(file)
+  if props ~= nil then arguments.check(props, "table", what .. ": the properties") end
+  props = props or {}
+  if props.mesh ~= nil then errors.raise("%s: the mesh comes from the file, and cannot be given", what) end
+  options = arguments.options(options, { shaders = "table", on_warning = "function" }, what)
+  return cache.request(absolute, props.color ~= nil), props, options
+end
+
+---@param request pw.ModelRequest
+---@param file pw.ModelFile
+---@param meshes table<integer, pw.Mesh>?
+---@param props table
+---@param options pw.LoadOptions
+---@return pw.Object
+local function add(request, file, meshes, props, options)
+  if file.problem then errors.raise("%s", file.problem) end
+  local model, warnings = build(request.path, file, meshes or {}, props, options.shaders or {})
+  cache.keep(file, model)
+  for _, warning in ipairs(warnings) do
+    (options.on_warning or print_warning)(warning)
+  end
+  return model
+end
+
+---@param path string
+---@param given_props? table
+---@param given_options? pw.LoadOptions
+---@return pw.Object
+function load.now(path, given_props, given_options)
+  local request, props, options = check("pw.load", path, given_props, given_options)
+  core.depend(request.path)
+  local file, meshes = cache.find(request)
+  if not file then
+    local reading <close> = core.read_model(request.path, request.plain)
+    file, meshes = cache.take(request, reading)
+  end
+  for _, side_file in ipairs(file.side_files) do
+    core.depend(side_file)
+  end
+  return add(request, file, meshes, props, options)
+end
+
+---@param path string
+---@param given_props? table
+---@param on_done fun(model: pw.Object?, problem: string?, files: string[])
+---@param given_options? pw.LoadOptions
+---@return pw.Loading
+function load.in_background(path, given_props, on_done, given_options)
+  local request, props, options = check("pw.load_async", path, given_props, given_options)
+  arguments.check(on_done, "function", "pw.load_async: the callback")
+  local reading, owner = core.read_model(request.path, request.plain, true), scope.new()
+  local loading = { progress = 0, done = false, cancel = function() owner:close() end }
+  local release = loop.hold()
+  owner:defer(function()
+    reading:close()
+    release()
+    loading.done = true
+  end)
+  local function poll()
+    local progress, done = reading:progress()
+    loading.progress = done and 1 or math.max(loading.progress, progress)
+    if not done then return end
+    local file, meshes = cache.take(request, reading)
+    owner:close()
+    local ok, result = false, file.problem
+    if not file.problem then
+      ok, result = pcall(add, request, file, meshes, props, options)
+    end
+    on_done(ok and result or nil, not ok and result or nil, { request.path, table.unpack(file.side_files) })
+  end
+  owner:run(pw.every, POLL_SECONDS, poll)
+  return loading
+end
+
+return load

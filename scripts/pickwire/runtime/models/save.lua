@@ -1,0 +1,107 @@
+-- `pw.save`
+local arguments = require "pickwire.runtime.arguments"
+local core = require "pickwire.core"
+local errors = require "pickwire.runtime.errors"
+local json = require "pickwire.runtime.json"
+local path = require "pickwire.runtime.path"
+local pw = require "pickwire"
+local values = require "pickwire.runtime.models.values"
+
+local save = {}
+
+-- The model itself holds these. The rest go into a node's extras.
+local IN_THE_MODEL = { "parent", "mesh", "position", "rotation", "scale", "color", "texture", "winding" }
+
+---Parents first, and otherwise in the order they were made, which settles what is drawn on top.
+---@param root? pw.Object
+---@return pw.Object[] objects
+---@return table<pw.Object, integer?> places
+local function list_objects(root)
+  local objects, places, waiting = {}, {}, {}
+  local candidates = root and { root } or pw.all()
+  for _, object in ipairs(root and candidates or {}) do
+    local children = object.children
+    table.move(children, 1, #children, #candidates + 1, candidates)
+  end
+  if root then table.sort(candidates, function(a, b) return a.id < b.id end) end
+  for _, candidate in ipairs(candidates) do
+    local parent = candidate ~= root and candidate.parent
+    local ready = (not parent or places[parent]) and { candidate } or {}
+    if parent and not places[parent] then
+      waiting[parent] = waiting[parent] or {}
+      table.insert(waiting[parent], candidate)
+    end
+    for _, object in ipairs(ready) do
+      if object == root or not object.transient then
+        objects[#objects + 1], places[object] = object, #objects + 1
+        if waiting[object] then table.move(waiting[object], 1, #waiting[object], #ready + 1, ready) end
+      end
+    end
+  end
+  return objects, places
+end
+
+---@param object pw.Object
+---@param state pw.Packing
+---@return table
+local function pack_properties(object, state)
+  local properties = object:properties()
+  for _, name in ipairs(IN_THE_MODEL) do
+    properties[name] = nil
+  end
+  properties.transient, properties.overlay = nil, nil
+  if values.is_plain_text(properties.name) then properties.name = nil end
+  if type(properties.tooltip) == "function" then properties.tooltip = nil end -- Behaviour, as a handler is.
+  if properties.shader then properties.shader = path.name(properties.shader.path) end
+  for name, value in pairs(properties) do
+    if type(value) ~= "boolean" and not values.is_plain_text(value) then
+      state.owner = ("%s of %s"):format(name, object.name and ("'%s'"):format(object.name) or "an object with no name")
+      state.exact = name == "data"
+      properties[name] = values.pack(state, value)
+    end
+  end
+  return properties
+end
+
+---@param objects pw.Object[]
+---@param places table<pw.Object, integer?>
+---@return table<integer, string?>
+local function extras_for(objects, places)
+  local state = { owner = "", ids = places, referred = {}, keys = {}, open = {}, exact = true } ---@type pw.Packing
+  local records, first_user, extras = {}, {}, {}
+  for i, object in ipairs(objects) do
+    local mesh = object.mesh
+    records[i] = pack_properties(object, state)
+    if mesh and first_user[mesh] then
+      records[i]["$mesh"], state.referred[objects[first_user[mesh]]] = first_user[mesh], true
+    elseif mesh then
+      first_user[mesh] = i
+    end
+  end
+  for i, record in ipairs(records) do
+    record["$id"] = state.referred[objects[i]] and i or nil
+    extras[i] = next(record) and json.encode(record)
+  end
+  return extras
+end
+
+---@param file string
+---@param root? pw.Object
+function save.save(file, root)
+  local absolute = core.resolve(file)
+  if root ~= nil then arguments.object(root, "pw.save: the root") end
+  local objects, places = list_objects(root)
+  local is_scene = path.extension(absolute) == "glb"
+  local parents, names = {}, {}
+  for i, object in ipairs(objects) do
+    local name = object.name
+    parents[i] = places[object.parent] or 0
+    names[i] = (not is_scene or values.is_plain_text(name)) and name or nil
+  end
+  local extras = is_scene and extras_for(objects, places) or {}
+  local problem = core.write_model(absolute, objects, parents, names, extras, root ~= nil)
+  if problem then errors.raise("%s", problem) end
+  core.wrote(absolute)
+end
+
+return save
