@@ -1,0 +1,50 @@
+-- The model inspector, which `pickwire MODEL` runs. Its modules share one table of state, and whichever of them
+-- changes it emits "inspector:changed".
+local defects = require "pickwire.inspector.defects"
+local display = require "pickwire.inspector.display"
+local file = require "pickwire.inspector.file"
+local panels = require "pickwire.inspector.panels"
+local pw = require "pickwire"
+local readout = require "pickwire.inspector.readout"
+local visibility = require "pickwire.inspector.visibility"
+
+---@class pw.Inspector
+---@field path? string The file that is shown.
+---@field model? pw.Object
+---@field parts pw.Object[] The model's objects that have a mesh.
+---@field loading? {path: string, job: pw.Loading}
+---@field problem? string Why the last file did not open.
+---@field warnings string[]
+---@field defects? table<string, integer> Counts, while they are shown.
+---@field commands pw.InspectorCommand[] In the order they are listed.
+
+---@class pw.InspectorCommand
+---@field key string
+---@field label string
+---@field run fun()
+---@field value? fun(): string
+
+---@param path? string
+---@return pw.Inspector
+return function(path)
+  local inspector = { parts = {}, warnings = {}, commands = {} } ---@type pw.Inspector
+  display(inspector)
+  defects(inspector)
+  visibility(inspector)
+  readout(inspector)
+  for _, command in ipairs(inspector.commands) do
+    local run = command.run
+    function command.run()
+      run()
+      pw.emit "inspector:changed"
+    end
+    pw.bind(command.key, command.run, { undo = false, label = command.label })
+  end
+  panels(inspector)
+  local open = file(inspector)
+  pw.on("file_drop", function(e)
+    if e.paths[1] then open(e.paths[1]) end
+  end)
+  if path then open(path) end
+  return inspector
+end

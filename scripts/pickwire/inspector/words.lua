@@ -1,0 +1,67 @@
+-- Numbers and names as the inspector writes them.
+local words = {}
+
+---@param path string
+---@return string
+function words.file_name(path) return path:match "[^/]*$" end
+
+---@param count integer
+---@return string
+function words.count(count) return (("%d"):format(count):reverse():gsub("(%d%d%d)", "%1,"):gsub(",$", ""):reverse()) end
+
+---@param count integer
+---@param one string
+---@param many? string
+---@return string
+function words.counted(count, one, many) return words.count(count) .. " " .. (count == 1 and one or many or one .. "s") end
+
+---With six digits of `size`, however far from zero the number lies.
+---@param number number
+---@param size number
+---@return string
+function words.length(number, size)
+  local decimals = size > 0 and math.max(0, math.min(15, 5 - math.floor(math.log(size, 10)))) or 6
+  local text = ("%." .. decimals .. "f"):format(number)
+  if decimals > 0 then text = text:gsub("%.?0+$", "") end
+  return text == "-0" and "0" or text
+end
+
+---@param vector pw.Vec3
+---@param size number
+---@param between string
+---@return string
+function words.vector(vector, size, between)
+  return table.concat(
+    { words.length(vector.x, size), words.length(vector.y, size), words.length(vector.z, size) },
+    between
+  )
+end
+
+---One line of at most `most` characters.
+---@param text string
+---@param most integer
+---@return string
+function words.clipped(text, most)
+  text = text:gsub("%c", " ")
+  local length = utf8.len(text)
+  if (length or #text) <= most then return text end
+  return text:sub(1, length and utf8.offset(text, most) - 1 or most - 1) .. "…"
+end
+
+---@param text string
+---@param columns integer
+---@return string[]
+function words.wrapped(text, columns)
+  local lines = {}
+  for word in text:gmatch "%S+" do
+    local last = lines[#lines]
+    if last and #last + #word < columns then
+      lines[#lines] = last .. " " .. word
+    else
+      lines[#lines + 1] = word
+    end
+  end
+  return lines
+end
+
+return words
