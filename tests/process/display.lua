@@ -27,6 +27,7 @@ function Display.start()
     "0",
     "1000x800x24",
     "-noreset",
+    "-nocursor",
     "-nolisten",
     "tcp",
     "-fbdir",

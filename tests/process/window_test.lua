@@ -35,7 +35,7 @@ t.case("a click runs an action, a save changes it, and an idle window sleeps", f
   display:run "xdotool mousemove 100 100 click 1"
   display:expect_pixel(100, 100, "#00ff00")
   t.write(scene.main, (SCENE:gsub("COLOR", "blue")))
-  display:expect_pixel(200, 15, "#151820") -- The notice of the reload.
+  display:expect_pixel(200, 15, "#15181d") -- The notice of the reload.
   t.equal(display:pixel(100, 100), "#00ff00")
   display:run "xdotool click 1"
   display:expect_pixel(100, 100, "#0000ff")
@@ -63,8 +63,10 @@ t.case("keys, text, the wheel, resizes and drags past the edge all arrive", func
   scene:expect "drag_end\t700"
   display:run "xdotool search --name 'under test' windowsize 500 350"
   scene:expect "resize\t500"
-  display:run "xdotool key --delay 0 --repeat 300 k"
-  support.eventually(function() return scene:count "key_down\tk" == 300 end, "every key")
+  scene:ask "pw.after(0, function() os.execute 'sleep 0.3' end)" -- Input that comes while it is busy must wait.
+  display:run "xdotool type --delay 4 qwertqwertqwertqwertqwert; xdotool click --delay 0 --repeat 200 5"
+  support.eventually(function() return scene:count "wheel\t%-1" == 200 end, "every step of the wheel")
+  t.equal(scene:count "key_down\t[qwert]\t", 25)
   t.equal(scene:ask "pw.clipboard.set 'größe'; return pw.clipboard.get()", "größe")
 end)
 
@@ -97,7 +99,7 @@ t.case("a script that hangs at launch still gets its window, where Escape stops 
   scene:expect "spinning"
   display:run "xdotool search --sync --onlyvisible --name Pickwire mousemove 50 50 key Escape"
   scene:expect "main.lua:2: interrupted by Escape"
-  display:expect_pixel(13, 700, "#ff8a80") -- The error's card.
+  display:expect_pixel(18, 700, "#15181d") -- The error's card.
   t.write(scene.main, SCENE)
   display:expect_pixel(100, 100, "#ff0000")
 end)

@@ -49,8 +49,9 @@ local function walk(thread)
   local script, library, place = {}, {}, nil
   for level = 0, MAX_DEPTH do
     local frame = debug.getinfo(thread, level, "Sln")
-    if not frame then break end
-    if frame.what ~= "C" and frame.source ~= "=pickwire/runtime/errors.lua" then
+    local is_own = frame and frame.source == "=pickwire/runtime/errors.lua"
+    if not frame or is_own and place then break end -- What called the protected call is no part of the story.
+    if frame.what ~= "C" and not is_own then
       local named = frame.name and frame.name ~= "?" and ("'%s'"):format(frame.name)
       local what = frame.what == "main" and "the main chunk" or named or "a function"
       table.insert(is_script(frame) and script or library, ("%s: in %s"):format(place_of(frame), what))

@@ -1,4 +1,5 @@
 -- The error card, F5 and the F12 panel.
+local core = require "pickwire.core"
 local pw = require "pickwire"
 local t = require "pickwire.test"
 
@@ -15,8 +16,8 @@ secret = 41
 
 -- No query lists overlays, so their labels are noted as they are made.
 local added = {}
-local add = pw.add
-pw.add = function(props)
+local add = core.add
+core.add = function(props)
   local object = add(props)
   added[#added + 1] = props.text and object or nil
   return object

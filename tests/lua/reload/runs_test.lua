@@ -88,7 +88,7 @@ t.case("any error value makes a message with the script's line", function()
     ["coroutine.yield()"] = "main.lua:1: attempt to yield",
     ["io.open()"] = "main.lua:1: bad argument",
     ["require('pickwire').ad {}"] = "main.lua:1: pw has no 'ad'; did you mean 'add'?",
-    ["require 'pickwire.gismo'"] = "did you mean 'pickwire.gizmo'?",
+    ["require 'pickwire.tset'"] = "did you mean 'pickwire.test'?",
   } do
     t.contains(select(2, t.edit(source)), part)
   end

@@ -2,6 +2,7 @@
 local command = require "pickwire.runtime.commands.common"
 local core = require "pickwire.core"
 local loop = require "pickwire.runtime.loop"
+local objects = require "pickwire.runtime.objects"
 local path = require "pickwire.runtime.path"
 local pw = require "pickwire"
 local script = require "pickwire.runtime.script"
@@ -55,7 +56,10 @@ return function(line)
   script.reset()
   local rate = line.options.headless and HEADLESS_RATE or open_window()
   command.start_graphics()
-  if file then core.set_title(title_for(file)) end
+  if file then
+    objects.default_title = title_for(file)
+    core.set_title(objects.default_title)
+  end
   if recording then command.attempt(require("pickwire.runtime.record").start, recording, file, line.arguments) end
 
   script.on_reloaded = line.options.headless and print_notice or show_notice

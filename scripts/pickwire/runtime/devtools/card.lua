@@ -39,6 +39,7 @@ card.colors = {
   field = "#2a2f3b",
 }
 
+local BACKGROUND = pw.color(style.BACKGROUND):with_alpha(1) -- Cards overlap, and source must stay legible.
 local FONT_SIZE, ROW, GAP, PADDING, MARGIN = 13, 18, 8, 12, 12
 local ADVANCE = FONT_SIZE * 1233 / 2048 -- The width of every character of the font.
 local CHARACTER = "[^\x80-\xBF][\x80-\xBF]*"
@@ -93,7 +94,7 @@ end
 function card.new(layer, solid)
   local scope = pw.scope { lasting = true }
   local root = scope:add { space = "screen", layer = layer, pick = solid }
-  local back = scope:add { parent = root, color = style.BACKGROUND, style = "solid_wire", layer = layer }
+  local back = scope:add { parent = root, color = BACKGROUND, style = "solid_wire", layer = layer }
   local self = setmetatable({ scope = scope, root = root, back = back, rows = {}, tops = {} }, Card)
   root:on("click", function(e)
     for i, row in ipairs(self.rows) do

@@ -37,9 +37,9 @@ local function evaluate(code, subject)
   local globals = script.globals()
   local own = { pw = pw, it = subject, print = function(...) say_values(tostring, table.pack(...)) end }
   setmetatable(own, { __index = globals, __newindex = globals })
-  local chunk, problem = load("return " .. code, "=console", "t", own)
+  local chunk, problem = load("return " .. code, "@console", "t", own)
   if not chunk then
-    chunk, problem = load(code, "=console", "t", own)
+    chunk, problem = load(code, "@console", "t", own)
   end
   say_values(show, table.pack((chunk or error { message = problem })()))
 end

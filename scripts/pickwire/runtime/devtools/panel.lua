@@ -29,8 +29,8 @@ local function name_span(name) return { ("%-" .. NAME_COLUMNS - 1 .. "s "):forma
 local function link_row(name, place, note)
   return {
     name_span(name),
-    { place and path.name(place) or "", colors.blue },
-    { note and "  " .. note or "", colors.dim },
+    { place and path.name(place) .. "  " or "", colors.blue },
+    { note or "", colors.dim },
     on_click = place and function() open_in_editor(place) end,
   }
 end

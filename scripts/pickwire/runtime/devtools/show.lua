@@ -14,7 +14,9 @@ end
 ---@param depth? integer
 ---@return string
 local function show(value, depth)
-  if math.type(value) == "float" then return ("%.6g"):format(value) end
+  if math.type(value) == "float" then return ("%.7g"):format(value) end
+  if getmetatable(value) == "pw.color" then return ("%q"):format(value:hex()) end
+  if getmetatable(value) == "pw.vec3" then return ("{%.7g, %.7g, %.7g}"):format(value:unpack()) end
   if type(value) == "string" then return (("%q"):format(value):gsub("\\\n", "\\n")) end
   local metatable = debug.getmetatable(value)
   if type(value) ~= "table" or metatable and rawget(metatable, "__tostring") then
