@@ -9,12 +9,12 @@ const char *const pw_primitive_names[PW_PRIMITIVE_COUNT + 1] = {"box",   "sphere
                                                                 "plane", "rect",   "circle",   NULL};
 
 // A shape takes the options that have a default. Neighbouring faces of a default round shape meet at well under
-// the default crease angle.
+// the default crease angle. A cone has more segments, because no normal at its tip can hide their edges.
 static const struct {
     PwPrimitiveDesc defaults, least;
 } shapes[PW_PRIMITIVE_COUNT] = {
     [PW_BOX] = {{1, 0, 0}, {1, 0, 0}},       [PW_SPHERE] = {{32, 16, 0}, {3, 2, 0}},
-    [PW_CYLINDER] = {{32, 1, 0}, {3, 1, 0}}, [PW_CONE] = {{32, 1, 0}, {3, 1, 0}},
+    [PW_CYLINDER] = {{32, 1, 0}, {3, 1, 0}}, [PW_CONE] = {{64, 1, 0}, {3, 1, 0}},
     [PW_TORUS] = {{40, 16, 0.3}, {3, 3, 0}}, [PW_PLANE] = {{1, 1, 0}, {1, 1, 0}},
     [PW_RECT] = {{1, 1, 0}, {1, 1, 0}},      [PW_CIRCLE] = {{64, 0, 0}, {3, 0, 0}},
 };

@@ -1,0 +1,175 @@
+-- A ground grid with no end. Its step goes in powers of ten with the zoom, and the finest lines fade in and out.
+local pw = require "pickwire"
+local tool = require "pickwire.tool"
+
+local PLANES = { xz = { 1, 3, 2 }, xy = { 1, 2, 3 }, yz = { 2, 3, 1 } } -- Two axes in the plane, then its normal.
+local AXIS_COLORS = { pw.color "#e5534bc0", pw.color "#57ab5ac0", pw.color "#4c8eeac0" }
+local ON_DARK, ON_LIGHT = pw.color "#8b95a73c", pw.color "#4a556880"
+local FINEST = 8 -- Points between lines when they start to show.
+local MOST_LINES = 200 -- On each side of the centre.
+local STOPS = { -1, -0.8, -0.6, -0.3, 0, 0.3, 0.6, 0.8, 1 } -- Where a line has vertices, to carry its fade.
+local SUNK = 3 -- Points behind the plane, so that what lies in the plane covers the grid.
+
+---All that the grid's lines depend on.
+---@class pw.GridView
+---@field plane string
+---@field u number The centre, along the plane's first axis.
+---@field v number
+---@field radius number
+---@field point number The world length of a window point at the centre.
+---@field step number Between the finest lines.
+---@field even boolean Whether the grid keeps its strength until near its rim, as a drawing's should.
+---@field color pw.Color
+---@field axes boolean
+
+---@param settings table
+---@return pw.Color
+local function line_color(settings)
+  if settings.color ~= "auto" then return pw.color(settings.color) end
+  local background = pw.window.background
+  return 0.3 * background.r + 0.6 * background.g + 0.1 * background.b > 0.5 and ON_LIGHT or ON_DARK
+end
+
+---@param settings table
+---@return pw.GridView view
+---@return pw.Vec3 centre
+local function view_of(settings)
+  local camera, window, axes = pw.camera, pw.window, PLANES[settings.plane]
+  local target = { camera.target:unpack() }
+  target[axes[3]] = 0
+  local centre, even = pw.vec3(target), camera.projection == "orthographic"
+  local seen = even and camera.height or 2 * camera.position:distance(centre) * math.tan(math.rad(camera.fov) / 2)
+  local point = math.max(seen, 1e-30) / math.max(window.height, 1)
+  local unit = settings.unit > 0 and settings.unit < math.huge and settings.unit or 1
+  local step = unit * 10 ^ math.ceil(math.log(FINEST * point / unit, 10))
+  local reach = point * math.sqrt(window.width ^ 2 + window.height ^ 2) * (even and 0.75 or 1.1)
+  return {
+    plane = settings.plane,
+    u = centre[axes[1]],
+    v = centre[axes[2]],
+    radius = math.min(reach, MOST_LINES * step),
+    point = point,
+    step = step,
+    even = even,
+    color = line_color(settings),
+    axes = settings.axes,
+  },
+    centre
+end
+
+---A line's strength follows the gap between it and its like, so nothing jumps when the step changes.
+---@param view pw.GridView
+---@param index integer The line's number of steps from the origin.
+---@return number
+local function strength_of(view, index)
+  local gap = view.step / view.point * (index % 100 == 0 and 100 or index % 10 == 0 and 10 or 1)
+  return math.max(0, math.min(math.log(gap / FINEST, 10) / 1.7, 1))
+end
+
+---A chord of the disc, fading towards its rim.
+---@param shape {vertices: number[][], colors: number[][], lines: integer[][]}
+---@param even boolean
+---@param along integer The axis that it follows.
+---@param across integer
+---@param offset number From the centre, -1 to 1.
+---@param color pw.Color
+local function add_line(shape, even, along, across, offset, color)
+  local r, g, b, alpha = color:unpack()
+  local half, line = math.sqrt(1 - offset ^ 2), {}
+  for i, stop in ipairs(STOPS) do
+    local vertex, inside = { 0, 0, 0 }, half ^ 2 * (1 - stop ^ 2)
+    vertex[along], vertex[across] = stop * half, offset
+    line[i] = #shape.vertices + 1
+    shape.vertices[line[i]] = vertex
+    shape.colors[line[i]] = { r, g, b, alpha * (even and math.min(2 * inside, 1) or inside ^ 3) }
+  end
+  shape.lines[#shape.lines + 1] = line
+end
+
+---@param shape table
+---@param view pw.GridView
+---@param along integer
+---@param across integer
+---@param middle number The centre, on the axis across the lines.
+local function add_lines(shape, view, along, across, middle)
+  local first = math.ceil((middle - view.radius) / view.step)
+  for count = 0, math.floor(2 * view.radius / view.step) do
+    local index = first + count
+    local offset = (index * view.step - middle) / view.radius
+    local color = index == 0 and view.axes and AXIS_COLORS[along] or view.color
+    if math.abs(offset) < 1 then
+      add_line(shape, view.even, along, across, offset, color:with_alpha(color.a * strength_of(view, index)))
+    end
+  end
+end
+
+---The lines on a disc of radius 1.
+---@param view pw.GridView
+---@return pw.Mesh?
+local function mesh_of(view)
+  local shape, axes = { vertices = {}, colors = {}, lines = {} }, PLANES[view.plane]
+  add_lines(shape, view, axes[1], axes[2], view.v)
+  add_lines(shape, view, axes[2], axes[1], view.u)
+  return shape.lines[1] and pw.mesh.new(shape)
+end
+
+---Turning the camera leaves the view as it was but for rounding, and must not build the lines again.
+---@param old table
+---@param new pw.GridView
+local function same_view(old, new)
+  for key, value in pairs(new) do
+    local slack = key == "point" and 1e-3 * value or key == "step" and 0 or 1e-3 * new.point
+    if old[key] ~= value and not (math.type(old[key]) and math.abs(old[key] - value) < slack) then return false end
+  end
+  return true
+end
+
+---Moves the disc back along the lines of sight, which changes its depth and not its picture.
+---@param lines pw.Object
+---@param view pw.GridView
+---@param centre pw.Vec3
+local function place(lines, view, centre)
+  local eye = pw.camera.position
+  local back = view.even and pw.camera.target - eye or centre - eye
+  local fraction = SUNK * view.point / math.max(back:length(), view.point)
+  local position, scale = centre + back * fraction, view.radius * (view.even and 1 or 1 + fraction)
+  if lines.position ~= position or lines.scale.x ~= scale then lines:set { position = position, scale = scale } end
+end
+
+---@class pw.Grid: pw.Tool
+---@field plane "xz"|"xy"|"yz"
+---@field unit number Steps are this times a power of ten.
+---@field color string "auto" suits the background.
+---@field axes boolean Whether the lines through the origin have their axes' colours.
+---@field visible boolean
+---@field step fun(): number The world distance between the finest lines that show clearly, for snapping.
+
+local SETTINGS = {
+  plane = { "xz", "xy", "yz" },
+  unit = { type = "number", default = 1 },
+  color = { type = "string", default = "auto" },
+  axes = { type = "boolean", default = true },
+  visible = { type = "boolean", default = true },
+}
+
+---@type fun(options?: table): pw.Grid
+return tool("pickwire.grid", SETTINGS, function(scope, settings)
+  local lines = scope:add { pick = false, lit = false, color = "white", alpha_mode = "blend", layer = -1e6 }
+  local shown = {}
+  local function follow_camera()
+    if lines.visible ~= settings.visible then lines.visible = settings.visible end
+    if not settings.visible then return end
+    local view, centre = view_of(settings)
+    if not same_view(shown, view) then
+      shown, lines.mesh = view, mesh_of(view)
+    end
+    place(lines, shown, centre)
+  end
+  pw.on("before_draw", follow_camera)
+  return {
+    step = function()
+      local view = view_of(settings)
+      return view.step / view.point < 1.5 * FINEST and 10 * view.step or view.step
+    end,
+  }
+end)
