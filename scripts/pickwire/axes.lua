@@ -74,7 +74,7 @@ end
 
 local SETTINGS = {
   place = { "bottom_left", "bottom_right", "top_left", "top_right", "origin" },
-  size = { type = "number", default = 36 },
+  size = { type = "size", default = 36 },
   visible = { type = "boolean", default = true },
 }
 
@@ -97,4 +97,5 @@ return tool("pickwire.axes", SETTINGS, function(scope, settings)
       shown[i] = tip * settings.size
     end
   end)
+  return {}
 end)

@@ -25,7 +25,7 @@ local SUNK = 3 -- Points behind the plane, so that what lies in the plane covers
 ---@param settings table
 ---@return pw.Color
 local function line_color(settings)
-  if settings.color ~= "auto" then return pw.color(settings.color) end
+  if settings.color then return pw.color(settings.color) end
   local background = pw.window.background
   return 0.3 * background.r + 0.6 * background.g + 0.1 * background.b > 0.5 and ON_LIGHT or ON_DARK
 end
@@ -40,8 +40,7 @@ local function view_of(settings)
   local centre, even = pw.vec3(target), camera.projection == "orthographic"
   local seen = even and camera.height or 2 * camera.position:distance(centre) * math.tan(math.rad(camera.fov) / 2)
   local point = math.max(seen, 1e-30) / math.max(window.height, 1)
-  local unit = settings.unit > 0 and settings.unit < math.huge and settings.unit or 1
-  local step = unit * 10 ^ math.ceil(math.log(FINEST * point / unit, 10))
+  local step = settings.unit * 10 ^ math.ceil(math.log(FINEST * point / settings.unit, 10))
   local reach = point * math.sqrt(window.width ^ 2 + window.height ^ 2) * (even and 0.75 or 1.1)
   return {
     plane = settings.plane,
@@ -139,15 +138,15 @@ end
 ---@class pw.Grid: pw.Tool
 ---@field plane "xz"|"xy"|"yz"
 ---@field unit number Steps are this times a power of ten.
----@field color string "auto" suits the background.
+---@field color? string|pw.Color With none, it suits the background.
 ---@field axes boolean Whether the lines through the origin have their axes' colours.
 ---@field visible boolean
 ---@field step fun(): number The world distance between the finest lines that show clearly, for snapping.
 
 local SETTINGS = {
   plane = { "xz", "xy", "yz" },
-  unit = { type = "number", default = 1 },
-  color = { type = "string", default = "auto" },
+  unit = { type = "size", default = 1 },
+  color = { type = "color" },
   axes = { type = "boolean", default = true },
   visible = { type = "boolean", default = true },
 }

@@ -48,9 +48,9 @@ end
 stage.case("round shapes are smooth, and flat with a crease angle of 0", function()
   for _, mesh in ipairs { "sphere", "cylinder", "cone" } do
     local shape = pw.add { mesh = mesh, scale = 220 }
-    t.ok(largest_step(140, 115, 205) <= 3, mesh)
+    t.near(largest_step(140, 115, 205), 0, 3, mesh)
     shape.crease_angle = 0
-    t.ok(largest_step(140, 115, 205) > 5, mesh)
+    t.ok(largest_step(140, 115, 205) > 5, mesh .. " in facets")
     shape:remove()
   end
 end)

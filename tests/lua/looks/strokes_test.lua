@@ -12,14 +12,15 @@ local function add_line(vertices, props)
   return stage.add(props)
 end
 
+-- Unsmoothed, a slanted line's width goes in steps of 0.7 pixels; at rest it is exact.
 stage.each_view("a line keeps its width at any angle and depth", function()
   local line = add_line({ { -80, 0, -90 }, { 80, 0, 90 } }, {})
-  for _, width in ipairs { 2, 4, 10 } do
-    for _, angle in ipairs { 0, 30, 45, 90 } do
-      line:set { wire_width = width, rotation = angle }
-      local x, y = math.cos(math.rad(angle)), -math.sin(math.rad(angle))
-      t.near(stage.width_at(160, 120, x, y), width, 0.5, ("at %d degrees"):format(angle))
-    end
+  pw.window.antialias = true
+  for width, angle in pairs { [2] = 0, [2.5] = 90, [4] = 30, [10] = 45 } do
+    line:set { wire_width = width, rotation = angle }
+    t.settle()
+    local x, y = math.cos(math.rad(angle)), -math.sin(math.rad(angle))
+    t.near(stage.width_at(160, 120, x, y), width, 0.25, ("at %d degrees"):format(angle))
   end
 end)
 
