@@ -35,14 +35,14 @@ t.case("a click runs an action, a save changes it, and an idle window sleeps", f
   display:run "xdotool mousemove 100 100 click 1"
   display:expect_pixel(100, 100, "#00ff00")
   t.write(scene.main, (SCENE:gsub("COLOR", "blue")))
-  display:expect_pixel(200, 15, "#15181d") -- The notice of the reload.
+  display:expect_pixel(200, 284, "#15181d") -- The notice of the reload.
   t.equal(display:pixel(100, 100), "#00ff00")
   display:run "xdotool click 1"
   display:expect_pixel(100, 100, "#0000ff")
   display:run "xdotool key ctrl+z"
   display:expect_pixel(100, 100, "#00ff00")
 
-  display:expect_pixel(200, 15, "#000000")
+  display:expect_pixel(200, 284, "#000000")
   support.eventually(function()
     local before = wake_ups(scene)
     support.sleep(0.5)

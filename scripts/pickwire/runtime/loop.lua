@@ -49,13 +49,13 @@ local function has_news(now) return watcher.update(now) or processes.ended() ~= 
 ---@param now number
 local function deliver_news(now)
   if not has_news(now) then return end
-  watcher.deliver()
-  processes.deliver()
   local waiting = deferred
   deferred = {}
   for _, fn in ipairs(waiting) do
     errors.call(fn)
   end
+  watcher.deliver()
+  processes.deliver()
 end
 
 ---Runs one frame in virtual time, without sleeping.

@@ -25,8 +25,11 @@ local function title_for(file)
   return ("%s - Pickwire"):format(name == "main.lua" and path.name(path.folder(file)) or name)
 end
 
+---A frame later, so that the new picture does not wait for the notice's font and shaders.
 ---@param counts table
-local function show_notice(counts) require("pickwire.runtime.devtools.notice").show(counts) end
+local function show_notice(counts)
+  loop.defer(function() require("pickwire.runtime.devtools.notice").show(counts) end)
+end
 
 ---@param counts table
 local function print_notice(counts)

@@ -24,7 +24,7 @@ function notice.show(counts)
   local own = card.new(LAYER, false)
   local title, detail = "Reloaded  ", notice.describe(counts)
   local row = { { title, card.colors.green }, { detail, card.colors.text } }
-  own:draw { rows = { row }, columns = #title + #detail, anchor = { 0.5, 0 }, accent = card.colors.green }
+  own:draw { rows = { row }, columns = #title + #detail, anchor = { 0.5, 1 }, accent = card.colors.green }
   own.scope:run(pw.after, SECONDS, function() own:close() end)
   shown = own
 end
