@@ -7,89 +7,111 @@ local FONT = { font_size = 13 }
 local LINE, MARGIN, GAP, COLUMN_GAP = 21, 20, 18, 36 -- Points.
 
 local CAMERA = {
-  orbit = { { "drag", "Turn around the point" }, { "right drag, shift+drag", "Pan" }, { "wheel", "Zoom" } },
-  pan = { { "drag", "Pan" }, { "wheel", "Zoom" } },
+  orbit = {
+    { "drag", "Turn around the point" },
+    { "right_drag", "Pan" },
+    { "shift+drag", "Pan" },
+    { "wheel", "Zoom" },
+  },
+  pan = { { "drag", "Pan" }, { "right_drag", "Pan" }, { "wheel", "Zoom" } },
   fly = {
     { "drag", "Look around" },
     { "W, A, S, D", "Fly; faster with shift" },
     { "E, Q", "Rise, sink" },
-    { "middle drag", "Pan" },
+    { "middle_drag", "Pan" },
     { "wheel", "Approach" },
   },
 }
 
----@alias pw.HelpRow {[1]: string, [2]: string?} A gesture and what it does, or a heading.
+---@alias pw.HelpRow {[1]: string, [2]: string?} Gestures and what they do, or a heading.
 
----@param binding pw.BindingInfo
----@return string gesture, string meaning
-local function describe(binding)
-  local gesture = binding.gesture:gsub("_", " "):gsub("%f[%w]%l%d*$", string.upper)
-  local meaning = binding.label or binding.action or binding.source:match "[^/]*$"
-  return binding.tag and ("%s on %s"):format(gesture, binding.tag) or gesture, meaning
+---@param gesture string
+---@param tag? string
+---@return string
+local function spelled(gesture, tag)
+  local text = gesture:gsub("_", " "):gsub("%f[%w]%l%d*$", string.upper)
+  return tag and ("%s on %s"):format(text, tag) or text
 end
 
----Bindings that mean the same share a row.
----@param rows pw.HelpRow[]
----@param heading string
----@param wanted fun(priority: number): boolean
-local function add_bindings(rows, heading, wanted)
-  local by_meaning = {}
-  for _, binding in ipairs(pw.bindings()) do
-    local gesture, meaning = describe(binding)
-    local row = by_meaning[meaning]
-    if wanted(binding.priority) and row then
+---Gestures that mean the same share a row.
+---@param section pw.HelpRow[]
+---@param gesture string
+---@param meaning string
+local function add_row(section, gesture, meaning)
+  for _, row in ipairs(section) do
+    if row[2] == meaning then
       row[1] = row[1] .. ", " .. gesture
-    elseif wanted(binding.priority) then
-      if not next(by_meaning) then rows[#rows + 1] = { heading } end
-      by_meaning[meaning] = { gesture, meaning }
-      rows[#rows + 1] = by_meaning[meaning]
+      return
     end
   end
+  section[#section + 1] = { gesture, meaning }
 end
 
----@return pw.HelpRow[]
-local function all_rows()
-  local rows = {}
-  add_bindings(rows, "This scene", function(priority) return priority >= 0 end)
-  add_bindings(rows, "Tools", function(priority) return priority < 0 and priority > -2 end)
-  local camera = CAMERA[pw.camera.controls]
-  if camera then
-    rows[#rows + 1] = { "Camera" }
-    table.move(camera, 1, #camera, #rows + 1, rows)
+---What works now: a gesture that another binding always takes is left out.
+---@return pw.HelpRow[][] sections Each starts with its heading.
+local function all_sections()
+  local scene, tools, camera, general = { { "This scene" } }, { { "Tools" } }, { { "Camera" } }, { { "General" } }
+  local bindings, winners = pw.bindings(), {}
+  for _, binding in ipairs(bindings) do
+    local gesture = spelled(binding.gesture, binding.tag)
+    local best = winners[gesture]
+    if not binding.conditional and (not best or binding.priority >= best.priority) then winners[gesture] = binding end
   end
-  add_bindings(rows, "General", function(priority) return priority <= -2 end)
-  return rows
+  for _, binding in ipairs(bindings) do
+    local gesture = spelled(binding.gesture, binding.tag)
+    local best = winners[gesture] or binding
+    if best == binding or binding.conditional and binding.priority >= best.priority then
+      local section = binding.priority >= 0 and scene or binding.priority > -2 and tools or general
+      add_row(section, gesture, binding.label or binding.action or (binding.source or ""):match "[^/]*$")
+    end
+  end
+  for _, row in ipairs(CAMERA[pw.camera.controls] or {}) do
+    if not winners[spelled(row[1])] then add_row(camera, spelled(row[1]), row[2]) end
+  end
+  return { scene, tools, camera, general }
 end
 
----Lays rows out from the top down, in as many columns as the window's height calls for.
----@param rows pw.HelpRow[]
----@return {rows: table[], keys: number, width: number}[] columns Each row with its `y`.
----@return number height
-local function lay_out(rows)
+---@class pw.HelpColumn
+---@field rows table[] Each with its `y`.
+---@field keys number The width of its gestures.
+---@field meanings number
+---@field height number
+
+---@param column pw.HelpColumn
+---@param row pw.HelpRow
+local function append(column, row)
+  local y = column.height + ((row[2] or column.height == 0) and 0 or LINE // 2)
+  table.insert(column.rows, { row[1], row[2], y = y })
+  column.keys = math.max(column.keys, math.ceil((pw.measure_text(row[1], FONT))))
+  column.meanings = math.max(column.meanings, math.ceil((pw.measure_text(row[2] or "", FONT))))
+  column.height = y + LINE
+end
+
+---Fills columns from the top down. A section that would end far down starts a new one.
+---@param sections pw.HelpRow[][]
+---@return pw.HelpColumn[]
+local function lay_out(sections)
   local room = math.max(3 * LINE, pw.window.height - 4 * MARGIN)
-  local columns, y, height = {}, math.huge, 0
-  for _, row in ipairs(rows) do
-    y = y + (row[2] and 0 or LINE // 2)
-    if y + (row[2] and 1 or 2) * LINE > room then
-      columns[#columns + 1], y = { rows = {}, keys = 0, meanings = 0 }, 0
+  local columns = {}
+  for _, section in ipairs(sections) do
+    for i, row in ipairs(section[2] and section or {}) do
+      local height = columns[1] and columns[#columns].height or math.huge
+      local whole = i == 1 and height > room / 3 and height + #section * LINE > 0.8 * room
+      if whole or height + LINE > room then
+        columns[#columns + 1] = { rows = {}, keys = 0, meanings = 0, height = 0 }
+      end
+      append(columns[#columns], row)
     end
-    local column = columns[#columns]
-    table.insert(column.rows, { row[1], row[2], y = y })
-    column.keys = math.max(column.keys, math.ceil((pw.measure_text(row[1], FONT))))
-    column.meanings = math.max(column.meanings, math.ceil((pw.measure_text(row[2] or "", FONT))))
-    column.width = column.keys + GAP + column.meanings
-    y = y + LINE
-    height = math.max(height, y)
   end
-  return columns, height
+  return columns
 end
 
 ---@param scope pw.Scope
 ---@return pw.Object panel
 ---@return number width
 local function build(scope)
-  local columns, height = lay_out(all_rows())
-  local panel = scope:add { space = "screen", layer = LAYER, color = card.BACKGROUND }
+  local columns, height = lay_out(all_sections()), 0
+  local panel = scope:add { space = "screen", layer = LAYER, color = pw.color(card.BACKGROUND):with_alpha(1) }
   local function label(text, x, y, color)
     local position = { x, MARGIN + y }
     scope:add({ parent = panel, text = text, position = position, color = color, layer = LAYER + 1 }):set(FONT)
@@ -100,7 +122,7 @@ local function build(scope)
       label(row[1], x, row.y, row[2] and card.ACCENT or card.FAINT)
       if row[2] then label(row[2], x + column.keys + GAP, row.y, card.TEXT) end
     end
-    x = x + column.width + COLUMN_GAP
+    x, height = x + column.keys + GAP + column.meanings + COLUMN_GAP, math.max(height, column.height)
   end
   local width = x - COLUMN_GAP + MARGIN
   height = height + 2 * MARGIN - (LINE - FONT.font_size) // 2

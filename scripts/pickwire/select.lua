@@ -186,16 +186,26 @@ local function bind(gesture, label, fn, when)
   pw.bind(gesture, fn, { label = label, when = when, undo = false, priority = -1 })
 end
 
+---@param e pw.Event
+---@return boolean
+local function starts_on_nothing_draggable(e)
+  local object = e.object
+  while object and not object.draggable do
+    object = object.parent
+  end
+  return object == nil
+end
+
 function Selector:bind_pointer()
   local function click(e) self:click(e) end
   bind("click", "Select; again for what is behind", click)
   bind("shift+click", "Add to the selection", click)
   bind("ctrl+click", "Select or deselect", click)
-  local function bind_area(gesture, label, shape, how)
-    bind(gesture, label, function(e) self:drag(e, shape, how) end)
+  local function bind_area(gesture, label, shape, how, when)
+    bind(gesture, label, function(e) self:drag(e, shape, how) end, when)
   end
   local plain = self.settings.drag
-  if plain ~= "camera" then bind_area("drag", "Select by " .. plain, plain, "set") end
+  if plain ~= "camera" then bind_area("drag", "Select by " .. plain, plain, "set", starts_on_nothing_draggable) end
   local shape = plain == "lasso" and "lasso" or "box"
   bind_area("shift+drag", "Add by " .. shape, shape, "add")
   bind_area("ctrl+drag", "Deselect by " .. shape, shape, "remove")

@@ -45,8 +45,9 @@ function Handles:add(kind, axis, parts)
   local group = self.scope:add { parent = self.root, name = axis and kind .. " " .. ("xyz"):sub(axis, axis) or kind }
   local handle = { kind = kind, axis = axis, object = group, parts = {}, color = pw.color(COLORS[axis] or NEUTRAL) }
   for _, props in ipairs(parts) do
-    local alpha = props.alpha or 1
+    local alpha = props.alpha or card.SHEER
     props.alpha, props.parent, props.lit, props.depth_test = nil, group, false, "always"
+    props.depth_write = false
     props.layer, props.wire_width = card.LAYER + (kind == "plane" and 0 or 1), props.wire_width or WIDTH
     handle.parts[self.scope:add(props)] = alpha
   end

@@ -22,6 +22,7 @@ Drawing.__index = Drawing
 function Drawing.new(scope)
   local function add(props)
     props.pick, props.lit, props.depth_test, props.layer = false, false, "always", card.LAYER - 4
+    props.depth_write = false
     return scope:add(props)
   end
   local self = { scope = scope, points = {}, note = card.note(scope, card.LAYER - 2) }
@@ -78,6 +79,7 @@ end
 function Drawing:show(points, text, color, snapped)
   local old = self.points
   if points[1] ~= old[1] or points[2] ~= old[2] or points[3] ~= old[3] then self:shape(points) end
+  color = pw.color(color):with_alpha(card.SHEER)
   self.line.color, self.dots.color, self.cursor.color = color, color, color
   local x, y = in_window(snapped and points[#points])
   self.cursor.visible = x ~= nil

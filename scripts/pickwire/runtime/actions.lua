@@ -74,20 +74,54 @@ local function finish(step, ...)
   return ...
 end
 
+local open_steps = 0
+
+local COUNTED = setmetatable({}, { __close = function() open_steps = open_steps - 1 end })
+
+---Calls `fn` for a caller that has just begun or resumed a step of the history.
+---@param fn function
+---@return any ...
+function actions.inside_step(fn, ...)
+  open_steps = open_steps + 1
+  local _ <close> = COUNTED
+  return fn(...)
+end
+
+local Pause = {
+  __close = function(pause)
+    for _ = 1, pause.steps do
+      history.resume()
+    end
+    open_steps = pause.steps
+  end,
+}
+
+---Calls `fn` with the open steps set aside, so that none records what it does.
+---@param fn function
+---@return any ...
+local function outside_steps(fn, ...)
+  local _ <close> = setmetatable({ steps = open_steps }, Pause)
+  for _ = 1, open_steps do
+    history.suspend()
+  end
+  open_steps = 0
+  return fn(...)
+end
+
 ---@param action pw.Action
 ---@param e table
 ---@return any ...
 function actions.perform(action, e)
-  if not action.undo then return action.fn(e) end
+  if not action.undo then return outside_steps(action.fn, e) end
   local _ <close> = actions.edit()
   history.begin(action.name)
   local step <close> = setmetatable({}, Step)
-  return finish(step, action.fn(e))
+  return finish(step, actions.inside_step(action.fn, e))
 end
 
 ---@param name string
 ---@return pw.Action?
-local function find(name)
+function actions.find(name)
   local list = definitions[name]
   for i = list and #list or 0, 1, -1 do
     if not list[i].off then return list[i] end
@@ -97,11 +131,11 @@ end
 ---@param name string
 ---@return pw.Action
 function actions.get(name)
-  local action = find(name)
+  local action = actions.find(name)
   if action then return action end
   local names = {}
   for other in pairs(definitions) do
-    names[other] = find(other)
+    names[other] = actions.find(other)
   end
   return arguments.unknown("action", name, names, "pw.action must define it first") --[[@as pw.Action]]
 end

@@ -45,6 +45,14 @@ local function how(input, button)
   return text ~= "" and text or nil
 end
 
+---@param input table
+---@return string
+local function key_name(input)
+  local held = { ctrl = input.ctrl, shift = input.shift, alt = input.alt }
+  held[input.key] = nil
+  return gestures.prefix(held) .. input.key
+end
+
 ---@type table<string, fun(input: table): any[]>
 local CALLS = {
   move = function(e) return { "move", e.x, e.y, how(e) } end,
@@ -53,8 +61,8 @@ local CALLS = {
   wheel = function(e)
     return { "wheel", e.x, e.y, e.dy, how(e) or e.dx ~= 0 and "left" or nil, e.dx ~= 0 and e.dx or nil }
   end,
-  key_down = function(e) return { "key_down", gestures.prefix(e) .. e.key, e.repeated or nil } end,
-  key_up = function(e) return { "key_up", gestures.prefix(e) .. e.key } end,
+  key_down = function(e) return { "key_down", key_name(e), e.repeated or nil } end,
+  key_up = function(e) return { "key_up", key_name(e) } end,
   text = function(e) return { "text", e.text } end,
   file_drop = function(e) return { "drop_files", e.paths } end,
   resize = function(e) return { "resize", e.width, e.height, e.scale } end,

@@ -21,7 +21,7 @@ local LASSO_STEP = 3 -- Points. Closer ones add work and no shape.
 ---@param color pw.Color
 ---@return pw.Area
 function Area.new(scope, shape, x, y, color)
-  local fill = scope:add { space = "screen", pick = false, layer = card.LAYER, color = color:with_alpha(0.12) }
+  local fill = scope:add { space = "screen", pick = false, layer = card.LAYER, color = color:with_alpha(0.04) }
   local line = scope:add { parent = fill, layer = card.LAYER + 1, color = color, wire_width = 1.5 }
   local area = { scope = scope, is_lasso = shape == "lasso", points = { { x, y } }, fill = fill, line = line }
   return setmetatable(area, Area)

@@ -20,7 +20,7 @@ local Elements = {}
 Elements.__index = Elements
 
 local PLURAL = { face = "faces", edge = "edges", vertex = "vertices" }
-local FACE_ALPHA = 0.6
+local FACE_ALPHA = 0.7
 
 ---@param element pw.Element
 ---@return integer
@@ -104,7 +104,7 @@ function Elements:draw(object, part)
   if not ok then return false end
   if not part.mark or part.mark.removed then
     part.scope = part.scope or self.scope:run(pw.scope)
-    part.mark = part.scope:add { parent = object, pick = false, lit = false, wire_width = 3, point_size = 8 }
+    part.mark = part.scope:add { parent = object, pick = false, lit = false, wire_width = 2.5, point_size = 8 }
   end
   part.mark:set { mesh = mesh, layer = object.layer + 1, cull = object.cull, winding = object.winding }
   part.version = part.mesh.version

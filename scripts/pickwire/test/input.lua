@@ -132,20 +132,32 @@ function input.wheel(x, y, steps, held, sideways)
   send(fields, "wheel")
 end
 
+---@param key string
+---@param down boolean
+---@return table
+local function key_fields(key, down)
+  local fields = gestures.key(key) --[[@as table]]
+  if type(fields[fields.key]) == "boolean" then fields[fields.key] = down end -- It is a modifier itself.
+  return fields
+end
+
 ---Presses and releases a key.
 ---@param key string Such as "ctrl+z".
-function input.key(key) send(gestures.key(key), "key_down", "key_up") end
+function input.key(key)
+  push("key_down", key_fields(key, true))
+  send(key_fields(key, false), "key_up")
+end
 
 ---@param key string
 ---@param repeated? boolean As a key that is held sends it.
 function input.key_down(key, repeated)
-  local fields = gestures.key(key) --[[@as table]]
+  local fields = key_fields(key, true)
   fields.repeated = repeated
   send(fields, "key_down")
 end
 
 ---@param key string
-function input.key_up(key) send(gestures.key(key), "key_up") end
+function input.key_up(key) send(key_fields(key, false), "key_up") end
 
 ---@param text string
 function input.text(text)

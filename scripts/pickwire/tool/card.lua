@@ -2,10 +2,12 @@
 local pw = require "pickwire"
 
 local card = {
-  BACKGROUND = "#15181df2",
+  BACKGROUND = "#12151afc",
   TEXT = "#eceff4",
   FAINT = "#98a2b3",
   ACCENT = "#ffb02e",
+  -- For what lies over the world. Nearly opaque and with no depth, it leaves the outlines of things beneath it whole.
+  SHEER = 0.99,
   LAYER = 1e6, -- Of what tools show; tooltips and the list of bindings lie higher.
 }
 

@@ -85,6 +85,27 @@ t.case("nested actions are one step; plain handlers and undo = false leave none"
   t.equal({ a.x, a.layer }, { 300, 2 })
 end)
 
+t.case("undo = false holds inside another action and inside a drag", function()
+  local a = tile(100, { draggable = true })
+  pw.action("count", function() a.layer = a.layer + 1 end, { undo = false })
+  pw.bind("drag", "tile", "count")
+  pw.bind("a", function()
+    pw.run "count"
+    a.y = 300
+  end)
+  t.drag(100, 100, 200, 100)
+  t.key "a"
+  t.ok(pw.undo() and pw.undo())
+  t.equal({ a.position, a.layer }, { { 100, 100 }, 2 })
+end)
+
+t.case("a modifier can be bound as a key", function()
+  local count = 0
+  pw.bind("shift", function() count = count + 1 end)
+  t.key "shift"
+  t.equal({ count, pw.pointer.shift }, { 1, false })
+end)
+
 t.case("an action that raises is rolled back, and its error keeps its line", function()
   local a = tile(100)
   pw.action("fail", function()
@@ -126,6 +147,8 @@ t.case("bindings are listed, and F1 shows them until Escape", function()
   pw.action("paint", function() end)
   pw.bind("Shift+left_click", "tile", "paint")
   local list = pw.bindings()
+  t.contains(list[#list].source, "actions_test.lua:")
+  list[#list].source = nil
   t.equal(list[#list], { gesture = "shift+click", tag = "tile", action = "paint", priority = 0, conditional = false })
   t.key "f1"
   t.ok(t.pixel(640, 360) < 255)

@@ -141,6 +141,16 @@ t.case("a binding keeps its drag when the modifier is let go or its condition en
   t.ok(pw.camera.position.x ~= 0)
 end)
 
+t.case("a binding with a modifier takes the place of draggable", function()
+  stage.look()
+  local cube = stage.box("cube", 0, 0, { draggable = true })
+  pw.bind("alt+drag", function(e) cube.layer = cube.layer + e.dx end)
+  t.drag(640, 360, 660, 360, "alt")
+  t.equal({ cube.x, cube.layer }, { 0, 20 })
+  t.drag(640, 360, 660, 360, "shift")
+  t.near(cube.x, 0.2)
+end)
+
 t.case("a child that stops the start keeps the drag from its draggable parent", function()
   stage.look()
   local panel = stage.box("panel", 0, 0, { draggable = true })

@@ -151,7 +151,23 @@ function bindings.fire(binding, e) return (errors.call(perform, binding, e)) end
 ---@field label? string
 ---@field priority number
 ---@field conditional boolean Whether it has a `when`.
----@field source? string The "file:line" of a bound function.
+---@field source? string The "file:line" of its function.
+
+---@param binding pw.Binding
+---@return pw.BindingInfo
+local function describe(binding)
+  local name = type(binding.action) == "string" and binding.action --[[@as string]] or nil
+  local action = not name and binding.action or name and actions.find(name)
+  return {
+    gesture = binding.gesture.name,
+    tag = binding.tag,
+    action = name,
+    label = binding.label,
+    priority = binding.priority,
+    conditional = binding.when ~= nil,
+    source = action and arguments.source(action.fn) or nil,
+  }
+end
 
 ---Every binding, oldest first.
 ---@return pw.BindingInfo[]
@@ -165,18 +181,7 @@ function bindings.list()
   table.sort(all, function(a, b) return a.number < b.number end)
   local infos = {}
   for _, binding in ipairs(all) do
-    local named = type(binding.action) == "string"
-    infos[#infos + 1] = not binding.off
-        and {
-          gesture = binding.gesture.name,
-          tag = binding.tag,
-          action = named and binding.action or nil,
-          label = binding.label,
-          priority = binding.priority,
-          conditional = binding.when ~= nil,
-          source = not named and arguments.source(binding.action.fn) or nil,
-        }
-      or nil
+    if not binding.off then infos[#infos + 1] = describe(binding) end
   end
   return infos
 end

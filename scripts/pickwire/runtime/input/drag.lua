@@ -58,6 +58,20 @@ local function find_takers(self)
   return taker, nil
 end
 
+---Whether a binding such as "alt+drag" gives the drag another meaning than moving a draggable object.
+---@param self pw.Drag
+---@param subject? pw.Object
+---@return boolean
+local function has_own_meaning(self, subject)
+  if not (self.press.ctrl or self.press.shift or self.press.alt) then return false end
+  for _, link in ipairs(self.route) do
+    if not link.object.removed and bindings.find("drag", link.tags, self.probe(link.object), self.verdicts) then
+      return true
+    end
+  end
+  return self.route.scene and bindings.find("drag", nil, self.probe(subject), self.verdicts) ~= nil
+end
+
 ---@param self pw.Drag
 ---@param event_type string
 ---@param hit? pw.Hit
@@ -91,7 +105,7 @@ local function within_step(part, is_last, ...)
   do
     local _ <close> = actions.edit()
     history.resume()
-    local go_on = part(self, ...)
+    local go_on = actions.inside_step(part, self, ...)
     if go_on and not is_last then return history.suspend() end
     active, hover.state.dragging = nil, false
     if go_on then return history.commit() end
@@ -136,6 +150,7 @@ function drag.begin(press, way)
   self.way = self.start * 0
   local taker, draggable = find_takers(self)
   local subject = press.object and not press.object.removed and press.object or nil
+  if draggable and has_own_meaning(self, subject) then draggable = nil end
   self.carried = taker ~= nil or way.scene and is_bound(self, subject)
   self.dragged, self.route.last = taker or subject, way.last and not self.carried
   self.start, self.travel = drag_plane(press.x, press.y, press.hit, draggable and way[draggable].object.draggable)
