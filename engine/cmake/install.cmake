@@ -6,6 +6,19 @@ set(resources ${PROJECT_BINARY_DIR}/share/pickwire)
 file(MAKE_DIRECTORY ${resources})
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scripts/examples ${resources}/examples SYMBOLIC)
 
+# The editor's stubs take their types from the Lua library itself, all but its init.lua, which they stand in for.
+install(DIRECTORY scripts/stubs DESTINATION share/pickwire COMPONENT stubs MESSAGE_NEVER OPTIONAL)
+install(DIRECTORY scripts/pickwire DESTINATION share/pickwire/stubs COMPONENT stubs MESSAGE_NEVER
+        REGEX "/scripts/pickwire/(init\\.lua|starter)$" EXCLUDE)
+file(GLOB_RECURSE stub_sources CONFIGURE_DEPENDS scripts/stubs/* scripts/pickwire/*)
+add_custom_command(
+  OUTPUT stubs.stamp
+  COMMAND ${CMAKE_COMMAND} -E rm -rf ${resources}/stubs
+  COMMAND ${CMAKE_COMMAND} --install . --component stubs --prefix ${PROJECT_BINARY_DIR} > stubs.stamp
+  DEPENDS ${stub_sources}
+  COMMENT "Copying the editor's stubs")
+add_custom_target(stubs ALL DEPENDS stubs.stamp)
+
 install(TARGETS pickwire RUNTIME DESTINATION bin)
 install(DIRECTORY scripts/examples DESTINATION share/pickwire)
 install(FILES docs/pickwire.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

@@ -1,5 +1,6 @@
 #include "platform/window_state.h"
 
+#include <dlfcn.h>
 #include <math.h>
 #include <string.h>
 
@@ -7,6 +8,23 @@ static const char *last_problem(void) {
     const char *description = NULL;
     glfwGetError(&description);
     return description ? description : "no reason given";
+}
+
+static int ignore_x_error(void *display, void *error) {
+    (void)display;
+    (void)error;
+    return 0;
+}
+
+// Xlib ends the program on any failed request, and another program can cause one by closing in the middle of a drop or
+// a paste. GLFW has loaded Xlib if it uses it.
+static void survive_x_errors(void) {
+    void *xlib = dlopen("libX11.so.6", RTLD_LAZY | RTLD_NOLOAD);
+    if (!xlib) return;
+    void *(*set_handler)(int (*handler)(void *display, void *error));
+    *(void **)&set_handler = dlsym(xlib, "XSetErrorHandler");
+    if (set_handler) set_handler(ignore_x_error);
+    dlclose(xlib);
 }
 
 static GLFWwindow *create(double width, double height) {
@@ -37,6 +55,7 @@ PwWindow *pw_window_open(double width, double height, PwError *err) {
         glfwTerminate();
         return NULL;
     }
+    survive_x_errors();
     glfwMakeContextCurrent(handle);
     glfwSwapInterval(1);
     PwWindow *window = pw_alloc(1, sizeof *window);
