@@ -6,7 +6,7 @@
 
 // Folds `value` into `hash`. Start from any constant.
 static inline uint64_t pw_hash(uint64_t hash, uint64_t value) {
-    hash = (hash * 0x9e3779b97f4a7c15U + 1) ^ value;
+    hash = (hash * 0x9e3779b97f4a7c15U + 0x632be59bd9b4e019U) ^ value;
     hash = (hash ^ (hash >> 32)) * 0xd6e8feb86659fd93U;
     return hash ^ (hash >> 32);
 }

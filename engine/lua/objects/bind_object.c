@@ -67,13 +67,15 @@ static void push_property(lua_State *L, PwSlot slot, const PwProperty *property)
     if (property->type == PW_TYPE_MESH && slot) pw_document_claim_mesh(document, slot);
     PwValue value = slot ? pw_document_get(document, slot, property) : property->initial;
     pw_lua_push_value(L, property, &value);
-    if (property->type == PW_TYPE_DATA && document->recording && lua_istable(L, -1) &&
-        !pw_document_is_passing(document, slot)) {
-        pw_lua_push_hook(L, "data_read");
-        lua_pushvalue(L, 1);
-        lua_pushvalue(L, -3);
-        lua_call(L, 2, 0);
-    }
+    if (property->type != PW_TYPE_DATA || !lua_istable(L, -1)) return;
+    // What the script does to this table may have to be taken back, by undo or when a run fails.
+    bool is_live = document->run && !pw_record(document, slot)->staged;
+    if (!is_live && (!document->recording || pw_document_is_passing(document, slot))) return;
+    pw_lua_push_hook(L, "data_read");
+    lua_pushvalue(L, 1);
+    lua_pushvalue(L, -3);
+    lua_pushboolean(L, is_live);
+    lua_call(L, 3, 0);
 }
 
 static int l_index(lua_State *L) {

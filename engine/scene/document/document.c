@@ -76,7 +76,14 @@ void pw_document_sort(const PwDocument *document, PwSlots *slots) {
     free(pairs);
 }
 
+static bool check_depth(const PwDocument *document, PwSlot parent, PwError *err) {
+    int depth = 0;
+    for (; parent; parent = pw_props(document, parent)->parent) depth++;
+    return depth <= PW_MAX_DEPTH || pw_fail(err, "an object can have at most %d ancestors", PW_MAX_DEPTH);
+}
+
 PwSlot pw_document_add(PwDocument *document, PwProps *props, uint64_t given, PwSource source, PwError *err) {
+    if (!check_depth(document, props->parent, err)) return 0;
     PwSlot slot = pw_slot_create(document, err);
     if (!slot) return 0;
     PwRecord *record = pw_record(document, slot);
@@ -158,6 +165,7 @@ bool pw_document_set(PwDocument *document, PwSlot slot, const PwProperty *proper
     change.after = *value;
     if (!(pw_value_difference(property, &change.before, value) & parts)) return true;
     if (property->passing) return write(document, &change);
+    if (property->type == PW_TYPE_OBJECT && !check_depth(document, value->slot, err)) return false;
     keep_declared(document, slot);
     bool may_end_passing =
         property->type == PW_TYPE_OBJECT || (property->type == PW_TYPE_BOOLEAN && property->inherited);

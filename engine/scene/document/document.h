@@ -6,6 +6,8 @@
 #include "scene/document/view.h"
 #include "scene/properties.h"
 
+#define PW_MAX_DEPTH 10000 // Ancestors of one object.
+
 typedef PW_ARRAY(PwSlot) PwSlots;
 
 // Where a script made an object.
@@ -96,7 +98,7 @@ void pw_document_remove(PwDocument *document, PwSlot slot);
 static inline PwValue pw_document_get(const PwDocument *document, PwSlot slot, const PwProperty *property) {
     return pw_property_get(property, pw_props(document, slot));
 }
-// Fails only for a parent that would make a cycle. Not for x, y and z: they are parts of the position.
+// Fails only for a parent that would make a cycle or lies too deep. Not for x, y and z: they are parts of the position.
 bool pw_document_set(PwDocument *document, PwSlot slot, const PwProperty *property, const PwValue *value, PwParts parts,
                      PwError *err);
 

@@ -17,6 +17,7 @@ local suspended = {} ---@type pickwire.Step[] Left open between the events of a 
 local steps, position, bytes = {}, 0, 0 ---@type pickwire.Step[], integer, integer The first `position` are done.
 local saved_at = 0 ---@type integer? The position at which the work was saved, while that can still be reached.
 local outside_run ---@type pickwire.Step[]? While a script loads: the steps that were open when it began.
+local run_step ---@type pickwire.Step? What that run does to the data of objects that it did not declare.
 local replaying = false
 
 local function redirect()
@@ -110,7 +111,9 @@ end
 
 ---@param object pw.Object
 ---@param data table
-function history.watch_data(object, data)
+---@param is_live boolean A script is loading, and has not declared this object.
+function history.watch_data(object, data, is_live)
+  if is_live and run_step then run_step:watch(object, data) end
   local step = open[#open]
   if step then step:watch(object, data) end
 end
@@ -154,16 +157,23 @@ function history.record(record)
 end
 
 function history.begin_run()
-  outside_run, open = open, {}
+  outside_run, open, run_step = open, {}, Step.new "run"
   redirect()
 end
 
 local function end_run()
-  open, outside_run = outside_run or open, nil
+  if run_step then run_step:free() end
+  open, outside_run, run_step = outside_run or open, nil, nil
   redirect()
 end
 
-history.abort_run = end_run
+function history.abort_run()
+  if run_step then
+    run_step:take_stock()
+    run_step:play(false, call_unrecorded)
+  end
+  end_run()
+end
 
 ---@param revision pickwire.DataRevision
 function history.commit_run(revision)
@@ -219,7 +229,8 @@ history.public = setmetatable({}, {
 
 function history.reset()
   methods.clear()
-  open, suspended, outside_run, saved_at, replaying = {}, {}, nil, 0, false
+  end_run()
+  open, suspended, saved_at, replaying = {}, {}, 0, false
   redirect()
 end
 
