@@ -104,12 +104,20 @@ static int l_fit(lua_State *L) {
     return 0;
 }
 
-// camera:project(point) -> x, y, distance in front of the camera
+// camera:project(point) -> x, y
 static int l_project(lua_State *L) {
     const PwScene *scene = use_camera(L);
     PwVec3 seen = pw_camera_project(&scene->camera, &scene->canvas, pw_lua_check_vec3(L, 2, "the point"));
-    for (int axis = 0; axis < 3; axis++) lua_pushnumber(L, seen.v[axis]);
-    return 3;
+    lua_pushnumber(L, seen.x);
+    lua_pushnumber(L, seen.y);
+    return 2;
+}
+
+// camera:depth(point) -> how far in front of the camera it is
+static int l_depth(lua_State *L) {
+    const PwScene *scene = use_camera(L);
+    lua_pushnumber(L, pw_camera_project(&scene->camera, &scene->canvas, pw_lua_check_vec3(L, 2, "the point")).z);
+    return 1;
 }
 
 static PwRay check_ray(lua_State *L) {
@@ -190,9 +198,9 @@ static void push_face(lua_State *L, const void *type, const char *name, const Pw
 }
 
 void pw_open_view(lua_State *L) {
-    static const luaL_Reg methods[] = {
-        {"set", l_set}, {"fit", l_fit}, {"project", l_project}, {"ray", l_ray}, {"unproject", l_unproject},
-        {NULL, NULL}};
+    static const luaL_Reg methods[] = {{"set", l_set},     {"fit", l_fit}, {"project", l_project},
+                                       {"depth", l_depth}, {"ray", l_ray}, {"unproject", l_unproject},
+                                       {NULL, NULL}};
     push_face(L, &camera_type, "pw.Camera", pw_view_properties, methods);
     lua_setfield(L, -2, "camera");
     push_face(L, &window_type, "pw.Window", pw_window_properties(), (luaL_Reg[]){{"set", l_set}, {NULL, NULL}});

@@ -47,9 +47,7 @@ static bool merge_property(Merge *merge, const PwDeclaration *old, PwSlot staged
     PwValue before = old->declared ? pw_property_get(property, old->declared) : live;
     PwParts changed = declared_difference(property, old->slot, &before, &new), taken = changed;
     // An equal value may still be a newer one, such as a function, or a built-in that the script has now edited.
-    if (pw_property_is_shared(property) && !declared_difference(property, old->slot, &live, &new) &&
-        (property->type != PW_TYPE_TOOLTIP || live.shared == before.shared))
-        taken = PW_ALL_PARTS;
+    if (pw_property_is_shared(property) && live.shared == before.shared) taken = PW_ALL_PARTS;
     PwParts different = pw_value_difference(property, &live, &new);
     if (different & taken) pw_slot_write(document, old->slot, property, &new, taken);
     if (changed) pw_revise_property(&merge->revision, old->slot, (uint8_t)(property - pw_properties), changed);

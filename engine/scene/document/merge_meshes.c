@@ -51,7 +51,7 @@ PwMap pw_merge_meshes(PwDocument *document, PwRevision *revision) {
     size_t kept = 0;
     for (size_t i = 0; i < new->meshes.count; i++) {
         PwDocumentMesh *mesh = pw_document_mesh(new->meshes.items[i]);
-        if (mesh->live_geometry && merge_mesh(document, mesh, revision))
+        if (mesh->live_geometry ? merge_mesh(document, mesh, revision) : mesh->history.declared_edits != 0)
             pw_map_at(&changed, (uintptr_t)mesh->mesh, true);
         pw_release(mesh->live_geometry);
         mesh->live_geometry = NULL;

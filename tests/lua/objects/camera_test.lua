@@ -50,7 +50,8 @@ end)
 
 t.case("project, ray and unproject agree with the geometry", function()
   camera:set { position = { 0, 0, 10 }, target = { 0, 0, 0 }, fov = 90 }
-  t.near({ camera:project { 5, 10, 0 } }, { 820, 0, 10 })
+  t.near({ camera:project { 5, 10, 0 } }, { 820, 0 })
+  t.equal({ camera:depth { 5, 10, 0 }, camera:depth { 0, 0, 12 } }, { 10, -2 })
   t.near({ camera:ray(1000, 360) }, { { 0, 0, 10 }, { 0.5 ^ 0.5, 0, -(0.5 ^ 0.5) } })
   t.near(camera:unproject(820, 0), { 5, 10, 0 })
   t.near(camera:unproject(640, 720, { point = { 0, -2, 0 }, normal = { 0, 1, 0 } }), { 0, -2, 8 })
@@ -61,10 +62,10 @@ end)
 t.case("switching projection keeps the apparent size, after a zoom too", function()
   camera:set { position = { 0, 0, 10 }, target = { 0, 0, 0 }, fov = 90 }
   camera.projection = "orthographic"
-  t.near(camera:project { 5, 0, 0 }, 820)
+  t.near((camera:project { 5, 0, 0 }), 820)
   camera.height = 10
   camera.projection = "perspective"
-  t.near(camera:project { 5, 0, 0 }, 1000)
+  t.near((camera:project { 5, 0, 0 }), 1000)
 end)
 
 t.case("a height that the script gives stands, in either order", function()

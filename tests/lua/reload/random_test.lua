@@ -78,6 +78,13 @@ local function picture()
   return table.concat(pixels)
 end
 
+local function expect_state(expected, identities, note)
+  local found = state(identities)
+  for i = 1, math.max(#found, #expected) do
+    t.equal(found[i], expected[i], ("%s\nobject %d"):format(note, i))
+  end
+end
+
 local SEEDS = tonumber(arg[1]) or 4
 
 for seed = 1, SEEDS do
@@ -96,7 +103,7 @@ for seed = 1, SEEDS do
     for _, expected in ipairs(reloaded) do
       t.scene(expected.source)
       pw.window.antialias = false
-      t.equal(expected.state, state(), expected.source)
+      expect_state(expected.state, false, expected.source)
       t.ok(expected.picture == picture(), expected.source)
     end
   end)
@@ -146,9 +153,9 @@ for seed = 1, SEEDS do
       end
       local before = state(true)
       t.ok(not t.edit(mutate(lines) .. '\nerror("", 0)'))
-      t.equal(state(true), before, "after a failed run")
+      expect_state(before, true, "after a failed run")
       assert(t.edit(source))
-      t.equal(state(true), before, source)
+      expect_state(before, true, source)
     end
   end)
 end
