@@ -86,7 +86,9 @@ static double fit_height(const Face *face, double em, double y) {
     double scale = em * face->unit, from = 0, from_fitted = 0;
     for (int i = 1; i < ZONE_COUNT; i++) {
         Zone zone = face->zones[i];
-        double fitted = round(zone.round * scale) / scale;
+        // Never much less than the true step from the zone below, or the tops of capitals would be squashed.
+        double fitted =
+            fmax(round(zone.round * scale), from_fitted * scale + round((zone.round - from) * scale)) / scale;
         if (y <= zone.round) return from_fitted + (fitted - from_fitted) * PW_MIN((y - from) / (zone.flat - from), 1);
         from = zone.round;
         from_fitted = fitted;

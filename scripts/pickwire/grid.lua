@@ -3,10 +3,11 @@ local pw = require "pickwire"
 local tool = require "pickwire.tool"
 
 local PLANES = { xz = { 1, 3, 2 }, xy = { 1, 2, 3 }, yz = { 2, 3, 1 } } -- Two axes in the plane, then its normal.
-local AXIS_COLORS = { pw.color "#e5534bc0", pw.color "#57ab5ac0", pw.color "#4c8eeac0" }
-local ON_DARK, ON_LIGHT = pw.color "#8b95a73c", pw.color "#4a556880"
+local AXIS_COLORS = { pw.color "#e5534be0", pw.color "#57ab5ae0", pw.color "#4c8eeae0" }
+local ON_DARK, ON_LIGHT = pw.color "#8b95a73c", pw.color "#4a5568a0"
 local FINEST = 8 -- Points between lines when they start to show.
 local MOST_LINES = 200 -- On each side of the centre.
+local FADE_GAPS = 36 -- How many of its own gaps a line reaches from the centre, in perspective.
 local STOPS = { -1, -0.8, -0.6, -0.3, 0, 0.3, 0.6, 0.8, 1 } -- Where a line has vertices, to carry its fade.
 local SUNK = 3 -- Points behind the plane, so that what lies in the plane covers the grid.
 
@@ -56,28 +57,19 @@ local function view_of(settings)
     centre
 end
 
----A line's strength follows the gap between it and its like, so nothing jumps when the step changes.
----@param view pw.GridView
----@param index integer The line's number of steps from the origin.
----@return number
-local function strength_of(view, index)
-  local gap = view.step / view.point * (index % 100 == 0 and 100 or index % 10 == 0 and 10 or 1)
-  return math.max(0, math.min(math.log(gap / FINEST, 10) / 1.7, 1))
-end
-
----A chord of the disc, fading towards its rim.
+---A chord of a disc, fading towards its rim.
 ---@param shape {vertices: number[][], colors: number[][], lines: integer[][]}
 ---@param even boolean
----@param along integer The axis that it follows.
----@param across integer
----@param offset number From the centre, -1 to 1.
+---@param axes integer[] The axis that it follows, and the one across it.
+---@param offset number From the centre.
+---@param radius number The disc's.
 ---@param color pw.Color
-local function add_line(shape, even, along, across, offset, color)
+local function add_line(shape, even, axes, offset, radius, color)
   local r, g, b, alpha = color:unpack()
-  local half, line = math.sqrt(1 - offset ^ 2), {}
+  local half, line = math.sqrt(1 - (offset / radius) ^ 2), {}
   for i, stop in ipairs(STOPS) do
     local vertex, inside = { 0, 0, 0 }, half ^ 2 * (1 - stop ^ 2)
-    vertex[along], vertex[across] = stop * half, offset
+    vertex[axes[1]], vertex[axes[2]] = stop * half * radius, offset
     line[i] = #shape.vertices + 1
     shape.vertices[line[i]] = vertex
     shape.colors[line[i]] = { r, g, b, alpha * (even and math.min(2 * inside, 1) or inside ^ 3) }
@@ -85,19 +77,23 @@ local function add_line(shape, even, along, across, offset, color)
   shape.lines[#shape.lines + 1] = line
 end
 
+---A line's strength and length follow the gap between it and its like, so nothing jumps when the step changes.
+---In perspective, fine lines end sooner than coarse ones, before they crowd together in the distance.
 ---@param shape table
 ---@param view pw.GridView
----@param along integer
----@param across integer
+---@param axes integer[]
 ---@param middle number The centre, on the axis across the lines.
-local function add_lines(shape, view, along, across, middle)
+local function add_lines(shape, view, axes, middle)
   local first = math.ceil((middle - view.radius) / view.step)
   for count = 0, math.floor(2 * view.radius / view.step) do
     local index = first + count
+    local gap = view.step * (index % 100 == 0 and 100 or index % 10 == 0 and 10 or 1)
+    local strength = math.max(0, math.min(math.log(gap / view.point / FINEST, 10) / 1.7, 1))
     local offset = (index * view.step - middle) / view.radius
-    local color = index == 0 and view.axes and AXIS_COLORS[along] or view.color
-    if math.abs(offset) < 1 then
-      add_line(shape, view.even, along, across, offset, color:with_alpha(color.a * strength_of(view, index)))
+    local radius = view.even and 1 or math.min(FADE_GAPS * gap / view.radius, 1)
+    local color = index == 0 and view.axes and AXIS_COLORS[axes[1]] or view.color
+    if math.abs(offset) < radius then
+      add_line(shape, view.even, axes, offset, radius, color:with_alpha(color.a * strength))
     end
   end
 end
@@ -107,8 +103,8 @@ end
 ---@return pw.Mesh?
 local function mesh_of(view)
   local shape, axes = { vertices = {}, colors = {}, lines = {} }, PLANES[view.plane]
-  add_lines(shape, view, axes[1], axes[2], view.v)
-  add_lines(shape, view, axes[2], axes[1], view.u)
+  add_lines(shape, view, { axes[1], axes[2] }, view.v)
+  add_lines(shape, view, { axes[2], axes[1] }, view.u)
   return shape.lines[1] and pw.mesh.new(shape)
 end
 

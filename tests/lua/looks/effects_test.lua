@@ -118,3 +118,11 @@ stage.case("true gives an outline and a glow a colour, and what is hidden has ne
     wall:remove()
   end
 end)
+
+stage.case("of two outlined objects that overlap, the nearer keeps its outline", function()
+  local left = stage.add { x = -30, color = "blue", outline = "lime" }
+  stage.add { x = 30, y = 20, z = 5, color = "gray", outline = "red" }
+  stage.shows(139, 120, "red")
+  left.z = 10
+  stage.shows(180, 120, "lime")
+end)

@@ -48,9 +48,10 @@ end
 stage.case("round shapes are smooth, and flat with a crease angle of 0", function()
   for _, mesh in ipairs { "sphere", "cylinder", "cone" } do
     local shape = pw.add { mesh = mesh, scale = 220 }
-    t.near(largest_step(140, 115, 205), 0, 3, mesh)
+    local smooth = largest_step(140, 115, 205)
     shape.crease_angle = 0
-    t.ok(largest_step(140, 115, 205) > 5, mesh .. " in facets")
+    t.near(smooth, 0, mesh == "cone" and 4 or 3, mesh) -- A cone's facets fade in towards its tip.
+    t.ok(largest_step(140, 115, 205) >= smooth + 3, mesh .. " in facets")
     shape:remove()
   end
 end)
@@ -164,4 +165,17 @@ stage.case("the depth view is bright for near things, and the ID view has a colo
   pw.window.view = "ids"
   stage.shows(5, 5, "black")
   t.ok(stage.hex(100, 120) ~= stage.hex(220, 120) and stage.hex(100, 120) == stage.hex(60, 160))
+end)
+
+stage.case("a solid squashed flat is still lit and hit", function()
+  local box = pw.add { mesh = "box", scale = { 100, 100, 0 } }
+  t.frame()
+  t.ok(t.pixel(160, 120) > 100)
+  t.equal({ stage.picked(160, 120), pw.raycast({ 0, 0, 9 }, { 0, 0, -1 }).object }, { box, box })
+end)
+
+stage.case("a screen object faces the viewer, whatever its z", function()
+  stage.add { space = "screen", position = { 160, 120, 5000 }, cull = "back" }
+  stage.shows(160, 120, "white")
+  t.equal(pw.pick(160, 120).front, true)
 end)

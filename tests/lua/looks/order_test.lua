@@ -133,3 +133,29 @@ stage.case("a translucent wire blends once, at corners and shared edges too", fu
     end
   end
 end)
+
+stage.case("in a drawing, layers order wires, lines, glass and labels too", function()
+  local line = pw.mesh.new { vertices = { { -100, 0 }, { 100, 0 } }, lines = { { 1, 2 } } }
+  local cover = stage.add { color = "red", layer = 1 }
+  for name, props in pairs {
+    wires = { mesh = "rect", x = 50, scale = 100, style = "solid_wire", wire_color = "lime", wire_width = 4 },
+    line = { mesh = line, wire_width = 8 },
+    glass = { mesh = "rect", scale = 200, color = "#00ff0080" },
+    label = { text = "█", align = "center", font_size = 40 },
+  } do
+    local object = pw.add(props)
+    on_top(cover, 160, 120, name)
+    object.layer = 2
+    t.equal(stage.picked(160, 120), object, name)
+    object:remove()
+  end
+end)
+
+t.case("a decal on the face of a solid shows whole", function()
+  stage.open "perspective"
+  pw.camera.position = { 120, 100, 250 }
+  stage.add { mesh = "box", color = "lime" }
+  stage.add { z = 50, scale = 60, color = "red" }
+  local x, y = pw.camera:project { 0, 0, 50 }
+  t.equal(stage.ink(x - 15, y - 15, x + 15, y + 15), 0)
+end)

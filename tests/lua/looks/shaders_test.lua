@@ -80,7 +80,7 @@ stage.case("objects that share a shader keep their own uniforms, of every type",
 end)
 
 stage.case("a shader's alpha blends", function()
-  stage.add { shader = stage.shader "vec4 surface(Surface s) { return vec4(1, 0, 0, 0.5); }", alpha_mode = "blend" }
+  stage.add { shader = stage.shader "vec4 surface(Surface s) { return vec4(1, 0, 0, 0.5); }" }
   stage.add { z = -10, color = "blue" }
   stage.shows(160, 120, { stage.byte(0.5), 0, stage.byte(0.5) }, 1.5)
 end)

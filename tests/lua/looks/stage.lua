@@ -43,9 +43,9 @@ function stage.add(props)
   return pw.add(all)
 end
 
-function stage.linear(byte)
-  local value = byte / 255
-  return value <= 0.04045 and value / 12.92 or ((value + 0.055) / 1.055) ^ 2.4
+local LINEAR = {}
+for byte = 0, 255 do
+  LINEAR[byte] = byte <= 10 and byte / 255 / 12.92 or ((byte / 255 + 0.055) / 1.055) ^ 2.4
 end
 
 function stage.byte(light) return 255 * (light <= 0.0031308 and 12.92 * light or 1.055 * light ^ (1 / 2.4) - 0.055) end
@@ -81,7 +81,7 @@ end
 function stage.ink(left, top, right, bottom)
   t.frame()
   local sum = 0
-  stage.each_pixel(function(x, y) sum = sum + stage.linear((select(2, t.pixel(x, y)))) end, left, top, right, bottom)
+  stage.each_pixel(function(x, y) sum = sum + LINEAR[select(2, t.pixel(x, y))] end, left, top, right, bottom)
   return sum / pw.window.scale ^ 2
 end
 
@@ -93,7 +93,7 @@ function stage.width_at(x, y, dx, dy)
   stage.each_pixel(function(px, py)
     local along, across = ((px - x) * dx + (py - y) * dy) / length, ((px - x) * dy - (py - y) * dx) / length
     local weight = math.abs(across) < 10 and math.max(1 - math.abs(along) / 10, 0) or 0
-    if weight > 0 then sum = sum + weight * stage.linear((select(2, t.pixel(px, py)))) end
+    if weight > 0 then sum = sum + weight * LINEAR[select(2, t.pixel(px, py))] end
   end, x - 16, y - 16, x + 16, y + 16)
   return sum / 10 / pw.window.scale ^ 2
 end

@@ -81,3 +81,11 @@ stage.case("empty, broken, huge and endless text is safe", function()
   label:set { text = ("long "):rep(100000), font_size = 14, align = "top_left" }
   t.ok(stage.ink() > 100)
 end)
+
+t.case("a label on a tilted surface does not sink into it", function()
+  stage.open "perspective"
+  add_label { text = "████", align = "center" }
+  local whole = stage.ink()
+  stage.add { color = "red", rotation = { -50, 30, 0 }, scale = 200 }
+  t.near(stage.ink(), whole, 1)
+end)

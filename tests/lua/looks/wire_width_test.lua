@@ -121,3 +121,35 @@ stage.case("a slanted wire is smooth: each column holds the same ink", function(
     t.near(stage.ink(x, 105, x + 1, 135), 1.5 / math.cos(math.rad(10)), 0.15, "column " .. x)
   end
 end)
+
+stage.case("a width of 0 draws no wire, and a very wide one reaches both ways", function()
+  add_wired { style = "solid_wire", wire_width = 0, x = 0.4 }
+  t.equal(stage.ink(), 0)
+  pw.all()[1]:set { wire_width = 60, x = 0 }
+  t.near(stage.ink(60, 119, 160, 120), 60, 0.5)
+end)
+
+stage.case("scenes of nanometres and of billions of kilometres", function()
+  for _, unit in ipairs { 1e-9, 1e12 } do
+    local square = add_wired { scale = 100 * unit, style = "solid_wire", wire_width = 4 }
+    for _, projection in ipairs(stage.PROJECTIONS) do
+      pw.camera:set { projection = projection, position = { 0, 0, 300 * unit }, height = 240 * unit }
+      t.near(stage.width_at(110, 120, 0, 1), 4, 0.5, projection .. " " .. unit)
+      t.equal(stage.picked(160, 120), square)
+    end
+    square:remove()
+  end
+end)
+
+stage.case("an edge seen from so close that it is millions of pixels long", function()
+  local point = add_wired({ style = "solid_wire", wire_width = 4, rotation = 30 }):to_world { 0.5, 0.1, 0 }
+  pw.camera:set { position = point + pw.vec3(0, 0, 300), target = point, height = 0.01 }
+  t.near(stage.width_at(160, 120, 0.5, 0.866), 4, 0.5)
+end)
+
+stage.case("a wire copy of a solid lies on top of it", function()
+  pw.camera.position = { 120, 100, 250 }
+  stage.add { mesh = "box", color = "black" }
+  add_wired { mesh = "box", style = "wire", wire_width = 4 }
+  t.near(stage.width_between({ 50, -50, 50 }, { 50, 50, 50 }), 4, 0.5)
+end)
