@@ -26,3 +26,7 @@ foreach(file IN LISTS unit_tests)
   set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   pw_test(tests/unit/${program}.c debug ${program})
 endforeach()
+
+if(PICKWIRE_SANITIZE)
+  target_sources(pickwire PRIVATE keep_libraries.c)
+endif()

@@ -106,7 +106,12 @@ t.case("F12 shows the hovered object's source, properties and handlers", functio
   t.move(640, 360)
   t.move(5, 700)
   local text = on_screen()
-  for _, part in ipairs { "made at main.lua:2", "data {weight = 12}", "on enter main.lua:3", "click paint #crate" } do
+  for _, part in ipairs {
+    "made at main.lua:2",
+    "data {weight = 12}",
+    "on enter main.lua:3",
+    "click main.lua:4 paint #crate",
+  } do
     t.contains(text, part)
   end
   t.key "f12"
