@@ -31,9 +31,8 @@ end
 ---@param point pw.Vec3
 ---@return pw.Vec3 seen Its window point, and in z its distance in front of the camera.
 local function project(point)
-  local camera = pw.camera
-  local x, y = camera:project(point)
-  return pw.vec3(x, y, (point - camera.position):dot((camera.target - camera.position):normalized()))
+  local x, y = pw.camera:project(point)
+  return pw.vec3(x, y, pw.camera:depth(point))
 end
 
 ---Where the arms start, in the window and in the world. Nothing if the origin is behind the camera.
