@@ -19,6 +19,7 @@ local SETTINGS = {
 }
 
 local MODE_KEYS = { { "w", "move", "Move" }, { "e", "turn", "Turn" }, { "r", "scale", "Scale" } }
+local MANY = 500
 local SHORTEST_STEP = 6 -- Points, for the step that the gizmo chooses itself.
 
 ---@class pw.Gizmo
@@ -26,6 +27,7 @@ local SHORTEST_STEP = 6 -- Points, for the step that the gizmo chooses itself.
 ---@field settings table
 ---@field objects? pw.Object[] Nil when they are to be found afresh.
 ---@field grips table<pw.Object, pw.Vec3>
+---@field kept? {frame: pw.GizmoFrame, place: pw.Vec3}
 ---@field handles pw.Handles
 ---@field handles_scope? pw.Scope
 ---@field bindings? pw.Scope
@@ -51,8 +53,22 @@ function Gizmo:frame()
   return self.objects[1] and Frame.new(self.objects, self.grips, is_local)
 end
 
+---The frame to show. Finding it takes a look at each object, so for many it is kept until an event calls for a new one,
+---or the last object moves.
+---@return pw.GizmoFrame?
+function Gizmo:shown_frame()
+  local kept, objects = self.kept, self.objects
+  local last = objects and #objects > MANY and objects[#objects]
+  if not last or last.removed then return self:frame() end
+  local place = last:to_world(self.grips[last])
+  if kept and kept.frame.objects == objects and kept.place == place then return kept.frame end
+  local frame = self:frame()
+  self.kept = frame and { frame = frame, place = place }
+  return frame
+end
+
 function Gizmo:show()
-  local frame, hit = self:frame(), pw.pointer.hit
+  local frame, hit = self:shown_frame(), pw.pointer.hit
   if not frame then return self.handles:hide() end
   local hot = self.held and self.held.handle or not pw.pointer.dragging and self.handles:find(hit and hit.object) or nil
   self.handles:show(frame, self.settings.size, hot, self.held ~= nil)
@@ -62,7 +78,7 @@ end
 function Gizmo:grab(e)
   local frame, handle, settings = self:frame(), self.handles:find(e.hit.object), self.settings
   if not (frame and handle) or e.button ~= "left" then return end
-  local step = settings[settings.mode .. "_step"] or 10 ^ math.ceil(math.log(SHORTEST_STEP * frame:point_size(), 10))
+  local step = settings[settings.mode .. "_step"] or (10 ^ math.ceil(math.log(SHORTEST_STEP * frame:point_size(), 10)))
   self.held = { handle = handle, motion = motions[settings.mode](frame, handle, e.x, e.y, settings.size), step = step }
 end
 
@@ -79,7 +95,7 @@ end
 
 function Gizmo:build()
   if self.handles_scope then self.handles_scope:close() end
-  self.handles_scope, self.held = self.scope:run(pw.scope), nil
+  self.handles_scope, self.held, self.kept = self.scope:run(pw.scope), nil, nil
   self.handles = Handles.new(self.handles_scope, self.settings.mode)
   self.handles_scope:run(function()
     self.handles.root:on("drag_start", function(e) self:grab(e) end)
@@ -102,6 +118,7 @@ function Gizmo:bind_keys()
   end
   bind("x", "World or local axes", function()
     self.settings.space = self.settings.space == "world" and "local" or "world"
+    self.kept = nil
     self.announce(self.settings.space == "world" and "World axes" or "Local axes")
   end)
 end
@@ -148,6 +165,6 @@ return tool("pickwire.gizmo", SETTINGS, function(scope, settings)
   return {}, function(name)
     if name == "mode" then self:build() end
     if name == "keys" then self:bind() end
-    if name == "tag" then self.objects = nil end
+    self.objects = nil
   end
 end)

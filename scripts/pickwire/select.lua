@@ -26,7 +26,7 @@ local MODE_NAMES = { object = "objects", face = "faces", edge = "edges", vertex 
 ---@field chosen? pw.ElementSet Nil in object mode.
 ---@field hovered? pw.ElementSet
 ---@field hovered_as? string
----@field lit table<pw.Object, true> The objects that it has highlighted.
+---@field lit table<pw.Object, pw.Color|true> The objects that it has highlighted.
 ---@field last_click? {x: number, y: number, object: pw.Object}
 ---@field area? pw.Area
 ---@field area_how? string
@@ -139,8 +139,10 @@ end
 function Selector:highlight(objects)
   local unlit = self.lit
   self.lit = {}
+  local color = pw.color(self.settings.color)
   for _, object in ipairs(objects) do
-    object.highlight, self.lit[object], unlit[object] = self.settings.color, true, nil
+    if unlit[object] ~= color then object.highlight = color end
+    self.lit[object], unlit[object] = color, nil
   end
   for object in pairs(unlit) do
     if object.removed then

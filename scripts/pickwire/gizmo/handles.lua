@@ -21,8 +21,8 @@ local UNITS = Frame.UNITS
 ---@field root pw.Object
 ---@field list pw.Handle[]
 ---@field private scope pw.Scope
----@field private ring pw.Mesh
----@field private half_ring pw.Mesh
+---@field ring pw.Mesh
+---@field half_ring pw.Mesh
 local Handles = {}
 Handles.__index = Handles
 

@@ -27,9 +27,9 @@ end
 ---@field parent? pw.Object
 ---@field offset pw.Vec3 From the pivot to its origin, in the world.
 ---@field position pw.Vec3
----@field turn pw.Quat
+---@field rotation pw.Vec3
 ---@field scale pw.Vec3
----@field axes pw.Vec3[]
+---@field nearest_axis? integer
 
 ---Makes the function that calls `change` for each object with its pose at the press, and shifts the object by the
 ---world step that `change` returns.
@@ -39,8 +39,7 @@ local function poser(frame)
   local poses = {}
   for i, object in ipairs(frame.objects) do
     poses[i] = { object = object, parent = object.parent, offset = object:to_world(ZERO) - frame.pivot }
-    poses[i].position, poses[i].turn, poses[i].scale = object.position, pw.quat(object.rotation), object.scale
-    poses[i].axes = Frame.axes_of(object)
+    poses[i].position, poses[i].rotation, poses[i].scale = object.position, object.rotation, object.scale
   end
   return function(change)
     for _, pose in ipairs(poses) do
@@ -124,7 +123,7 @@ function motions.turn(frame, handle, x, y, size)
     local degrees = rounded(follow(to_x, to_y), step)
     local turn = pw.quat(axis, degrees)
     each(function(pose)
-      pose.object.rotation = turn_within(pose.parent, axis, degrees) * pose.turn
+      pose.object.rotation = turn_within(pose.parent, axis, degrees) * pw.quat(pose.rotation)
       return turn * pose.offset - pose.offset
     end)
     return shown(degrees, 0.1) .. "°"
@@ -137,11 +136,12 @@ end
 ---@param factor number
 ---@return number[]
 local function stretched(pose, axis, factor)
-  local scale, nearest = { pose.scale:unpack() }, 1
-  for i = 2, 3 do
-    if math.abs(pose.axes[i]:dot(axis)) > math.abs(pose.axes[nearest]:dot(axis)) then nearest = i end
+  local scale, nearest = { pose.scale:unpack() }, pose.nearest_axis or 1
+  local axes = not pose.nearest_axis and Frame.axes_of(pose.object)
+  for i = 2, axes and 3 or 0 do
+    if math.abs(axes[i]:dot(axis)) > math.abs(axes[nearest]:dot(axis)) then nearest = i end
   end
-  scale[nearest] = scale[nearest] * factor
+  pose.nearest_axis, scale[nearest] = nearest, scale[nearest] * factor
   return scale
 end
 

@@ -30,11 +30,7 @@ end
 
 ---@param value any
 ---@return boolean
-function arguments.is_object(value)
-  if type(value) ~= "userdata" then return false end
-  local ok, removed = pcall(function() return value.removed end)
-  return ok and type(removed) == "boolean"
-end
+function arguments.is_object(value) return getmetatable(value) == "pw.Object" and type(value) == "userdata" end
 
 ---@param value any
 ---@param what string

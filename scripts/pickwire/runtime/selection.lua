@@ -1,6 +1,7 @@
 -- `pw.selection`: a set of objects, in the order they were selected, with a `selection` event after each change.
 local actions = require "pickwire.runtime.actions"
 local arguments = require "pickwire.runtime.arguments"
+local core = require "pickwire.core"
 local dispatch = require "pickwire.runtime.input.dispatch"
 local errors = require "pickwire.runtime.errors"
 local handlers = require "pickwire.runtime.input.handlers"
@@ -9,9 +10,10 @@ local scope = require "pickwire.runtime.scope"
 ---@class pw.Selection
 local Selection = {}
 
----@type table<pw.Object, integer> Each object's turn.
+---@type table<pw.Object, integer> Each member's place in `order`.
 local members = {}
-local turn = 0
+---@type pw.Object[] Also holds former members, until they outnumber the rest.
+local order = {}
 ---@type pw.Object[] As the last event had it.
 local announced = {}
 local announcing = false
@@ -28,11 +30,10 @@ end
 
 ---@param list pw.Object[]
 local function replace(list)
-  members = {}
+  members, order = {}, table.move(list, 1, #list, 1, {})
   for i, object in ipairs(list) do
-    members[object] = members[object] or turn + i
+    members[object] = members[object] or i
   end
-  turn = turn + #list
 end
 
 local function announce()
@@ -64,10 +65,9 @@ end
 local function as_list(self, objects, method)
   check_call(self, method)
   local list = type(objects) == "table" and objects or { objects or false }
+  local what = ("pw.selection:%s: the argument"):format(method)
   for _, object in ipairs(list) do
-    if not (method == "remove" and arguments.is_object(object)) then
-      arguments.object(object, ("pw.selection:%s: the argument"):format(method))
-    end
+    if not (method == "remove" and arguments.is_object(object)) then arguments.object(object, what) end
   end
   return list
 end
@@ -76,10 +76,10 @@ end
 function Selection:list()
   check_call(self, "list")
   local list = {}
-  for object in pairs(members) do
-    if not object.removed then list[#list + 1] = object end
+  for i, object in ipairs(order) do
+    if members[object] == i and not object.removed then list[#list + 1] = object end
   end
-  table.sort(list, function(a, b) return members[a] < members[b] end)
+  if #order > 2 * #list then replace(list) end
   return list
 end
 
@@ -110,8 +110,8 @@ local function update(list, wanted)
   for _, object in ipairs(list) do
     local is_member = members[object] ~= nil
     if wanted(is_member) ~= is_member then
-      turn, any = turn + 1, true
-      members[object] = not is_member and turn or nil
+      order[#order + 1], any = object, true
+      members[object] = not is_member and #order or nil
     end
   end
   if any then changed() end
@@ -134,14 +134,26 @@ end
 
 local selection = { public = Selection }
 
+-- A frame looks through a large selection only if the scene's count of objects has changed, or after an edit.
+local LARGE = 1000
+local size, objects_seen = 0, nil
+
+table.insert(actions.edit_hooks, { before = function() end, after = function() objects_seen = nil end })
+
 ---Lets go of objects that have been removed.
 function selection.prune()
+  local objects = size > LARGE and core.stats().objects
+  if objects == objects_seen and objects then return end
   local any = false
+  size, objects_seen = 0, objects
   for object in pairs(members) do
     if object.removed then
       members[object], any = nil, true
+    else
+      size = size + 1
     end
   end
+  if #order > 2 * size + LARGE then Selection:list() end -- Which drops the former members.
   if any then changed() end
 end
 
@@ -152,7 +164,8 @@ local live, declared = {}, {}
 table.insert(scope.run_hooks, {
   begin = function(is_reload)
     if not is_reload then return end
-    live, members, announced = Selection:list(), {}, {}
+    live, announced = Selection:list(), {}
+    replace {}
   end,
   commit = function(is_reload)
     local before = declared
@@ -169,7 +182,8 @@ table.insert(scope.run_hooks, {
 })
 
 function selection.reset()
-  members, announced, announcing, live, declared = {}, {}, false, {}, {}
+  announced, announcing, live, declared, size = {}, false, {}, {}, 0
+  replace {}
 end
 
 return selection

@@ -41,3 +41,16 @@ t.case("mistakes are named", function()
   t.raises(function() pw.selection:add(nil) end, "must be an object")
   t.raises(function() pw.selection:set { 1 } end, "must be an object")
 end)
+
+t.case("a large selection notices a removal too", function()
+  local objects, count = {}, nil
+  for i = 1, 3000 do
+    objects[i] = pw.add {}
+  end
+  pw.selection:set(objects)
+  pw.on("selection", function(e) count = #e.objects end)
+  t.frame(3)
+  objects[7]:remove()
+  t.frame()
+  t.equal(count, 2999)
+end)

@@ -96,3 +96,12 @@ t.case("mistakes are raised at the call, and change nothing", function()
   t.settle()
   t.equal(a.x, 0)
 end)
+
+t.case("an overshoot past a property's range is harmless, and a broken easing is reported", function()
+  local a = pw.add { wire_width = 9, color = "black" }
+  a:animate({ wire_width = 0, color = "white" }, 1, "overshoot")
+  a:animate({ x = 1 }, 1, function() end)
+  t.settle()
+  t.equal({ a.wire_width, a.color, a.x }, { 0, pw.color "white", 0 })
+  t.ok(t.errors()[1]:find "animate_test.lua:%d+: an easing must return a number")
+end)

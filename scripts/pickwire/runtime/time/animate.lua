@@ -21,7 +21,7 @@ local animate = {}
 ---@field written any What the property was last seen to hold.
 ---@field time number When it started.
 ---@field seconds number
----@field ease fun(t: number): number
+---@field ease fun(t: number): number?
 ---@field by_quat boolean A rotation given as a quaternion takes the shortest way; angles each go their whole way.
 ---@field recorded boolean Whether its end is in an undo step or a declaration.
 
@@ -40,12 +40,15 @@ end
 ---@return boolean
 local function holds(track) return not track.object.removed and track.object[track.key] == track.written end
 
+local function assign(object, key, value) object[key] = value end
+
 ---@param track pw.Track
 ---@param value any
 local function write(track, value)
   if not holds(track) then return drop(track) end
-  track.object[track.key] = value
-  track.written = track.object[track.key]
+  local object, key = track.object, track.key
+  -- An easing that overshoots may leave a property's range; the property then waits for it to come back.
+  if pcall(assign, object, key, value) then track.written = object[key] end
 end
 
 ---@param visit fun(track: pw.Track)
@@ -102,10 +105,20 @@ local function keys_of(props)
 end
 
 ---@param easing? pw.Easing
----@return fun(t: number): number
+---@return fun(t: number): number? ease Gives nil once it has reported an error in a script's easing.
 local function easing_function(easing)
-  if type(easing) == "function" then return easing end
-  return easings[easing or "ease_in_out"] or arguments.unknown("easing", easing, easings) --[[@as function]]
+  if type(easing) ~= "function" then
+    return easings[easing or "ease_in_out"] or arguments.unknown("easing", easing, easings) --[[@as function]]
+  end
+  local function checked(t)
+    local share = easing(t)
+    if type(share) == "number" and math.abs(share) < 1e6 then return share end
+    error(("%s: an easing must return a number near 0 to 1, got %s"):format(arguments.source(easing), share), 0)
+  end
+  return function(t)
+    local ok, share = errors.call(checked, t)
+    return ok and share or nil
+  end
 end
 
 ---Changes properties gradually. Those that have no values in between change at the end.
@@ -153,9 +166,10 @@ local function advance(track)
     write(track, track.to)
     return drop(track)
   end
-  local value = between(track, track.ease(elapsed / track.seconds))
-  -- An easing that overshoots may leave a property's range for a moment; the property waits for it to come back.
-  if pcall(write, track, value) then track.shown = track.written end
+  local share = track.ease(elapsed / track.seconds)
+  if not share then return drop(track) end
+  write(track, between(track, share))
+  track.shown = track.written
 end
 
 function animate.step()
@@ -163,7 +177,7 @@ function animate.step()
   local all = {} -- An easing is a script's code, and may start animations.
   each_track(function(track) all[#all + 1] = track end)
   for _, track in ipairs(all) do
-    if not errors.call(advance, track) then drop(track) end
+    advance(track)
   end
 end
 
