@@ -4,6 +4,7 @@ local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
 local path = require "pickwire.runtime.path"
 local pw = require "pickwire"
+local route = require "pickwire.runtime.input.route"
 local script = require "pickwire.runtime.script"
 local testing = require "pickwire.runtime.testing"
 
@@ -97,10 +98,11 @@ function t.at(where)
   if arguments.is_object(where) then
     local low, high = where:bounds()
     local middle = low and (low + high) / 2 or where:to_world { 0, 0, 0 }
-    while where and where.space ~= "screen" do
-      where = where.parent
+    if
+      route.from(where --[[@as pw.Object]]).on_screen
+    then
+      return middle.x, middle.y
     end
-    if where then return middle.x, middle.y end
     where = middle
   end
   local x, y = pw.camera:project(where)

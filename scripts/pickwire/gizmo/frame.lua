@@ -15,7 +15,7 @@ local Frame = {}
 Frame.__index = Frame
 Frame.UNITS = UNITS
 
----The directions of an object's axes in the world, each of length 1, or 0 if it is squashed flat.
+---The directions of an object's axes in the world. One that is scaled to nothing is square to the other two.
 ---@param object pw.Object
 ---@return pw.Vec3[]
 function Frame.axes_of(object)
@@ -23,6 +23,9 @@ function Frame.axes_of(object)
   for i, unit in ipairs(UNITS) do
     local axis = object:to_world(unit) - origin
     axes[i] = axis:length() > 0 and axis:normalized() or axis
+  end
+  for i = 1, 3 do
+    if axes[i]:length() == 0 then axes[i] = axes[i % 3 + 1]:cross(axes[(i + 1) % 3 + 1]) end
   end
   return axes
 end

@@ -1,6 +1,7 @@
 -- What dragging each handle does to the objects. Every step starts from how they stood at the press, so none drifts.
 local Frame = require "pickwire.gizmo.frame"
 local pw = require "pickwire"
+local view = require "pickwire.tool.view"
 
 local ZERO = pw.vec3(0, 0, 0)
 local EDGE_ON = 0.25 -- Below this cosine, a ring's plane is too slanted to follow the pointer in.
@@ -44,9 +45,7 @@ local function poser(frame)
   return function(change)
     for _, pose in ipairs(poses) do
       if not pose.object.removed and pose.object.parent == pose.parent then
-        local step, parent = change(pose), pose.parent
-        if parent then step = parent:to_local(frame.pivot + step) - parent:to_local(frame.pivot) end
-        pose.object.position = pose.position + step
+        pose.object.position = pose.position + view.step_within(pose.parent, change(pose))
       end
     end
   end
@@ -113,7 +112,9 @@ end
 local function turn_within(parent, axis, degrees)
   if not parent then return pw.quat(axis, degrees) end
   local x, y, z = table.unpack(Frame.axes_of(parent))
-  return pw.quat({ axis:dot(x), axis:dot(y), axis:dot(z) }, x:cross(y):dot(z) < 0 and -degrees or degrees)
+  local own = pw.vec3(axis:dot(x), axis:dot(y), axis:dot(z))
+  if own:length() < 1e-9 then return pw.quat() end
+  return pw.quat(own, x:cross(y):dot(z) < 0 and -degrees or degrees)
 end
 
 function motions.turn(frame, handle, x, y, size)

@@ -24,7 +24,7 @@ local postponed = {}
 actions.edit_hooks = {}
 
 local function finish_edit()
-  depth = depth - 1
+  depth = math.max(0, depth - 1) -- A cold start may have come in between.
   if depth > 0 then return end
   for _, hooks in ipairs(actions.edit_hooks) do
     hooks.after()
@@ -76,7 +76,7 @@ end
 
 local open_steps = 0
 
-local COUNTED = setmetatable({}, { __close = function() open_steps = open_steps - 1 end })
+local COUNTED = setmetatable({}, { __close = function() open_steps = math.max(0, open_steps - 1) end })
 
 ---Calls `fn` for a caller that has just begun or resumed a step of the history.
 ---@param fn function
@@ -152,7 +152,7 @@ function actions.define(name, fn, options)
 end
 
 function actions.reset()
-  definitions, postponed = {}, {}
+  definitions, postponed, depth, open_steps = {}, {}, 0, 0
 end
 
 return actions

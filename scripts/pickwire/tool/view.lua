@@ -1,4 +1,4 @@
--- The camera's geometry, as tools need it.
+-- Geometry and picks, as tools need them.
 local pw = require "pickwire"
 
 local view = {}
@@ -8,7 +8,7 @@ local view = {}
 function view.axes()
   local width, height = pw.window.width, pw.window.height
   local middle, forward = pw.camera:ray(width / 2, height / 2)
-  local side, slanted = pw.camera:ray(width / 2 + height, height / 2)
+  local side, slanted = pw.camera:ray(width / 2 + math.max(1, height), height / 2)
   local right = pw.camera.projection == "perspective" and slanted - forward * slanted:dot(forward) or side - middle
   right = right / right:length()
   return forward, right, right:cross(forward)
@@ -36,6 +36,24 @@ end
 function view.turned(vector, axis, degrees)
   local cos, sin = math.cos(math.rad(degrees)), math.sin(math.rad(degrees))
   return vector * cos + axis:cross(vector) * sin + axis * (axis:dot(vector) * (1 - cos))
+end
+
+---A step in the world, as the children of `parent` count it.
+---@param parent? pw.Object
+---@param step pw.Vec3
+---@return pw.Vec3
+function view.step_within(parent, step)
+  if not parent then return step end
+  local origin = parent:to_world { 0, 0, 0 }
+  local ok, local_step = pcall(parent.to_local, parent, origin + step)
+  if ok then return local_step end
+  -- It is scaled flat, as 2D things may be: they move along the axes that are left.
+  local parts = {}
+  for i, unit in ipairs { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } } do
+    local axis = parent:to_world(unit) - origin
+    parts[i] = axis:length() > 0 and step:dot(axis) / axis:dot(axis) or 0
+  end
+  return pw.vec3(parts)
 end
 
 ---@param object? pw.Object

@@ -40,6 +40,13 @@ t.case("an axis limits the way, under a turned and scaled parent too", function(
   t.near(cube:to_world { 0, 0, 0 }, { 2, 0, 0 })
 end)
 
+t.case("a parent that is scaled flat still lets its children be dragged", function()
+  stage.look()
+  local tile = stage.box("tile", 0, 0, { mesh = "rect", parent = pw.add { scale = { 2, 2, 0 } }, draggable = true })
+  t.drag(640, 360, 840, 260)
+  t.near(tile.position, { 1, 0.5, 0 })
+end)
+
 t.case("past a plane's horizon the object waits", function()
   pw.camera.position, pw.camera.target = { 0, 1, 10 }, { 0, 0, 0 }
   local cube = stage.box("cube", 0, 0, { draggable = "xz" })

@@ -7,6 +7,7 @@ local handlers = require "pickwire.runtime.input.handlers"
 local history = require "pickwire.runtime.history"
 local hover = require "pickwire.runtime.input.hover"
 local route = require "pickwire.runtime.input.route"
+local view = require "pickwire.tool.view"
 
 local drag = {}
 
@@ -146,14 +147,14 @@ function drag.begin(press, way)
     probe.ctrl, probe.shift, probe.alt = press.ctrl, press.shift, press.alt
     return probe
   end
-  self.start = drag_plane(press.x, press.y, press.hit, true)
+  self.start = drag_plane(press, way.on_screen, true)
   self.way = self.start * 0
   local taker, draggable = find_takers(self)
   local subject = press.object and not press.object.removed and press.object or nil
   if draggable and has_own_meaning(self, subject) then draggable = nil end
   self.carried = taker ~= nil or way.scene and is_bound(self, subject)
   self.dragged, self.route.last = taker or subject, way.last and not self.carried
-  self.start, self.travel = drag_plane(press.x, press.y, press.hit, draggable and way[draggable].object.draggable)
+  self.start, self.travel = drag_plane(press, way.on_screen, draggable and way[draggable].object.draggable)
   active, hover.state.dragging = self, true
   history.begin "drag"
   history.suspend()
@@ -165,9 +166,7 @@ end
 local function move_draggable(self)
   local mover = self.mover
   if not mover or mover.object.removed then return end
-  local parent = mover.object.parent
-  local way = parent and parent:to_local(self.start + self.way) - parent:to_local(self.start) or self.way
-  mover.object.position = mover.from + way
+  mover.object.position = mover.from + view.step_within(mover.object.parent, self.way)
 end
 
 ---@param self pw.Drag
@@ -176,8 +175,7 @@ end
 local function move(self, path)
   local x, y, before = hover.state.x or self.x, hover.state.y or self.y, self.way
   self.way = self.travel(x, y) or before
-  -- A parent squashed flat has no inside to move in; the drag goes on without moving the object.
-  if not pcall(move_draggable, self) then self.mover = nil end
+  pcall(move_draggable, self) -- Near the plane's horizon the way can exceed what a position may be; the object waits.
   local e = event(self, "drag", (hover.pick()))
   e.dx, e.dy, e.delta, e.path = x - self.x, y - self.y, self.way - before, path
   self.x, self.y = x, y

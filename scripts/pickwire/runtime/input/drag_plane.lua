@@ -6,16 +6,14 @@ local PARALLEL = 1e-9
 local NORMALS = { xy = { 0, 0, 1 }, xz = { 0, 1, 0 }, yz = { 1, 0, 0 } }
 local AXES = { x = { 1, 0, 0 }, y = { 0, 1, 0 }, z = { 0, 0, 1 } }
 
-local function vec3(list) return pw.vec3(list[1], list[2], list[3]) end
-
 ---@param limit string|boolean|nil A value of `draggable`.
 ---@return pw.Vec3
 local function plane_normal(limit)
-  if NORMALS[limit] then return vec3(NORMALS[limit]) end
+  if NORMALS[limit] then return pw.vec3(NORMALS[limit]) end
   local _, forward = pw.camera:ray(pw.window.width / 2, pw.window.height / 2)
   if not AXES[limit] then return forward end
   -- Of the planes through the axis, the one that faces the camera most.
-  local axis = vec3(AXES[limit])
+  local axis = pw.vec3(AXES[limit])
   return forward - axis * forward:dot(axis)
 end
 
@@ -35,25 +33,15 @@ end
 
 local function on_screen(x, y) return pw.vec3(x, y, 0) end
 
----@param object? pw.Object
----@return boolean
-local function is_on_screen(object)
-  while object and not object.removed and object.space ~= "screen" do
-    object = object.parent
-  end
-  return object ~= nil and not object.removed
-end
-
----@param x number Where the press was.
----@param y number
----@param hit? pw.Hit What was pressed. With none, the plane goes through the camera's target.
+---@param press pw.Event With no hit, the plane goes through the camera's target.
+---@param is_on_screen? boolean
 ---@param limit string|boolean|nil A value of `draggable`.
 ---@return pw.Vec3 start
 ---@return fun(x: number, y: number): pw.Vec3? travel The whole way from the start; nil past the plane's horizon.
-return function(x, y, hit, limit)
-  local anchor = hit and hit.position or pw.camera.target
-  local locate = is_on_screen(hit and hit.object) and on_screen or in_world(anchor, plane_normal(limit))
-  local start = locate(x, y) or anchor
+return function(press, is_on_screen, limit)
+  local anchor = press.hit and press.hit.position or pw.camera.target
+  local locate = is_on_screen and on_screen or in_world(anchor, plane_normal(limit))
+  local start = locate(press.x, press.y) or anchor
   local free = type(limit) == "string" and limit or "xyz"
   local free_x, free_y, free_z = free:find "x", free:find "y", free:find "z"
   return start,

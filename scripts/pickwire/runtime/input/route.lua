@@ -7,6 +7,7 @@ local route = {}
 ---@field [integer] {object: pw.Object, tags: string[]} The object first, then its parents, as they were at the start.
 ---@field scene boolean Whether scene-wide handlers and bindings get the event.
 ---@field last boolean Whether handlers of the last phase do.
+---@field on_screen? boolean Whether the object is in screen space.
 
 ---@type pw.Route
 route.SCENE = { scene = true, last = true }
@@ -26,7 +27,7 @@ function route.from(object)
     overlay, screen = overlay or object.overlay, screen or object.space == "screen"
     object = object.parent
   end
-  way.scene, way.last = not overlay, not (overlay and screen)
+  way.scene, way.last, way.on_screen = not overlay, not (overlay and screen), screen
   return way
 end
 
