@@ -111,8 +111,7 @@ void pw_document_remove(PwDocument *document, PwSlot slot) {
     pw_slots_drop(document, &taken);
 }
 
-// The values that a script declared are copied only when the first of them is about to change.
-static void keep_declared(PwDocument *document, PwSlot slot) {
+void pw_document_keep_declared(PwDocument *document, PwSlot slot) {
     const PwRecord *record = pw_record(document, slot);
     if (!record->declaration || record->staged) return;
     PwDeclaration *declaration = &document->declared.objects.items[record->declaration - 1];
@@ -166,7 +165,7 @@ bool pw_document_set(PwDocument *document, PwSlot slot, const PwProperty *proper
     if (!(pw_value_difference(property, &change.before, value) & parts)) return true;
     if (property->passing) return write(document, &change);
     if (property->type == PW_TYPE_OBJECT && !check_depth(document, value->slot, err)) return false;
-    keep_declared(document, slot);
+    pw_document_keep_declared(document, slot);
     bool may_end_passing =
         property->type == PW_TYPE_OBJECT || (property->type == PW_TYPE_BOOLEAN && property->inherited);
     bool plain = !document->recording && !document->run && !may_end_passing && property->type != PW_TYPE_MESH;

@@ -102,6 +102,10 @@ static inline PwValue pw_document_get(const PwDocument *document, PwSlot slot, c
 bool pw_document_set(PwDocument *document, PwSlot slot, const PwProperty *property, const PwValue *value, PwParts parts,
                      PwError *err);
 
+// Call before a change that does not go through pw_document_set. The values that a script declared are copied only
+// when the first of them is about to change.
+void pw_document_keep_declared(PwDocument *document, PwSlot slot);
+
 // Whether the object or one of its ancestors is transient or an overlay.
 bool pw_document_is_passing(const PwDocument *document, PwSlot slot);
 // Whether it shows in lists: it is under no overlay, and not set aside for the run in progress.

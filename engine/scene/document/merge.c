@@ -138,13 +138,25 @@ static void claim_builtins(PwDocument *document) {
     }
 }
 
+// Each waits for its parent, which may come later in the list, or may have been removed at run time.
+static void bring_back(PwDocument *document, const PwSlots *slots) {
+    for (bool progress = true; progress;) {
+        progress = false;
+        for (const PwSlot *slot = slots->items; slot < slots->items + slots->count; slot++) {
+            if (pw_is_attached(document, *slot) || !pw_is_attached(document, pw_props(document, *slot)->parent))
+                continue;
+            pw_slot_attach(document, *slot);
+            progress = true;
+        }
+    }
+}
+
 static void move_objects(Merge *merge) {
     PwDocument *document = merge->document;
     const Move *moves = merge->moves.items;
     // All leave their places first, so that an object and its child can change roles.
     for (size_t i = 0; i < merge->moves.count; i++) pw_slot_move(document, moves[i].slot, 0);
-    for (size_t i = 0; i < merge->returning.count; i++)
-        if (!pw_is_attached(document, merge->returning.items[i])) pw_slot_attach(document, merge->returning.items[i]);
+    bring_back(document, &merge->returning);
     for (size_t i = 0; i < merge->moves.count; i++) {
         // What is declared under an object that was removed at run time is removed with it.
         if (!pw_is_attached(document, moves[i].parent)) pw_slot_discard(document, moves[i].slot);

@@ -5,7 +5,9 @@
 static void put_back(PwDocument *document, PwSlots *taken) {
     for (size_t i = 0; i < taken->count; i++) {
         PwSlot slot = taken->items[i];
-        if (!pw_is_attached(document, slot) && !pw_record(document, slot)->banned) pw_slot_attach(document, slot);
+        if (pw_is_attached(document, slot) || pw_record(document, slot)->banned) continue;
+        if (!pw_is_attached(document, pw_props(document, slot)->parent)) pw_document_keep_declared(document, slot);
+        pw_slot_attach(document, slot);
     }
     pw_slots_drop(document, taken);
 }
