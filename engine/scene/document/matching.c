@@ -15,20 +15,21 @@ static void prepend(PwChains *chains, uint64_t key, size_t index) {
     *first = index + 1;
 }
 
-void pw_run_prepare_matching(PwDocument *document) {
-    PwRun *run = document->run;
-    const PwDeclarations *old = &document->declared;
+static void chain_objects(PwRun *run, const PwDeclarations *old) {
     run->by_arguments.next = pw_alloc(old->objects.count, sizeof(uint32_t));
     run->by_group.next = pw_alloc(old->objects.count, sizeof(uint32_t));
-    run->meshes_by_source.next = pw_alloc(old->meshes.count, sizeof(uint32_t));
-    for (size_t i = old->objects.count; i--;) {
+    for (size_t i = old->objects.count; i-- > run->unchanged;) {
         if (!old->objects.items[i].group) continue;
         prepend(&run->by_arguments, old->objects.items[i].arguments, i);
         prepend(&run->by_group, old->objects.items[i].group, i);
     }
+}
+
+static void chain_meshes(PwChains *chains, const PwDeclarations *old) {
+    chains->next = pw_alloc(old->meshes.count, sizeof(uint32_t));
     for (size_t i = old->meshes.count; i--;) {
         const PwDocumentMesh *mesh = pw_document_mesh(old->meshes.items[i]);
-        if (mesh->origin == PW_MESH_SCRIPT) prepend(&run->meshes_by_source, mesh->source, i);
+        if (mesh->origin == PW_MESH_SCRIPT) prepend(chains, mesh->source, i);
     }
 }
 
@@ -64,8 +65,21 @@ static uint32_t find_same(PwDocument *document, uint64_t arguments) {
     return free_one ? free_one : (uint32_t)*first;
 }
 
+// While the script declares just what it did before, nothing needs looking up.
+static PwDeclaration *match_unchanged(PwRun *run, const PwDeclarations *old, uint64_t arguments) {
+    while (run->unchanged < old->objects.count && !old->objects.items[run->unchanged].group) run->unchanged++;
+    if (run->unchanged == old->objects.count || old->objects.items[run->unchanged].arguments != arguments) return NULL;
+    old->objects.items[run->unchanged].matched = true;
+    return &old->objects.items[run->unchanged++];
+}
+
 static PwDeclaration *match(PwDocument *document, const PwDeclaration *new) {
     PwRun *run = document->run;
+    if (!run->by_group.next) {
+        PwDeclaration *next = match_unchanged(run, &document->declared, new->arguments);
+        if (next) return next;
+        chain_objects(run, &document->declared);
+    }
     uint64_t *cursor = pw_map_find(&run->by_group.first, new->group);
     if (!cursor) return NULL;
     PwDeclaration *all = document->declared.objects.items;
@@ -128,6 +142,7 @@ static void restage_mesh(PwDocument *document, PwMesh *of, PwGeometry *geometry)
 
 PwMesh *pw_run_match_mesh(PwDocument *document, uint64_t source, PwGeometry *geometry) {
     PwChains *chains = &document->run->meshes_by_source;
+    if (!chains->next) chain_meshes(chains, &document->declared);
     uint64_t *first = pw_map_find(&chains->first, source);
     if (!first || !*first) return NULL;
     PwMesh *mesh = document->declared.meshes.items[*first - 1];

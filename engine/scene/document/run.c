@@ -27,7 +27,6 @@ bool pw_run_begin(PwDocument *document, PwError *err) {
     document->run->limbo = limbo;
     document->run->to_live = pw_step_new(document);
     document->attempts++;
-    pw_run_prepare_matching(document);
     pw_view_begin_run(&document->view, &document->run->live_view);
     return true;
 }

@@ -16,9 +16,10 @@ typedef struct PwRun {
     PwDeclarations declared;
     PwSlot limbo;           // The hidden group.
     struct PwStep *to_live; // The run's changes to what it did not declare, such as objects kept in pw.state.
-    PwChains by_arguments, by_group, meshes_by_source;
-    bool misled;  // A guess took an object whose very arguments came later.
-    bool repeats; // It got to its end, and is to be run again.
+    size_t unchanged;       // So many of the last run's declarations have come again, in the same order.
+    PwChains by_arguments, by_group, meshes_by_source; // Each is made when it is first needed.
+    bool misled;                                       // A guess took an object whose very arguments came later.
+    bool repeats;                                      // It got to its end, and is to be run again.
     PwViewValues live_view;
 } PwRun;
 
@@ -42,8 +43,6 @@ void pw_run_pin(PwDocument *document, PwSlot slot, bool pinned);
 
 // For the rest of the document:
 
-// Indexes the last run's declarations.
-void pw_run_prepare_matching(PwDocument *document);
 // Stages a new, detached object.
 void pw_run_declare(PwDocument *document, PwSlot slot, uint64_t given);
 // The last run's mesh of that source that this run has not taken yet, declared again with `geometry`; or NULL.

@@ -12,12 +12,12 @@ local history = {}
 ---@type fun(objects: pw.Object[])?
 history.on_change = nil
 
-local open = {} ---@type pickwire.Step[] Those being written, outermost first.
-local suspended = {} ---@type pickwire.Step[] Left open between the events of a drag.
-local steps, position, bytes = {}, 0, 0 ---@type pickwire.Step[], integer, integer The first `position` are done.
+local open = {} ---@type pw.Step[] Those being written, outermost first.
+local suspended = {} ---@type pw.Step[] Left open between the events of a drag.
+local steps, position, bytes = {}, 0, 0 ---@type pw.Step[], integer, integer The first `position` are done.
 local saved_at = 0 ---@type integer? The position at which the work was saved, while that can still be reached.
-local outside_run ---@type pickwire.Step[]? While a script loads: the steps that were open when it began.
-local run_step ---@type pickwire.Step? What that run does to the data of objects that it did not declare.
+local outside_run ---@type pw.Step[]? While a script loads: the steps that were open when it began.
+local run_step ---@type pw.Step? What that run does to the data of objects that it did not declare.
 local replaying = false
 
 local function redirect()
@@ -38,12 +38,12 @@ local function drop_steps(first, last)
   position = position >= last and position - count or math.min(position, first - 1)
 end
 
----@param step pickwire.Step
+---@param step pw.Step
 local function announce(step)
   if history.on_change then history.on_change(step:objects()) end
 end
 
----@param step pickwire.Step
+---@param step pw.Step
 local function add_step(step)
   if saved_at and saved_at > position then saved_at = nil end
   drop_steps(position + 1, #steps)
@@ -62,7 +62,7 @@ function history.begin(label)
   redirect()
 end
 
----@return pickwire.Step? step Nil if the history has been reset since it began.
+---@return pw.Step? step Nil if the history has been reset since it began.
 local function close_step()
   local step = table.remove(open)
   redirect()
@@ -175,7 +175,7 @@ function history.abort_run()
   end_run()
 end
 
----@param revision pickwire.DataRevision
+---@param revision pw.DataRevision
 function history.commit_run(revision)
   end_run()
   for _, list in ipairs { open, suspended } do

@@ -58,7 +58,7 @@ function objects.install(pw)
     return revision.changed
   end
   function hooks.run_committed()
-    history.commit_run(revision --[[@as pickwire.DataRevision]])
+    history.commit_run(revision --[[@as pw.DataRevision]])
     revision = nil
   end
   function hooks.scene_reset()

@@ -2,29 +2,29 @@
 local core = require "pickwire.core"
 local tables = require "pickwire.runtime.data.tables"
 
----@class pickwire.DataChange
+---@class pw.DataChange
 ---@field holder table
 ---@field key any
 ---@field before any
 ---@field after any
 ---@field object pw.Object Whose data leads to the table.
 
----@class pickwire.Step
+---@class pw.Step
 ---@field label string
----@field native pickwire.NativeStep
----@field data pickwire.DataChange[]
+---@field native pw.NativeStep
+---@field data pw.DataChange[]
 ---@field records {undo: function, redo: function}[]
 ---@field bytes integer
----@field copies? pickwire.Copies The data that has been read since the step last took stock, as it was then.
+---@field copies? pw.Copies The data that has been read since the step last took stock, as it was then.
 ---@field readers? table<table, pw.Object>
----@field places table<table, table<any, pickwire.DataChange>> Finds the entry for a key, while the step is open.
+---@field places table<table, table<any, pw.DataChange>> Finds the entry for a key, while the step is open.
 local Step = {}
 Step.__index = Step
 
 local DATA_CHANGE_BYTES = 250
 
 ---@param label string
----@return pickwire.Step
+---@return pw.Step
 function Step.new(label)
   return setmetatable(
     { label = label, native = core.new_step(), data = {}, records = {}, places = {}, bytes = 0 },
@@ -40,7 +40,7 @@ function Step:watch(object, data)
   tables.remember(data, self.copies, self.readers, object)
 end
 
----@param change pickwire.DataChange
+---@param change pw.DataChange
 function Step:note(change)
   local places = self.places[change.holder] or {}
   self.places[change.holder] = places
@@ -80,7 +80,7 @@ function Step:watch_afresh()
 end
 
 ---Appends a step that ran inside this one, and frees it.
----@param inner pickwire.Step
+---@param inner pw.Step
 function Step:absorb(inner)
   self.native:absorb(inner.native)
   inner:free()
@@ -95,7 +95,7 @@ function Step:absorb(inner)
   table.move(inner.records, 1, #inner.records, #self.records + 1, self.records)
 end
 
----@param keep fun(change: pickwire.DataChange): boolean
+---@param keep fun(change: pw.DataChange): boolean
 function Step:filter_data(keep)
   local all = self.data
   self.data, self.places = {}, {}
@@ -143,7 +143,7 @@ function Step:objects()
 end
 
 ---Follows a reload: the changes go to the tables in use now, but for keys that the script has declared anew.
----@param revision pickwire.DataRevision
+---@param revision pw.DataRevision
 function Step:revise(revision)
   local function current(value) return type(value) == "table" and revision.successors[value] or value end
   self:filter_data(function(change)

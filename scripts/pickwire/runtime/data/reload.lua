@@ -5,20 +5,22 @@
 local tables = require "pickwire.runtime.data.tables"
 
 ---What a reload has done to the data, for the undo history.
----@class pickwire.DataRevision
+---@class pw.DataRevision
 ---@field changed table<integer, true> The objects, by their place in the list, whose data is declared otherwise.
 ---@field successors table<table, table> For a table of the last run, the one in its place.
 ---@field redeclared table<table, table<any, true>> The keys that are declared otherwise, by the table in use now.
 
+local next, rawequal, rawget, type = next, rawequal, rawget, type -- This runs for every key of every object.
+
 local reload = {}
 
 local roots = {} ---@type table<pw.Object, any> Each object's data as the last run declared it.
-local contents = {} ---@type pickwire.Copies What was in those tables then.
+local contents = {} ---@type pw.Copies What was in those tables then.
 
 ---Whether two runs have declared the same. Each makes its own functions and tables, so those go by contents.
 ---@param old any
 ---@param new any
----@param new_contents pickwire.Copies
+---@param new_contents pw.Copies
 ---@return boolean
 local function alike(old, new, new_contents)
   if type(old) ~= type(new) then return false end
@@ -41,13 +43,13 @@ local function alike(old, new, new_contents)
   return true
 end
 
----@class pickwire.DataMerge: pickwire.DataRevision
----@field contents pickwire.Copies What the new run has put in its tables.
+---@class pw.DataMerge: pw.DataRevision
+---@field contents pw.Copies What the new run has put in its tables.
 ---@field waiting table[] Old tables whose successors are still to be filled.
 ---@field kept {[1]: table, [2]: any}[] Places where a table made or chosen at run time was kept.
 ---@field found_change boolean
 
----@param self pickwire.DataMerge
+---@param self pw.DataMerge
 ---@return any value
 ---@return boolean? redeclared
 local function merge_value(self, old, new, live)
@@ -62,32 +64,38 @@ local function merge_value(self, old, new, live)
   return live
 end
 
----Gives `target` the merge of three versions of a table's contents.
----@param self pickwire.DataMerge
+---@param self pw.DataMerge
 ---@param target table
-local function merge_keys(self, target, old, new, live)
-  local function merge_key(key)
-    local value, redeclared = merge_value(self, old[key], new[key], rawget(live, key))
-    rawset(target, key, value)
-    if redeclared then
-      self.redeclared[target] = self.redeclared[target] or {}
-      self.redeclared[target][key], self.found_change = true, true
-    elseif type(value) == "table" and not rawequal(value, new[key]) then
-      self.kept[#self.kept + 1] = { target, key }
-    end
-  end
-  for key in next, live do
-    if old[key] == nil and new[key] == nil then merge_key(key) end
-  end
-  for key in next, old do
-    if new[key] == nil then merge_key(key) end
-  end
-  for key in next, new do
-    merge_key(key)
+local function merge_key(self, target, key, old, new, live)
+  local value, redeclared = merge_value(self, old, new, live)
+  rawset(target, key, value)
+  if redeclared then
+    self.redeclared[target] = self.redeclared[target] or {}
+    self.redeclared[target][key], self.found_change = true, true
+  elseif type(value) == "table" and not rawequal(value, new) then
+    self.kept[#self.kept + 1] = { target, key }
   end
 end
 
----@param self pickwire.DataMerge
+---Gives `target` the merge of three versions of a table's contents.
+---@param self pw.DataMerge
+---@param target table Either `live` or the table that `new` is a copy of.
+local function merge_keys(self, target, old, new, live)
+  for key, value in next, live do
+    if old[key] == nil and new[key] == nil then merge_key(self, target, key, nil, nil, value) end
+  end
+  for key, value in next, old do
+    local declared, current = new[key], rawget(live, key)
+    if not (rawequal(value, declared) and rawequal(value, current)) then
+      merge_key(self, target, key, value, declared, current)
+    end
+  end
+  for key, value in next, new do
+    if old[key] == nil then merge_key(self, target, key, nil, value, rawget(live, key)) end
+  end
+end
+
+---@param self pw.DataMerge
 ---@return any
 local function merge_root(self, old, new, live)
   local value, redeclared = merge_value(self, old, new, live)
@@ -106,7 +114,7 @@ local function merge_root(self, old, new, live)
 end
 
 ---Values that were kept may refer to tables that now have successors, as in `data.owner = players[2]`.
----@param self pickwire.DataMerge
+---@param self pw.DataMerge
 local function follow_successors(self)
   local seen = {}
   for _, place in ipairs(self.kept) do
@@ -126,9 +134,9 @@ end
 ---@param objects pw.Object[]
 ---@param declared any[] Each object's data as the new run has it. The merged data takes its place.
 ---@param live any[]
----@return pickwire.DataRevision
+---@return pw.DataRevision
 function reload.merge(objects, declared, live)
-  ---@type pickwire.DataMerge
+  ---@type pw.DataMerge
   local self =
     { changed = {}, successors = {}, redeclared = {}, contents = {}, waiting = {}, kept = {}, found_change = false }
   local new_roots = {}

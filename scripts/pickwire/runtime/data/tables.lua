@@ -2,11 +2,11 @@
 local tables = {}
 
 ---A shallow copy of each table, by the table.
----@alias pickwire.Copies table<table, table>
+---@alias pw.Copies table<table, table>
 
 ---Adds a copy of `root`, and of every table that it leads to, to `copies`. Tables that are there already stay.
 ---@param root any
----@param copies pickwire.Copies
+---@param copies pw.Copies
 ---@param owners? table<table, any> Gets `owner` for each table added.
 ---@param owner? any
 function tables.remember(root, copies, owners, owner)
