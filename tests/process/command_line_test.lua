@@ -74,6 +74,14 @@ t.case("render draws a scene or a model at the size asked for", function()
   end
 end)
 
+t.case("render waits for a model that loads in the background", function()
+  local folder =
+    support.project { ["main.lua"] = PW .. 'pw.load_async("m.obj", nil, function() end)', ["m.obj"] = TRIANGLE }
+  check(0, "", support.pickwire(folder, "render", "main.lua", "-o", "a.png", "--size", "32x32"))
+  check(0, "", support.pickwire(folder, "render", "m.obj", "-o", "b.png", "--size", "32x32"))
+  t.ok(t.read(folder .. "/a.png") == t.read(folder .. "/b.png"))
+end)
+
 t.case("render writes nothing if the scene fails", function()
   local folder = support.project { ["main.lua"] = PW .. 'pw.add { mesh = "bax" }', ["cut.obj"] = "v 0 0 0\nf 1 2 3\n" }
   check(1, "main.lua:2:", support.pickwire(folder, "render", "main.lua", "-o", "out.png"))
@@ -101,12 +109,13 @@ t.case("test fails on any error, runs every file, and keeps their globals apart"
   check(1, "went on", support.pickwire(folder, "test", "case.lua"))
   check(1, "in a timer", support.pickwire(folder, "test", "handler.lua"))
   check(1, "absent.lua", support.pickwire(folder, "test", "absent.lua"))
+  check(1, "no file named", support.pickwire(folder, "test", "."))
 end)
 
 t.case("new writes a scene whose test passes, and overwrites nothing", function()
   local folder = t.folder()
   check(0, "pickwire 'my app/main.lua'", support.pickwire(folder, "new", "my app"))
-  check(0, "1 passed", support.pickwire(folder, "test", "my app/main_test.lua"))
+  check(0, "1 passed", support.pickwire(folder, "test", "."))
   local library = pw.json.decode(t.read(folder .. "/my app/.luarc.json"))["workspace.library"][1]
   t.ok(#pw.files.list(library) > 0, "the stubs are there")
   t.write(folder .. "/my app/main.lua", "mine")

@@ -24,6 +24,11 @@ t.case("a reader that goes away does not end the program", function()
   t.equal(t.read(folder .. "/done"), "yes")
 end)
 
+t.case("info fails if its output cannot be written", function()
+  local folder = support.project { ["m.obj"] = "v 0 0 0\n" }
+  t.equal(shell(folder, '"$0" info m.obj >/dev/full'), 1)
+end)
+
 t.case("a write that runs out of room leaves the old file and no litter", function()
   local folder = support.project { ["big.lua"] = PW .. 'pw.write("work", ("x"):rep(1 << 20))', work = "old" }
   local code, output = shell(folder, 'ulimit -f 16; "$0" test big.lua')

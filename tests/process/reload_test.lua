@@ -145,6 +145,16 @@ t.case("the program's own writes do not reload, and a save after them does", fun
   scene:expect "read mine"
 end)
 
+t.case("a file that is written without a pause does not hold reloads off", function()
+  local scene <close>, main, folder = start { ["main.lua"] = version(0) .. 'pw.read "log"', log = "" }
+  local log <close> = assert(io.open(folder .. "/log", "a"))
+  t.write(main, version(1) .. 'pw.read "log"')
+  support.eventually(function()
+    log:write("."):flush()
+    return scene:count "version 1" > 1
+  end, "two reloads")
+end)
+
 t.case("symbolic links are followed, also when they are pointed elsewhere", function()
   local folder = support.project { ["one/real.lua"] = version(1), ["two/real.lua"] = version(3) }
   t.equal(support.run({ "sh", "-c", "ln -s one current && ln -s current/real.lua main.lua" }, { folder = folder }), 0)

@@ -209,12 +209,16 @@ local function add_require(globals, folder, on_module)
   own.path = "./?.lua;./?/init.lua;" .. package.path:gsub(";%./%?[^;]*", "")
   own.searchers = searchers_for(globals, folder, on_module)
 
+  local loading = {}
   function globals.require(name)
     if type(name) ~= "string" then errors.raise("require takes a module's name, not a %s", type(name)) end
     if loaded[name] then return loaded[name] end
     for _, search in ipairs(own.searchers) do
       local open, origin = search(name)
       if type(open) == "function" then
+        if loading[name] then errors.raise("module '%s' requires itself, directly or through others", name) end
+        loading[name] = true
+        local _ <close> = setmetatable({}, { __close = function() loading[name] = nil end })
         local module = open(name, origin)
         if module ~= nil then loaded[name] = module end
         if loaded[name] == nil then loaded[name] = true end

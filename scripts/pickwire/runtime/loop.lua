@@ -78,6 +78,9 @@ function loop.hold()
   return function() holds = holds - 1 end
 end
 
+---@return boolean
+function loop.is_held() return holds > 0 end
+
 ---For a caller of `loop.frame`: true while more is on its way. Gives a child process a moment of real time.
 ---@return boolean
 function loop.busy()

@@ -198,7 +198,10 @@ function script.set_home(folder, globals) home = { folder = folder, globals = gl
 ---@return table globals The scene's; or, if it has never loaded, an empty script's.
 function script.globals() return scene and scene.globals or environment.new(scene and scene.folder or home.folder) end
 
----@return boolean saved True if a save waits to be reloaded.
-function script.is_stale() return scene ~= nil and scene.watch ~= nil and scene.watch.changed ~= nil end
+---@return "code"|"data"? saved What kind of save waits to be reloaded.
+function script.pending_save()
+  local watch = scene and scene.watch
+  return watch and watch.changed and (watch.code_changed and "code" or "data") or nil
+end
 
 return script

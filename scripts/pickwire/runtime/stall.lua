@@ -5,7 +5,9 @@ local script = require "pickwire.runtime.script"
 local watcher = require "pickwire.runtime.watcher"
 
 -- Seconds. A handler that is merely slow must not lose its work to an Escape that was meant for something else.
-local PATIENCE, PATIENCE_WHILE_QUITTING = 1, 10
+local PATIENCE = 1
+-- For a script that saves its work before the program ends, and for a slow load of data that keeps changing.
+local LONG_PATIENCE = 10
 
 local since = 0
 
@@ -36,8 +38,10 @@ return function(script_is_running)
   since = math.max(since, loop.frame_start, script_is_running and 0 or now)
   if not script_is_running then return end
   watcher.update(now)
-  if now - since < (loop.asking_to_quit and PATIENCE_WHILE_QUITTING or PATIENCE) then return end
-  local reason = core.signalled() and "a signal" or reason_in_input() or script.is_stale() and "a save"
+  if now - since < (loop.asking_to_quit and LONG_PATIENCE or PATIENCE) then return end
+  local save = script.pending_save()
+  local saved = save == "code" or save == "data" and now - since >= LONG_PATIENCE
+  local reason = core.signalled() and "a signal" or reason_in_input() or saved and "a save"
   reason = reason or loop.exit_code and "the end of the program"
   return reason and ("interrupted by %s after %.0f s without returning"):format(reason, now - since) or nil
 end

@@ -13,7 +13,9 @@ local folders = require "pickwire.runtime.folders"
 ---@field files table<string, pw.WatchedFile>
 ---@field touched table<pw.WatchedFile, number> When the first event came.
 ---@field due? number When to look at the touched files.
+---@field in_gap? boolean It waits for a file that is empty or missing.
 ---@field changed? string The path of a change that waits to be delivered.
+---@field code_changed? boolean A Lua file is among the changes that wait.
 local Watch = {}
 Watch.__index = Watch
 
@@ -21,6 +23,8 @@ local watcher = {}
 
 local QUIET = 0.010 -- Seconds without events after which a small file counts as written.
 local QUIET_PER_BYTE, MAX_QUIET = 1e-8, 0.25 -- An exporter pauses between the chunks of a large one.
+-- A file that never rests, such as a log, is looked at after this long all the same.
+local MAX_WAIT, MAX_WAIT_PER_BYTE = 0.25, 1e-6
 local GAP = 2 -- How long a file may be empty or missing in the middle of a save.
 
 local watches = {} ---@type pw.Watch[]
@@ -80,13 +84,14 @@ function Watch:examine(now)
     local kind, size = core.stat(file.path)
     local in_gap = stamp ~= file.stamp and (not kind or kind == "file" and size == 0) and now < since + GAP
     if folders.follow(file) or in_gap then
-      self.due = in_gap and since + GAP or now + QUIET
+      self.due, self.in_gap = in_gap and since + GAP or now + QUIET, in_gap
       return
     end
     if stamp ~= file.stamp or kind == "folder" then stamps[file] = stamp end
   end
   for file, stamp in pairs(stamps) do
     file.stamp, self.changed = stamp, file.path
+    self.code_changed = self.code_changed or file.path:lower():find "%.lua$" ~= nil
   end
   self.touched, self.due = {}, nil
 end
@@ -122,10 +127,13 @@ end
 ---@param now number
 local function touch(file, now)
   local watch = file.watch
-  local _, size = core.stat(file.path)
+  local size, since = select(2, core.stat(file.path)) or 0, watch.touched[file] or now
+  local quiet = now + math.min(QUIET + size * QUIET_PER_BYTE, MAX_QUIET)
+  -- The end of a long gap still gets its moment of quiet.
+  if watch.in_gap then since = now end
   folders.follow(file)
-  watch.touched[file] = watch.touched[file] or now
-  watch.due = now + math.min(QUIET + (size or 0) * QUIET_PER_BYTE, MAX_QUIET)
+  watch.touched[file], watch.in_gap = since, false
+  watch.due = math.min(quiet, since + MAX_WAIT + size * MAX_WAIT_PER_BYTE)
 end
 
 ---Takes in the events that `core.poll` or `core.wait` has collected. Calls no one.
@@ -148,7 +156,7 @@ end
 function watcher.deliver()
   for _, watch in ipairs(table.move(watches, 1, #watches, 1, {})) do
     local path = watch.changed
-    watch.changed = nil
+    watch.changed, watch.code_changed = nil, nil
     if path then watch.on_change(path) end
   end
 end

@@ -86,6 +86,7 @@ t.case("any error value makes a message with the script's line", function()
     ["error(setmetatable({}, { __tostring = function() return 'told' end }))"] = "main.lua:1: told",
     ["local function f() return 1 + f() end f()"] = "stack overflow",
     ["coroutine.yield()"] = "main.lua:1: attempt to yield",
+    ["require 'main'"] = "main.lua:1: module 'main' requires itself",
     ["io.open()"] = "main.lua:1: bad argument",
     ["require('pickwire').ad {}"] = "main.lua:1: pw has no 'ad'; did you mean 'add'?",
     ["require 'pickwire.tset'"] = "did you mean 'pickwire.test'?",

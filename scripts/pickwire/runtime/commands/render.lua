@@ -2,6 +2,7 @@
 local command = require "pickwire.runtime.commands.common"
 local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
+local interaction = require "pickwire.runtime.interaction"
 local loop = require "pickwire.runtime.loop"
 local path = require "pickwire.runtime.path"
 local pw = require "pickwire"
@@ -29,6 +30,9 @@ local function open(file, line)
     command.attempt(pw.load, file)
   else
     script.open(file, table.unpack(line.arguments))
+  end
+  while loop.is_held() and loop.busy() do -- A model that loads in the background belongs in the picture.
+    command.attempt(interaction.step, 0.01)
   end
   local style = line.options.style
   for _, object in ipairs(style and pw.all() or {}) do

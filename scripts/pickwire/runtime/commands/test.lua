@@ -1,4 +1,6 @@
 -- `pickwire test FILE...`
+local command = require "pickwire.runtime.commands.common"
+local core = require "pickwire.core"
 local environment = require "pickwire.runtime.environment"
 local errors = require "pickwire.runtime.errors"
 local interaction = require "pickwire.runtime.interaction"
@@ -34,13 +36,29 @@ local function run_file(file, arguments)
   return (not ok or testing.failures > 0) and 1 or loop.exit_code or 0
 end
 
+---A folder stands for all the files named *_test.lua under it.
+---@param file string
+---@param found string[]
+local function add_tests(file, found)
+  if core.stat(file) ~= "folder" then return table.insert(found, file) end
+  for _, entry in ipairs(pw.files.list(file)) do
+    local inner = entry.type == "folder" and not entry.name:find "^%." and not core.read_link(entry.path)
+    if inner or entry.name:find "_test%.lua$" then add_tests(entry.path, found) end
+  end
+end
+
 ---@param line pw.CommandLine
 ---@return integer exit_code
 return function(line)
-  local exit_code = 0
+  local exit_code, files = 0, {}
+  for _, operand in ipairs(line.operands) do
+    local before = #files
+    command.attempt(add_tests, path.absolute(operand), files)
+    if #files == before then command.fail("there is no file named *_test.lua in '%s'", operand) end
+  end
   interaction.at_start(function() pw.window.antialias = false end)
-  for _, file in ipairs(line.operands) do
-    local code = run_file(path.absolute(file), line.arguments)
+  for _, file in ipairs(files) do
+    local code = run_file(file, line.arguments)
     if code ~= 0 then exit_code = code end
   end
   return exit_code
