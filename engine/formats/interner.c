@@ -20,12 +20,16 @@ bool pw_interner_reserve(PwInterner *set, uint32_t total) {
     set->slots = slots;
     set->capacity = capacity;
     set->seed = uv_hrtime() * 0xD6E8FEB86659FD93U;
-    for (uint32_t i = 0; i < set->count; i++)
-        *pw_interner_slot(set, pw_interner_key(set, i), pw_interner_key_size(set, i)) = i + 1;
+    for (uint32_t i = 0; i < set->count; i++) {
+        const char *key = pw_interner_key(set, i);
+        size_t size = pw_interner_key_size(set, i);
+        uint32_t hash = pw_interner_hash(set, key, size);
+        *pw_interner_probe(set, hash, key, size) = (hash & ~pw_interner_mask(set)) | (i + 1);
+    }
     return true;
 }
 
-uint32_t pw_interner_add(PwInterner *set, const void *key, size_t size, uint32_t *slot) {
+uint32_t pw_interner_add(PwInterner *set, uint32_t hash, const void *key, size_t size, uint32_t *slot) {
     if (!pw_array_try_reserve(&set->keys, set->keys.count + size + 1)) return PW_NONE;
     if (!set->key_size) {
         if (!pw_array_try_reserve(&set->offsets, set->offsets.count + 1)) return PW_NONE;
@@ -33,7 +37,7 @@ uint32_t pw_interner_add(PwInterner *set, const void *key, size_t size, uint32_t
     }
     memcpy(set->keys.items + set->keys.count, key, size);
     set->keys.count += size;
-    *slot = ++set->count;
+    *slot = (hash & ~pw_interner_mask(set)) | ++set->count;
     return set->count - 1;
 }
 

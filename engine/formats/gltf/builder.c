@@ -28,7 +28,7 @@ void *pw_glb_alloc(PwGlb *glb, size_t count, size_t size) {
 
 uint32_t pw_glb_view(PwGlb *glb, const void *bytes, size_t size, int target) {
     uint32_t index;
-    cJSON *view = pw_glb_add(glb, PW_GLTF_VIEWS, &index);
+    cJSON *view = glb->newest_view = pw_glb_add(glb, PW_GLTF_VIEWS, &index);
     pw_json_set_count(view, "buffer", 0);
     pw_json_set_count(view, "byteOffset", glb->size);
     pw_json_set_count(view, "byteLength", size);
@@ -37,6 +37,8 @@ uint32_t pw_glb_view(PwGlb *glb, const void *bytes, size_t size, int target) {
     glb->size += size + padding(size);
     return index;
 }
+
+void pw_glb_set_stride(PwGlb *glb, size_t stride) { pw_json_set_count(glb->newest_view, "byteStride", stride); }
 
 static void write_chunks(const PwGlb *glb, FILE *file, const char *json, uint32_t json_size, uint32_t total) {
     uint32_t head[] = {PW_GLB_MAGIC, 2, total, json_size, PW_GLB_JSON},

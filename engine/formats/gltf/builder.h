@@ -11,7 +11,7 @@ typedef struct PwGlbSegment {
 
 typedef struct PwGlb {
     PwJsonArena arena;
-    cJSON *root, *lists[PW_GLTF_LIST_COUNT];
+    cJSON *root, *lists[PW_GLTF_LIST_COUNT], *newest_view;
     uint32_t counts[PW_GLTF_LIST_COUNT];
     PW_ARRAY(PwGlbSegment) segments;
     PW_ARRAY(void *) owned;
@@ -28,6 +28,8 @@ cJSON *pw_glb_add(PwGlb *glb, PwGltfList list, uint32_t *index);
 void *pw_glb_alloc(PwGlb *glb, size_t count, size_t size);
 // A buffer view of bytes that last until the file is written. `target` may be 0.
 uint32_t pw_glb_view(PwGlb *glb, const void *bytes, size_t size, int target);
+// States the stride of the newest view, which lets several accessors share it.
+void pw_glb_set_stride(PwGlb *glb, size_t stride);
 
 // The keys must outlast the builder.
 void pw_json_set(cJSON *object, const char *key, cJSON *value);

@@ -33,6 +33,19 @@ static bool find_chunks(const PwSource *source, PwGltfBytes *json, PwGltfBytes *
     return json->source || pw_source_fail_byte(source, PW_GLB_HEADER, "there is no JSON chunk");
 }
 
+// cJSON says where it stopped, but not why.
+static void fail_json(PwGltfBytes json, const char *text, size_t at) {
+    bool (*fail)(const PwSource *, uint64_t, const char *, ...) =
+        json.offset ? pw_source_fail_byte : pw_source_fail_line;
+    if (at >= json.size)
+        fail(json.source, json.offset + at, "the JSON is cut off");
+    else if (at >= CJSON_NESTING_LIMIT && (text[at] == '[' || text[at] == '{'))
+        fail(json.source, json.offset + at, "the JSON is not valid here, or is nested over %d deep",
+             CJSON_NESTING_LIMIT);
+    else
+        fail(json.source, json.offset + at, "the JSON is cut off or not valid, near '%.24s'", text + at);
+}
+
 static bool parse(PwGltf *gltf, PwGltfBytes json) {
     const PwSource *source = json.source;
     char *text = pw_source_load(source, json.offset, json.size);
@@ -42,10 +55,7 @@ static bool parse(PwGltf *gltf, PwGltfBytes json) {
     gltf->root = cJSON_ParseWithLengthOpts(text, json.size + 1, &end, false);
     pw_json_use(NULL);
     if (gltf->arena.exhausted) pw_source_fail_memory(source);
-    if (!cJSON_IsObject(gltf->root) || end[strspn(end, " \t\r\n")])
-        (json.offset ? pw_source_fail_byte : pw_source_fail_line)(
-            source, json.offset + (uint64_t)(end - text),
-            "the JSON is cut off, is not valid, or is nested over %d deep", CJSON_NESTING_LIMIT);
+    if (!cJSON_IsObject(gltf->root) || end[strspn(end, " \t\r\n")]) fail_json(json, text, (size_t)(end - text));
     free(text);
     return pw_gltf_ok(gltf);
 }

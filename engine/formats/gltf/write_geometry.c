@@ -29,7 +29,9 @@ cJSON *pw_glb_save_geometry(PwGlb *glb, const PwGeometry *geometry, PwGlbSavedVi
         memcpy(&values, arrays[i].field, sizeof values);
         view[i] = values && arrays[i].count ? pw_glb_view(glb, values, arrays[i].count * arrays[i].size, targets[i])
                                             : PW_NONE;
-        if (view[i] != PW_NONE) pw_json_set_count(record, arrays[i].name, view[i]);
+        if (view[i] == PW_NONE) continue;
+        pw_json_set_count(record, arrays[i].name, view[i]);
+        if (i == PW_SAVED_POSITIONS) pw_glb_set_stride(glb, arrays[i].size);
     }
     for (uint32_t i = 0; data.faces.count && i < data.face_data_count; i++) {
         cJSON *column = cJSON_CreateObject();
@@ -173,10 +175,6 @@ cJSON *pw_glb_show_geometry(PwGlb *glb, const PwGeometry *geometry, PwGlbSavedVi
             add_accessor(glb, primitive, "indices", views.indices, PW_GL_UNSIGNED_INT, "SCALAR",
                          pw_lists_total(&data->faces));
     }
-    // Two accessors may not share a view that states no stride, so lines beside faces get a view of their own.
-    if (geometry->triangle_count && geometry->segment_count && !faces.corners)
-        views.positions =
-            pw_glb_view(glb, data->positions, data->vertex_count * sizeof *data->positions, PW_GL_ARRAY_BUFFER);
     if (geometry->segment_count)
         add_indices(glb, add_primitive(own, primitives, PW_GL_LINES, views.positions, tint), geometry, PW_SEGMENTS,
                     false);

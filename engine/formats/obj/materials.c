@@ -18,11 +18,11 @@ typedef struct Library {
 
 static void begin_material(Library *library) {
     char *name = pw_lines_rest(&library->lines, 0);
-    uint32_t number = *pw_interner_slot(library->used, name, strlen(name) + 1);
+    uint32_t number = pw_interner_find(library->used, name, strlen(name) + 1);
     free(name);
-    library->look = number ? &library->materials[number - 1].look : NULL;
+    library->look = number == PW_NONE ? NULL : &library->materials[number].look;
     library->has_opacity = false;
-    if (number) library->defined[number - 1] = true;
+    if (number != PW_NONE) library->defined[number] = true;
 }
 
 static float channel(const PwLines *lines, uint32_t i) {

@@ -148,6 +148,26 @@ static bool read_statement(PwObj *obj) {
     return read_name(obj, &obj->names, object ? &obj->current.object : &obj->current.group);
 }
 
+static uint32_t count_slashes(const char *corner) {
+    uint32_t slashes = 0;
+    for (; !pw_is_blank(*corner); corner++) slashes += *corner == '/' && !pw_is_blank(corner[1]);
+    return slashes;
+}
+
+// An OBJ has no counts and no closing line, so the one sign of a cut is a last line that does not end.
+static bool check_unfinished_line(PwObj *obj) {
+    const PwLines *lines = &obj->lines;
+    if (!pw_lines_is(lines, 0, "f")) {
+        if (*pw_lines_text(lines, 0) == 'v' && (obj->faces.count || obj->uvs.values.count || obj->libraries.count))
+            pw_reader_warn(obj->reader, "it may be cut off: it stops among its vertices, with no line end");
+        return true;
+    }
+    const char *last = pw_lines_text(lines, lines->count - 1);
+    while (!pw_is_blank(last[-1])) last--;
+    return count_slashes(last) >= count_slashes(pw_lines_text(lines, 1)) ||
+           pw_lines_fail(lines, "the file is cut off in a face");
+}
+
 static bool check_reach(const PwObj *obj, const char *what, PwObjReach reach, size_t defined) {
     return reach.number <= defined ||
            pw_source_fail_line(&obj->reader->source, reach.offset, "there is no %s %u: the file has %zu", what,
@@ -179,7 +199,8 @@ bool pw_read_obj(PwReader *reader) {
                  .part = PW_NONE,
                  .material = PW_NONE};
     bool ok = pw_lines_open(&obj.lines, &reader->source, 0) && pw_intern_text(&obj.names, "") == 0;
-    while (ok && pw_lines_next(&obj.lines)) ok = read_statement(&obj);
+    while (ok && pw_lines_next(&obj.lines))
+        ok = read_statement(&obj) && (!pw_lines_is_unfinished(&obj.lines) || check_unfinished_line(&obj));
     pw_lines_close(&obj.lines);
     ok = ok && !reader->source.failure->failed && check_reach(&obj, "vertex", obj.reach, obj.vertices.count) &&
          check_attribute(&obj, &obj.uvs) && check_attribute(&obj, &obj.normals) && pw_obj_add_parts(&obj);

@@ -124,6 +124,8 @@ bool pw_ply_read_header(const PwSource *source, PwPlyHeader *header) {
         }
         if (!parse_line(&p, keyword)) return false;
     }
+    if ((uint64_t)(p.line - header->text) + strlen(p.line) < PW_MIN(source->size, PW_MAX_PLY_HEADER))
+        return FAIL(&p, "a zero byte comes before 'end_header'");
     return FAIL(&p, "the header is cut off, or is over %u bytes long: there is no 'end_header'", PW_MAX_PLY_HEADER);
 }
 

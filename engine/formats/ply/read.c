@@ -91,7 +91,10 @@ static bool bind_faces(Ply *ply, const PwPlyElement *element) {
     PwMeshData *data = &ply->data;
     PwPlyProperty *corners = find_property(element, true, NAMES("vertex_indices", "vertex_index"));
     PwPlyProperty *uvs = find_property(element, true, NAMES("texcoord"));
-    if (!corners) return pw_source_fail(ply->source, "the header gives faces no list 'vertex_indices'");
+    if (!corners)
+        return pw_source_fail(ply->source,
+                              "the header gives faces no list 'vertex_indices'; their first property is '%.40s'",
+                              element->properties.count ? element->properties.items->name : "");
     corners->use = PW_PLY_CORNERS;
     if (uvs) uvs->use = PW_PLY_CORNER_UVS;
     data->face_colors = bind_colors(ply, element);

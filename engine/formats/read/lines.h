@@ -3,6 +3,8 @@
 #pragma once
 #include "formats/read/source.h"
 
+#include <string.h>
+
 #define PW_MAX_LINE_LENGTH (1U << 24)
 
 enum { PW_TOKEN_WORD, PW_TOKEN_INTEGER, PW_TOKEN_REAL };
@@ -56,6 +58,13 @@ static inline bool pw_lines_next(PwLines *lines) {
 }
 
 static inline uint64_t pw_lines_offset(const PwLines *lines) { return lines->offset + lines->tokens->at; }
+// Whether the current line is the file's last, and has no line end.
+static inline bool pw_lines_is_unfinished(const PwLines *lines) {
+    const char *text = lines->text + lines->tokens[lines->count - 1].at;
+    return lines->offset + lines->size > lines->source->size &&
+           text + strcspn(text, "\r\n") == lines->text + lines->size - 1;
+}
+
 static inline const char *pw_lines_text(const PwLines *lines, uint32_t i) { return lines->text + lines->tokens[i].at; }
 static inline bool pw_is_blank(char c) { return (unsigned char)c <= ' '; }
 

@@ -3,28 +3,36 @@
 #include "formats/read/parts.h"
 #include "formats/read/scalar.h"
 
-#include <strings.h>
+#include <float.h>
 
-enum { HEADER = 84, FACET = 50, NORMAL = 12, FACETS_A_BLOCK = 2048 };
+enum { HEADER = 84, FACET = 50, NORMAL = 12, FACETS_A_BATCH = 32, FACETS_A_BLOCK = 64 * FACETS_A_BATCH };
+
+// `offset` is where `facets` lie in the file.
+static bool weld_batch(const PwSource *source, const uint8_t *facets, uint32_t count, uint64_t offset,
+                       PwInterner *vertices, uint32_t *corners) {
+    float keys[FACETS_A_BATCH][9];
+    for (size_t i = 0; i < count; i++) {
+        memcpy(keys[i], facets + i * FACET + NORMAL, sizeof *keys);
+        bool finite = true;
+        for (int k = 0; k < 9; k++) {
+            keys[i][k] += 0.0F; // Makes -0 and 0 the same key.
+            finite &= fabsf(keys[i][k]) <= FLT_MAX;
+        }
+        if (!finite) return pw_source_fail_byte(source, offset + i * FACET, "a corner is not a finite number");
+    }
+    return pw_intern_batch(vertices, keys, sizeof(float[3]), 3 * count, corners) || pw_source_fail_memory(source);
+}
 
 static bool weld_facets(const PwSource *source, uint32_t count, PwInterner *vertices, uint32_t *corners) {
     uint8_t block[FACETS_A_BLOCK * FACET];
-    for (uint32_t first = 0; first < count; first += FACETS_A_BLOCK) {
-        size_t facets = PW_MIN(count - first, FACETS_A_BLOCK);
-        uint64_t offset = HEADER + (uint64_t)first * FACET;
-        if (!pw_source_read(source, offset, block, facets * FACET)) return false;
-        for (size_t i = 0; i < facets; i++) {
-            float p[3][3];
-            memcpy(p, block + i * FACET + NORMAL, sizeof p);
-            for (int k = 0; k < 3; k++) {
-                float key[] = {p[k][0] + 0.0F, p[k][1] + 0.0F, p[k][2] + 0.0F}; // Makes -0 and 0 the same key.
-                if (!isfinite((double)key[0] + key[1] + key[2]))
-                    return pw_source_fail_byte(source, offset + i * FACET,
-                                               "a corner of face %zu is not a finite number", first + i + 1);
-                *corners = pw_intern(vertices, key, sizeof key);
-                if (*corners++ == PW_NONE) return pw_source_fail_memory(source);
-            }
-        }
+    for (size_t first = 0; first < count; first += FACETS_A_BATCH) {
+        uint64_t offset = HEADER + first * FACET;
+        size_t in_block = first % FACETS_A_BLOCK;
+        if (!in_block && !pw_source_read(source, offset, block, PW_MIN(count - first, FACETS_A_BLOCK) * FACET))
+            return false;
+        if (!weld_batch(source, block + in_block * FACET, PW_MIN(count - first, FACETS_A_BATCH), offset, vertices,
+                        corners + 3 * first))
+            return false;
     }
     return true;
 }

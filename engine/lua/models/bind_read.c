@@ -157,22 +157,22 @@ static int l_describe(lua_State *L) {
     return 1;
 }
 
-// From the fingerprint of a file's version and the number of one of its geometries.
-static uint64_t check_source(lua_State *L, int index) {
-    return pw_hash((uint64_t)luaL_checkinteger(L, index), (uint64_t)luaL_checkinteger(L, index + 1));
-}
-
-// reading:mesh(fingerprint, geometry) -> a new Mesh
+// reading:mesh(fingerprint of the file's version, geometry) -> a new Mesh, and its source
+// Ignoring the materials' colours changes only the meshes that had them as corner colours, so only their sources.
 static int l_mesh(lua_State *L) {
     const PwModel *model = check_done(L);
     lua_Integer number = pw_lua_check_integer(L, 3, "the geometry", 1, (lua_Integer)model->geometries.count);
-    pw_lua_push_new_mesh(L, model->geometries.items[number - 1], check_source(L, 2));
-    return 1;
+    PwGeometry *geometry = model->geometries.items[number - 1];
+    uint64_t source =
+        pw_hash(pw_hash((uint64_t)luaL_checkinteger(L, 2), (uint64_t)number), geometry->data.colors_by_corner);
+    pw_lua_push_new_mesh(L, geometry, source);
+    lua_pushinteger(L, (lua_Integer)source);
+    return 2;
 }
 
-// core.known_mesh(fingerprint, geometry) -> a new Mesh, or nothing if that geometry is no longer there unedited
+// core.known_mesh(source) -> a new Mesh, or nothing if that geometry is no longer there unedited
 static int l_known_mesh(lua_State *L) {
-    uint64_t source = check_source(L, 1);
+    uint64_t source = (uint64_t)luaL_checkinteger(L, 1);
     PwGeometry *geometry = pw_lua_find_geometry(L, source);
     if (!geometry) return 0;
     pw_lua_push_new_mesh(L, geometry, source);

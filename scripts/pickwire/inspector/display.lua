@@ -1,5 +1,6 @@
 -- How the model is drawn, and where it is seen from.
 local pw = require "pickwire"
+local targets = require "pickwire.inspector.targets"
 
 local BACK_TINT = "#d9625a"
 local Z_UP = { stl = true, ["3mf"] = true } -- As 3D printers have it.
@@ -70,10 +71,10 @@ return function(inspector)
   end
   table.insert(inspector.commands, {
     key = "f",
-    label = "Fit part, or all",
+    label = "Fit",
     run = function()
-      local hit = pw.pointer.hit
-      if inspector.model then pw.camera:fit(hit and not hit.object.overlay and hit.object or inspector.model) end
+      local parts = targets.list()
+      if inspector.model then pw.camera:fit(parts[1] and parts or inspector.model) end
     end,
   })
 

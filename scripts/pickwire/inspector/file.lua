@@ -31,6 +31,9 @@ end
 return function(inspector)
   local owner, watches = pw.scope(), nil
   local open
+  owner:defer(function() -- The model was added at run time, so it would outlast a script that started the inspector.
+    if inspector.model and not inspector.model.removed then inspector.model:remove() end
+  end)
 
   ---@param path string
   ---@param files string[]

@@ -3,9 +3,11 @@
 local defects = require "pickwire.inspector.defects"
 local display = require "pickwire.inspector.display"
 local file = require "pickwire.inspector.file"
+local measuring = require "pickwire.inspector.measuring"
 local panels = require "pickwire.inspector.panels"
 local pw = require "pickwire"
 local readout = require "pickwire.inspector.readout"
+local targets = require "pickwire.inspector.targets"
 local visibility = require "pickwire.inspector.visibility"
 
 ---@class pw.Inspector
@@ -30,8 +32,11 @@ return function(path)
   local inspector = { parts = {}, warnings = {}, commands = {} } ---@type pw.Inspector
   display(inspector)
   defects(inspector)
+  measuring(inspector)
   visibility(inspector)
   readout(inspector)
+  panels(inspector)
+  targets.start(inspector)
   for _, command in ipairs(inspector.commands) do
     local run = command.run
     function command.run()
@@ -40,7 +45,6 @@ return function(path)
     end
     pw.bind(command.key, command.run, { undo = false, label = command.label })
   end
-  panels(inspector)
   local open = file(inspector)
   pw.on("file_drop", function(e)
     if e.paths[1] then open(e.paths[1]) end

@@ -90,7 +90,8 @@ end
 local function messages(inspector)
   local rows, columns = {}, math.max(30, math.min(110, pw.window.width // 9))
   local function add(message, color)
-    for _, line in ipairs(words.wrapped(message:gsub("%f[^%s%z]/[^:]*/", ""), columns)) do -- Folders would fill the card.
+    local without_folders = message:gsub("%f[^%s%z]/[^:]*/", "")
+    for _, line in ipairs(words.wrapped(without_folders, columns)) do
       rows[#rows + 1] = { { line, color } }
     end
   end
@@ -123,7 +124,8 @@ end
 
 ---@param inspector pw.Inspector
 return function(inspector)
-  local owner, cards, stale = pw.scope(), nil, true
+  local owner, cards, stale, shown = pw.scope(), nil, true, true
+  table.insert(inspector.commands, { key = "tab", label = "Hide panels", run = function() shown = not shown end })
   for _, event in ipairs { "inspector:changed", "resize" } do
     pw.on(event, function() stale = true end)
   end
@@ -131,8 +133,8 @@ return function(inspector)
     if not stale then return end
     if cards then cards:close() end
     cards, stale = owner:run(pw.scope), false
-    draw(cards, summary(inspector), 0, 0)
-    if inspector.model and pw.window.width >= 640 then draw(cards, commands(inspector), 1, 0) end
+    if shown then draw(cards, summary(inspector), 0, 0) end
+    if shown and inspector.model and pw.window.width >= 640 then draw(cards, commands(inspector), 1, 0) end
     draw(cards, messages(inspector), 0.5, inspector.model and 1 or 0.5)
   end)
   show_progress(inspector, owner)

@@ -1,6 +1,7 @@
 -- Says what lies under the pointer, in the file's own numbers and coordinates, and marks that face and vertex.
 local card = require "pickwire.tool.card"
 local pw = require "pickwire"
+local targets = require "pickwire.inspector.targets"
 local words = require "pickwire.inspector.words"
 
 local LAYER = 2e5
@@ -52,8 +53,7 @@ return function(inspector)
   end)
 
   pw.on("before_draw", function()
-    local hit = not pw.pointer.pressed and pw.pointer.hit
-    if hit and (hit.object.removed or hit.object.overlay or not hit.object.mesh) then hit = nil end
+    local hit = not pw.pointer.pressed and targets.part_of(pw.pointer.hit) and pw.pointer.hit
     if marks.visible ~= (hit and true or false) then marks.visible = not marks.visible end
     text = hit and describe(inspector, hit, size) or nil
     if not hit or not text then return note.hide() end

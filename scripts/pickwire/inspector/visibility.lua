@@ -1,5 +1,6 @@
 -- Hiding and isolating parts. What is hidden is remembered by name, so it stays hidden when the file is read again.
 local pw = require "pickwire"
+local targets = require "pickwire.inspector.targets"
 
 ---A key for each part that its successor in the file's next version will have too.
 ---@param parts pw.Object[]
@@ -18,12 +19,6 @@ end
 return function(inspector)
   local shown_parts = {}
 
-  ---@return pw.Object?
-  local function hovered()
-    local hit = pw.pointer.hit
-    return hit and not hit.object.overlay and hit.object or nil
-  end
-
   local function show_all()
     for _, object in ipairs(pw.all()) do
       object.visible = true
@@ -31,16 +26,21 @@ return function(inspector)
   end
 
   local function hide()
-    local part = hovered()
-    if part then part.visible = false end
+    for _, part in ipairs(targets.list()) do
+      part.visible = false
+    end
+    pw.selection:clear()
   end
 
   local function isolate()
-    local kept, part = {}, hovered()
-    if not part then return end
-    while part do
-      kept[part], part = true, part.parent
+    local kept = {}
+    for _, target in ipairs(targets.list()) do
+      local part = target ---@type pw.Object?
+      while part do
+        kept[part], part = true, part.parent
+      end
     end
+    if not next(kept) then return end
     for _, other in ipairs(inspector.parts) do
       other.visible = kept[other] or false
     end

@@ -13,7 +13,10 @@ function words.count(count) return (("%d"):format(count):reverse():gsub("(%d%d%d
 ---@param one string
 ---@param many? string
 ---@return string
-function words.counted(count, one, many) return words.count(count) .. " " .. (count == 1 and one or many or one .. "s") end
+function words.counted(count, one, many)
+  local noun = count == 1 and one or many or one .. "s"
+  return words.count(count) .. " " .. noun
+end
 
 ---With six digits of `size`, however far from zero the number lies.
 ---@param number number

@@ -15,7 +15,7 @@ local path = require "pickwire.runtime.path"
 ---@field warnings string[]
 ---@field side_files string[]
 ---@field stamps table<string, string?> Of the file and its side files.
----@field fingerprint integer Of what its geometry depends on.
+---@field sources table<integer, integer> Of the nodes' meshes.
 
 ---@class pw.ModelRequest
 ---@field path string
@@ -37,21 +37,6 @@ function cache.request(file, plain)
   return { path = file, plain = plain, key = (plain and "plain:" or "") .. file, stamp = core.stamp(file) }
 end
 
----A new Mesh for each node that has geometry, or nil if `make` cannot give one of them.
----@param file pw.ModelFile
----@param make fun(fingerprint: integer, geometry: integer): pw.Mesh?
----@return table<integer, pw.Mesh>?
-local function meshes_for(file, make)
-  local meshes = {}
-  for i, node in ipairs(file.nodes) do
-    if node[2] > 0 then
-      meshes[i] = make(file.fingerprint, node[2])
-      if not meshes[i] then return nil end
-    end
-  end
-  return meshes
-end
-
 ---@param request pw.ModelRequest
 ---@return pw.ModelFile?
 ---@return table<integer, pw.Mesh>? meshes
@@ -61,8 +46,12 @@ function cache.find(request)
   for _, side_file in ipairs(file.side_files) do
     if file.stamps[side_file] ~= core.stamp(side_file) then return end
   end
-  local meshes = meshes_for(file, core.known_mesh)
-  if meshes then return file, meshes end
+  local meshes = {}
+  for node, source in pairs(file.sources) do
+    meshes[node] = core.known_mesh(source)
+    if not meshes[node] then return end
+  end
+  return file, meshes
 end
 
 ---Takes what a finished reading found.
@@ -72,15 +61,20 @@ end
 ---@return table<integer, pw.Mesh>? meshes
 function cache.take(request, reading)
   local file = reading:describe() ---@type pw.ModelFile
-  local version = { request.key, request.stamp or "" }
-  file.stamps = { [request.path] = request.stamp }
+  local version = { request.path, request.stamp or "" }
+  file.stamps, file.sources = { [request.path] = request.stamp }, {}
   for _, side_file in ipairs(file.side_files) do
     file.stamps[side_file] = core.stamp(side_file)
     if SHAPES_MESHES[path.extension(side_file)] then version[#version + 1] = file.stamps[side_file] end
   end
-  file.fingerprint = core.fingerprint(table.concat(version, "\0"))
+  local fingerprint, meshes = core.fingerprint(table.concat(version, "\0")), {}
+  for i, node in ipairs(file.nodes) do
+    if node[2] > 0 then
+      meshes[i], file.sources[i] = reading:mesh(fingerprint, node[2])
+    end
+  end
   if not file.problem then files[request.key] = file end
-  return file, meshes_for(file, function(...) return reading:mesh(...) end)
+  return file, meshes
 end
 
 ---@param file pw.ModelFile

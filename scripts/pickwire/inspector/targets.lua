@@ -1,0 +1,29 @@
+-- The parts that a command acts on: the one under the pointer, or else those that were clicked.
+local pw = require "pickwire"
+
+local targets = {}
+
+---@param hit? pw.Hit
+---@return pw.Object?
+function targets.part_of(hit)
+  local object = hit and hit.object
+  return object and not object.removed and not object.overlay and object.mesh and object or nil
+end
+
+---@return pw.Object[]
+function targets.list()
+  local hovered = targets.part_of(pw.pointer.hit)
+  return hovered and { hovered } or pw.selection:list()
+end
+
+---@param inspector pw.Inspector
+function targets.start(inspector)
+  local options = { undo = false, priority = -1, label = "Choose a part" }
+  pw.bind("click", function(e) pw.selection:set { #inspector.parts > 1 and targets.part_of(e.hit) or nil } end, options)
+  pw.bind("shift+click", function(e)
+    local part = targets.part_of(e.hit)
+    if part then pw.selection:toggle(part) end
+  end, { undo = false, priority = -1, label = "Choose another part" })
+end
+
+return targets
