@@ -1,0 +1,69 @@
+-- What the model tests share.
+local pw = require "pickwire"
+local samples = require "samples"
+local t = require "pickwire.test"
+
+local helpers = {}
+
+-- Loads a sample, or `bytes` under that name. Warnings go into helpers.warnings.
+function helpers.load(name, bytes, props)
+  helpers.warnings = {}
+  local function note(message) table.insert(helpers.warnings, message) end
+  return pw.load(samples.write(name, bytes), props, { on_warning = note })
+end
+
+-- Loading must fail with the file's name and each of the parts, and add nothing.
+function helpers.refuses(name, bytes, ...)
+  local before = #pw.all()
+  t.raises(function() helpers.load(name, bytes) end, name, ...)
+  t.equal(#pw.all(), before)
+end
+
+function helpers.faces_of(mesh)
+  local faces = {}
+  for _, number in ipairs(mesh:face_numbers()) do
+    faces[number] = mesh:face(number)
+  end
+  return faces
+end
+
+function helpers.vertices_of(mesh)
+  local vertices = {}
+  for _, number in ipairs(mesh:vertex_numbers()) do
+    vertices[number] = { mesh:vertex(number):unpack() }
+  end
+  return vertices
+end
+
+function helpers.names_of(objects)
+  local names = {}
+  for i, object in ipairs(objects) do
+    names[i] = object.name or "?"
+  end
+  return names
+end
+
+-- Looks along -Z at a point, with `height` units in view.
+function helpers.look_at(x, y, height)
+  pw.camera:set { projection = "orthographic", height = height, target = { x, y, 0 }, position = { x, y, 20 } }
+end
+
+function helpers.pixel_at(point)
+  t.frame()
+  return { t.pixel(t.at(point)) }
+end
+
+-- A PNG of 2 x 1 pixels, red and then blue.
+function helpers.write_image(path)
+  local width, height = pw.window.width, pw.window.height
+  t.resize(2, 1)
+  local left = pw.add { mesh = "rect", space = "screen", position = { 0.5, 0.5 }, color = "red" }
+  local right = pw.add { mesh = "rect", space = "screen", position = { 1.5, 0.5 }, color = "blue" }
+  pw.screenshot(path)
+  left:remove()
+  right:remove()
+  t.resize(width, height)
+  return path
+end
+
+return helpers

@@ -1,0 +1,99 @@
+local pw = require "pickwire"
+local samples = require "samples"
+local t = require "pickwire.test"
+
+local TWO_SQUARES =
+  "o left\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\no right\nv 2 0 0\nv 3 0 0\nv 3 1 0\nv 2 1 0\nf 5 6 7 8\n"
+
+local function inspect(name, bytes)
+  local path = samples.write(name, bytes)
+  t.scene('require("pickwire").state.inspector = require "pickwire.inspector"(...)', path)
+  t.settle()
+  return pw.state.inspector, path
+end
+
+local function readout_at(point)
+  t.move(t.at(point))
+  t.key "ctrl+c"
+  return pw.clipboard.get()
+end
+
+t.case("hovering gives the part, the face, the vertex and the position", function()
+  inspect("m.obj", TWO_SQUARES)
+  t.key "tab"
+  t.contains(readout_at { 2.9, 0.9, 0 }, "right\nface 2\nvertex 7 at 3, 1, 0\npointer at 2.")
+  t.equal(pw.window.title, "m.obj - Pickwire")
+end)
+
+t.case("keys switch style, edges, back faces, projection and up axis", function()
+  inspect("m.obj", TWO_SQUARES)
+  local left = pw.find "left"
+  for _, key in ipairs { "e", "s", "b", "b", "p", "u" } do
+    t.key(key)
+  end
+  t.equal({ left.style, left.edges, left.cull }, { "hidden_line", "triangle", "back" })
+  t.equal({ pw.camera.projection, pw.camera.up, pw.history.dirty }, { "orthographic", { 0, 0, 1 }, false })
+end)
+
+t.case("parts are hidden, isolated and shown again", function()
+  inspect("m.obj", TWO_SQUARES)
+  local function visible() return { pw.find("left").visible, pw.find("right").visible } end
+  t.move(t.at { 0.5, 0.5, 0 })
+  t.key "i"
+  t.equal(visible(), { true, false })
+  t.key "h"
+  t.equal(visible(), { false, false })
+  t.key "a"
+  t.equal(visible(), { true, true })
+end)
+
+t.case("with the pointer on no part, commands act on the one that was clicked", function()
+  inspect("m.obj", TWO_SQUARES)
+  t.click(t.at { 0.5, 0.5, 0 })
+  t.exit()
+  t.key "h"
+  t.equal({ pw.find("left").visible, pw.find("right").visible }, { false, true })
+end)
+
+t.case("measuring snaps to vertices, and chooses no part", function()
+  inspect("m.obj", TWO_SQUARES)
+  local measured
+  pw.on("measure:done", function(e) measured = e.value end)
+  t.key "m"
+  t.click(t.at { 0.005, 0.005, 0 })
+  t.click(t.at { 2.005, 0.995, 0 })
+  t.near(measured, math.sqrt(5))
+  t.equal(pw.selection:list(), {})
+end)
+
+t.case("defects are counted and drawn", function()
+  local inspector = inspect("cube.off", (samples.files["cube.off"]:gsub("4 4 5 6 7[^\n]*", "4 7 6 5 4")))
+  t.key "d"
+  t.equal(inspector.defects, { borders = 0, non_manifold = 0, flipped = 1 })
+  t.equal({ t.pixel(t.at { 0.5, 0.5, 1 }) }, { 255, 90, 71 })
+end)
+
+t.case("a change on disk keeps the view, the style and what is hidden; a broken file keeps the model", function()
+  local inspector, path = inspect("m.obj", TWO_SQUARES)
+  t.move(t.at { 0.5, 0.5, 0 })
+  t.key "h"
+  t.key "s"
+  t.drag(300, 600, 380, 620)
+  local position = pw.camera.position
+  t.write(path, "v 1 2")
+  t.settle()
+  t.contains(inspector.problem, "m.obj: line 1")
+  t.equal(#inspector.parts, 2)
+  t.write(path, (TWO_SQUARES:gsub("v 3 1 0", "v 3 9 0")))
+  t.settle()
+  t.equal({ #pw.all(), pw.find("right").mesh:vertex(7), inspector.problem }, { 3, { 3, 9, 0 } })
+  t.equal({ pw.camera.position, pw.find("left").visible, pw.find("right").style }, { position, false, "solid_wire" })
+end)
+
+t.case("a dropped file takes the model's place, and is framed", function()
+  inspect("m.obj", TWO_SQUARES)
+  t.drop_files { samples.write "binary.stl" }
+  t.settle()
+  t.equal({ #pw.all(), pw.camera.up }, { 1, { 0, 0, 1 } })
+  t.near(pw.camera.target, { 0.5, 0.5, 0.5 }, 0.2)
+end)

@@ -1,0 +1,102 @@
+-- Models in a running scene: reload, undo and loading in the background.
+local helpers = require "helpers"
+local pw = require "pickwire"
+local samples = require "samples"
+local t = require "pickwire.test"
+
+local function scene_with(name, source)
+  local folder = t.folder() .. "/модели 模型 ä"
+  local path = t.write(folder .. "/" .. name, samples.files[name])
+  local function edit(text) t.write(folder .. "/main.lua", 'local pw = require "pickwire"\n' .. text) end
+  edit(source)
+  t.ok(t.open(folder .. "/main.lua"))
+  return path, edit
+end
+
+t.case("a reload keeps the parts and what was done to them", function()
+  local _, edit = scene_with("parts.obj", 'pw.load("parts.obj")')
+  local lid = pw.find "lid"
+  lid.color = "gold"
+  lid.mesh:set_face_color(4, "red")
+  pw.find("back"):remove()
+  edit 'pw.load("parts.obj", { style = "wire" })'
+  t.ok(t.reload())
+  t.equal(
+    { pw.find "lid", lid.style, lid.color, lid.mesh:face_color(4) },
+    { lid, "wire", pw.color "gold", pw.color "red" }
+  )
+  t.equal(pw.find "back", nil)
+end)
+
+t.case("a colour added to the script keeps a mesh's edits", function()
+  local _, edit = scene_with("little.ply", 'pw.load("little.ply")')
+  pw.find("little").mesh:set_face_data("label", 1, 99)
+  edit 'pw.load("little.ply", { color = "teal" })'
+  t.ok(t.reload())
+  t.equal(pw.find("little").mesh:face_data("label", 1), 99)
+end)
+
+t.case("a change to the model shows, and a broken one leaves the last good scene", function()
+  local path = scene_with("parts.obj", 'pw.load("parts.obj")')
+  local lid = pw.find "lid"
+  t.write(path, samples.files["parts.obj"]:gsub("v 1 1 1", "v 1 1 5"), nil)
+  t.ok(t.reload())
+  t.equal({ pw.find "lid", lid.mesh:vertex(7) }, { lid, { 1, 1, 5 } })
+  t.write(path, "v 1 2")
+  t.contains(select(2, t.reload()), "parts.obj: line 1")
+  t.errors()
+  t.equal(lid.mesh:vertex(7), { 1, 1, 5 })
+end)
+
+t.case("a side file that turns up is read by the next reload", function()
+  local path = scene_with("cube.obj", 'pw.load("cube.obj", { lit = false }, { on_warning = function() end })')
+  t.write(path:gsub("obj$", "mtl"), "newmtl red\nKd 0 1 0\nnewmtl blue\nKd 0 1 0\n")
+  t.ok(t.reload())
+  t.equal(pw.find("cube").color, pw.color "#00ff00")
+end)
+
+t.case("two loads of one file share no edits", function()
+  local path = samples.write "cube.off"
+  local first = pw.load(path)
+  first.mesh:set_vertex(1, { -1, 0, 0 })
+  local second, third = pw.load(path), pw.load(path)
+  second.mesh:set_vertex(1, { -2, 0, 0 })
+  t.equal({ first.mesh:vertex(1).x, second.mesh:vertex(1).x, third.mesh:vertex(1).x }, { -1, -2, 0 })
+end)
+
+t.case("a load is one step to undo", function()
+  pw.action("open", function() helpers.load "parts.obj" end)
+  pw.run "open"
+  local objects = pw.all()
+  pw.undo()
+  t.equal(pw.all(), {})
+  pw.redo()
+  t.equal(pw.all(), objects)
+end)
+
+t.case("a background load calls back with the model or the problem", function()
+  local results, path = {}, samples.write "cube.obj"
+  local function note(...) table.insert(results, { ... }) end
+  local loading = pw.load_async(path, { x = 2 }, note)
+  t.equal({ loading.done, #pw.all() }, { false, 0 })
+  t.settle()
+  t.equal({ loading.done, loading.progress, results[1][1].x }, { true, 1, 2 })
+  t.equal(results[1][3], { path, (path:gsub("obj$", "mtl")) })
+  pw.load_async(samples.write("m.obj", "v 1"), nil, note)
+  pw.load_async(path, nil, note).cancel()
+  t.settle()
+  t.equal({ #results, #pw.all(), results[2][1] }, { 2, 1 })
+  t.contains(results[2][2], "m.obj: line 1")
+end)
+
+t.case("pickwire info prints parts, counts and bounds", function()
+  local code, printed
+  pw.spawn({ pw.executable, "info", samples.write "parts.obj" }, function(...)
+    code, printed = ...
+  end)
+  t.settle()
+  local info = pw.json.decode(printed)
+  t.equal({ code, info.faces, info.triangles, #info.parts }, { 0, 4, 6, 5 })
+  t.equal(info.bounds, { min = { 0, 0, 0 }, max = { 1, 1, 1 } })
+  t.equal({ info.parts[2].name, info.parts[2].parent, info.parts[2].vertices }, { "front", "body", 4 })
+end)

@@ -1,0 +1,203 @@
+local helpers = require "helpers"
+local pw = require "pickwire"
+local samples = require "samples"
+local t = require "pickwire.test"
+
+local ODD_NAME = 'a "name"\nv 9 9 9 \\'
+
+local function picture()
+  local path = t.folder() .. "/picture.png"
+  pw.screenshot(path)
+  return t.read(path)
+end
+
+local function clear()
+  for _, object in ipairs(pw.all()) do
+    if not object.removed then object:remove() end
+  end
+end
+
+-- Saves the scene or a root, clears the scene and loads the file.
+local function round_trip(ending, root, options)
+  local path = t.folder() .. "/saved" .. ending
+  pw.save(path, root)
+  clear()
+  return pw.load(path, nil, options), path
+end
+
+local function add_rich_scene()
+  local roof = pw.mesh.new {
+    vertices = { { 1e7, 0, 0.1 }, { 1e7 + 2, 0, 0.1 }, { 1e7 + 2, 1, 0.1 }, { 1e7 + 1, 0.4, 0.1 }, { 1e7, 1, 0.1 } },
+    faces = { { 1, 2, 3, 4, 5 }, { 5, 4, 3 } },
+    lines = { { 1, 3, 5 } },
+  }
+  roof:set_face_color(2, "gold")
+  roof:set_face_data("höhe m", 1, 0.1)
+  local house = pw.add { name = ODD_NAME, rotation = { 10, 20, 370 }, tags = { "a", "b" }, outline = "red" }
+  local first = pw.add { name = "roof", parent = house, mesh = roof, x = -1e7, style = "solid_wire", wire_width = 2.5 }
+  pw.add { name = "twin", parent = house, mesh = roof, position = { -1e7, 2, 0 }, color = { 0.1, 0.2, 0.3, 0.5 } }
+  pw.add {
+    name = "\255",
+    mesh = "box",
+    x = -2,
+    scale = { 1, -2, 1 },
+    texture = helpers.write_image(t.folder() .. "/i.png"),
+  }
+  pw.add { name = "hidden", mesh = "sphere", visible = false, pick = "block", tooltip = "tip", draggable = "xz" }
+  pw.add {
+    name = "cut",
+    mesh = "torus",
+    y = -2,
+    clip = { { point = { 0, 0, 0 }, normal = { 1, 0, 0 } } },
+    winding = "cw",
+  }
+  pw.add { name = "label", text = "Grüße", space = "screen", position = { 20, 20 }, font_size = 30, align = "left" }
+  pw.add { name = "cloud", mesh = pw.mesh.new { vertices = { { 0, 3, 0 } }, colors = { "teal" } }, point_size = 9 }
+  house.data = {
+    whole = 1,
+    float = 1.0,
+    third = 1 / 3,
+    large = math.maxinteger,
+    endless = -math.huge,
+    bytes = "\0\255",
+    [7] = { pw.vec3(1, 2, 3), pw.color "peru", { ["$vec3"] = true }, {} },
+    part = first,
+  }
+  return house
+end
+
+local function describe_all()
+  local described = {}
+  for _, object in ipairs(pw.all()) do
+    local properties, mesh = object:properties(), object.mesh
+    properties.parent = object.parent and object.parent.name ~= "saved" and object.parent.name or nil
+    properties.mesh = mesh and { helpers.vertices_of(mesh), helpers.faces_of(mesh), mesh.line_count }
+    properties.texture, properties.data = properties.texture and true, nil
+    if object.name ~= "saved" then described[#described + 1] = properties end
+  end
+  return described
+end
+
+t.case("a .glb gives back every object, property and pixel", function()
+  add_rich_scene()
+  pw.camera:set { position = { 0, 0, 12 }, target = { 0, 0, 0 } }
+  local before, pixels = describe_all(), picture()
+  round_trip ".glb"
+  t.equal(describe_all(), before)
+  t.ok(picture() == pixels)
+  local roof, data = pw.find "roof", pw.find(ODD_NAME).data
+  t.equal(
+    { roof.mesh:face_data("höhe m", 1), roof.mesh:face_color(2), roof.mesh:line(1) },
+    { 0.1, pw.color "gold", { 1, 3, 5 } }
+  )
+  t.ok(roof.mesh == pw.find("twin").mesh and data.part == roof)
+  t.equal({ math.type(data.whole), math.type(data.float), data.third }, { "integer", "float", 1 / 3 })
+  t.equal({ data.large, data.endless, data.bytes }, { math.maxinteger, -math.huge, "\0\255" })
+  t.equal(data[7], { pw.vec3(1, 2, 3), pw.color "peru", { ["$vec3"] = true }, {} })
+  t.equal(getmetatable(data[7][1]), "pw.vec3")
+end)
+
+t.case("a scene that version 1 of the format saved keeps opening", function()
+  pw.load "../../data/saved_version_1.glb"
+  local house, roof = pw.find(ODD_NAME), pw.find "roof"
+  t.equal(
+    { house.rotation, house.tags, house.data.third, house.data.part },
+    { { 10, 20, 370 }, { "a", "b" }, 1 / 3, roof }
+  )
+  t.equal({ roof.parent, roof.style, roof.mesh:vertex(4) }, { house, "solid_wire", { 1e7 + 1, 0.4, 0.1 } })
+  t.equal(
+    { roof.mesh:face(1), roof.mesh:face_data("höhe m", 1), roof.mesh:face_color(2) },
+    { { 1, 2, 3, 4, 5 }, 0.1, pw.color "gold" }
+  )
+  t.equal({ pw.find("\255").texture.width, pw.find("label").text, pw.find("cut").winding }, { 2, "Grüße", "cw" })
+  local bytes = t.read(pw.files.path "../../data/saved_version_1.glb")
+  helpers.refuses("m.glb", (bytes:gsub('"version":1,', '"version":9,')), "newer Pickwire", "version 9")
+end)
+
+t.case("rewritten by another program, a saved scene is plain glTF with the same shape", function()
+  add_rich_scene()
+  pw.find("hidden"):remove()
+  local path, min, max = t.folder() .. "/m.glb", pw.find(ODD_NAME):bounds()
+  pw.save(path)
+  clear()
+  helpers.load("m.glb", (t.read(path):gsub('"generator":"Pickwire', '"generator":"Reworked')))
+  t.near({ pw.find("roof").parent:bounds() }, { min, max }, 0.7) -- A float quaternion, ten thousand kilometres out.
+  t.near({ pw.find("cut"):bounds() }, { { -0.5, -2.125, -0.5 }, { 0.5, -1.875, 0.5 } }, 0.05)
+end)
+
+t.case("a root comes back as itself, where it was in the world, without what is transient", function()
+  local root = pw.add { name = "root", parent = pw.add { x = 10 }, x = 1, data = { 1 } }
+  pw.add { name = "part", parent = root, mesh = "box" }
+  pw.add { name = "below", mesh = "box", parent = pw.add { parent = root, transient = true } }
+  t.equal(round_trip(".glb", root).x, 11)
+  t.equal(helpers.names_of(pw.all()), { "root", "part" })
+end)
+
+t.case("a child made before its parent, and an empty scene", function()
+  local child = pw.add { name = "child", mesh = "box" }
+  child.parent = pw.add { name = "parent" }
+  round_trip ".glb"
+  t.equal(pw.find("child").parent.name, "parent")
+  clear()
+  t.equal(round_trip(".glb").children, {})
+end)
+
+t.case("what cannot be saved is an error, and the old file stays", function()
+  local path, box, cycle = t.write(t.folder() .. "/m.glb", "old"), pw.add { name = "box", mesh = "box" }, {}
+  cycle.again = { cycle }
+  box.data = { list = { 1, print } }
+  t.raises(function() pw.save(path) end, "save_test.lua:", "data of 'box'.list[2] is a function")
+  box.data = cycle
+  t.raises(function() pw.save(path) end, "contains itself")
+  box.data = { pw.add {} }
+  t.raises(function() pw.save(path, box) end, "not being saved")
+  t.raises(function() pw.save(path .. ".fbx") end, ".glb, .obj, .ply, .stl")
+  t.raises(function() pw.save(path .. ".stl", box.data[1]) end, "no mesh")
+  t.equal({ t.read(path), #pw.files.list(path:match ".*/") }, { "old", 1 })
+end)
+
+t.case("a saved shader is only used if the script hands it over", function()
+  local source = "vec4 surface(Surface s) { return vec4(1.0); }"
+  local shader, warnings = pw.shader(t.write(t.folder() .. "/white.glsl", source)), {}
+  pw.add { mesh = "box", shader = shader }
+  local model, path = round_trip(".glb", nil, { on_warning = function(text) table.insert(warnings, text) end })
+  t.equal(model.shader, nil)
+  t.contains(warnings[1], "'white.glsl' is left out")
+  t.equal(pw.load(path, nil, { shaders = { ["white.glsl"] = shader } }).shader, shader)
+end)
+
+t.case("extras cannot make a scene read other files", function()
+  local path = t.folder() .. "/m.glb"
+  pw.save(path, pw.add { mesh = "box", tooltip = helpers.write_image(t.folder() .. "/private.png") })
+  t.equal(helpers.load("m.glb", (t.read(path):gsub('"tooltip"', '"texture"'))).texture, nil)
+end)
+
+t.case("PLY has face colours and face data, in the numbers of the file that the parts came from", function()
+  helpers.load "parts.obj"
+  pw.find("wire"):remove()
+  pw.find("back").mesh:set_face_color(3, "#102030")
+  pw.find("lid").mesh:set_face_data("red", 4, -7)
+  pw.find("front").mesh:set_face_data("my\nlabel", 2, 0.1)
+  local mesh = round_trip(".ply").mesh
+  t.equal(helpers.faces_of(mesh), { { 5, 6, 7, 8 }, { 1, 2, 6, 5 }, { 3, 4, 8 }, { 4, 3, 2 } })
+  t.equal(helpers.vertices_of(mesh), samples.CUBE_VERTICES)
+  t.equal({ mesh:face_color(3), mesh:face_color(2) }, { pw.color "#102030" })
+  t.equal({ mesh:face_data("red", 4), mesh:face_data("red", 1), mesh:face_data("my\nlabel", 2) }, { -7, 0, 0.1 })
+end)
+
+t.case("OBJ has parts, numbers and doubles, and a name stays a name", function()
+  helpers.load("parts.obj", nil, { x = 1e7 + 0.001 })
+  pw.find("lid").name = ODD_NAME
+  local lid = round_trip(".obj").children[1]
+  t.equal(lid.name, 'a "name" v 9 9 9 /')
+  t.equal({ lid.mesh:face(4), lid.mesh:vertex(4) }, { { 4, 3, 2 }, { 1e7 + 0.001, 1, 0 } })
+end)
+
+t.case("a mirrored object keeps its outside in every format", function()
+  for _, ending in ipairs { ".glb", ".obj", ".ply", ".stl" } do
+    clear()
+    pw.add { mesh = "box", scale = { -2, 1, 1 }, x = 3 }
+    t.equal({ round_trip(ending):bounds() }, { { 2, -0.5, -0.5 }, { 4, 0.5, 0.5 } }, ending)
+    t.ok(pw.raycast({ 3.1, 0.2, 5 }, { 0, 0, -1 }).front, ending)
+  end
+end)
