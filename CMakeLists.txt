@@ -12,6 +12,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 option(PICKWIRE_WERROR "Treat warnings as errors" OFF)
 option(PICKWIRE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(PICKWIRE_FUZZ "Build the fuzzers in tests/fuzz; needs Clang" OFF)
 
 add_compile_definitions(_DEFAULT_SOURCE PW_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -fno-math-errno)

@@ -4,7 +4,7 @@ OPTIONS ?=
 EXAMPLE ?= scripts/examples/crates/main.lua
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
-.PHONY: all run test check bench clean
+.PHONY: all run test check fuzz bench clean
 
 all:
 	@.ci/setup build
@@ -27,6 +27,9 @@ test: all
 check: all
 	@.ci/setup check
 	.ci/check $(BUILD)
+
+fuzz: all
+	tests/fuzz/run $(ARGS)
 
 bench: all
 	$(BUILD)/pickwire test tests/bench/run.lua -- $(ARGS)

@@ -30,3 +30,7 @@ endforeach()
 if(PICKWIRE_SANITIZE)
   target_sources(pickwire PRIVATE keep_libraries.c)
 endif()
+
+if(PICKWIRE_FUZZ)
+  add_subdirectory(fuzz)
+endif()

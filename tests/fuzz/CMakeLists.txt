@@ -1,0 +1,10 @@
+# One libFuzzer program for each reader. tests/fuzz/run configures this, with Clang and the sanitizers.
+foreach(layer pw_formats pw_geometry)
+  target_compile_options(${layer} PRIVATE -fsanitize=fuzzer-no-link)
+endforeach()
+foreach(ending obj ply stl off glb)
+  add_executable(fuzz_${ending} read_model.c)
+  target_compile_definitions(fuzz_${ending} PRIVATE ENDING="${ending}")
+  target_link_libraries(fuzz_${ending} PRIVATE pw_formats)
+  target_link_options(fuzz_${ending} PRIVATE -fsanitize=fuzzer)
+endforeach()

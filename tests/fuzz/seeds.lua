@@ -1,0 +1,14 @@
+-- Writes the tests' sample models into the fuzzers' folders, one for each reader under arg[1].
+local pw = require "pickwire"
+local samples = dofile(pw.files.path "../lua/models/samples.lua")
+
+samples.files["saved.glb"] = pw.read "../data/saved_version_1.glb"
+for name, bytes in pairs(samples.files) do
+  local ending = name:match("%w+$"):gsub("gltf", "glb")
+  local side_file = samples.side_files[name]
+  pw.files.mkdir(arg[1] .. "/" .. ending)
+  pw.write(
+    ("%s/%s/%s"):format(arg[1], ending, name),
+    side_file and bytes .. "\n--side file--\n" .. side_file[2] or bytes
+  )
+end
