@@ -1,7 +1,5 @@
 #include "base/array.h"
 
-#include <stdint.h>
-
 static size_t next_capacity(size_t capacity, size_t total) { return PW_MAX(total, capacity + capacity / 2 + 8); }
 
 void *pw_array_grow(void *items, size_t *capacity, size_t total, size_t size) {
@@ -11,7 +9,7 @@ void *pw_array_grow(void *items, size_t *capacity, size_t total, size_t size) {
 
 void *pw_array_try_grow(void *items, size_t *capacity, size_t total, size_t size) {
     size_t wanted = next_capacity(*capacity, total);
-    void *grown = wanted > SIZE_MAX / size ? NULL : realloc(items, wanted * size);
+    void *grown = pw_try_realloc(items, wanted, size);
     if (!grown) return items;
     *capacity = wanted;
     return grown;

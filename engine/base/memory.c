@@ -4,6 +4,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#ifdef __linux__
+#include <malloc.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#endif
+
+enum { LARGE = 4 << 20 };
 
 static void *or_exit(void *memory) {
     if (memory) return memory;
@@ -11,13 +18,26 @@ static void *or_exit(void *memory) {
     _Exit(EXIT_FAILURE);
 }
 
-void *pw_try_alloc(size_t count, size_t size) { return calloc(count ? count : 1, size); }
+// Large pages make a large array several times cheaper to touch for the first time, and to read at random.
+static void *with_large_pages(void *memory, size_t size) {
+#ifdef MADV_HUGEPAGE
+    if (memory && size >= LARGE) {
+        size_t page = (size_t)sysconf(_SC_PAGESIZE), before = (uintptr_t)memory % page;
+        madvise((char *)memory - before, malloc_usable_size(memory) + before, MADV_HUGEPAGE);
+    }
+#endif
+    return memory;
+}
+
+void *pw_try_alloc(size_t count, size_t size) { return with_large_pages(calloc(count ? count : 1, size), count * size); }
 
 void *pw_alloc(size_t count, size_t size) { return or_exit(pw_try_alloc(count, size)); }
 
-void *pw_realloc(void *memory, size_t count, size_t size) {
-    return or_exit(count > SIZE_MAX / size ? NULL : realloc(memory, count ? count * size : 1));
+void *pw_try_realloc(void *memory, size_t count, size_t size) {
+    return count > SIZE_MAX / size ? NULL : with_large_pages(realloc(memory, count ? count * size : 1), count * size);
 }
+
+void *pw_realloc(void *memory, size_t count, size_t size) { return or_exit(pw_try_realloc(memory, count, size)); }
 
 void *pw_copy(const void *memory, size_t count, size_t size) {
     return memory ? memcpy(pw_realloc(NULL, count, size), memory, count * size) : NULL;

@@ -14,7 +14,8 @@
 void *pw_try_alloc(size_t count, size_t size);
 // Zeroed, never NULL.
 void *pw_alloc(size_t count, size_t size) __attribute__((returns_nonnull));
-// Never NULL. The new part is not zeroed.
+// The new part is not zeroed. The first form leaves `memory` as it is when it returns NULL; the second never does.
+void *pw_try_realloc(void *memory, size_t count, size_t size);
 void *pw_realloc(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
 // A copy of `count` items, or NULL if `memory` is NULL.
 void *pw_copy(const void *memory, size_t count, size_t size);

@@ -38,10 +38,16 @@ static void work(void *unused) {
     }
 }
 
+size_t pw_parallel_width(void) {
+    static atomic_size_t width;
+    if (!width) width = PW_MIN(uv_available_parallelism(), MAX_WORKERS + 1);
+    return width;
+}
+
 static void start_workers(void) {
     pool.started = true;
     if (uv_sem_init(&pool.work, 0) || uv_sem_init(&pool.done, 0)) return;
-    size_t wanted = PW_MIN(uv_available_parallelism() - 1, MAX_WORKERS);
+    size_t wanted = pw_parallel_width() - 1;
     uv_thread_t thread;
     while (pool.workers < wanted && uv_thread_create(&thread, work, NULL) == 0) pool.workers++;
 }

@@ -36,6 +36,8 @@ static void fit_clusters(void *context, size_t begin, size_t end) {
     for (uint32_t cluster = (uint32_t)begin; cluster < end; cluster++) {
         uint32_t count, facing = 0, v[3];
         const uint32_t *elements = pw_cluster_elements(source->clusters, cluster, &count);
+        if (cluster + 2 < end) pw_prefetch_elements(source->geometry, source->kind, elements + count, count);
+        float area = 0;
         PwBoxF box = pw_boxf_empty();
         vec3 normals[PW_CLUSTER_TRIANGLES];
         for (uint32_t i = 0; i < count; i++) {
@@ -45,8 +47,10 @@ static void fit_clusters(void *context, size_t begin, size_t end) {
             float length = glm_vec3_norm(normals[facing]);
             if (length > 0) glm_vec3_scale(normals[facing], 1 / length, normals[facing]);
             facing += length > 0;
+            area += length;
         }
         source->clusters->bvh.boxes[0][cluster] = box;
+        source->clusters->items[cluster].grain = sqrtf(area / (float)count);
         fit_cone(&source->clusters->items[cluster], normals, facing);
     }
 }
@@ -63,6 +67,7 @@ const PwClusters *pw_clusters_of(PwGeometry *geometry, PwElementKind kind) {
     pw_bvh_resize(&clusters->bvh, clusters->count);
     pw_parallel_for(clusters->count, 256, fit_clusters, &source);
     pw_bvh_refit(&clusters->bvh, 0, clusters->count);
+    for (uint32_t i = 0; i < clusters->count; i++) clusters->coarsest = PW_MAX(clusters->coarsest, clusters->items[i].grain);
     return geometry->clusters[kind] = clusters;
 }
 
@@ -89,4 +94,5 @@ void pw_clusters_touch(PwGeometry *geometry, PwElementKind kind, uint32_t elemen
     if (!moved) return;
     fit_clusters(&(Source){geometry, kind, clusters}, cluster, cluster + 1);
     pw_bvh_refit(&clusters->bvh, cluster, cluster + 1);
+    clusters->coarsest = PW_MAX(clusters->coarsest, clusters->items[cluster].grain);
 }

@@ -15,7 +15,7 @@ static void destroy(void *value) {
                       geometry->triangle_faces,
                       geometry->face_normals,
                       geometry->segments,
-                      geometry->opposites,
+                      geometry->opposites, geometry->vertex_normals,
                       geometry->vertex_faces.starts,
                       geometry->vertex_faces.indices,
                       geometry->vertex_segments.starts,

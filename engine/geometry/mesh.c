@@ -1,6 +1,7 @@
 #include "geometry/mesh.h"
 
 #include "geometry/clusters.h"
+#include "geometry/normals.h"
 #include "geometry/topology.h"
 
 #include <float.h>
@@ -63,6 +64,7 @@ static void touch_ring(PwMesh *mesh, uint32_t face, uint32_t centre) {
     const PwIndexLists *faces = &mesh->geometry->data.faces, *around = pw_vertex_faces(mesh->geometry);
     for (uint32_t corner = pw_lists_start(faces, face); corner < pw_lists_start(faces, face + 1); corner++) {
         uint32_t vertex = faces->indices[corner];
+        pw_normals_forget(mesh->geometry, vertex);
         for (uint32_t i = around->starts[vertex]; vertex != centre && i < around->starts[vertex + 1]; i++)
             if (around->indices[i] != face) touch_face(mesh, around->indices[i], false);
     }

@@ -1,13 +1,92 @@
+// One sweep over the faces gives each vertex a mean normal, and how far its faces stray from that. Where they stay
+// within half the crease angle, no two make a crease, and the mean serves. Only the rest need the faces around them.
 #include "geometry/normals.h"
 
+#include "base/parallel.h"
 #include "geometry/topology.h"
 
 #include <cglm/vec3.h>
 
 enum { MAX_FACES_AROUND = 64 }; // Of more than this at one vertex, a sample decides: all of them would be quadratic.
+enum { UNKNOWN_SPREAD = 255, VERTICES_PER_THREAD = 100000 };
 
-float pw_crease_cosine(float degrees) {
-    return cosf(PW_MIN(degrees + 0.05F, 180) * (float)(PW_PI / 180)) - (degrees >= 180);
+// A spread is the sine of half an angle, in 254ths.
+typedef struct PwVertexNormals {
+    bool all_given; // The mesh has a normal of its own everywhere, and the arrays are empty.
+    uint8_t widest;
+    uint8_t *spreads;
+    PwPackedNormal means[];
+} PwVertexNormals;
+
+float pw_crease_cosine(float degrees) { return degrees >= 180 ? -2 : cosf((degrees + 0.05F) * (float)(PW_PI / 180)); }
+
+static int smooth_spread(float crease_angle) {
+    if (crease_angle >= 180) return UNKNOWN_SPREAD - 1;
+    return crease_angle > 0 ? (int)(254 * sinf(crease_angle * (float)(PW_PI / 720))) : -1;
+}
+
+static PwPackedNormal pack(const float n[3]) {
+    float sum = fabsf(n[0]) + fabsf(n[1]) + fabsf(n[2]);
+    if (!(sum > 1e-37F && sum < INFINITY)) return 0;
+    float x = n[0] / sum, y = n[1] / sum;
+    if (n[2] < 0) {
+        float folded = copysignf(1 - fabsf(y), x);
+        y = copysignf(1 - fabsf(x), y);
+        x = folded;
+    }
+    // Rounding away from zero keeps the sign that unfolding goes by.
+    return (uint16_t)(int)(x * 32766 + copysignf(1, x)) | (uint32_t)(uint16_t)(int)(y * 32766 + copysignf(1, y)) << 16;
+}
+
+void pw_unpack_normal(PwPackedNormal packed, float normal[3]) {
+    float x = (float)(int16_t)packed / 32767, y = (float)(int16_t)(packed >> 16) / 32767, z = 1 - fabsf(x) - fabsf(y);
+    glm_vec3_copy((vec3){x - copysignf(PW_MAX(-z, 0), x), y - copysignf(PW_MAX(-z, 0), y), z}, normal);
+}
+
+// Returns the length that it had. In doubles, as the square of a very small or large area leaves a float's range.
+static inline float make_unit(float v[3]) {
+    double length = pw_length(pw_vec3_of(v)), inverse = length > 0 ? 1 / length : 0;
+    for (int i = 0; i < 3; i++) v[i] = (float)(v[i] * inverse);
+    return (float)length;
+}
+
+// Each thread owns a range of vertices and passes over the faces that have none of them.
+typedef struct Sweep {
+    const PwGeometry *geometry;
+    PwVertexNormals *result;
+    struct PwFaceNormal *sums; // The weight ends up as the least cosine between the mean and a face.
+} Sweep;
+
+static inline void sweep_faces(const Sweep *sweep, uint32_t begin, uint32_t count, bool summing) {
+    const PwIndexLists *faces = &sweep->geometry->data.faces;
+    for (uint32_t face = 0; face < faces->count; face++) {
+        const uint32_t *first = &faces->indices[pw_lists_start(faces, face)], *end = first + pw_lists_size(faces, face);
+        while (first < end && *first - begin >= count) first++;
+        if (first == end) continue;
+        float normal[3];
+        pw_geometry_face_normal(sweep->geometry, face, normal);
+        if (!summing && make_unit(normal) == 0) continue;
+        for (; first < end; first++) {
+            if (*first - begin >= count) continue;
+            struct PwFaceNormal *sum = &sweep->sums[*first];
+            if (summing)
+                glm_vec3_add(sum->direction, normal, sum->direction);
+            else
+                sum->weight = glm_min(sum->weight, glm_vec3_dot(sum->direction, normal));
+        }
+    }
+}
+
+static void sweep_vertices(void *context, size_t begin, size_t end) {
+    const Sweep *sweep = context;
+    sweep_faces(sweep, (uint32_t)begin, (uint32_t)(end - begin), true);
+    for (size_t i = begin; i < end; i++) sweep->sums[i].weight = make_unit(sweep->sums[i].direction) > 0 ? 1 : -1;
+    sweep_faces(sweep, (uint32_t)begin, (uint32_t)(end - begin), false);
+    for (size_t i = begin; i < end; i++) {
+        sweep->result->means[i] = pack(sweep->sums[i].direction);
+        float weight = sweep->sums[i].weight;
+        sweep->result->spreads[i] = weight > -1 ? (uint8_t)(0.99F + 254 * sqrtf(PW_MAX(1 - weight, 0) / 2)) : UNKNOWN_SPREAD;
+    }
 }
 
 static bool has_all_normals(const PwMeshData *data) {
@@ -17,78 +96,76 @@ static bool has_all_normals(const PwMeshData *data) {
     return data->normals;
 }
 
+static PwVertexNormals *find_vertex_normals(const PwGeometry *geometry) {
+    bool all_given = has_all_normals(&geometry->data);
+    size_t count = all_given ? 0 : geometry->data.vertex_count;
+    PwVertexNormals *result = pw_alloc(1, sizeof *result + count * (sizeof(PwPackedNormal) + 1));
+    result->all_given = all_given;
+    result->spreads = (uint8_t *)&result->means[count];
+    Sweep sweep = {geometry, result, pw_alloc(count, sizeof *sweep.sums)};
+    pw_parallel_for(count, PW_MAX(count / pw_parallel_width() + 1, VERTICES_PER_THREAD), sweep_vertices, &sweep);
+    for (size_t i = 0; i < count; i++) result->widest = PW_MAX(result->widest, result->spreads[i]);
+    free(sweep.sums);
+    return result;
+}
+
+bool pw_normals_are_prepared(const PwGeometry *geometry, float crease_angle) {
+    const PwVertexNormals *known = geometry->vertex_normals;
+    return crease_angle <= 0 || (known && (known->all_given || geometry->vertex_faces.starts || known->widest <= smooth_spread(crease_angle)));
+}
+
 void pw_normals_prepare(PwGeometry *geometry, float crease_angle) {
-    if (crease_angle <= 0 || geometry->normals_checked) return;
-    geometry->normals_checked = true;
-    if (!has_all_normals(&geometry->data)) pw_vertex_faces(geometry);
+    if (crease_angle > 0 && !geometry->vertex_normals) geometry->vertex_normals = find_vertex_normals(geometry);
+    if (!pw_normals_are_prepared(geometry, crease_angle)) pw_vertex_faces(geometry);
+}
+
+void pw_normals_forget(PwGeometry *geometry, uint32_t vertex) {
+    PwVertexNormals *known = geometry->vertex_normals;
+    if (known && !known->all_given) known->widest = known->spreads[vertex] = UNKNOWN_SPREAD;
 }
 
 void pw_normals_init(PwNormals *normals, const PwGeometry *geometry, float crease_angle) {
     normals->geometry = geometry;
     normals->crease_cosine = pw_crease_cosine(crease_angle);
-    normals->smooth_cosine = pw_crease_cosine(crease_angle / 2);
-    normals->flat = crease_angle <= 0;
-    for (int i = 0; i < PW_NORMALS_REMEMBERED; i++) normals->faces[i].owner = normals->vertices[i].owner = PW_NONE;
+    normals->smooth_spread = smooth_spread(crease_angle);
+    for (int i = 0; i < PW_FACES_REMEMBERED; i++) normals->owners[i] = PW_NONE;
 }
 
-static uint32_t place_of(uint32_t owner) { return owner * 0x9E3779B1U >> 24; }
-
-static inline struct PwKnownNormal face_normal(PwNormals *normals, uint32_t face) {
-    struct PwKnownNormal *known = &normals->faces[place_of(face)];
-    if (known->owner == face) return *known;
-    struct PwKnownNormal fresh = {.owner = face};
-    pw_geometry_face_normal(normals->geometry, face, fresh.direction);
-    double length = pw_length(pw_vec3_of(fresh.direction)), inverse = length > 0 ? 1 / length : 0;
-    for (int i = 0; i < 3; i++) fresh.direction[i] = (float)(fresh.direction[i] * inverse);
-    fresh.weight = (float)length;
-    return *known = fresh;
+static inline struct PwFaceNormal face_normal(PwNormals *normals, uint32_t face) {
+    uint32_t place = face * 0x9E3779B1U >> 24;
+    if (normals->owners[place] != face) {
+        normals->owners[place] = face;
+        pw_geometry_face_normal(normals->geometry, face, normals->faces[place].direction);
+        normals->faces[place].weight = make_unit(normals->faces[place].direction);
+    }
+    return normals->faces[place];
 }
 
-static int faces_around(PwNormals *normals, uint32_t vertex, struct PwKnownNormal *faces) {
+static PwPackedNormal creased_normal(PwNormals *normals, uint32_t face, uint32_t vertex) {
     const PwIndexLists *around = &normals->geometry->vertex_faces;
-    uint32_t begin = around->starts[vertex], end = around->starts[vertex + 1],
-             step = (end - begin) / MAX_FACES_AROUND + 1;
-    int count = 0;
-    for (uint32_t i = begin; i < end; i += step) faces[count++] = face_normal(normals, around->indices[i]);
-    return count;
+    uint32_t begin = around->starts[vertex], end = around->starts[vertex + 1];
+    struct PwFaceNormal own = face_normal(normals, face);
+    vec3 sum = {0};
+    for (uint32_t i = begin, step = (end - begin) / MAX_FACES_AROUND + 1; i < end; i += step) {
+        struct PwFaceNormal other = face_normal(normals, around->indices[i]);
+        bool smooth = glm_vec3_dot(other.direction, own.direction) >= normals->crease_cosine;
+        glm_vec3_muladds(other.direction, other.weight * (float)smooth, sum);
+    }
+    return pack(glm_vec3_dot(sum, own.direction) > 0 ? sum : own.direction);
 }
 
-// If all faces are within half the crease angle of their mean, no two make a crease, and every corner shares the mean.
-static struct PwKnownNormal vertex_normal(const PwNormals *normals, uint32_t vertex, struct PwKnownNormal *faces,
-                                          int count) {
-    struct PwKnownNormal mean = {.owner = vertex};
-    for (int i = 0; i < count; i++) glm_vec3_muladds(faces[i].direction, faces[i].weight, mean.direction);
-    mean.weight = glm_vec3_norm(mean.direction);
-    float least = normals->smooth_cosine * mean.weight;
-    for (int i = 0; i < count; i++)
-        if (glm_vec3_dot(faces[i].direction, mean.direction) < least) mean.weight = 0;
-    return mean;
-}
-
-static void smooth_normal(PwNormals *normals, uint32_t face, uint32_t vertex, float normal[3]) {
-    struct PwKnownNormal *known = &normals->vertices[place_of(vertex)], faces[MAX_FACES_AROUND];
-    int count = known->owner == vertex && known->weight > 0 ? 0 : faces_around(normals, vertex, faces);
-    if (known->owner != vertex) *known = vertex_normal(normals, vertex, faces, count);
-    glm_vec3_copy(known->direction, normal);
-    if (known->weight > 0) return;
-
-    struct PwKnownNormal own = face_normal(normals, face);
-    glm_vec3_zero(normal);
-    for (int i = 0; i < count; i++)
-        if (glm_vec3_dot(faces[i].direction, own.direction) >= normals->crease_cosine)
-            glm_vec3_muladds(faces[i].direction, faces[i].weight, normal);
-    if (glm_vec3_dot(normal, own.direction) <= 0) glm_vec3_copy(own.direction, normal);
-}
-
-void pw_corner_normal(PwNormals *normals, uint32_t face, uint32_t corner, float normal[3]) {
+PwPackedNormal pw_corner_normal(PwNormals *normals, uint32_t face, uint32_t corner) {
     const PwMeshData *data = &normals->geometry->data;
+    if (normals->smooth_spread < 0) return pack(face_normal(normals, face).direction);
     uint32_t vertex = data->faces.indices[corner];
     float *given = data->normals ? data->normals[data->normals_by_corner ? corner : vertex] : NULL;
-    if (normals->flat) {
-        glm_vec3_copy(face_normal(normals, face).direction, normal);
-    } else if (given && glm_vec3_norm2(given) != 0) {
-        glm_vec3_scale(given, glm_vec3_dot(given, face_normal(normals, face).direction) < 0 ? -1 : 1, normal);
-    } else {
-        smooth_normal(normals, face, vertex, normal);
+    if (given && glm_vec3_norm2(given) != 0) {
+        vec3 normal;
+        pw_geometry_face_normal(normals->geometry, face, normal);
+        glm_vec3_scale(given, glm_vec3_dot(given, normal) < 0 ? -1 : 1, normal);
+        return pack(normal);
     }
+    const PwVertexNormals *known = normals->geometry->vertex_normals;
+    bool smooth = known->widest <= normals->smooth_spread || known->spreads[vertex] <= normals->smooth_spread;
+    return smooth ? known->means[vertex] : creased_normal(normals, face, vertex);
 }

@@ -2,17 +2,20 @@
 #pragma once
 #include "geometry/geometry.h"
 
-#define PW_NORMALS_REMEMBERED 256
+#define PW_FACES_REMEMBERED 256
 
-// Remembers what it has worked out for nearby corners, so use one for a group of neighbours, on one thread.
+// Octahedral, 16 bits a coordinate.
+typedef uint32_t PwPackedNormal;
+
+// For one thread and one group of neighbouring faces, whose normals it remembers.
 typedef struct PwNormals {
     const PwGeometry *geometry;
-    float crease_cosine, smooth_cosine;
-    bool flat;
-    struct PwKnownNormal {
-        uint32_t owner;
-        float direction[3], weight; // For a vertex, a weight of 0 means that a crease may run through it.
-    } faces[PW_NORMALS_REMEMBERED], vertices[PW_NORMALS_REMEMBERED];
+    float crease_cosine;
+    int smooth_spread; // Below 0 when shading is flat.
+    uint32_t owners[PW_FACES_REMEMBERED];
+    struct PwFaceNormal {
+        float direction[3], weight;
+    } faces[PW_FACES_REMEMBERED];
 } PwNormals;
 
 // The cosine below which two faces make a crease. An angle of exactly `degrees` is none.
@@ -20,7 +23,13 @@ float pw_crease_cosine(float degrees);
 
 // Builds what pw_corner_normal reads. For one geometry on one thread only.
 void pw_normals_prepare(PwGeometry *geometry, float crease_angle);
+bool pw_normals_are_prepared(const PwGeometry *geometry, float crease_angle);
+// Notes that a face at this vertex has turned.
+void pw_normals_forget(PwGeometry *geometry, uint32_t vertex);
+
 void pw_normals_init(PwNormals *normals, const PwGeometry *geometry, float crease_angle);
-// Of any length, on the side from which the face is counter-clockwise. The mesh's own normals are used where it has
-// them, unless the crease angle is 0.
-void pw_corner_normal(PwNormals *normals, uint32_t face, uint32_t corner, float normal[3]);
+// On the side from which the face is counter-clockwise. The mesh's own normals are used where it has them, unless the
+// crease angle is 0.
+PwPackedNormal pw_corner_normal(PwNormals *normals, uint32_t face, uint32_t corner);
+// Of any length.
+void pw_unpack_normal(PwPackedNormal packed, float normal[3]);

@@ -1,6 +1,11 @@
 #include "gpu/stream.h"
 
+#include "base/memory.h"
+
 #include <glad/gl.h>
+
+// A software driver shades vertices on the calling thread, and starts on pixels, on the others, only at a flush.
+enum { VERTICES_AT_ONCE = 3 * 1024 };
 
 void pw_stream_init(PwStream *stream) {
     glGenBuffers(1, &stream->buffer);
@@ -37,7 +42,10 @@ void pw_stream_draw_instances(const PwStream *stream, size_t first, size_t count
 
 void pw_stream_draw_vertices(const PwStream *stream, size_t first, size_t count) {
     point_at(stream, first, 0);
-    glDrawArrays(GL_TRIANGLES, 0, (GLsizei)count);
+    for (size_t done = 0; done < count; done += VERTICES_AT_ONCE) {
+        if (done) glFlush();
+        glDrawArrays(GL_TRIANGLES, (GLint)done, (GLsizei)PW_MIN(count - done, VERTICES_AT_ONCE));
+    }
 }
 
 void pw_stream_draw_cover(const PwStream *stream) {

@@ -18,7 +18,7 @@ void pw_stream_load(const PwStream *stream, const PwRun *runs, size_t count);
 
 // One instance of `triangles` triangles for each run.
 void pw_stream_draw_instances(const PwStream *stream, size_t first, size_t count, uint32_t triangles);
-// One vertex for each run.
+// One vertex for each run. For software drivers.
 void pw_stream_draw_vertices(const PwStream *stream, size_t first, size_t count);
 // One triangle with no input, for a shader that covers the target.
 void pw_stream_draw_cover(const PwStream *stream);

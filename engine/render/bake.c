@@ -14,19 +14,6 @@ typedef struct Oven {
     uint8_t buckets[BUCKETS]; // One more than the number of the last vertex with that hash.
 } Oven;
 
-static uint32_t pack_normal(const float n[3]) {
-    float sum = fabsf(n[0]) + fabsf(n[1]) + fabsf(n[2]);
-    if (!(sum > 1e-37F && sum < INFINITY)) return 0;
-    float x = n[0] / sum, y = n[1] / sum;
-    if (n[2] < 0) {
-        float folded = copysignf(1 - fabsf(y), x);
-        y = copysignf(1 - fabsf(x), y);
-        x = folded;
-    }
-    // Rounding away from zero keeps the sign that unfolding goes by.
-    return (uint16_t)(int)(x * 32766 + copysignf(1, x)) | (uint32_t)(uint16_t)(int)(y * 32766 + copysignf(1, y)) << 16;
-}
-
 static PwTexel paint_texel(const float uv[2], PwRgba rgba) {
     PwColor color = pw_color_unpack(rgba);
     PwTexel texel = {.numbers = {uv ? uv[0] : 0, uv ? uv[1] : 0}};
@@ -67,9 +54,8 @@ static uint32_t bake_triangle(Oven *oven, PwNormals *normals, uint32_t triangle)
     if (pw_lists_size(&data->faces, face) > 4) word |= ELEMENT_NGON;
     if (face_color) word |= ELEMENT_OWN_COLOR;
     for (int k = 0; k < 3; k++) {
-        float normal[3];
-        pw_corner_normal(normals, face, corners[k], normal);
-        word |= add_vertex(oven, data->faces.indices[corners[k]], corners[k], pack_normal(normal), face_color) << 8 * k;
+        PwPackedNormal normal = pw_corner_normal(normals, face, corners[k]);
+        word |= add_vertex(oven, data->faces.indices[corners[k]], corners[k], normal, face_color) << 8 * k;
     }
     return word;
 }
@@ -91,6 +77,7 @@ void pw_bake(const PwGeometry *geometry, PwElementKind kind, float crease_angle,
     const PwClusters *clusters = geometry->clusters[kind];
     uint32_t count;
     const uint32_t *elements = pw_cluster_elements(clusters, cluster, &count);
+    pw_prefetch_elements(geometry, kind, elements, count);
     out->painted = geometry->data.colors || (kind == PW_TRIANGLES && has_face_colors(geometry, elements, count));
     bool two_texels = out->painted || geometry->data.uvs;
     out->lead = (count + 3) / 4;

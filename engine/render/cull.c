@@ -2,6 +2,7 @@
 
 #include "geometry/clusters.h"
 #include "render/programs.h"
+#include "render/rims.h"
 #include "render/triangle_filter.h"
 
 typedef struct Walk {
@@ -11,10 +12,11 @@ typedef struct Walk {
     const PwClusters *clusters;
     PwViewer viewer;
     int facing; // 0 if clusters are not culled by it.
-    bool filtered;
-    PwTriangleFilter filter;
+    
     PwFootprint footprint; // Of the box tested last.
-    PwSighting *next;
+    PwSighting *sightings;
+    float *closest; // For each sighting.
+    uint32_t count;
 } Walk;
 
 bool pw_viewer_of(const PwSubject *subject, PwViewer *viewer) {
@@ -37,6 +39,8 @@ static bool faces_away(const Walk *walk, uint32_t index) {
 
 static PwOverlap test_box(void *context, const PwBoxF *box) {
     Walk *walk = context;
+    size_t leaf = (size_t)(box - walk->clusters->bvh.boxes[0]); // The leaves come first in the tree's one array.
+    if (leaf < walk->clusters->count && faces_away(walk, (uint32_t)leaf)) return PW_OUTSIDE;
     walk->footprint = pw_coat_footprint(walk->subject, walk->piece->coat, box);
     PwRect pixels = pw_rect_intersect(walk->footprint.pixels, walk->piece->pixels);
     bool unseen =
@@ -46,33 +50,45 @@ static PwOverlap test_box(void *context, const PwBoxF *box) {
 
 static void take_cluster(void *context, uint32_t cluster) {
     Walk *walk = context;
-    if (faces_away(walk, cluster)) return;
+    PwCoat coat = walk->piece->coat;
+    if (coat.part == PW_PART_RIMS && pw_rim_strength(walk->subject, coat, cluster) <= 0) return;
     uint32_t count;
     const uint32_t *elements = pw_cluster_elements(walk->clusters, cluster, &count);
-    uint64_t triangles = UINT64_MAX >> (PW_CLUSTER_TRIANGLES - count * (PW_CLUSTER_TRIANGLES / walk->clusters->size));
-    if (walk->filtered) triangles &= pw_filter_triangles(&walk->filter, elements, count, walk->footprint.closest);
-    if (triangles) *walk->next++ = (PwSighting){triangles, cluster};
+    for (uint32_t i = 0; i < count; i += 16) __builtin_prefetch(&elements[i]);
+    count *= PW_CLUSTER_TRIANGLES / walk->clusters->size;
+    walk->closest[walk->count] = walk->footprint.closest;
+    walk->sightings[walk->count++] = (PwSighting){UINT64_MAX >> (PW_CLUSTER_TRIANGLES - count), cluster};
 }
 
-uint32_t pw_cull_piece(const PwCulling *culling, const PwSubject *subject, const PwPiece *piece,
-                       PwSighting *sightings) {
-    Walk walk = {.culling = culling,
-                 .subject = subject,
-                 .piece = piece,
-                 .next = sightings,
+static uint32_t filter_sightings(const Walk *walk) {
+    PwTriangleFilter filter;
+    pw_triangle_filter_init(&filter, walk->culling, walk->subject, walk->piece);
+    uint32_t kept = 0, count;
+    for (uint32_t i = 0; i < walk->count; i++) {
+        for (uint32_t ahead = i ? i + 1 : 0; ahead <= i + 1 && ahead < walk->count && walk->clusters->count > 1; ahead++) {
+            const uint32_t *coming = pw_cluster_elements(walk->clusters, walk->sightings[ahead].cluster, &count);
+            pw_prefetch_elements(walk->piece->geometry, PW_TRIANGLES, coming, count);
+        }
+        PwSighting sighting = walk->sightings[i];
+        const uint32_t *triangles = pw_cluster_elements(walk->clusters, sighting.cluster, &count);
+        sighting.triangles &= pw_filter_triangles(&filter, triangles, count, walk->closest[i]);
+        if (sighting.triangles) walk->sightings[kept++] = sighting;
+    }
+    return kept;
+}
+
+uint32_t pw_cull_piece(const PwCulling *culling, const PwSubject *subject, const PwPiece *piece, PwSighting *sightings) {
+    float closest[PW_PIECE_CLUSTERS];
+    Walk walk = {.culling = culling, .subject = subject, .piece = piece, .sightings = sightings, .closest = closest,
                  .clusters = piece->geometry->clusters[pw_part_kind(piece->coat.part)]};
-    bool rigid = !(pw_shader_features(subject->props->shader) & PW_FEATURE_DISPLACE),
-         several = walk.clusters->count > 1;
-    if (culling->by_facing && rigid && several && piece->coat.side != PW_SIDE_BOTH &&
-        pw_viewer_of(subject, &walk.viewer))
+    bool rigid = !(pw_shader_features(subject->props->shader) & PW_FEATURE_DISPLACE), several = walk.clusters->count > 1;
+    if (culling->by_facing && rigid && several && piece->coat.side != PW_SIDE_BOTH && pw_viewer_of(subject, &walk.viewer))
         walk.facing = pw_facing_shown(subject, piece->coat);
-    walk.filtered = culling->by_triangle && rigid && piece->coat.part == PW_PART_FACES;
-    if (walk.filtered) pw_triangle_filter_init(&walk.filter, culling, subject, piece);
     if (several) {
         pw_bvh_walk(&walk.clusters->bvh, (PwBvhNode){PW_PIECE_LEVEL, piece->node}, 0, &walk, test_box, take_cluster);
     } else {
         walk.footprint.closest = piece->closest;
         take_cluster(&walk, 0);
     }
-    return (uint32_t)(walk.next - sightings);
+    return culling->by_triangle && rigid && piece->coat.part == PW_PART_FACES ? filter_sightings(&walk) : walk.count;
 }

@@ -14,6 +14,9 @@ typedef struct Pace {
 
 static const Pace software_pace = {65536, 6000, 16000}, hardware_pace = {1 << 20, 1 << 20, 1 << 22};
 
+// Once the pieces are sorted, their keys hold their number of elements, and this if they are hidden.
+#define HIDDEN (1U << 31)
+
 typedef struct Job {
     PwDrawer *drawer;
     const PwDrawDesc *desc;
@@ -42,17 +45,38 @@ static const PwPiece *piece_at(const PwDrawer *drawer, size_t place) {
     return &drawer->pieces.all.items[drawer->pieces.order.items[place].value];
 }
 
+typedef struct Lookahead {
+    PwDrawer *drawer;
+    size_t first;
+} Lookahead;
+
+static void mark_hidden(void *context, size_t begin, size_t end) {
+    const Lookahead *job = context;
+    PwDrawer *drawer = job->drawer;
+    for (size_t place = job->first + begin; place < job->first + end; place++) {
+        if (place + 8 < job->first + end) __builtin_prefetch(piece_at(drawer, place + 8));
+        const PwPiece *piece = piece_at(drawer, place);
+        bool hidden = pw_occlusion_hides(&drawer->occlusion, piece->pixels, piece->depth);
+        drawer->pieces.order.items[place].key = piece->elements | (hidden ? HIDDEN : 0);
+    }
+}
+
 // Lists the next pieces that are not hidden, as many as one group takes. Returns where it stopped.
 static size_t choose_group(PwDrawer *drawer, size_t place, size_t budget, size_t *left) {
     uint32_t clusters = 0, most_clusters = pw_pool_limit(drawer->pool) - PW_PIECE_CLUSTERS;
-    size_t count = drawer->pieces.order.count, triangles = 0;
+    size_t count = drawer->pieces.order.count, triangles = 0, marked = place;
     drawer->entries.count = 0;
     for (; place < count && triangles < budget && drawer->entries.count < PW_MAX_RECORDS && clusters <= most_clusters;
          place++) {
-        if (place + 8 < count) __builtin_prefetch(piece_at(drawer, place + 8));
+        if (place == marked) {
+            size_t ahead = PW_MIN(count - place, PW_MAX(budget / 2 / piece_at(drawer, place)->elements, 8));
+            pw_parallel_for(ahead, 256, mark_hidden, &(Lookahead){drawer, place});
+            marked += ahead;
+        }
+        uint32_t mark = drawer->pieces.order.items[place].key;
+        *left -= mark & ~HIDDEN;
+        if (mark & HIDDEN) continue;
         const PwPiece *piece = piece_at(drawer, place);
-        *left -= piece->elements;
-        if (pw_occlusion_hides(&drawer->occlusion, piece->pixels, piece->depth)) continue;
         pw_array_push(&drawer->entries, (PwEntry){.piece = piece, .first = clusters});
         uint32_t size = pw_cluster_size(pw_part_kind(piece->coat.part));
         clusters += (piece->elements + size - 1) / size;

@@ -2,6 +2,8 @@
 
 #include "base/parallel.h"
 
+#include <string.h>
+
 enum { BITS = PW_OCCLUSION_TILE_BITS, TILE = 1 << BITS };
 
 void pw_occlusion_free(PwOcclusion *occlusion) {
@@ -32,7 +34,7 @@ static void reduce_rows(void *context, size_t begin, size_t end) {
 void pw_occlusion_read(PwOcclusion *occlusion, const PwTarget *target, PwRect rect) {
     occlusion->stride = target->depth.width;
     occlusion->tile_stride = (occlusion->stride + TILE - 1) / TILE;
-    pw_array_reserve(&occlusion->pixels, (size_t)occlusion->stride * target->depth.height);
+    pw_array_reserve(&occlusion->pixels, (size_t)occlusion->stride * target->depth.height + 4);
     pw_array_reserve(&occlusion->tiles, (size_t)occlusion->tile_stride * (target->depth.height / TILE + 1));
     occlusion->known = rect;
     pw_target_read(target, true, rect, &occlusion->pixels.items[(size_t)rect.y0 * occlusion->stride + rect.x0],
@@ -40,17 +42,26 @@ void pw_occlusion_read(PwOcclusion *occlusion, const PwTarget *target, PwRect re
     pw_parallel_for(((rect.y1 - 1) >> BITS) - (rect.y0 >> BITS) + 1, 128, reduce_rows, occlusion);
 }
 
-static bool pixels_hide(const PwOcclusion *occlusion, PwRect rect, float depth) {
-    for (int y = rect.y0; y < rect.y1; y++) {
-        const float *row = &occlusion->pixels.items[(size_t)y * occlusion->stride];
-        for (int x = rect.x0; x < rect.x1; x++)
-            if (row[x] >= depth) return false;
+typedef float Floats __attribute__((vector_size(16)));
+typedef int Flags __attribute__((vector_size(16)));
+
+// Four pixels at a time. The copy has room past its end for the last load.
+static inline bool pixels_hide(const PwOcclusion *occlusion, PwRect rect, float depth) {
+    Flags open = {0};
+    for (int x = rect.x0; x < rect.x1; x += 4) {
+        Flags column = {0};
+        for (int y = rect.y0; y < rect.y1; y++) {
+            Floats four;
+            memcpy(&four, &occlusion->pixels.items[(size_t)y * occlusion->stride + x], sizeof four);
+            column |= four >= depth;
+        }
+        open |= column & ((Flags){0, 1, 2, 3} < rect.x1 - x);
     }
-    return true;
+    return !(open[0] | open[1] | open[2] | open[3]);
 }
 
 bool pw_occlusion_hides_known(const PwOcclusion *occlusion, PwRect rect, float depth) {
-    if (pw_rect_width(rect) * pw_rect_height(rect) <= 4) return pixels_hide(occlusion, rect, depth);
+    if (pw_rect_width(rect) <= 12 && pw_rect_height(rect) <= 12) return pixels_hide(occlusion, rect, depth);
     for (int row = rect.y0 >> BITS; row <= (rect.y1 - 1) >> BITS; row++) {
         for (int column = rect.x0 >> BITS; column <= (rect.x1 - 1) >> BITS; column++) {
             if (occlusion->tiles.items[(size_t)row * occlusion->tile_stride + column] < depth) continue;

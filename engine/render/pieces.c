@@ -74,7 +74,7 @@ static void add_piece(PwPieceList *list, const PwDrawDesc *desc, const PwSubject
     piece.pixels = pw_rect_intersect(footprint.pixels, desc->region);
     if (pw_rect_is_empty(piece.pixels)) return;
     if (piece.coat.part == PW_PART_RIMS) {
-        if (!pw_rims_possible(subject, piece.coat, box, piece.elements)) return;
+        if (!pw_rims_possible(subject, piece.coat, box)) return;
         // Sorted with its faces, so that it comes right after them.
         PwCoat faces = piece.coat;
         faces.part = PW_PART_FACES;

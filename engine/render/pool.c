@@ -118,8 +118,7 @@ static void find_missing(PwPool *pool, PwBlockRequest *requests, size_t count) {
         block->version = PENDING;
         pw_array_push(&pool->missing, (Missing){request, table});
         PwGeometry *geometry = request->geometry;
-        if (request->kind == PW_TRIANGLES && request->crease_angle > 0 && !geometry->normals_checked &&
-            !geometry->claimed) {
+        if (request->kind == PW_TRIANGLES && !geometry->claimed && !pw_normals_are_prepared(geometry, request->crease_angle)) {
             geometry->claimed = true;
             pw_array_push(&pool->unprepared, (Missing){request, table});
         }
@@ -174,6 +173,11 @@ static bool store(PwPool *pool, size_t count) {
 
 static bool store_missing(PwPool *pool) {
     pw_parallel_for(pool->unprepared.count, 4, prepare, pool);
+    // A geometry that is asked for at two crease angles has been prepared for one.
+    for (size_t i = 0; pool->unprepared.count && i < pool->missing.count; i++) {
+        const PwBlockRequest *request = pool->missing.items[i].request;
+        if (request->kind == PW_TRIANGLES) pw_normals_prepare(request->geometry, request->crease_angle);
+    }
     for (size_t done = 0; done < pool->missing.count; done += BAKED_AT_ONCE) {
         size_t count = PW_MIN(pool->missing.count - done, BAKED_AT_ONCE);
         pool->baking = &pool->missing.items[done];
@@ -188,6 +192,7 @@ static bool start_afresh(PwPool *pool, PwError *err) {
     if (pool->live > capacity / 2) capacity *= 2;
     capacity = PW_MIN(PW_MAX(capacity, pool->expected), pool->max_texels);
     pool->era++;
+    for (size_t i = 0; i < pool->unprepared.count; i++) pool->unprepared.items[i].request->geometry->claimed = false;
     pool->used = pool->live = 0;
     return pw_texels_reset(&pool->texels, PW_UNIT_POOL, NULL, (uint32_t)capacity) ||
            pw_fail(err, "not enough graphics memory for %llu MB of geometry", (unsigned long long)capacity >> 16);
@@ -196,7 +201,8 @@ static bool start_afresh(PwPool *pool, PwError *err) {
 bool pw_pool_require(PwPool *pool, PwBlockRequest *requests, size_t count, PwError *err) {
     for (;;) {
         find_missing(pool, requests, count);
-        if (store_missing(pool)) return true;
+        bool too_small = pool->missing.count && pool->texels.capacity < PW_MIN(pool->expected / 4 + 1, pool->max_texels);
+        if (!too_small && store_missing(pool)) return true;
         if (!start_afresh(pool, err)) return false;
     }
 }

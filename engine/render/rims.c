@@ -27,20 +27,26 @@ static bool is_unfading(const PwSubject *subject, PwCoat coat) {
     return subject->props->edges == PW_EDGES_FEATURE || coat.style == PW_STYLE_POINTS;
 }
 
-// Rims come in as the faces grow past the size at which wires stop fading.
-static double strength_of(const PwSubject *subject, const PwBoxF *box, uint32_t triangles) {
+// Rims come in as the faces, of that grain and in `box`, grow past the size at which wires stop fading.
+static double strength_of(const PwSubject *subject, const PwBoxF *box, double grain) {
     const PwGeometry *geometry = subject->geometry;
-    double faces = PW_MIN(triangles, PW_CLUSTER_TRIANGLES),
-           least = 4 * pw_wire_radius(subject) + 3 * subject->view->scale;
-    if (subject->props->edges == PW_EDGES_POLYGON)
-        faces *= (double)geometry->data.faces.count / geometry->triangle_count;
-    return PW_MIN(diagonal_pixels(subject, box) / sqrt(PW_MAX(faces, 1)) / least - 1, 1);
+    double stretch = 0, least = 4 * pw_wire_radius(subject) + 4 * subject->view->scale;
+    for (int i = 0; i < 3; i++) {
+        PwVec3 axis = pw_vec3(subject->to_view.rows[0].v[i], subject->to_view.rows[1].v[i], subject->to_view.rows[2].v[i]);
+        if (geometry->bounds.min[i] < geometry->bounds.max[i]) stretch = PW_MAX(stretch, pw_dot(axis, axis));
+    }
+    if (subject->props->edges == PW_EDGES_POLYGON) stretch *= PW_MAX(0.5 * geometry->triangle_count / geometry->data.faces.count, 1);
+    return PW_MIN(grain * sqrt(stretch) * magnification(subject, box) / least - 1, 1);
 }
 
-bool pw_rims_possible(const PwSubject *subject, PwCoat coat, const PwBoxF *box, uint32_t triangles) {
-    // A mesh's last cluster may be smaller than the rest, and so count as coarser.
-    uint32_t fewest = triangles % PW_CLUSTER_TRIANGLES ? triangles % PW_CLUSTER_TRIANGLES : PW_CLUSTER_TRIANGLES;
-    return is_unfading(subject, coat) || strength_of(subject, box, fewest) > 0;
+bool pw_rims_possible(const PwSubject *subject, PwCoat coat, const PwBoxF *box) {
+    const PwClusters *clusters = subject->geometry->clusters[PW_TRIANGLES];
+    return is_unfading(subject, coat) || !clusters || strength_of(subject, box, clusters->coarsest) > 0;
+}
+
+double pw_rim_strength(const PwSubject *subject, PwCoat coat, uint32_t cluster) {
+    const PwClusters *clusters = subject->geometry->clusters[PW_TRIANGLES];
+    return is_unfading(subject, coat) ? 1 : strength_of(subject, &clusters->bvh.boxes[0][cluster], clusters->items[cluster].grain);
 }
 
 typedef struct Finder {
@@ -131,9 +137,7 @@ static uint32_t find_rims(Finder *finder, PwCoat coat, uint32_t cluster, PwRun *
 uint32_t pw_rims_of(const PwSubject *subject, PwCoat coat, uint32_t cluster, PwRun *runs) {
     const PwClusters *clusters = subject->geometry->clusters[PW_TRIANGLES];
     const PwBoxF *box = &clusters->bvh.boxes[0][cluster];
-    uint32_t count;
-    pw_cluster_elements(clusters, cluster, &count);
-    double strength = is_unfading(subject, coat) ? 1 : strength_of(subject, box, count);
+    double strength = pw_rim_strength(subject, coat, cluster);
     Finder finder = {.subject = subject,
                      .facing = pw_facing_shown(subject, coat),
                      .zoom = magnification(subject, box),

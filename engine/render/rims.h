@@ -8,8 +8,10 @@
 
 #define PW_MAX_CLUSTER_RIMS (3 * 64)
 
-// Whether `triangles` triangles that fill `box` could be large enough on screen to have rims.
-bool pw_rims_possible(const PwSubject *subject, PwCoat coat, const PwBoxF *box, uint32_t triangles);
+// Whether the triangles in `box` could be large enough on screen to have rims; and how much of its width a cluster's
+// rims have, 0 or less for none. Safe on any thread.
+bool pw_rims_possible(const PwSubject *subject, PwCoat coat, const PwBoxF *box);
+double pw_rim_strength(const PwSubject *subject, PwCoat coat, uint32_t cluster);
 
 // Writes a cluster's rims as runs with no address or record, and returns how many.
 uint32_t pw_rims_of(const PwSubject *subject, PwCoat coat, uint32_t cluster, PwRun *runs);

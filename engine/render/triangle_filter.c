@@ -109,12 +109,14 @@ uint64_t pw_filter_triangles(const PwTriangleFilter *filter, const uint32_t *tri
     Batch batch;
     float(*positions)[3] = filter->geometry->data.positions;
     uint32_t groups = (count + LANES - 1) / LANES;
+    uint32_t vertices[MOST][3];
     for (uint32_t i = 0; i < groups * LANES; i++) {
-        uint32_t vertices[3];
-        pw_geometry_vertices(filter->geometry, PW_TRIANGLES, triangles[PW_MIN(i, count - 1)], vertices);
-        for (int k = 0; k < 3; k++)
-            for (int axis = 0; axis < 3; axis++) batch.corners[k][axis][i] = positions[vertices[k]][axis];
+        pw_geometry_vertices(filter->geometry, PW_TRIANGLES, triangles[PW_MIN(i, count - 1)], vertices[i]);
+        __builtin_prefetch(positions[vertices[i][0]]);
     }
+    for (uint32_t i = 0; i < groups * LANES; i++)
+        for (int k = 0; k < 3; k++)
+            for (int axis = 0; axis < 3; axis++) batch.corners[k][axis][i] = positions[vertices[i][k]][axis];
     test_coverage(filter, &batch, groups, slack);
 
     uint64_t kept = 0;
