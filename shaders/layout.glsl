@@ -1,7 +1,7 @@
 // The layout of what the renderer hands to the shaders. C includes this file too, so it holds only plain constants.
 //
 // A run is a row of triangles, in two words:
-//   word 0: its address (26 bits), and a rim's strength (6)
+//   word 0: its address (26 bits), and a rim's strength (6), or 1 for faces that are lit at their vertices
 //   word 1: its record (12), first triangle (7), triangle count (7), kind (2), and a rim's edge (2) and form (2)
 #define RUN_ADDRESS_BITS 26U
 #define RUN_FULL_STRENGTH 63U
@@ -49,10 +49,11 @@
 #define LOOK_PLAIN 0x40U   // No vertex colours, face colours or texture.
 #define LOOK_TEXTURED 0x80U
 #define LOOK_OPAQUE 0x100U // The texture's and the vertices' alpha do not blend.
-#define LOOK_FLAT 0x200U
+#define LOOK_TWO_SIDED 0x200U
 #define LOOK_SCREEN 0x400U
-#define LOOK_BITS 0x7ffU
-#define LOOK_TAG_SHIFT 11U // In the flags of a pass that writes IDs: what the second integer starts with.
+#define LOOK_FINISHED 0x800U // The vertex stage has lit and encoded the colour.
+#define LOOK_BITS 0xfffU
+#define LOOK_TAG_SHIFT 12U // In the flags of a pass that writes IDs: what the second integer starts with.
 
 // The second integer of an ID: an element's place in its geometry's order, with its kind above.
 #define ID_KIND_SHIFT 30U

@@ -51,17 +51,6 @@ vec4 run_surface(vec4 color, vec3 normal, float edge_distance) {
 }
 #endif
 
-// A studio that turns with the camera: a key light from the upper left, a weaker one from the lower right, light from
-// the viewer and from the sky. The faces of a box differ in the usual views, and none goes black.
-vec3 shade(vec3 color, vec3 normal) {
-    const vec3 key = vec3(-0.5, 0.58, 0.643), fill = vec3(0.81, -0.2, 0.55), glint = vec3(-0.276, 0.32, 0.906);
-    float light = 0.11 + 0.05 * normal.y + 0.2 * max(normal.z, 0.0);
-    light += 0.66 * max(dot(normal, key), 0.0) + 0.1 * max(dot(normal, fill), 0.0);
-    float shine = max(dot(normal, glint), 0.0);
-    for (int i = 0; i < 5; i++) shine *= shine;
-    return color * light + 0.05 * shine;
-}
-
 void main() {
     vec4 color = pw_color;
     uint kind = KIND_OF(pw_flags);
@@ -97,20 +86,23 @@ void main() {
     if (kind == KIND_GLYPH) color.a *= mix(ink * (2.0 - ink), ink * sqrt(ink), min(2.0 * lightness, 1.0));
 #endif
 
-#ifndef INTEGER_PASS
+#ifdef SHADING
     if (has(pw_flags, LOOK_LIT)) color.rgb = shade(color.rgb, normal);
+#ifdef ENCODED
+    if (!has(pw_flags, LOOK_FINISHED)) color.rgb = to_srgb(color.rgb);
+#endif
 #endif
     color.rgb *= color.a;
 
 #ifdef WIRES
     if (has(pw_flags, LOOK_WIRED)) {
-        vec4 wire = vec4(pw_wire.rgb, 1.0) * pw_wire.a;
-        if (has(pw_flags, LOOK_FILLED))
-            wire *= clamp(pw_radius + 0.5 - edge_distance, 0.0, 1.0);
-        else
-            color = vec4(0.0);
+        float cover = pw_wire.a * clamp(pw_radius + 0.5 - edge_distance, 0.0, 1.0);
+#ifdef ENCODED
+        color.rgb = sqrt(mix(color.rgb * color.rgb, pw_wire.rgb * pw_wire.rgb, cover)); // Squares are nearly linear light.
+#else
+        color = has(pw_flags, LOOK_FILLED) ? mix(color, vec4(pw_wire.rgb, 1.0), cover) : vec4(pw_wire.rgb, 1.0) * pw_wire.a;
+#endif
         present = present && (has(pw_flags, LOOK_FILLED) || edge_distance < pw_radius);
-        color = wire + color * (1.0 - wire.a);
     }
 #endif
 #ifdef STROKES
@@ -119,7 +111,7 @@ void main() {
 #ifdef CLIP
     present = present && !is_clipped();
 #endif
-#if defined(PAINT) || defined(EDGES) || defined(CLIP) || defined(GLYPHS)
+#if defined(PAINT) || defined(STROKES) || defined(CLIP) || defined(GLYPHS) || (defined(WIRES) && !defined(ENCODED))
     if (!present || color.a <= 0.0) discard;
 #endif
 

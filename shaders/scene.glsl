@@ -1,6 +1,8 @@
 // What both stages of every scene pass share. The renderer defines the features that a batch needs:
 //   FACES, STROKES, GLYPHS  the kinds of run in it
 //   WIRES, PAINT, TEXTURE, FLAT_DEPTH, CLIP, DISPLACE, SURFACE
+//   ENCODED                 nothing blends, and the shaders write sRGB themselves
+//   SHADING                 some colours are not finished by the vertex stage
 // and the pass: IDS writes object and element, MASK writes the record's own two words, neither writes colour.
 // Colour and ID passes run the same code up to the last line, so they cannot disagree about coverage or depth.
 
@@ -13,7 +15,7 @@
 #if defined(CLIP) || defined(SURFACE)
 #define POSITIONS
 #endif
-#if !defined(INTEGER_PASS) || defined(SURFACE)
+#if defined(SHADING) || defined(SURFACE)
 #define NORMALS
 #endif
 
@@ -22,11 +24,7 @@
 // Then: half the target's size in pixels, pixels a point, and 1 if runs are instances.
 uniform vec4 pw_lens[3];
 
-#ifdef PAINT
-VARYING vec4 pw_color; // Linear.
-#else
-flat VARYING vec4 pw_color;
-#endif
+VARYING vec4 pw_color; // Linear, unless it is finished.
 flat VARYING uint pw_flags;
 #ifdef INTEGER_PASS
 flat VARYING uvec2 pw_id;
@@ -62,3 +60,14 @@ flat VARYING vec4 pw_depth; // The record's.
 #define KIND_OF(flags) ((flags) >> LOOK_TAG_SHIFT)
 
 bool has(uint flags, uint flag) { return (flags & flag) != 0U; }
+
+// A studio that turns with the camera: a key light from the upper left, a weaker one from the lower right, light from
+// the viewer and from the sky. The faces of a box differ in the usual views, and none goes black.
+vec3 shade(vec3 color, vec3 normal) {
+    const vec3 key = vec3(-0.5, 0.58, 0.643), fill = vec3(0.81, -0.2, 0.55), glint = vec3(-0.276, 0.32, 0.906);
+    float light = 0.11 + 0.05 * normal.y + 0.2 * max(normal.z, 0.0);
+    light += 0.66 * max(dot(normal, key), 0.0) + 0.1 * max(dot(normal, fill), 0.0);
+    float shine = max(dot(normal, glint), 0.0);
+    for (int i = 0; i < 5; i++) shine *= shine;
+    return color * light + 0.05 * shine;
+}

@@ -101,7 +101,7 @@ void identify(Item item, uint element) {
 #endif
 }
 
-#ifdef NORMALS
+#if defined(NORMALS) || defined(ENCODED)
 vec3 normal_in_view(Item item, uvec4 vertex) {
     vec3 n = unpack_normal(vertex.w);
 #ifdef DISPLACE
@@ -113,6 +113,17 @@ vec3 normal_in_view(Item item, uvec4 vertex) {
     vec3 a = item.rows[0].xyz * scale, b = item.rows[1].xyz * scale, c = item.rows[2].xyz * scale;
     n = normalize(vec3(dot(cross(b, c), n), dot(cross(c, a), n), dot(cross(a, b), n)));
     return has(item.flags, LOOK_SWAPPED) ? -n : n;
+}
+#endif
+
+#ifdef ENCODED
+// On a face that is flat or a few pixels wide, lighting the corners gives the same picture for less work.
+void finish_color(Item item, vec3 position, vec3 normal) {
+    vec3 sight = pw_lens[1].z != 0.0 ? position : vec3(0, 0, -1);
+    if (has(item.flags, LOOK_TWO_SIDED) && dot(normal, sight) > 0.0) normal = -normal;
+    if (has(pw_flags, LOOK_LIT)) pw_color.rgb = shade(pw_color.rgb, normal);
+    pw_color.rgb = to_srgb(pw_color.rgb);
+    pw_flags = pw_flags & ~LOOK_LIT | LOOK_FINISHED;
 }
 #endif
 
@@ -152,6 +163,9 @@ vec4 face_vertex(Item item) {
     paint(item, word, address);
 #ifdef NORMALS
     pw_normal = normal_in_view(item, vertex);
+#endif
+#ifdef ENCODED
+    if (pw_run.x >> RUN_ADDRESS_BITS != 0U) finish_color(item, position, normal_in_view(item, vertex));
 #endif
 #ifdef POSITIONS
     pw_position = position;
@@ -300,7 +314,7 @@ void set_defaults(Item item, uvec4 main_texel, uint kind) {
     pw_radius = uintBitsToFloat(stroke.z);
 #endif
 #ifdef WIRES
-    pw_wire = unpack_color(stroke.xy);
+    pw_wire = unpack_color(stroke.xy); // In sRGB already if the batch is encoded.
 #endif
 #ifdef STROKES
     pw_ends = vec4(0);

@@ -29,7 +29,9 @@ static void *with_large_pages(void *memory, size_t size) {
     return memory;
 }
 
-void *pw_try_alloc(size_t count, size_t size) { return with_large_pages(calloc(count ? count : 1, size), count * size); }
+void *pw_try_alloc(size_t count, size_t size) {
+    return with_large_pages(calloc(count ? count : 1, size), count * size);
+}
 
 void *pw_alloc(size_t count, size_t size) { return or_exit(pw_try_alloc(count, size)); }
 

@@ -67,7 +67,8 @@ const PwClusters *pw_clusters_of(PwGeometry *geometry, PwElementKind kind) {
     pw_bvh_resize(&clusters->bvh, clusters->count);
     pw_parallel_for(clusters->count, 256, fit_clusters, &source);
     pw_bvh_refit(&clusters->bvh, 0, clusters->count);
-    for (uint32_t i = 0; i < clusters->count; i++) clusters->coarsest = PW_MAX(clusters->coarsest, clusters->items[i].grain);
+    for (uint32_t i = 0; i < clusters->count; i++)
+        clusters->coarsest = PW_MAX(clusters->coarsest, clusters->items[i].grain);
     return geometry->clusters[kind] = clusters;
 }
 

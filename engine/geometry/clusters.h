@@ -11,7 +11,7 @@ static inline uint32_t pw_cluster_size(PwElementKind kind) {
 
 typedef struct PwCluster {
     float axis[3], spread; // No triangle's normal is further from `axis` than the angle whose sine is `spread`.
-    float grain; // The side of a square that two of its triangles would fill, on average.
+    float grain;           // The side of a square that two of its triangles would fill, on average.
     uint32_t version;      // The geometry's, when this cluster last came to look different.
 } PwCluster;
 
@@ -21,7 +21,7 @@ typedef struct PwClusters {
     uint32_t *elements; // Cluster i starts at i * size.
     PwCluster *items;
     uint32_t *cluster_of; // By element; built by the first edit.
-    float coarsest; // No cluster has a larger grain.
+    float coarsest;       // No cluster has a larger grain.
     PwBvh bvh;            // One leaf for each cluster.
 } PwClusters;
 
@@ -35,8 +35,10 @@ static inline const uint32_t *pw_cluster_elements(const PwClusters *clusters, ui
 }
 
 // Elements lie all over a mesh's arrays. Asking for them all before reading the first lets the waits overlap.
-static inline void pw_prefetch_elements(const PwGeometry *geometry, PwElementKind kind, const uint32_t *elements, uint32_t count) {
-    const void *rows = geometry->triangle_corners ? (const void *)geometry->triangle_corners : geometry->data.faces.indices;
+static inline void pw_prefetch_elements(const PwGeometry *geometry, PwElementKind kind, const uint32_t *elements,
+                                        uint32_t count) {
+    const void *rows =
+        geometry->triangle_corners ? (const void *)geometry->triangle_corners : geometry->data.faces.indices;
     if (kind != PW_TRIANGLES) rows = kind == PW_SEGMENTS ? (const void *)geometry->segments : geometry->data.positions;
     for (uint32_t i = 0; i < count; i++) __builtin_prefetch((const uint32_t *)rows + 3 * (size_t)elements[i] + 1);
 }

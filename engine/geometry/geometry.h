@@ -25,11 +25,11 @@ typedef struct PwGeometry {
     uint32_t *triangle_faces;
     float (*face_normals)[3];
     PwSegment *segments;
-    bool claimed;         // Listed for a worker thread to build something in, so that no second one is.
+    bool claimed; // Listed for a worker thread to build something in, so that no second one is.
 
     struct PwClusters *clusters[PW_ELEMENT_KINDS]; // clusters.h
     PwIndexLists vertex_faces, vertex_segments;    // topology.h
-    struct PwVertexNormals *vertex_normals; // normals.h
+    struct PwVertexNormals *vertex_normals;        // normals.h
     uint32_t (*opposites)[3];                      // topology.h
     PwShared *gpu;                                 // The renderer's data; released with the geometry.
     PwShared *simplified;                          // simplify.h; dropped by an edit.

@@ -85,7 +85,8 @@ static void sweep_vertices(void *context, size_t begin, size_t end) {
     for (size_t i = begin; i < end; i++) {
         sweep->result->means[i] = pack(sweep->sums[i].direction);
         float weight = sweep->sums[i].weight;
-        sweep->result->spreads[i] = weight > -1 ? (uint8_t)(0.99F + 254 * sqrtf(PW_MAX(1 - weight, 0) / 2)) : UNKNOWN_SPREAD;
+        sweep->result->spreads[i] =
+            weight > -1 ? (uint8_t)(0.99F + 254 * sqrtf(PW_MAX(1 - weight, 0) / 2)) : UNKNOWN_SPREAD;
     }
 }
 
@@ -111,7 +112,8 @@ static PwVertexNormals *find_vertex_normals(const PwGeometry *geometry) {
 
 bool pw_normals_are_prepared(const PwGeometry *geometry, float crease_angle) {
     const PwVertexNormals *known = geometry->vertex_normals;
-    return crease_angle <= 0 || (known && (known->all_given || geometry->vertex_faces.starts || known->widest <= smooth_spread(crease_angle)));
+    return crease_angle <= 0 || (known && (known->all_given || geometry->vertex_faces.starts ||
+                                           known->widest <= smooth_spread(crease_angle)));
 }
 
 void pw_normals_prepare(PwGeometry *geometry, float crease_angle) {

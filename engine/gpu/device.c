@@ -71,6 +71,7 @@ void pw_device_apply(PwRasterState state) {
     static const GLenum tests[] = {GL_LEQUAL, GL_LESS,     GL_EQUAL,  GL_GREATER,
                                    GL_GEQUAL, GL_NOTEQUAL, GL_ALWAYS, GL_NEVER};
     set_enabled(GL_DEPTH_TEST, state.depth_tested);
+    set_enabled(GL_FRAMEBUFFER_SRGB, !state.encoded);
     set_enabled(GL_BLEND, state.blended);
     set_enabled(GL_CULL_FACE, state.culled);
     set_enabled(GL_POLYGON_OFFSET_FILL, state.lift != 0);

@@ -29,6 +29,7 @@ void pw_device_finish(void);
 // Zeroed: no test, write, blending or culling.
 typedef struct PwRasterState {
     bool depth_tested, depth_written, blended, culled; // Colours are premultiplied; clockwise faces are culled.
+    bool encoded;                                      // The shader writes sRGB, not linear light.
     uint8_t depth_test;                                // PwDepthTest.
     int8_t lift;                                       // Steps toward the viewer, to settle coplanar faces.
 } PwRasterState;

@@ -29,12 +29,12 @@ void pw_target_free(PwTarget *target) {
 void pw_target_begin(const PwTarget *target, PwRect region) {
     glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
     glViewport(0, 0, target->color.width, target->color.height);
-    glEnable(GL_FRAMEBUFFER_SRGB);
     glEnable(GL_SCISSOR_TEST);
     glScissor(region.x0, region.y0, pw_rect_width(region), pw_rect_height(region));
 }
 
 void pw_target_clear_color(const PwTarget *target, const float color[4]) {
+    glDisable(GL_FRAMEBUFFER_SRGB);
     if (target->color.format == PW_FORMAT_IDS)
         glClearBufferuiv(GL_COLOR, 0, (const GLuint[4]){0});
     else

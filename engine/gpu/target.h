@@ -24,7 +24,7 @@ void pw_target_free(PwTarget *target);
 // Directs drawing to `region` of the target. The viewport is always the whole target, so that a pixel comes out the
 // same whatever region it is drawn in.
 void pw_target_begin(const PwTarget *target, PwRect region);
-// Both clear the region just begun: to a linear premultiplied colour (IDs to zero), and to the far plane.
+// Both clear the region just begun: to a colour as it is stored (IDs to zero), and to the far plane.
 void pw_target_clear_color(const PwTarget *target, const float color[4]);
 void pw_target_clear_depth(void);
 

@@ -11,13 +11,14 @@ typedef struct Oven {
     const PwMeshData *data;
     PwTexel *vertices;
     uint32_t stride, count;
+    bool curved;              // Some triangle's corners have different normals.
     uint8_t buckets[BUCKETS]; // One more than the number of the last vertex with that hash.
 } Oven;
 
 static PwTexel paint_texel(const float uv[2], PwRgba rgba) {
     PwColor color = pw_color_unpack(rgba);
     PwTexel texel = {.numbers = {uv ? uv[0] : 0, uv ? uv[1] : 0}};
-    pw_pack_linear(
+    pw_pack_channels(
         (float[]){pw_srgb_to_linear(color.r), pw_srgb_to_linear(color.g), pw_srgb_to_linear(color.b), color.a},
         &texel.bits[2]);
     return texel;
@@ -53,8 +54,11 @@ static uint32_t bake_triangle(Oven *oven, PwNormals *normals, uint32_t triangle)
     uint32_t word = pw_geometry_real_edges(normals->geometry, triangle) << ELEMENT_EDGES_SHIFT;
     if (pw_lists_size(&data->faces, face) > 4) word |= ELEMENT_NGON;
     if (face_color) word |= ELEMENT_OWN_COLOR;
+    PwPackedNormal first = 0;
     for (int k = 0; k < 3; k++) {
         PwPackedNormal normal = pw_corner_normal(normals, face, corners[k]);
+        first = k ? first : normal;
+        oven->curved |= normal != first;
         word |= add_vertex(oven, data->faces.indices[corners[k]], corners[k], normal, face_color) << 8 * k;
     }
     return word;
@@ -95,5 +99,6 @@ void pw_bake(const PwGeometry *geometry, PwElementKind kind, float crease_angle,
                                                           : (PwSegment){element, element, element});
         out->texels[out->lead - 1 - i / 4].bits[i % 4] = word | (two_texels ? ELEMENT_PAINTED : 0);
     }
+    out->faceted = !oven.curved;
     out->size = out->lead + 1 + oven.count * oven.stride;
 }

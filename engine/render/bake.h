@@ -6,8 +6,8 @@
 #define PW_MAX_BLOCK_TEXELS (PW_CLUSTER_TRIANGLES / 4 + 1 + PW_CLUSTER_TRIANGLES * 3 * 2)
 
 typedef struct PwBaked {
-    uint32_t size, lead; // Texels in all, and before the block's address.
-    bool painted;
+    uint32_t size, lead;   // Texels in all, and before the block's address.
+    bool painted, faceted; // As in PwBlock.
     PwTexel texels[PW_MAX_BLOCK_TEXELS];
 } PwBaked;
 

@@ -34,8 +34,9 @@ PwTexel *pw_batcher_records(PwBatcher *batcher, size_t count) {
 static bool can_share(const PwMaterial *a, const PwMaterial *b) {
     PwRasterState x = a->raster, y = b->raster;
     return a->texture == b->texture && a->shader == b->shader && a->uniforms == b->uniforms && a->clip == b->clip &&
-           a->screen == b->screen && !((a->features ^ b->features) & PW_FEATURE_FLAT_DEPTH) && x.culled == y.culled &&
-           x.depth_written == y.depth_written && x.depth_test == y.depth_test && x.lift == y.lift;
+           a->screen == b->screen && !((a->features ^ b->features) & PW_FEATURE_FLAT_DEPTH) && x.encoded == y.encoded &&
+           x.culled == y.culled && x.depth_written == y.depth_written && x.depth_test == y.depth_test &&
+           x.lift == y.lift;
 }
 
 void pw_batcher_use(PwBatcher *batcher, const PwMaterial *material) {

@@ -5,6 +5,8 @@
 #include "render/rims.h"
 #include "render/triangle_filter.h"
 
+#define FINE 6 // Pixels.
+
 typedef struct Walk {
     const PwCulling *culling;
     const PwSubject *subject;
@@ -12,11 +14,12 @@ typedef struct Walk {
     const PwClusters *clusters;
     PwViewer viewer;
     int facing; // 0 if clusters are not culled by it.
-    
+
     PwFootprint footprint; // Of the box tested last.
     PwSighting *sightings;
     float *closest; // For each sighting.
     uint32_t count;
+    double stretch; // Pixels for each unit of the geometry, where w is 1.
 } Walk;
 
 bool pw_viewer_of(const PwSubject *subject, PwViewer *viewer) {
@@ -57,7 +60,9 @@ static void take_cluster(void *context, uint32_t cluster) {
     for (uint32_t i = 0; i < count; i += 16) __builtin_prefetch(&elements[i]);
     count *= PW_CLUSTER_TRIANGLES / walk->clusters->size;
     walk->closest[walk->count] = walk->footprint.closest;
-    walk->sightings[walk->count++] = (PwSighting){UINT64_MAX >> (PW_CLUSTER_TRIANGLES - count), cluster};
+    walk->sightings[walk->count++] = (PwSighting){UINT64_MAX >> (PW_CLUSTER_TRIANGLES - count), cluster,
+                                                  walk->clusters->items[cluster].grain * walk->stretch <
+                                                      FINE * pw_lens_w(walk->subject->lens, -walk->footprint.closest)};
 }
 
 static uint32_t filter_sightings(const Walk *walk) {
@@ -65,7 +70,8 @@ static uint32_t filter_sightings(const Walk *walk) {
     pw_triangle_filter_init(&filter, walk->culling, walk->subject, walk->piece);
     uint32_t kept = 0, count;
     for (uint32_t i = 0; i < walk->count; i++) {
-        for (uint32_t ahead = i ? i + 1 : 0; ahead <= i + 1 && ahead < walk->count && walk->clusters->count > 1; ahead++) {
+        for (uint32_t ahead = i ? i + 1 : 0; ahead <= i + 1 && ahead < walk->count && walk->clusters->count > 1;
+             ahead++) {
             const uint32_t *coming = pw_cluster_elements(walk->clusters, walk->sightings[ahead].cluster, &count);
             pw_prefetch_elements(walk->piece->geometry, PW_TRIANGLES, coming, count);
         }
@@ -77,12 +83,20 @@ static uint32_t filter_sightings(const Walk *walk) {
     return kept;
 }
 
-uint32_t pw_cull_piece(const PwCulling *culling, const PwSubject *subject, const PwPiece *piece, PwSighting *sightings) {
+uint32_t pw_cull_piece(const PwCulling *culling, const PwSubject *subject, const PwPiece *piece,
+                       PwSighting *sightings) {
     float closest[PW_PIECE_CLUSTERS];
-    Walk walk = {.culling = culling, .subject = subject, .piece = piece, .sightings = sightings, .closest = closest,
+    Walk walk = {.culling = culling,
+                 .subject = subject,
+                 .piece = piece,
+                 .sightings = sightings,
+                 .closest = closest,
+                 .stretch = pw_subject_stretch(subject) * subject->lens->zoom,
                  .clusters = piece->geometry->clusters[pw_part_kind(piece->coat.part)]};
-    bool rigid = !(pw_shader_features(subject->props->shader) & PW_FEATURE_DISPLACE), several = walk.clusters->count > 1;
-    if (culling->by_facing && rigid && several && piece->coat.side != PW_SIDE_BOTH && pw_viewer_of(subject, &walk.viewer))
+    bool rigid = !(pw_shader_features(subject->props->shader) & PW_FEATURE_DISPLACE),
+         several = walk.clusters->count > 1;
+    if (culling->by_facing && rigid && several && piece->coat.side != PW_SIDE_BOTH &&
+        pw_viewer_of(subject, &walk.viewer))
         walk.facing = pw_facing_shown(subject, piece->coat);
     if (several) {
         pw_bvh_walk(&walk.clusters->bvh, (PwBvhNode){PW_PIECE_LEVEL, piece->node}, 0, &walk, test_box, take_cluster);

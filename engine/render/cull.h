@@ -16,6 +16,7 @@ typedef struct PwCulling {
 typedef struct PwSighting {
     uint64_t triangles; // A bit for each of the cluster's triangles that is to be drawn.
     uint32_t cluster;
+    bool fine; // Its triangles are a few pixels wide.
 } PwSighting;
 
 // The piece's geometry must have its clusters. Returns how many sightings it wrote. Safe on any thread.

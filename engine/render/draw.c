@@ -147,29 +147,44 @@ static void add_rims(const Job *job, const PwEntry *entry, uint32_t cluster, PwR
                        (PwRun){{rims[i].words[0] | base.words[0], rims[i].words[1] | base.words[1]}}, UINT64_MAX);
 }
 
+static bool is_lit_at_vertices(const PwEntry *entry, const PwSighting *sighting, const PwBlock *block) {
+    const PwMaterial *material = &entry->material;
+    if (!material->raster.encoded || entry->piece->coat.part != PW_PART_FACES || material->texture || material->shader)
+        return false;
+    // A vertex cannot tell which side of a curved face is seen. Wide blends of vertex colours need linear light.
+    if (sighting->fine && (material->raster.culled || !material->lit)) return true;
+    return (block->faceted || !material->lit) && (sighting->fine || !entry->piece->geometry->data.colors);
+}
+
+static void add_cluster(const Job *job, uint32_t record, const PwSighting *sighting, const PwBlock *block) {
+    const PwEntry *entry = &job->drawer->entries.items[record];
+    PwPart part = entry->piece->coat.part;
+    PwMaterial material = entry->material;
+    bool finished = is_lit_at_vertices(entry, sighting, block);
+    if (finished) material.features &= ~PW_FEATURE_SHADING;
+    if (block->painted) material.features |= PW_FEATURE_PAINT;
+    pw_batcher_use(&job->drawer->batcher, &material);
+    if (part == PW_PART_RIMS) {
+        add_rims(job, entry, sighting->cluster, pw_run(0, block->address, record, 0, 0));
+        return;
+    }
+    uint32_t count = 64 - (uint32_t)__builtin_clzll(sighting->triangles),
+             address = block->address | (uint32_t)finished << RUN_ADDRESS_BITS;
+    pw_batcher_add(&job->drawer->batcher,
+                   pw_run(part == PW_PART_FACES ? KIND_FACE : KIND_STROKE, address, record, 0, count),
+                   sighting->triangles);
+}
+
 static bool add_entries(const Job *job, PwError *err) {
     PwDrawer *drawer = job->drawer;
     const PwBlockRequest *request = drawer->requests.items;
     for (uint32_t record = 0; record < drawer->entries.count; record++) {
         const PwEntry *entry = &drawer->entries.items[record];
-        PwPart part = entry->piece->coat.part;
-        if (part == PW_PART_LABEL) {
-            PwSubject subject = pw_subject(drawer->scene, job->desc->view, entry->piece->slot);
-            if (!pw_batcher_add_label(&drawer->batcher, &entry->material, &subject, record, err)) return false;
-        }
-        for (uint32_t i = 0; i < entry->count; i++, request++) {
-            const PwSighting *sighting = &drawer->sightings.items[entry->first + i];
-            PwMaterial material = entry->material;
-            if (request->block->painted) material.features |= PW_FEATURE_PAINT;
-            pw_batcher_use(&drawer->batcher, &material);
-            uint32_t kind = part == PW_PART_FACES ? KIND_FACE : KIND_STROKE,
-                     count = 64 - (uint32_t)__builtin_clzll(sighting->triangles);
-            if (part == PW_PART_RIMS)
-                add_rims(job, entry, sighting->cluster, pw_run(0, request->block->address, record, 0, 0));
-            else
-                pw_batcher_add(&drawer->batcher, pw_run(kind, request->block->address, record, 0, count),
-                               sighting->triangles);
-        }
+        for (uint32_t i = 0; i < entry->count; i++)
+            add_cluster(job, record, &drawer->sightings.items[entry->first + i], request++->block);
+        if (entry->piece->coat.part != PW_PART_LABEL) continue;
+        PwSubject subject = pw_subject(drawer->scene, job->desc->view, entry->piece->slot);
+        if (!pw_batcher_add_label(&drawer->batcher, &entry->material, &subject, record, err)) return false;
     }
     return true;
 }

@@ -10,8 +10,8 @@ static inline PwRun pw_run(uint32_t kind, uint32_t address, uint32_t record, uin
     return (PwRun){{address, record | first << RUN_FIRST_SHIFT | count << RUN_COUNT_SHIFT | kind << RUN_KIND_SHIFT}};
 }
 
-// Linear light, 16 bits a channel.
-static inline void pw_pack_linear(const float color[4], uint32_t words[2]) {
+// 16 bits each.
+static inline void pw_pack_channels(const float color[4], uint32_t words[2]) {
     for (size_t i = 0; i < 2; i++)
         words[i] = (uint32_t)(color[2 * i] * 65535 + 0.5F) | (uint32_t)(color[2 * i + 1] * 65535 + 0.5F) << 16;
 }

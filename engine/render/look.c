@@ -42,6 +42,17 @@ bool pw_subject_keeps_winding(const PwSubject *subject) {
     return (pw_transform_determinant(&subject->to_view) < 0) == (subject->props->winding == PW_WINDING_CW);
 }
 
+double pw_subject_stretch(const PwSubject *subject) {
+    const PwBoxF *bounds = &subject->geometry->bounds;
+    double most = 0;
+    for (int i = 0; i < 3; i++) {
+        PwVec3 axis =
+            pw_vec3(subject->to_view.rows[0].v[i], subject->to_view.rows[1].v[i], subject->to_view.rows[2].v[i]);
+        if (bounds->min[i] < bounds->max[i]) most = PW_MAX(most, pw_dot(axis, axis));
+    }
+    return sqrt(most);
+}
+
 float pw_wire_radius(const PwSubject *subject) {
     return (float)PW_CLAMP(subject->props->wire_width * subject->view->scale / 2, 0.5, MAX_RADIUS);
 }

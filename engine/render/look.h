@@ -38,6 +38,8 @@ enum {
     PW_FEATURE_FLAT_DEPTH = 1 << 7,
     PW_FEATURE_DISPLACE = 1 << 8,
     PW_FEATURE_SURFACE = 1 << 9,
+    PW_FEATURE_ENCODED = 1 << 10,
+    PW_FEATURE_SHADING = 1 << 11,
 };
 
 // An object as one view sees it.
@@ -58,6 +60,9 @@ typedef struct PwSubject {
 PwSubject pw_subject(const PwScene *scene, const PwView *view, PwSlot slot);
 // Whether a triangle that is counter-clockwise in the mesh's own coordinates is a front face when it is so on screen.
 bool pw_subject_keeps_winding(const PwSubject *subject);
+
+// The most that the way to view space lengthens any axis along which the geometry extends.
+double pw_subject_stretch(const PwSubject *subject);
 
 // One layer of an object's look: a part of it, from one side or both.
 typedef struct PwCoat {
@@ -89,7 +94,7 @@ typedef struct PwMaterial {
     PwSlot clip;
     uint16_t features;
     PwRasterState raster;
-    bool screen;
+    bool screen, lit;
 } PwMaterial;
 
 // Fills in the record for a coat, and returns its material. Safe on any thread.

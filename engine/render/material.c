@@ -5,9 +5,10 @@
 
 static const PwColor white = {1, 1, 1, 1}, halo_color = {1, 0.69F, 0.18F, 1}, highlight_color = {0.3F, 0.7F, 1, 1};
 
-static void pack_color(PwColor color, uint32_t words[2]) {
-    pw_pack_linear(
-        (float[]){pw_srgb_to_linear(color.r), pw_srgb_to_linear(color.g), pw_srgb_to_linear(color.b), color.a}, words);
+static void pack_color(PwColor color, bool linear, uint32_t words[2]) {
+    float channels[4] = {color.r, color.g, color.b, color.a};
+    for (int i = 0; linear && i < 3; i++) channels[i] = pw_srgb_to_linear(channels[i]);
+    pw_pack_channels(channels, words);
 }
 
 static bool is_default_color(PwColor color) {
@@ -77,6 +78,7 @@ static uint32_t face_flags(const PwSubject *subject, PwCoat coat) {
     const PwProps *props = subject->props;
     uint32_t flags = coat.side == PW_SIDE_BACK ? LOOK_BACK : 0;
     if (pw_subject_keeps_winding(subject) == (coat.side == PW_SIDE_BACK)) flags |= LOOK_SWAPPED;
+    if (coat.side == PW_SIDE_BOTH) flags |= LOOK_TWO_SIDED;
     if (coat.style != PW_STYLE_WIRE) flags |= LOOK_FILLED;
     if (coat.style != PW_STYLE_SOLID && coat.style != PW_STYLE_POINTS && props->edges != PW_EDGES_FEATURE)
         flags |= LOOK_WIRED;
@@ -138,10 +140,11 @@ PwMaterial pw_coat_apply(const PwScene *scene, const PwSubject *subject, PwCoat 
     uint32_t flags = (of_faces ? face_flags(subject, coat) : 0) | (subject->is->screen ? LOOK_SCREEN : 0);
     for (int i = RECORD_MAIN; i < RECORD_TEXELS; i++) record[i] = (PwTexel){0};
     write_placing(subject, coat, record);
-    pack_color(fill_color(scene, subject, coat, &flags), record[RECORD_MAIN].bits);
+    pack_color(fill_color(scene, subject, coat, &flags), true, record[RECORD_MAIN].bits);
     if (!coat.translucent) flags |= LOOK_OPAQUE;
     if (flags & LOOK_TEXTURED) record[RECORD_DEPTH].numbers[3] = alpha_cutoff(props);
-    if (coat.style != PW_STYLE_SOLID) pack_color(wire_color(props, coat), record[RECORD_STROKE].bits);
+    bool encoded = pass == PW_PASS_COLOR && coat.phase == PW_PHASE_SOLID;
+    if (coat.style != PW_STYLE_SOLID) pack_color(wire_color(props, coat), !encoded, record[RECORD_STROKE].bits);
     record[RECORD_STROKE].numbers[2] = pw_wire_radius(subject);
     record[RECORD_STROKE].numbers[3] = pw_point_radius(subject);
 
@@ -157,6 +160,9 @@ PwMaterial pw_coat_apply(const PwScene *scene, const PwSubject *subject, PwCoat 
                            .features = features_of(subject, coat, flags),
                            .raster = raster_of(subject, coat, pass),
                            .screen = subject->is->screen};
+    if (pass == PW_PASS_COLOR) material.features |= PW_FEATURE_SHADING | (encoded ? PW_FEATURE_ENCODED : 0);
+    material.raster.encoded = encoded;
+    material.lit = flags & LOOK_LIT;
     if (material.features & PW_FEATURE_TEXTURE) material.texture = props->texture;
     if (material.features & (PW_FEATURE_DISPLACE | PW_FEATURE_SURFACE)) {
         material.shader = props->shader;

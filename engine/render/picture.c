@@ -20,10 +20,11 @@ static bool draw_sample(PwPicture *picture, PwDrawer *drawer, PwDrawDesc desc, P
     const PwTarget *target = &picture->sample;
     int reach = pw_halos_reach(drawer->scene);
     desc.region = pw_rect_intersect(pw_rect_grow(desc.region, reach), pw_view_rect(desc.view));
-    PwColor c = drawer->scene->canvas.background;
+    PwColor color = drawer->scene->canvas.background;
+    float stored[4] = {color.r, color.g, color.b, color.a};
+    for (int i = 0; color.a < 1 && i < 3; i++) stored[i] = pw_linear_to_srgb(pw_srgb_to_linear(stored[i]) * color.a);
     pw_target_begin(target, desc.region);
-    pw_target_clear_color(target, (float[]){pw_srgb_to_linear(c.r) * c.a, pw_srgb_to_linear(c.g) * c.a,
-                                            pw_srgb_to_linear(c.b) * c.a, c.a});
+    pw_target_clear_color(target, stored);
     pw_target_clear_depth();
     // The world's halos lie under the screen's objects.
     for (int screen = 0; screen < 2; screen++) {

@@ -118,7 +118,8 @@ static void find_missing(PwPool *pool, PwBlockRequest *requests, size_t count) {
         block->version = PENDING;
         pw_array_push(&pool->missing, (Missing){request, table});
         PwGeometry *geometry = request->geometry;
-        if (request->kind == PW_TRIANGLES && !geometry->claimed && !pw_normals_are_prepared(geometry, request->crease_angle)) {
+        if (request->kind == PW_TRIANGLES && !geometry->claimed &&
+            !pw_normals_are_prepared(geometry, request->crease_angle)) {
             geometry->claimed = true;
             pw_array_push(&pool->unprepared, (Missing){request, table});
         }
@@ -166,6 +167,7 @@ static bool store(PwPool *pool, size_t count) {
         }
         block->version = request->geometry->clusters[request->kind]->items[request->cluster].version;
         block->painted = baked->painted;
+        block->faceted = baked->faceted;
     }
     if (pool->upload.count) pw_texels_write(&pool->texels, first, pool->upload.items, (uint32_t)pool->upload.count);
     return true;
@@ -201,7 +203,8 @@ static bool start_afresh(PwPool *pool, PwError *err) {
 bool pw_pool_require(PwPool *pool, PwBlockRequest *requests, size_t count, PwError *err) {
     for (;;) {
         find_missing(pool, requests, count);
-        bool too_small = pool->missing.count && pool->texels.capacity < PW_MIN(pool->expected / 4 + 1, pool->max_texels);
+        bool too_small =
+            pool->missing.count && pool->texels.capacity < PW_MIN(pool->expected / 4 + 1, pool->max_texels);
         if (!too_small && store_missing(pool)) return true;
         if (!start_afresh(pool, err)) return false;
     }

@@ -12,6 +12,7 @@ typedef struct PwBlock {
     uint32_t version; // The cluster's, when it was baked.
     uint16_t room;    // Texels set aside for it.
     bool painted;     // It has colours of its own.
+    bool faceted;     // Each of its triangles has one normal.
 } PwBlock;
 
 // A cluster that is about to be drawn.

@@ -8,8 +8,8 @@
 
 #define VERSION "#version 330 core\n"
 
-static const char *const feature_names[] = {"FACES",   "STROKES", "GLYPHS",     "WIRES",    "PAINT",
-                                            "TEXTURE", "CLIP",    "FLAT_DEPTH", "DISPLACE", "SURFACE"};
+static const char *const feature_names[] = {"FACES", "STROKES",    "GLYPHS",   "WIRES",   "PAINT",   "TEXTURE",
+                                            "CLIP",  "FLAT_DEPTH", "DISPLACE", "SURFACE", "ENCODED", "SHADING"};
 static const char *const pass_names[PW_PASSES] = {"COLOR", "IDS", "MASK"};
 static const char *const effect_names[PW_EFFECTS] = {"COPY",      "OUTLINE",  "GLOW_ACROSS",
                                                      "GLOW_DOWN", "SHOW_IDS", "SHOW_DEPTH"};
@@ -35,6 +35,7 @@ static unsigned link_variant(PwPass pass, unsigned features, const PwShader *sha
             length += snprintf(defines + length, sizeof defines - length, "#define %s\n", feature_names[i]);
     const char *layout = source("shaders/layout.glsl"), *common = source("shaders/scene.glsl"),
                *user = source("shaders/user.glsl");
+    const char *color = source("shaders/color.glsl");
     PwShaderSource sources[4];
     size_t count = 0;
     if (features & PW_FEATURE_DISPLACE)
@@ -42,11 +43,10 @@ static unsigned link_variant(PwPass pass, unsigned features, const PwShader *sha
             false, {VERSION "#define USER_VERTEX_STAGE\n", user, PW_USER_LINE_ONE, pw_user_text(shader)}};
     if (features & PW_FEATURE_SURFACE)
         sources[count++] = (PwShaderSource){true, {VERSION, user, PW_USER_LINE_ONE, pw_user_text(shader)}};
-    sources[count++] =
-        (PwShaderSource){false, {defines, "#define VARYING out\n", layout, common, source("shaders/scene.vert")}};
-    sources[count++] = (PwShaderSource){true,
-                                        {defines, "#define VARYING in\n", layout, common, user,
-                                         source("shaders/color.glsl"), source("shaders/scene.frag")}};
+    sources[count++] = (PwShaderSource){
+        false, {defines, "#define VARYING out\n", layout, color, common, source("shaders/scene.vert")}};
+    sources[count++] = (PwShaderSource){
+        true, {defines, "#define VARYING in\n", layout, color, common, user, source("shaders/scene.frag")}};
     unsigned program = pw_program_link(sources, count, err);
     if (!program && shader) pw_user_explain(shader, err);
     return program;
@@ -84,7 +84,8 @@ bool pw_shader_prepare(PwPrograms *programs, PwShader *shader, PwError *err) {
     own->features = features;
     shader->gpu = &own->shared;
     if (features & PW_FEATURE_SURFACE) features |= PW_FEATURE_PAINT | PW_FEATURE_WIRES;
-    if (pw_scene_program(programs, PW_PASS_COLOR, features | PW_FEATURE_FACES, shader, err)) return true;
+    if (pw_scene_program(programs, PW_PASS_COLOR, features | PW_FEATURE_FACES | PW_FEATURE_SHADING, shader, err))
+        return true;
     pw_release(own);
     shader->gpu = NULL;
     return false;

@@ -30,13 +30,10 @@ static bool is_unfading(const PwSubject *subject, PwCoat coat) {
 // Rims come in as the faces, of that grain and in `box`, grow past the size at which wires stop fading.
 static double strength_of(const PwSubject *subject, const PwBoxF *box, double grain) {
     const PwGeometry *geometry = subject->geometry;
-    double stretch = 0, least = 4 * pw_wire_radius(subject) + 4 * subject->view->scale;
-    for (int i = 0; i < 3; i++) {
-        PwVec3 axis = pw_vec3(subject->to_view.rows[0].v[i], subject->to_view.rows[1].v[i], subject->to_view.rows[2].v[i]);
-        if (geometry->bounds.min[i] < geometry->bounds.max[i]) stretch = PW_MAX(stretch, pw_dot(axis, axis));
-    }
-    if (subject->props->edges == PW_EDGES_POLYGON) stretch *= PW_MAX(0.5 * geometry->triangle_count / geometry->data.faces.count, 1);
-    return PW_MIN(grain * sqrt(stretch) * magnification(subject, box) / least - 1, 1);
+    double least = 4 * pw_wire_radius(subject) + 9 * subject->view->scale;
+    if (subject->props->edges == PW_EDGES_POLYGON)
+        grain *= sqrt(PW_MAX(0.5 * geometry->triangle_count / geometry->data.faces.count, 1));
+    return PW_MIN(2 * (grain * pw_subject_stretch(subject) * magnification(subject, box) / least - 1), 1);
 }
 
 bool pw_rims_possible(const PwSubject *subject, PwCoat coat, const PwBoxF *box) {
@@ -46,7 +43,9 @@ bool pw_rims_possible(const PwSubject *subject, PwCoat coat, const PwBoxF *box) 
 
 double pw_rim_strength(const PwSubject *subject, PwCoat coat, uint32_t cluster) {
     const PwClusters *clusters = subject->geometry->clusters[PW_TRIANGLES];
-    return is_unfading(subject, coat) ? 1 : strength_of(subject, &clusters->bvh.boxes[0][cluster], clusters->items[cluster].grain);
+    return is_unfading(subject, coat)
+               ? 1
+               : strength_of(subject, &clusters->bvh.boxes[0][cluster], clusters->items[cluster].grain);
 }
 
 typedef struct Finder {
@@ -104,7 +103,8 @@ static int form_of(const Finder *finder, const Triangle *t, int k) {
     if (pw_dot(normal, normal) == 0) return -1;
     bool silhouette = pw_dot(normal, pw_toward_viewer(&finder->viewer, from)) * t->facing <= 0;
     if (edges == PW_EDGES_FEATURE) {
-        bool crease = real && pw_dot(normal, t->normal) < finder->crease_cosine * pw_length(normal) * pw_length(t->normal);
+        bool crease =
+            real && pw_dot(normal, t->normal) < finder->crease_cosine * pw_length(normal) * pw_length(t->normal);
         if (silhouette) return crease ? FORM_BOTH : FORM_OUTSIDE;
         return crease ? (int)FORM_INNER : -1;
     }
