@@ -26,12 +26,10 @@ float distance_to_segment(vec2 a, vec2 b) {
 }
 
 bool is_on_stroke(vec3 edges) {
-    // A pixel centre exactly on a boundary goes to one side only, or a whole-pixel width would come out one too wide.
-    const vec4 nudge = vec4(0.004, 0.004, 0.004, 0.004);
-    vec4 ends = pw_ends + nudge;
+    vec4 ends = pw_ends + NUDGE.xyxy;
     bool in_own_triangle = min(edges.x, min(edges.y, edges.z)) > 0.02;
     // Translucent lines would darken where their segments overlap.
-    bool in_joint = pw_joint.z > 0.0 && pw_color.a < 1.0 && distance_to_segment(pw_joint.xy + nudge.xy, ends.xy) < pw_radius;
+    bool in_joint = pw_joint.z > 0.0 && pw_color.a < 1.0 && distance_to_segment(pw_joint.xy + NUDGE, ends.xy) < pw_radius;
     return distance_to_segment(ends.xy, ends.zw) < pw_radius && !in_own_triangle && !in_joint;
 }
 #endif
@@ -61,7 +59,6 @@ void main() {
 #endif
 #ifdef EDGES
     vec3 edges = pw_edges * gl_FragCoord.w;
-    float edge_distance = min(edges.x, min(edges.y, edges.z));
 #endif
 
     // Whatever needs derivatives comes before the first discard.
@@ -69,14 +66,14 @@ void main() {
     vec4 texel = texture(pw_image, vec2(pw_uv.x, has(pw_flags, LOOK_SCREEN) ? pw_uv.y : 1.0 - pw_uv.y));
     if (has(pw_flags, LOOK_TEXTURED)) {
         present = texel.a >= pw_depth.w;
-        color *= texel;
+        color *= pw_depth.w < 0.0 ? texel : vec4(min(texel.rgb / max(texel.a, 1e-4), 1.0), texel.a);
     }
 #endif
 #ifdef PAINT
     if (has(pw_flags, LOOK_OPAQUE) && kind == KIND_FACE && color.a > 0.0) color.a = 1.0;
 #endif
 #ifdef SURFACE
-    vec4 own = run_surface(color, normal, kind == KIND_FACE ? edge_distance : 0.0);
+    vec4 own = run_surface(color, normal, kind == KIND_FACE ? max(min(edges.x, min(edges.y, edges.z)), 0.0) : 0.0);
     if (kind != KIND_RIM && !has(pw_flags, LOOK_PLAIN)) color = own;
     present = present && own.a > 0.0;
 #endif
@@ -96,13 +93,15 @@ void main() {
 
 #ifdef WIRES
     if (has(pw_flags, LOOK_WIRED)) {
-        float cover = pw_wire.a * clamp(pw_radius + 0.5 - edge_distance, 0.0, 1.0);
+        // Over a face a wire has a soft edge. Alone it has none, so that it covers exactly the pixels that pick it.
+        vec3 covers = pw_radius - edges;
+        covers = pw_strengths * (has(pw_flags, LOOK_FILLED) ? clamp(covers + 0.5, 0.0, 1.0) : step(0.0, covers));
+        float cover = max(covers.x, max(covers.y, covers.z));
 #ifdef ENCODED
         color.rgb = sqrt(mix(color.rgb * color.rgb, pw_wire.rgb * pw_wire.rgb, cover)); // Squares are nearly linear light.
 #else
-        color = has(pw_flags, LOOK_FILLED) ? mix(color, vec4(pw_wire.rgb, 1.0), cover) : vec4(pw_wire.rgb, 1.0) * pw_wire.a;
+        color = mix(has(pw_flags, LOOK_FILLED) ? color : vec4(0.0), vec4(pw_wire.rgb, 1.0), cover);
 #endif
-        present = present && (has(pw_flags, LOOK_FILLED) || edge_distance < pw_radius);
     }
 #endif
 #ifdef STROKES

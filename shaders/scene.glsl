@@ -47,6 +47,7 @@ flat VARYING float pw_radius;
 #endif
 #ifdef WIRES
 flat VARYING vec4 pw_wire;
+flat VARYING vec3 pw_strengths; // The wire's alpha along each edge.
 #endif
 #ifdef STROKES
 flat VARYING vec4 pw_ends;   // In pixels.
@@ -56,6 +57,9 @@ flat VARYING vec3 pw_joint; // The far end of the segment before, and 1 if what 
 flat VARYING vec4 pw_depth; // The record's.
 #endif
 
+// Lines are shifted by this many pixels, so that a pixel centre exactly on a boundary goes to one side only.
+const vec2 NUDGE = vec2(0.004, 0.005);
+
 // The run's kind travels above the look's flags.
 #define KIND_OF(flags) ((flags) >> LOOK_TAG_SHIFT)
 
@@ -64,9 +68,9 @@ bool has(uint flags, uint flag) { return (flags & flag) != 0U; }
 // A studio that turns with the camera: a key light from the upper left, a weaker one from the lower right, light from
 // the viewer and from the sky. The faces of a box differ in the usual views, and none goes black.
 vec3 shade(vec3 color, vec3 normal) {
-    const vec3 key = vec3(-0.5, 0.58, 0.643), fill = vec3(0.81, -0.2, 0.55), glint = vec3(-0.276, 0.32, 0.906);
-    float light = 0.11 + 0.05 * normal.y + 0.2 * max(normal.z, 0.0);
-    light += 0.66 * max(dot(normal, key), 0.0) + 0.1 * max(dot(normal, fill), 0.0);
+    const vec3 key = vec3(-0.5, 0.7, 0.51), fill = vec3(0.81, -0.2, 0.55), glint = vec3(-0.288, 0.403, 0.869);
+    float light = 0.11 + 0.05 * normal.y + 0.27 * max(normal.z, 0.0);
+    light += 0.66 * max(dot(normal, key), 0.0) + 0.04 * max(dot(normal, fill), 0.0);
     float shine = max(dot(normal, glint), 0.0);
     for (int i = 0; i < 5; i++) shine *= shine;
     return color * light + 0.05 * shine;

@@ -128,26 +128,30 @@ void finish_color(Item item, vec3 position, vec3 normal) {
 #endif
 
 #ifdef WIRES
-// Each corner knows its own height over the edge across from it; interpolation gives a fragment all three distances.
+// A distance from a line, times w, is linear over the triangle, so interpolation gives each fragment all three.
 void measure_edges(Item item, uint word, uint corner, vec4 clip) {
     uint next = next_corner(corner);
     vec3 a = to_pixels(clip), b = to_pixels(to_clip(corner_in_view(item, word, next)));
     vec3 c = to_pixels(to_clip(corner_in_view(item, word, next_corner(next))));
-    vec3 ab = b - a, ac = c - a;
-    float area = abs(dot(a, cross(ab, ac)));
-    vec3 sides = vec3(length(cross(b, ac - ab).xy), length(cross(a, ac).xy), length(cross(a, ab).xy));
-    uvec3 real = uvec3(word >> ELEMENT_EDGES_SHIFT) & uvec3(1U, 2U, 4U);
-    pw_edges = vec3(equal(uvec3(next), uvec3(0U, 1U, 2U))) * area / max(sides.x, 1e-30);
-    bool diagonals = has(item.flags, LOOK_DIAGONALS);
-    if (!diagonals) pw_edges = mix(pw_edges, vec3(FAR_AWAY * clip.w), equal(real, uvec3(0U)));
+    vec3 ab = b - a, ac = c - a, w = vec3(c.z, a.z, b.z);
+    float area = dot(a, cross(ab, ac));
+    // From here on, x is for the edge from this corner to the next, y for the one across, and z for the last.
+    mat3x2 normals = mat3x2(cross(a, ab).xy, cross(b, ac - ab).xy, cross(ac, a).xy);
+    vec3 lengths = vec3(length(normals[0]), length(normals[1]), length(normals[2])) + 1e-30;
+    vec3 edges = (vec3(0.0, abs(area), 0.0) - sign(area) * a.z * (NUDGE * normals)) / lengths;
 
-    // Wires fade as the face gets narrow. A large polygon's slivers are no sign of that, so they go by length.
-    vec3 w = vec3(a.z, b.z, c.z), lengths = sides * abs(w);
-    float longest = max(lengths.x, max(lengths.y, lengths.z)) + 1e-30;
-    float size = has(word, ELEMENT_NGON) && !diagonals ? longest / abs(w.x * w.y * w.z) : area / longest;
-    float width = 2.0 * pw_radius, ample = min(4.0 * width, width + 8.0 * pw_lens[2].z);
-    float strength = min(w.x, min(w.y, w.z)) <= 0.0 ? 1.0 : clamp((size - width) / (ample - width), 0.0, 1.0);
-    pw_wire.a *= has(item.flags, LOOK_WIRED) ? mix(MIN_WIRE, 1.0, strength) : 0.0;
+    // A wire fades as its face gets narrow across it. A large polygon's slivers are no sign of that.
+    bool diagonals = has(item.flags, LOOK_DIAGONALS);
+    vec3 room = has(word, ELEMENT_NGON) && !diagonals ? vec3(FAR_AWAY) : abs(area) / (lengths * abs(w) + 1e-30);
+    float width = 2.0 * pw_radius, ample = min(3.0 * width + pw_lens[2].z, width + 5.0 * pw_lens[2].z);
+    room = min(room, 2.0 * max(lengths.x, max(lengths.y, lengths.z)) / (a.z * a.z + 1e-30));
+    vec3 strengths = mix(vec3(MIN_WIRE), vec3(1.0), clamp((room - width) / (ample - width), 0.0, 1.0));
+    if (min(w.x, min(w.y, w.z)) <= 0.0) strengths = vec3(1.0);
+
+    pw_edges = corner == 0U ? edges : corner == 1U ? edges.zxy : edges.yzx;
+    pw_strengths = pw_wire.a * (corner == 0U ? strengths : corner == 1U ? strengths.zxy : strengths.yzx);
+    uvec3 real = uvec3(word >> ELEMENT_EDGES_SHIFT) & uvec3(1U, 2U, 4U);
+    if (!diagonals) pw_edges = mix(pw_edges, vec3(FAR_AWAY * clip.w), equal(real, uvec3(0U)));
 }
 #endif
 
@@ -219,7 +223,7 @@ vec4 stroke_vertex(Item item, bool is_rim) {
     uint element = item.triangle >> 1, word = element_word(item, element), form = pw_run.y >> RUN_FORM_SHIFT;
     uint first = pw_run.y >> RUN_EDGE_SHIFT & 3U, second = form == FORM_DOT ? first : next_corner(first);
     uint third = next_corner(next_corner(first));
-    bool is_dot = form == FORM_DOT || (!is_rim && (word & 255U) == (word >> 8 & 255U));
+    bool is_dot = form == FORM_DOT || (!is_rim && (word & 0xffffffU) == (word & 255U) * 0x010101U);
     is_rim = is_rim && !is_dot;
     vec4 stroke = record_numbers(item, RECORD_STROKE);
     float strength = float(pw_run.x >> RUN_ADDRESS_BITS) / float(RUN_FULL_STRENGTH);
@@ -314,6 +318,7 @@ void set_defaults(Item item, uvec4 main_texel, uint kind) {
     pw_radius = uintBitsToFloat(stroke.z);
 #endif
 #ifdef WIRES
+    pw_strengths = vec3(0);
     pw_wire = unpack_color(stroke.xy); // In sRGB already if the batch is encoded.
 #endif
 #ifdef STROKES

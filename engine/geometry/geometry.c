@@ -75,8 +75,11 @@ static void cut_polylines(PwGeometry *geometry) {
         const uint32_t *vertices = &lines->indices[pw_lists_start(lines, line)];
         uint32_t last = pw_lists_size(lines, line) - 1;
         uint32_t before = last > 2 && vertices[0] == vertices[last] ? vertices[last - 1] : vertices[0];
-        for (uint32_t i = 0; i < last; before = vertices[i++])
+        for (uint32_t i = 0; i < last; i++) {
             *next++ = (PwSegment){vertices[i], vertices[i + 1], before};
+            const float *from = geometry->data.positions[vertices[i]], *to = geometry->data.positions[vertices[i + 1]];
+            if (from[0] != to[0] || from[1] != to[1] || from[2] != to[2]) before = vertices[i];
+        }
     }
 }
 
@@ -120,4 +123,10 @@ unsigned pw_geometry_real_edges(const PwGeometry *geometry, uint32_t triangle) {
         if (to == from + 1 || from == to + size - 1) edges |= 1U << k;
     }
     return edges;
+}
+
+bool pw_geometry_has_face_colors(const PwGeometry *geometry, const uint32_t *triangles, uint32_t count) {
+    for (uint32_t i = 0; geometry->data.face_colors && i < count; i++)
+        if (geometry->data.face_colors[pw_geometry_face_of(geometry, triangles ? triangles[i] : i)]) return true;
+    return false;
 }

@@ -78,6 +78,9 @@ static inline void pw_geometry_vertices(const PwGeometry *geometry, PwElementKin
     }
 }
 
+// Whether any of these triangles has a face colour. `triangles` is NULL for the first `count`.
+bool pw_geometry_has_face_colors(const PwGeometry *geometry, const uint32_t *triangles, uint32_t count);
+
 // Bit k is set if the side from corner k to the next is an edge of the polygon, and not a diagonal.
 unsigned pw_geometry_real_edges(const PwGeometry *geometry, uint32_t triangle);
 

@@ -2,6 +2,7 @@
 
 #include "geometry/clusters.h"
 #include "geometry/normals.h"
+#include "geometry/simplify.h"
 #include "geometry/topology.h"
 
 #include <float.h>
@@ -36,6 +37,7 @@ static PwGeometry *begin_edit(PwMesh *mesh) {
         pw_mesh_set_geometry(mesh, own);
         pw_release(own);
     }
+    pw_simplify_interrupt(mesh->geometry);
     mesh->geometry->version++;
     return mesh->geometry;
 }

@@ -1,4 +1,5 @@
 // Frames, pixels and counts.
+#include "geometry/simplify.h"
 #include "lua/check.h"
 #include "lua/context.h"
 #include "lua/core.h"
@@ -30,7 +31,7 @@ static int l_refining(lua_State *L) {
 
 // core.background_busy() -> whether meshes are still being simplified
 static int l_background_busy(lua_State *L) {
-    lua_pushboolean(L, false);
+    lua_pushboolean(L, pw_simplify_is_busy());
     return 1;
 }
 

@@ -173,13 +173,26 @@ static PwVec3 toward_viewer(const PwSubject *subject, PwRay ray) {
 }
 
 // Only the shader knows where it has moved a surface to, so here the depth buffer has to do.
-static void follow_displacement(PwHit *hit, PwRenderer *renderer, const PwSubject *subject, const int pixel[2],
-                                PwRay ray) {
-    float depth;
-    pw_target_read(&renderer->ids.target, true, (PwRect){pixel[0], pixel[1], pixel[0] + 1, pixel[1] + 1}, &depth, 1);
-    double distance = subject->is->screen ? 0 : pw_lens_distance(subject->lens, depth);
-    if (subject->is->screen || subject->props->depth_write)
-        pw_hit_move(hit, subject, pw_add(ray.origin, pw_scale(ray.direction, distance)));
+static void follow_displacement(PwHit *hit, PwRenderer *renderer, const PwSubject *subject, const int pixel[2]) {
+    if (!subject->is->screen && !subject->props->depth_write) return;
+    // The four pixels of a square at even coordinates are always drawn together.
+    PwRect square = {pixel[0] & ~1, pixel[1] & ~1, (pixel[0] | 1) + 1, (pixel[1] | 1) + 1};
+    pw_occlusion_read(&renderer->drawer.occlusion, &renderer->ids.target,
+                      square = pw_rect_intersect(square, pw_view_rect(subject->view)));
+    PwVec3 seen[3];
+    for (int i = 0; i < 3; i++) {
+        int x = pixel[0] ^ (i == 1), y = pixel[1] ^ (i == 2);
+        if (x >= square.x1 || y >= square.y1 || pw_ids_at(&renderer->ids, x, y).slot != hit->slot) return;
+        PwRay ray = pw_lens_ray(subject->lens, x + 0.5, y + 0.5);
+        double distance = subject->is->screen
+                              ? 0
+                              : pw_lens_distance(subject->lens, pw_occlusion_depth(&renderer->drawer.occlusion, x, y));
+        seen[i] = pw_add(ray.origin, pw_scale(ray.direction, distance));
+        if (!i) pw_hit_move(hit, subject, seen[0]);
+    }
+    PwTransform to_world = pw_view_to_world(subject->view, subject->is->screen);
+    PwVec3 normal = pw_cross(pw_sub(seen[1], seen[0]), pw_sub(seen[2], seen[0]));
+    hit->normal = pw_normalize(pw_transform_vector(&to_world, pw_scale(normal, (pixel[0] ^ pixel[1]) & 1 ? -1 : 1)));
 }
 
 PwHit pw_hit_at_pixel(PwRenderer *renderer, const int pixel[2], const double pointer[2]) {
@@ -210,7 +223,7 @@ PwHit pw_hit_at_pixel(PwRenderer *renderer, const int pixel[2], const double poi
     }
     if (pw_dot(hit.normal, hit.normal) == 0) hit.normal = toward_viewer(&subject, ray);
     if (pw_shader_features(subject.props->shader) & PW_FEATURE_DISPLACE)
-        follow_displacement(&hit, renderer, &subject, pixel, ray);
+        follow_displacement(&hit, renderer, &subject, pixel);
     metric.place = pw_vec3(pointer[0], pointer[1], 0);
     find_nearest_parts(&hit, subject.geometry, kind, element, &metric);
     return hit;

@@ -66,15 +66,9 @@ static uint32_t bake_triangle(Oven *oven, PwNormals *normals, uint32_t triangle)
 
 static uint32_t bake_stroke(Oven *oven, PwSegment segment) {
     uint32_t word = add_vertex(oven, segment.from, PW_NONE, 0, 0);
-    if (segment.to == segment.from) return word * 0x010101;
+    if (segment.to == segment.from && segment.before == segment.from) return word * 0x010101;
     word |= add_vertex(oven, segment.to, PW_NONE, 0, 0) << 8;
     return word | add_vertex(oven, segment.before, PW_NONE, 0, 0) << 16;
-}
-
-static bool has_face_colors(const PwGeometry *geometry, const uint32_t *triangles, uint32_t count) {
-    for (uint32_t i = 0; geometry->data.face_colors && i < count; i++)
-        if (geometry->data.face_colors[pw_geometry_face_of(geometry, triangles[i])]) return true;
-    return false;
 }
 
 void pw_bake(const PwGeometry *geometry, PwElementKind kind, float crease_angle, uint32_t cluster, PwBaked *out) {
@@ -82,7 +76,8 @@ void pw_bake(const PwGeometry *geometry, PwElementKind kind, float crease_angle,
     uint32_t count;
     const uint32_t *elements = pw_cluster_elements(clusters, cluster, &count);
     pw_prefetch_elements(geometry, kind, elements, count);
-    out->painted = geometry->data.colors || (kind == PW_TRIANGLES && has_face_colors(geometry, elements, count));
+    out->painted =
+        geometry->data.colors || (kind == PW_TRIANGLES && pw_geometry_has_face_colors(geometry, elements, count));
     bool two_texels = out->painted || geometry->data.uvs;
     out->lead = (count + 3) / 4;
     out->texels[0] = (PwTexel){0};

@@ -33,10 +33,10 @@ PwTexel *pw_batcher_records(PwBatcher *batcher, size_t count) {
 // Whether one program with the features of both, and blending if either has it, can draw both.
 static bool can_share(const PwMaterial *a, const PwMaterial *b) {
     PwRasterState x = a->raster, y = b->raster;
-    return a->texture == b->texture && a->shader == b->shader && a->uniforms == b->uniforms && a->clip == b->clip &&
-           a->screen == b->screen && !((a->features ^ b->features) & PW_FEATURE_FLAT_DEPTH) && x.encoded == y.encoded &&
-           x.culled == y.culled && x.depth_written == y.depth_written && x.depth_test == y.depth_test &&
-           x.lift == y.lift;
+    return a->texture == b->texture && a->alpha_ignored == b->alpha_ignored && a->shader == b->shader &&
+           a->uniforms == b->uniforms && a->clip == b->clip && a->screen == b->screen &&
+           !((a->features ^ b->features) & PW_FEATURE_FLAT_DEPTH) && x.encoded == y.encoded && x.culled == y.culled &&
+           x.depth_written == y.depth_written && x.depth_test == y.depth_test && x.lift == y.lift;
 }
 
 void pw_batcher_use(PwBatcher *batcher, const PwMaterial *material) {

@@ -1,44 +1,10 @@
 #include "render/bind.h"
 
 #include "gpu/program.h"
+#include "render/images.h"
 #include "scene/clip.h"
 
-#include <stb_image_resize.h>
 #include <string.h>
-
-typedef struct ImageTexture {
-    PwShared shared;
-    PwTexture texture;
-} ImageTexture;
-
-static void destroy_texture(void *value) { pw_texture_free(&((ImageTexture *)value)->texture); }
-
-// An image larger than the driver takes is scaled down to fit.
-static PwTexture upload(const PwDevice *device, const PwImage *image) {
-    int width = PW_MIN(image->width, device->max_image_side), height = PW_MIN(image->height, device->max_image_side);
-    if (width == image->width && height == image->height)
-        return pw_texture_new(PW_FORMAT_COLOR, width, height, image->pixels);
-    uint8_t *smaller = pw_try_alloc((size_t)width * height, 4);
-    bool scaled = smaller && stbir_resize_uint8_srgb(image->pixels, image->width, image->height, 0, smaller, width,
-                                                     height, 0, 4, 3, 0);
-    PwTexture texture = scaled ? pw_texture_new(PW_FORMAT_COLOR, width, height, smaller) : (PwTexture){0};
-    free(smaller);
-    return texture;
-}
-
-static bool bind_image(const PwDevice *device, PwImage *image, PwError *err) {
-    if (!image->gpu) {
-        PwTexture texture = upload(device, image);
-        if (!texture.name)
-            return pw_fail(err, "not enough graphics memory for a texture of %d x %d", image->width, image->height);
-        pw_texture_smooth(&texture, true, (int[]){(int)image->wrap[0], (int)image->wrap[1]});
-        ImageTexture *own = pw_shared_new(sizeof *own, destroy_texture);
-        own->texture = texture;
-        image->gpu = &own->shared;
-    }
-    pw_texture_bind(&((ImageTexture *)image->gpu)->texture, PW_UNIT_IMAGE);
-    return true;
-}
 
 static void set_lens(const PwDevice *device, const PwView *view, const PwMaterial *material, unsigned program) {
     const PwLens *lens = pw_view_lens(view, material->screen);
@@ -105,5 +71,5 @@ bool pw_bind_material(const PwDevice *device, const PwScene *scene, const PwView
     set_lens(device, view, material, program);
     if (material->shader) set_user_values(view, material, program);
     if (material->clip && !set_planes(scene, view, material, program, err)) return false;
-    return !material->texture || bind_image(device, material->texture, err);
+    return !material->texture || pw_bind_image(device, material->texture, material->alpha_ignored, err);
 }

@@ -3,6 +3,7 @@
 #include "render/draw.h"
 
 #include "base/parallel.h"
+#include "geometry/simplify.h"
 #include "render/rims.h"
 
 // In triangles. A GPU draws a million in the time it takes to wait for it once.
@@ -16,6 +17,8 @@ static const Pace software_pace = {65536, 6000, 16000}, hardware_pace = {1 << 20
 
 // Once the pieces are sorted, their keys hold their number of elements, and this if they are hidden.
 #define HIDDEN (1U << 31)
+
+enum { WORTH_SIMPLIFYING = 200000 }; // Triangles in view.
 
 typedef struct Job {
     PwDrawer *drawer;
@@ -201,6 +204,16 @@ static bool draw_group(Job *job, PwError *err) {
     return require_blocks(drawer, err) && add_entries(job, err) && pw_batcher_flush(&drawer->batcher, err);
 }
 
+static void start_simplifying(const PwDrawer *drawer) {
+    const PwGeometry *last = NULL;
+    for (const PwPiece *piece = drawer->pieces.all.items; piece < drawer->pieces.all.items + drawer->pieces.all.count;
+         piece++) {
+        if (!piece->may_simplify || piece->stands_in || piece->geometry == last) continue;
+        pw_simplify_start(piece->geometry, pw_scene_object(drawer->scene, piece->slot)->props.crease_angle);
+        last = piece->geometry;
+    }
+}
+
 bool pw_draw(PwDrawer *drawer, const PwTarget *target, const PwDrawDesc *desc, PwDrawn *drawn, PwError *err) {
     PwBatcher *batcher = &drawer->batcher;
     batcher->scene = drawer->scene;
@@ -215,10 +228,14 @@ bool pw_draw(PwDrawer *drawer, const PwTarget *target, const PwDrawDesc *desc, P
     for (const PwPiece *piece = drawer->pieces.all.items; piece < drawer->pieces.all.items + drawer->pieces.all.count;
          piece++) {
         left += piece->elements;
+        drawn->simplified |= piece->stands_in;
         covered = pw_rect_union(covered, piece->pixels);
         if (piece->haloed) drawn->haloed = pw_rect_union(drawn->haloed, piece->pixels);
     }
-    bool software = drawer->device.software, occluding = !drawer->plain && desc->world && desc->pass != PW_PASS_MASK;
+    if (desc->pass == PW_PASS_COLOR && left > WORTH_SIMPLIFYING && drawer->scene->canvas.simplify)
+        start_simplifying(drawer);
+    bool software = drawer->device.software,
+         occluding = !drawer->plain && desc->first == PW_PHASE_SOLID && desc->pass != PW_PASS_MASK;
     Pace pace = software ? software_pace : hardware_pace;
     Job job = {
         drawer, desc, {&drawer->occlusion, !drawer->plain, !drawer->plain && software, drawer->device.snap}, NULL};

@@ -59,19 +59,15 @@ static PwRect stale_tiles(const PwIdBuffer *buffer, PwRect tiles) {
 bool pw_ids_update(PwIdBuffer *buffer, PwDrawer *drawer, const PwView *view, PwRect region, PwFilter filter,
                    PwError *err) {
     if (!buffer->tiles && !allocate(buffer, view, err)) return false;
-    PwRect tiles = tiles_of(region);
-    if (!filter.accepts) {
-        tiles = stale_tiles(buffer, tiles);
-        if (pw_rect_is_empty(tiles)) return true;
-        region = pw_rect_intersect((PwRect){tiles.x0 * TILE, tiles.y0 * TILE, tiles.x1 * TILE, tiles.y1 * TILE},
-                                   pw_view_rect(view));
-    }
+    PwRect tiles = filter.accepts ? tiles_of(region) : stale_tiles(buffer, tiles_of(region));
+    if (pw_rect_is_empty(tiles)) return true;
+    region = pw_rect_intersect((PwRect){tiles.x0 * TILE, tiles.y0 * TILE, tiles.x1 * TILE, tiles.y1 * TILE},
+                               pw_view_rect(view));
     stamp(buffer, tiles, 0);
     pw_target_begin(&buffer->target, region);
     pw_target_clear_color(&buffer->target, NULL);
     pw_target_clear_depth();
-    PwDrawDesc desc = {
-        .view = view, .region = region, .pass = PW_PASS_IDS, .world = true, .screen = true, .filter = filter};
+    PwDrawDesc desc = {.view = view, .region = region, .pass = PW_PASS_IDS, .last = PW_PHASE_SCREEN, .filter = filter};
     if (!pw_draw(drawer, &buffer->target, &desc, &(PwDrawn){0}, err)) return false;
     pw_target_read(&buffer->target, false, region, &buffer->ids[(size_t)region.y0 * buffer->width + region.x0],
                    buffer->width);

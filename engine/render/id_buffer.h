@@ -23,8 +23,8 @@ void pw_ids_free(PwIdBuffer *buffer);
 void pw_ids_forget(PwIdBuffer *buffer, PwRect rect);
 void pw_ids_forget_all(PwIdBuffer *buffer);
 
-// Makes `ids` right within `region`, which lies in the view and is not empty, until the next call. The target then
-// has the depth there too, with screen objects at 0.
+// Makes `ids` right within the tiles that touch `region`, which lies in the view and is not empty, until the next call.
+// The target then has the depth there too, with screen objects at 0.
 bool pw_ids_update(PwIdBuffer *buffer, PwDrawer *drawer, const PwView *view, PwRect region, PwFilter filter,
                    PwError *err);
 

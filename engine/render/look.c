@@ -71,8 +71,6 @@ static bool is_translucent(const PwSubject *subject, PwCoat coat, float alpha) {
            (props->texture && coat.part == PW_PART_FACES && props->texture->alpha >= least);
 }
 
-static bool has_own_depth(const PwProps *props) { return props->depth_test != PW_DEPTH_LEQUAL || !props->depth_write; }
-
 static PwCoat coat_of(const PwSubject *subject, PwPart part, PwSide side, uint8_t style, float alpha) {
     const PwProps *props = subject->props;
     PwCoat coat = {.part = part, .side = side, .style = style};
@@ -85,7 +83,7 @@ static PwCoat coat_of(const PwSubject *subject, PwPart part, PwSide side, uint8_
     bool blends = coat.translucent || style == PW_STYLE_WIRE || pw_shader_features(props->shader) & PW_FEATURE_SURFACE;
     if (subject->is->screen)
         coat.phase = PW_PHASE_SCREEN;
-    else if (has_own_depth(props))
+    else if (pw_has_own_depth(props))
         coat.phase = PW_PHASE_LAST;
     else if (blends || subject->square_on)
         coat.phase = PW_PHASE_SORTED;
@@ -131,7 +129,7 @@ static int add_faces(const PwSubject *subject, PwCoat *coats) {
     }
     int count = sides_differ ? 0 : add_side(subject, PW_SIDE_BOTH, coats);
     // Where depth does not sort an object's own faces, back before front does it for anything convex.
-    bool unsorted = count && (coats[0].translucent || coats[0].phase >= PW_PHASE_LAST) && props->style != PW_STYLE_WIRE;
+    bool unsorted = count && (coats[0].translucent || coats[0].phase >= PW_PHASE_LAST || props->style == PW_STYLE_WIRE);
     if (!sides_differ && !(unsorted && pw_geometry_flat_axis(subject->geometry) < 0)) return count;
     count = add_side(subject, PW_SIDE_BACK, coats);
     return count + add_side(subject, PW_SIDE_FRONT, coats + count);

@@ -95,6 +95,7 @@ typedef struct PwMaterial {
     uint16_t features;
     PwRasterState raster;
     bool screen, lit;
+    bool alpha_ignored; // The texture's.
 } PwMaterial;
 
 // Fills in the record for a coat, and returns its material. Safe on any thread.

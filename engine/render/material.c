@@ -162,6 +162,7 @@ PwMaterial pw_coat_apply(const PwScene *scene, const PwSubject *subject, PwCoat 
                            .screen = subject->is->screen};
     if (pass == PW_PASS_COLOR) material.features |= PW_FEATURE_SHADING | (encoded ? PW_FEATURE_ENCODED : 0);
     material.raster.encoded = encoded;
+    material.alpha_ignored = props->alpha_mode == PW_ALPHA_OPAQUE;
     material.lit = flags & LOOK_LIT;
     if (material.features & PW_FEATURE_TEXTURE) material.texture = props->texture;
     if (material.features & (PW_FEATURE_DISPLACE | PW_FEATURE_SURFACE)) {

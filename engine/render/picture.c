@@ -26,10 +26,10 @@ static bool draw_sample(PwPicture *picture, PwDrawer *drawer, PwDrawDesc desc, P
     pw_target_begin(target, desc.region);
     pw_target_clear_color(target, stored);
     pw_target_clear_depth();
-    // The world's halos lie under the screen's objects.
-    for (int screen = 0; screen < 2; screen++) {
-        desc.world = !screen;
-        desc.screen = screen;
+    // Halos lie under what is meant to be on top of the world: handles and the like, and the screen.
+    for (desc.first = PW_PHASE_SOLID; desc.first <= PW_PHASE_SCREEN; desc.first = desc.last + 1) {
+        desc.last = !reach ? PW_PHASE_SCREEN : PW_MAX(desc.first, PW_PHASE_SORTED);
+        if (desc.first == PW_PHASE_LAST && !drawer->scene->placed.having[PW_TRAIT_OWN_DEPTH]) continue;
         drawn->haloed = (PwRect){0};
         pw_target_begin(target, desc.region);
         if (!pw_draw(drawer, target, &desc, drawn, err) ||

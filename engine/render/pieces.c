@@ -1,9 +1,16 @@
 #include "render/pieces.h"
 
 #include "base/parallel.h"
-#include "geometry/clusters.h"
+#include "geometry/simplify.h"
 #include "render/labels.h"
 #include "render/rims.h"
+
+// How far a stand-in may stray, in pixels. Its error is an average, which its worst place can exceed twofold.
+#define STRAY 0.45
+
+_Static_assert(PW_PATCH_LEVEL == PW_PIECE_LEVEL + 1 &&
+                   PW_STAND_IN_TRIANGLES <= PW_PIECE_CLUSTERS * PW_CLUSTER_TRIANGLES,
+               "a mesh of several pieces has a patch level, and a stand-in is one piece");
 
 enum { RANGE = 1024, PHASE_SHIFT = 29, SLAB_BITS = 14 };
 
@@ -93,6 +100,26 @@ static bool is_in_pass(const PwSubject *subject, PwCoat coat, PwPass pass) {
     return !coat.translucent && (coat.flat || coat.phase >= PW_PHASE_LAST);
 }
 
+static bool may_simplify(const PwSubject *subject, PwCoat coat) {
+    return coat.part == PW_PART_FACES && coat.style == PW_STYLE_SOLID && !subject->props->texture &&
+           !subject->props->shader;
+}
+
+// Adds a stand-in for the patch in `box`, if there is a good enough one.
+static bool add_stand_in(PwPieceList *list, const PwDrawDesc *desc, const PwSubject *subject, PwPiece piece,
+                         uint32_t patch, const PwBoxF *box) {
+    if (!desc->simplify || !piece.may_simplify || !piece.geometry->simplified) return false;
+    double closest = PW_MAX(pw_coat_footprint(subject, piece.coat, box).closest, subject->lens->near);
+    double pixel = pw_lens_w(subject->lens, -closest) / (subject->lens->zoom * pw_subject_stretch(subject));
+    piece.geometry = pw_stand_in(piece.geometry, patch, subject->props->crease_angle, STRAY * pixel);
+    if (!piece.geometry) return false;
+    piece.node = 0;
+    piece.elements = piece.geometry->triangle_count;
+    piece.stands_in = true;
+    add_piece(list, desc, subject, piece, &piece.geometry->bounds);
+    return true;
+}
+
 // A large mesh needs its tree, which only one thread may build, so it is left as one piece with no node.
 static void add_objects(void *context, size_t begin, size_t end) {
     const Gathering *job = context;
@@ -107,19 +134,22 @@ static void add_objects(void *context, size_t begin, size_t end) {
         uint64_t age = pw_scene_object(job->scene, slot)->id;
         PwCoat coats[PW_MAX_COATS];
         for (int k = 0, count = pw_subject_coats(&subject, coats); k < count; k++) {
-            if (!is_in_pass(&subject, coats[k], desc->pass)) continue;
+            if (coats[k].phase < desc->first || coats[k].phase > desc->last ||
+                !is_in_pass(&subject, coats[k], desc->pass))
+                continue;
             bool label = coats[k].part == PW_PART_LABEL;
             PwElementKind kind = pw_part_kind(coats[k].part);
             PwPiece piece = {.geometry = subject.geometry,
                              .slot = slot,
                              .coat = coats[k],
                              .ties = {(uint32_t)age, (uint32_t)(age >> 32), pw_float_key(subject.props->layer)},
+                             .may_simplify = may_simplify(&subject, coats[k]),
                              .haloed = subject.is->outline || subject.is->glow,
                              .elements = label ? 1 : pw_geometry_count(subject.geometry, kind)};
             if (piece.elements > PW_PIECE_CLUSTERS * pw_cluster_size(kind)) {
                 piece.node = PW_NONE;
                 pw_array_push(&list, piece);
-            } else {
+            } else if (label || !add_stand_in(&list, desc, &subject, piece, 0, &subject.geometry->bounds)) {
                 add_piece(&list, desc, &subject, piece, label ? NULL : &subject.geometry->bounds);
             }
         }
@@ -144,13 +174,21 @@ static void take_node(void *context, uint32_t node) {
               &walk->clusters->bvh.boxes[PW_PIECE_LEVEL][node]);
 }
 
+static void take_patch(void *context, uint32_t patch) {
+    MeshWalk *walk = context;
+    const PwBvh *bvh = &walk->clusters->bvh;
+    if (!add_stand_in(&walk->job->pieces->all, walk->job->desc, &walk->subject, walk->piece, patch,
+                      &bvh->boxes[PW_PATCH_LEVEL][patch]))
+        pw_bvh_walk(bvh, (PwBvhNode){PW_PATCH_LEVEL, patch}, PW_PIECE_LEVEL, walk, test_box, take_node);
+}
+
 static void add_large_mesh(const Gathering *job, PwPiece piece) {
     MeshWalk walk = {.job = job,
                      .subject = pw_subject(job->scene, job->desc->view, piece.slot),
                      .piece = piece,
                      .clusters = pw_clusters_of(piece.geometry, pw_part_kind(piece.coat.part))};
     walk.frustum = pw_coat_frustum(&walk.subject, piece.coat, job->desc->region);
-    pw_bvh_walk(&walk.clusters->bvh, pw_bvh_root(&walk.clusters->bvh), PW_PIECE_LEVEL, &walk, test_box, take_node);
+    pw_bvh_walk(&walk.clusters->bvh, pw_bvh_root(&walk.clusters->bvh), PW_PATCH_LEVEL, &walk, test_box, take_patch);
 }
 
 // Reading objects in the order they lie in memory is several times faster than in the order of the tree.
@@ -191,7 +229,7 @@ void pw_pieces_gather(PwPieces *pieces, const PwScene *scene, const PwDrawDesc *
     Gathering job = {pieces, scene, desc};
     pieces->slots.count = pieces->all.count = 0;
     for (PwRealm realm = 0; realm < PW_REALMS; realm++)
-        if (realm == PW_REALM_SCREEN ? desc->screen : desc->world)
+        if (realm == PW_REALM_SCREEN ? desc->last == PW_PHASE_SCREEN : desc->first < PW_PHASE_SCREEN)
             pw_objects_in(scene, desc->view, realm, desc->region, &pieces->slots);
     sort_slots(pieces);
 

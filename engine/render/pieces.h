@@ -19,8 +19,8 @@ typedef struct PwDrawDesc {
     const PwView *view;
     PwRect region;
     PwPass pass;
-    bool world, screen;
-    bool simplify; // Geometry may be off by under a pixel.
+    PwPhase first, last; // The phases to draw, both included.
+    bool simplify;       // Geometry may be off by under a pixel.
     PwFilter filter;
 } PwDrawDesc;
 
@@ -34,7 +34,9 @@ typedef struct PwPiece {
     PwRect pixels;              // Within the region.
     float depth, closest;       // As in PwFootprint.
     PwCoat coat;
-    bool haloed; // Outlined or glowing.
+    bool may_simplify; // Its look allows a stand-in.
+    bool stands_in;    // `geometry` is a stand-in for a patch of its object's.
+    bool haloed;       // Outlined or glowing.
 } PwPiece;
 
 typedef PW_ARRAY(PwPiece) PwPieceList;

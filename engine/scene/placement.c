@@ -126,7 +126,8 @@ static void describe(const PwScene *scene, const PwObject *object, PwPlacement *
     placement->triangles = counted && props->mesh ? props->mesh->geometry->triangle_count : 0;
     placement->traits = counted << PW_TRAIT_COUNTED | (drawn && is->outline) << PW_TRAIT_OUTLINED |
                         (drawn && is->glow) << PW_TRAIT_GLOWING |
-                        (drawn && !is->through && is_stroked(props)) << PW_TRAIT_THIN;
+                        (drawn && !is->through && is_stroked(props)) << PW_TRAIT_THIN |
+                        (drawn && !is->screen && pw_has_own_depth(props)) << PW_TRAIT_OWN_DEPTH;
     placement->bequeathed = props->clip || props->outline.mode || props->highlight.mode || props->glow.mode;
     placement->dirty = false;
 }

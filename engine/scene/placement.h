@@ -27,7 +27,14 @@ typedef struct PwPlacement {
     bool bequeathed; // It owned a clip, outline or glow when it was last placed.
 } PwPlacement;
 
-typedef enum PwTrait { PW_TRAIT_COUNTED, PW_TRAIT_OUTLINED, PW_TRAIT_GLOWING, PW_TRAIT_THIN, PW_TRAITS } PwTrait;
+typedef enum PwTrait {
+    PW_TRAIT_COUNTED,
+    PW_TRAIT_OUTLINED,
+    PW_TRAIT_GLOWING,
+    PW_TRAIT_THIN,
+    PW_TRAIT_OWN_DEPTH,
+    PW_TRAITS
+} PwTrait;
 
 // A part of the scene that looks different.
 typedef struct PwDamage {
@@ -69,6 +76,10 @@ static inline PwTransform pw_positions_to_world(const PwTransform *world, const 
 PwBox pw_displaced_box(const PwProps *props, const PwBoxF *box);
 // The box that an object has in its realm's index, before rounding. Its placement must be up to date.
 PwBox pw_placement_box(const struct PwScene *scene, PwSlot slot);
+
+static inline bool pw_has_own_depth(const PwProps *props) {
+    return props->depth_test != PW_DEPTH_LEQUAL || !props->depth_write;
+}
 
 // An object's label, which it must have.
 PwText pw_label_of(const PwProps *props);

@@ -59,7 +59,7 @@ end)
 
 stage.case("each depth test, in front of a wall, in it and behind it", function()
   local probe = stage.add { color = "red", scale = 50 }
-  local wall = stage.add { color = "blue", layer = -1 }
+  local wall = stage.add { color = "blue" }
   local passes = { less = "100", lequal = "110", equal = "010", gequal = "011", greater = "001", notequal = "101" }
   passes.always, passes.never = "111", "000"
   for test, expected in pairs(passes) do
