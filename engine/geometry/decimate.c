@@ -7,9 +7,10 @@
 #include <cglm/vec3.h>
 #include <meshoptimizer.h>
 
-#define STEP 0.4F       // The share of triangles that each level aims to keep.
-#define WORTHWHILE 0.7F // A level that keeps more than this is not made.
-#define MAX_ERROR 0.1F  // Of the patch's size.
+#define STEP 0.55F       // The share of triangles that each level aims to keep...
+#define LARGE_STEP 0.35F // ...and that of a patch which is too large to be a level itself.
+#define WORTHWHILE 0.8F  // A level that keeps more than this is not made.
+#define MAX_ERROR 0.1F   // Of the patch's size.
 
 // Numbers the distinct keys from 0 and stores each one's number at its value in `numbers`. Returns how many there are,
 // and leaves their keys at the start of `entries`.
@@ -113,7 +114,8 @@ PwLevels pw_decimate(PwMeshData *patch, float crease_angle, uint32_t most) {
     PwLevels levels = {0};
     for (int level = 0; level < PW_LEVELS; level++) {
         float error;
-        size_t wanted = PW_MIN((size_t)((float)count * STEP), 3 * (size_t)most);
+        size_t wanted =
+            PW_MIN((size_t)((float)count * (fine->triangle_count > most ? LARGE_STEP : STEP)), 3 * (size_t)most);
         size_t kept = meshopt_simplify(indices, indices, count, data->positions[0], data->vertex_count, stride, wanted,
                                        MAX_ERROR, meshopt_SimplifyLockBorder, &error);
         if (!kept || kept > 3 * (size_t)most || (float)kept > (float)count * WORTHWHILE) break;

@@ -58,8 +58,8 @@ stage.case("depth goes before layer, and screen space before both", function()
 end)
 
 stage.case("each depth test, in front of a wall, in it and behind it", function()
-  local probe = stage.add { color = "red", scale = 50 }
   local wall = stage.add { color = "blue" }
+  local probe = stage.add { color = "red", scale = 50 }
   local passes = { less = "100", lequal = "110", equal = "010", gequal = "011", greater = "001", notequal = "101" }
   passes.always, passes.never = "111", "000"
   for test, expected in pairs(passes) do
