@@ -193,12 +193,10 @@ function history.commit_run(revision)
   end
 end
 
-local methods = {}
-
-function methods.mark_saved() saved_at = position end
+local function mark_saved() saved_at = position end
 
 ---Forgets every step. Unsaved work stays unsaved.
-function methods.clear()
+local function clear()
   saved_at = saved_at == position and 0 or nil
   drop_steps(1, #steps)
 end
@@ -211,24 +209,21 @@ local fields = {
   redo_label = function() return position < #steps and steps[position + 1].label or nil end,
   max_steps = function() return MAX_STEPS end,
   max_bytes = function() return MAX_BYTES end,
+  mark_saved = function() return mark_saved end,
+  clear = function() return clear end,
 }
 
 ---@type pw.History
 history.public = setmetatable({}, {
   __index = function(_, key)
-    if fields[key] then return fields[key]() end
-    if methods[key] then return methods[key] end
-    local valid = { mark_saved = true, clear = true }
-    for name in pairs(fields) do
-      valid[name] = true
-    end
-    arguments.unknown("field of pw.history", key, valid)
+    if not fields[key] then arguments.unknown("field of pw.history", key, fields) end
+    return fields[key]()
   end,
   __newindex = function() errors.raise "pw.history can only be read: use pw.history:mark_saved() or :clear()" end,
 })
 
 function history.reset()
-  methods.clear()
+  clear()
   end_run()
   open, suspended, saved_at, replaying = {}, {}, 0, false
   redirect()

@@ -1,0 +1,111 @@
+---@meta pickwire.core
+-- The private module that the engine gives the library. Scripts have no use for it. Each function is explained where
+-- it is written, under engine/lua.
+
+---@class pw.NativeStep
+---@field absorb fun(self: pw.NativeStep, later: pw.NativeStep)
+---@field finish fun(self: pw.NativeStep): integer
+---@field is_empty fun(self: pw.NativeStep): boolean
+---@field play fun(self: pw.NativeStep, forwards: boolean)
+---@field objects fun(self: pw.NativeStep): pw.Object[]
+---@field free fun(self: pw.NativeStep)
+
+---@class pw.Core
+--- Public as they are:
+---@field add function
+---@field all function
+---@field camera pw.Camera
+---@field clock fun(): number
+---@field color function
+---@field executable string
+---@field find function
+---@field measure_text function
+---@field mesh pw.MeshMakers
+---@field pick fun(x: number, y: number, options?: pw.PickOptions): pw.Hit?
+---@field pick_all function
+---@field pick_area function
+---@field properties function
+---@field quat function
+---@field raycast function
+---@field shader function
+---@field stats fun(): table
+---@field vec3 function
+---@field version string
+---@field window pw.Window
+--- Objects, steps and runs:
+---@field abort_declarations fun()
+---@field allow_removed fun(on: boolean)
+---@field begin_declarations fun()
+---@field commit_declarations fun(): {added: integer, changed: integer, removed: integer}?
+---@field copy_object fun(original: pw.Object, props: pw.Props?, data: any, parent: pw.Object?): pw.Object
+---@field frame_scene fun()
+---@field hooks table<string, function>
+---@field mesh_methods table<string, function>
+---@field new_step fun(): pw.NativeStep
+---@field object_methods table<string, function>
+---@field peek_data fun(object: pw.Object): any
+---@field pin fun(object: pw.Object, pinned: boolean)
+---@field record_into fun(step: pw.NativeStep?)
+---@field reset_scene fun()
+---@field set_canvas fun(width: number, height: number, scale?: number)
+---@field undeclared fun(on: boolean)
+--- Drawing:
+---@field background_busy fun(): boolean
+---@field draw fun(): boolean
+---@field draw_plainly fun(on: boolean)
+---@field pixel fun(x: number, y: number): integer, integer, integer
+---@field refine fun(): boolean
+---@field refining fun(): boolean
+---@field screenshot fun(path: string, ids?: boolean)
+---@field start_graphics fun()
+--- The window and input:
+---@field clipboard fun(): string
+---@field key_names string[]
+---@field minimised fun(): boolean
+---@field open_window fun(width: number, height: number): number?, string?
+---@field poll fun()
+---@field poll_input fun(): table?
+---@field present fun(changed: boolean)
+---@field push_input fun(event: table)
+---@field set_clipboard fun(text: string)
+---@field set_cursor fun(name?: string)
+---@field set_title fun(title: string)
+---@field set_window_size fun(width: number, height: number)
+---@field show_window fun()
+---@field wait fun(seconds?: number)
+---@field window_size fun(): number, number, number
+--- Files and processes. Those that can fail return nil and a message.
+---@field depend fun(path: string)
+---@field list fun(folder: string): any, any
+---@field make_folder fun(path: string): any, any
+---@field observe_files fun(on_depend: function, on_wrote: function)
+---@field read fun(path: string): any, any
+---@field read_link fun(path: string): string?
+---@field resolve fun(path: string): string
+---@field set_folder fun(path: string)
+---@field spawn fun(argv: string[], folder: string?, detached: boolean?): any, any
+---@field stamp fun(path: string): string
+---@field stat fun(path: string): string?, integer, number
+---@field watch_folder fun(path: string): any, any
+---@field working_folder string
+---@field write fun(path: string, bytes: string): any, any
+---@field wrote fun(path: string)
+--- Models and JSON:
+---@field decode_json fun(text: string, null: any, empty_objects: table): any, integer, integer, string
+---@field fingerprint fun(text: string): integer
+---@field format_number fun(number: number): string
+---@field known_mesh fun(fingerprint: integer, geometry: integer): pw.Mesh?
+---@field read_model fun(path: string, plain: boolean, in_background: boolean): any
+---@field write_model fun(path: string, ...: any): string?
+--- The Lua state:
+---@field allow_interrupts fun(judge: function)
+---@field catch_signals fun()
+---@field embedded fun(name: string): string?
+---@field embedded_files fun(): string[]
+---@field interrupting fun(): boolean
+---@field new_math fun(): table
+---@field search_embedded fun(name: string): function?
+---@field signalled fun(): boolean
+local core
+
+return core

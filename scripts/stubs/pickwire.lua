@@ -1,0 +1,194 @@
+---@meta pickwire
+-- The public interface, for editors. What is written in Lua takes its types and its help from its own source.
+
+---@class pw
+---@field mesh pw.MeshMakers
+---@field camera pw.Camera
+---@field window pw.Window
+---@field history pw.History
+---@field selection pw.Selection
+---@field pointer pw.Pointer
+---@field state table Lasts across reloads.
+---@field version string
+---@field executable string The path of the running program.
+---@field resources string The folder with the examples and these stubs.
+local pw = {}
+
+-- Values
+
+---@param x number
+---@param y number
+---@param z? number
+---@return pw.Vec3
+---@overload fun(vector?: pw.Vector): pw.Vec3
+function pw.vec3(x, y, z) end
+
+---A rotation: about an axis, from one direction to another, from Euler degrees or from its four numbers.
+---@param axis pw.Vector
+---@param degrees number
+---@return pw.Quat
+---@overload fun(from: pw.Vector, to: pw.Vector): pw.Quat
+---@overload fun(rotation?: pw.Rotation): pw.Quat
+---@overload fun(x: number, y: number, z: number, w: number): pw.Quat
+function pw.quat(axis, degrees) end
+
+---@param color pw.ColorLike
+---@return pw.Color
+---@overload fun(r: number, g: number, b: number, a?: number): pw.Color
+function pw.color(color) end
+
+-- Objects and meshes
+
+---Makes an object.
+---@param props? pw.Props
+---@return pw.Object
+function pw.add(props) end
+
+---The oldest object of that name, or nil.
+---@param name string
+---@return pw.Object
+function pw.find(name) end
+
+---All objects, or those with the tag, oldest first.
+---@param tag? string
+---@return pw.Object[]
+function pw.all(tag) end
+
+---Describes the properties of objects, of the camera or of the window.
+---@param of? "object"|"camera"|"window"
+---@return pw.Property[]
+function pw.properties(of) end
+
+---The size of a label, in points.
+---@param text string
+---@param options? {font_size?: number, font?: string}
+---@return number width
+---@return number height
+function pw.measure_text(text, options) end
+
+---Reads and compiles a GLSL file that defines `displace`, `surface` or both.
+---@param path string
+---@param options? {reach?: number} How far `displace` moves a vertex at most.
+---@return pw.Shader
+function pw.shader(path, options) end
+
+pw.load = require("pickwire.runtime.models.load").now
+pw.load_async = require("pickwire.runtime.models.load").in_background
+pw.save = require("pickwire.runtime.models.save").save
+
+-- Picking
+
+---What the picture shows at a window point.
+---@param x number
+---@param y number
+---@param options? pw.PickOptions
+---@return pw.Hit?
+function pw.pick(x, y, options) end
+
+---A Hit for each object at a window point, nearest first.
+---@param x number
+---@param y number
+---@param options? pw.PickOptions
+---@return pw.Hit[]
+function pw.pick_all(x, y, options) end
+
+---The objects that show in an area or, with `element`, a list of their elements.
+---@param options pw.AreaOptions
+---@return any[] found Each a pw.Object, or a pw.FoundElements.
+function pw.pick_area(options) end
+
+---The nearest Hit on a face along a ray in the world.
+---@param origin pw.Vector
+---@param direction pw.Vector
+---@param options? pw.PickOptions
+---@return pw.Hit?
+function pw.raycast(origin, direction, options) end
+
+-- Events and actions
+
+pw.on = require("pickwire.runtime.input.handlers").on
+pw.handlers = require("pickwire.runtime.input.handlers").list
+pw.action = require("pickwire.runtime.actions").define
+pw.bind = require("pickwire.runtime.input.bindings").bind
+pw.bindings = require("pickwire.runtime.input.bindings").list
+pw.focus = require("pickwire.runtime.input.focus").set
+pw.focused = require("pickwire.runtime.input.focus").get
+pw.modal = require("pickwire.runtime.input.focus").begin_modal
+pw.undo = require("pickwire.runtime.history").undo
+pw.redo = require("pickwire.runtime.history").redo
+pw.record = require("pickwire.runtime.history").record
+
+---Runs a named action.
+---@param name string
+---@param e? table What the action gets as its event.
+---@return any ...
+function pw.run(name, e) end
+
+---Sends an event of the script's own, whose name has a colon.
+---@param event_type string
+---@param fields? table
+---@param object? pw.Object
+---@return pw.Event
+function pw.emit(event_type, fields, object) end
+
+---A scope for a tool: what is set up in it ends with it.
+---@param options? {lasting?: boolean}
+---@return pw.Scope
+function pw.scope(options) end
+
+-- Time
+
+pw.after = require("pickwire.runtime.time.timers").after
+pw.every = require("pickwire.runtime.time.timers").every
+pw.task = require("pickwire.runtime.time.tasks").start
+pw.wait = require("pickwire.runtime.time.tasks").wait
+
+---@return number seconds Monotonic.
+function pw.clock() end
+
+-- Files and the program
+
+pw.read = require("pickwire.runtime.files").read
+pw.write = require("pickwire.runtime.files").write
+pw.watch = require("pickwire.runtime.files").watch
+pw.spawn = require("pickwire.runtime.processes").spawn
+
+pw.json = {}
+pw.json.encode = require("pickwire.runtime.json").encode
+pw.json.decode = require("pickwire.runtime.json").decode
+pw.json.null = require("pickwire.runtime.json").null
+
+pw.files = {}
+pw.files.stat = require("pickwire.runtime.files").stat
+pw.files.list = require("pickwire.runtime.files").list
+pw.files.mkdir = require("pickwire.runtime.files").mkdir
+pw.files.remove = require("pickwire.runtime.files").remove
+pw.files.state_folder = require("pickwire.runtime.files").state_folder
+
+---The absolute path for one that starts at the script's folder.
+---@param path string
+---@return string
+function pw.files.path(path) end
+
+pw.clipboard = {}
+
+---@return string
+function pw.clipboard.get() end
+
+---@param text string
+function pw.clipboard.set(text) end
+
+---Writes the picture, or the pick buffer, as a PNG.
+---@param path string
+---@param options? {ids?: boolean}
+function pw.screenshot(path, options) end
+
+---@return {objects: integer, triangles: integer, frames: integer, triangles_drawn: integer, driver?: string}
+function pw.stats() end
+
+---Ends the program, unless a `quit` handler objects.
+---@param code? integer
+---@param options? {force?: boolean}
+function pw.quit(code, options) end
+
+return pw

@@ -1,0 +1,111 @@
+---@meta _
+-- Objects, meshes, the camera and the history. Their properties are in properties.lua.
+
+---@class pw.Plane
+---@field point pw.Vector
+---@field normal pw.Vector
+
+---@class pw.Object: pw.ObjectProperties
+---@field id integer Never used for another object.
+---@field removed boolean
+---@field children pw.Object[] Oldest first.
+---@field source string The `file:line` that made it.
+---@field set fun(self: pw.Object, props: pw.Props): pw.Object Changes all of them or, on an error, none.
+---@field remove fun(self: pw.Object) With its children.
+---@field clone fun(self: pw.Object, props?: pw.Props): pw.Object With its children and a copy of its data.
+---@field bounds fun(self: pw.Object): pw.Vec3, pw.Vec3 The least and the greatest corner in the world.
+---@field to_world fun(self: pw.Object, point: pw.Vector): pw.Vec3
+---@field to_local fun(self: pw.Object, point: pw.Vector): pw.Vec3
+---@field has_tag fun(self: pw.Object, tag: string): boolean
+---@field properties fun(self: pw.Object): table Those that are not at their defaults, as pw.add takes them.
+---@field on fun(self: pw.Object, event_type: string, fn: fun(e: pw.Event), options?: table): fun()
+---@field animate fun(self: pw.Object, props: pw.Props, seconds: number, easing?: pw.Easing): fun()
+
+---@class pw.Property
+---@field name string
+---@field type string
+---@field doc string
+---@field default any
+---@field choices? (string|boolean)[]
+---@field min? number
+---@field max? number
+---@field inherited boolean It covers an object's children too.
+---@field saved boolean
+---@field read_only boolean
+
+---@class pw.MeshDescription
+---@field vertices? pw.Vector[]
+---@field faces? integer[][] Polygons.
+---@field lines? integer[][] Polylines.
+---@field normals? pw.Vector[]|false One for each vertex, or for each face corner.
+---@field uvs? pw.Vector[]|false
+---@field colors? pw.ColorLike[]|false
+
+---@alias pw.ShapeOptions {segments?: integer, rings?: integer, thickness?: number}
+
+---@class pw.MeshMakers
+---@field new fun(description: pw.MeshDescription): pw.Mesh
+---@field box fun(options?: pw.ShapeOptions): pw.Mesh
+---@field sphere fun(options?: pw.ShapeOptions): pw.Mesh
+---@field cylinder fun(options?: pw.ShapeOptions): pw.Mesh
+---@field cone fun(options?: pw.ShapeOptions): pw.Mesh
+---@field torus fun(options?: pw.ShapeOptions): pw.Mesh
+---@field plane fun(options?: pw.ShapeOptions): pw.Mesh
+---@field rect fun(options?: pw.ShapeOptions): pw.Mesh
+---@field circle fun(options?: pw.ShapeOptions): pw.Mesh
+
+---@class pw.Mesh
+---@field vertex_count integer
+---@field face_count integer
+---@field triangle_count integer
+---@field line_count integer
+---@field version integer Changes whenever the shape does.
+---@field vertex fun(self: pw.Mesh, vertex: integer): pw.Vec3
+---@field face fun(self: pw.Mesh, face: integer): integer[] Its vertices.
+---@field line fun(self: pw.Mesh, line: integer): integer[] Its vertices.
+---@field vertex_numbers fun(self: pw.Mesh): integer[]
+---@field face_numbers fun(self: pw.Mesh): integer[]
+---@field faces_around fun(self: pw.Mesh, vertex: integer): integer[]
+---@field neighbours fun(self: pw.Mesh, face: integer): integer[] The faces that share an edge with it.
+---@field face_normal fun(self: pw.Mesh, face: integer): pw.Vec3
+---@field set_vertex fun(self: pw.Mesh, vertex: integer, position: pw.Vector)
+---@field set fun(self: pw.Mesh, description: pw.MeshDescription): pw.Mesh Replaces the lists that are given.
+---@field face_color fun(self: pw.Mesh, face: integer): pw.Color?
+---@field set_face_color fun(self: pw.Mesh, faces: integer|integer[], color: pw.ColorLike?)
+---@field face_data fun(self: pw.Mesh, name: string, face: integer): number?
+---@field set_face_data fun(self: pw.Mesh, name: string, faces: integer|integer[], value: number?)
+---@field face_data_names fun(self: pw.Mesh): string[]
+---@field faces_by_data fun(self: pw.Mesh, name: string): table<number, integer[]> The faces with each value but 0.
+---@field extract fun(self: pw.Mesh, elements: {faces?: integer[], edges?: integer[][], vertices?: integer[]}): pw.Mesh
+---@field defects fun(self: pw.Mesh): {borders: integer[][], non_manifold: integer[][], flipped: integer[]}
+
+---@class pw.Shader
+---@field path string
+---@field reach? number
+
+---@class pw.Image
+---@field width integer
+---@field height integer
+---@field path? string
+
+---@class pw.Camera: pw.CameraProperties
+---@field set fun(self: pw.Camera, props: table)
+---@field fit fun(self: pw.Camera, objects?: pw.Object|pw.Object[]) Moves, without turning, so that they fill the window.
+---@field project fun(self: pw.Camera, point: pw.Vector): number, number The window point of a world point.
+---@field depth fun(self: pw.Camera, point: pw.Vector): number How far in front of the camera it is.
+---@field ray fun(self: pw.Camera, x: number, y: number): pw.Vec3, pw.Vec3 An origin and a direction.
+---@field unproject fun(self: pw.Camera, x: number, y: number, plane?: pw.Plane|"xy"|"xz"|"yz"): pw.Vec3?
+
+---@class pw.Window: pw.WindowProperties
+---@field set fun(self: pw.Window, props: table)
+
+---@class pw.History
+---@field dirty boolean There are changes since `mark_saved`.
+---@field can_undo boolean
+---@field can_redo boolean
+---@field undo_label? string The name of the action that would be undone.
+---@field redo_label? string
+---@field max_steps integer
+---@field max_bytes integer
+---@field mark_saved fun(self: pw.History)
+---@field clear fun(self: pw.History)

@@ -1,0 +1,52 @@
+---@meta _
+-- Vectors, rotations and colours.
+
+---@alias pw.Vector pw.Vec3|number[]
+---@alias pw.Rotation pw.Vec3|number[]|number|pw.Quat
+---@alias pw.ColorLike pw.Color|string|number[]
+
+---@class pw.Vec3
+---@field x number
+---@field y number
+---@field z number
+---@field [integer] number
+---@operator add(pw.Vector): pw.Vec3
+---@operator sub(pw.Vector): pw.Vec3
+---@operator mul(number|pw.Vector): pw.Vec3
+---@operator div(number|pw.Vector): pw.Vec3
+---@operator unm: pw.Vec3
+---@operator concat(string): string
+---@field length fun(self: pw.Vec3): number
+---@field distance fun(self: pw.Vec3, other: pw.Vector): number
+---@field dot fun(self: pw.Vec3, other: pw.Vector): number
+---@field cross fun(self: pw.Vec3, other: pw.Vector): pw.Vec3
+---@field normalized fun(self: pw.Vec3): pw.Vec3 Of length 1; a zero vector stays zero.
+---@field lerp fun(self: pw.Vec3, other: pw.Vector, t: number): pw.Vec3
+---@field unpack fun(self: pw.Vec3): number, number, number
+
+---@class pw.Quat
+---@field x number
+---@field y number
+---@field z number
+---@field w number
+---@operator mul(pw.Quat): pw.Quat
+---@operator mul(pw.Vector): pw.Vec3
+---@field inverse fun(self: pw.Quat): pw.Quat
+---@field euler fun(self: pw.Quat): pw.Vec3 Degrees, as `rotation` has them.
+---@field slerp fun(self: pw.Quat, other: pw.Rotation, t: number): pw.Quat
+---@field unpack fun(self: pw.Quat): number, number, number, number
+
+---@class pw.Color
+---@field r number
+---@field g number
+---@field b number
+---@field a number
+---@field [integer] number
+---@operator add(pw.ColorLike): pw.Color
+---@operator sub(pw.ColorLike): pw.Color
+---@operator mul(number|pw.ColorLike): pw.Color
+---@operator div(number): pw.Color
+---@field lerp fun(self: pw.Color, other: pw.ColorLike, t: number): pw.Color
+---@field with_alpha fun(self: pw.Color, alpha: number): pw.Color
+---@field hex fun(self: pw.Color): string
+---@field unpack fun(self: pw.Color): number, number, number, number

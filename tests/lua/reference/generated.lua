@@ -1,0 +1,80 @@
+-- The parts of the editor stubs and of the manual that come from the engine's property tables.
+local pw = require "pickwire"
+
+local WIDTH = 120
+
+-- For each type of property: its LuaLS type, and its words in the manual.
+local TYPES = {
+  boolean = { "boolean", "`true`, `false`" },
+  number = { "number", "a number" },
+  vector = { "pw.Vector", "a vector" },
+  scale = { "pw.Vector|number", "a vector or a number" },
+  rotation = { "pw.Rotation", "a vector, a number or a `pw.quat`" },
+  color = { "pw.ColorLike", "a colour" },
+  effect = { "boolean|pw.ColorLike", "`true`, `false` or a colour" },
+  object = { "pw.Object", "an object" },
+  string = { "string", "a string" },
+  tags = { "string[]", "a list of strings" },
+  mesh = { "pw.Mesh|string", "a Mesh or a built-in's name" },
+  texture = { "string|pw.Image", "an image's path" },
+  shader = { "pw.Shader", "a `pw.shader`" },
+  uniforms = { "table<string, any>", "a table" },
+  clip = { "pw.Plane[]", "a list of `{point =, normal =}`" },
+  tooltip = { "string|(fun(hit: pw.Hit): string?)", "a string or a function" },
+  any = { "any", "any value" },
+}
+
+local function literal(value)
+  local kind = getmetatable(value)
+  if kind == "pw.color" then return ("%q"):format(value:hex()) end
+  if kind == "pw.vec3" then return ("{%g, %g, %g}"):format(value:unpack()) end
+  return type(value) == "table" and "{}" or type(value) == "string" and ("%q"):format(value) or tostring(value)
+end
+
+local function choices(property, format, separator)
+  local list = {}
+  for i, choice in ipairs(property.choices) do
+    list[i] = format:format(literal(choice))
+  end
+  return table.concat(list, separator)
+end
+
+local function add_class(lines, name, of, optional)
+  lines[#lines + 1] = "\n---@class " .. name
+  for _, property in ipairs(pw.properties(of)) do
+    local lua_type = property.choices and choices(property, "%s", "|") or TYPES[property.type][1]
+    if #lua_type > 80 then lua_type = lua_type:gsub('|"bottom', '\n---|"bottom') end
+    lines[#lines + 1] = "---" .. property.doc
+    lines[#lines + 1] = ("---@field %s%s %s"):format(property.name, optional and "?" or "", lua_type)
+    assert(#lines[#lines - 1] <= WIDTH, property.name)
+  end
+end
+
+local generated = {}
+
+function generated.stubs()
+  local lines = { "---@meta _", "-- Generated from the engine's property tables: see docs/contributing.md." }
+  add_class(lines, "pw.Props", "object", true)
+  add_class(lines, "pw.ObjectProperties", "object")
+  add_class(lines, "pw.CameraProperties", "camera")
+  add_class(lines, "pw.WindowProperties", "window")
+  return table.concat(lines, "\n") .. "\n"
+end
+
+local AUTOMATIC = { position = true, target = true, height = true }
+
+function generated.table(of)
+  local lines = { "| property | takes | default | meaning |", "|---|---|---|---|" }
+  for _, property in ipairs(pw.properties(of)) do
+    local takes = property.choices and choices(property, "`%s`", ", ") or TYPES[property.type][2]
+    if property.max and property.max < 1e7 then takes = ("%g to %g"):format(property.min, property.max) end
+    local default = property.default ~= nil and ("`%s`"):format(literal(property.default)) or "none"
+    if of == "camera" and AUTOMATIC[property.name] then default = "framed" end
+    local meaning = property.doc .. (property.inherited and " Covers children." or "")
+    takes = property.read_only and "read only" or takes
+    lines[#lines + 1] = ("| `%s` | %s | %s | %s |"):format(property.name, takes, default, meaning)
+  end
+  return table.concat(lines, "\n") .. "\n"
+end
+
+return generated
