@@ -94,8 +94,8 @@
 ---@field decode_json fun(text: string, null: any, empty_objects: table): any, integer, integer, string
 ---@field fingerprint fun(text: string): integer
 ---@field format_number fun(number: number): string
----@field known_mesh fun(fingerprint: integer, geometry: integer): pw.Mesh?
----@field read_model fun(path: string, plain: boolean, in_background: boolean): any
+---@field known_mesh fun(source: integer): pw.Mesh?
+---@field read_model fun(path: string, plain: boolean, in_background?: boolean): any
 ---@field write_model fun(path: string, ...: any): string?
 --- The Lua state:
 ---@field allow_interrupts fun(judge: function)

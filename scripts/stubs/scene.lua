@@ -90,7 +90,7 @@
 
 ---@class pw.Camera: pw.CameraProperties
 ---@field set fun(self: pw.Camera, props: table)
----@field fit fun(self: pw.Camera, objects?: pw.Object|pw.Object[]) Moves, without turning, so that they fill the window.
+---@field fit fun(self: pw.Camera, objects?: pw.Object|pw.Object[]) Moves so that they fill the window.
 ---@field project fun(self: pw.Camera, point: pw.Vector): number, number The window point of a world point.
 ---@field depth fun(self: pw.Camera, point: pw.Vector): number How far in front of the camera it is.
 ---@field ray fun(self: pw.Camera, x: number, y: number): pw.Vec3, pw.Vec3 An origin and a direction.

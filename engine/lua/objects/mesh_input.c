@@ -1,6 +1,7 @@
 // pw.mesh.new and the built-ins with options.
 #include "lua/objects/mesh_input.h"
 
+#include "lua/meshes.h"
 #include "lua/objects/boxes.h"
 #include "lua/objects/convert.h"
 #include "lua/values.h"
@@ -217,17 +218,22 @@ PwGeometry *pw_lua_read_geometry(lua_State *L, int index, const PwMesh *base) {
     return reading->geometry = pw_geometry_new(data);
 }
 
-void pw_lua_account_for(lua_State *L, const PwGeometry *geometry) {
+// Lets Lua's collector know of the memory behind a mesh.
+static void account_for(lua_State *L, const PwGeometry *geometry) {
     enum { ELEMENTS_IN_A_KILOBYTE = 32 };
     uint32_t elements = geometry->data.vertex_count + geometry->triangle_count + geometry->segment_count;
     if (lua_gc(L, LUA_GCISRUNNING) == 1) lua_gc(L, LUA_GCSTEP, (int)(1 + elements / ELEMENTS_IN_A_KILOBYTE));
 }
 
-static int give_mesh(lua_State *L, PwGeometry *geometry) {
+void pw_lua_push_script_mesh(lua_State *L, PwGeometry *geometry) {
     PwDocument *document = pw_lua_document(L);
-    pw_lua_account_for(L, geometry);
+    account_for(L, geometry);
     uint64_t source = document->run ? pw_mesh_data_fingerprint(&geometry->data) : 0;
     pw_lua_give_box(L, &pw_mesh_type, pw_document_new_mesh(document, geometry, PW_MESH_SCRIPT, source));
+}
+
+static int give_mesh(lua_State *L, PwGeometry *geometry) {
+    pw_lua_push_script_mesh(L, geometry);
     return 1;
 }
 

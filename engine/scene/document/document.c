@@ -162,8 +162,12 @@ bool pw_document_set(PwDocument *document, PwSlot slot, const PwProperty *proper
     PwChange change = {.slot = slot, .property = (uint8_t)(property - pw_properties), .parts = parts};
     change.before = pw_document_get(document, slot, property);
     change.after = *value;
+    if (property->passing) {
+        // No merge will carry it over, so it goes to the live object at once.
+        pw_slot_write(document, pw_run_live_slot(document, slot), property, value, parts);
+        return write(document, &change);
+    }
     if (!(pw_value_difference(property, &change.before, value) & parts)) return true;
-    if (property->passing) return write(document, &change);
     if (property->type == PW_TYPE_OBJECT && !check_depth(document, value->slot, err)) return false;
     pw_document_keep_declared(document, slot);
     bool may_end_passing =

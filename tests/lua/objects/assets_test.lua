@@ -39,7 +39,8 @@ end)
 
 t.case("uniforms can be set whole or one by one", function()
   t.resize(64, 64)
-  local source = "uniform vec4 tint; uniform float green;\nvec4 surface(Surface s) { return vec4(tint.r, green, tint.b, 1); }"
+  local source =
+    "uniform vec4 tint; uniform float green;\nvec4 surface(Surface s) { return vec4(tint.r, green, tint.b, 1); }"
   local shader = pw.shader(t.write(t.folder() .. "/s.glsl", source))
   local object = pw.add { mesh = "rect", space = "screen", position = { 32, 32 }, scale = 64, shader = shader }
   object.uniforms = { tint = "red", green = 0 }

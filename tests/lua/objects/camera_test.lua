@@ -7,7 +7,8 @@ local function shows_whole(object)
   local low, high = object:bounds()
   local widest = 0
   for i = 0, 7 do
-    local x, y = camera:project { (i & 1 > 0 and high or low).x, (i & 2 > 0 and high or low).y, (i & 4 > 0 and high or low).z }
+    local x, y =
+      camera:project { (i & 1 > 0 and high or low).x, (i & 2 > 0 and high or low).y, (i & 4 > 0 and high or low).z }
     widest = math.max(widest, math.abs(x - 640) / 640, math.abs(y - 360) / 360)
   end
   t.ok(widest < 1 and widest > 0.2, widest)

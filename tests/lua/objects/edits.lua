@@ -22,8 +22,12 @@ end
 local EDITS = {
   function(object) object[any { "x", "y", "z" }] = random(-3, 3) end,
   function(object) object:set { position = point(), rotation = point(), color = color() } end,
-  function(object) object.name, object.tags = any { "a", "b", "c" }, { color() } end,
-  function(object) object.style, object.outline = any { "wire", "solid" }, any { true, false, "red" } end,
+  function(object)
+    object.name, object.tags = any { "a", "b", "c" }, { color() }
+  end,
+  function(object)
+    object.style, object.outline = any { "wire", "solid" }, any { true, false, "red" }
+  end,
   function(object) object.uniforms[any { "a", "b" }] = random(3) end,
   function(object) object.mesh = any { "box", "rect", pw.mesh.plane(), any(pw.all()):properties().mesh } end,
   function(object) object.data = any { { n = 1, list = {} }, 5, "text" } end,

@@ -31,7 +31,11 @@ t.case("a wrong description names the entry", function()
   for i = 1, 120 do
     corners[i] = { i, i % 2 }
   end
-  t.raises(function() pw.mesh.new { vertices = corners, faces = { { 1, 2, 3 }, { 0, 1, 2 } } } end, "faces[2]", "vertex 0")
+  t.raises(
+    function() pw.mesh.new { vertices = corners, faces = { { 1, 2, 3 }, { 0, 1, 2 } } } end,
+    "faces[2]",
+    "vertex 0"
+  )
   t.raises(function() pw.mesh.new { vertices = corners, faces = { { 1, 2 } } } end, "faces[1]", "at least 3")
   t.raises(function() pw.mesh.new { vertices = corners, colors = { "red" } } end, "colors has 1", "120 vertices")
   t.raises(function() pw.mesh.new { vertices = corners, face = {} } end, "did you mean 'faces'")

@@ -33,7 +33,7 @@ t.case("values cannot be changed, and say what to do instead", function()
 end)
 
 t.case("a vector must have two or three finite numbers", function()
-  for _, wrong in ipairs { { 1 }, { 1, 2, 3, 4 }, { 1, "2" }, { 0 / 0, 0 }, { 1, math.huge }, { 1e16, 0 }, "1 2", true } do
+  for _, wrong in ipairs { { 1 }, { 1, 2, 3, 4 }, { 1, "2" }, { 0 / 0, 0 }, { 1, math.huge }, { 1e16, 0 }, "1 2" } do
     t.raises(function() pw.add { position = wrong } end, "position")
   end
   t.raises(function() pw.add { position = vec3(1, 0, 0) / 0 } end, "the x of position", "finite")

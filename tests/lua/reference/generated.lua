@@ -43,6 +43,10 @@ local function add_class(lines, name, of, optional)
   lines[#lines + 1] = "\n---@class " .. name
   for _, property in ipairs(pw.properties(of)) do
     local lua_type = property.choices and choices(property, "%s", "|") or TYPES[property.type][1]
+    -- A field has one type for reading and writing. This keeps the completions of what is read, and lets a name in.
+    if not optional then
+      lua_type = ({ mesh = "pw.Mesh|any", texture = "string|pw.Image|any" })[property.type] or lua_type
+    end
     if #lua_type > 80 then lua_type = lua_type:gsub('|"bottom', '\n---|"bottom') end
     lines[#lines + 1] = "---" .. property.doc
     lines[#lines + 1] = ("---@field %s%s %s"):format(property.name, optional and "?" or "", lua_type)
@@ -53,7 +57,10 @@ end
 local generated = {}
 
 function generated.stubs()
-  local lines = { "---@meta _", "-- Generated from the engine's property tables: see docs/contributing.md." }
+  local lines = {
+    "---@meta _",
+    "-- Generated from the engine's property tables: tests/lua/reference/reference_test.lua rewrites it.",
+  }
   add_class(lines, "pw.Props", "object", true)
   add_class(lines, "pw.ObjectProperties", "object")
   add_class(lines, "pw.CameraProperties", "camera")

@@ -16,17 +16,18 @@ t.case("the properties in the stubs and the manual are current", function()
   expect_current(root .. "/scripts/stubs/properties.lua", generated.stubs())
   for page, tables in pairs { objects = 1, camera = 2 } do
     local file = ("%s/docs/%s.md"):format(root, page)
-    local text, found = t.read(file):gsub("(<!%-%- (%a+) properties %-%->\n).-(<!%-%- end %-%->)", function(open, of, close)
-      return open .. "\n" .. generated.table(of) .. "\n" .. close
-    end)
+    local text, found = t.read(file):gsub(
+      "(<!%-%- (%a+) properties %-%->\n).-(<!%-%- end %-%->)",
+      function(open, of, close) return open .. "\n" .. generated.table(of) .. "\n" .. close end
+    )
     t.equal(found, tables, file)
     expect_current(file, text)
   end
 end)
 
 local stubs = ""
-for _, name in ipairs(pw.files.list(root .. "/scripts/stubs")) do
-  stubs = stubs .. t.read(root .. "/scripts/stubs/" .. name) .. "\n"
+for _, file in ipairs(pw.files.list(root .. "/scripts/stubs")) do
+  stubs = stubs .. t.read(root .. "/scripts/stubs/" .. file.name) .. "\n"
 end
 
 local function declared_fields(class)
@@ -75,7 +76,7 @@ t.case("the stubs' classes have the engine's fields and methods", function()
       local _ = value[name] -- An unknown one raises.
     end
     -- The engine keeps each type's names in tables, which are upvalues of its __index.
-    for i = 1, 2 do
+    for i = 1, type(value) == "table" and 1 or 2 do
       local _, names = debug.getupvalue(debug.getmetatable(value).__index, i)
       for name, entry in pairs(type(names) == "table" and names or {}) do
         t.ok(type(entry) ~= "function" or declared[name], ("the stubs lack %s.%s"):format(class, name))

@@ -119,7 +119,9 @@ for kind, make in pairs {
     local folder = t.folder()
     t.write(folder .. "/m.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\nf 1 2 4\nf 1 3 4\nf 2 3 4\n")
     make = make:gsub("m.obj", folder .. "/m.obj")
-    local function painted(colors) return make .. (" for f, c in pairs { %s } do a.mesh:set_face_color(f, c) end"):format(colors) end
+    local function painted(colors)
+      return make .. (" for f, c in pairs { %s } do a.mesh:set_face_color(f, c) end"):format(colors)
+    end
     local function colors(mesh)
       local list = {}
       for face = 1, 4 do
@@ -154,7 +156,9 @@ t.case("undo survives, and never overwrites what is newly declared", function()
   local source = 'pw.add { name = "a", y = %d, color = %q, data = { hp = 3, max = %d } }; pw.add { name = %q }'
   open(source:format(0, "red", 3, "b"))
   local a, b = pw.find "a", pw.find "b"
-  act(function() a.position, a.color, a.data.hp, a.data.max = { 5, 5, 5 }, "gold", 1, 4 end)
+  act(function()
+    a.position, a.color, a.data.hp, a.data.max = { 5, 5, 5 }, "gold", 1, 4
+  end)
   act(function() b:remove() end)
   edit(source:format(2, "blue", 9, "c"))
   t.ok(pw.undo() and not pw.undo() and b.removed)
@@ -198,6 +202,13 @@ t.case("a run can use objects kept in pw.state, and a failed one leaves them as 
   t.equal({ pw.all(), kept.x, kept.data, kept.parent, kept.mesh:face_color(1) }, { { kept, other }, 0, { n = 1 } })
   t.ok(t.edit(source))
   t.equal({ pw.all(), kept.x, kept.data, kept.parent }, { { pw.find "new", kept }, 5, { n = 2 }, pw.find "new" })
+end)
+
+t.case("what a reloaded script selects is highlighted", function()
+  local source = 'local a, b = pw.add { name = "a" }, pw.add { name = "b" }; pw.selection:set { %s }'
+  open(source:format "a")
+  edit(source:format "b")
+  t.ok(pw.find("b").highlight and not pw.find("a").highlight)
 end)
 
 t.case("overlays are replaced, never doubled", function()

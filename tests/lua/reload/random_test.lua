@@ -134,7 +134,11 @@ for seed = 1, SEEDS do
       t.equal(pw.all(), objects)
       for line, object in ipairs(objects) do
         for name in pairs(VALUES) do
-          t.equal(name == "tags" and table.concat(object.tags) or object[name], normal(name, expected[line][name]), name)
+          t.equal(
+            name == "tags" and table.concat(object.tags) or object[name],
+            normal(name, expected[line][name]),
+            name
+          )
         end
       end
     end
@@ -149,7 +153,7 @@ for seed = 1, SEEDS do
       local source = mutate(lines)
       assert(t.edit(source))
       for _ = 1, random(4) do
-        any({ pw.undo, pw.redo, random_edit, function() pw.run "edit" end, function() pw.run "edit" end })()
+        any { pw.undo, pw.redo, random_edit, function() pw.run "edit" end, function() pw.run "edit" end }()
       end
       local before = state(true)
       t.ok(not t.edit(mutate(lines) .. '\nerror("", 0)'))

@@ -26,7 +26,8 @@ for seed = 1, tonumber(arg[1]) or 12 do
       end
       if math.random(6) == 1 then error "on purpose" end
     end)
-    local states, position, stepped = { state(true) }, 1, false
+    local states, position = { state(true) }, 1
+    local stepped
     pw.on("change", function() stepped = true end)
     for _ = 1, 150 do
       local choice = math.random(10)

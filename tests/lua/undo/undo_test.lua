@@ -15,7 +15,10 @@ t.case("undo and redo bring back the same objects, in the same order", function(
     return pw.add { parent = b }
   end)
   t.ok(pw.undo() and not pw.undo())
-  t.equal({ pw.all(), child.parent, child.data, pw.find "a", added.removed }, { { a, b, child }, a, { n = 1 }, a, true })
+  t.equal(
+    { pw.all(), child.parent, child.data, pw.find "a", added.removed },
+    { { a, b, child }, a, { n = 1 }, a, true }
+  )
   t.ok(pw.redo() and not pw.redo())
   t.equal({ pw.all(), b.color }, { { b, added }, pw.color "red" })
 end)
@@ -56,7 +59,9 @@ end)
 t.case("undo leaves alone what the action did not change", function()
   local object = pw.add { data = { a = 1, b = 1 } }
   local data = object.data
-  act(function() object.x, object.color, object.data.a = 1, "red", 2 end)
+  act(function()
+    object.x, object.color, object.data.a = 1, "red", 2
+  end)
   object.y, object.color, data.b = 5, "blue", 5
   pw.undo()
   t.equal({ object.position, data }, { { 0, 5, 0 }, { a = 1, b = 5 } })
@@ -85,7 +90,9 @@ end)
 t.case("a drag is one step, and what timers do meanwhile is no part of it", function()
   local box = pw.add { mesh = "box", draggable = true, data = { moves = 0, ticks = 0 } }
   box:on("drag", function() box.data.moves = box.data.moves + 1 end)
-  pw.every(0.01, function() box.layer, box.data.ticks = box.layer + 1, box.data.ticks + 1 end)
+  pw.every(0.01, function()
+    box.layer, box.data.ticks = box.layer + 1, box.data.ticks + 1
+  end)
   local x, y = t.at(box)
   t.drag(x, y, x + 100, y)
   local layer, ticks = box.layer, box.data.ticks
@@ -128,7 +135,9 @@ end)
 
 t.case("dirty follows the saved position", function()
   local object = pw.add()
-  local function move() act(function() object.x = object.x + 1 end) end
+  local function move()
+    act(function() object.x = object.x + 1 end)
+  end
   move()
   t.equal({ pw.history.dirty, pw.history.undo_label }, { true, "edit" })
   pw.history:mark_saved()

@@ -1,0 +1,240 @@
+---@meta _
+-- Generated from the engine's property tables: tests/lua/reference/reference_test.lua rewrites it.
+
+---@class pw.Props
+---What pw.find looks for, and what a reload knows the object by.
+---@field name? string
+---The object that this one moves, hides and is removed with.
+---@field parent? pw.Object
+---The shape. An object with neither mesh nor text is a group.
+---@field mesh? pw.Mesh|string
+---Where the object's origin lies, in its parent's frame.
+---@field position? pw.Vector
+---Whatever the script wants to keep with the object.
+---@field data? any
+---Names that handlers, bindings, pw.all and picks can select by.
+---@field tags? string[]
+---The first number of position.
+---@field x? number
+---The second number of position.
+---@field y? number
+---The third number of position.
+---@field z? number
+---Degrees about the parent's X axis, then its Y, then its Z. A single number turns about Z.
+---@field rotation? pw.Rotation
+---One factor, or one for each axis. A negative one mirrors.
+---@field scale? pw.Vector|number
+---A screen object is placed in window points, y down, and drawn unlit over the world.
+---@field space? "world"|"screen"
+---Settles what depth leaves open: the higher layer is on top, and within a layer the newer object.
+---@field layer? number
+---A hidden object is neither drawn nor picked.
+---@field visible? boolean
+---Without light, every pixel has exactly the given colour.
+---@field lit? boolean
+---Of faces, lines, points and text. With an alpha of 0 nothing is drawn or picked.
+---@field color? pw.ColorLike
+---An image, laid on by the mesh's uvs and multiplied by the colour.
+---@field texture? string|pw.Image
+---Whether alpha is ignored, cuts holes or blends. Left to itself, it follows the colours and the texture.
+---@field alpha_mode? "auto"|"opaque"|"mask"|"blend"
+---Under a mask, a pixel with less alpha is a hole.
+---@field alpha_cutoff? number
+---A blocker stops picks without being hit. With false, picks go through it and its children.
+---@field pick? true|"block"|false
+---Faces, edges, both, the edges that faces don't hide, or vertices.
+---@field style? "solid"|"wire"|"solid_wire"|"hidden_line"|"points"
+---Which edges wires follow: those of the faces, of their triangles, or only borders and creases.
+---@field edges? "polygon"|"triangle"|"feature"
+---Faces that meet at more degrees than this form a crease: a feature edge, shaded sharp.
+---@field crease_angle? number
+---The colour of wires. Without one, the style chooses.
+---@field wire_color? pw.ColorLike
+---Of wires and lines, in points at any distance.
+---@field wire_width? number
+---The diameter of points, in points at any distance.
+---@field point_size? number
+---Which faces are left out, edges and all.
+---@field cull? "none"|"back"|"front"|"both"
+---Which way a face's corners run when seen from the front.
+---@field winding? "ccw"|"cw"
+---Another colour for back faces. A transparent one leaves their edges.
+---@field back_color? pw.ColorLike
+---Another style for back faces.
+---@field back_style? "solid"|"wire"|"solid_wire"|"hidden_line"|"points"
+---How a pixel's depth must compare with what is there. An object with another test is drawn last.
+---@field depth_test? "lequal"|"less"|"equal"|"greater"|"gequal"|"notequal"|"always"|"never"
+---With false the object hides nothing by its depth, and is drawn last.
+---@field depth_write? boolean
+---Takes scale as window points, so that the size is the same at any distance.
+---@field fixed_size? boolean
+---A line around what shows of the object.
+---@field outline? boolean|pw.ColorLike
+---A halo around what shows of the object.
+---@field glow? boolean|pw.ColorLike
+---An outline for tools, such as the selection's. It is never undone, saved or cloned.
+---@field highlight? boolean|pw.ColorLike
+---Up to six planes in the world. Each cuts away the side that its normal points to.
+---@field clip? pw.Plane[]
+---GLSL that moves vertices or colours the surface.
+---@field shader? pw.Shader
+---The values of the shader's uniforms, by name.
+---@field uniforms? table<string, any>
+---A UTF-8 label at the object's position.
+---@field text? string
+---The label's typeface.
+---@field font? "sans"|"mono"
+---The label's size in points.
+---@field font_size? number
+---The spot of the label's box that lies at the position.
+---@field align? "top_left"|"top"|"top_right"|"left"|"center"|"right"
+---|"bottom_left"
+---|"bottom"
+---|"bottom_right"
+---What shows beside a resting pointer: text, or a function from a Hit to text.
+---@field tooltip? string|(fun(hit: pw.Hit): string?)
+---Lets the pointer move the object: across the view, along an axis or in a plane.
+---@field draggable? false|true|"x"|"y"|"z"|"xy"|"xz"|"yz"
+---Marks a preview or a handle: undo and pw.save pass it by.
+---@field transient? boolean
+---Marks part of a tool: transient, and left out of lists, counts, bounds and framing too.
+---@field overlay? boolean
+
+---@class pw.ObjectProperties
+---What pw.find looks for, and what a reload knows the object by.
+---@field name string
+---The object that this one moves, hides and is removed with.
+---@field parent pw.Object
+---The shape. An object with neither mesh nor text is a group.
+---@field mesh pw.Mesh|any
+---Where the object's origin lies, in its parent's frame.
+---@field position pw.Vector
+---Whatever the script wants to keep with the object.
+---@field data any
+---Names that handlers, bindings, pw.all and picks can select by.
+---@field tags string[]
+---The first number of position.
+---@field x number
+---The second number of position.
+---@field y number
+---The third number of position.
+---@field z number
+---Degrees about the parent's X axis, then its Y, then its Z. A single number turns about Z.
+---@field rotation pw.Rotation
+---One factor, or one for each axis. A negative one mirrors.
+---@field scale pw.Vector|number
+---A screen object is placed in window points, y down, and drawn unlit over the world.
+---@field space "world"|"screen"
+---Settles what depth leaves open: the higher layer is on top, and within a layer the newer object.
+---@field layer number
+---A hidden object is neither drawn nor picked.
+---@field visible boolean
+---Without light, every pixel has exactly the given colour.
+---@field lit boolean
+---Of faces, lines, points and text. With an alpha of 0 nothing is drawn or picked.
+---@field color pw.ColorLike
+---An image, laid on by the mesh's uvs and multiplied by the colour.
+---@field texture string|pw.Image|any
+---Whether alpha is ignored, cuts holes or blends. Left to itself, it follows the colours and the texture.
+---@field alpha_mode "auto"|"opaque"|"mask"|"blend"
+---Under a mask, a pixel with less alpha is a hole.
+---@field alpha_cutoff number
+---A blocker stops picks without being hit. With false, picks go through it and its children.
+---@field pick true|"block"|false
+---Faces, edges, both, the edges that faces don't hide, or vertices.
+---@field style "solid"|"wire"|"solid_wire"|"hidden_line"|"points"
+---Which edges wires follow: those of the faces, of their triangles, or only borders and creases.
+---@field edges "polygon"|"triangle"|"feature"
+---Faces that meet at more degrees than this form a crease: a feature edge, shaded sharp.
+---@field crease_angle number
+---The colour of wires. Without one, the style chooses.
+---@field wire_color pw.ColorLike
+---Of wires and lines, in points at any distance.
+---@field wire_width number
+---The diameter of points, in points at any distance.
+---@field point_size number
+---Which faces are left out, edges and all.
+---@field cull "none"|"back"|"front"|"both"
+---Which way a face's corners run when seen from the front.
+---@field winding "ccw"|"cw"
+---Another colour for back faces. A transparent one leaves their edges.
+---@field back_color pw.ColorLike
+---Another style for back faces.
+---@field back_style "solid"|"wire"|"solid_wire"|"hidden_line"|"points"
+---How a pixel's depth must compare with what is there. An object with another test is drawn last.
+---@field depth_test "lequal"|"less"|"equal"|"greater"|"gequal"|"notequal"|"always"|"never"
+---With false the object hides nothing by its depth, and is drawn last.
+---@field depth_write boolean
+---Takes scale as window points, so that the size is the same at any distance.
+---@field fixed_size boolean
+---A line around what shows of the object.
+---@field outline boolean|pw.ColorLike
+---A halo around what shows of the object.
+---@field glow boolean|pw.ColorLike
+---An outline for tools, such as the selection's. It is never undone, saved or cloned.
+---@field highlight boolean|pw.ColorLike
+---Up to six planes in the world. Each cuts away the side that its normal points to.
+---@field clip pw.Plane[]
+---GLSL that moves vertices or colours the surface.
+---@field shader pw.Shader
+---The values of the shader's uniforms, by name.
+---@field uniforms table<string, any>
+---A UTF-8 label at the object's position.
+---@field text string
+---The label's typeface.
+---@field font "sans"|"mono"
+---The label's size in points.
+---@field font_size number
+---The spot of the label's box that lies at the position.
+---@field align "top_left"|"top"|"top_right"|"left"|"center"|"right"
+---|"bottom_left"
+---|"bottom"
+---|"bottom_right"
+---What shows beside a resting pointer: text, or a function from a Hit to text.
+---@field tooltip string|(fun(hit: pw.Hit): string?)
+---Lets the pointer move the object: across the view, along an axis or in a plane.
+---@field draggable false|true|"x"|"y"|"z"|"xy"|"xz"|"yz"
+---Marks a preview or a handle: undo and pw.save pass it by.
+---@field transient boolean
+---Marks part of a tool: transient, and left out of lists, counts, bounds and framing too.
+---@field overlay boolean
+
+---@class pw.CameraProperties
+---Where the camera stands.
+---@field position pw.Vector
+---The point that it looks at.
+---@field target pw.Vector
+---How many world units an orthographic camera sees from bottom to top.
+---@field height number
+---Changing it keeps things at the target about the same size.
+---@field projection "perspective"|"orthographic"
+---The world direction that points up in the window.
+---@field up pw.Vector
+---How many degrees a perspective camera sees from bottom to top.
+---@field fov number
+---Nothing closer is drawn. Unless set, it fits what is in view.
+---@field near number
+---Nothing farther is drawn. Unless set, it fits what is in view.
+---@field far number
+---How the pointer and the keys move the camera.
+---@field controls "orbit"|"pan"|"fly"|false
+
+---@class pw.WindowProperties
+---What the title bar says. Unless set, the script's name.
+---@field title string
+---In points.
+---@field width number
+---In points.
+---@field height number
+---Pixels for each point, as the display has it.
+---@field scale number
+---What shows where there is no object.
+---@field background pw.ColorLike
+---The pointer's shape.
+---@field cursor "arrow"|"hand"|"crosshair"|"text"|"move"|"resize_x"|"resize_y"|"none"
+---The picture, the pick buffer's IDs or depths, or picture and IDs side by side.
+---@field view "color"|"ids"|"depth"|"split"
+---Smooths edges while the scene is still. It never affects picks.
+---@field antialias boolean
+---Lets meshes be off by less than a pixel while the camera moves.
+---@field simplify boolean
