@@ -204,11 +204,15 @@ t.case("a run can use objects kept in pw.state, and a failed one leaves them as 
   t.equal({ pw.all(), kept.x, kept.data, kept.parent }, { { pw.find "new", kept }, 5, { n = 2 }, pw.find "new" })
 end)
 
-t.case("what a reloaded script selects is highlighted", function()
-  local source = 'local a, b = pw.add { name = "a" }, pw.add { name = "b" }; pw.selection:set { %s }'
+t.case("the selection's highlight follows a reloaded script", function()
+  local source = [[require "pickwire.select"()
+    local a, b = pw.add { name = "a" }, pw.add { name = "b" }
+    pw.selection:set { %s }]]
   open(source:format "a")
   edit(source:format "b")
   t.ok(pw.find("b").highlight and not pw.find("a").highlight)
+  edit(source:format "b")
+  t.ok(pw.find("b").highlight)
 end)
 
 t.case("overlays are replaced, never doubled", function()
