@@ -5,7 +5,11 @@ uniform sampler2D pw_source;
 #else
 uniform usampler2D pw_source;
 #endif
+#ifdef OUTLINE
+uniform sampler2D pw_extra; // Depth.
+#else
 uniform usampler2D pw_extra;
+#endif
 uniform vec4 pw_options;
 
 layout(location = 0) out vec4 pw_result;
@@ -22,22 +26,38 @@ int glow_offset(int tap) { return int(round(float(tap) * pw_options.x / float(GL
 float glow_weight(int tap) { return exp(-float(tap * tap) / 24.5) / 8.64; }
 #endif
 
+#ifdef OUTLINE
+// Whether one object lies over another. pw_options.y is 1 where depth decides that; in a tie, the newer does.
+// The numbers in mask words go round from 255 to 1.
+bool is_over(uint word, ivec2 pixel, uint other, ivec2 other_pixel) {
+    float gap = pw_options.y * (texelFetch(pw_extra, other_pixel, 0).r - texelFetch(pw_extra, pixel, 0).r);
+    return gap != 0.0 ? gap > 0.0 : ((word >> 24) + 254U - (other >> 24)) % 255U < 127U;
+}
+#endif
+
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
 #if defined(COPY)
     pw_result = texelFetch(pw_source, pixel, 0);
 
 #elif defined(OUTLINE)
-    // pw_options.x is the line's width in pixels. It lies outside the object, and once between two that touch.
-    uint own = texelFetch(pw_source, pixel, 0).x, found = 0U;
+    // pw_options.x is the line's width in pixels. It lies outside the object; between two, it is the upper one's.
+    uint own = texelFetch(pw_source, pixel, 0).x, found = own;
+    ivec2 found_at = pixel;
     int wide = int(pw_options.x), slant = int(0.71 * pw_options.x + 0.5), near = (wide + 1) / 2;
     ivec2 arms[3] = ivec2[3](ivec2(wide, 0), ivec2(slant, slant), ivec2(near, 0));
     for (int i = 0; i < 3; i++) {
         ivec2 arm = arms[i];
-        for (int turn = 0; turn < 4; turn++, arm = ivec2(-arm.y, arm.x))
-            found = max(found, texelFetch(pw_source, inside(pixel + arm), 0).x);
+        for (int turn = 0; turn < 4; turn++, arm = ivec2(-arm.y, arm.x)) {
+            ivec2 at = inside(pixel + arm);
+            uint word = texelFetch(pw_source, at, 0).x;
+            if (word == 0U || word == own || word == found) continue;
+            if (found != 0U && !is_over(word, at, found, found_at)) continue;
+            found = word;
+            found_at = at;
+        }
     }
-    if (found <= own) discard;
+    if (found == own) discard;
     pw_result = vec4(mask_color(found), 1.0);
 
 #elif defined(GLOW_ACROSS)

@@ -66,7 +66,7 @@ void main() {
     vec4 texel = texture(pw_image, vec2(pw_uv.x, has(pw_flags, LOOK_SCREEN) ? pw_uv.y : 1.0 - pw_uv.y));
     if (has(pw_flags, LOOK_TEXTURED)) {
         present = texel.a >= pw_depth.w;
-        color *= pw_depth.w < 0.0 ? texel : vec4(min(texel.rgb / max(texel.a, 1e-4), 1.0), texel.a);
+        color *= texel;
     }
 #endif
 #ifdef PAINT

@@ -2,18 +2,22 @@
 
 #include <glad/gl.h>
 
+static bool attach(unsigned *framebuffer, unsigned color, unsigned depth) {
+    glGenFramebuffers(1, framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, *framebuffer);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, color, 0);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, depth, 0);
+    return color && glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+}
+
 bool pw_target_ensure(PwTarget *target, const PwTargetDesc *desc, PwError *err) {
     if (target->framebuffer) return true;
     target->color = pw_texture_new(desc->format, desc->width, desc->height, NULL);
     target->owns_depth = desc->with_depth;
     if (desc->with_depth) target->depth = pw_texture_new(PW_FORMAT_DEPTH, desc->width, desc->height, NULL);
     if (desc->depth_of) target->depth = desc->depth_of->depth;
-    glGenFramebuffers(1, &target->framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
-    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target->color.name, 0);
-    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, target->depth.name, 0);
-    if (target->color.name && (target->depth.name || !desc->with_depth) &&
-        glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE)
+    if ((!desc->with_depth || (target->depth.name && attach(&target->color_framebuffer, target->color.name, 0))) &&
+        attach(&target->framebuffer, target->color.name, target->depth.name))
         return true;
     pw_target_free(target);
     return pw_fail(err, "not enough graphics memory for a picture of %d x %d pixels", desc->width, desc->height);
@@ -21,16 +25,23 @@ bool pw_target_ensure(PwTarget *target, const PwTargetDesc *desc, PwError *err) 
 
 void pw_target_free(PwTarget *target) {
     glDeleteFramebuffers(1, &target->framebuffer);
+    glDeleteFramebuffers(1, &target->color_framebuffer);
     pw_texture_free(&target->color);
     if (target->owns_depth) pw_texture_free(&target->depth);
     *target = (PwTarget){0};
 }
 
-void pw_target_begin(const PwTarget *target, PwRect region) {
-    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+static void begin(const PwTarget *target, unsigned framebuffer, PwRect region) {
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     glViewport(0, 0, target->color.width, target->color.height);
     glEnable(GL_SCISSOR_TEST);
     glScissor(region.x0, region.y0, pw_rect_width(region), pw_rect_height(region));
+}
+
+void pw_target_begin(const PwTarget *target, PwRect region) { begin(target, target->framebuffer, region); }
+
+void pw_target_begin_color(const PwTarget *target, PwRect region) {
+    begin(target, target->owns_depth ? target->color_framebuffer : target->framebuffer, region);
 }
 
 void pw_target_clear_color(const PwTarget *target, const float color[4]) {

@@ -6,6 +6,7 @@
 // Zeroed, it is no target.
 typedef struct PwTarget {
     unsigned framebuffer;
+    unsigned color_framebuffer; // Without the depth, if the target owns one.
     PwTexture color, depth;
     bool owns_depth;
 } PwTarget;
@@ -24,6 +25,8 @@ void pw_target_free(PwTarget *target);
 // Directs drawing to `region` of the target. The viewport is always the whole target, so that a pixel comes out the
 // same whatever region it is drawn in.
 void pw_target_begin(const PwTarget *target, PwRect region);
+// The same for colour alone. Shaders may then read the target's depth, which is undefined while it is attached.
+void pw_target_begin_color(const PwTarget *target, PwRect region);
 // Both clear the region just begun: to a colour as it is stored (IDs to zero), and to the far plane.
 void pw_target_clear_color(const PwTarget *target, const float color[4]);
 void pw_target_clear_depth(void);

@@ -1,7 +1,8 @@
 #include "render/depth_range.h"
 
 #define SLACK 0.1        // Room in front for strokes and labels, which are drawn a little toward the camera.
-#define NEAR_SHARE 0.01  // Of an object that reaches the camera, this much of its depth is cut off...
+#define NEAR_SHARE 0.01  // Of an object that surrounds the camera, this much of its depth is cut off...
+#define NEAR_BESIDE 2e-4 // ...of one that passes beside it, as a floor does, at most this much...
 #define NEAR_FLOOR 1e-5  // ...and never less than this much of the scene's.
 #define UNKNOWN_REACH 50 // How many times its own size a shader with no stated reach is given room to move a mesh.
 
@@ -54,6 +55,19 @@ static PwBox box_of(const Search *search, PwSlot slot) {
 
 static double round_out(double distance, bool up) { return exp2((up ? ceil : floor)(2 * log2(distance)) / 2); }
 
+// For a box that reaches the camera's plane. Nothing of it in view is nearer than its distance, seen in a corner.
+static double nearest_kept(const Search *search, PwBox box, double far) {
+    const PwView *view = search->view;
+    if (!pw_lens_is_perspective(&view->world)) return 0;
+    PwVec3 gaps =
+        pw_sub(pw_abs(pw_sub(pw_sub(view->eye, search->index->origin), pw_box_centre(box))), pw_box_half(box));
+    double distance = pw_length(pw_vec3(PW_MAX(gaps.x, 0), PW_MAX(gaps.y, 0), PW_MAX(gaps.z, 0)));
+    double depth = PW_MIN(far, search->focus), zoom = view->world.zoom;
+    if (distance == 0) return NEAR_SHARE * depth;
+    double in_corner = distance * zoom / hypot(zoom, hypot(view->width, view->height) / 2);
+    return PW_CLAMP(in_corner, NEAR_BESIDE * depth, NEAR_SHARE * depth);
+}
+
 // Leaves are judged by their exact boxes, so the result does not depend on the tree's history.
 static void visit(void *context, uint32_t leaf) {
     Search *search = context;
@@ -64,7 +78,7 @@ static void visit(void *context, uint32_t leaf) {
     PwFrustum own = pw_frustum(&search->view->world, &search->to_view, pw_view_rect(search->view),
                                pw_view_margin(search->view, search->realm, margin) + 1, 0);
     if (!(span.far > 0) || pw_frustum_test(&own, box) == PW_OUTSIDE) return;
-    double floor = pw_lens_is_perspective(&search->view->world) ? NEAR_SHARE * PW_MIN(span.far, search->focus) : 0;
+    double floor = search->for_far ? 0 : nearest_kept(search, box, span.far);
     // Rounding here already lets the search pass over all that would round the same.
     double cost =
         search->for_far ? -round_out(span.far, true) : round_out(PW_MAX(span.near * (1 - SLACK), floor), false);

@@ -9,7 +9,7 @@ bool pw_run_effect(PwDrawer *drawer, const PwEffectDesc *desc, PwError *err) {
     if (pw_rect_is_empty(desc->region)) return true;
     unsigned program = pw_effect_program(&drawer->batcher.programs, desc->effect, err);
     if (!program) return false;
-    pw_target_begin(desc->target, desc->region);
+    pw_target_begin_color(desc->target, desc->region);
     pw_program_use(program);
     pw_uniform_vec4(program, "pw_options", desc->options, 1);
     pw_texture_bind(desc->source, PW_UNIT_SOURCE);
@@ -62,8 +62,13 @@ bool pw_halos_draw(PwHalos *halos, PwDrawer *drawer, const PwTarget *target, PwD
     desc.region = haloed;
     if (!pw_draw(drawer, &halos->mask, &desc, &(PwDrawn){0}, err)) return false;
 
-    PwEffectDesc effect = {
-        PW_EFFECT_OUTLINE, &halos->mask.color, NULL, target, lit, {(float)pixels(scene, OUTLINE_POINTS)}, true, 0};
+    PwEffectDesc effect = {.effect = PW_EFFECT_OUTLINE,
+                           .source = &halos->mask.color,
+                           .extra = &target->depth,
+                           .target = target,
+                           .region = lit,
+                           .options = {(float)pixels(scene, OUTLINE_POINTS), desc.first < PW_PHASE_LAST ? 1 : 0},
+                           .over = true};
     if (scene->placed.having[PW_TRAIT_GLOWING] && !draw_glow(halos, drawer, effect, masked, err)) return false;
     return !scene->placed.having[PW_TRAIT_OUTLINED] || pw_run_effect(drawer, &effect, err);
 }

@@ -23,6 +23,7 @@ static bool has_back_color(const PwProps *props, PwCoat coat) {
 static PwColor wire_color(const PwProps *props, PwCoat coat) {
     PwColor color = has_back_color(props, coat) ? props->back_color.color : props->color;
     if (coat.style == PW_STYLE_POINTS) return color;
+    if (props->wire_width == 0) return (PwColor){0};
     if (props->wire_color.mode == PW_COLOR_GIVEN) return props->wire_color.color;
     if (props->style != PW_STYLE_SOLID_WIRE && coat.style != PW_STYLE_SOLID_WIRE) return color;
     // Over a surface: its own hue, much darker, or lighter if it is dark already.

@@ -36,13 +36,12 @@ static unsigned link_variant(PwPass pass, unsigned features, const PwShader *sha
     const char *layout = source("shaders/layout.glsl"), *common = source("shaders/scene.glsl"),
                *user = source("shaders/user.glsl");
     const char *color = source("shaders/color.glsl");
+    PwUserText text = shader ? pw_user_text(shader) : (PwUserText){0};
     PwShaderSource sources[4];
     size_t count = 0;
     if (features & PW_FEATURE_DISPLACE)
-        sources[count++] = (PwShaderSource){
-            false, {VERSION "#define USER_VERTEX_STAGE\n", user, PW_USER_LINE_ONE, pw_user_text(shader)}};
-    if (features & PW_FEATURE_SURFACE)
-        sources[count++] = (PwShaderSource){true, {VERSION, user, PW_USER_LINE_ONE, pw_user_text(shader)}};
+        sources[count++] = (PwShaderSource){false, {VERSION "#define USER_VERTEX_STAGE\n", user, text.line, text.body}};
+    if (features & PW_FEATURE_SURFACE) sources[count++] = (PwShaderSource){true, {VERSION, user, text.line, text.body}};
     sources[count++] = (PwShaderSource){
         false, {defines, "#define VARYING out\n", layout, color, common, source("shaders/scene.vert")}};
     sources[count++] = (PwShaderSource){

@@ -5,11 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *pw_user_text(const PwShader *shader) {
-    const char *text = shader->source->chars;
-    return strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? text + 3 : text;
-}
-
 static const char *skip_blanks(const char *at) {
     for (;;) {
         if (isspace((unsigned char)*at)) {
@@ -25,14 +20,32 @@ static const char *skip_blanks(const char *at) {
     }
 }
 
-bool pw_user_defines(const PwShader *shader, const char *function) {
-    for (const char *at = skip_blanks(pw_user_text(shader)); *at;) {
-        size_t length = 0;
-        while (isalnum((unsigned char)at[length]) || at[length] == '_') length++;
-        bool named = length == strlen(function) && strncmp(at, function, length) == 0;
-        at = skip_blanks(at + (length ? length : 1));
-        if (named && *at == '(') return true;
+PwUserText pw_user_text(const PwShader *shader) {
+    const char *start = shader->source->chars;
+    if (strncmp(start, "\xEF\xBB\xBF", 3) == 0) start += 3;
+    PwUserText text = {.body = start};
+    const char *first = skip_blanks(start);
+    if (*first == '#' && strncmp(skip_blanks(first + 1), "version", 7) == 0) text.body = first + strcspn(first, "\n");
+    int line = 1;
+    for (const char *at = start; at < text.body; at++) line += *at == '\n';
+    (void)snprintf(text.line, sizeof text.line, "\n#line %d\n", line);
+    return text;
+}
+
+const char *pw_user_word(const char *at, size_t *length) {
+    for (at = skip_blanks(at); *at; at = skip_blanks(at + 1)) {
+        *length = 0;
+        while (isalnum((unsigned char)at[*length]) || at[*length] == '_') ++*length;
+        if (*length) return at;
     }
+    return NULL;
+}
+
+bool pw_user_defines(const PwShader *shader, const char *function) {
+    size_t length = 0;
+    for (const char *at = shader->source->chars; (at = pw_user_word(at + length, &length)) != NULL;)
+        if (length == strlen(function) && strncmp(at, function, length) == 0 && *skip_blanks(at + length) == '(')
+            return true;
     return false;
 }
 

@@ -140,6 +140,8 @@ static int l_newindex(lua_State *L) {
     if (property->type == PW_TYPE_TEXTURE && lua_type(L, 3) == LUA_TSTRING) pw_lua_load_texture(L, 3);
     PwSlot slot = usable_slot(L, handle);
     PwValue value = pw_lua_check_value(L, 3, property);
+    if (property->type == PW_TYPE_UNIFORMS && slot)
+        pw_lua_check_uniforms(L, value.shared, pw_props(pw_lua_document(L), slot)->shader);
     if (property->part_of_position) {
         value.vector = pw_vec3(value.number, value.number, value.number);
         pw_lua_assign(L, slot, &pw_properties[PW_PROPERTY_POSITION], &value, property->part_of_position);
@@ -159,6 +161,8 @@ static int l_set(lua_State *L) {
     PwSlot slot = self(L);
     PwPatch patch = pw_lua_read_patch(L, 2, 3, 0);
     PwLuaObjects *objects = pw_lua_objects(L);
+    if (slot && !objects->patch.shader)
+        pw_lua_check_uniforms(L, objects->patch.uniforms, pw_props(objects->document, slot)->shader);
     // The parent goes first: it is the only one that can still be refused.
     uint64_t parent = patch.given & 1 << PW_PROPERTY_PARENT;
     for (uint64_t left = patch.given; left; parent = 0) {

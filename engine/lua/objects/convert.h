@@ -30,6 +30,8 @@ enum { PW_FIELD_ID = -1, PW_FIELD_REMOVED = -2, PW_FIELD_CHILDREN = -3, PW_FIELD
 void pw_lua_assign(lua_State *L, PwSlot slot, const PwProperty *property, const PwValue *value, PwParts parts);
 
 PwUniforms *pw_lua_read_uniforms(lua_State *L, int index);
+// Raises for a name that the shader's text does not have. Either may be NULL.
+void pw_lua_check_uniforms(lua_State *L, const PwUniforms *uniforms, const PwShader *shader);
 // A plain table of them.
 void pw_lua_push_uniforms(lua_State *L, const PwUniforms *uniforms);
 // A table that reads and writes those of the object at `index`.

@@ -202,6 +202,8 @@ PwPatch pw_lua_read_patch(lua_State *L, int index, int texture, PwSlot base) {
             patch.given |= (uint64_t)1 << key;
         }
     }
+    if (!base || objects->patch.uniforms != pw_props(objects->document, base)->uniforms)
+        pw_lua_check_uniforms(L, objects->patch.uniforms, objects->patch.shader);
     // x, y and z win over a position in the same table.
     pw_property_set(&pw_properties[PW_PROPERTY_POSITION], &objects->patch, &axes, patch.position_parts);
     if (patch.given & 1 << PW_PROPERTY_POSITION) patch.position_parts = PW_ALL_PARTS;

@@ -2,6 +2,7 @@
 #include "lua/objects.h"
 #include "lua/objects/convert.h"
 #include "lua/values.h"
+#include "render/user_shader.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -94,6 +95,32 @@ PwUniforms *pw_lua_read_uniforms(lua_State *L, int index) {
     return finish(uniforms);
 }
 
+// Goes by the shader's words, not by the driver's list, which lacks any uniform that happens to be unused.
+static bool mentions(const PwShader *shader, const char *name) {
+    size_t length = 0, wanted = strcspn(name, ".[");
+    for (const char *at = shader->source->chars; (at = pw_user_word(at + length, &length)) != NULL;)
+        if (length == wanted && strncmp(at, name, length) == 0) return true;
+    return false;
+}
+
+static _Noreturn void raise_unknown_uniform(lua_State *L, const PwShader *shader, const char *name) {
+    lua_pushstring(L, name);
+    lua_newtable(L);
+    size_t length = 0;
+    for (const char *at = shader->source->chars; (at = pw_user_word(at + length, &length)) != NULL;) {
+        lua_pushlstring(L, at, length);
+        lua_pushboolean(L, true);
+        lua_rawset(L, -3);
+    }
+    pw_lua_raise_unknown_key(L, lua_gettop(L) - 1, "uniform", 1);
+}
+
+void pw_lua_check_uniforms(lua_State *L, const PwUniforms *uniforms, const PwShader *shader) {
+    for (uint32_t i = 0; shader && uniforms && i < uniforms->count; i++)
+        if (!mentions(shader, uniforms->items[i].name->chars))
+            raise_unknown_uniform(L, shader, uniforms->items[i].name->chars);
+}
+
 static void push_uniform(lua_State *L, struct PwUniform uniform) {
     if (uniform.size > 1) lua_createtable(L, (int)uniform.size, 0);
     for (uint32_t i = 0; i < uniform.size; i++) {
@@ -143,6 +170,8 @@ static int l_newindex(lua_State *L) {
         uniforms->items[uniforms->count++] = old->items[i];
         pw_retain(old->items[i].name);
     }
+    const PwShader *shader = pw_props(pw_lua_document(L), owner_of(L, 1))->shader;
+    if (!lua_isnil(L, 3) && shader && !mentions(shader, name)) raise_unknown_uniform(L, shader, name);
     if (!lua_isnil(L, 3)) append(L, uniforms, 2, 3);
     pw_lua_assign(L, owner_of(L, 1), uniforms_property(), &(PwValue){.shared = finish(uniforms)}, PW_ALL_PARTS);
     return 0;

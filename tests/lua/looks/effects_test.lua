@@ -126,3 +126,16 @@ stage.case("of two outlined objects that overlap, the nearer keeps its outline",
   left.z = 10
   stage.shows(180, 120, "lime")
 end)
+
+stage.case("in a tie, the newer object keeps its outline, however many came before", function()
+  for _, space in ipairs { "world", "screen" } do
+    for _ = 1, 130 do
+      local pair = pw.add { space = space, position = space == "screen" and { 160, 120 } or { 0, 0 } }
+      stage.add { parent = pair, x = -5, scale = 20, color = "blue", outline = "lime" }
+      stage.add { parent = pair, x = 5, scale = 20, color = "gray", outline = "red" }
+      stage.shows(154, 120, "red")
+      stage.shows(155, 120, "gray")
+      pair:remove()
+    end
+  end
+end)

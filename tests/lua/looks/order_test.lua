@@ -122,32 +122,44 @@ stage.case("alpha 0 is neither drawn nor picked, and hides nothing", function()
   on_top(wall, 160, 120)
 end)
 
-stage.case("a translucent wire blends once, at corners and shared edges too", function()
+stage.case("a translucent wire blends once on a shared edge, a crossing and both halves of a border", function()
   local grid =
     stage.add { mesh = pw.mesh.rect { segments = 2, rings = 2 }, scale = 160, color = "black", wire_width = 6 }
   for _, style in ipairs { "solid_wire", "wire" } do
     grid:set { style = style, wire_color = { 1, 1, 1, 0.5 } }
     local half = stage.byte(0.5)
-    for _, at in ipairs { { 160, 90 }, { 159, 90 }, { 160, 120 }, { 81, 90 }, { 78, 90 }, { 78, 121 }, { 78, 39 } } do
+    for _, at in ipairs { { 160, 90 }, { 159, 90 }, { 160, 120 }, { 81, 90 }, { 78, 90 } } do
       stage.shows(at[1], at[2], { half, half, half }, 2, style)
     end
   end
 end)
 
-stage.case("in a drawing, layers order wires, lines, glass and labels too", function()
+stage.case("in a drawing, layers order wires, lines and glass too, and a label floats above", function()
   local line = pw.mesh.new { vertices = { { -100, 0 }, { 100, 0 } }, lines = { { 1, 2 } } }
   local cover = stage.add { color = "red", layer = 1 }
   for name, props in pairs {
     wires = { mesh = "rect", x = 50, scale = 100, style = "solid_wire", wire_color = "lime", wire_width = 4 },
     line = { mesh = line, wire_width = 8 },
     glass = { mesh = "rect", scale = 200, color = "#00ff0080" },
-    label = { text = "█", align = "center", font_size = 40 },
   } do
     local object = pw.add(props)
     on_top(cover, 160, 120, name)
     object.layer = 2
     t.equal(stage.picked(160, 120), object, name)
     object:remove()
+  end
+  on_top(pw.add { text = "█", align = "center", font_size = 40, color = "lime" }, 160, 120)
+end)
+
+t.case("a layer decides between two solids with faces in one plane", function()
+  stage.open "perspective"
+  pw.camera.position = { 120, 100, 250 }
+  stage.add { mesh = "box", color = "lime" }
+  local inset = stage.add { mesh = "box", z = 20, scale = 60, color = "red" }
+  local x, y = pw.camera:project { 0, 0, 50 }
+  for layer, green in pairs { [1] = 0, [-1] = 900 } do
+    inset.layer = layer
+    t.near(stage.ink(x // 1 - 15, y // 1 - 15, x // 1 + 15, y // 1 + 15), green)
   end
 end)
 

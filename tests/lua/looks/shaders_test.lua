@@ -118,3 +118,27 @@ t.case("a broken save changes nothing, and a good one moves picture and picks", 
   t.equal({ stage.picked(160, 120), stage.picked(240, 120) }, { nil, pw.all()[1] })
   t.ok(t.pixel(240, 120) > 100 and t.pixel(160, 120) == 0)
 end)
+
+stage.case("a version line is accepted, and lines still count from the top", function()
+  local head = "// A comment.\n#version 330 core\n"
+  stage.add { shader = stage.shader(head .. "vec4 surface(Surface s) { return vec4(0, 1, 0, 1); }") }
+  stage.shows(160, 120, "lime")
+  t.raises(function() stage.shader(head .. "\nvec3 displace(vec3 p) { return q; }") end, "effect.glsl:4")
+end)
+
+stage.case("a misspelt uniform is refused with the nearest name, and an unused one is not", function()
+  local shader = stage.shader("uniform float spare; // shfit\n" .. SHIFT)
+  local square = stage.add { shader = shader, uniforms = { spare = 1 } }
+  for _, mistake in ipairs {
+    function() stage.add { shader = shader, uniforms = { shfit = 1 } } end,
+    function() square.uniforms = { shfit = 1 } end,
+    function() square.uniforms.shfit = 1 end,
+    function() square:set { x = 5, uniforms = { shfit = 1 } } end,
+    function() square:clone { uniforms = { shfit = 1 } } end,
+  } do
+    t.raises(mistake, "unknown uniform 'shfit'", "'shift'")
+  end
+  t.equal({ #pw.all(), square.x, square.uniforms.spare }, { 1, 0, 1 })
+  square.shader = stage.shader(HOLE)
+  t.equal(square:clone().uniforms.spare, 1)
+end)

@@ -125,8 +125,8 @@ end)
 stage.case("a width of 0 draws no wire, and a very wide one reaches both ways", function()
   add_wired { style = "solid_wire", wire_width = 0, x = 0.4 }
   t.equal(stage.ink(), 0)
-  pw.all()[1]:set { wire_width = 60, x = 0 }
-  t.near(stage.ink(60, 119, 160, 120), 60, 0.5)
+  pw.all()[1]:set { wire_width = 30, x = 0, scale = 200 }
+  t.near(stage.ink(0, 119, 160, 120), 30, 0.5)
 end)
 
 stage.case("scenes of nanometres and of billions of kilometres", function()

@@ -159,3 +159,11 @@ stage.case("near and far, when they are set, cut picture and picks alike", funct
   stage.shows(80, 120, "black")
   t.equal({ stage.picked(160, 120), stage.picked(80, 120), #pw.pick_all(160, 120) }, { middle, nil, 1 })
 end)
+
+t.case("the floor at the camera's feet shows while it looks far ahead", function()
+  stage.open "perspective"
+  local floor = stage.add { mesh = "plane", scale = 1e5, y = -0.05, color = "red" }
+  stage.shows(160, 239, "red")
+  stage.shows(160, 121, "red")
+  t.equal(stage.picked(160, 239), floor)
+end)
