@@ -39,7 +39,7 @@ static int l_background_busy(lua_State *L) {
 static int l_pixel(lua_State *L) {
     double x = pw_lua_check_number(L, 1, "x"), y = pw_lua_check_number(L, 2, "y");
     PwRenderer *renderer = pw_lua_renderer(L);
-    if (!renderer->picture.shown.framebuffer) step(L, pw_renderer_draw);
+    if (!renderer->frames || !renderer->picture.shown.framebuffer) step(L, pw_renderer_draw);
     uint8_t rgba[4];
     if (!pw_renderer_pixel(renderer, x, y, rgba)) pw_lua_raise(L, "the point %g, %g is outside the window", x, y);
     for (int i = 0; i < 3; i++) lua_pushinteger(L, rgba[i]);

@@ -2,6 +2,52 @@
 
 #include "platform/events.h"
 #include "platform/headless.h"
+#include "render/warm_up.h"
+
+#include <uv.h>
+
+typedef struct PwHeadStart {
+    uv_thread_t thread;
+    atomic_bool wanted;
+    PwScene *scene; // Not to be read on that thread.
+    PwCanvas canvas;
+    PwHeadless *headless;
+    PwRenderer *renderer;
+} PwHeadStart;
+
+// A failure is passed over: the main thread then tries for itself, and reports it.
+static void run_head_start(void *argument) {
+    PwHeadStart *start = argument;
+    PwError err;
+    start->headless = pw_headless_open(&err);
+    if (!start->headless) return;
+    start->renderer = pw_renderer_new(start->scene, pw_headless_gl_function, &err);
+    if (start->renderer) pw_renderer_warm_up(start->renderer, start->canvas, &start->wanted);
+    pw_headless_set_current(start->headless, false);
+}
+
+void pw_context_prepare_headless(PwContext *context) {
+    if (context->window || context->headless || context->head_start) return;
+    PwHeadStart *start = pw_alloc(1, sizeof *start);
+    start->scene = context->scene;
+    start->canvas = context->scene->canvas;
+    if (uv_thread_create(&start->thread, run_head_start, start) == 0)
+        context->head_start = start;
+    else
+        free(start);
+}
+
+static void finish_head_start(PwContext *context) {
+    PwHeadStart *start = context->head_start;
+    if (!start) return;
+    start->wanted = true;
+    uv_thread_join(&start->thread);
+    context->headless = start->headless;
+    context->renderer = start->renderer;
+    context->head_start = NULL;
+    if (context->headless) pw_headless_set_current(context->headless, true);
+    free(start);
+}
 
 bool pw_context_init(PwContext *context, PwError *err) {
     *context = (PwContext){.events = pw_alloc(1, sizeof *context->events)};
@@ -14,6 +60,7 @@ bool pw_context_init(PwContext *context, PwError *err) {
 }
 
 void pw_context_free(PwContext *context) {
+    finish_head_start(context);
     if (context->renderer) pw_renderer_free(context->renderer);
     pw_scene_free(context->scene);
     pw_events_free(context->events);
@@ -33,6 +80,7 @@ static bool start_renderer(PwContext *context, PwError *err) {
 PwRenderer *pw_lua_renderer(lua_State *L) {
     PwContext *context = pw_lua_context(L);
     PwError err;
+    finish_head_start(context);
     if (!context->renderer && !start_renderer(context, &err)) {
         lua_pushstring(L, err.message);
         lua_error(L);

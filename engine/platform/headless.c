@@ -76,9 +76,15 @@ PwHeadless *pw_headless_open(PwError *err) {
     return NULL;
 }
 
+void pw_headless_set_current(PwHeadless *headless, bool current) {
+    eglBindAPI(EGL_OPENGL_API); // Each thread has a choice of its own.
+    eglMakeCurrent(headless->display, EGL_NO_SURFACE, EGL_NO_SURFACE, current ? headless->context : EGL_NO_CONTEXT);
+    if (!current) eglReleaseThread();
+}
+
 void pw_headless_close(PwHeadless *headless) {
     if (!headless) return;
-    eglMakeCurrent(headless->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    pw_headless_set_current(headless, false);
     eglDestroyContext(headless->display, headless->context);
     eglTerminate(headless->display);
     free(headless);

@@ -30,7 +30,8 @@ static void damage_part(PwRenderer *renderer, const PwDamage *damage, int reach)
 }
 
 static bool differs_in_look(const PwCanvas *a, const PwCanvas *b) {
-    return DIFFERS(a->background, b->background) || a->view != b->view || a->antialias != b->antialias;
+    return a->scale != b->scale || DIFFERS(a->background, b->background) || a->view != b->view ||
+           a->antialias != b->antialias;
 }
 
 bool pw_renderer_sync(PwRenderer *renderer, PwError *err) {

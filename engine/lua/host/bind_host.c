@@ -51,6 +51,12 @@ static int l_start_graphics(lua_State *L) {
     return 0;
 }
 
+// core.prepare_graphics(): gets OpenGL ready in the background, for a run with no window
+static int l_prepare_graphics(lua_State *L) {
+    pw_context_prepare_headless(pw_lua_context(L));
+    return 0;
+}
+
 static void set_path(lua_State *L, const char *field, int (*get)(char *path, size_t *size), const char *otherwise) {
     char path[PATH_MAX];
     size_t size = sizeof path;
@@ -65,6 +71,7 @@ void pw_open_host(lua_State *L) {
                                          {"catch_signals", l_catch_signals},
                                          {"signalled", l_signalled},
                                          {"start_graphics", l_start_graphics},
+                                         {"prepare_graphics", l_prepare_graphics},
                                          {0}};
     luaL_setfuncs(L, functions, 0);
     lua_pushliteral(L, PW_VERSION);

@@ -57,9 +57,10 @@ return function(line)
   local file = command.find_input(line.operands[1])
 
   script.reset()
-  command.start_graphics()
   if width then core.set_canvas(width, height, 1) end
+  core.prepare_graphics()
   open(file, line)
+  command.start_graphics()
   if width then core.set_canvas(width, height, 1) end -- The command line wins over the script.
   core.frame_scene()
   if not errors.shown then command.attempt(loop.frame, 0) end
