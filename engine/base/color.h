@@ -15,4 +15,5 @@ static inline bool pw_rgba_is_translucent(PwRgba rgba) { return rgba >> 24 != 25
 PwRgba pw_color_pack(PwColor color);
 PwColor pw_color_unpack(PwRgba rgba);
 float pw_srgb_to_linear(float value);
+float pw_byte_to_linear(uint8_t value);
 float pw_linear_to_srgb(float value);

@@ -29,8 +29,12 @@ static void *with_large_pages(void *memory, size_t size) {
     return memory;
 }
 
+void *pw_try_alloc_sparse(size_t count, size_t size) { return calloc(count ? count : 1, size); }
+
+void *pw_alloc_sparse(size_t count, size_t size) { return or_exit(pw_try_alloc_sparse(count, size)); }
+
 void *pw_try_alloc(size_t count, size_t size) {
-    return with_large_pages(calloc(count ? count : 1, size), count * size);
+    return with_large_pages(pw_try_alloc_sparse(count, size), count * size);
 }
 
 void *pw_alloc(size_t count, size_t size) { return or_exit(pw_try_alloc(count, size)); }

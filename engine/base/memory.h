@@ -14,6 +14,9 @@
 void *pw_try_alloc(size_t count, size_t size);
 // Zeroed, never NULL.
 void *pw_alloc(size_t count, size_t size) __attribute__((returns_nonnull));
+// The same, for a large array of which little may ever be touched: only those parts then take up memory.
+void *pw_try_alloc_sparse(size_t count, size_t size);
+void *pw_alloc_sparse(size_t count, size_t size) __attribute__((returns_nonnull));
 // The new part is not zeroed. The first form leaves `memory` as it is when it returns NULL; the second never does.
 void *pw_try_realloc(void *memory, size_t count, size_t size);
 void *pw_realloc(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));

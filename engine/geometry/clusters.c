@@ -30,6 +30,16 @@ static void fit_cone(PwCluster *cluster, vec3 *normals, uint32_t count) {
     cluster->spread = least > 0.1F ? sqrtf(PW_MAX(1 - least * least, 0)) : ANY_DIRECTION;
 }
 
+static void fit_rows(PwRowBoxes *out, const PwBoxF *rows, uint32_t count, const PwBoxF *box) {
+    for (int axis = 0; axis < 3; axis++) {
+        double size = (double)box->max[axis] - box->min[axis], scale = size > 0 ? 255 / size : 0;
+        for (uint32_t row = 0; row < count; row++) {
+            out->min[axis][row] = (uint8_t)(((double)rows[row].min[axis] - box->min[axis]) * scale);
+            out->max[axis][row] = (uint8_t)(255 - (int)(((double)box->max[axis] - rows[row].max[axis]) * scale));
+        }
+    }
+}
+
 static void fit_clusters(void *context, size_t begin, size_t end) {
     const Source *source = context;
     float(*positions)[3] = source->geometry->data.positions;
@@ -38,11 +48,16 @@ static void fit_clusters(void *context, size_t begin, size_t end) {
         const uint32_t *elements = pw_cluster_elements(source->clusters, cluster, &count);
         if (cluster + 2 < end) pw_prefetch_elements(source->geometry, source->kind, elements + count, count);
         float area = 0;
-        PwBoxF box = pw_boxf_empty();
+        PwBoxF box = pw_boxf_empty(), row = box, rows[PW_ROWS];
         vec3 normals[PW_CLUSTER_TRIANGLES];
         for (uint32_t i = 0; i < count; i++) {
             pw_geometry_vertices(source->geometry, source->kind, elements[i], v);
-            for (int k = 0; k < 3; k++) pw_boxf_add(&box, positions[v[k]], positions[v[k]]);
+            for (int k = 0; k < 3; k++) pw_boxf_add(&row, positions[v[k]], positions[v[k]]);
+            if (i % PW_ROW_SIZE == PW_ROW_SIZE - 1 || i == count - 1) {
+                pw_boxf_add(&box, row.min, row.max);
+                rows[i / PW_ROW_SIZE] = row;
+                row = pw_boxf_empty();
+            }
             pw_triangle_normal(positions[v[0]], positions[v[1]], positions[v[2]], normals[facing]);
             float length = glm_vec3_norm(normals[facing]);
             if (length > 0) glm_vec3_scale(normals[facing], 1 / length, normals[facing]);
@@ -50,6 +65,8 @@ static void fit_clusters(void *context, size_t begin, size_t end) {
             area += length;
         }
         source->clusters->bvh.boxes[0][cluster] = box;
+        if (source->clusters->rows)
+            fit_rows(&source->clusters->rows[cluster], rows, (count + PW_ROW_SIZE - 1) / PW_ROW_SIZE, &box);
         source->clusters->items[cluster].grain = sqrtf(area / (float)count);
         fit_cone(&source->clusters->items[cluster], normals, facing);
     }
@@ -64,6 +81,7 @@ const PwClusters *pw_clusters_of(PwGeometry *geometry, PwElementKind kind) {
     clusters->count = (clusters->element_count + clusters->size - 1) / clusters->size;
     clusters->elements = pw_spatial_order(clusters->element_count, &geometry->bounds, element_centre, &source);
     clusters->items = pw_alloc(clusters->count, sizeof *clusters->items);
+    if (kind == PW_TRIANGLES) clusters->rows = pw_alloc(clusters->count, sizeof *clusters->rows);
     pw_bvh_resize(&clusters->bvh, clusters->count);
     pw_parallel_for(clusters->count, 256, fit_clusters, &source);
     pw_bvh_refit(&clusters->bvh, 0, clusters->count);
@@ -77,19 +95,56 @@ void pw_clusters_free(PwClusters *clusters) {
     pw_bvh_free(&clusters->bvh);
     free(clusters->elements);
     free(clusters->items);
+    free(clusters->rows);
     free(clusters->cluster_of);
     free(clusters);
 }
 
-void pw_clusters_touch(PwGeometry *geometry, PwElementKind kind, uint32_t element, bool moved) {
+typedef struct Search {
+    const PwClusters *clusters;
+    const float *corner;
+    uint32_t element, cluster;
+} Search;
+
+static PwOverlap holds_corner(void *context, const PwBoxF *box) {
+    const Search *search = context;
+    for (int i = 0; i < 3; i++)
+        if (search->corner[i] < box->min[i] || search->corner[i] > box->max[i]) return PW_OUTSIDE;
+    return search->cluster == PW_NONE ? PW_CROSSING : PW_OUTSIDE;
+}
+
+static void look_inside(void *context, uint32_t cluster) {
+    Search *search = context;
+    uint32_t count;
+    const uint32_t *elements = pw_cluster_elements(search->clusters, cluster, &count);
+    while (count--)
+        if (elements[count] == search->element) search->cluster = cluster;
+}
+
+// A table answers faster than the tree, but takes a pass over the mesh and a word for each element to build.
+static uint32_t find_cluster(const PwGeometry *geometry, PwElementKind kind, uint32_t element) {
     PwClusters *clusters = geometry->clusters[kind];
-    if (!clusters) return;
+    if (!clusters->cluster_of && clusters->searches++ < clusters->count / 8) {
+        uint32_t vertices[3];
+        pw_geometry_vertices(geometry, kind, element, vertices);
+        for (int k = 0; k < 2; k++) { // The first corner may be the one that has moved.
+            Search search = {clusters, geometry->data.positions[vertices[k]], element, PW_NONE};
+            pw_bvh_walk(&clusters->bvh, pw_bvh_root(&clusters->bvh), 0, &search, holds_corner, look_inside);
+            if (search.cluster != PW_NONE) return search.cluster;
+        }
+    }
     if (!clusters->cluster_of) {
         clusters->cluster_of = pw_alloc(clusters->element_count, sizeof *clusters->cluster_of);
         for (uint32_t i = 0; i < clusters->element_count; i++)
             clusters->cluster_of[clusters->elements[i]] = i / clusters->size;
     }
-    uint32_t cluster = clusters->cluster_of[element];
+    return clusters->cluster_of[element];
+}
+
+void pw_clusters_touch(PwGeometry *geometry, PwElementKind kind, uint32_t element, bool moved) {
+    PwClusters *clusters = geometry->clusters[kind];
+    if (!clusters) return;
+    uint32_t cluster = find_cluster(geometry, kind, element);
     if (clusters->items[cluster].version == geometry->version) return; // This edit has been here already.
     clusters->items[cluster].version = geometry->version;
     if (!moved) return;

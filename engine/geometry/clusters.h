@@ -15,12 +15,22 @@ typedef struct PwCluster {
     uint32_t version;      // The geometry's, when this cluster last came to look different.
 } PwCluster;
 
+// A cluster's elements again in eight rows, for rays. Each row's box is in 255ths of the cluster's, rounded outwards.
+#define PW_ROWS 8
+#define PW_ROW_SIZE (PW_CLUSTER_TRIANGLES / PW_ROWS)
+
+typedef struct PwRowBoxes {
+    uint8_t min[3][PW_ROWS], max[3][PW_ROWS];
+} PwRowBoxes;
+
 typedef struct PwClusters {
     uint32_t count, element_count;
     uint32_t size;      // Elements in each cluster but the last.
     uint32_t *elements; // Cluster i starts at i * size.
     PwCluster *items;
-    uint32_t *cluster_of; // By element; built by the first edit.
+    PwRowBoxes *rows;     // For each cluster of triangles.
+    uint32_t *cluster_of; // By element; built once edits are many.
+    uint32_t searches;    // For an element's cluster, until then.
     float coarsest;       // No cluster has a larger grain.
     PwBvh bvh;            // One leaf for each cluster.
 } PwClusters;

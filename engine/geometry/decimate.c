@@ -1,6 +1,7 @@
 #include "geometry/decimate.h"
 
 #include "base/sort.h"
+#include "geometry/clusters.h"
 #include "geometry/normals.h"
 #include "geometry/topology.h"
 
@@ -8,7 +9,7 @@
 #include <meshoptimizer.h>
 
 #define STEP 0.55F       // The share of triangles that each level aims to keep...
-#define LARGE_STEP 0.35F // ...and that of a patch which is too large to be a level itself.
+#define FIRST_STEP 0.17F // ...but for the first level of a patch that is too large to be a level itself.
 #define WORTHWHILE 0.8F  // A level that keeps more than this is not made.
 #define MAX_ERROR 0.1F   // Of the patch's size.
 
@@ -84,13 +85,17 @@ static PwGeometry *make_level(const PwGeometry *patch, const PwPackedNormal *nor
     }
     level.vertex_count = number_distinct(corners, count, level.faces.indices);
     level.positions = pw_alloc(level.vertex_count, sizeof *level.positions);
-    level.normals = pw_alloc(level.vertex_count, sizeof *level.normals);
+    PwPackedNormal *kept = pw_alloc(level.vertex_count, sizeof *kept);
     for (uint32_t i = 0; i < level.vertex_count; i++) {
         glm_vec3_copy(positions[patch->data.faces.indices[corners[i].key]], level.positions[i]);
-        pw_unpack_normal(normals[corners[i].key], level.normals[i]);
+        kept[i] = normals[corners[i].key];
     }
+    PwGeometry *geometry = pw_geometry_new(&level);
+    pw_normals_adopt(geometry, kept);
+    pw_clusters_of(geometry, PW_TRIANGLES);
+    free(kept);
     free(corners);
-    return pw_geometry_new(&level);
+    return geometry;
 }
 
 static PwPackedNormal *corner_normals(PwGeometry *patch, float crease_angle) {
@@ -115,7 +120,7 @@ PwLevels pw_decimate(PwMeshData *patch, float crease_angle, uint32_t most) {
     for (int level = 0; level < PW_LEVELS; level++) {
         float error;
         size_t wanted =
-            PW_MIN((size_t)((float)count * (fine->triangle_count > most ? LARGE_STEP : STEP)), 3 * (size_t)most);
+            PW_MIN((size_t)((float)count * (count > 3 * (size_t)most ? FIRST_STEP : STEP)), 3 * (size_t)most);
         size_t kept = meshopt_simplify(indices, indices, count, data->positions[0], data->vertex_count, stride, wanted,
                                        MAX_ERROR, meshopt_SimplifyLockBorder, &error);
         if (!kept || kept > 3 * (size_t)most || (float)kept > (float)count * WORTHWHILE) break;

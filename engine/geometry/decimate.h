@@ -2,7 +2,7 @@
 #pragma once
 #include "geometry/geometry.h"
 
-#define PW_LEVELS 3
+#define PW_LEVELS 2
 
 // Finest first; NULL after the last.
 typedef struct PwLevels {

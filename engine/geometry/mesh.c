@@ -131,7 +131,7 @@ void pw_mesh_set_face_color(PwMesh *mesh, uint32_t face, PwRgba color) {
     if (color == (colors ? colors[face] : 0)) return;
     PwGeometry *geometry = begin_edit(mesh);
     PwMeshData *data = &geometry->data;
-    if (!data->face_colors) data->face_colors = pw_alloc(data->faces.count, sizeof *data->face_colors);
+    if (!data->face_colors) data->face_colors = pw_alloc_sparse(data->faces.count, sizeof *data->face_colors);
     data->face_colors[face] = color;
     if (color && pw_rgba_is_translucent(color) && !geometry->translucent) geometry->translucent = mesh->replaced = true;
     mesh->moved |= geometry->translucent; // A face can then be cleared away.
@@ -154,7 +154,8 @@ void pw_mesh_set_face_data(PwMesh *mesh, const char *name, uint32_t face, double
     if (!column) {
         data->face_data = pw_realloc(data->face_data, data->face_data_count + 1, sizeof *column);
         column = &data->face_data[data->face_data_count++];
-        *column = (PwFaceData){pw_copy(name, strlen(name) + 1, 1), pw_alloc(data->faces.count, sizeof *column->values)};
+        *column = (PwFaceData){pw_copy(name, strlen(name) + 1, 1),
+                               pw_alloc_sparse(data->faces.count, sizeof *column->values)};
     }
     column->values[face] = value;
 }

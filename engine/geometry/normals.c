@@ -97,12 +97,22 @@ static bool has_all_normals(const PwMeshData *data) {
     return data->normals;
 }
 
+static PwVertexNormals *new_vertex_normals(size_t count) {
+    PwVertexNormals *result = pw_alloc(1, sizeof *result + count * (sizeof(PwPackedNormal) + 1));
+    result->spreads = (uint8_t *)&result->means[count];
+    return result;
+}
+
+void pw_normals_adopt(PwGeometry *geometry, const PwPackedNormal *normals) {
+    geometry->vertex_normals = new_vertex_normals(geometry->data.vertex_count);
+    for (uint32_t i = 0; i < geometry->data.vertex_count; i++) geometry->vertex_normals->means[i] = normals[i];
+}
+
 static PwVertexNormals *find_vertex_normals(const PwGeometry *geometry) {
     bool all_given = has_all_normals(&geometry->data);
     size_t count = all_given ? 0 : geometry->data.vertex_count;
-    PwVertexNormals *result = pw_alloc(1, sizeof *result + count * (sizeof(PwPackedNormal) + 1));
+    PwVertexNormals *result = new_vertex_normals(count);
     result->all_given = all_given;
-    result->spreads = (uint8_t *)&result->means[count];
     Sweep sweep = {geometry, result, pw_alloc(count, sizeof *sweep.sums)};
     pw_parallel_for(count, PW_MAX(count / pw_parallel_width() + 1, VERTICES_PER_THREAD), sweep_vertices, &sweep);
     for (size_t i = 0; i < count; i++) result->widest = PW_MAX(result->widest, result->spreads[i]);

@@ -24,6 +24,8 @@ float pw_crease_cosine(float degrees);
 // Builds what pw_corner_normal reads. For one geometry on one thread only.
 void pw_normals_prepare(PwGeometry *geometry, float crease_angle);
 bool pw_normals_are_prepared(const PwGeometry *geometry, float crease_angle);
+// Gives a new geometry one normal for each vertex, whatever the crease angle.
+void pw_normals_adopt(PwGeometry *geometry, const PwPackedNormal *normals);
 // Notes that a face at this vertex has turned.
 void pw_normals_forget(PwGeometry *geometry, uint32_t vertex);
 

@@ -92,15 +92,37 @@ static inline void test_triangle(Visit *visit, uint32_t triangle, const uint32_t
           pw_dot(point, visit->ray.direction) / (sum * pw_dot(visit->ray.direction, visit->ray.direction)));
 }
 
+// A bit for each of a cluster's rows whose box the ray enters in time.
+static unsigned rows_entered(const Visit *visit, const PwRowBoxes *rows, const PwBoxF *box) {
+    const BoxRay *ray = &visit->boxes;
+    double enter[PW_ROWS] = {0}, leave[PW_ROWS];
+    for (int row = 0; row < PW_ROWS; row++) leave[row] = visit->cast->best;
+    for (int i = 0; i < 3; i++) {
+        double step = ((double)box->max[i] - box->min[i]) / 255, low = box->min[i] - ray->low.v[i],
+               high = box->min[i] - ray->high.v[i];
+        for (int row = 0; row < PW_ROWS; row++) {
+            double a = (low + step * rows->min[i][row]) * ray->inverse.v[i],
+                   b = (high + step * rows->max[i][row]) * ray->inverse.v[i];
+            enter[row] = PW_MAX(enter[row], PW_MIN(a, b));
+            leave[row] = PW_MIN(leave[row], PW_MAX(a, b));
+        }
+    }
+    unsigned entered = 0;
+    for (int row = 0; row < PW_ROWS; row++) entered |= (unsigned)(enter[row] <= leave[row]) << row;
+    return entered;
+}
+
 static void visit_cluster(void *context, uint32_t cluster) {
     Visit *visit = context;
     const PwClusters *clusters = visit->geometry->clusters[PW_TRIANGLES];
-    const PwCluster *cone = &clusters->items[cluster];
-    PwVec3 direction = visit->ray.direction;
-    if (visit->facing * pw_dot(direction, pw_vec3_of(cone->axis)) > (cone->spread + 0.01) * pw_length(direction))
-        return;
-    uint32_t count, vertices[PW_CLUSTER_TRIANGLES][3];
-    const uint32_t *triangles = pw_cluster_elements(clusters, cluster, &count);
+    uint32_t size, count = 0, triangles[PW_CLUSTER_TRIANGLES], vertices[PW_CLUSTER_TRIANGLES][3];
+    const uint32_t *elements = pw_cluster_elements(clusters, cluster, &size);
+    for (uint32_t i = 0; i < size; i += 16) __builtin_prefetch(&elements[i]);
+    for (unsigned rows = rows_entered(visit, &clusters->rows[cluster], &clusters->bvh.boxes[0][cluster]); rows;
+         rows &= rows - 1)
+        for (uint32_t i = PW_ROW_SIZE * (uint32_t)__builtin_ctz(rows), end = PW_MIN(i + PW_ROW_SIZE, size); i < end;
+             i++)
+            triangles[count++] = elements[i];
     // In two rounds, so that the waits for memory overlap.
     for (uint32_t i = 0; i < count; i++) {
         pw_geometry_vertices(visit->geometry, PW_TRIANGLES, triangles[i], vertices[i]);
@@ -128,6 +150,7 @@ static bool invert(PwTransform t, PwTransform *inverse) {
 static void visit_object(void *context, uint32_t leaf) {
     Cast *cast = context;
     PwSlot slot = cast->index->slots.items[leaf];
+    pw_scene_prefetch(cast->scene, slot);
     const PwProps *props = &pw_scene_object(cast->scene, slot)->props;
     const PwInherited *is = &pw_scene_placement(cast->scene, slot)->is;
     if (!props->mesh || !props->mesh->geometry->triangle_count || is->through || is->anchor || props->color.a <= 0 ||
@@ -146,6 +169,7 @@ static void visit_object(void *context, uint32_t leaf) {
                    .ray = {inverse.shift, pw_transform_vector(&inverse, cast->ray.direction)}};
     visit.boxes = box_ray(visit.ray, &geometry->bounds);
     if (entry_distance(&visit.boxes, &geometry->bounds) > cast->best) return;
+    if (cast->filled_only && cast->slot) return; // Any one will do.
     PwVec3 d = pw_normalize(visit.ray.direction);
     visit.across[0] = pw_cross(d, fabs(d.x) < 0.5 ? pw_vec3(1, 0, 0) : pw_vec3(0, 1, 0));
     visit.across[1] = pw_cross(visit.across[0], d);

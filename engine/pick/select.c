@@ -71,6 +71,10 @@ static void sweep_objects(const PwRenderer *renderer, const PwSweep *sweep) {
     PwSlots slots = {0};
     for (PwRealm realm = 0; realm < PW_REALMS; realm++)
         pw_objects_in(renderer->scene, &renderer->view, realm, pw_rect_grow(sweep->area->bounds, 1), &slots);
+    for (size_t i = 0; sweep->visibility && i < slots.count; i++) { // Rays on several threads may meet any of them.
+        const PwMesh *mesh = pw_scene_object(renderer->scene, slots.items[i])->props.mesh;
+        if (mesh && mesh->geometry->triangle_count) pw_clusters_of(mesh->geometry, PW_TRIANGLES);
+    }
     for (size_t i = 0; i < slots.count; i++) {
         PwSubject subject = pw_subject(renderer->scene, &renderer->view, slots.items[i]);
         if (subject.is->through || subject.props->pick == PW_PICK_BLOCK || subject.props->color.a <= 0) continue;
@@ -94,7 +98,7 @@ static void keep_inside(const PwRenderer *renderer, const PwArea *area, bool fac
 
 static bool find_all(PwRenderer *renderer, const PwAreaQuery *query, const PwArea *area, PwFinds *finds, PwError *err) {
     PwVisibility visibility;
-    PwSweep sweep = {renderer->scene, query, area, query->through ? NULL : &visibility, finds};
+    PwSweep sweep = {renderer->scene, query, area, query->through ? NULL : &visibility, finds, NULL};
     bool by_pixels = query->element <= PW_CHOOSE_FACE,
          pixels_suffice = query->element == PW_CHOOSE_OBJECT || (by_pixels && query->exact);
     if (query->through) {

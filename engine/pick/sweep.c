@@ -1,10 +1,12 @@
 #include "pick/sweep.h"
 
+#include "base/parallel.h"
+#include "geometry/topology.h"
 #include "render/labels.h"
 #include "scene/clip.h"
 
 #define SLIVER 1.5 // A triangle narrower than this many pixels may own none.
-enum { MAX_CORNERS = 3 + 2 + MAX_CLIP_PLANES, EDGE_SAMPLES = 64 };
+enum { MAX_CORNERS = 3 + 2 + MAX_CLIP_PLANES, EDGE_SAMPLES = 64, RANGE = 8 };
 
 // An element as it shows: cut by the near, far and clip planes.
 typedef struct Shape {
@@ -144,8 +146,19 @@ static bool edge_shows(const PwSweep *sweep, const PwSubject *subject, const Sha
     return false;
 }
 
+// Each vertex and edge comes up once for every triangle that has it.
+static bool is_tried(const PwSweep *sweep, uint32_t low, uint32_t high) {
+    if (!sweep->tried) return false;
+    uint64_t key = (low + 1ULL) << 32 | high,
+             *place = &sweep->tried[key * 0x9E3779B97F4A7C15U >> (64 - PW_RECENT_BITS)];
+    bool tried = *place == key;
+    *place = key;
+    return tried;
+}
+
 static void sweep_edge(const PwSweep *sweep, const PwSubject *subject, uint32_t a, uint32_t b) {
     const uint32_t ends[2] = {PW_MIN(a, b), PW_MAX(a, b)};
+    if (is_tried(sweep, ends[0], ends[1])) return;
     Shape edge;
     make_shape(&edge, sweep->scene, subject, ends, 2);
     if (edge.count < 2 || (sweep->query->inside && !is_inside(sweep->area, subject, ends, 2))) return;
@@ -154,6 +167,7 @@ static void sweep_edge(const PwSweep *sweep, const PwSubject *subject, uint32_t 
 }
 
 static void sweep_vertex(const PwSweep *sweep, const PwSubject *subject, uint32_t vertex) {
+    if (is_tried(sweep, vertex, vertex)) return;
     PwVec3 seen = pw_seen_vertex(subject, vertex);
     if (-seen.z < subject->lens->near || !pw_area_holds(sweep->area, pw_lens_project(subject->lens, seen))) return;
     if (sweep->visibility ? pw_is_visible(sweep->visibility, subject, seen)
@@ -187,6 +201,8 @@ typedef struct Walk {
     const PwSubject *subject;
     PwElementKind kind;
     size_t finds_before;
+    PwIndices clusters; // To sweep on all threads.
+    PwFinds *ranges;
 } Walk;
 
 static bool is_done(const Walk *walk) {
@@ -213,13 +229,41 @@ static void sweep_cluster(void *context, uint32_t cluster) {
     const Walk *walk = context;
     uint32_t count;
     const uint32_t *elements = pw_cluster_elements(walk->subject->geometry->clusters[walk->kind], cluster, &count);
+    pw_prefetch_elements(walk->subject->geometry, walk->kind, elements, count);
     for (uint32_t i = 0; i < count && !is_done(walk); i++)
         pw_sweep_element(walk->sweep, walk->subject, walk->kind, elements[i]);
 }
 
+static void list_cluster(void *context, uint32_t cluster) { pw_array_push(&((Walk *)context)->clusters, cluster); }
+
+static void sweep_range(void *context, size_t begin, size_t end) {
+    Walk walk = *(const Walk *)context;
+    PwSweep sweep = *walk.sweep;
+    uint64_t tried[PW_RECENT] = {0};
+    PwFinds finds = {0};
+    sweep.finds = &finds;
+    sweep.tried = tried;
+    walk.sweep = &sweep;
+    for (size_t i = begin; i < end; i++) sweep_cluster(&walk, walk.clusters.items[i]);
+    walk.ranges[begin / RANGE] = finds;
+}
+
+static void sweep_listed(Walk *walk) {
+    size_t count = (walk->clusters.count + RANGE - 1) / RANGE;
+    walk->ranges = pw_alloc(count, sizeof *walk->ranges);
+    pw_parallel_for(walk->clusters.count, RANGE, sweep_range, walk);
+    for (size_t range = 0; range < count; range++) {
+        for (size_t i = 0; i < walk->ranges[range].count; i++)
+            pw_array_push(walk->sweep->finds, walk->ranges[range].items[i]);
+        pw_array_free(&walk->ranges[range]);
+    }
+    free(walk->ranges);
+    pw_array_free(&walk->clusters);
+}
+
 void pw_sweep_object(const PwSweep *sweep, const PwSubject *subject) {
     PwElementChoice choice = sweep->query->element;
-    Walk walk = {sweep, subject, PW_TRIANGLES, sweep->finds->count};
+    Walk walk = {.sweep = sweep, .subject = subject, .finds_before = sweep->finds->count};
     if (choice == PW_CHOOSE_OBJECT && subject->props->text &&
         pw_area_count(sweep->area, pw_label_footprint(subject).pixels))
         pw_array_push(sweep->finds, (PwFound){subject->slot, 0, 0});
@@ -229,6 +273,8 @@ void pw_sweep_object(const PwSweep *sweep, const PwSubject *subject) {
             (walk.kind == PW_POINTS && !pw_geometry_is_cloud(subject->geometry)))
             continue;
         const PwBvh *bvh = &pw_clusters_of(subject->geometry, walk.kind)->bvh;
-        pw_bvh_walk(bvh, pw_bvh_root(bvh), 0, &walk, test_box, sweep_cluster);
+        bool at_once = choice == PW_CHOOSE_OBJECT || !bvh->top; // An object is settled by its first element.
+        pw_bvh_walk(bvh, pw_bvh_root(bvh), 0, &walk, test_box, at_once ? sweep_cluster : list_cluster);
+        if (!at_once) sweep_listed(&walk);
     }
 }

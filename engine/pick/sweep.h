@@ -3,12 +3,16 @@
 #include "pick/select.h"
 #include "pick/visibility.h"
 
+#define PW_RECENT_BITS 9
+#define PW_RECENT (1 << PW_RECENT_BITS)
+
 typedef struct PwSweep {
     const PwScene *scene;
     const PwAreaQuery *query;
     const PwArea *area;
     const PwVisibility *visibility; // NULL if what is hidden counts too.
     PwFinds *finds;
+    uint64_t *tried; // NULL, or PW_RECENT vertices and edges of one object that need no second try.
 } PwSweep;
 
 // Adds what the query finds in one object, or in one of its elements.

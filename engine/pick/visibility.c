@@ -8,7 +8,7 @@
 // In the distance that one pixel spans at the point.
 #define ON_SURFACE 0.02 // This close behind a surface is on it.
 #define WELL_BEHIND 2.0
-#define SMOOTH 3.0 // Four depths within this of each other are one surface.
+#define SMOOTH 8.0 // Four depths within this of each other are one surface.
 
 bool pw_visibility_open(PwVisibility *visibility, PwRenderer *renderer, PwRect region, PwFilter filter, PwError *err) {
     *visibility = (PwVisibility){renderer, filter, &renderer->drawer.occlusion};
@@ -72,11 +72,11 @@ bool pw_is_visible(const PwVisibility *visibility, const PwSubject *subject, PwV
     double pixel = pw_lens_w(lens, seen.z) / lens->zoom, nearest = pw_lens_distance(lens, least),
            farthest = pw_lens_distance(lens, most);
     if (-seen.z <= nearest + ON_SURFACE * pixel) return true;
-    if (farthest - nearest < SMOOTH * pixel && -seen.z <= pw_lens_distance(lens, between) + 5 * ON_SURFACE * pixel)
-        return true;
+    double spread = farthest - nearest, curving = 5 * ON_SURFACE * pixel + spread / 4;
+    if (spread < SMOOTH * pixel && -seen.z <= pw_lens_distance(lens, between) + curving) return true;
     // Strokes are drawn toward the camera by their radius, and so would hide their own vertices.
     bool stroked = !subject->geometry->triangle_count || subject->props->style != PW_STYLE_SOLID;
     double lead = stroked ? 2 * PW_MAX(pw_wire_radius(subject), pw_point_radius(subject)) : 0;
-    if (most < 1 && -seen.z > farthest + (farthest - nearest) + (WELL_BEHIND + lead) * pixel) return false;
+    if (most < 1 && -seen.z > farthest + PW_MIN(spread, SMOOTH * pixel) + (WELL_BEHIND + lead) * pixel) return false;
     return is_in_plain_sight(visibility, subject, seen, place, pixel);
 }

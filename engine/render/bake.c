@@ -11,37 +11,45 @@ typedef struct Oven {
     const PwMeshData *data;
     PwTexel *vertices;
     uint32_t stride, count;
-    bool curved;              // Some triangle's corners have different normals.
-    uint8_t buckets[BUCKETS]; // One more than the number of the last vertex with that hash.
+    PwRgba last_color;
+    uint32_t last_packed[2];
+    bool curved;                                // Some triangle's corners have different normals.
+    uint32_t sources[3 * PW_CLUSTER_TRIANGLES]; // The mesh's vertex that each one stands for.
+    uint8_t buckets[BUCKETS];                   // One more than the number of the last vertex with that hash.
 } Oven;
 
-static PwTexel paint_texel(const float uv[2], PwRgba rgba) {
-    PwColor color = pw_color_unpack(rgba);
+static PwTexel paint_texel(Oven *oven, const float uv[2], PwRgba rgba) {
+    if (rgba != oven->last_color) {
+        float channels[4] = {[3] = (float)(rgba >> 24) / 255};
+        for (int i = 0; i < 3; i++) channels[i] = pw_byte_to_linear((uint8_t)(rgba >> 8 * i));
+        pw_pack_channels(channels, oven->last_packed);
+        oven->last_color = rgba;
+    }
     PwTexel texel = {.numbers = {uv ? uv[0] : 0, uv ? uv[1] : 0}};
-    pw_pack_channels(
-        (float[]){pw_srgb_to_linear(color.r), pw_srgb_to_linear(color.g), pw_srgb_to_linear(color.b), color.a},
-        &texel.bits[2]);
+    memcpy(&texel.bits[2], oven->last_packed, sizeof oven->last_packed);
     return texel;
 }
 
 // `corner` is PW_NONE for a vertex that is no face's. Returns the vertex's number in the block.
 static uint32_t add_vertex(Oven *oven, uint32_t vertex, uint32_t corner, uint32_t normal, PwRgba face_color) {
     const PwMeshData *data = oven->data;
-    PwTexel *fresh = &oven->vertices[(size_t)oven->count * oven->stride];
-    memcpy(fresh->numbers, data->positions[vertex], sizeof *data->positions);
-    fresh->bits[3] = normal;
+    PwTexel paint = {0};
     if (oven->stride > 1) {
         uint32_t uv = data->uvs_by_corner ? corner : vertex, color = data->colors_by_corner ? corner : vertex;
         PwRgba rgba = face_color ? face_color : data->colors && color != PW_NONE ? data->colors[color] : UINT32_MAX;
-        fresh[1] = paint_texel(data->uvs && uv != PW_NONE ? data->uvs[uv] : NULL, rgba);
+        paint = paint_texel(oven, data->uvs && uv != PW_NONE ? data->uvs[uv] : NULL, rgba);
     }
     uint8_t *bucket = &oven->buckets[(vertex * 0x9E3779B1U + normal * 0x85EBCA6BU) >> 23];
-    if (*bucket) {
+    if (*bucket && oven->sources[*bucket - 1] == vertex) {
         const PwTexel *old = &oven->vertices[(size_t)(*bucket - 1) * oven->stride];
-        if (memcmp(old->bits, fresh->bits, sizeof *old) == 0 &&
-            (oven->stride == 1 || memcmp(old[1].bits, fresh[1].bits, sizeof *old) == 0))
+        if (old->bits[3] == normal && (oven->stride == 1 || memcmp(old[1].bits, paint.bits, sizeof paint) == 0))
             return *bucket - 1;
     }
+    PwTexel *fresh = &oven->vertices[(size_t)oven->count * oven->stride];
+    memcpy(fresh->numbers, data->positions[vertex], sizeof *data->positions);
+    fresh->bits[3] = normal;
+    if (oven->stride > 1) fresh[1] = paint;
+    oven->sources[oven->count] = vertex;
     *bucket = (uint8_t)++oven->count;
     return oven->count - 1;
 }

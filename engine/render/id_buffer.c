@@ -32,7 +32,7 @@ void pw_ids_forget_all(PwIdBuffer *buffer) {
 
 static bool allocate(PwIdBuffer *buffer, const PwView *view, PwError *err) {
     PwRect tiles = tiles_of(pw_view_rect(view));
-    *buffer = (PwIdBuffer){.ids = pw_try_alloc(pw_rect_area(pw_view_rect(view)), sizeof(PwId)),
+    *buffer = (PwIdBuffer){.ids = pw_try_alloc_sparse(pw_rect_area(pw_view_rect(view)), sizeof(PwId)),
                            .tiles = pw_try_alloc(pw_rect_area(tiles), sizeof(uint32_t)),
                            .era = 1,
                            .width = view->width,

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { LEAST_TEXELS = 1 << 16, BAKED_AT_ONCE = 512, TABLES_KEPT = 6, USUAL_BLOCK_TEXELS = 76 };
+enum { LEAST_TEXELS = 1 << 16, BAKED_AT_ONCE = 256, TABLES_KEPT = 6, USUAL_BLOCK_TEXELS = 76 };
 #define PENDING UINT32_MAX
 
 // The blocks of one geometry's clusters, for one kind of element and one crease angle.
@@ -191,7 +191,7 @@ static bool store_missing(PwPool *pool) {
 
 static bool start_afresh(PwPool *pool, PwError *err) {
     uint64_t capacity = PW_MAX(pool->texels.capacity, LEAST_TEXELS);
-    if (pool->live > capacity / 2) capacity *= 2;
+    if (pool->live > capacity / 2) capacity += capacity / 2;
     capacity = PW_MIN(PW_MAX(capacity, pool->expected), pool->max_texels);
     pool->era++;
     for (size_t i = 0; i < pool->unprepared.count; i++) pool->unprepared.items[i].request->geometry->claimed = false;
