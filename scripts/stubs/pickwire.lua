@@ -124,6 +124,9 @@ pw.record = require("pickwire.runtime.history").record
 ---@return any ...
 function pw.run(name, e) end
 
+pw.undoable = require("pickwire.runtime.actions").undoable
+pw.unrecorded = require("pickwire.runtime.actions").unrecorded
+
 ---Sends an event of the script's own, whose name has a colon.
 ---@param event_type string
 ---@param fields? table
@@ -164,6 +167,9 @@ pw.files.list = require("pickwire.runtime.files").list
 pw.files.mkdir = require("pickwire.runtime.files").mkdir
 pw.files.remove = require("pickwire.runtime.files").remove
 pw.files.state_folder = require("pickwire.runtime.files").state_folder
+
+---The folder in which the program was started.
+pw.files.working_folder = ""
 
 ---The absolute path for one that starts at the script's folder.
 ---@param path string

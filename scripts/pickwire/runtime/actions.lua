@@ -109,14 +109,14 @@ local function outside_steps(fn, ...)
 end
 
 ---@param action pw.Action
----@param e table
+---@param ... any The event.
 ---@return any ...
-function actions.perform(action, e)
-  if not action.undo then return outside_steps(action.fn, e) end
+function actions.perform(action, ...)
+  if not action.undo then return outside_steps(action.fn, ...) end
   local _ <close> = actions.edit()
   history.begin(action.name)
   local step <close> = setmetatable({}, Step)
-  return finish(step, actions.inside_step(action.fn, e))
+  return finish(step, actions.inside_step(action.fn, ...))
 end
 
 ---@param name string
@@ -138,6 +138,24 @@ function actions.get(name)
     names[other] = actions.find(other)
   end
   return arguments.unknown("action", name, names, "pw.action must define it first") --[[@as pw.Action]]
+end
+
+---Calls `fn` now, as an action that needs no name: what it changes is one undo step.
+---@param label string What `pw.history` calls the step.
+---@param fn function
+---@return any ... What `fn` returns.
+function actions.undoable(label, fn, ...)
+  arguments.check(label, "string", "pw.undoable: the label")
+  arguments.check(fn, "function", "pw.undoable: what to call")
+  return actions.perform({ name = label, fn = fn, undo = true }, ...)
+end
+
+---Calls `fn` now, and keeps what it changes out of the undo step of any action or drag that is under way.
+---@param fn function
+---@return any ... What `fn` returns.
+function actions.unrecorded(fn, ...)
+  arguments.check(fn, "function", "pw.unrecorded: what to call")
+  return outside_steps(fn, ...)
 end
 
 ---Names a command. A name that is in use gets the new meaning, in its bindings too.

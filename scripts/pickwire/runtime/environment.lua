@@ -9,6 +9,7 @@ local environment = {}
 
 local LIBRARIES = { "coroutine", "debug", "io", "os", "string", "table", "utf8" }
 local SEED = 1
+local SHARED = { runtime = true, test = true, ui = true, document = true } -- What they hold outlasts a reload.
 
 ---@param original table
 ---@return table
@@ -112,9 +113,8 @@ end
 ---@param name string
 ---@return boolean
 local function is_shared(name)
-  local built_in = name == "pickwire" or name:find "^pickwire%."
-  return built_in and (package.loaded[name] or name == "pickwire.test" or name:find "^pickwire%.runtime%.") and true
-    or false
+  local part = name:match "^pickwire%.([^.]+)"
+  return name == "pickwire" or part ~= nil and (SHARED[part] or package.loaded[name] ~= nil)
 end
 
 ---The engine's modules are shared. Each run has its own instance of a ready-made tool, as of any other module.

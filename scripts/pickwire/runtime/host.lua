@@ -48,6 +48,7 @@ function host.install(pw)
     mkdir = files.mkdir,
     remove = files.remove,
     state_folder = files.state_folder,
+    working_folder = core.working_folder,
   }
   pw.clipboard = {
     get = core.clipboard,

@@ -142,6 +142,7 @@ local pointer_view = setmetatable({}, {
 function interaction.install(pw)
   pw.on, pw.emit, pw.handlers = handlers.on, emit_custom, handlers.list
   pw.action, pw.run, pw.bind, pw.bindings = actions.define, run, bindings.bind, bindings.list
+  pw.undoable, pw.unrecorded = actions.undoable, actions.unrecorded
   pw.after, pw.every, pw.task, pw.wait = timers.after, timers.every, tasks.start, tasks.wait
   pw.focus, pw.focused, pw.modal = focus.set, focus.get, focus.begin_modal
   pw.selection, pw.pointer, pw.scope = selection.public, pointer_view, new_scope

@@ -1,0 +1,33 @@
+-- The colours and sizes of the interface. Sizes are points.
+local card = require "pickwire.tool.card"
+
+return {
+  PANEL = card.BACKGROUND:sub(1, 7),
+  POPUP = "#1d2128",
+  WELL = "#0d0f13",
+  LINE = "#2c323c",
+  CONTROL = "#282e38",
+  HOVER = "#363e4b",
+  ROW_HOVER = "#222730",
+  CHOSEN = "#4a3a1c",
+  MARKED = "#6b4e17",
+  SHADE = "#05060899",
+  SHADOW = "#00000030",
+  TEXT = card.TEXT,
+  FAINT = card.FAINT,
+  DISABLED = "#5b6472",
+  ACCENT = card.ACCENT,
+  ACCENT_HOVER = "#ffc45e",
+  ON_ACCENT = "#1a1405",
+  ERROR = "#ff7a70",
+
+  FONT = { font = "sans", font_size = 13 },
+  TITLE_FONT = { font = "sans", font_size = 15 },
+  HEIGHT = 26, -- Of a control.
+  ROW = 24, -- Of a list's row.
+  PAD = 12,
+  INSET = 8, -- From a control's edge to its text.
+  GAP = 6,
+  RADIUS = 4,
+  LAYER = card.LAYER + 1e5,
+}
