@@ -28,15 +28,15 @@ static bool locate(PwAccessor *accessor, PwItem place, bool required) {
 }
 
 bool pw_accessor_open(PwAccessor *accessor, PwItem item, uint32_t least, uint32_t most) {
-    static const char *const shapes[] = {"SCALAR", "VEC2", "VEC3", "VEC4"};
+    static const char *const shapes[] = {"", "SCALAR", "VEC2", "VEC3", "VEC4"};
     *accessor =
         (PwAccessor){.item = item, .type = component_type(item), .normalized = pw_item_flag(item, "normalized")};
     accessor->count = pw_item_count(item, "count", PW_REQUIRED);
     const char *shape = pw_item_string(item, "type");
-    for (uint32_t i = least; shape && i <= most; i++)
-        if (strcmp(shape, shapes[i - 1]) == 0) accessor->components = i;
+    for (uint32_t i = least; shape && i < PW_COUNT(shapes) && i <= most; i++)
+        if (strcmp(shape, shapes[i]) == 0) accessor->components = i;
     if (!accessor->components)
-        return pw_item_fail(item, "its type must be %s for the way it is used", shapes[least - 1]);
+        return pw_item_fail(item, "its type must be %s for the way it is used", shapes[least]);
     return locate(accessor, item, false);
 }
 

@@ -10,8 +10,9 @@ void pw_whole_free(PwWhole *whole) {
 
 bool pw_whole_add_run(const PwSource *source, PwWhole *whole, PwRun run) {
     if (run.begin == run.end) return true;
-    PwRun *last = whole->runs.count ? &whole->runs.items[whole->runs.count - 1] : NULL;
-    if (!last || last->kind != run.kind || last->part != run.part || last->material != run.material)
+    if (!whole->runs.count) return pw_source_push(source, &whole->runs, run);
+    PwRun *last = &whole->runs.items[whole->runs.count - 1];
+    if (last->kind != run.kind || last->part != run.part || last->material != run.material)
         return pw_source_push(source, &whole->runs, run);
     last->end = run.end;
     return true;

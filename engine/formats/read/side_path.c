@@ -5,6 +5,8 @@
 #include <strings.h>
 #include <uv.h>
 
+enum { MOST_KEPT_FOLDERS = 4 };
+
 static char *join(const char *folder, size_t length, const char *name) {
     size_t size = length + strlen(name) + 1;
     char *path = pw_alloc(size, 1);
@@ -47,8 +49,16 @@ char *pw_side_path(const char *owner, const char *name) {
     for (char *c = path + folder; *c; c++)
         if (*c == '\\') *c = '/';
     if (find(path)) return path;
-    char *beside = join(owner, folder_length(owner), path + folder_length(path));
-    bool moved = strcmp(beside, path) != 0 && find(beside);
-    free(moved ? path : beside);
-    return moved ? beside : path;
+    // The model was moved with the folders under it, but names them from where it used to be.
+    const char *rest = path + strlen(path);
+    for (int depth = 0; depth < MOST_KEPT_FOLDERS && rest > path + folder; depth++) {
+        for (rest--; rest > path + folder && rest[-1] != '/';) rest--;
+        char *moved = join(owner, folder_length(owner), rest);
+        if (rest > path + folder && find(moved)) {
+            free(path);
+            return moved;
+        }
+        free(moved);
+    }
+    return path;
 }

@@ -146,7 +146,7 @@ t.case("what cannot be saved is an error, and the old file stays", function()
   local path, box, cycle = t.write(t.folder() .. "/m.glb", "old"), pw.add { name = "box", mesh = "box" }, {}
   cycle.again = { cycle }
   box.data = { list = { 1, print } }
-  t.raises(function() pw.save(path) end, "save_test.lua:", "data of 'box'.list[2] is a function")
+  t.raises(function() pw.save(path) end, "save_test.lua:", "in 'box', data.list[2] is a function")
   box.data = cycle
   t.raises(function() pw.save(path) end, "contains itself")
   box.data = { pw.add {} }

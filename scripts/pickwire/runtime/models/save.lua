@@ -55,8 +55,7 @@ local function pack_properties(object, state)
   if properties.shader then properties.shader = path.name(properties.shader.path) end
   for name, value in pairs(properties) do
     if type(value) ~= "boolean" and not values.is_plain_text(value) then
-      state.owner = ("%s of %s"):format(name, object.name and ("'%s'"):format(object.name) or "an object with no name")
-      state.exact = name == "data"
+      state.object, state.property = object, name
       properties[name] = values.pack(state, value)
     end
   end
@@ -67,7 +66,7 @@ end
 ---@param places table<pw.Object, integer?>
 ---@return table<integer, string?>
 local function extras_for(objects, places)
-  local state = { owner = "", ids = places, referred = {}, keys = {}, open = {}, exact = true } ---@type pw.Packing
+  local state = { ids = places, referred = {}, keys = {}, open = {} } ---@type pw.Packing
   local records, first_user, extras = {}, {}, {}
   for i, object in ipairs(objects) do
     local mesh = object.mesh

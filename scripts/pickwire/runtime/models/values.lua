@@ -13,12 +13,12 @@ local TUPLES = { ["pw.vec3"] = "$vec3", ["pw.color"] = "$color", ["pw.quat"] = "
 local SPECIAL_FLOATS = { inf = math.huge, ["-inf"] = -math.huge, nan = 0 / 0 }
 
 ---@class pw.Packing
----@field owner string Names the value in errors.
+---@field object? pw.Object Whose value is in hand,
+---@field property? string and which.
 ---@field ids table<pw.Object, integer?> The objects that are being saved.
 ---@field referred table<pw.Object, boolean> Those that a value has referred to.
 ---@field keys any[]
 ---@field open table<table, boolean?>
----@field exact boolean Whether 1.0 must come back as a float.
 
 ---@param text any
 ---@return boolean
@@ -27,11 +27,12 @@ function values.is_plain_text(text) return type(text) == "string" and utf8.len(t
 ---@param state pw.Packing
 ---@param cause string
 local function refuse(state, cause)
-  errors.raise("pw.save: nothing was written, because %s%s %s", state.owner, json.place(state.keys), cause)
+  local owner = state.object.name and ("'%s'"):format(state.object.name) or "an object with no name"
+  errors.raise("pw.save: nothing was written: in %s, %s%s %s", owner, state.property, json.place(state.keys), cause)
 end
 
 ---@param number number
----@param exact boolean
+---@param exact boolean Whether 1.0 must come back as a float.
 ---@return any
 local function pack_number(number, exact)
   if math.type(number) == "integer" then
@@ -79,7 +80,7 @@ end
 function values.pack(state, value)
   local kind, name = type(value), getmetatable(value)
   if kind == "boolean" or values.is_plain_text(value) or rawequal(value, json.null) then return value end
-  if kind == "number" then return pack_number(value, state.exact) end
+  if kind == "number" then return pack_number(value, state.property == "data") end
   if kind == "table" then return pack_table(state, value) end
   if kind == "string" then
     return { ["$bytes"] = value:gsub(".", function(byte) return ("%02x"):format(byte:byte()) end) }
