@@ -35,8 +35,7 @@ bool pw_accessor_open(PwAccessor *accessor, PwItem item, uint32_t least, uint32_
     const char *shape = pw_item_string(item, "type");
     for (uint32_t i = least; shape && i < PW_COUNT(shapes) && i <= most; i++)
         if (strcmp(shape, shapes[i]) == 0) accessor->components = i;
-    if (!accessor->components)
-        return pw_item_fail(item, "its type must be %s for the way it is used", shapes[least]);
+    if (!accessor->components) return pw_item_fail(item, "its type must be %s for the way it is used", shapes[least]);
     return locate(accessor, item, false);
 }
 

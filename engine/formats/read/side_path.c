@@ -33,9 +33,10 @@ static bool find(char *path) {
     uv_fs_t request;
     uv_dirent_t entry;
     bool found = false, listed = uv_fs_scandir(NULL, &request, folder, 0, NULL) >= 0;
-    while (listed && !found && uv_fs_scandir_next(&request, &entry) == 0) {
-        found = strcasecmp(entry.name, name) == 0;
-        if (found) memcpy(name, entry.name, strlen(name) + 1);
+    while (listed && uv_fs_scandir_next(&request, &entry) == 0) { // To the end, or libuv leaks the last entry.
+        if (found || strcasecmp(entry.name, name) != 0) continue;
+        memcpy(name, entry.name, strlen(name) + 1);
+        found = true;
     }
     uv_fs_req_cleanup(&request);
     free(folder);

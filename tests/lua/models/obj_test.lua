@@ -47,7 +47,10 @@ t.case("textures split a part, and are found under Windows names", function()
   local folder = t.folder()
   pw.files.mkdir(folder .. "/art")
   helpers.write_image(folder .. "/art/two tone.png")
-  t.write(folder .. "/my colours.mtl", "newmtl a\r\nmap_Kd -o 0 0 0 C:\\me\\art\\Two Tone.PNG\r\nnewmtl b\r\nKd 0 1 0\r\n")
+  t.write(
+    folder .. "/my colours.mtl",
+    "newmtl a\r\nmap_Kd -o 0 0 0 C:\\me\\art\\Two Tone.PNG\r\nnewmtl b\r\nKd 0 1 0\r\n"
+  )
   local text = "mtllib my colours.mtl\n" .. SQUARE .. "usemtl b\nf 1 3 4\nusemtl a\nf 1/1 2/2 3/3\n"
   pw.load(t.write(folder .. "/m.obj", text), { lit = false })
   helpers.look_at(0.5, 0.5, 2)
