@@ -95,17 +95,14 @@ function t.errors() return errors.take() end
 ---@param where pw.Object|pw.Vec3|number[]
 ---@return number x, number y
 function t.at(where)
+  local point = where --[[@as pw.Vec3]]
   if arguments.is_object(where) then
-    local low, high = where:bounds()
-    local middle = low and (low + high) / 2 or where:to_world { 0, 0, 0 }
-    if
-      route.from(where --[[@as pw.Object]]).on_screen
-    then
-      return middle.x, middle.y
-    end
-    where = middle
+    local object = where --[[@as pw.Object]]
+    local low, high = object:bounds()
+    point = low and (low + high) / 2 or object:to_world { 0, 0, 0 }
+    if route.from(object).on_screen then return point.x, point.y end
   end
-  local x, y = pw.camera:project(where)
+  local x, y = pw.camera:project(point)
   return x, y
 end
 

@@ -138,8 +138,8 @@ end
 ---@return number[]
 local function stretched(pose, axis, factor)
   local scale, nearest = { pose.scale:unpack() }, pose.nearest_axis or 1
-  local axes = not pose.nearest_axis and Frame.axes_of(pose.object)
-  for i = 2, axes and 3 or 0 do
+  local axes = pose.nearest_axis and {} or Frame.axes_of(pose.object)
+  for i = 2, #axes do
     if math.abs(axes[i]:dot(axis)) > math.abs(axes[nearest]:dot(axis)) then nearest = i end
   end
   pose.nearest_axis, scale[nearest] = nearest, scale[nearest] * factor

@@ -14,12 +14,12 @@ local Selection = {}
 local members = {}
 ---@type pw.Object[] Also holds former members, until they outnumber the rest.
 local order = {}
----@type pw.Object[] As the last event had it.
+---@type (pw.Object|false)[] As the last event had it.
 local announced = {}
 local announcing = false
 
 ---@param a pw.Object[]
----@param b pw.Object[]
+---@param b (pw.Object|false)[]
 ---@return boolean
 local function same(a, b)
   for i = 1, math.max(#a, #b) do

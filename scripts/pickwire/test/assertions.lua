@@ -90,9 +90,8 @@ end
 ---@param tolerance? number|string 1e-6 by default.
 ---@param note? string
 function assertions.near(got, want, tolerance, note)
-  if type(tolerance) ~= "number" then
-    tolerance, note = 1e-6, tolerance or note
-  end
+  if type(tolerance) == "string" then return assertions.near(got, want, nil, tolerance) end
+  tolerance = tolerance or 1e-6
   if not matches(got, want, tolerance, {}) then
     fail(note, "expected %s within %g, got %s", show(want), tolerance, show(got))
   end

@@ -49,7 +49,7 @@ function bindings.bind(gesture, tag, action, options)
   if type(binding.action) == "function" then
     binding.action = { name = options.label or binding.gesture.name, fn = binding.action, undo = options.undo ~= false }
   elseif type(binding.action) == "string" then
-    actions.get(binding.action)
+    actions.get(binding.action --[[@as string]])
     if options.undo ~= nil then errors.raise "pw.bind: for a named action, give 'undo' to pw.action" end
   else
     errors.raise("pw.bind: the action must be a name or a function, got %s", type(binding.action))

@@ -47,8 +47,8 @@ function keyboard.text(input) send("text", { text = input.text }) end
 
 ---Lets go of every key, as when the window loses the focus.
 function keyboard.abandon()
-  while next(held) do
-    keyboard.key_up { key = next(held) }
+  for key in pairs(held) do
+    keyboard.key_up { key = key }
   end
 end
 

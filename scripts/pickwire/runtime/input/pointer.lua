@@ -12,8 +12,13 @@ local DOUBLE_CLICK_SECONDS = 0.4
 
 local state = hover.state
 
+---@class pw.Press
+---@field e pw.Event
+---@field route pw.Route
+---@field moved? boolean Whether it has gone too far to be a click.
+
 ---The buttons that are down.
----@type table<string, {e: pw.Event, route: pw.Route, moved: boolean?}>
+---@type table<string, pw.Press>
 local presses = {}
 ---@type {e: pw.Event, time: number}?
 local last_click
@@ -37,7 +42,7 @@ end
 
 ---The pressed objects are held, since a drag on them may still end after they have been removed.
 ---@param button string
----@param press? {e: pw.Event, route: pw.Route}
+---@param press? pw.Press
 local function set_press(button, press)
   for _, link in ipairs(press and press.route or {}) do
     route.hold(link.object, 1)

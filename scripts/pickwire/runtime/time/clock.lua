@@ -10,10 +10,9 @@ local early = {}
 
 ---A moment `delay` from now. The time stands still between frames, which may be far apart, so a moment set there
 ---is moved when the next frame shows how long the pause was.
----@generic T: table
----@param moment T Gets the field `time`.
+---@param moment table Gets the field `time`.
 ---@param delay number
----@return T
+---@return any moment
 function clock.set(moment, delay)
   moment.time = clock.now + delay
   if not in_frame then early[#early + 1] = moment end
