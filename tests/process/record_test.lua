@@ -9,7 +9,8 @@ if Display.missing() then return end
 local SCENE = [[
 local pw = require "pickwire"
 pw.window.width, pw.window.height = 400, 300
-local tile = pw.add { mesh = "rect", space = "screen", position = { 100, 100 }, scale = 40, color = "red", draggable = true }
+local tile = pw.add { mesh = "rect", space = "screen", position = { 100, 100 }, scale = 40, color = "red" }
+tile.draggable = true
 local typed, clicks = "", 0
 pw.on("text", function(e) typed = typed .. e.text end)
 pw.bind("shift+right_click", function() clicks = clicks + 1 end)
