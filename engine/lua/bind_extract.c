@@ -1,5 +1,4 @@
 // mesh:extract, which makes a Mesh of some of another's elements.
-#include "base/hash.h"
 #include "geometry/extract.h"
 #include "lua/check.h"
 #include "lua/core.h"
@@ -29,16 +28,6 @@ static void check_elements(lua_State *L, int list, size_t count, const PwMeshDat
     }
 }
 
-// Equal shapes give equal fingerprints, so a reload that extracts the same again keeps the Mesh.
-static uint64_t fingerprint(const PwMeshData *data, PwExtract kind) {
-    uint64_t hash = pw_hash_bytes(kind, &data->origin, sizeof data->origin);
-    hash = pw_hash_bytes(hash, data->positions, data->vertex_count * sizeof *data->positions);
-    if (data->exact) hash = pw_hash_bytes(hash, data->exact, data->vertex_count * sizeof *data->exact);
-    const PwIndexLists *lists = kind == PW_EXTRACT_FACES ? &data->faces : &data->lines;
-    if (lists->starts) hash = pw_hash_bytes(hash, lists->starts, lists->count * sizeof *lists->starts);
-    return pw_hash_bytes(hash, lists->indices, pw_lists_total(lists) * sizeof *lists->indices);
-}
-
 // mesh:extract{faces = {...}} or {edges = {{a, b}, ...}} or {vertices = {...}} -> Mesh
 static int l_extract(lua_State *L) {
     static const char *const keys[] = {"faces", "edges", "vertices", NULL};
@@ -60,9 +49,8 @@ static int l_extract(lua_State *L) {
     PwError err = {0};
     if (!pw_mesh_data_extract(&part, &mesh->geometry->data, kind, indices, count, &err))
         pw_lua_raise(L, "%s", err.message);
-    uint64_t source = fingerprint(&part, kind);
     PwGeometry *geometry = pw_geometry_new(&part);
-    pw_lua_push_new_mesh(L, geometry, source);
+    pw_lua_push_script_mesh(L, geometry);
     pw_release(geometry);
     return 1;
 }
