@@ -48,6 +48,16 @@ local PRIORITY = -0.5 -- While it measures, clicks do not select.
 local Measurer = {}
 Measurer.__index = Measurer
 
+---@param object pw.Object
+---@param position pw.Vec3 In the world.
+---@param snapped? "vertex"|"edge"
+---@return pw.Anchor
+local function anchor_on(object, position, snapped)
+  local ok, point = pcall(object.to_local, object, position)
+  -- A flat shape may be scaled to no thickness, and then has no space of its own to keep the point in.
+  return { object = object, point = ok and point or nil, fixed = position, snapped = snapped }
+end
+
 ---@param x number
 ---@param y number
 ---@param ctrl boolean
@@ -58,10 +68,7 @@ function Measurer:anchor_at(x, y, ctrl)
   local edge = snaps and not vertex and view.snap(x, y, "edge", EDGE_RADIUS)
   local hit = vertex or edge or view.pick(x, y, {})
   if not hit or view.is_on_screen(hit.object) then return nil end
-  local snapped = vertex and "vertex" or edge and "edge" or nil
-  local ok, point = pcall(hit.object.to_local, hit.object, hit.position)
-  -- A flat shape may be scaled to no thickness, and then has no space of its own to keep the point in.
-  return { object = hit.object, point = ok and point or nil, fixed = hit.position, snapped = snapped }
+  return anchor_on(hit.object, hit.position, vertex and "vertex" or edge and "edge" or nil)
 end
 
 ---@param anchors pw.Anchor[]
@@ -102,6 +109,34 @@ end
 ---@param done pw.Anchor[][]
 function Measurer:set_done(done) pw.run("measure:set", { done = done }) end
 
+---@param anchors pw.Anchor[]
+function Measurer:append(anchors) self:set_done(table.move(self.done, 1, #self.done, 1, { [#self.done + 1] = anchors })) end
+
+---@param object pw.Object
+---@param points pw.Vector[]
+function Measurer:add(object, points)
+  if getmetatable(object) ~= "pw.Object" or type(points) ~= "table" or #points < 2 or #points > 3 then
+    error("measure.add takes an object and a list of two or three points", 2)
+  end
+  local anchors = {}
+  for i, point in ipairs(points) do
+    anchors[i] = anchor_on(object, pw.vec3(point))
+  end
+  self:append(anchors)
+end
+
+---@param place integer In what `list` returns, which leaves out those on removed objects.
+function Measurer:remove(place)
+  local kept, shown = {}, 0
+  for _, anchors in ipairs(self.done) do
+    local is_shown = locate(anchors) ~= nil
+    if is_shown then shown = shown + 1 end
+    if not is_shown or shown ~= place then kept[#kept + 1] = anchors end
+  end
+  if #kept == #self.done then error(("measure.remove: there is no measurement %s"):format(place), 2) end
+  self:set_done(kept)
+end
+
 ---@param e pw.Event
 function Measurer:click(e)
   local pending = locate(self.pending) and self.pending or {}
@@ -109,7 +144,7 @@ function Measurer:click(e)
   self.pending = pending
   if #pending < POINTS[self.settings.mode] then return end
   self.pending = {}
-  self:set_done(table.move(self.done, 1, #self.done, 1, { [#self.done + 1] = pending }))
+  self:append(pending)
   pw.emit("measure:done", self:evaluate(locate(pending) --[[@as pw.Vec3[] ]]))
 end
 
@@ -184,6 +219,8 @@ end
 ---@field color any
 ---@field keys boolean
 ---@field list fun(): pw.Measurement[] The finished measurements, as they are now.
+---@field add fun(object: pw.Object, points: pw.Vector[]) Two or three points in the world, which stay on the object.
+---@field remove fun(place: integer) By its place in `list()`.
 ---@field clear fun()
 
 ---@type fun(settings?: table): pw.MeasureTool
@@ -203,6 +240,8 @@ return tool("pickwire.measure", SETTINGS, function(scope, settings)
     e:stop()
   end, { phase = "first" })
   local functions = { list = function() return self:list() end }
+  function functions.add(object, points) return self:add(object, points) end
+  function functions.remove(place) return self:remove(place) end
   function functions.clear()
     self.pending = {}
     if self.done[1] then self:set_done {} end

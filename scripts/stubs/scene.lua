@@ -13,6 +13,7 @@
 ---@field set fun(self: pw.Object, props: pw.Props): pw.Object Changes all of them or, on an error, none.
 ---@field remove fun(self: pw.Object) With its children.
 ---@field clone fun(self: pw.Object, props?: pw.Props): pw.Object With its children and a copy of its data.
+---@field reparent fun(self: pw.Object, parent: pw.Object?): pw.Object It stays where it is in the world.
 ---@field bounds fun(self: pw.Object): pw.Vec3, pw.Vec3 The least and the greatest corner in the world.
 ---@field to_world fun(self: pw.Object, point: pw.Vector): pw.Vec3
 ---@field to_local fun(self: pw.Object, point: pw.Vector): pw.Vec3
@@ -76,6 +77,8 @@
 ---@field set_face_data fun(self: pw.Mesh, name: string, faces: integer|integer[], value: number?)
 ---@field face_data_names fun(self: pw.Mesh): string[]
 ---@field faces_by_data fun(self: pw.Mesh, name: string): table<number, integer[]> The faces with each value but 0.
+---@field tally fun(self: pw.Mesh, name: string): table<number, {faces: integer, area: number}?> For each value but 0.
+---@field flood fun(self: pw.Mesh, face: integer, limits?: {crease?: number, spread?: number, same?: string}): integer[]
 ---@field extract fun(self: pw.Mesh, elements: {faces?: integer[], edges?: integer[][], vertices?: integer[]}): pw.Mesh
 ---@field defects fun(self: pw.Mesh): {borders: integer[][], non_manifold: integer[][], flipped: integer[]}
 

@@ -67,13 +67,19 @@ static bool parse_property(Parser *p) {
     return true;
 }
 
+static void parse_comment(Parser *p) {
+    const char *word = next_word(p);
+    if (is(word, "TextureFile") && !p->header->texture) p->header->texture = p->rest + strspn(p->rest, " \t");
+    if (!is(word, PW_PLY_DATA_WORD)) return;
+    for (const char *c = next_word(p); *c; c++) pw_array_push(&p->header->data, *c);
+}
+
 // Other lines are passed over: old exporters write remarks with no keyword.
 static bool parse_line(Parser *p, const char *keyword) {
     if (is(keyword, "format")) return parse_format(p);
     if (is(keyword, "element")) return parse_element(p);
     if (is(keyword, "property")) return parse_property(p);
-    if (is(keyword, "comment") && is(next_word(p), "TextureFile") && !p->header->texture)
-        p->header->texture = p->rest + strspn(p->rest, " \t");
+    if (is(keyword, "comment")) parse_comment(p);
     return true;
 }
 
@@ -132,5 +138,6 @@ bool pw_ply_read_header(const PwSource *source, PwPlyHeader *header) {
 void pw_ply_free_header(PwPlyHeader *header) {
     for (size_t i = 0; i < header->elements.count; i++) free(header->elements.items[i].properties.items);
     free(header->elements.items);
+    free(header->data.items);
     free(header->text);
 }

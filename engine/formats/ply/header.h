@@ -4,7 +4,9 @@
 #include "formats/read/source.h"
 
 #define PW_MAX_PLY_HEADER (1U << 20)
-#define PW_MAX_PLY_PROPERTIES 1024U // In one element.
+#define PW_MAX_PLY_DATA (PW_MAX_PLY_HEADER / 2)
+#define PW_PLY_DATA_WORD "pickwire_data" // Starts each comment that holds a piece of the model's data.
+#define PW_MAX_PLY_PROPERTIES 1024U      // In one element.
 
 typedef enum PwPlyFormat { PW_PLY_ASCII, PW_PLY_LITTLE_ENDIAN, PW_PLY_BIG_ENDIAN } PwPlyFormat;
 
@@ -40,6 +42,7 @@ typedef struct PwPlyHeader {
     PwPlyFormat format;
     PW_ARRAY(PwPlyElement) elements;
     const char *texture; // A file name, or NULL.
+    PW_ARRAY(char) data; // The pieces of data, joined and still escaped. No zero ends it.
     uint64_t size;
     char *text; // Holds the names.
 } PwPlyHeader;

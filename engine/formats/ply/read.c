@@ -147,7 +147,11 @@ static bool finish(Ply *ply, PwReader *reader) {
     PwLook look = pw_look_default();
     if (ply->header.texture && data->uvs)
         look.image = pw_reader_image_file(reader, ply->source->path, ply->header.texture, (PwWrap[2]){0});
-    return pw_reader_add_only_part(reader, data, look);
+    if (!pw_reader_add_only_part(reader, data, look)) return false;
+    if (ply->header.data.count && reader->model->nodes.count)
+        reader->model->nodes.items[0].extras =
+            pw_unescape(pw_text_copy(ply->header.data.items, ply->header.data.count));
+    return true;
 }
 
 bool pw_read_ply(PwReader *reader) {

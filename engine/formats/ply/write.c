@@ -7,6 +7,8 @@
 #include <float.h>
 #include <strings.h>
 
+enum { DATA_PIECE = 200 }; // Other programs read a header's lines into small buffers.
+
 typedef struct Ply {
     FILE *file;
     PwFlat flat;
@@ -14,6 +16,7 @@ typedef struct Ply {
     uint64_t segments;
     PwInterner columns;       // The names of the face data of all parts,
     PW_ARRAY(PwScalar) types; // and the smallest type that holds each exactly.
+    char *data;               // The model's, escaped; NULL if it has none.
     PW_ARRAY(char) pending;
 } Ply;
 
@@ -71,6 +74,13 @@ static bool survey(Ply *ply, PwError *err) {
     return ply->segments <= PW_MAX_ELEMENTS || pw_fail(err, "there are over %u line segments", PW_MAX_ELEMENTS);
 }
 
+static bool find_data(Ply *ply, const PwModel *model, PwError *err) {
+    for (size_t i = 0; i < model->nodes.count && !ply->data; i++)
+        if (model->nodes.items[i].extras) ply->data = pw_escape(model->nodes.items[i].extras, false);
+    return !ply->data || strlen(ply->data) <= PW_MAX_PLY_DATA ||
+           pw_fail(err, "the data takes over %u bytes, which is too much for a PLY header", PW_MAX_PLY_DATA);
+}
+
 // Whether a reader would take the name for a colour's channel.
 static bool is_reserved(const char *name) {
     static const char *const reserved[] = {"red", "green", "blue", "alpha",          "r",
@@ -87,8 +97,10 @@ static void write_header(const Ply *ply) {
     FILE *file = ply->file;
     const char *position = types[ply->flat.needs_doubles ? PW_F64 : PW_F32],
                *length = ply->long_lists ? "int" : "uchar";
-    fprintf(file, "ply\nformat binary_little_endian 1.0\ncomment Written by Pickwire\nelement vertex %u\n",
-            ply->flat.vertex_count);
+    fprintf(file, "ply\nformat binary_little_endian 1.0\ncomment Written by Pickwire\n");
+    for (size_t at = 0, size = ply->data ? strlen(ply->data) : 0; at < size; at += DATA_PIECE)
+        fprintf(file, "comment " PW_PLY_DATA_WORD " %.*s\n", DATA_PIECE, ply->data + at);
+    fprintf(file, "element vertex %u\n", ply->flat.vertex_count);
     fprintf(file, "property %s x\nproperty %s y\nproperty %s z\n", position, position, position);
     if (ply->normals) fputs("property float nx\nproperty float ny\nproperty float nz\n", file);
     if (ply->vertex_uvs) fputs("property float s\nproperty float t\n", file);
@@ -172,13 +184,14 @@ static void write_body(Ply *ply) {
 
 bool pw_write_ply(FILE *file, const PwModel *model, PwError *err) {
     Ply ply = {.file = file};
-    bool ok = pw_flatten(&ply.flat, model, err) && survey(&ply, err);
+    bool ok = find_data(&ply, model, err) && pw_flatten(&ply.flat, model, err) && survey(&ply, err);
     if (ok) {
         write_header(&ply);
         write_body(&ply);
     }
     pw_flat_free(&ply.flat);
     pw_interner_free(&ply.columns);
+    free(ply.data);
     free(ply.types.items);
     free(ply.pending.items);
     return ok;

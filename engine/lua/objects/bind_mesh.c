@@ -1,5 +1,5 @@
 // A Mesh's fields and methods. Scripts count vertices and faces from 1, in the file's own numbers.
-#include "geometry/topology.h"
+#include "geometry/region.h"
 #include "lua/meshes.h"
 #include "lua/objects/boxes.h"
 #include "lua/objects/convert.h"
@@ -212,6 +212,17 @@ static int l_set_face_data(lua_State *L) {
     return 0;
 }
 
+// Pushes the table that the one on top of the stack holds for `value`, which is made if there is none.
+static void push_entry(lua_State *L, double value) {
+    push_label(L, value);
+    if (lua_rawget(L, -2) != LUA_TNIL) return;
+    lua_pop(L, 1);
+    lua_newtable(L);
+    push_label(L, value);
+    lua_pushvalue(L, -2);
+    lua_rawset(L, -4);
+}
+
 // mesh:faces_by_data(name) -> for each value but 0, the list of the faces that have it
 static int l_faces_by_data(lua_State *L) {
     const PwMesh *mesh = pw_lua_check_mesh(L, 1);
@@ -222,19 +233,63 @@ static int l_faces_by_data(lua_State *L) {
     lua_newtable(L);
     for (uint32_t face = 0; column && face < geometry->data.faces.count; face++) {
         if (column->values[face] == 0 || isnan(column->values[face])) continue;
-        push_label(L, column->values[face]);
-        if (lua_rawget(L, -2) == LUA_TNIL) {
-            lua_pop(L, 1);
-            lua_newtable(L);
-            push_label(L, column->values[face]);
-            lua_pushvalue(L, -2);
-            lua_rawset(L, -4);
-        }
+        push_entry(L, column->values[face]);
         lua_pushinteger(L, number_of(&geometry->data, FACE, face));
         lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
         lua_pop(L, 1);
     }
     return 1;
+}
+
+// mesh:tally(name) -> for each value but 0, {faces =, area =}
+static int l_tally(lua_State *L) {
+    const PwMesh *mesh = pw_lua_check_mesh(L, 1);
+    const char *name = check_column_name(L);
+    lua_settop(L, 2);
+    PwGeometry *geometry = *pw_lua_new_owner(L) = pw_retain(mesh->geometry);
+    const PwFaceData *column = pw_mesh_face_data(&(PwMesh){.geometry = geometry}, name);
+    lua_newtable(L);
+    for (uint32_t first = 0, end; column && first < geometry->data.faces.count; first = end) {
+        double value = column->values[first], area = 0;
+        for (end = first + 1; end < geometry->data.faces.count && column->values[end] == value;) end++;
+        if (value == 0 || isnan(value)) continue;
+        for (uint32_t face = first; face < end; face++) area += pw_face_area(geometry, face);
+        push_entry(L, value);
+        lua_getfield(L, -1, "faces");
+        lua_getfield(L, -2, "area");
+        lua_pushnumber(L, lua_tonumber(L, -1) + area);
+        lua_setfield(L, -4, "area");
+        lua_pushinteger(L, lua_tointeger(L, -2) + (end - first));
+        lua_setfield(L, -4, "faces");
+        lua_pop(L, 3);
+    }
+    return 1;
+}
+
+static double check_angle(lua_State *L, int index, const char *what) {
+    double degrees = lua_isnil(L, index) ? 180 : pw_lua_check_number(L, index, what);
+    if (degrees < 0 || degrees > 180) pw_lua_raise(L, "%s must be from 0 to 180 degrees, not %g", what, degrees);
+    return degrees;
+}
+
+// mesh:flood(face[, {crease =, spread =, same =}]) -> faces
+static int l_flood(lua_State *L) {
+    static const char *const keys[] = {"crease", "spread", "same", NULL};
+    lua_settop(L, 3);
+    int options = pw_lua_unpack_options(L, 3, "mesh:flood", keys);
+    PwFloodLimits limits = {.crease = check_angle(L, options, "crease"),
+                            .spread = check_angle(L, options + 1, "spread")};
+    const char *name = lua_isnil(L, options + 2) ? NULL : pw_lua_check_string(L, options + 2, "same", NULL);
+    lua_newtable(L);
+    const PwMesh *mesh = pw_lua_check_mesh(L, 1);
+    uint32_t first = check_element(L, 2, &mesh->geometry->data, FACE);
+    const PwFaceData *column = name ? pw_mesh_face_data(mesh, name) : NULL;
+    limits.values = column ? column->values : NULL;
+    PwSlots *list = &pw_lua_objects(L)->list;
+    PwIndices faces = {list->items, 0, list->capacity};
+    pw_flood_faces(mesh->geometry, first, &limits, &faces);
+    *list = (PwSlots){faces.items, faces.count, faces.capacity};
+    return fill(L, &mesh->geometry->data, FACE, faces.items, faces.count);
 }
 
 static int l_face_data_names(lua_State *L) {
@@ -288,6 +343,8 @@ void pw_open_mesh(lua_State *L) {
                                        {"set_face_data", l_set_face_data},
                                        {"faces_by_data", l_faces_by_data},
                                        {"face_data_names", l_face_data_names},
+                                       {"tally", l_tally},
+                                       {"flood", l_flood},
                                        {NULL, NULL}};
     static const luaL_Reg functions[] = {
         {"__index", l_index}, {"__newindex", l_newindex}, {"__tostring", l_tostring}, {NULL, NULL}};

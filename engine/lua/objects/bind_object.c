@@ -207,6 +207,28 @@ static int l_to_local(lua_State *L) {
     return 1;
 }
 
+// obj:reparent(parent or nil) -> obj
+static int l_reparent(lua_State *L) {
+    lua_settop(L, 2);
+    PwTransform placed = pw_scene_world(pw_lua_scene(L), pw_lua_check_object(L, 1));
+    if (!lua_isnil(L, 2)) {
+        PwTransform parent = pw_scene_world(pw_lua_scene(L), pw_lua_check_object(L, 2)), inverse;
+        if (!pw_transform_invert(&parent, &inverse)) pw_lua_raise(L, "nothing keeps its place under a scale of 0");
+        placed.shift = pw_sub(placed.shift, parent.shift); // Exact for neighbours far from the origin.
+        inverse.shift = pw_vec3(0, 0, 0);
+        placed = pw_transform_compose(&inverse, &placed);
+    }
+    static const char *const names[] = {"position", "rotation", "scale"};
+    PwVec3 values[3];
+    pw_transform_split(&placed, &values[0], &values[1], &values[2]);
+    lua_setfield(L, 1, "parent");
+    for (int i = 0; i < 3; i++) {
+        pw_lua_push_vec3(L, values[i]);
+        lua_setfield(L, 1, names[i]);
+    }
+    return 1;
+}
+
 static int l_has_tag(lua_State *L) {
     const PwTags *tags = pw_props(pw_lua_document(L), self(L))->tags;
     size_t length;
@@ -262,9 +284,15 @@ static int reference(lua_State *L) {
 }
 
 void pw_open_object(lua_State *L) {
-    static const luaL_Reg methods[] = {
-        {"set", l_set},           {"remove", l_remove},   {"bounds", l_bounds},         {"to_world", l_to_world},
-        {"to_local", l_to_local}, {"has_tag", l_has_tag}, {"properties", l_properties}, {NULL, NULL}};
+    static const luaL_Reg methods[] = {{"set", l_set},
+                                       {"remove", l_remove},
+                                       {"bounds", l_bounds},
+                                       {"to_world", l_to_world},
+                                       {"to_local", l_to_local},
+                                       {"has_tag", l_has_tag},
+                                       {"properties", l_properties},
+                                       {"reparent", l_reparent},
+                                       {NULL, NULL}};
     static const luaL_Reg functions[] = {
         {"__index", l_index}, {"__newindex", l_newindex}, {"__tostring", l_tostring}, {NULL, NULL}};
     PwLuaObjects *objects = pw_lua_objects(L);

@@ -85,6 +85,18 @@ local function member_names(state, value)
   return names, keys
 end
 
+---Long lists are mostly of integers, such as face numbers, and those need no step of their own.
+---@param list any
+---@param count integer
+---@return boolean
+local function is_all_integers(list, count)
+  local number_type = math.type
+  for i = 1, count do
+    if number_type(list[i]) ~= "integer" then return false end
+  end
+  return type(list) == "table"
+end
+
 local write
 
 ---@param state pw.JsonEncoding
@@ -101,7 +113,9 @@ local function write_members(state, value, is_list)
   local gap = broken and "\n" .. state.indent:rep(depth) or ""
   local comma = broken and "," .. gap or state.indent and ", " or ","
   out[#out + 1] = (is_list and "[" or "{") .. gap
-  for i = 1, count do
+  local is_plain = is_list and is_all_integers(value, count)
+  if is_plain then out[#out + 1] = table.concat(value, comma, 1, count) end
+  for i = 1, is_plain and 0 or count do
     if i > 1 then out[#out + 1] = comma end
     state.keys[depth] = names and keys[names[i]] or i
     if names then out[#out + 1] = quote(state, names[i]) .. (state.indent and ": " or ":") end

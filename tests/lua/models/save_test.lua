@@ -201,3 +201,18 @@ t.case("a mirrored object keeps its outside in every format", function()
     t.ok(pw.raycast({ 3.1, 0.2, 5 }, { 0, 0, -1 }).front, ending)
   end
 end)
+
+t.case("a PLY file carries the data that it is given, and no other", function()
+  local path, box = t.folder() .. "/noted.ply", pw.add { mesh = "box", data = { private = true } }
+  local data = { name = "end_header\nSäntis 100%", long = ("a b "):rep(400), at = { 0.1, 2, 3 } }
+  pw.save(path, box, { data = data })
+  t.equal(pw.load(path).data, data)
+  for line in t.read(path):match("^(.-)\nend_header\n"):gmatch "[^\n]+" do
+    t.ok(#line < 256)
+  end
+  t.raises(function() pw.save(path, box, { data = { ("x"):rep(600000) } }) end, "too much for a PLY header")
+  t.equal(pw.load(path).data, data)
+  t.raises(function() pw.save(t.folder() .. "/a.stl", box, { data = data }) end, "only a .ply")
+  pw.save(path, box)
+  t.equal(pw.load(path).data, nil)
+end)

@@ -198,3 +198,23 @@ t.case("text is measured in points", function()
   t.ok(pw.measure_text "iiii" < pw.measure_text "MMMM")
   t.raises(function() pw.measure_text("x", { size = 3 }) end, "did you mean 'font_size'")
 end)
+
+t.case("reparent leaves an object where it is, and is undone", function()
+  local from = pw.add { position = { 1, 2, 3 }, rotation = { 10, 20, 30 }, scale = 2 }
+  local to = pw.add { position = { -4, 0, 1 }, rotation = { 0, 75, 0 }, scale = -0.5 }
+  local box = pw.add { parent = from, mesh = "box", position = { 1, 0, 2 }, rotation = 40, scale = { 1, 2, 3 } }
+  local function corners() return { box:to_world { 1, 0, 0 }, box:to_world { 0, 1, 0 }, box:to_world { 1, 1, 1 } } end
+  local before = corners()
+  pw.action("move", function(e) box:reparent(e.to) end)
+  for _, e in ipairs { { to = to }, {} } do
+    pw.run("move", e)
+    t.ok(box.parent == e.to)
+    t.near(corners(), before, 1e-9)
+  end
+  pw.undo()
+  pw.undo()
+  t.equal({ box.parent, box.position }, { from, { 1, 0, 2 } })
+  t.raises(function() from:reparent(box) end, "parent")
+  t.raises(function() box:reparent(pw.add { scale = 0 }) end, "scale of 0")
+  t.near(corners(), before, 1e-9)
+end)

@@ -58,3 +58,17 @@ t.case("clicks select only while it is off", function()
   t.click(700, 300)
   t.equal(pw.selection:list(), { triangle })
 end)
+
+t.case("a script adds and removes measurements", function()
+  local measure, box = require "pickwire.measure" { mode = "off" }, pw.add { mesh = "box" }
+  measure.add(box, { { 0, 0, 0 }, { 3, 4, 0 } })
+  measure.add(box, { { 1, 0, 0 }, { 0, 0, 0 }, { 0, 1, 0 } })
+  box.scale = 2
+  t.near({ measure.list()[1].value, measure.list()[2].value }, { 10, 90 })
+  measure.remove(1)
+  t.equal({ #measure.list(), measure.list()[1].kind }, { 1, "angle" })
+  pw.undo()
+  t.equal(#measure.list(), 2)
+  t.raises(function() measure.remove(3) end, "no measurement 3")
+  t.raises(function() measure.add(box, { { 0, 0, 0 } }) end, "two or three points")
+end)

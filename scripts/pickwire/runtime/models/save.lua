@@ -86,8 +86,13 @@ end
 
 ---@param file string
 ---@param root? pw.Object
-function save.save(file, root)
+---@param options? {data?: table} What a PLY file carries in its header, and gives its model as `data`.
+function save.save(file, root, options)
   local absolute = core.resolve(file)
+  local data = arguments.options(options, { data = "table" }, "pw.save").data
+  if data and path.extension(absolute) ~= "ply" then
+    errors.raise "pw.save: only a .ply file takes the option 'data'"
+  end
   if root ~= nil then arguments.object(root, "pw.save: the root") end
   local objects, places = list_objects(root)
   local is_scene = path.extension(absolute) == "glb"
@@ -97,7 +102,7 @@ function save.save(file, root)
     parents[i] = places[object.parent] or 0
     names[i] = (not is_scene or values.is_plain_text(name)) and name or nil
   end
-  local extras = is_scene and extras_for(objects, places) or {}
+  local extras = is_scene and extras_for(objects, places) or { data and json.encode(data) }
   local problem = core.write_model(absolute, objects, parents, names, extras, root ~= nil)
   if problem then errors.raise("%s", problem) end
   core.wrote(absolute)
