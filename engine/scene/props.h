@@ -83,7 +83,7 @@ typedef struct PwProps {
     PwClip *clip;
     PwUniforms *uniforms;
     PwShared *data, *tooltip; // Values of the script's own.
-    uint8_t draggable;
+    uint8_t draggable, cursor;
 } PwProps;
 
 // Both come from the property table.

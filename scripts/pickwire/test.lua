@@ -2,6 +2,7 @@
 local arguments = require "pickwire.runtime.arguments"
 local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
+local files = require "pickwire.runtime.files"
 local path = require "pickwire.runtime.path"
 local pw = require "pickwire"
 local route = require "pickwire.runtime.input.route"
@@ -20,7 +21,7 @@ local passed, failed = 0, 0
 ---@type string[]
 local temporary = {}
 ---@type string?
-local scene_file
+local scene_file, state_folder
 ---@type integer? The count of frames when the scene was last replaced without one being drawn.
 local replaced_at
 
@@ -48,7 +49,7 @@ function t.case(name, fn)
   arguments.check(fn, "function", "t.case: the test")
   judge("before the case '" .. name .. "'")
   script.reset()
-  scene_file = nil
+  scene_file, state_folder = nil, nil
   local ok, failure = errors.try(fn)
   if judge(name, not ok and failure or nil) then
     passed = passed + 1
@@ -115,6 +116,11 @@ function t.folder()
   return name .. ".d"
 end
 
+function files.state_stand_in()
+  state_folder = state_folder or t.folder()
+  return state_folder
+end
+
 ---Writes a file as an editor would, with the folders that lead to it.
 ---@param file string
 ---@param text string
@@ -171,7 +177,7 @@ function t.finish(file)
     remove_tree(name .. ".d")
     os.remove(name)
   end
-  passed, failed, temporary, scene_file = 0, 0, {}, nil
+  passed, failed, temporary, scene_file, state_folder = 0, 0, {}, nil, nil
 end
 
 return setmetatable(t, { __index = function(_, name) arguments.unknown("function of pickwire.test", name, t) end })

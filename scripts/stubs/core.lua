@@ -77,6 +77,7 @@
 --- Files and processes. Those that can fail return nil and a message.
 ---@field depend fun(path: string)
 ---@field list fun(folder: string): any, any
+---@field lock fun(path: string): any, any
 ---@field make_folder fun(path: string): any, any
 ---@field observe_files fun(on_depend: function, on_wrote: function)
 ---@field read fun(path: string): any, any

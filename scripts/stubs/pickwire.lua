@@ -165,6 +165,7 @@ pw.files = {}
 pw.files.stat = require("pickwire.runtime.files").stat
 pw.files.list = require("pickwire.runtime.files").list
 pw.files.mkdir = require("pickwire.runtime.files").mkdir
+pw.files.lock = require("pickwire.runtime.files").lock
 pw.files.remove = require("pickwire.runtime.files").remove
 pw.files.state_folder = require("pickwire.runtime.files").state_folder
 

@@ -95,6 +95,8 @@
 ---@field tooltip? string|(fun(hit: pw.Hit): string?)
 ---Lets the pointer move the object: across the view, along an axis or in a plane.
 ---@field draggable? false|true|"x"|"y"|"z"|"xy"|"xz"|"yz"
+---The pointer's shape over the object and its children, in place of the window's.
+---@field cursor? "auto"|"arrow"|"hand"|"crosshair"|"text"|"move"|"resize_x"|"resize_y"|"none"
 ---Marks a preview or a handle: undo and pw.save pass it by.
 ---@field transient? boolean
 ---Marks part of a tool: transient, and left out of lists, counts, bounds and framing too.
@@ -194,6 +196,8 @@
 ---@field tooltip string|(fun(hit: pw.Hit): string?)
 ---Lets the pointer move the object: across the view, along an axis or in a plane.
 ---@field draggable false|true|"x"|"y"|"z"|"xy"|"xz"|"yz"
+---The pointer's shape over the object and its children, in place of the window's.
+---@field cursor "auto"|"arrow"|"hand"|"crosshair"|"text"|"move"|"resize_x"|"resize_y"|"none"
 ---Marks a preview or a handle: undo and pw.save pass it by.
 ---@field transient boolean
 ---Marks part of a tool: transient, and left out of lists, counts, bounds and framing too.

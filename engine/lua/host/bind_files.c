@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 
 static uv_loop_t *loop_of(lua_State *L) { return &pw_lua_context(L)->events->loop; }
@@ -109,6 +110,29 @@ static int l_make_folder(lua_State *L) {
     return 1;
 }
 
+static int close_lock(lua_State *L) {
+    luaL_Stream *stream = lua_touserdata(L, 1);
+    return luaL_fileresult(L, fclose(stream->f) == 0, NULL);
+}
+
+// core.lock(path) -> a file handle that holds the lock until it is closed; or false, if another handle holds it
+static int l_lock(lua_State *L) {
+    const char *path = pw_lua_check_path(L, 1);
+    luaL_Stream *stream = lua_newuserdatauv(L, sizeof *stream, 0);
+    stream->closef = NULL;
+    luaL_setmetatable(L, LUA_FILEHANDLE);
+    stream->f = fopen(path, "ae"); // Closed on exec, or a child would keep the lock after a crash.
+    if (!stream->f) return refuse(L, "lock", path, uv_translate_sys_error(errno));
+    stream->closef = close_lock;
+    if (flock(fileno(stream->f), LOCK_EX | LOCK_NB) == 0) return 1;
+    int cause = errno;
+    (void)fclose(stream->f);
+    stream->closef = NULL;
+    if (cause != EWOULDBLOCK) return refuse(L, "lock", path, uv_translate_sys_error(cause));
+    lua_pushboolean(L, false);
+    return 1;
+}
+
 void pw_open_files(lua_State *L) {
     static const luaL_Reg functions[] = {{"read", l_read},
                                          {"write", l_write},
@@ -117,6 +141,7 @@ void pw_open_files(lua_State *L) {
                                          {"list", l_list},
                                          {"read_link", l_read_link},
                                          {"make_folder", l_make_folder},
+                                         {"lock", l_lock},
                                          {0}};
     luaL_setfuncs(L, functions, 0);
 }

@@ -84,6 +84,25 @@ function files.remove(file)
   return true
 end
 
+local locks = {} ---@type table<file*, true> Held here, so that only a release or the program's end frees one.
+
+---Takes a lock that lasts until it is released or the program ends, however that happens. The file is made if missing.
+---@param file string
+---@return fun()? release Nil if the lock is taken.
+function files.lock(file)
+  local handle, problem = core.lock(file)
+  if handle == false then return nil end
+  locks[or_raise(handle, problem)] = true
+  return function()
+    if locks[handle] then handle:close() end
+    locks[handle] = nil
+  end
+end
+
+---Gives the folder that stands in for the user's state folder, while tests run.
+---@type (fun(): string)?
+files.state_stand_in = nil
+
 ---A folder of the user's in which an app can keep things between runs. It is made if it is missing.
 ---@param app string
 ---@return string
@@ -91,7 +110,7 @@ function files.state_folder(app)
   if not arguments.text(app, "the app's name"):find "^[^/.][^/]*$" then
     errors.raise("'%s' cannot name a folder", app)
   end
-  local root = os.getenv "XDG_STATE_HOME" or ""
+  local root = files.state_stand_in and files.state_stand_in() or os.getenv "XDG_STATE_HOME" or ""
   if not root:find "^/" then root = or_raise(os.getenv "HOME", "HOME is not set") .. "/.local/state" end
   local folder = core.resolve(("%s/pickwire/%s"):format(root, app))
   files.mkdir(folder)

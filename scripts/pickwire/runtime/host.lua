@@ -47,6 +47,7 @@ function host.install(pw)
     list = files.list,
     mkdir = files.mkdir,
     remove = files.remove,
+    lock = files.lock,
     state_folder = files.state_folder,
     working_folder = core.working_folder,
   }

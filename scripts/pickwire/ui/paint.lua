@@ -155,6 +155,7 @@ function paint.region(node, name, x, y, width, height, color, radius, handlers)
   if not part then return end
   part.handlers = node.enabled and handlers or nil
   assign(part, "pick", true)
+  assign(part, "cursor", part.handlers and (part.handlers.cursor or part.handlers.click and "hand") or "arrow")
   assign(part, "tooltip", handlers and handlers.tooltip or node.tooltip)
   node.surface.regions[part.object] = part
 end

@@ -25,9 +25,19 @@ local function invites(link)
   return false
 end
 
+---@return string? name That of the nearest hovered object that has one.
+local function own_cursor()
+  for _, link in ipairs(hover.route) do
+    if not link.object.removed and link.object.cursor ~= "auto" then return link.object.cursor end
+  end
+end
+
+local held ---@type string? The pressed object's, which it keeps during a drag.
+
 function cursor.refresh()
-  local wanted = pw.window.cursor
-  if wanted == PLAIN then
+  if not hover.state.dragging then held = own_cursor() end
+  local wanted = held or pw.window.cursor
+  if not held and wanted == PLAIN then
     if hover.state.dragging then return end
     for _, link in ipairs(hover.route) do
       if invites(link) then wanted = "hand" end

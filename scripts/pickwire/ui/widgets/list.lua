@@ -280,7 +280,7 @@ local function define(name, options)
     fills_row = true,
     check = function(given)
       if not given.items then return "it needs 'items'" end
-      if not given.checked ~= not given.on_check then return "'checked' and 'on_check' go together" end
+      if (given.checked == nil) ~= (given.on_check == nil) then return "'checked' and 'on_check' go together" end
       if given.grow == nil then given.grow = not given.rows end
       return given.bind and value.check(given)
     end,

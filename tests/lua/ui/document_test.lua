@@ -1,0 +1,210 @@
+local pw = require "pickwire"
+local t = require "pickwire.test"
+local u = require "pickwire.ui.test"
+
+local APP = [[
+local pw = require "pickwire"
+local ui = require "pickwire.ui"
+local function add(name) pw.add { name = name, tags = { "note" } } end
+pw.state.document = require "pickwire.document" {
+  name = "Notes", extensions = { "notes" }, imports = { "txt" }, path = arg[1],
+  clear = function() for _, note in ipairs(pw.all "note") do note:remove() end end,
+  load = function(path)
+    for name in pw.read(path):gmatch "%S+" do
+      if name == "!" then error "the file is damaged" end
+      add(name)
+    end
+  end,
+  save = function(path)
+    local names = {}
+    for i, note in ipairs(pw.all "note") do names[i] = note.name end
+    if pw.state.full then
+      io.open(path, "w"):close()
+      error "the disk is full"
+    end
+    pw.write(path, table.concat(names, " "))
+  end,
+}
+pw.bind("a", function() add("n" .. #pw.all "note" + 1) end)
+ui.toolbar { ui.button { "File", menu = pw.state.document.menu } }
+pw.on("quit", function(e) -- Stands in for the program's end.
+  pw.state.ended = not e.cancelled
+  e:cancel()
+end, { phase = "last" })
+]]
+
+local function notes()
+  local names = {}
+  for i, note in ipairs(pw.all "note") do
+    names[i] = note.name
+  end
+  return table.concat(names, " ")
+end
+
+local function start(content)
+  local file = t.folder() .. "/work.notes"
+  if content then t.write(file, content) end
+  local script = t.scene(APP, file)
+  t.frame()
+  return file, script
+end
+
+local function crash_and_start(script)
+  t.open(script)
+  t.frame()
+end
+
+t.case("the title shows unsaved changes, and Save As adds the extension", function()
+  local folder = t.folder()
+  t.scene(APP)
+  t.key "a"
+  t.equal(pw.window.title, "Untitled* - Notes")
+  u.click "File"
+  u.click "Save"
+  u.choose_file(folder .. "/plan")
+  t.equal({ t.read(folder .. "/plan.notes"), pw.window.title }, { "n1", "plan.notes - Notes" })
+  t.key "a"
+  t.key "ctrl+z"
+  t.equal(pw.window.title, "plan.notes - Notes")
+end)
+
+t.case("the file named at the start is opened, or made by the first save", function()
+  start "x y"
+  t.equal({ notes(), pw.history.dirty, pw.history.can_undo }, { "x y", false, false })
+  local file = start()
+  t.key "a"
+  t.key "ctrl+s"
+  t.equal(t.read(file), "n1")
+end)
+
+t.case("New asks first, and each answer does as it says", function()
+  local file = start "x"
+  t.key "a"
+  t.key "ctrl+n"
+  t.key "escape"
+  t.equal(notes(), "x n2")
+  t.key "ctrl+n"
+  u.click "Save"
+  t.equal({ notes(), t.read(file), pw.window.title }, { "", "x n2", "Untitled - Notes" })
+  t.key "a"
+  t.drop_files { file }
+  u.click "Don't save"
+  t.equal(notes(), "x n2")
+end)
+
+t.case("a file that cannot be opened costs nothing", function()
+  local file = start "x"
+  t.key "a"
+  t.key "ctrl+o"
+  u.click "Don't save"
+  u.choose_file(t.write(t.folder() .. "/bad.notes", "p q !"))
+  t.ok(u.shows "the file is damaged")
+  u.click "OK"
+  t.equal({ notes(), pw.state.document.path, pw.history.dirty }, { "x n2", file, true })
+  t.key "ctrl+z"
+  t.equal(notes(), "x")
+end)
+
+t.case("an imported file is never saved over", function()
+  start()
+  local import = t.write(t.folder() .. "/list.txt", "p")
+  t.drop_files { import }
+  t.key "a"
+  t.key "ctrl+s"
+  t.key "return"
+  t.equal({ t.read(import), t.read((import:gsub("txt$", "notes"))) }, { "p", "p n2" })
+end)
+
+t.case("Save asks before it replaces another program's changes", function()
+  local file = start "x"
+  t.key "a"
+  t.write(file, "theirs")
+  t.key "ctrl+s"
+  t.equal(t.read(file), "theirs")
+  u.click "Overwrite"
+  t.equal(t.read(file), "x n2")
+end)
+
+t.case("quitting asks, and goes on only once the work is saved or given up", function()
+  local file, script = start "x"
+  t.key "a"
+  t.close()
+  t.close()
+  u.click "Cancel"
+  t.equal({ pw.state.ended, u.names() }, { false, { "File" } })
+  t.wait(2.1)
+  t.close()
+  u.click "Don't save"
+  t.equal({ pw.state.ended, t.read(file) }, { true, "x" })
+  crash_and_start(script)
+  t.equal(u.names(), { "File" })
+end)
+
+t.case("a failed save does not quit", function()
+  start "x"
+  t.key "a"
+  pw.state.full = true
+  t.close()
+  u.click "Save"
+  t.ok(u.shows "the disk is full")
+  t.equal({ pw.state.ended, pw.history.dirty }, { false, true })
+end)
+
+t.case("work is recovered after a crash, and again after a second, until it is saved", function()
+  local file, script = start "x"
+  t.key "a"
+  t.wait(2.1)
+  crash_and_start(script)
+  u.click "Later"
+  for _ = 1, 2 do
+    crash_and_start(script)
+    u.click "Recover"
+    t.equal({ notes(), pw.window.title, t.read(file) }, { "x n2", "work.notes* - Notes", "x" })
+  end
+  t.key "ctrl+s"
+  t.equal(t.read(file), "x n2")
+  crash_and_start(script)
+  t.equal(u.names(), { "File" })
+end)
+
+t.case("an autosave that fails halfway leaves the last copy", function()
+  local _, script = start()
+  t.key "a"
+  t.wait(2.1)
+  pw.state.full = true
+  t.key "a"
+  t.wait(2.1)
+  t.ok(u.shows "recovery copy")
+  crash_and_start(script)
+  u.click "Recover"
+  t.equal(notes(), "n1")
+end)
+
+t.case("the work of a copy that still runs is neither offered nor overwritten", function()
+  local _, script = start()
+  t.key "a"
+  t.wait(2.1)
+  t.scene ""
+  local release = pw.files.lock(pw.files.state_folder "Notes" .. "/recovery/1/lock")
+  crash_and_start(script)
+  t.equal(u.names(), { "File" })
+  t.key "a"
+  t.key "a"
+  t.wait(2.1)
+  t.key "ctrl+n"
+  u.click "Don't save"
+  release()
+  crash_and_start(script)
+  u.click "Recover"
+  t.equal(notes(), "n1")
+end)
+
+t.case("a reload keeps the work and its file, and takes the new code", function()
+  local file = start "x"
+  t.key "a"
+  t.ok(t.edit((APP:gsub('names, " "', 'names, ","'))))
+  t.ok(not t.edit(APP:gsub('names, " "', 'names, ";"') .. "error 'late'"))
+  t.errors()
+  t.key "ctrl+s"
+  t.equal({ notes(), t.read(file) }, { "x n2", "x,n2" })
+end)
