@@ -14,10 +14,12 @@ static void carry_edits(PwDocument *document, PwDocumentMesh *mesh, PwRevision *
     for (PwMapEntry *cell = originals->entries; cell < originals->entries + originals->capacity; cell++) {
         if (cell->key == PW_NO_KEY) continue;
         uint64_t declared = pw_cell_read(document, mesh->mesh, cell->key);
-        if (declared == cell->value)
+        if (declared == cell->value) {
             pw_array_push(&kept, cell->key);
-        else
+        } else {
             pw_revise_cell(revision, mesh->mesh, cell->key);
+            pw_map_remove(&mesh->lifted, cell->key);
+        }
         cell->value = declared;
     }
     for (size_t i = 0; i < kept.count; i++)
@@ -36,6 +38,7 @@ static bool merge_mesh(PwDocument *document, PwDocumentMesh *mesh, PwRevision *r
     } else if (mesh->live_history.replaced || !same_numbering(mesh->mesh->geometry, mesh->live_geometry)) {
         pw_revise_cell(revision, mesh->mesh, PW_WHOLE_MESH);
         pw_map_free(&mesh->live_history.originals);
+        pw_map_free(&mesh->lifted);
     } else {
         carry_edits(document, mesh, revision);
     }
@@ -55,17 +58,12 @@ PwMap pw_merge_meshes(PwDocument *document, PwRevision *revision) {
             pw_map_at(&changed, (uintptr_t)mesh->mesh, true);
         pw_release(mesh->live_geometry);
         mesh->live_geometry = NULL;
-        mesh->staged = false;
         mesh->declared = !mesh->stands_for;
-        if (mesh->stands_for) {
-            // It lingers until Lua collects it, and must not force the mesh that took its place to copy on an edit.
-            if (!mesh->shown_for_good && !mesh->shown_in_passing)
-                pw_mesh_set_geometry(mesh->mesh, pw_document_builtin(document, PW_RECT)->geometry);
-            mesh->stands_for = NULL;
-            pw_release(mesh->mesh);
-        } else {
+        pw_run_unstage_mesh(document, mesh->mesh);
+        if (mesh->declared)
             new->meshes.items[kept++] = mesh->mesh;
-        }
+        else
+            pw_release(mesh->mesh);
     }
     new->meshes.count = kept;
     return changed;

@@ -106,17 +106,40 @@ PwMesh *pw_document_mesh_for_clone(PwDocument *document, PwMesh *of) {
     return pw_document_new_mesh(document, of->geometry, PW_MESH_FILE, untold ? 0 : source);
 }
 
+static void write_cells(const PwDocument *document, PwMesh *mesh, const PwMap *cells) {
+    for (int pass = 0; pass < 2; pass++) // A column can go only when it is all zeros again.
+        for (size_t i = 0; i < cells->capacity; i++)
+            if (pw_cell_exists(mesh, cells->entries[i].key))
+                pw_cell_write(document, mesh, cells->entries[i].key, cells->entries[i].value);
+}
+
+// For as long as the run lasts, the mesh is as it was declared. That costs what the edits did, not a copy.
+static void lift_edits(PwDocument *document, PwDocumentMesh *mesh) {
+    const PwMap *originals = &mesh->history.originals;
+    for (size_t i = 0; i < originals->capacity; i++) {
+        PwCell cell = originals->entries[i].key;
+        if (cell != PW_NO_KEY) pw_map_at(&mesh->lifted, cell, pw_cell_read(document, mesh->mesh, cell));
+    }
+    write_cells(document, mesh->mesh, originals);
+    pw_scene_mesh_edited(document->scene, mesh->mesh);
+    pw_array_push(&document->run->lifted, pw_retain(mesh->mesh));
+}
+
+void pw_document_return_edits(PwDocument *document, PwMesh *of) {
+    write_cells(document, of, &pw_document_mesh(of)->lifted);
+    pw_map_free(&pw_document_mesh(of)->lifted);
+    pw_scene_mesh_edited(document->scene, of);
+}
+
 PwGeometry *pw_document_find_geometry(PwDocument *document, uint64_t source) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the map's values are pointers.
-    const PwDocumentMesh *mesh = (PwDocumentMesh *)(uintptr_t)pw_map_get(&document->sources->meshes, source);
+    PwDocumentMesh *mesh = (PwDocumentMesh *)(uintptr_t)pw_map_get(&document->sources->meshes, source);
     if (!mesh || mesh->pristine) return mesh ? pw_retain(mesh->pristine) : NULL;
     if (mesh->history.declared_edits || mesh->history.replaced) return NULL;
-    // Taking the edits back on a copy is far quicker than reading the file again.
+    if (document->run && mesh->history.originals.count && !mesh->lifted.count) lift_edits(document, mesh);
+    // Outside a run, the edits are taken back on a copy, which is still quicker than reading the file again.
     PwMesh *copy = pw_mesh_new(mesh->mesh->geometry);
-    const PwMap *originals = &mesh->history.originals;
-    for (int pass = 0; pass < 2; pass++) // A column can go only when it is all zeros again.
-        for (const PwMapEntry *cell = originals->entries; cell < originals->entries + originals->capacity; cell++)
-            if (cell->key != PW_NO_KEY) pw_cell_write(document, copy, cell->key, cell->value);
+    if (!mesh->lifted.count) write_cells(document, copy, &mesh->history.originals);
     PwGeometry *geometry = pw_retain(copy->geometry);
     pw_release(copy);
     return geometry;

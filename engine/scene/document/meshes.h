@@ -35,6 +35,7 @@ typedef struct PwDocumentMesh {
     bool staged; // The run declared it. If it did so before too, its live state is set aside here:
     PwGeometry *live_geometry;
     PwMeshHistory live_history;
+    PwMap lifted;       // The live values of the cells in `originals`, if the run needed the mesh without them.
     PwMesh *stands_for; // It is a fresh copy of this older mesh, which objects get in its place.
 } PwDocumentMesh;
 
@@ -57,6 +58,8 @@ PwMesh *pw_document_claim_mesh(PwDocument *document, PwSlot slot);
 PwMesh *pw_document_mesh_for_clone(PwDocument *document, PwMesh *mesh);
 // A new reference to the unedited geometry of `source`, or NULL.
 PwGeometry *pw_document_find_geometry(PwDocument *document, uint64_t source);
+// At the end of a run: writes the lifted edits back.
+void pw_document_return_edits(PwDocument *document, PwMesh *mesh);
 // Makes this the mesh that pw_document_find_geometry asks, if it is a file's.
 void pw_document_offer_geometry(PwDocument *document, PwMesh *mesh);
 

@@ -101,6 +101,11 @@ void pw_run_free(PwDocument *document) {
     document->run = NULL;
     pw_step_free(run->to_live);
     pw_declarations_free(document, &run->declared);
+    for (size_t i = 0; i < run->lifted.count; i++) {
+        pw_document_return_edits(document, run->lifted.items[i]);
+        pw_release(run->lifted.items[i]);
+    }
+    pw_array_free(&run->lifted);
     pw_slot_discard(document, run->limbo);
     pw_slot_drop(document, run->limbo);
     free_chains(&run->by_arguments);
@@ -109,9 +114,17 @@ void pw_run_free(PwDocument *document) {
     free(run);
 }
 
-static void restore_mesh(PwDocument *document, PwDocumentMesh *mesh) {
+void pw_run_unstage_mesh(PwDocument *document, PwMesh *of) {
+    PwDocumentMesh *mesh = pw_document_mesh(of);
+    // An unused copy lingers until Lua collects it, and must not force the mesh that took its place to copy on an edit.
+    if (mesh->stands_for && !mesh->shown_for_good && !mesh->shown_in_passing)
+        pw_mesh_set_geometry(of, pw_document_builtin(document, PW_RECT)->geometry);
     mesh->staged = false;
     mesh->stands_for = NULL;
+}
+
+static void restore_mesh(PwDocument *document, PwDocumentMesh *mesh) {
+    pw_run_unstage_mesh(document, mesh->mesh);
     if (!mesh->live_geometry) return;
     pw_mesh_set_geometry(mesh->mesh, mesh->live_geometry);
     pw_scene_mesh_edited(document->scene, mesh->mesh);

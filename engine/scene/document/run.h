@@ -14,9 +14,10 @@ typedef struct PwChains {
 
 typedef struct PwRun {
     PwDeclarations declared;
-    PwSlot limbo;           // The hidden group.
-    struct PwStep *to_live; // The run's changes to what it did not declare, such as objects kept in pw.state.
-    size_t unchanged;       // So many of the last run's declarations have come again, in the same order.
+    PwSlot limbo;              // The hidden group.
+    struct PwStep *to_live;    // The run's changes to what it did not declare, such as objects kept in pw.state.
+    PW_ARRAY(PwMesh *) lifted; // Meshes whose edits are set aside. Each is a reference.
+    size_t unchanged;          // So many of the last run's declarations have come again, in the same order.
     PwChains by_arguments, by_group, meshes_by_source; // Each is made when it is first needed.
     bool misled;                                       // A guess took an object whose very arguments came later.
     bool repeats;                                      // It got to its end, and is to be run again.
@@ -57,4 +58,5 @@ void pw_run_free(PwDocument *document);
 void pw_run_adopt_children(PwDocument *document, const PwDeclaration *staged);
 // Removes a staged object for good, and gives its handle back to the live one.
 void pw_run_unstage(PwDocument *document, const PwDeclaration *staged);
+void pw_run_unstage_mesh(PwDocument *document, PwMesh *mesh);
 void pw_declarations_free(PwDocument *document, PwDeclarations *declarations);

@@ -145,6 +145,25 @@ for kind, make in pairs {
   end)
 end
 
+t.case("a run sees a painted model unpainted, and the paint stays whether it fails or not", function()
+  local file = t.write(t.folder() .. "/m.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nf 3 2 1\n")
+  local source = ("local mesh = pw.load(%q).mesh; pw.state.seen = { mesh:face_color(1), mesh:face_data('n', 1) } "):format(
+    file
+  )
+  open(source)
+  local mesh = pw.all()[1].mesh
+  mesh:set_face_color(1, "red")
+  mesh:set_face_data("n", 1, 7)
+  for _, ending in ipairs { "", "error 'no'", "pw.load(" .. ("%q"):format(file) .. ")", "mesh:set_face_color(2, 'red')" } do
+    t.edit('local pw = require "pickwire"; ' .. source .. ending)
+    t.equal(
+      { pw.state.seen, pw.all()[1].mesh, mesh:face_color(1), mesh:face_data("n", 1) },
+      { {}, mesh, pw.color "red", 7 }
+    )
+    t.ok(#pw.all() == 1 or not pw.all()[2].mesh:face_color(1))
+  end
+end)
+
 t.case("a mesh with another source starts afresh", function()
   open "pw.add { mesh = pw.mesh.sphere { segments = 8 } }"
   pw.all()[1].mesh:set_face_color(1, "red")

@@ -28,10 +28,14 @@ local RICH_VALUES = setmetatable({
     "if it.mesh then it.mesh:set_vertex(1, { 1, 1, 1 }) end",
     "pcall(it.set, o[1] or it, { parent = it })",
     "it:clone { y = 3 }",
+    "it = pw.load(MODEL, { parent = it })",
+    'it = pw.load(MODEL, { x = 1 }); it.mesh:set_face_color(2, "blue")',
     "it:remove(); it = nil",
   },
 }, { __index = VALUES })
-local KEYS = { "x", "y", "color", "style", "scale", "tags", "name", "mesh", "mesh", "data", "parent", "after" }
+local KEYS = { "x", "y", "color", "style", "scale", "tags", "name", "mesh", "mesh", "data", "parent", "after", "after" }
+
+local model = t.write(t.folder() .. "/m.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\nf 1 2 4\nf 1 3 4\n")
 
 local function source_of(lines)
   local text = { 'local pw = require "pickwire"; local o, shared, it = {}, pw.mesh.plane {}' }
@@ -42,7 +46,7 @@ local function source_of(lines)
     end
     text[#text + 1] = ("it = pw.add { %s }; %s; o[#o + 1] = it"):format(table.concat(fields, ", "), line.after or "")
   end
-  return table.concat(text, "\n")
+  return (table.concat(text, "\n"):gsub("MODEL", ("%q"):format(model)))
 end
 
 local function change(line)
