@@ -2,12 +2,14 @@
 
 #include "base/memory.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 void *pw_shared_new(size_t size, void (*destroy)(void *value)) {
     PwShared *shared = pw_alloc(1, size);
-    *shared = (PwShared){1, destroy};
+    static atomic_uint last_serial;
+    *shared = (PwShared){1, ++last_serial, destroy};
     return shared;
 }
 

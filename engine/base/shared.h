@@ -6,6 +6,7 @@
 // The first member of every shared value.
 typedef struct PwShared {
     uint32_t references;
+    uint32_t serial;              // Tells it from an earlier value that had the same address.
     void (*destroy)(void *value); // Frees what the value owns, not the value itself. May be NULL.
 } PwShared;
 

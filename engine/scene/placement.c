@@ -1,5 +1,6 @@
 #include "scene/placement.h"
 
+#include "base/hash.h"
 #include "scene/scene.h"
 
 #include <string.h>
@@ -129,18 +130,40 @@ static void describe(const PwScene *scene, const PwObject *object, PwPlacement *
                         (drawn && !is->through && is_stroked(props)) << PW_TRAIT_THIN |
                         (drawn && !is->screen && pw_has_own_depth(props)) << PW_TRAIT_OWN_DEPTH;
     placement->bequeathed = props->clip || props->outline.mode || props->highlight.mode || props->glow.mode;
-    placement->dirty = false;
 }
 
-// Returns whether its children have to be placed again.
-static bool place(PwScene *scene, PwSlot slot) {
+// A sum of independent terms, which is several times faster than a chain.
+static uint64_t add_words(uint64_t sum, const void *words, size_t size, uint64_t salt) {
+    for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
+        uint64_t word;
+        memcpy(&word, (const char *)words + at, sizeof word);
+        sum += pw_hash(0, pw_hash(salt + at, word));
+    }
+    return sum;
+}
+
+static uint64_t fingerprint_of(const PwObject *object, const PwInherited *is) {
+    const PwProps *props = &object->props;
+    const void *values[] = {props->mesh, props->texture, props->shader, props->text, props->clip, props->uniforms};
+    uint64_t hash = 2 * object->id + object->attached;
+    for (size_t i = 0; i < PW_COUNT(values); i++)
+        if (values[i]) hash = pw_hash(hash, ((const PwShared *)values[i])->serial);
+    hash = add_words(hash, props, offsetof(PwProps, position), 0);
+    return add_words(hash, is, sizeof *is, sizeof *props);
+}
+
+// Returns whether its children have to be placed again. `anyway` is for a change that the object itself does not show.
+static bool place(PwScene *scene, PwSlot slot, bool anyway) {
     PwPlacements *placed = &scene->placed;
     const PwObject *object = pw_scene_object(scene, slot);
     PwPlacement *now = &placed->items.items[slot], before = *now;
+    if (object->attached) now->is = pw_inherit(&placed->items.items[object->props.parent].is, &object->props, slot);
+    now->fingerprint = fingerprint_of(object, &now->is);
+    now->dirty = false;
+    if (!anyway && now->fingerprint == before.fingerprint) return false;
+
     if (before.realm != PW_REALM_NONE && !placed->all_damaged)
         damage(placed, &before, pw_index_box(&placed->indexes[before.realm], slot), false);
-
-    if (object->attached) now->is = pw_inherit(&placed->items.items[object->props.parent].is, &object->props, slot);
     describe(scene, object, now);
     placed->meshes.items[slot] = object->attached ? object->props.mesh : NULL;
     tally(placed, &before, -1);
@@ -166,7 +189,7 @@ static void follow_mesh_edits(PwScene *scene) {
         const PwMesh *mesh = placed->meshes.items[slot];
         if (!mesh || !mesh->queued) continue;
         if (mesh->replaced || placement->is.anchor)
-            place(scene, slot);
+            place(scene, slot, true);
         else if (placement->realm != PW_REALM_NONE && !pw_boxf_is_empty(&mesh->edited))
             damage(placed, placement, mesh_box(&pw_scene_object(scene, slot)->props, &placement->is, &mesh->edited),
                    !mesh->moved && !pw_scene_object(scene, slot)->props.shader);
@@ -186,9 +209,9 @@ void pw_scene_update(PwScene *scene) {
     // An object placed under a parent that is still dirty is placed again with that parent's children.
     for (size_t i = 0; i < placed->dirty.count; i++) {
         PwSlot root = placed->dirty.items[i];
-        if (!placed->items.items[root].dirty || !place(scene, root)) continue;
+        if (!placed->items.items[root].dirty || !place(scene, root, false)) continue;
         for (PwSlot slot = pw_scene_next(scene, root, root); slot; slot = pw_scene_next(scene, root, slot))
-            place(scene, slot);
+            place(scene, slot, true);
     }
     placed->dirty.count = 0;
     if (placed->edited_meshes.count) follow_mesh_edits(scene);

@@ -18,11 +18,12 @@ typedef struct PwInherited {
 
 typedef struct PwPlacement {
     PwInherited is;
-    float margin;        // How many points it may reach past its box in the index.
-    float label_size[2]; // Points.
-    uint32_t triangles;  // What it adds to the scene's count.
-    uint8_t realm;       // PW_REALM_NONE if it draws nothing.
-    uint8_t traits;      // The bits of PwTrait.
+    uint64_t fingerprint; // Of the object and `is`, to tell an edit that has changed nothing.
+    float margin;         // How many points it may reach past its box in the index.
+    float label_size[2];  // Points.
+    uint32_t triangles;   // What it adds to the scene's count.
+    uint8_t realm;        // PW_REALM_NONE if it draws nothing.
+    uint8_t traits;       // The bits of PwTrait.
     bool dirty;
     bool bequeathed; // It owned a clip, outline or glow when it was last placed.
 } PwPlacement;

@@ -59,7 +59,7 @@ typedef struct PwUniforms {
     } items[];
 } PwUniforms;
 
-// Every pointer is a reference of its own to a shared value, or NULL. What drawing reads for each object comes first.
+// Every pointer is a reference of its own to a shared value, or NULL. What drawing reads comes before `position`.
 typedef struct PwProps {
     PwMesh *mesh;
     PwImage *texture;

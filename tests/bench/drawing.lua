@@ -1,0 +1,83 @@
+-- One frame after the camera has moved, at 1280 x 720.
+local pw = require "pickwire"
+local scenes = require "scenes"
+
+local function frames_of(make, props)
+  return function(size)
+    make(size, props)
+    scenes.look(0)
+    return scenes.orbit
+  end
+end
+
+local function labels(count)
+  for i = 1, count do
+    pw.add { text = "label " .. i, position = scenes.anywhere() }
+  end
+end
+
+local function distinct_meshes(count)
+  for i, box in ipairs(scenes.boxes(count)) do
+    box.mesh = pw.mesh.cylinder { segments = 8 + i % 9 }
+  end
+end
+
+local function drawing(count)
+  for i = 1, count do
+    local mesh, at = i % 2 == 0 and "rect" or "circle", { 1280 * math.random(), 720 * math.random() }
+    pw.add { mesh = mesh, space = "screen", position = at, scale = 12, style = "solid_wire" }
+  end
+  pw.add { mesh = "box" }
+end
+
+local function spiral(count)
+  local vertices, line = {}, {}
+  for i = 1, count + 1 do
+    local angle, radius = 600 * i / count, 50 * math.sin(math.pi * i / count)
+    vertices[i], line[i] = { radius * math.cos(angle), 100 * i / count - 50, radius * math.sin(angle) }, i
+  end
+  pw.add { mesh = pw.mesh.new { vertices = vertices, lines = { line } }, wire_width = 2 }
+end
+
+-- From a file, as a list of ten million vectors would take gigabytes in Lua.
+local function cloud(count)
+  local path = require("pickwire.test").folder() .. "/cloud.ply"
+  local file = assert(io.open(path, "wb"))
+  file:write(("ply\nformat binary_little_endian 1.0\nelement vertex %d\n"):format(count))
+  file:write "property float x\nproperty float y\nproperty float z\nend_header\n"
+  for _ = 1, count do
+    local x, z = 100 * math.random() - 50, 100 * math.random() - 50
+    file:write(("<fff"):pack(x, 10 * math.sin(x / 9) * math.cos(z / 7), z))
+  end
+  file:close()
+  pw.load(path, { point_size = 2 })
+end
+
+return function(bench)
+  bench("frame: boxes", "objects", 100, 100000, frames_of(scenes.boxes))
+  bench("frame: distinct meshes", "objects", 100, 20000, frames_of(distinct_meshes))
+  bench("frame: translucent", "objects", 100, 10000, frames_of(scenes.boxes, { color = "#80c0ff60" }))
+  bench("frame: outlined", "objects", 100, 10000, frames_of(scenes.boxes, { outline = true }))
+  bench("frame: glowing", "objects", 100, 10000, frames_of(scenes.boxes, { glow = true }))
+  bench("frame: 2D shapes with wires", "objects", 100, 10000, frames_of(drawing))
+  bench("frame: labels", "labels", 10, 1000, frames_of(labels))
+  bench("frame: a polyline", "segments", 1000, 1000000, frames_of(spiral))
+  bench("frame: a point cloud", "points", 10000, 10000000, frames_of(cloud))
+  for _, style in ipairs { "solid", "solid_wire", "hidden_line", "wire" } do
+    bench("frame: " .. style, "triangles", 2000, 2000000, frames_of(scenes.torus, { style = style }))
+  end
+  bench(
+    "frame: feature edges",
+    "triangles",
+    2000,
+    2000000,
+    frames_of(scenes.torus, { style = "solid_wire", edges = "feature" })
+  )
+  bench(
+    "frame: clipped",
+    "triangles",
+    2000,
+    2000000,
+    frames_of(scenes.torus, { clip = { { point = { 0, 0, 0 }, normal = { 1, 0, 0 } } } })
+  )
+end

@@ -1,0 +1,82 @@
+-- Saving, loading, and whole runs of the program.
+local pw = require "pickwire"
+local scenes = require "scenes"
+local t = require "pickwire.test"
+
+local function run(...)
+  local command = { pw.executable, ... }
+  for i, word in ipairs(command) do
+    command[i] = "'" .. word:gsub("'", "'\\''") .. "'"
+  end
+  assert(os.execute(table.concat(command, " ") .. " >/dev/null"))
+end
+
+local function saved_torus(size, extension)
+  local path, torus = t.folder() .. "/torus." .. extension, scenes.torus(size)
+  pw.save(path)
+  torus:remove()
+  return path
+end
+
+local function loading(path)
+  local model, copy = nil, path
+  return function()
+    model = pw.load(copy)
+    pw.pick(420, 360)
+  end, function(round)
+    if model then model:remove() end
+    local renamed = path:gsub("%.%w+$", round .. "%0") -- A file that has been read before comes from a cache.
+    assert(os.rename(copy, renamed))
+    copy = renamed
+  end
+end
+
+return function(bench)
+  for _, extension in ipairs { "glb", "ply", "stl", "obj" } do
+    bench("save ." .. extension, "triangles", 2000, 2000000, function(size)
+      local path = t.folder() .. "/torus." .. extension
+      scenes.torus(size)
+      return function() pw.save(path) end
+    end)
+    bench(
+      "load and pick ." .. extension,
+      "triangles",
+      2000,
+      2000000,
+      function(size) return loading(saved_torus(size, extension)) end
+    )
+  end
+  bench("save objects", "objects", 100, 100000, function(size)
+    local path = t.folder() .. "/boxes.glb"
+    scenes.boxes(size)
+    return function() pw.save(path) end
+  end)
+  bench("load objects", "objects", 100, 100000, function(size)
+    local path, group = t.folder() .. "/boxes.glb", pw.add {}
+    scenes.boxes(size, { parent = group })
+    pw.save(path)
+    group:remove()
+    return loading(path)
+  end)
+  bench("JSON there and back", "records", 100, 100000, function(size)
+    local records = {}
+    for i = 1, size do
+      records[i] = { name = "bin " .. i, level = math.random() }
+    end
+    return function() pw.json.decode(pw.json.encode(records)) end
+  end)
+  bench("pickwire render SCENE", "objects", 5, 100000, function(size)
+    local source = [[
+      local pw = require "pickwire"
+      for i = 0, %d do
+        pw.add { mesh = "box", position = { i %% 50, i // 50 %% 50, i // 2500 }, scale = 0.6, style = "solid_wire" }
+      end
+    ]]
+    local path = t.write(t.folder() .. "/main.lua", source:format(size - 1))
+    return function() run("render", path, "-o", path .. ".png") end
+  end)
+  bench("pickwire info MODEL", "triangles", 2000, 2000000, function(size)
+    local path = saved_torus(size, "ply")
+    return function() run("info", path) end
+  end)
+end
