@@ -6,21 +6,23 @@
 #include "lua/view.h"
 #include "render/state.h"
 
-static int step(lua_State *L, bool (*run)(PwRenderer *, bool *, PwError *)) {
-    PwRenderer *renderer = pw_lua_renderer(L);
-    pw_lua_settle_view(L);
-    bool changed;
+// core.draw([will_refine]) -> whether the picture changed
+static int l_draw(lua_State *L) {
+    bool will_refine = lua_isboolean(L, 1) && lua_toboolean(L, 1), changed;
     PwError err;
-    if (!run(renderer, &changed, &err)) pw_lua_raise(L, "%s", err.message);
+    if (!pw_renderer_draw(pw_lua_settled_renderer(L), will_refine, &changed, &err)) pw_lua_raise(L, "%s", err.message);
     lua_pushboolean(L, changed);
     return 1;
 }
 
-// core.draw() -> whether the picture changed
-static int l_draw(lua_State *L) { return step(L, pw_renderer_draw); }
-
 // core.refine() -> whether the picture changed
-static int l_refine(lua_State *L) { return step(L, pw_renderer_refine); }
+static int l_refine(lua_State *L) {
+    bool changed;
+    PwError err;
+    if (!pw_renderer_refine(pw_lua_settled_renderer(L), &changed, &err)) pw_lua_raise(L, "%s", err.message);
+    lua_pushboolean(L, changed);
+    return 1;
+}
 
 // core.refining() -> whether core.refine has work left
 static int l_refining(lua_State *L) {
@@ -39,7 +41,7 @@ static int l_background_busy(lua_State *L) {
 static int l_pixel(lua_State *L) {
     double x = pw_lua_check_number(L, 1, "x"), y = pw_lua_check_number(L, 2, "y");
     PwRenderer *renderer = pw_lua_renderer(L);
-    if (!renderer->frames || !renderer->picture.shown.framebuffer) step(L, pw_renderer_draw);
+    if (!renderer->frames || !renderer->picture.shown.framebuffer) l_draw(L);
     uint8_t rgba[4];
     if (!pw_renderer_pixel(renderer, x, y, rgba)) pw_lua_raise(L, "the point %g, %g is outside the window", x, y);
     for (int i = 0; i < 3; i++) lua_pushinteger(L, rgba[i]);
@@ -49,8 +51,7 @@ static int l_pixel(lua_State *L) {
 // core.screenshot(absolute path, ids)
 static int l_screenshot(lua_State *L) {
     const char *path = pw_lua_check_string(L, 1, "the path", NULL);
-    PwRenderer *renderer = pw_lua_renderer(L);
-    pw_lua_settle_view(L);
+    PwRenderer *renderer = pw_lua_settled_renderer(L);
     PwError err;
     if (!pw_renderer_save(renderer, path, lua_toboolean(L, 2), &err)) pw_lua_raise(L, "%s", err.message);
     return 0;

@@ -5,7 +5,11 @@
 #include "render/rims.h"
 #include "render/triangle_filter.h"
 
-#define FINE 6 // Pixels.
+#include <cglm/vec3.h>
+
+// In pixels.
+#define FINE 6
+#define THINNED 0.95
 
 typedef struct Walk {
     const PwCulling *culling;
@@ -83,6 +87,35 @@ static uint32_t filter_sightings(const Walk *walk) {
     return kept;
 }
 
+// Leaves out each point or segment that lies within THINNED pixels of one that is drawn.
+static void thin_sightings(const Walk *walk) {
+    const PwGeometry *geometry = walk->piece->geometry;
+    PwElementKind kind = pw_part_kind(walk->piece->coat.part);
+    for (uint32_t i = 0; i < walk->count; i++) {
+        PwSighting *sighting = &walk->sightings[i];
+        double reach = THINNED * pw_lens_w(walk->subject->lens, -walk->closest[i]) / walk->stretch;
+        double size = 2 * pw_length(pw_box_half(pw_box_of(&walk->clusters->bvh.boxes[0][sighting->cluster])));
+        if (size < reach) sighting->triangles = 3;
+        if (size < reach || size > reach * PW_CLUSTER_TRIANGLES / 2) continue;
+        uint32_t count, ends[3];
+        const uint32_t *elements = pw_cluster_elements(walk->clusters, sighting->cluster, &count);
+        pw_prefetch_elements(geometry, kind, elements, count);
+        float kept[PW_CLUSTER_TRIANGLES / 2][3], limit = (float)(reach * reach);
+        for (uint32_t k = 0, kept_count = 0; k < count; k++) {
+            pw_geometry_vertices(geometry, kind, elements[k], ends);
+            float *from = geometry->data.positions[ends[0]], *to = geometry->data.positions[ends[1]];
+            uint32_t near = kept_count;
+            while (near &&
+                   PW_MAX(glm_vec3_distance2(kept[near - 1], from), glm_vec3_distance2(kept[near - 1], to)) > limit)
+                near--;
+            if (near)
+                sighting->triangles &= ~(3ULL << 2 * k);
+            else
+                glm_vec3_center(from, to, kept[kept_count++]);
+        }
+    }
+}
+
 uint32_t pw_cull_piece(const PwCulling *culling, const PwSubject *subject, const PwPiece *piece,
                        PwSighting *sightings) {
     float closest[PW_PIECE_CLUSTERS];
@@ -104,5 +137,6 @@ uint32_t pw_cull_piece(const PwCulling *culling, const PwSubject *subject, const
         walk.footprint.closest = piece->closest;
         take_cluster(&walk, 0);
     }
+    if (culling->by_triangle && piece->stands_in && piece->coat.part != PW_PART_FACES) thin_sightings(&walk);
     return culling->by_triangle && rigid && piece->coat.part == PW_PART_FACES ? filter_sightings(&walk) : walk.count;
 }

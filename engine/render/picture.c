@@ -44,22 +44,20 @@ bool pw_picture_repaint(PwPicture *picture, PwDrawer *drawer, const PwView *view
     picture->triangles = 0;
     for (; picture->damage.count; picture->damage.count--) {
         PwRect region = picture->damage.rects[picture->damage.count - 1];
-        if (pw_rect_area(region) == pw_rect_area(pw_view_rect(view))) {
-            picture->rough = picture->smoothing = (PwRect){0};
-            picture->simplified = false;
-        }
+        if (pw_rect_area(region) == pw_rect_area(pw_view_rect(view)))
+            picture->coarse = picture->rough = picture->smoothing = (PwRect){0};
         PwDrawn drawn = {0};
         if (!draw_sample(picture, drawer, (PwDrawDesc){.view = view, .region = region, .simplify = simplify}, &drawn,
                          err))
             return false;
         pw_target_copy(&picture->sample, &picture->shown, region, 0);
-        picture->simplified |= drawn.simplified;
+        PwRect edges = pw_rect_intersect(pw_rect_grow(drawn.covered, pw_halos_reach(drawer->scene) + 2), region);
+        if (drawn.simplified) picture->coarse = pw_rect_union(picture->coarse, edges);
         picture->triangles += drawn.triangles;
         if (!drawer->scene->canvas.antialias) continue;
         // Bare background needs no smoothing, unless samples of what was there before are still being summed.
-        PwRect edges = pw_rect_grow(drawn.covered, pw_halos_reach(drawer->scene) + 1);
         bool bare_is_done = pw_rect_area(region) > 256 * 256 && pw_rect_is_empty(picture->smoothing);
-        picture->rough = pw_rect_union(picture->rough, bare_is_done ? pw_rect_intersect(edges, region) : region);
+        picture->rough = pw_rect_union(picture->rough, bare_is_done ? edges : region);
     }
     return true;
 }
@@ -76,27 +74,41 @@ static void show_sum(PwPicture *picture) {
     picture->smoothing = (PwRect){0};
 }
 
-bool pw_picture_smooth(PwPicture *picture, PwDrawer *drawer, const PwView *view, PwError *err) {
+void pw_picture_want_detail(PwPicture *picture, int rows) {
+    PwRect band = picture->coarse;
+    band.y0 = picture->coarse.y1 = PW_MAX(band.y0, band.y1 - rows);
+    pw_damage_add(&picture->damage, band);
+}
+
+static bool add_sample(PwPicture *picture, PwDrawer *drawer, const PwView *view, PwRect band, PwError *err) {
+    PwView shifted = pw_view_shifted(*view, offsets[picture->samples][0] / 16.0, offsets[picture->samples][1] / 16.0);
+    if (!ensure(&picture->sum, view, false, err) ||
+        !draw_sample(picture, drawer, (PwDrawDesc){.view = &shifted, .region = band}, &(PwDrawn){0}, err))
+        return false;
+    PwEffectDesc mix = {.effect = PW_EFFECT_COPY,
+                        .source = &picture->sample.color,
+                        .target = &picture->sum,
+                        .region = band,
+                        .mix = 1.0F / (float)(picture->samples + 1)};
+    if (picture->samples) return pw_run_effect(drawer, &mix, err);
+    pw_target_copy(&picture->sample, &picture->sum, band, 0);
+    return true;
+}
+
+bool pw_picture_smooth(PwPicture *picture, PwDrawer *drawer, const PwView *view, int rows, PwError *err) {
     if (pw_rect_is_empty(picture->smoothing)) {
         picture->smoothing = picture->rough;
         picture->rough = (PwRect){0};
-        picture->samples = 0;
+        picture->samples = picture->rows = 0;
     }
-    PwView shifted = pw_view_shifted(*view, offsets[picture->samples][0] / 16.0, offsets[picture->samples][1] / 16.0);
-    PwEffectDesc add = {.effect = PW_EFFECT_COPY,
-                        .source = &picture->sample.color,
-                        .target = &picture->sum,
-                        .region = picture->smoothing,
-                        .mix = 1.0F / (float)++picture->samples};
-    bool drawn =
-        ensure(&picture->sum, view, false, err) &&
-        draw_sample(picture, drawer, (PwDrawDesc){.view = &shifted, .region = picture->smoothing}, &(PwDrawn){0}, err);
-    if (drawn && picture->samples == 1)
-        pw_target_copy(&picture->sample, &picture->sum, picture->smoothing, 0);
-    else if (!drawn || !pw_run_effect(drawer, &add, err)) {
+    PwRect band = picture->smoothing;
+    band.y0 += picture->rows;
+    band.y1 = PW_MIN(band.y1, band.y0 + rows);
+    if (!add_sample(picture, drawer, view, band, err)) {
         picture->smoothing = (PwRect){0};
         return false;
     }
-    if (picture->samples == PW_SAMPLES) show_sum(picture);
+    picture->rows = band.y1 < picture->smoothing.y1 ? band.y1 - picture->smoothing.y0 : 0;
+    if (!picture->rows && ++picture->samples == PW_SAMPLES) show_sum(picture);
     return true;
 }

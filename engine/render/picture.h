@@ -12,10 +12,10 @@ typedef struct PwPicture {
     PwTarget sample, sum;
     PwHalos halos;
     PwDamageRects damage;
-    bool simplified;  // Some of it is not at full detail.
+    PwRect coarse;    // May not be at full detail.
     PwRect rough;     // Repainted, and waiting to be smoothed.
-    PwRect smoothing; // Being averaged in `sum`, which holds `samples` so far.
-    int samples;
+    PwRect smoothing; // Being averaged in `sum`, which holds `samples` so far, and `rows` of the next.
+    int samples, rows;
     size_t triangles; // Handed to OpenGL by the last repaint.
 } PwPicture;
 
@@ -28,7 +28,9 @@ static inline bool pw_picture_is_rough(const PwPicture *picture) {
     return !pw_rect_is_empty(picture->rough) || !pw_rect_is_empty(picture->smoothing);
 }
 
-// Draws one more sample of a rough picture that has no damage. `shown` changes when `smoothing` turns empty.
-bool pw_picture_smooth(PwPicture *picture, PwDrawer *drawer, const PwView *view, PwError *err);
+// Both do at most `rows` rows of work. The first turns some of what is coarse into damage. The second adds to a sample
+// of a rough picture that has no damage, and `shown` changes when `smoothing` turns empty.
+void pw_picture_want_detail(PwPicture *picture, int rows);
+bool pw_picture_smooth(PwPicture *picture, PwDrawer *drawer, const PwView *view, int rows, PwError *err);
 
 #define PW_SAMPLES 8

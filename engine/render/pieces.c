@@ -12,7 +12,7 @@ _Static_assert(PW_PATCH_LEVEL == PW_PIECE_LEVEL + 1 &&
                    PW_STAND_IN_TRIANGLES <= PW_PIECE_CLUSTERS * PW_CLUSTER_TRIANGLES,
                "a mesh of several pieces has a patch level, and a stand-in is one piece");
 
-enum { RANGE = 1024, PHASE_SHIFT = 29, SLAB_BITS = 14 };
+enum { MANY_STROKES = 50000, RANGE = 1024, PHASE_SHIFT = 29, SLAB_BITS = 14 };
 
 typedef struct Gathering {
     PwPieces *pieces;
@@ -148,6 +148,8 @@ static void add_objects(void *context, size_t begin, size_t end) {
                              .elements = label ? 1 : pw_geometry_count(subject.geometry, kind)};
             if (piece.elements > PW_PIECE_CLUSTERS * pw_cluster_size(kind)) {
                 piece.node = PW_NONE;
+                piece.stands_in = desc->simplify && kind != PW_TRIANGLES && piece.elements > MANY_STROKES &&
+                                  !coats[k].translucent && !subject.props->shader;
                 pw_array_push(&list, piece);
             } else if (label || !add_stand_in(&list, desc, &subject, piece, 0, &subject.geometry->bounds)) {
                 add_piece(&list, desc, &subject, piece, label ? NULL : &subject.geometry->bounds);

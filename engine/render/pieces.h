@@ -35,7 +35,7 @@ typedef struct PwPiece {
     float depth, closest;       // As in PwFootprint.
     PwCoat coat;
     bool may_simplify; // Its look allows a stand-in.
-    bool stands_in;    // `geometry` is a stand-in for a patch of its object's.
+    bool stands_in;    // `geometry` is a stand-in for a patch of its object's, or its strokes are to be thinned.
     bool haloed;       // Outlined or glowing.
 } PwPiece;
 

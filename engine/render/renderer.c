@@ -4,7 +4,10 @@
 
 #include <uv.h>
 
-#define SMOOTHING_BUDGET 6e6 // Nanoseconds that a frame may spend on being smooth at once.
+#define SMOOTHING_BUDGET 0.006 // Seconds that a frame may spend on being smooth at once.
+#define STEP_SECONDS 0.012
+
+enum { FEWEST_ROWS = 8, FIRST_ROWS = 32, ALL_ROWS = PW_MAX_CANVAS_SIDE };
 
 PwRenderer *pw_renderer_new(PwScene *scene, PwGlLoader loader, PwError *err) {
     PwRenderer *renderer = pw_alloc(1, sizeof *renderer);
@@ -13,6 +16,7 @@ PwRenderer *pw_renderer_new(PwScene *scene, PwGlLoader loader, PwError *err) {
         return NULL;
     }
     renderer->scene = scene;
+    renderer->step_rows = ALL_ROWS;
     pw_drawer_init(&renderer->drawer, scene);
     return renderer;
 }
@@ -85,12 +89,9 @@ static bool finish_frame(PwRenderer *renderer, PwError *err) {
     return true;
 }
 
-static bool repaint(PwRenderer *renderer, bool may_simplify, bool *changed, PwError *err) {
+static bool repaint(PwRenderer *renderer, bool simplify, bool *changed, PwError *err) {
     PwPicture *picture = &renderer->picture;
-    if (!pw_renderer_sync(renderer, err)) return false;
-    bool simplify = may_simplify && renderer->camera_moved && renderer->canvas.simplify && !renderer->drawer.plain;
     renderer->camera_moved = false;
-    if (picture->simplified && !simplify) pw_damage_add(&picture->damage, pw_view_rect(&renderer->view));
     *changed = picture->damage.count;
     if (!*changed) return true;
     renderer->frames++;
@@ -99,35 +100,52 @@ static bool repaint(PwRenderer *renderer, bool may_simplify, bool *changed, PwEr
     return false;
 }
 
-bool pw_renderer_draw(PwRenderer *renderer, bool *changed, PwError *err) {
+static double seconds_since(uint64_t start) { return (double)(uv_hrtime() - start) / 1e9; }
+
+bool pw_renderer_draw(PwRenderer *renderer, bool will_refine, bool *changed, PwError *err) {
     PwPicture *picture = &renderer->picture;
     uint64_t start = uv_hrtime();
-    if (!repaint(renderer, true, changed, err)) return false;
+    if (!pw_renderer_sync(renderer, err)) return false;
+    bool simplify = renderer->camera_moved && renderer->canvas.simplify && !renderer->drawer.plain;
+    if (!simplify && !will_refine) pw_picture_want_detail(picture, ALL_ROWS);
+    if (!repaint(renderer, simplify, changed, err)) return false;
     *changed |= renderer->unshown;
     renderer->unshown = false;
     if (!*changed) return true;
     pw_device_finish();
-    bool cheap = (double)(uv_hrtime() - start) * PW_SAMPLES < SMOOTHING_BUDGET && !picture->simplified;
-    while (cheap && pw_picture_is_rough(picture) && (double)(uv_hrtime() - start) < SMOOTHING_BUDGET) {
-        if (!pw_picture_smooth(picture, &renderer->drawer, &renderer->view, err)) return false;
+    bool cheap = seconds_since(start) * PW_SAMPLES < SMOOTHING_BUDGET && pw_rect_is_empty(picture->coarse);
+    if (seconds_since(start) > STEP_SECONDS || !pw_rect_is_empty(picture->coarse)) renderer->step_rows = FIRST_ROWS;
+    while (cheap && pw_picture_is_rough(picture) && seconds_since(start) < SMOOTHING_BUDGET) {
+        if (!pw_picture_smooth(picture, &renderer->drawer, &renderer->view, renderer->step_rows, err)) return false;
         if (renderer->drawer.device.software) pw_device_finish(); // So that the clock sees the work.
     }
     return finish_frame(renderer, err);
 }
 
 bool pw_renderer_is_refining(const PwRenderer *renderer) {
-    return renderer->picture.simplified || pw_picture_is_rough(&renderer->picture);
+    return !pw_rect_is_empty(renderer->picture.coarse) || pw_picture_is_rough(&renderer->picture);
 }
 
-bool pw_renderer_refine(PwRenderer *renderer, bool *changed, PwError *err) {
+static bool refine_rows(PwRenderer *renderer, int rows, bool *changed, PwError *err) {
     PwPicture *picture = &renderer->picture;
+    if (!pw_renderer_sync(renderer, err)) return false;
+    pw_picture_want_detail(picture, rows);
     if (!repaint(renderer, false, changed, err)) return false;
     if (!*changed && pw_picture_is_rough(picture)) {
-        if (!pw_picture_smooth(picture, &renderer->drawer, &renderer->view, err)) return false;
-        pw_device_finish();
+        if (!pw_picture_smooth(picture, &renderer->drawer, &renderer->view, rows, err)) return false;
         *changed = pw_rect_is_empty(picture->smoothing);
     }
     return !*changed || finish_frame(renderer, err);
+}
+
+// However heavy the scene, a step is a band that takes about STEP_SECONDS, so input never waits for long.
+bool pw_renderer_refine(PwRenderer *renderer, bool *changed, PwError *err) {
+    uint64_t start = uv_hrtime();
+    if (!refine_rows(renderer, renderer->step_rows, changed, err)) return false;
+    pw_device_finish();
+    double rows = renderer->step_rows * PW_MIN(STEP_SECONDS / seconds_since(start), 1.5);
+    renderer->step_rows = (int)PW_CLAMP(rows, FEWEST_ROWS, PW_MAX(renderer->view.height, FEWEST_ROWS));
+    return true;
 }
 
 void pw_renderer_present(PwRenderer *renderer) {
@@ -166,7 +184,7 @@ bool pw_renderer_save(PwRenderer *renderer, const char *path, bool ids, PwError 
     if (pw_rect_is_empty(all)) return pw_fail(err, "%s: the window has no size, so there is no picture to save", path);
     if (ids && !draw_diagram(renderer, false, err)) return false;
     for (bool changed, more = !ids; more; more = pw_renderer_is_refining(renderer)) {
-        if (!pw_renderer_refine(renderer, &changed, err)) return false;
+        if (!refine_rows(renderer, ALL_ROWS, &changed, err)) return false;
         renderer->unshown |= changed;
     }
     PwRgba *pixels = pw_try_alloc(pw_rect_area(all), sizeof *pixels);

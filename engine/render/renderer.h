@@ -10,9 +10,9 @@ typedef struct PwRenderer PwRenderer;
 PwRenderer *pw_renderer_new(PwScene *scene, PwGlLoader loader, PwError *err);
 void pw_renderer_free(PwRenderer *renderer);
 
-// Draws what has changed, if anything, and returns when its pixels are finished. The picture is at full detail unless
-// the camera has just moved, and smooth if that took no time to speak of.
-bool pw_renderer_draw(PwRenderer *renderer, bool *changed, PwError *err);
+// Draws what has changed, if anything, and returns when its pixels are finished. The picture is smooth if that took no
+// time to speak of. It is at full detail unless the camera has just moved, or has moved and the caller `will_refine`.
+bool pw_renderer_draw(PwRenderer *renderer, bool will_refine, bool *changed, PwError *err);
 // Whether there is detail or smoothness left to add; and one short step of that.
 bool pw_renderer_is_refining(const PwRenderer *renderer);
 bool pw_renderer_refine(PwRenderer *renderer, bool *changed, PwError *err);

@@ -18,6 +18,7 @@ struct PwRenderer {
     int halo_reach;
     bool camera_moved; // Since the last frame.
 
+    int step_rows; // How many one step of refinement does.
     uint64_t frames;
     bool unshown; // Saving a picture has drawn a frame that no caller has heard of yet.
 };

@@ -24,14 +24,14 @@ void pw_renderer_warm_up(PwRenderer *renderer, PwCanvas canvas, const atomic_boo
     PwError err; // A failure here will come up again, when there is someone to tell.
     bool changed = false, ok = true;
     add_shape(scene, PW_BOX, 1);
-    if (!*stop) ok = pw_renderer_draw(renderer, &changed, &err);
+    if (!*stop) ok = pw_renderer_draw(renderer, false, &changed, &err);
     if (ok && !*stop && changed) {
         PwRect middle = {renderer->view.width / 2, renderer->view.height / 2, renderer->view.width / 2 + 1,
                          renderer->view.height / 2 + 1};
         ok = pw_ids_update(&renderer->ids, &renderer->drawer, &renderer->view, middle, (PwFilter){0}, &err);
     }
     add_shape(scene, PW_SPHERE, 3);
-    if (ok && !*stop) pw_renderer_draw(renderer, &changed, &err);
+    if (ok && !*stop) pw_renderer_draw(renderer, false, &changed, &err);
 
     renderer->drawer.scene = renderer->scene = real;
     renderer->canvas = (PwCanvas){0}; // So that nothing of that picture is kept.

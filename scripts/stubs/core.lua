@@ -51,7 +51,7 @@
 ---@field undeclared fun(on: boolean)
 --- Drawing:
 ---@field background_busy fun(): boolean
----@field draw fun(): boolean
+---@field draw fun(will_refine?: boolean): boolean
 ---@field draw_plainly fun(on: boolean)
 ---@field pixel fun(x: number, y: number): integer, integer, integer
 ---@field refine fun(): boolean

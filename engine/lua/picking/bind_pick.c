@@ -32,17 +32,11 @@ static PwPointQuery check_point_query(lua_State *L) {
     return query;
 }
 
-static PwRenderer *settled_renderer(lua_State *L) {
-    PwRenderer *renderer = pw_lua_renderer(L);
-    pw_lua_settle_view(L);
-    return renderer;
-}
-
 static int l_pick(lua_State *L) {
     PwPointQuery query = check_point_query(L);
     PwHit hit;
     PwError err;
-    if (!pw_pick(settled_renderer(L), &query, &hit, &err)) pw_lua_raise(L, "%s", err.message);
+    if (!pw_pick(pw_lua_settled_renderer(L), &query, &hit, &err)) pw_lua_raise(L, "%s", err.message);
     pw_lua_push_hit(L, hit);
     return 1;
 }
@@ -51,7 +45,7 @@ static int l_pick_all(lua_State *L) {
     PwPointQuery query = check_point_query(L);
     PwResults *results = pw_lua_new_results(L);
     PwError err;
-    if (!pw_pick_all(settled_renderer(L), &query, &results->hits, &err)) pw_lua_raise(L, "%s", err.message);
+    if (!pw_pick_all(pw_lua_settled_renderer(L), &query, &results->hits, &err)) pw_lua_raise(L, "%s", err.message);
     pw_lua_push_hits(L, results);
     return 1;
 }
@@ -99,7 +93,7 @@ static int l_pick_area(lua_State *L) {
     PwResults *results = pw_lua_new_results(L);
     query.filter = pw_lua_check_filter(L, options + 3);
     PwError err;
-    if (!pw_pick_area(settled_renderer(L), &query, &results->finds, &err)) pw_lua_raise(L, "%s", err.message);
+    if (!pw_pick_area(pw_lua_settled_renderer(L), &query, &results->finds, &err)) pw_lua_raise(L, "%s", err.message);
     pw_lua_push_finds(L, results, query.element);
     return 1;
 }

@@ -17,7 +17,7 @@ loop.asking_to_quit = false
 ---When the frame in progress began, on `core.clock`.
 loop.frame_start = 0
 
--- Refinement takes longer than a frame, so it waits until the pointer has really stopped.
+-- Refinement waits until the picture has really stopped changing, or its work would be thrown away.
 local REFINE_AFTER = 0.08
 
 local deferred = {} ---@type function[]
@@ -92,12 +92,13 @@ end
 
 ---A fault in one stage is reported like a script's, and costs neither the other stages nor the user's work.
 ---@param dt number
+---@param refine boolean
 ---@return boolean changed
-local function live_frame(dt)
+local function live_frame(dt, refine)
   errors.call(deliver_news, core.clock())
   errors.call(interaction.step, dt)
   if core.minimised() or loop.exit_code then return false end
-  local ok, changed = errors.call(core.draw)
+  local ok, changed = errors.call(core.draw, refine)
   return ok and changed
 end
 
@@ -125,7 +126,7 @@ function loop.run(rate, refine)
       loop.quit("signal", 1, true)
       break
     end
-    local changed = live_frame(now - last_frame)
+    local changed = live_frame(now - last_frame, refine)
     last_frame, last_change = now, changed and core.clock() or last_change
 
     local refining = refine and not core.minimised() and core.refining()

@@ -65,9 +65,6 @@ return function(line)
   core.frame_scene()
   if not errors.shown then command.attempt(loop.frame, 0) end
   if errors.shown then return 1 end
-  while not options.ids and core.refining() do
-    core.refine()
-  end
   command.attempt(core.screenshot, path.absolute(options.output), options.ids or false)
   return loop.exit_code or 0
 end
