@@ -65,7 +65,7 @@ unsigned pw_effect_program(PwPrograms *programs, PwEffect effect, PwError *err) 
     if (programs->effects[effect]) return programs->effects[effect];
     const PwShaderSource sources[] = {{false, {VERSION, source("shaders/cover.vert")}},
                                       {true,
-                                       {VERSION "#define ", effect_names[effect], "\n", source("shaders/color.glsl"),
+                                       {VERSION, "#define ", effect_names[effect], "\n", source("shaders/color.glsl"),
                                         source("shaders/effects.frag")}}};
     return programs->effects[effect] = pw_program_link(sources, PW_COUNT(sources), err);
 }

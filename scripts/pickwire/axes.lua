@@ -88,7 +88,7 @@ return tool("pickwire.axes", SETTINGS, function(scope, settings)
     local point, anchor = start_of(settings)
     local visible = settings.visible and point ~= nil
     if root.visible ~= visible then root.visible = visible end
-    if not visible then return end
+    if not (point and visible) then return end
     if root.position ~= point then root.position = point end
     for i, axis in ipairs(AXES) do
       local tip = seen_at(anchor, axis.direction)
