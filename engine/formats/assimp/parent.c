@@ -1,5 +1,6 @@
 // Starts the child that runs Assimp, and reads its answer.
 #include "formats/assimp/import.h"
+#include "formats/read/lines.h"
 
 #include <signal.h>
 #include <uv.h>
@@ -100,6 +101,7 @@ static const char *read_notes(PwReader *reader, const Child *child) {
 }
 
 bool pw_read_imported(PwReader *reader) {
+    if (pw_text_start(&reader->source) < 0) return false;
     Child child = {.source = &reader->source};
     const char *scene = run(&child, reader->options.ignore_material_colors) ? read_notes(reader, &child) : NULL;
     if (scene) {

@@ -39,7 +39,9 @@ uint32_t pw_gltf_texture_image(PwGltfMaterials *materials, PwItem texture) {
         pw_reader_warn(texture.gltf->reader, "textures[%u] is left out: it has no PNG or JPEG image", texture.index);
     if (!image.json) return PW_NONE;
     PwWrap wrap[] = {wrap_of(sampler, "wrapS"), wrap_of(sampler, "wrapT")};
-    uint32_t key[] = {image.index, wrap[0], wrap[1]}, number = pw_intern(&materials->textures, key, sizeof key);
+    uint32_t view = pw_item_count(image, "bufferView", PW_NONE); // Exporters list one view as many images.
+    uint32_t key[] = {view, view == PW_NONE ? image.index : 0, wrap[0], wrap[1]};
+    uint32_t number = pw_intern(&materials->textures, key, sizeof key);
     if (number == materials->images.count) pw_array_push(&materials->images, request_image(image, wrap));
     return number == PW_NONE ? PW_NONE : materials->images.items[number];
 }

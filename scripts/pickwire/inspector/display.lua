@@ -35,7 +35,7 @@ return function(inspector)
     local look = { style = chosen.style, edges = chosen.edges, cull = chosen.back == "hidden" and "back" or "none" }
     for _, part in ipairs(inspector.parts) do
       part:set(look)
-      part.back_color = chosen.back == "tinted" and BACK_TINT or nil
+      part.back_color = chosen.back == "tinted" and BACK_TINT or nil --[[@as any]]
     end
     pw.camera.projection = chosen.projection
     grid.visible, grid.plane = chosen.grid == "on", chosen.up == "Z" and "xy" or "xz"

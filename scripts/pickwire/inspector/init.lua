@@ -5,6 +5,7 @@ local display = require "pickwire.inspector.display"
 local file = require "pickwire.inspector.file"
 local measuring = require "pickwire.inspector.measuring"
 local panels = require "pickwire.inspector.panels"
+local progress = require "pickwire.inspector.progress"
 local pw = require "pickwire"
 local readout = require "pickwire.inspector.readout"
 local targets = require "pickwire.inspector.targets"
@@ -36,6 +37,7 @@ return function(path)
   visibility(inspector)
   readout(inspector)
   panels(inspector)
+  progress(inspector)
   targets.start(inspector)
   for _, command in ipairs(inspector.commands) do
     local run = command.run

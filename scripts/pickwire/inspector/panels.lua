@@ -1,4 +1,4 @@
--- The cards around the model: its summary, the commands, and what is loading or has gone wrong.
+-- The cards around the model: its summary, the commands, and what has gone wrong.
 local card = require "pickwire.tool.card"
 local kinds = require "pickwire.inspector.defect_kinds"
 local pw = require "pickwire"
@@ -7,7 +7,6 @@ local words = require "pickwire.inspector.words"
 local LAYER, MARGIN, PAD, ROW, GAP, FONT_SIZE = 1.5e5, 12, 10, 19, 14, 13
 local WARNING, ERROR = "#f2c14e", "#ff8a80"
 local MOST_WARNINGS = 3
-local QUIET_SECONDS = 0.15 -- A load that is over by then shows no progress, which would only flicker.
 
 ---@alias pw.InspectorRow {[integer]: {[1]: string, [2]: string}, run?: fun()} Cells of a text and its colour.
 
@@ -107,22 +106,6 @@ local function messages(inspector)
 end
 
 ---@param inspector pw.Inspector
----@param scope pw.Scope
-local function show_progress(inspector, scope)
-  local note, loading, waited = card.note(scope, LAYER + 2), nil, 0
-  local function centre(width, height) return (pw.window.width - width) / 2, (pw.window.height - height) / 2 end
-  pw.on("before_draw", function()
-    if loading ~= inspector.loading then
-      loading, waited = inspector.loading, pw.clock()
-    end
-    if not loading or pw.clock() - waited < QUIET_SECONDS then return note.hide() end
-    local done, name = loading.job.progress, words.clipped(words.file_name(loading.path), 40)
-    local bar = ("█"):rep(math.floor(done * 20)) .. ("░"):rep(20 - math.floor(done * 20))
-    note.show(("Reading %s\n%s %3d%%"):format(name, bar, math.floor(done * 100)), centre)
-  end)
-end
-
----@param inspector pw.Inspector
 return function(inspector)
   local owner, cards, stale, shown = pw.scope(), nil, true, true
   table.insert(inspector.commands, { key = "tab", label = "Hide panels", run = function() shown = not shown end })
@@ -137,5 +120,4 @@ return function(inspector)
     if shown and inspector.model and pw.window.width >= 640 then draw(cards, commands(inspector), 1, 0) end
     draw(cards, messages(inspector), 0.5, inspector.model and 1 or 0.5)
   end)
-  show_progress(inspector, owner)
 end

@@ -1,4 +1,5 @@
 -- The parts that a command acts on: the one under the pointer, or else those that were clicked.
+local card = require "pickwire.tool.card"
 local pw = require "pickwire"
 
 local targets = {}
@@ -18,6 +19,16 @@ end
 
 ---@param inspector pw.Inspector
 function targets.start(inspector)
+  local marked = {}
+  pw.on("selection", function()
+    for _, part in ipairs(marked) do
+      if not part.removed then part.highlight = false end
+    end
+    marked = pw.selection:list()
+    for _, part in ipairs(marked) do
+      part.highlight = card.ACCENT
+    end
+  end)
   local options = { undo = false, priority = -1, label = "Choose a part" }
   pw.bind("click", function(e) pw.selection:set { #inspector.parts > 1 and targets.part_of(e.hit) or nil } end, options)
   pw.bind("shift+click", function(e)

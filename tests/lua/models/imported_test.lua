@@ -31,6 +31,7 @@ end)
 
 t.case("cut-off and foreign files are refused", function()
   helpers.refuses("m.dae", COLLADA:sub(1, 600), "cut off or corrupt")
+  helpers.refuses("m.dae", "\255\254" .. COLLADA:gsub(".", "%0\0"), "UTF-16")
   helpers.refuses("m.3mf", "PK\3\4 and no more", "cut off or corrupt")
   helpers.refuses("m.fbx", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", "cut off or corrupt")
 end)

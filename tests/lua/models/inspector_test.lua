@@ -50,6 +50,7 @@ end)
 t.case("with the pointer on no part, commands act on the one that was clicked", function()
   inspect("m.obj", TWO_SQUARES)
   t.click(t.at { 0.5, 0.5, 0 })
+  t.ok(pw.find("left").highlight)
   t.exit()
   t.key "h"
   t.equal({ pw.find("left").visible, pw.find("right").visible }, { false, true })

@@ -129,8 +129,10 @@ t.case("a root comes back as itself, where it was in the world, without what is 
   local root = pw.add { name = "root", parent = pw.add { x = 10 }, x = 1, data = { 1 } }
   pw.add { name = "part", parent = root, mesh = "box" }
   pw.add { name = "below", mesh = "box", parent = pw.add { parent = root, transient = true } }
-  t.equal(round_trip(".glb", root).x, 11)
-  t.equal(helpers.names_of(pw.all()), { "root", "part" })
+  local loaded, path = round_trip(".glb", root)
+  t.equal({ loaded.x, helpers.names_of(pw.all()) }, { 11, { "root", "part" } })
+  t.equal(pw.load(path, { y = 2 }).position, { 11, 2, 0 })
+  t.equal(pw.load(path, { x = 5 }).position, { 5, 0, 0 })
 end)
 
 t.case("a child made before its parent, and an empty scene", function()
@@ -140,6 +142,29 @@ t.case("a child made before its parent, and an empty scene", function()
   t.equal(pw.find("child").parent.name, "parent")
   clear()
   t.equal(round_trip(".glb").children, {})
+end)
+
+t.case("a write that runs out of room leaves the old file, in every format", function()
+  local folder, printed = t.folder(), nil
+  local script = t.write(
+    t.folder() .. "/main.lua",
+    [[local pw = require "pickwire"
+      pw.add { mesh = "sphere" }
+      for _, path in ipairs(arg) do io.write(tostring((pcall(pw.save, path))), " ") end]]
+  )
+  local paths = {}
+  for i, ending in ipairs { "glb", "obj", "ply", "stl" } do
+    paths[i] = t.write(folder .. "/m." .. ending, "old")
+  end
+  local command =
+    { "sh", "-c", 'ulimit -f 4; exec "$@"', "sh", pw.executable, "test", script, "--", table.unpack(paths) }
+  pw.spawn(command, function(_, out) printed = out end)
+  t.settle()
+  t.contains(printed, "false false false false")
+  t.equal(
+    { #pw.files.list(folder), samples.each(paths, function(path) return t.read(path) end) },
+    { 4, "oldoldoldold" }
+  )
 end)
 
 t.case("what cannot be saved is an error, and the old file stays", function()

@@ -96,11 +96,11 @@ function load.in_background(path, given_props, on_done, given_options)
     if not done then return end
     local file, meshes = cache.take(request, reading)
     owner:close()
-    local ok, result = false, file.problem
-    if not file.problem then
-      ok, result = pcall(add, request, file, meshes, props, options)
-    end
-    on_done(ok and result or nil, not ok and result or nil, { request.path, table.unpack(file.side_files) })
+    local files = { request.path, table.unpack(file.side_files) }
+    if file.problem then return on_done(nil, file.problem, files) end
+    local ok, result = pcall(add, request, file, meshes, props, options)
+    if not ok then return on_done(nil, tostring(result), files) end
+    on_done(result, nil, files)
   end
   owner:run(pw.every, POLL_SECONDS, poll)
   return loading

@@ -45,7 +45,7 @@ end
 ---@param state pw.Packing
 ---@return table
 local function pack_properties(object, state)
-  local properties = object:properties()
+  local properties = object:properties() --[[@as table]]
   for _, name in ipairs(IN_THE_MODEL) do
     properties[name] = nil
   end
