@@ -74,6 +74,12 @@ t.case("defects are counted and drawn", function()
   t.equal({ t.pixel(t.at { 0.5, 0.5, 1 }) }, { 255, 90, 71 })
 end)
 
+t.case("the seam between two parts of one surface is not open", function()
+  local inspector = inspect("m.obj", TWO_SQUARES .. "o between\nf 2 5 8 3\n")
+  t.key "d"
+  t.equal(inspector.defects.borders, 8)
+end)
+
 t.case("a change on disk keeps the view, the style and what is hidden; a broken file keeps the model", function()
   local inspector, path = inspect("m.obj", TWO_SQUARES)
   t.move(t.at { 0.5, 0.5, 0 })

@@ -52,7 +52,7 @@ local function pack_properties(object, state)
   properties.transient, properties.overlay = nil, nil
   if values.is_plain_text(properties.name) then properties.name = nil end
   if type(properties.tooltip) == "function" then properties.tooltip = nil end -- Behaviour, as a handler is.
-  if properties.shader then properties.shader = path.name(properties.shader.path) end
+  properties.shader = object.shader and path.name(object.shader.path)
   for name, value in pairs(properties) do
     if type(value) ~= "boolean" and not values.is_plain_text(value) then
       state.object, state.property = object, name
