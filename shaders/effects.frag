@@ -46,8 +46,13 @@ void main() {
     ivec2 found_at = pixel;
     int wide = int(pw_options.x), slant = int(0.71 * pw_options.x + 0.5), near = (wide + 1) / 2;
     ivec2 arms[3] = ivec2[3](ivec2(wide, 0), ivec2(slant, slant), ivec2(near, 0));
-    for (int i = 0; i < 3; i++) {
-        ivec2 arm = arms[i];
+    bool on_border = false; // Most pixels are not, and skip the depths.
+    for (int i = 0; i < 8; i++) {
+        ivec2 arm = (i & 1) == 0 ? arms[i >> 2] : ivec2(-arms[i >> 2].y, arms[i >> 2].x);
+        on_border = on_border || texelFetch(pw_source, inside(pixel + ((i & 2) == 0 ? arm : -arm)), 0).x != own;
+    }
+    for (int i = 0; i < (on_border ? 3 : 0); i++) {
+        ivec2 arm = i == 0 ? arms[0] : i == 1 ? arms[1] : arms[2];
         for (int turn = 0; turn < 4; turn++, arm = ivec2(-arm.y, arm.x)) {
             ivec2 at = inside(pixel + arm);
             uint word = texelFetch(pw_source, at, 0).x;

@@ -38,7 +38,7 @@
 #define RECORD_EXTRA 6  // The mesh's origin (3), a step for finding displaced normals.
 #define RECORD_MASK 7   // The second word that the mask pass writes; the first stands in the place of the ID.
 
-#define MAX_CLIP_PLANES 24 // Of an object and its ancestors together.
+#define MAX_CLIP_PLANES 18 // Of an object and its ancestors together.
 
 #define LOOK_LIT 0x1U
 #define LOOK_SWAPPED 0x2U  // Turn the triangles over, so that the side to draw is counter-clockwise.

@@ -10,12 +10,13 @@ layout(location = 0) out vec4 pw_result;
 
 #ifdef CLIP
 uniform vec4 pw_planes[MAX_CLIP_PLANES]; // View space.
-uniform int pw_plane_count;
 
 bool is_clipped() {
-    bool clipped = false;
-    for (int i = 0; i < pw_plane_count; i++) clipped = clipped || dot(pw_planes[i], vec4(pw_position, 1.0)) > 0.0;
-    return clipped;
+    // Unused planes are zeros. A fixed count lets the loop unroll, which is far faster on some drivers.
+    vec4 position = vec4(pw_position, 1.0);
+    float beyond = 0.0;
+    for (int i = 0; i < MAX_CLIP_PLANES; i++) beyond = max(beyond, dot(pw_planes[i], position));
+    return beyond > 0.0;
 }
 #endif
 
@@ -95,7 +96,7 @@ void main() {
     if (has(pw_flags, LOOK_WIRED)) {
         // Over a face a wire has a soft edge. Alone it has none, so that it covers exactly the pixels that pick it.
         vec3 covers = pw_radius - edges;
-        covers = pw_strengths * (has(pw_flags, LOOK_FILLED) ? clamp(covers + 0.5, 0.0, 1.0) : step(0.0, covers));
+        covers = pw_strengths * (has(pw_flags, LOOK_FILLED) && pw_lens[3].x == 0.0 ? clamp(covers + 0.5, 0.0, 1.0) : step(0.0, covers));
         float cover = max(covers.x, max(covers.y, covers.z));
 #ifdef ENCODED
         color.rgb = sqrt(mix(color.rgb * color.rgb, pw_wire.rgb * pw_wire.rgb, cover)); // Squares are nearly linear light.

@@ -9,7 +9,7 @@
 static void set_lens(const PwDevice *device, const PwView *view, const PwMaterial *material, unsigned program) {
     const PwLens *lens = pw_view_lens(view, material->screen);
     double x = view->width / 2.0, y = view->height / 2.0, lift = 2 * PW_LIFT_DEPTH * material->raster.lift;
-    const double values[12] = {lens->zoom / x,
+    const double values[16] = {lens->zoom / x,
                                lens->zoom / y,
                                lens->centre[0] / x - 1,
                                lens->centre[1] / y - 1,
@@ -20,15 +20,16 @@ static void set_lens(const PwDevice *device, const PwView *view, const PwMateria
                                x,
                                y,
                                view->scale,
-                               !device->software};
-    float floats[12];
-    for (int i = 0; i < 12; i++) floats[i] = (float)values[i];
-    pw_uniform_vec4(program, "pw_lens", floats, 3);
+                               !device->software,
+                               view->shifted};
+    float floats[16];
+    for (int i = 0; i < 16; i++) floats[i] = (float)values[i];
+    pw_uniform_vec4(program, "pw_lens", floats, 4);
 }
 
 static bool set_planes(const PwScene *scene, const PwView *view, const PwMaterial *material, unsigned program,
                        PwError *err) {
-    float planes[MAX_CLIP_PLANES][4];
+    float planes[MAX_CLIP_PLANES][4] = {0};
     int count = 0;
     for (PwSlot owner = material->clip; owner; owner = pw_next_clip(scene, owner)) {
         const PwClip *clip = pw_scene_object(scene, owner)->props.clip;
@@ -43,8 +44,7 @@ static bool set_planes(const PwScene *scene, const PwView *view, const PwMateria
                 (float)(-pw_dot(normal, to_view.shift) - (material->screen ? 1e-3 : 2e-6 * view->farthest));
         }
     }
-    pw_uniform_vec4(program, "pw_planes", planes[0], count);
-    pw_uniform_int(program, "pw_plane_count", count);
+    pw_uniform_vec4(program, "pw_planes", planes[0], MAX_CLIP_PLANES);
     return true;
 }
 

@@ -28,7 +28,7 @@ static PwColor wire_color(const PwProps *props, PwCoat coat) {
     if (props->style != PW_STYLE_SOLID_WIRE && coat.style != PW_STYLE_SOLID_WIRE) return color;
     // Over a surface: its own hue, much darker, or lighter if it is dark already.
     float base = 0.3F * color.r + 0.6F * color.g + 0.1F * color.b < 0.2F ? 0.55F : 0.02F;
-    return (PwColor){base + 0.22F * color.r, base + 0.22F * color.g, base + 0.22F * color.b, 1};
+    return (PwColor){base + 0.12F * color.r, base + 0.12F * color.g, base + 0.12F * color.b, 1};
 }
 
 static PwColor fill_color(const PwScene *scene, const PwSubject *subject, PwCoat coat, uint32_t *flags) {

@@ -57,6 +57,7 @@ PwView pw_view_shifted(PwView view, double x, double y) {
         lenses[i]->centre[0] += x;
         lenses[i]->centre[1] += y;
     }
+    view.shifted = 1;
     return view;
 }
 

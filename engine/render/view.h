@@ -25,6 +25,7 @@ typedef struct PwView {
     double unit;              // World length of one view-space unit, chosen so that floats neither overflow nor vanish.
     double nearest, farthest; // Roughly where the things in view are.
     PwLens world, screen;
+    int64_t shifted; // 1 or 0. Wide, so that the struct has no padding and compares as bytes.
 } PwView;
 
 // The scene must be up to date.
