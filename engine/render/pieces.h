@@ -40,7 +40,6 @@ typedef struct PwPiece {
 } PwPiece;
 
 typedef PW_ARRAY(PwPiece) PwPieceList;
-typedef PW_ARRAY(PwSlot) PwSlots;
 
 // Zeroed, it is ready. It keeps its memory from one use to the next.
 typedef struct PwPieces {

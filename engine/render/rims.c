@@ -30,7 +30,12 @@ static bool is_unfading(const PwSubject *subject, PwCoat coat) {
 // Rims come in as the faces, of that grain and in `box`, grow past the size at which wires stop fading.
 static double strength_of(const PwSubject *subject, const PwBoxF *box, double grain) {
     const PwGeometry *geometry = subject->geometry;
-    double least = 4 * pw_wire_radius(subject) + 9 * subject->view->scale;
+    // On a closed mesh a thin wire's rims are only silhouettes, which are not missed until the faces are larger still.
+    // By Euler's formula, a mesh with fewer triangles than this is not closed.
+    bool may_be_open = geometry->triangle_count + 4 < 2 * (uint64_t)geometry->data.vertex_count;
+    double width = 2 * pw_wire_radius(subject), point = subject->view->scale;
+    double least =
+        may_be_open || width >= 2 * point ? PW_MIN(3 * width + point, width + 5 * point) : 2 * width + 9 * point;
     if (subject->props->edges == PW_EDGES_POLYGON)
         grain *= sqrt(PW_MAX(0.5 * geometry->triangle_count / geometry->data.faces.count, 1));
     return PW_MIN(2 * (grain * pw_subject_stretch(subject) * magnification(subject, box) / least - 1), 1);

@@ -7,6 +7,8 @@
 
 #define PW_MAX_OBJECTS (1U << 24)
 
+typedef PW_ARRAY(PwSlot) PwSlots;
+
 typedef struct PwObject {
     PwProps props;
     uint64_t id;                                    // Settles ties in drawing: the higher one is the newer, and on top.
@@ -19,7 +21,7 @@ typedef struct PwScene {
     PwCamera camera;
     PwCanvas canvas;
     PwPlacements placed; // Derived from the objects by pw_scene_update.
-    PW_ARRAY(PwSlot) free_slots;
+    PwSlots free_slots;
     uint64_t last_id;
 } PwScene;
 

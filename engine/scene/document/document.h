@@ -8,8 +8,6 @@
 
 #define PW_MAX_DEPTH 10000 // Ancestors of one object.
 
-typedef PW_ARRAY(PwSlot) PwSlots;
-
 // Where a script made an object.
 typedef struct PwSource {
     uint32_t file; // A symbol.
