@@ -7,6 +7,9 @@
 
 #include <unistd.h>
 
+#ifndef ENDING
+#define ENDING "obj"
+#endif
 #define SEPARATOR "\n--side file--\n"
 
 enum { LARGEST_WRITTEN = 20000 };
