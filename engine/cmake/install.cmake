@@ -7,7 +7,7 @@ file(MAKE_DIRECTORY ${resources})
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scripts/examples ${resources}/examples SYMBOLIC)
 
 # The editor's stubs take their types from the Lua library itself, all but its init.lua, which they stand in for.
-install(DIRECTORY scripts/stubs DESTINATION share/pickwire COMPONENT stubs MESSAGE_NEVER OPTIONAL)
+install(DIRECTORY scripts/stubs DESTINATION share/pickwire COMPONENT stubs MESSAGE_NEVER)
 install(DIRECTORY scripts/pickwire DESTINATION share/pickwire/stubs COMPONENT stubs MESSAGE_NEVER
         REGEX "/scripts/pickwire/(init\\.lua|starter)$" EXCLUDE)
 file(GLOB_RECURSE stub_sources CONFIGURE_DEPENDS scripts/stubs/* scripts/pickwire/*)

@@ -62,6 +62,13 @@ end
 ---@return string?
 local function absolute(file) return type(file) == "string" and file:find "^[^\0]+$" and path.absolute(file) or nil end
 
+---@param note fun(path: string)
+---@param file any Ignored unless it is a path.
+local function tell(note, file)
+  local full = absolute(file)
+  if full then note(full) end
+end
+
 -- Lua's own file functions take part in reloading, as `pw.read` and `pw.write` do.
 local tracked = { io = {}, os = {} }
 
@@ -75,12 +82,12 @@ function tracked.io.open(file, mode)
 end
 
 function tracked.io.lines(...)
-  if absolute(...) then core.depend(absolute(...)) end
+  tell(core.depend, ...)
   return io.lines(...)
 end
 
 function tracked.io.input(...)
-  if absolute(...) then core.depend(absolute(...)) end
+  tell(core.depend, ...)
   return io.input(...)
 end
 
@@ -95,7 +102,7 @@ for _, name in ipairs { "remove", "rename" } do
     local ok, problem, code = os[name](...)
     if not ok then return nil, problem, code end
     for _, file in ipairs { ... } do
-      if absolute(file) then core.wrote(absolute(file)) end
+      tell(core.wrote, file)
     end
     return true
   end

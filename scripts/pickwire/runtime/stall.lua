@@ -41,7 +41,7 @@ return function(script_is_running)
   if now - since < (loop.asking_to_quit and LONG_PATIENCE or PATIENCE) then return end
   local save = script.pending_save()
   local saved = save == "code" or save == "data" and now - since >= LONG_PATIENCE
-  local reason = core.signalled() and "a signal" or reason_in_input() or saved and "a save"
-  reason = reason or loop.exit_code and "the end of the program"
+  local reason = core.signalled() and "a signal" or reason_in_input() or saved and "a save" or nil
+  if loop.exit_code then reason = reason or "the end of the program" end
   return reason and ("interrupted by %s after %.0f s without returning"):format(reason, now - since) or nil
 end

@@ -57,11 +57,11 @@ return function(line)
   local file = command.find_input(line.operands[1])
 
   script.reset()
-  if width then core.set_canvas(width, height, 1) end
+  if width and height then core.set_canvas(width, height, 1) end
   core.prepare_graphics()
   open(file, line)
   command.start_graphics()
-  if width then core.set_canvas(width, height, 1) end -- The command line wins over the script.
+  if width and height then core.set_canvas(width, height, 1) end -- The command line wins over the script.
   core.frame_scene()
   if not errors.shown then command.attempt(loop.frame, 0) end
   if errors.shown then return 1 end

@@ -15,7 +15,7 @@ local function open_window()
   local rate, problem = core.open_window(pw.window.width, pw.window.height)
   if not rate then command.fail("%s", problem) end
   core.set_canvas(core.window_size())
-  return rate
+  return rate --[[@as number]]
 end
 
 ---@param file string
