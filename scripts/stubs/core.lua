@@ -58,6 +58,7 @@
 ---@field refining fun(): boolean
 ---@field screenshot fun(path: string, ids?: boolean)
 ---@field start_graphics fun()
+---@field prepare_graphics fun()
 --- The window and input:
 ---@field clipboard fun(): string
 ---@field key_names string[]
