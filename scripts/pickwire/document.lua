@@ -10,6 +10,7 @@ local widget = require "pickwire.ui.widget"
 ---@field extensions string[] Those that it saves and opens. The first is the usual one, and must keep everything.
 ---@field imports? string[] Those that it only opens.
 ---@field path? string A file to open at the start.
+---@field sample? fun() Builds work to start with, when there is no `path`.
 ---@field clear fun() Removes all the work.
 ---@field load fun(path: string): "import"? Builds the work in a file. With "import", Save never writes to that file.
 ---@field save fun(path: string)
@@ -29,6 +30,7 @@ local OPTIONS = {
   extensions = "table",
   imports = "table",
   path = "string",
+  sample = "callback",
   clear = "callback",
   load = "callback",
   save = "callback",
@@ -161,6 +163,8 @@ local function begin(home)
     work.path = path
   elseif path then
     read(path)
+  elseif work.app.sample then
+    pw.unrecorded(work.app.sample)
   end
   local ok, slots = pcall(recovery.abandoned, work.app.name)
   if ok then offer(slots, home) end
@@ -259,21 +263,20 @@ local FIELDS = {
 }
 
 ---@param options any
----@return string? problem
 local function check(options)
-  local problem = widget.check("pickwire.document", OPTIONS, options)
-  for _, name in ipairs(problem and {} or { "name", "extensions", "clear", "load", "save" }) do
-    if not options[name] then return ("pickwire.document needs '%s'"):format(name) end
+  widget.check("pickwire.document", OPTIONS, options)
+  for _, name in ipairs { "name", "extensions", "clear", "load", "save" } do
+    if not options[name] then pw.raise("pickwire.document needs '%s'", name) end
   end
-  if problem or type(options.extensions[1]) == "string" and not options.extensions[1]:find "^%." then return problem end
-  return "pickwire.document: 'extensions' must be a list such as { \"json\" }, with no dots"
+  if type(options.extensions[1]) ~= "string" or options.extensions[1]:find "^%." then
+    pw.raise "pickwire.document: 'extensions' must be a list of endings with no dots"
+  end
 end
 
 ---@param options pw.DocumentOptions
 ---@return pw.Document
 return function(options)
-  local problem = check(options)
-  if problem then error(problem, 2) end
+  check(options)
   if not work or work.home.closed then work = start() end
   apps[#apps + 1], work.app = options, options
   pw.scope():defer(function()

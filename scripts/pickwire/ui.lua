@@ -10,6 +10,8 @@ local keyboard = require "pickwire.ui.keyboard"
 local lists = require "pickwire.ui.widgets.list"
 local menu = require "pickwire.ui.menu"
 local panes = require "pickwire.ui.panes"
+local pw = require "pickwire"
+local tiles = require "pickwire.ui.widgets.tiles"
 
 local ui = {
   panel = panes.panel,
@@ -34,6 +36,8 @@ local ui = {
   color = require "pickwire.ui.widgets.color",
   list = lists.list,
   tree = lists.tree,
+  tile = tiles.tile,
+  grid = tiles.grid,
 
   menu = menu.open,
   dialog = dialogs.dialog,
@@ -90,4 +94,6 @@ function ui.focus(name)
   return node ~= nil
 end
 
-return ui
+return setmetatable(ui, {
+  __index = function(_, name) pw.raise("pickwire.ui has no '%s'%s", tostring(name), pw.suggest(name, ui)) end,
+})

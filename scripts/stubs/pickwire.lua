@@ -124,6 +124,8 @@ pw.record = require("pickwire.runtime.history").record
 ---@return any ...
 function pw.run(name, e) end
 
+pw.raise = require("pickwire.runtime.errors").raise
+pw.suggest = require("pickwire.runtime.errors").suggest
 pw.undoable = require("pickwire.runtime.actions").undoable
 pw.unrecorded = require("pickwire.runtime.actions").unrecorded
 

@@ -4,7 +4,8 @@ local pw = require "pickwire"
 local words = require "pickwire.inspector.words"
 
 ---@param model pw.Object
----@return pw.Object[]
+---@return pw.Object[] parts
+---@return pw.Object[] objects
 local function parts_of(model)
   local objects, parts = { model }, {}
   for _, object in ipairs(objects) do
@@ -12,7 +13,7 @@ local function parts_of(model)
     table.move(children, 1, #children, #objects + 1, objects)
     if object.mesh then parts[#parts + 1] = object end
   end
-  return parts
+  return parts, objects
 end
 
 ---@param inspector pw.Inspector
@@ -20,7 +21,7 @@ end
 ---@param model pw.Object
 local function show(inspector, path, model)
   local old, again = inspector.model, inspector.path == path
-  inspector.path, inspector.model, inspector.parts = path, model, parts_of(model)
+  inspector.path, inspector.model, inspector.parts, inspector.objects = path, model, parts_of(model)
   pw.window.title = ("%s - Pickwire"):format(words.file_name(path))
   pw.emit("inspector:loaded", { again = again })
   if old then old:remove() end

@@ -6,8 +6,10 @@ local file = require "pickwire.inspector.file"
 local measuring = require "pickwire.inspector.measuring"
 local panels = require "pickwire.inspector.panels"
 local progress = require "pickwire.inspector.progress"
+local parts = require "pickwire.inspector.parts"
 local pw = require "pickwire"
 local readout = require "pickwire.inspector.readout"
+local section = require "pickwire.inspector.section"
 local targets = require "pickwire.inspector.targets"
 local visibility = require "pickwire.inspector.visibility"
 
@@ -15,10 +17,12 @@ local visibility = require "pickwire.inspector.visibility"
 ---@field path? string The file that is shown.
 ---@field model? pw.Object
 ---@field parts pw.Object[] The model's objects that have a mesh.
+---@field objects pw.Object[] All of them, groups too.
 ---@field loading? {path: string, job: pw.Loading}
 ---@field problem? string Why the last file did not open.
 ---@field warnings string[]
 ---@field defects? table<string, integer> Counts, while they are shown.
+---@field bare? boolean Whether the panels are hidden.
 ---@field commands pw.InspectorCommand[] In the order they are listed.
 
 ---@class pw.InspectorCommand
@@ -30,13 +34,15 @@ local visibility = require "pickwire.inspector.visibility"
 ---@param path? string
 ---@return pw.Inspector
 return function(path)
-  local inspector = { parts = {}, warnings = {}, commands = {} } ---@type pw.Inspector
+  local inspector = { parts = {}, objects = {}, warnings = {}, commands = {} } ---@type pw.Inspector
   display(inspector)
   defects(inspector)
+  section(inspector)
   measuring(inspector)
   visibility(inspector)
   readout(inspector)
   panels(inspector)
+  parts(inspector)
   progress(inspector)
   targets.start(inspector)
   for _, command in ipairs(inspector.commands) do

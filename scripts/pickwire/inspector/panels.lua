@@ -2,6 +2,7 @@
 local card = require "pickwire.tool.card"
 local kinds = require "pickwire.inspector.defect_kinds"
 local pw = require "pickwire"
+local ui = require "pickwire.ui"
 local words = require "pickwire.inspector.words"
 
 local LAYER, MARGIN, PAD, ROW, GAP, FONT_SIZE = 1.5e5, 12, 10, 19, 14, 13
@@ -50,7 +51,7 @@ local function draw(scope, rows, across, down)
 end
 
 ---@param inspector pw.Inspector
----@return pw.InspectorRow[]
+---@return pw.ui.Widget[]
 local function summary(inspector)
   if not inspector.model then return {} end
   local vertices, faces, triangles = 0, 0, 0
@@ -58,8 +59,8 @@ local function summary(inspector)
     local mesh = part.mesh
     vertices, faces, triangles = vertices + mesh.vertex_count, faces + mesh.face_count, triangles + mesh.triangle_count
   end
-  local rows = { { { words.clipped(words.file_name(inspector.path), 40), card.TEXT } } }
-  local function add(text, color) rows[#rows + 1] = { { text, color or card.FAINT } } end
+  local rows = {}
+  local function add(text, color) rows[#rows + 1] = ui.label { text, color = color or card.FAINT } end
   if #inspector.parts > 1 then add(words.counted(#inspector.parts, "part")) end
   add(words.counted(vertices, "vertex", "vertices"))
   if faces > 0 then add(words.counted(faces, "face")) end
@@ -107,8 +108,14 @@ end
 
 ---@param inspector pw.Inspector
 return function(inspector)
-  local owner, cards, stale, shown = pw.scope(), nil, true, true
-  table.insert(inspector.commands, { key = "tab", label = "Hide panels", run = function() shown = not shown end })
+  local owner, cards, stale, facts = pw.scope(), nil, true, {}
+  table.insert(inspector.commands, { key = "tab", label = "Hide panels", run = function() inspector.bare = not inspector.bare end })
+  ui.panel {
+    title = function() return words.file_name(inspector.path) end,
+    side = "top_left",
+    visible = function() return inspector.model and not inspector.bare end,
+    function() return facts end,
+  }
   for _, event in ipairs { "inspector:changed", "resize" } do
     pw.on(event, function() stale = true end)
   end
@@ -116,8 +123,8 @@ return function(inspector)
     if not stale then return end
     if cards then cards:close() end
     cards, stale = owner:run(pw.scope), false
-    if shown then draw(cards, summary(inspector), 0, 0) end
-    if shown and inspector.model and pw.window.width >= 640 then draw(cards, commands(inspector), 1, 0) end
+    facts = summary(inspector)
+    if not inspector.bare and inspector.model and pw.window.width >= 640 then draw(cards, commands(inspector), 1, 0) end
     draw(cards, messages(inspector), 0.5, inspector.model and 1 or 0.5)
   end)
 end

@@ -4,8 +4,6 @@ local pw = require "pickwire"
 local targets = require "pickwire.inspector.targets"
 local words = require "pickwire.inspector.words"
 
-local LAYER = 2e5
-
 ---@param inspector pw.Inspector
 ---@param hit pw.Hit
 ---@param size number The model's.
@@ -40,7 +38,7 @@ end
 ---@param inspector pw.Inspector
 return function(inspector)
   local scope = pw.scope()
-  local note = card.note(scope, LAYER)
+  local note = card.note(scope, card.POINTER_LAYER)
   local marks = scope:add { pick = false, visible = false }
   local rim = scope:add { parent = marks, color = card.ACCENT, lit = false, wire_width = 2, depth_test = "always" }
   local dot = scope:add { parent = marks, color = card.ACCENT, lit = false, point_size = 9, depth_test = "always" }

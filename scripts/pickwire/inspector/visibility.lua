@@ -17,7 +17,7 @@ end
 
 ---@param inspector pw.Inspector
 return function(inspector)
-  local shown_parts = {}
+  local shown_parts = {} -- With their groups, which the tree can hide.
 
   local function show_all()
     for _, object in ipairs(pw.all()) do
@@ -34,9 +34,11 @@ return function(inspector)
 
   local function isolate()
     local kept = {}
-    for _, target in ipairs(targets.list()) do
-      local part = target ---@type pw.Object?
-      while part do
+    local chosen = targets.list()
+    for _, target in ipairs(chosen) do -- A group that is chosen in the tree stands for all that is in it.
+      local part, children = target, target.children ---@type pw.Object?, pw.Object[]
+      table.move(children, 1, #children, #chosen + 1, chosen)
+      while part and not kept[part] do
         kept[part], part = true, part.parent
       end
     end
@@ -48,7 +50,7 @@ return function(inspector)
 
   local function count_hidden()
     local count = 0
-    for _, part in ipairs(inspector.parts) do
+    for _, part in ipairs(inspector.objects) do
       count = count + (part.visible and 0 or 1)
     end
     return count > 0 and ("%d hidden"):format(count) or ""
@@ -63,7 +65,7 @@ return function(inspector)
     for i, key in ipairs(e.again and keys_of(shown_parts) or {}) do
       hidden[key] = not shown_parts[i].visible or nil
     end
-    shown_parts = inspector.parts
+    shown_parts = inspector.objects
     for i, key in ipairs(next(hidden) and keys_of(shown_parts) or {}) do
       if hidden[key] then shown_parts[i].visible = false end
     end

@@ -38,6 +38,7 @@ end
 ---@param pw table
 function host.install(pw)
   pw.version, pw.executable, pw.clock, pw.state = core.version, core.executable, core.clock, {}
+  pw.raise, pw.suggest = errors.raise, errors.suggest
   pw.resources = find_resources()
   pw.quit, pw.screenshot, pw.stats = quit, screenshot, core.stats
   pw.read, pw.write, pw.watch, pw.spawn = files.read, files.write, files.watch, processes.spawn

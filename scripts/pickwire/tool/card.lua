@@ -9,6 +9,7 @@ local card = {
   -- For what lies over the world. Nearly opaque and with no depth, it leaves the outlines of things beneath it whole.
   SHEER = 0.99,
   LAYER = 1e6, -- Of what tools show; tooltips and the list of bindings lie higher.
+  POINTER_LAYER = 1.9e6, -- Of passing notes, which lie over panels too.
 }
 
 local RADIUS, CORNER_STEPS = 5, 4
@@ -82,7 +83,7 @@ end
 ---@param scope pw.Scope
 ---@return fun(text: string)
 function card.announcer(scope)
-  local note, cancel = card.note(scope, card.LAYER), nil
+  local note, cancel = card.note(scope, card.POINTER_LAYER), nil
   return function(text)
     if silence then silence() end -- Tools share the one place.
     note.show(text, function(width, height) return (pw.window.width - width) / 2, pw.window.height - height - 24 end)

@@ -76,8 +76,7 @@ local dialog_widget = widget.define("dialog", {
 ---@return table options
 local function checked(name, valid, options)
   if type(options) == "string" then options = { options } end
-  local problem = widget.check(name, valid, options)
-  if problem then error(problem, 3) end
+  widget.check(name, valid, options)
   return options
 end
 dialogs.checked = checked
@@ -136,7 +135,7 @@ end
 local CONFIRM = { title = "string", ok = "string", on_ok = "callback|string", on_cancel = "callback", undo = "boolean" }
 
 ---Asks a question that is answered with OK or Cancel.
----@param options {[1]: string, title?: string, ok?: string, on_ok?: function|string, on_cancel?: function, undo?: boolean}
+---@param options {[1]: string, title?: string, ok?: string, on_ok?: function|string, [string]: any}
 ---@return pw.ui.Pane
 function dialogs.confirm(options)
   options = checked("ui.confirm", CONFIRM, options)

@@ -178,7 +178,7 @@ end
 ---@return pw.ui.Pane
 return function(options)
   options = dialogs.checked("ui.choose_file", OPTIONS, options)
-  if not options.on_ok then error("ui.choose_file needs 'on_ok'", 2) end
+  if not options.on_ok then pw.raise "ui.choose_file needs 'on_ok'" end
   local self = setmetatable({ options = options, folder = "/", name = options.name or "", entries = {} }, Chooser)
   self:enter(options.folder and pw.files.path(options.folder) or last_folder or pw.files.working_folder)
   if self.problem then self:enter(pw.files.working_folder) end

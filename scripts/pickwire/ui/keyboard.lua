@@ -8,7 +8,10 @@ local holder
 
 ---@param node pw.ui.Node
 ---@return boolean
-function keyboard.is_on(node) return holder ~= nil and holder.surface == node.surface and holder.node.key == node.key end
+function keyboard.is_on(node)
+  if not holder then return false end
+  return holder.surface == node.surface and holder.node.key == node.key
+end
 
 ---@param node pw.ui.Node
 ---@return boolean ringed Whether the keyboard came to it by a key, so that the user needs to be shown where it is.

@@ -56,8 +56,7 @@ local function read_level(items)
     if item == "-" then
       row = { rule = true, height = RULE }
     elseif item then
-      local problem = widget.check("a menu item", ITEM, item)
-      if problem then error(problem) end
+      widget.check("a menu item", ITEM, item)
       row = { label = tostring(widget.evaluate(item[1])), action = item[2], undo = item.undo, height = ROW }
       row.enabled, row.checked = item.enabled == nil or widget.evaluate(item.enabled), widget.evaluate(item.checked)
       row.shortcut, row.level =
@@ -186,7 +185,7 @@ local menu_widget = widget.define("menu", {
 ---@param anchor? pw.ui.Anchor Another place.
 ---@return pw.ui.Pane
 function menu.open(items, anchor)
-  if type(items) ~= "table" then error(("ui.menu takes a list of items, got %s"):format(type(items)), 2) end
+  if type(items) ~= "table" then pw.raise("ui.menu takes a list of items, got %s", type(items)) end
   local level = read_level(items)
   local open = { levels = { level }, anchor = anchor or { x = (pw.pointer.x or 0) + 2, y = (pw.pointer.y or 0) + 2 } }
   for i, row in ipairs(anchor and level or {}) do

@@ -98,7 +98,7 @@ end
 ---@param node pw.ui.Node
 ---@param color any
 ---@param radius? number
-function paint.box(node, x, y, width, height, color, radius) place_box(node, "box", x, y, width, height, color, radius) end
+function paint.box(node, x, y, w, h, color, radius) place_box(node, "box", x, y, w, h, color, radius) end
 
 ---Draws a mesh whose coordinates are points from x, y, or with `stretch`, fractions of the size.
 ---@param node pw.ui.Node

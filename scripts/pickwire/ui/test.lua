@@ -13,10 +13,8 @@ local WHEEL_STEP = 72 -- Points.
 local function find(name, kind)
   local spot = ui.find(name, kind)
   if spot then return spot end
-  error(
-    ("no %s '%s' is on the screen; there are: %s"):format(kind or "widget", name, table.concat(drive.names(), ", ")),
-    0
-  )
+  local names = table.concat(drive.names(), ", ")
+  return pw.raise("no %s '%s' is on the screen; there are: %s", kind or "widget", name, names)
 end
 
 ---Finds a widget, and turns the wheel until it shows.
@@ -31,7 +29,7 @@ local function reach(name, kind)
     t.wheel(clip[1] + 2, middle, (middle - spot.y) / WHEEL_STEP)
     spot = find(name, kind)
   end
-  if not spot.enabled then error(("'%s' is disabled"):format(name), 0) end
+  if not spot.enabled then pw.raise("'%s' is disabled", name) end
   return spot
 end
 
@@ -122,7 +120,7 @@ function SETTERS.choice(spot, wanted)
       return option.x or drive.click(option.text)
     end
   end
-  error(("'%s' has no option '%s'"):format(spot.id or spot.name, tostring(wanted)), 0)
+  pw.raise("'%s' has no option '%s'", spot.id or spot.name, tostring(wanted))
 end
 
 function SETTERS.color(spot, wanted)
@@ -143,7 +141,7 @@ function drive.set(name, wanted)
   for _, spot in ipairs(ui.find_all(name)) do
     if SETTERS[spot.kind] then return SETTERS[spot.kind](reach(name, spot.kind), wanted) end
   end
-  error(("'%s' is a %s, which takes no value"):format(name, find(name).kind), 0)
+  pw.raise("'%s' is a %s, which takes no value", name, find(name).kind)
 end
 
 ---Answers the open `ui.ask`.

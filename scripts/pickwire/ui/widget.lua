@@ -1,4 +1,6 @@
 -- A widget is a checked declaration. Each frame it becomes a node, which reads the options as they are then.
+local pw = require "pickwire"
+
 local widget = {}
 
 ---A declaration, as a `ui` function returns it.
@@ -38,17 +40,6 @@ local widget = {}
 local COMMON = { id = "string", visible = "any", enabled = "any", tooltip = "string", width = "number", grow = "any" }
 local Widget = { __name = "pw.ui.Widget" }
 
----@param names table A list of names, or a table whose keys are the names.
----@return string
-local function listed(names)
-  local list = {}
-  for key, name in pairs(names) do
-    list[#list + 1] = math.type(key) and name or key
-  end
-  table.sort(list)
-  return "'" .. table.concat(list, "', '") .. "'"
-end
-
 ---@param wanted string|string[]
 ---@return string? problem
 local function check_value(wanted, value)
@@ -57,25 +48,24 @@ local function check_value(wanted, value)
     for _, choice in ipairs(wanted) do
       if value == choice then return nil end
     end
-    return ("must be one of %s, got '%s'"):format(listed(wanted), tostring(value))
+    return ("cannot be '%s'%s"):format(tostring(value), pw.suggest(value, wanted))
   end
   if wanted:find(type(value), 1, true) and value == value then return nil end
   local names = wanted:gsub("callback", "function"):gsub("|", " or a ")
   return ("must be a %s, got %s"):format(names, value ~= value and "NaN" or type(value))
 end
 
----Finds what is wrong with the named options in a table.
+---Raises if the named options in a table are not among the valid ones.
 ---@param name string The function's.
 ---@param valid table<string, string|string[]>
 ---@param options any
----@return string? problem
 function widget.check(name, valid, options)
-  if type(options) ~= "table" then return ("%s takes a table, got %s"):format(name, type(options)) end
+  if type(options) ~= "table" then pw.raise("%s takes a table, got %s", name, type(options)) end
   for key, value in pairs(options) do
     if not math.type(key) then
-      if not valid[key] then return ("%s has no option '%s'; it has %s"):format(name, tostring(key), listed(valid)) end
+      if not valid[key] then pw.raise("%s has no option '%s'%s", name, tostring(key), pw.suggest(key, valid)) end
       local problem = check_value(valid[key], value)
-      if problem then return ("%s: '%s' %s"):format(name, key, problem) end
+      if problem then pw.raise("%s: '%s' %s", name, key, problem) end
     end
   end
 end
@@ -110,10 +100,9 @@ function widget.define(name, kind)
   kind.name, kind.options, kind.defaults = name, valid, kind.defaults or {}
   return function(options)
     if type(options) ~= "table" or getmetatable(options) == Widget then options = { options } end
-    local problem = widget.check(title, valid, options)
-    if problem then error(problem, 2) end
-    problem = check_listed(kind, options)
-    if problem then error(("%s: %s"):format(title, problem), 2) end
+    widget.check(title, valid, options)
+    local problem = check_listed(kind, options)
+    if problem then pw.raise("%s: %s", title, problem) end
     return setmetatable({ kind = kind, options = options }, Widget)
   end
 end

@@ -142,7 +142,7 @@ t.case("panes share the window, follow its size, and have sharp edges at any sca
     t.equal({ ui.free_area() }, { 0, 39, 599, 537 })
     for x = 595, 605, 1 / scale do
       local red = t.pixel(x + 0.01, 300)
-      t.ok(red == 255 or red == 0x2c or red == 0x15, ("%d at scale %g"):format(red, scale))
+      t.ok(red == 255 or red == 0x2c or red == 0x12, ("%d at scale %g"):format(red, scale))
     end
   end
   for _, size in ipairs { 60, 1 } do

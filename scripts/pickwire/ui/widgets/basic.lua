@@ -139,7 +139,10 @@ basic.section = widget.define("section", {
   options = { title = "string", open = "boolean" },
   defaults = { open = true },
   expanded = is_open,
-  height = function(node, width) return HEIGHT + (node.nodes[1] and layout.column_height(node.nodes, width) + GAP or 0) end,
+  height = function(node, width)
+    local content = layout.column_height(node.nodes, width)
+    return HEIGHT + (node.nodes[1] and content + GAP or 0)
+  end,
   draw = function(node, x, y, width, height)
     local open = is_open(node)
     paint.region(

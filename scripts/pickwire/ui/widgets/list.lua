@@ -14,6 +14,8 @@ local widget = require "pickwire.ui.widget"
 
 local ROW, MARGIN, INDENT, TICK = theme.ROW, 3, 16, 26
 local LEAST_ROWS = 4
+local KEYS = { up = 1, down = 1, left = 1, right = 1, page_up = 1, page_down = 1, home = 1, space = 1 }
+KEYS["end"], KEYS["return"] = 1, 1
 
 local function has_fields(item) return type(item) == "table" or getmetatable(item) == "pw.Object" end
 
@@ -29,7 +31,7 @@ end
 ---@return pw.ui.Source
 local function source_of(node)
   return {
-    key = function(item) return type(item) == "table" and (item.id or text_of(node, item)) or item end,
+    key = node.options.key or function(item) return type(item) == "table" and (item.id or text_of(node, item)) or item end,
     children = node.kind.name == "list" and function() end or node.children or function(item)
       return has_fields(item) and item.children or nil
     end,
@@ -47,7 +49,9 @@ end
 ---@param node pw.ui.Node
 ---@param number integer
 ---@return pw.ui.Row?
-local function row_numbered(node, number) return number >= 1 and rows.slice(node.state.root, number - 1, 1)[1] or nil end
+local function row_numbered(node, number)
+  if number >= 1 then return rows.slice(node.state.root, number - 1, 1)[1] end
+end
 
 ---@param node pw.ui.Node
 ---@param number integer
@@ -73,27 +77,35 @@ local function select_row(node, number, e)
   elseif node.options.bind or node.on_change then
     value.set(node, row.item)
   end
-  state.cursor, state.show, state.own_choice = number, number, true
+  state.cursor, state.cursor_item, state.show, state.own_choice = number, row.item, number, true
   value.act(node, node.on_select, row.item, e)
 end
 
----Opens and scrolls to the selected item, when something other than the list has selected it.
+---Opens the way to an item, and puts the keyboard's cursor on it.
 ---@param node pw.ui.Node
-local function follow_selection(node)
-  local state, item = node.state, node.current
-  local sign = node.selection and desk.selections or item
-  local changed, own = sign ~= state.followed, state.own_choice
-  state.followed, state.own_choice = sign, nil
-  if own or not changed then return end
-  if node.selection then item = table.remove(node.selection:list()) end
-  local way, parent = {}, node.parent_of or function(inner) return has_fields(inner) and inner.parent or nil end
+local function move_cursor_to(node, item)
+  local state, way = node.state, {}
+  local parent = node.parent_of or function(inner) return has_fields(inner) and inner.parent or nil end
+  state.cursor_item = item
   while item ~= nil and not (getmetatable(item) == "pw.Object" and item.removed) do
     table.insert(way, 1, item)
     item = node.kind.name == "tree" and parent(item) or nil
   end
   state.cursor = rows.reveal(state.root, way, node.source)
-  state.show, state.anchor = state.cursor, state.cursor
+  state.anchor = state.cursor
   rows.refresh(state.root, state.root.items, node.source)
+end
+
+---Scrolls to the selected item, when something other than the list has selected it.
+---@param node pw.ui.Node
+local function follow_selection(node)
+  local state = node.state
+  local sign = node.selection and desk.selections or node.current
+  local changed, own = sign ~= state.followed, state.own_choice
+  state.followed, state.own_choice = sign, nil
+  if own or not changed then return end
+  move_cursor_to(node, node.selection and table.remove(node.selection:list()) or node.current)
+  state.show = state.cursor
 end
 
 ---@param node pw.ui.Node
@@ -130,6 +142,9 @@ end
 ---@return boolean used
 local function on_key(node, e)
   local state = node.state
+  if not KEYS[e.key] then return false end
+  local under = row_numbered(node, state.cursor or 0)
+  if not under or under.item ~= state.cursor_item then move_cursor_to(node, state.cursor_item) end -- Rows have moved.
   local at, page = state.cursor or 0, node.page
   local to = ({
     up = at - 1,
@@ -298,5 +313,5 @@ return {
   ---Rows that scroll.
   list = define("list", {}),
   ---A list whose items open to show their children.
-  tree = define("tree", { children = "callback", parent_of = "callback", open = "number" }),
+  tree = define("tree", { children = "callback", key = "callback", parent_of = "callback", open = "number" }),
 }
