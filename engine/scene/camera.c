@@ -49,21 +49,38 @@ PwRay pw_camera_ray(const PwCamera *camera, const PwCanvas *canvas, double x, do
     return (PwRay){camera->position, pw_normalize(pw_add(ahead, aside))};
 }
 
-void pw_camera_fit(PwCamera *camera, const PwCanvas *canvas, PwBox box) {
+// What two margins leave of a side that runs from -1 to 1.
+typedef struct Opening {
+    double centre, half;
+} Opening;
+
+// Margins that leave next to nothing are ignored.
+static Opening opening_between(double low, double high, double side) {
+    if (!(side - low - high > side / 10)) return (Opening){0, 1};
+    return (Opening){(low - high) / side, (side - low - high) / side};
+}
+
+void pw_camera_fit(PwCamera *camera, const PwCanvas *canvas, PwMargins margins, PwBox box) {
     if (pw_box_is_empty(box)) return;
     PwTransform rotation = pw_camera_rotation(camera);
     PwVec3 half = pw_box_half(box);
     if (pw_length(half) == 0) half = pw_vec3(0.5, 0.5, 0.5);
     double aspect = canvas->width > 0 && canvas->height > 0 ? canvas->width / canvas->height : 1;
     double slope = tan(camera->fov * PW_PI / 360), distance = 1.5 * pw_length(half), tallest = 0;
+    Opening across = opening_between(margins.left, margins.right, canvas->width);
+    Opening up = opening_between(margins.bottom, margins.top, canvas->height);
+    double lean = camera->projection == PW_PERSPECTIVE ? slope : 0; // Off the centre, depth moves things sideways.
     for (int i = 0; i < 8; i++) {
         PwVec3 corner = pw_vec3(i & 1 ? half.x : -half.x, i & 2 ? half.y : -half.y, i & 4 ? half.z : -half.z);
         PwVec3 seen = pw_transform_vector(&rotation, corner);
-        double needed = FIT_MARGIN * PW_MAX(fabs(seen.y), fabs(seen.x) / aspect);
+        double needed = FIT_MARGIN * PW_MAX(fabs(seen.y + up.centre * lean * seen.z) / up.half,
+                                            fabs(seen.x / aspect + across.centre * lean * seen.z) / across.half);
         tallest = PW_MAX(tallest, needed);
         distance = PW_MAX(distance, seen.z + needed / slope);
     }
-    camera->target = pw_box_centre(box);
-    camera->position = pw_add(camera->target, pw_scale(rotation.rows[2], distance));
     camera->height = 2 * (tallest > 0 ? tallest : pw_length(half));
+    double reach = camera->projection == PW_PERSPECTIVE ? distance * slope : camera->height / 2;
+    PwVec3 aside = pw_add(pw_scale(rotation.rows[0], across.centre * aspect), pw_scale(rotation.rows[1], up.centre));
+    camera->target = pw_sub(pw_box_centre(box), pw_scale(aside, reach));
+    camera->position = pw_add(camera->target, pw_scale(rotation.rows[2], distance));
 }

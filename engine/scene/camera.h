@@ -16,6 +16,11 @@ typedef struct PwCanvas {
     bool antialias, simplify;
 } PwCanvas;
 
+// The points along each edge of the canvas that something covers.
+typedef struct PwMargins {
+    double left, top, right, bottom;
+} PwMargins;
+
 typedef struct PwCamera {
     PwVec3 position, target, up;
     double fov;       // Vertical, in degrees, between 0 and 180.
@@ -41,4 +46,4 @@ PwVec3 pw_camera_project(const PwCamera *camera, const PwCanvas *canvas, PwVec3 
 // The direction has unit length.
 PwRay pw_camera_ray(const PwCamera *camera, const PwCanvas *canvas, double x, double y);
 // Moves the camera, without turning it, so that `box` fills the canvas with a margin. Does nothing for an empty box.
-void pw_camera_fit(PwCamera *camera, const PwCanvas *canvas, PwBox box);
+void pw_camera_fit(PwCamera *camera, const PwCanvas *canvas, PwMargins margins, PwBox box);

@@ -42,8 +42,11 @@ end
 local function start_of(settings)
   local corner, inset = CORNERS[settings.place], settings.size + MARGIN
   if corner then
-    local width, height = pw.window.width - 2 * inset, pw.window.height - 2 * inset
-    return pw.vec3(inset + corner[1] * width, inset + corner[2] * height, 0), pw.camera.target
+    local window = pw.window
+    local width = window.width - window.margin_left - window.margin_right - 2 * inset
+    local height = window.height - window.margin_top - window.margin_bottom - 2 * inset
+    local x, y = window.margin_left + corner[1] * width, window.margin_top + corner[2] * height
+    return pw.vec3(inset + x, inset + y, 0), pw.camera.target
   end
   local origin = pw.vec3(0, 0, 0)
   local seen = project(origin)

@@ -12,6 +12,7 @@ local ui = require "pickwire.ui"
 ---@field picture? string
 
 local RENDERS_AT_ONCE = 2
+local LEADING_SENTENCES = "^(" .. ("."):rep(30) .. ".-%.) " -- As few as make a line.
 
 ---A script's opening comment is "Title: what it is.", or only the second half.
 ---@param name string
@@ -28,7 +29,7 @@ local function describe(name, source)
   if not title or #title > 24 then
     title, text = name:gsub("_", " "), comment
   end
-  return title:gsub("^%l", string.upper), ((text:match "^(.-%.) " or text):gsub("^%l", string.upper))
+  return title:gsub("^%l", string.upper), ((text:match(LEADING_SENTENCES) or text):gsub("^%l", string.upper))
 end
 
 ---@param folder pw.FileInfo
@@ -116,9 +117,18 @@ return function(folder)
     side = "center",
     margin = 28,
     ui.label { "Pickwire", size = 28 },
-    ui.label { "Click an example to run it. Each is a Lua script: edit it while it runs, and it follows every save.", faint = true },
+    ui.label {
+      "Click an example to run it. Each is a Lua script: edit it while it runs, and it follows every save.",
+      faint = true,
+    },
     ui.spacer { height = 8, grow = false },
     tiles[1] and ui.grid { tiles, cell = 270 } or ("There are no examples in %s."):format(folder),
   }
-  ui.status { "Start your own:  pickwire new my_scene", ui.separator(), "Inspect a model:  pickwire part.stl", ui.spacer(), pw.version }
+  ui.status {
+    "Start your own:  pickwire new my_scene",
+    ui.separator(),
+    "Inspect a model:  pickwire part.stl",
+    ui.spacer(),
+    pw.version,
+  }
 end

@@ -2,7 +2,6 @@
 -- what it shows follows the app's state.
 local basic = require "pickwire.ui.widgets.basic"
 local buttons = require "pickwire.ui.widgets.buttons"
-local card = require "pickwire.tool.card"
 local desk = require "pickwire.ui.desk"
 local dialogs = require "pickwire.ui.dialogs"
 local fields = require "pickwire.ui.widgets.fields"
@@ -17,6 +16,7 @@ local ui = {
   panel = panes.panel,
   toolbar = panes.toolbar,
   status = panes.status,
+  notify = require "pickwire.ui.notice",
   free_area = desk.free_area,
 
   row = basic.row,
@@ -46,16 +46,6 @@ local ui = {
   ask = dialogs.ask,
   choose_file = require "pickwire.ui.file_chooser",
 }
-
-local announcers = setmetatable({}, { __mode = "k" }) ---@type table<pw.Scope, fun(text: string)>
-
----Shows a short message at the bottom of the window for a moment.
----@param text string
-function ui.notify(text)
-  local home = desk.home()
-  announcers[home] = announcers[home] or card.announcer(home)
-  announcers[home](tostring(text))
-end
 
 ---What is on the screen under a name, or under any. While a menu or a dialog is open, only that is searched.
 ---@param name? string A widget's text or `id`, or the text of an option, a row or a menu's item.

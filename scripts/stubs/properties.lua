@@ -232,6 +232,14 @@
 ---@field height number
 ---Pixels for each point, as the display has it.
 ---@field scale number
+---Points at the left that panels cover, and that framing keeps clear.
+---@field margin_left number
+---Points at the top that panels cover, and that framing keeps clear.
+---@field margin_top number
+---Points at the right that panels cover, and that framing keeps clear.
+---@field margin_right number
+---Points at the bottom that panels cover, and that framing keeps clear.
+---@field margin_bottom number
 ---What shows where there is no object.
 ---@field background pw.ColorLike
 ---The pointer's shape.

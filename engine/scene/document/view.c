@@ -89,12 +89,15 @@ static void look_at_all(PwViewValues *values, PwBox box) {
     PwVec3 target = values->given & TARGET ? camera->target : pw_vec3(0, 0, 0);
     camera->target = target;
     camera->position = pw_add(target, usual_direction(values, box));
+    PwMargins margins = values->margins;
     if (values->given & TARGET && !pw_box_is_empty(box)) {
+        margins.left = margins.right = PW_MAX(margins.left, margins.right);
+        margins.top = margins.bottom = PW_MAX(margins.top, margins.bottom);
         PwVec3 twice = pw_scale(target, 2);
         box = pw_box_union(box, (PwBox){pw_sub(twice, box.max), pw_sub(twice, box.min)});
     }
     double height = camera->height;
-    pw_camera_fit(camera, &values->canvas, box);
+    pw_camera_fit(camera, &values->canvas, margins, box);
     if (values->given & TARGET) camera->target = target;
     if (values->given & HEIGHT) camera->height = height;
 }
@@ -133,7 +136,7 @@ void pw_view_fit(PwView *view, PwBox box) {
         now->camera.position = pw_add(now->camera.target, usual_direction(now, box));
     else
         pw_view_settle(view);
-    pw_camera_fit(&now->camera, &now->canvas, box);
+    pw_camera_fit(&now->camera, &now->canvas, now->margins, box);
     now->given |= PLACEMENT;
     now->fitted = true;
     now->framing_due = false;

@@ -8,6 +8,7 @@ enum { PW_CONTROLS_ORBIT, PW_CONTROLS_PAN, PW_CONTROLS_FLY, PW_CONTROLS_NONE };
 typedef struct PwViewValues {
     PwCamera camera;
     PwCanvas canvas;
+    PwMargins margins;
     PwString *title;
     uint8_t controls, cursor;
 

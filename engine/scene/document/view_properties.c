@@ -6,6 +6,7 @@
 #define FIELD(label, field, kind) .name = #label, .type = PW_TYPE_##kind, .offset = offsetof(PwViewValues, field)
 #define CAMERA(field, kind) FIELD(field, camera.field, kind)
 #define CANVAS(field, kind) FIELD(field, canvas.field, kind)
+#define MARGIN(side) FIELD(margin_##side, margins.side, DOUBLE), .high = PW_MAX_CANVAS_SIDE, .affects_bounds = true
 #define CHOICES(...) .choices = ((const char *const[]){__VA_ARGS__, NULL})
 #define LENGTH .low = 1e-15, .high = 1e15
 
@@ -29,6 +30,10 @@ const PwProperty pw_view_properties[] = {
     {CANVAS(width, DOUBLE), .low = 1, .high = PW_MAX_CANVAS_SIDE, .doc = "In points."},
     {CANVAS(height, DOUBLE), .low = 1, .high = PW_MAX_CANVAS_SIDE, .doc = "In points."},
     {CANVAS(scale, DOUBLE), .read_only = true, .doc = "Pixels for each point, as the display has it."},
+    {MARGIN(left), .doc = "Points at the left that panels cover, and that framing keeps clear."},
+    {MARGIN(top), .doc = "Points at the top that panels cover, and that framing keeps clear."},
+    {MARGIN(right), .doc = "Points at the right that panels cover, and that framing keeps clear."},
+    {MARGIN(bottom), .doc = "Points at the bottom that panels cover, and that framing keeps clear."},
     {CANVAS(background, COLOR), .doc = "What shows where there is no object."},
     {FIELD(cursor, cursor, CHOICE),
      CHOICES("arrow", "hand", "crosshair", "text", "move", "resize_x", "resize_y", "none"),

@@ -109,7 +109,10 @@ end
 ---@param inspector pw.Inspector
 return function(inspector)
   local owner, cards, stale, facts = pw.scope(), nil, true, {}
-  table.insert(inspector.commands, { key = "tab", label = "Hide panels", run = function() inspector.bare = not inspector.bare end })
+  table.insert(
+    inspector.commands,
+    { key = "tab", label = "Hide panels", run = function() inspector.bare = not inspector.bare end }
+  )
   ui.panel {
     title = function() return words.file_name(inspector.path) end,
     side = "top_left",

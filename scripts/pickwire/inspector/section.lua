@@ -2,7 +2,8 @@
 local pw = require "pickwire"
 local ui = require "pickwire.ui"
 
-local AXES = { off = { next = "x" }, x = { 1, 0, 0, next = "y" }, y = { 0, 1, 0, next = "z" }, z = { 0, 0, 1, next = "off" } }
+local AXES =
+  { off = { next = "x" }, x = { 1, 0, 0, next = "y" }, y = { 0, 1, 0, next = "z" }, z = { 0, 0, 1, next = "off" } }
 
 ---@param inspector pw.Inspector
 return function(inspector)
@@ -20,7 +21,8 @@ return function(inspector)
     end
     -- A little past the ends, where the plane would otherwise lie in the model's outer faces.
     local point = point_at(0.5 + (section.fraction - 0.5) * 1.0002)
-    inspector.model.clip = { { point = point, normal = pw.vec3(axis[1], axis[2], axis[3]) * (section.flipped and -1 or 1) } }
+    inspector.model.clip =
+      { { point = point, normal = pw.vec3(axis[1], axis[2], axis[3]) * (section.flipped and -1 or 1) } }
   end
 
   local function coordinate(fraction)
@@ -40,7 +42,10 @@ return function(inspector)
     section.axis = AXES[section.axis].next
     apply()
   end
-  table.insert(inspector.commands, { key = "c", label = "Section", run = cycle, value = function() return section.axis end })
+  table.insert(
+    inspector.commands,
+    { key = "c", label = "Section", run = cycle, value = function() return section.axis end }
+  )
 
   local function on_axis()
     apply()
@@ -50,11 +55,24 @@ return function(inspector)
     side = "bottom_right",
     width = 290,
     visible = function() return not inspector.bare and inspector.model and pw.window.width >= 640 end,
-    ui.choice { "Section", bind = { section, "axis" }, items = { "off", "x", "y", "z" }, on_change = on_axis, undo = false },
     ui.column {
       visible = function() return section.axis ~= "off" end,
-      ui.slider { "At", bind = { section, "fraction" }, step = 0.001, format = coordinate, on_change = apply, undo = false },
+      ui.slider {
+        "At",
+        bind = { section, "fraction" },
+        step = 0.001,
+        format = coordinate,
+        on_change = apply,
+        undo = false,
+      },
       ui.toggle { "Keep the other side", bind = { section, "flipped" }, on_change = apply, undo = false },
+    },
+    ui.choice {
+      "Section",
+      bind = { section, "axis" },
+      items = { "off", "x", "y", "z" },
+      on_change = on_axis,
+      undo = false,
     },
   }
 end

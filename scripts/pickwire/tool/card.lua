@@ -86,7 +86,12 @@ function card.announcer(scope)
   local note, cancel = card.note(scope, card.POINTER_LAYER), nil
   return function(text)
     if silence then silence() end -- Tools share the one place.
-    note.show(text, function(width, height) return (pw.window.width - width) / 2, pw.window.height - height - 24 end)
+    note.show(
+      text,
+      function(width, height)
+        return (pw.window.width - width) / 2, pw.window.height - pw.window.margin_bottom - height - 24
+      end
+    )
     cancel = scope:run(pw.after, ANNOUNCE_SECONDS, note.hide)
     function silence()
       cancel()

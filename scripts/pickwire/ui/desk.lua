@@ -27,7 +27,7 @@ local desk = {}
 local LAYERS_A_PANE = 2e4
 
 ---Panes take their room in this order, and lie over those before them.
-desk.RANKS = { bar = 1, docked = 2, floating = 3, modal = 4 }
+desk.RANKS = { bar = 1, docked = 2, floating = 3, modal = 4, notice = 5 }
 
 ---Counts the changes of `pw.selection`.
 desk.selections = 0
@@ -77,8 +77,20 @@ function desk.draw()
   surfaces, drawing = kept, false
 end
 
+---Tells the engine what docked panes cover.
+local function set_margins()
+  if not room then return end
+  local window = pw.window
+  local covered = { margin_left = room.left, margin_top = room.top }
+  covered.margin_right, covered.margin_bottom = window.width - room.right, window.height - room.bottom
+  for name, points in pairs(covered) do
+    if window[name] ~= math.max(0, points) then window[name] = math.max(0, points) end
+  end
+end
+
 local function end_frame()
   desk.draw()
+  set_margins()
   for _, surface in ipairs(shown) do
     surface.fresh = nil
   end

@@ -2,13 +2,14 @@
 local desk = require "pickwire.ui.desk"
 local layout = require "pickwire.ui.layout"
 local paint = require "pickwire.ui.paint"
+local pw = require "pickwire"
 local theme = require "pickwire.ui.theme"
 local widget = require "pickwire.ui.widget"
 
 local panes = {}
 
 local PAD, GAP = theme.PAD, theme.GAP
-local TITLE, STATUS, STATUS_GAP = 34, 24, 18
+local WIDTH, TITLE, STATUS, STATUS_GAP = 270, 34, 24, 18
 local DOCKED = { left = true, right = true, center = true }
 
 ---Draws the card that a floating pane lies on.
@@ -85,7 +86,7 @@ local panel = widget.define("panel", {
     margin = "number",
     side = { "top_right", "top_left", "bottom_left", "bottom_right", "left", "right", "center" },
   },
-  defaults = { width = 270, margin = PAD },
+  defaults = { width = WIDTH, margin = PAD },
   expanded = function(node) return DOCKED[node.side] or not node.state.folded end,
   place = function(node, room) (DOCKED[node.side] and place_docked or place_floating)(node, room) end,
 })
@@ -135,23 +136,36 @@ local status = widget.define("status", {
   end,
 })
 
+---The scene is framed before the first frame has laid anything out, so a pane says at once what it expects to cover.
+---@param declared pw.ui.Widget
+---@param rank integer
+---@param side string
+---@param points any
+---@return pw.ui.Pane
+local function dock(declared, rank, side, points)
+  local margin = "margin_" .. side
+  if math.type(points) then pw.window[margin] = math.min(pw.window[margin] + math.max(0, points), pw.window.width) end
+  return desk.open(declared, rank)
+end
+
 ---Shows a column of widgets in a corner of the window, or along one side.
 ---@param options table
 ---@return pw.ui.Pane
 function panes.panel(options)
   local declared = panel(options)
   local side = type(options) == "table" and widget.evaluate(options.side)
-  return desk.open(declared, (side == "left" or side == "right") and desk.RANKS.docked or desk.RANKS.floating)
+  if side ~= "left" and side ~= "right" then return desk.open(declared, desk.RANKS.floating) end
+  return dock(declared, desk.RANKS.docked, side, options.visible ~= false and (options.width or WIDTH))
 end
 
 ---Shows a row of widgets along the top of the window.
 ---@param options table
 ---@return pw.ui.Pane
-function panes.toolbar(options) return desk.open(toolbar(options), desk.RANKS.bar) end
+function panes.toolbar(options) return dock(toolbar(options), desk.RANKS.bar, "top", theme.HEIGHT + 2 * GAP + 1) end
 
 ---Shows a row of texts along the bottom of the window.
----@param options table|function
+---@param options table|string|function
 ---@return pw.ui.Pane
-function panes.status(options) return desk.open(status(options), desk.RANKS.bar) end
+function panes.status(options) return dock(status(options), desk.RANKS.bar, "bottom", STATUS) end
 
 return panes

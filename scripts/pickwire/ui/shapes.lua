@@ -66,7 +66,7 @@ local function grid(columns, rows, color_at)
   for row = 0, rows do
     for column = 0, columns do
       local i, x, y = #vertices + 1, column / columns, row / rows
-      vertices[i], uvs[i] = { x, y }, { x, 1 - y }
+      vertices[i], uvs[i] = { x, y }, { x, y }
       if colors then colors[i] = color_at(x, y) end
       if row > 0 and column > 0 then faces[#faces + 1] = { i - columns - 2, i - columns - 1, i, i - 1 } end
     end

@@ -1,6 +1,7 @@
 local pw = require "pickwire"
 local samples = require "samples"
 local t = require "pickwire.test"
+local u = require "pickwire.ui.test"
 
 local TWO_SQUARES =
   "o left\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\no right\nv 2 0 0\nv 3 0 0\nv 3 1 0\nv 2 1 0\nf 5 6 7 8\n"
@@ -103,4 +104,28 @@ t.case("a dropped file takes the model's place, and is framed", function()
   t.settle()
   t.equal({ #pw.all(), pw.camera.up }, { 1, { 0, 0, 1 } })
   t.near(pw.camera.target, { 0.5, 0.5, 0.5 }, 0.2)
+end)
+
+t.case("the tree chooses and hides parts, and a group stands for all in it", function()
+  inspect("m.obj", TWO_SQUARES)
+  u.click "right"
+  t.equal(pw.selection:list(), { pw.find "right" })
+  u.set("left", false)
+  t.equal({ pw.find("left").visible, pw.history.dirty }, { false, false })
+  u.click "m"
+  t.key "i"
+  t.equal({ pw.find("left").visible, pw.find("right").visible }, { true, true })
+end)
+
+t.case("the section's slider cuts the model, on either side", function()
+  inspect("m.obj", TWO_SQUARES)
+  local function solid(x) return pw.pick(t.at { x, 0.5, 0 }) ~= nil end
+  t.key "c"
+  u.set("At", 0.8)
+  t.key "tab"
+  t.equal({ solid(0.5), solid(2.35), solid(2.45) }, { true, true, false })
+  t.key "tab"
+  u.set("Keep the other side", true)
+  t.key "tab"
+  t.equal({ solid(0.5), solid(2.35), solid(2.45) }, { false, false, true })
 end)

@@ -10,7 +10,13 @@ t.case("a menu is used by pointer or keys, stays in the window, and closes at a 
   end
   pw.action("act", note "act")
   pw.on("press", note "scene")
-  local items = { { "Off", note "off", enabled = false }, "-", false, { "Act", "act" }, { "More", items = { { "Deep", note "deep" } } } }
+  local items = {
+    { "Off", note "off", enabled = false },
+    "-",
+    false,
+    { "Act", "act" },
+    { "More", items = { { "Deep", note "deep" } } },
+  }
   t.move(1275, 715)
   ui.menu(items)
   t.click(ui.find("Off").x, ui.find("Off").y)
@@ -50,7 +56,9 @@ end)
 t.case("ask takes what is typed straight after its key, but not that key's own letter", function()
   local answer
   local function validate(text) return #text < 3 and "Too short" or nil end
-  pw.bind("r", function() ui.ask { "Name", value = "old", validate = validate, on_ok = function(text) answer = text end } end)
+  pw.bind("r", function()
+    ui.ask { "Name", value = "old", validate = validate, on_ok = function(text) answer = text end }
+  end)
   t.type "rab"
   t.key "return"
   t.ok(u.shows "Too short")
@@ -89,7 +97,8 @@ end)
 
 t.case("saving asks before it replaces a file, also one that the added extension names", function()
   local folder, chosen = sample_folder(), {}
-  local options = { folder = folder, save = true, extensions = { "obj" }, on_ok = function(path) table.insert(chosen, path) end }
+  local options =
+    { folder = folder, save = true, extensions = { "obj" }, on_ok = function(path) table.insert(chosen, path) end }
   ui.choose_file(options)
   u.choose_file "scan10"
   u.click "Cancel"
@@ -101,4 +110,12 @@ t.case("saving asks before it replaces a file, also one that the added extension
   u.answer "made"
   u.choose_file "v1.2"
   t.equal(chosen, { folder .. "/scan10.obj", folder .. "/made/v1.2.obj" })
+end)
+
+t.case("a notice replaces the last, lets the pointer through, and goes by itself", function()
+  ui.notify "First"
+  ui.notify "Second"
+  t.equal({ u.names(), pw.pick(ui.find("Second").x, ui.find("Second").y) }, { { "Second" } })
+  t.wait(2)
+  t.equal(u.names(), {})
 end)

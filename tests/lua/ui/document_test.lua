@@ -77,6 +77,16 @@ t.case("the file named at the start is opened, or made by the first save", funct
   t.equal(t.read(file), "n1")
 end)
 
+t.case("a sample is work like any other, but has no changes to lose", function()
+  local with_sample = APP:gsub("path = arg%[1%]", 'sample = function() add "s" end')
+  t.scene(with_sample)
+  t.frame()
+  t.ok(t.reload())
+  t.equal({ notes(), pw.history.dirty }, { "s", false })
+  t.key "ctrl+n"
+  t.equal(notes(), "")
+end)
+
 t.case("New asks first, and each answer does as it says", function()
   local file = start "x"
   t.key "a"

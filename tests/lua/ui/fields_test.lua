@@ -108,7 +108,16 @@ t.case("a number field reads numbers as people type them", function()
   u.click "Field"
   keys "return"
   t.equal(state.n, 1 / 3, "looking does not round")
-  local read = { [" 2.5 "] = 2.5, ["+.5"] = 0.5, ["1e-3"] = 0.001, ["5--3"] = 8, ["2*(3+1/2) MM"] = 7, ["−4"] = -4, ["-5000"] = -1000, ["4000000000*4000000000"] = 1.6e19 }
+  local read = {
+    [" 2.5 "] = 2.5,
+    ["+.5"] = 0.5,
+    ["1e-3"] = 0.001,
+    ["5--3"] = 8,
+    ["2*(3+1/2) MM"] = 7,
+    ["−4"] = -4,
+    ["-5000"] = -1000,
+    ["4000000000*4000000000"] = 1.6e19,
+  }
   for text, number in pairs(read) do
     u.set("Field", text)
     t.equal(state.n, number, text)

@@ -65,7 +65,9 @@ t.case("rows are ticked, activated, dropped on each other and have menus", funct
       on_check = function(object, on) object.visible = on end,
       on_activate = function(object) activated = object end,
       on_drop = function(object, target) object.parent = target end,
-      menu = function(object) return { { "Delete", function() object:remove() end } } end,
+      menu = function(object)
+        return { { "Delete", function() object:remove() end } }
+      end,
     },
   }
   u.set("a", false)
@@ -111,7 +113,11 @@ t.case("a random tree shows what a plain walk gives, as it is opened, scrolled a
     local spot = ui.find(shown_rows()[math.random(2, 7)])
     if spot.item.children[1] then
       u.expand(spot.name)
-      if spot.item.open then close(spot.item) else spot.item.open = true end
+      if spot.item.open then
+        close(spot.item)
+      else
+        spot.item.open = true
+      end
     end
     table.insert(roots, math.random(#roots), table.remove(roots))
     local all = walk(roots, {})

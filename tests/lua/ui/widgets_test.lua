@@ -89,7 +89,8 @@ end)
 t.case("a vector sets one component of each selected object", function()
   local a, b = pw.add { position = { 1, 2, 3 } }, pw.add { position = { 4, 5, 6 }, data = { mass = 1 } }
   pw.selection:set { a, b }
-  ui.panel { ui.vector { "At", bind = { pw.selection, "position" } }, ui.number { "Mass", bind = { b, "data", "mass" } } }
+  ui.panel { ui.vector { "At", bind = { pw.selection, "position" } } }
+  ui.panel { ui.number { "Mass", bind = { b, "data", "mass" } } }
   u.set("At y", 9)
   u.set("Mass", 8)
   t.equal({ a.position, b.position, b.data.mass }, { { 1, 9, 3 }, { 4, 9, 6 }, 8 })
@@ -210,8 +211,33 @@ t.case("a reload doubles nothing, and keeps what is scrolled, open and half type
   t.ok(t.edit(SCENE:format('ui.button "New"', "new ")))
   t.type " typed"
   t.key "return"
-  t.equal({ pw.state.got, #ui.find_all "Side", #ui.find_all "Child 35", #ui.find_all "Item 1" }, { "new half typed", 1, 1, 0 })
+  t.equal(
+    { pw.state.got, #ui.find_all "Side", #ui.find_all "Child 35", #ui.find_all "Item 1" },
+    { "new half typed", 1, 1, 0 }
+  )
   t.ok(t.edit "")
   t.frame()
   t.equal(pw.pick(100, 400), nil)
+end)
+
+t.case("the scene is framed in what docked panes leave", function()
+  for _, projection in ipairs { "perspective", "orthographic" } do
+    t.scene(([[
+      local pw = require "pickwire"
+      local ui = require "pickwire.ui"
+      pw.camera.projection = %q
+      pw.add { mesh = "box", scale = { 6, 1, 3 } }
+      ui.panel { side = "right", width = 600 }
+      ui.toolbar {}
+    ]]):format(projection))
+    t.frame()
+    local left, right = math.huge, -math.huge
+    for i = 0, 7 do
+      local x, y = pw.camera:project { i & 1 == 0 and -3 or 3, i & 2 == 0 and -0.5 or 0.5, i & 4 == 0 and -1.5 or 1.5 }
+      left, right = math.min(left, x), math.max(right, x)
+      t.ok(x > 0 and x < 680 and y > 39 and y < 720, projection)
+    end
+    t.ok(right - left > 480, projection)
+    t.near({ pw.camera:project { 0, 0, 0 } }, { 340, 379.5 }, 0.01)
+  end
 end)

@@ -13,7 +13,7 @@ local value = require "pickwire.ui.value"
 local widget = require "pickwire.ui.widget"
 
 local ROW, MARGIN, INDENT, TICK = theme.ROW, 3, 16, 26
-local LEAST_ROWS = 4
+local LEAST_ROWS, LINE = 4, typeset.line_height(theme.FONT)
 local KEYS = { up = 1, down = 1, left = 1, right = 1, page_up = 1, page_down = 1, home = 1, space = 1 }
 KEYS["end"], KEYS["return"] = 1, 1
 
@@ -31,7 +31,8 @@ end
 ---@return pw.ui.Source
 local function source_of(node)
   return {
-    key = node.options.key or function(item) return type(item) == "table" and (item.id or text_of(node, item)) or item end,
+    key = node.options.key
+      or function(item) return type(item) == "table" and (item.id or text_of(node, item)) or item end,
     children = node.kind.name == "list" and function() end or node.children or function(item)
       return has_fields(item) and item.children or nil
     end,
@@ -266,16 +267,9 @@ local function draw(node, x, y, width, height)
   paint.name(node, node.label, x, y, width, height, { value = node.current, rows = state.root.size })
   local offset = layout.scroll(node, x, y, width, height, content)
   local hovered = (state.carried or paint.is_hovered(node, "rows")) and locate(pw.pointer)
-  paint.text(
-    node,
-    state.root.size == 0 and node.empty or nil,
-    x,
-    y,
-    width,
-    math.min(height, 3 * ROW),
-    theme.DISABLED,
-    0.5
-  )
+  for i, line in ipairs(typeset.wrap(state.root.size == 0 and node.empty or "", width - 2 * theme.PAD)) do
+    paint.text(node, line, x, y + theme.PAD + (i - 1) * LINE, width, LINE, theme.DISABLED, 0.5)
+  end
   node.clip = paint.within(node.clip, x, y + 1, width, height - 2)
   local skipped = math.floor(math.max(0, offset - MARGIN) / ROW)
   for i, row in ipairs(rows.slice(state.root, skipped, math.ceil(height / ROW) + 1)) do

@@ -24,10 +24,20 @@ local function lines_of(node, width) return node.text and typeset.wrap(node.text
 
 ---A large button: a `picture` from a file, its title, and some `text`.
 tiles.tile = widget.define("tile", {
-  options = { picture = "string", aspect = "number", text = "string", on_click = "callback|string", menu = "table", undo = "boolean" },
+  options = {
+    picture = "string",
+    aspect = "number",
+    text = "string",
+    on_click = "callback|string",
+    menu = "table",
+    undo = "boolean",
+  },
   defaults = { aspect = 16 / 9 },
   width = function() return 200 end,
-  height = function(node, width) return picture_height(node, width) + TITLE + #lines_of(node, width) * LINE + 2 * PAD end,
+  height = function(node, width)
+    local text = #lines_of(node, width) * LINE
+    return picture_height(node, width) + TITLE + text + 2 * PAD
+  end,
   key = buttons.key,
   draw = function(node, x, y, width, height)
     function node.activate() value.act(node, node.on_click) end
@@ -37,10 +47,29 @@ tiles.tile = widget.define("tile", {
     paint.region(node, "tile", x, y, width, height, hovered and theme.ACCENT or theme.LINE, 7, handlers)
     paint.box(node, x + 1, y + 1, width - 2, height - 2, hovered and theme.CONTROL or theme.POPUP, 6)
     local look = { stretch = true, texture = node.picture }
-    paint.mesh(node, x + BORDER, y + BORDER, width - 2 * BORDER, high, shapes.square("picture", 1, 1), node.picture and "white" or theme.WELL, look)
+    paint.mesh(
+      node,
+      x + BORDER,
+      y + BORDER,
+      width - 2 * BORDER,
+      high,
+      shapes.square("picture", 1, 1),
+      node.picture and "white" or theme.WELL,
+      look
+    )
     paint.name(node, node.label, x, y, width, height, { value = node.text, picture = node.picture })
     y = y + high + PAD
-    paint.text(node, node.label, x + PAD, y, width - 2 * PAD, TITLE, node.enabled and theme.TEXT or theme.DISABLED, 0, theme.TITLE_FONT)
+    paint.text(
+      node,
+      node.label,
+      x + PAD,
+      y,
+      width - 2 * PAD,
+      TITLE,
+      node.enabled and theme.TEXT or theme.DISABLED,
+      0,
+      theme.TITLE_FONT
+    )
     for i, line in ipairs(lines_of(node, width)) do
       paint.text(node, line, x + PAD, y + TITLE + (i - 1) * LINE, width - 2 * PAD, LINE, theme.FAINT)
     end
