@@ -71,7 +71,7 @@ void main() {
     }
 #endif
 #ifdef PAINT
-    if (has(pw_flags, LOOK_OPAQUE) && kind == KIND_FACE && color.a > 0.0) color.a = 1.0;
+    if (has(pw_flags, LOOK_OPAQUE) && kind == KIND_FACE) color.a = 1.0;
 #endif
 #ifdef SURFACE
     vec4 own = run_surface(color, normal, kind == KIND_FACE ? max(min(edges.x, min(edges.y, edges.z)), 0.0) : 0.0);

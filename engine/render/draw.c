@@ -6,14 +6,20 @@
 #include "geometry/simplify.h"
 #include "render/rims.h"
 
-// In triangles. A GPU draws a million in the time it takes to wait for it once.
 typedef struct Pace {
-    size_t group;       // Before culling.
-    size_t before_read; // Drawn since the last read.
-    size_t left;        // Still to come, before culling.
+    size_t group;       // Triangles in one, before culling.
+    size_t before_read; // Triangles drawn since the last read.
+    size_t left;        // Triangles still to come, before culling.
+    size_t growth;      // Of a group, after each read.
 } Pace;
 
-static const Pace software_pace = {65536, 6000, 16000}, hardware_pace = {1 << 20, 1 << 20, 1 << 22};
+// A GPU draws a million triangles in the time it takes to wait for it once. A few pixels are covered by the first
+// things drawn, and what lies behind those may never have been seen, and be costly to prepare.
+static Pace pace_of(const PwDrawer *drawer, PwRect region) {
+    if (!drawer->device.software) return (Pace){1 << 20, 1 << 20, 1 << 22, 0};
+    bool deep_and_narrow = pw_rect_area(region) <= 4096 && drawer->pieces.all.count >= 12;
+    return deep_and_narrow ? (Pace){3000, 1, 3000, 3000} : (Pace){65536, 6000, 16000, 0};
+}
 
 // Once the pieces are sorted, their keys hold their number of elements, and this if they are hidden.
 #define HIDDEN (1U << 31)
@@ -236,7 +242,7 @@ bool pw_draw(PwDrawer *drawer, const PwTarget *target, const PwDrawDesc *desc, P
         start_simplifying(drawer);
     bool software = drawer->device.software,
          occluding = !drawer->plain && desc->first == PW_PHASE_SOLID && desc->pass != PW_PASS_MASK;
-    Pace pace = software ? software_pace : hardware_pace;
+    Pace pace = pace_of(drawer, desc->region);
     Job job = {
         drawer, desc, {&drawer->occlusion, !drawer->plain, !drawer->plain && software, drawer->device.snap}, NULL};
     for (size_t place = 0; place < drawer->pieces.order.count;) {
@@ -245,6 +251,7 @@ bool pw_draw(PwDrawer *drawer, const PwTarget *target, const PwDrawDesc *desc, P
         if (occluding && batcher->triangles - triangles_at_read >= pace.before_read && left >= pace.left) {
             pw_occlusion_read(&drawer->occlusion, target, covered);
             triangles_at_read = batcher->triangles;
+            pace.group += pace.growth;
         }
     }
     drawn->covered = pw_rect_union(drawn->covered, covered);

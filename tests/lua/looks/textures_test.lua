@@ -53,6 +53,12 @@ stage.case("the clear texels of a cut-out do not darken its rim", function()
   stage.each_pixel(function(x, y) t.ok(t.pixel(x, y) > 245) end, 60, 110, 260, 130)
 end)
 
+stage.case("an opaque object shows the colour of its clear texels", function()
+  local wall = stage.add { texture = stage.image(4, function() return 0, 255, 0, 0 end), alpha_mode = "opaque" }
+  stage.shows(160, 120, "lime")
+  t.equal(stage.picked(160, 120), wall)
+end)
+
 stage.case("alpha modes", function()
   local veil = stage.add { texture = stage.image(4, function() return 255, 255, 255, 102 end) }
   local blended = stage.byte(0.4)
