@@ -63,7 +63,10 @@ static void mark_hidden(void *context, size_t begin, size_t end) {
     const Lookahead *job = context;
     PwDrawer *drawer = job->drawer;
     for (size_t place = job->first + begin; place < job->first + end; place++) {
-        if (place + 8 < job->first + end) __builtin_prefetch(piece_at(drawer, place + 8));
+        if (place + 16 < job->first + end) {
+            __builtin_prefetch(piece_at(drawer, place + 16));
+            __builtin_prefetch(&piece_at(drawer, place + 16)->coat);
+        }
         const PwPiece *piece = piece_at(drawer, place);
         bool hidden = pw_occlusion_hides(&drawer->occlusion, piece->pixels, piece->depth);
         drawer->pieces.order.items[place].key = piece->elements | (hidden ? HIDDEN : 0);
@@ -124,7 +127,8 @@ static void cull_entries(void *context, size_t begin, size_t end) {
     const Job *job = context;
     const PwDrawer *drawer = job->drawer;
     for (size_t i = begin; i < end; i++) {
-        if (i + 4 < end) pw_scene_prefetch(drawer->scene, drawer->entries.items[i + 4].piece->slot);
+        if (i + 6 < end) __builtin_prefetch(drawer->entries.items[i + 6].piece);
+        if (i + 3 < end) pw_scene_prefetch(drawer->scene, drawer->entries.items[i + 3].piece->slot);
         PwEntry *entry = &drawer->entries.items[i];
         const PwPiece *piece = entry->piece;
         PwSubject subject = pw_subject(drawer->scene, job->desc->view, piece->slot);

@@ -127,6 +127,7 @@ static void add_objects(void *context, size_t begin, size_t end) {
     PwPieceList list = job->pieces->ranges.items[begin / RANGE];
     list.count = 0;
     for (size_t i = begin; i < end; i++) {
+        if (i + 6 < end) pw_scene_prefetch(job->scene, job->pieces->slots.items[i + 6]);
         PwSlot slot = job->pieces->slots.items[i];
         if (desc->pass == PW_PASS_IDS && pw_scene_placement(job->scene, slot)->is.through) continue;
         if (desc->filter.accepts && !desc->filter.accepts(desc->filter.context, slot)) continue;
