@@ -108,6 +108,6 @@
 ---@field new_math fun(): table
 ---@field search_embedded fun(name: string): function?
 ---@field signalled fun(): boolean
-local core
+local core = {}
 
 return core

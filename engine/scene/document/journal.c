@@ -85,10 +85,8 @@ static void extend(PwDocument *document, PwChange *earlier, const PwChange *late
 void pw_step_note_change(PwStep *step, const PwChange *change) {
     bool moves = change->property == PW_PROPERTY_PARENT;
     uint64_t *entry = pw_map_at(&step->entries, (uint64_t)change->slot << 8 | change->property, 0);
-    PwChange *earlier = *entry && *entry <= step->changes.count ? &step->changes.items[*entry - 1] : NULL;
-    if (earlier && earlier->slot == change->slot && earlier->property == change->property &&
-        (!moves || *entry == step->last_move)) {
-        extend(step->document, earlier, change);
+    if (*entry && (!moves || *entry == step->last_move)) {
+        extend(step->document, &step->changes.items[*entry - 1], change);
         return;
     }
     pw_change_hold(step->document, change);
@@ -110,7 +108,7 @@ void pw_step_note_presence(PwStep *step, PwSlot slot, const PwSlots *taken) {
 void pw_step_note_edit(PwStep *step, const PwEdit *edit) {
     bool whole = edit->cell == PW_WHOLE_MESH;
     uint64_t *entry = pw_map_at(&step->entries, pw_hash((uintptr_t)edit->mesh, edit->cell), 0);
-    PwEdit *earlier = *entry && *entry <= step->edits.count ? &step->edits.items[*entry - 1] : NULL;
+    PwEdit *earlier = *entry ? &step->edits.items[*entry - 1] : NULL;
     if (earlier && earlier->mesh == edit->mesh && earlier->cell == edit->cell) {
         // Geometries that come and go between two states are of no interest, unless they were edited on the way.
         bool edited_since = false;

@@ -55,18 +55,18 @@ PwMesh *pw_document_own_builtin(PwDocument *document, PwSlot slot, PwPrimitive s
 // The object's mesh, borrowed, as a script may hold it: a built-in is first exchanged for a copy. That is no change.
 PwMesh *pw_document_claim_mesh(PwDocument *document, PwSlot slot);
 // A new reference to the mesh that a clone gets: the same one if a script made it, or else a copy.
-PwMesh *pw_document_mesh_for_clone(PwDocument *document, PwMesh *mesh);
+PwMesh *pw_document_mesh_for_clone(PwDocument *document, PwMesh *of);
 // A new reference to the unedited geometry of `source`, or NULL.
 PwGeometry *pw_document_find_geometry(PwDocument *document, uint64_t source);
 // At the end of a run: writes the lifted edits back.
-void pw_document_return_edits(PwDocument *document, PwMesh *mesh);
+void pw_document_return_edits(PwDocument *document, PwMesh *of);
 // Makes this the mesh that pw_document_find_geometry asks, if it is a file's.
-void pw_document_offer_geometry(PwDocument *document, PwMesh *mesh);
+void pw_document_offer_geometry(PwDocument *document, PwMesh *of);
 
 // Whether the mesh is a built-in or an unedited copy of one.
 bool pw_mesh_is_plain_builtin(const PwMesh *mesh);
 // Takes NULL. Edits to a mesh that only transient objects have ever shown are not undone.
-void pw_mesh_note_use(PwMesh *mesh, bool passing);
+void pw_mesh_note_use(PwMesh *of, bool passing);
 bool pw_mesh_is_passing(const PwMesh *mesh);
 
 // Does nothing to a cell that does not exist.

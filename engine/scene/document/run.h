@@ -50,7 +50,7 @@ void pw_run_declare(PwDocument *document, PwSlot slot, uint64_t given);
 PwMesh *pw_run_match_mesh(PwDocument *document, uint64_t source, PwGeometry *geometry);
 void pw_run_declare_mesh(PwDocument *document, PwMesh *mesh);
 // For a fresh mesh of a file or a built-in: the one of the same source that the staged object had before, if any.
-PwMesh *pw_run_inherit_mesh(PwDocument *document, PwSlot slot, PwMesh *fresh);
+PwMesh *pw_run_inherit_mesh(PwDocument *document, PwSlot slot, PwMesh *of);
 // Takes the live objects out of the hidden group.
 void pw_run_unpark(PwDocument *document);
 void pw_run_free(PwDocument *document);
@@ -58,5 +58,5 @@ void pw_run_free(PwDocument *document);
 void pw_run_adopt_children(PwDocument *document, const PwDeclaration *staged);
 // Removes a staged object for good, and gives its handle back to the live one.
 void pw_run_unstage(PwDocument *document, const PwDeclaration *staged);
-void pw_run_unstage_mesh(PwDocument *document, PwMesh *mesh);
+void pw_run_unstage_mesh(PwDocument *document, PwMesh *of);
 void pw_declarations_free(PwDocument *document, PwDeclarations *declarations);

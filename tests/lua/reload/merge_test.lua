@@ -147,14 +147,13 @@ end
 
 t.case("a run sees a painted model unpainted, and the paint stays whether it fails or not", function()
   local file = t.write(t.folder() .. "/m.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nf 3 2 1\n")
-  local source = ("local mesh = pw.load(%q).mesh; pw.state.seen = { mesh:face_color(1), mesh:face_data('n', 1) } "):format(
-    file
-  )
+  local loading = ("pw.load(%q)"):format(file)
+  local source = "local mesh = " .. loading .. ".mesh; pw.state.seen = { mesh:face_color(1), mesh:face_data('n', 1) } "
   open(source)
   local mesh = pw.all()[1].mesh
   mesh:set_face_color(1, "red")
   mesh:set_face_data("n", 1, 7)
-  for _, ending in ipairs { "", "error 'no'", "pw.load(" .. ("%q"):format(file) .. ")", "mesh:set_face_color(2, 'red')" } do
+  for _, ending in ipairs { "", "error 'no'", loading, "mesh:set_face_color(2, 'red')" } do
     t.edit('local pw = require "pickwire"; ' .. source .. ending)
     t.equal(
       { pw.state.seen, pw.all()[1].mesh, mesh:face_color(1), mesh:face_data("n", 1) },
@@ -232,6 +231,20 @@ t.case("the selection's highlight follows a reloaded script", function()
   t.ok(pw.find("b").highlight and not pw.find("a").highlight)
   edit(source:format "b")
   t.ok(pw.find("b").highlight)
+end)
+
+t.case("a reload that changes nothing draws nothing, and one that looks at the scene leaves it whole", function()
+  open 'pw.add { mesh = "box", parent = pw.add() }'
+  t.frame()
+  local frames, pixel = pw.stats().frames, { t.pixel(640, 360) }
+  t.reload()
+  t.frame()
+  t.equal(pw.stats().frames, frames)
+  for i = 1, 8 do
+    edit 'assert(pw.stats().objects == 0 and not pw.pick(640, 360)); pw.add { mesh = "box", parent = pw.add() }'
+    if i % 3 > 0 then t.frame() end
+  end
+  t.equal({ { t.pixel(640, 360) }, pw.stats().objects }, { pixel, 2 })
 end)
 
 t.case("overlays are replaced, never doubled", function()
