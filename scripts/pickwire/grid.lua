@@ -160,7 +160,7 @@ return tool("pickwire.grid", SETTINGS, function(scope, settings)
     end
     place(lines, shown, centre)
   end
-  pw.on("before_draw", follow_camera)
+  pw.on("before_draw", follow_camera, { phase = "last" }) -- After handlers that move the camera.
   return {
     step = function()
       local view = view_of(settings)

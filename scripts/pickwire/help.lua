@@ -87,23 +87,28 @@ local function append(column, row)
   column.height = y + LINE
 end
 
----Fills columns from the top down. A section that would end far down starts a new one.
+---Fills columns from the top down. A section that would end far down starts a new one, if there is width for that.
 ---@param sections pw.HelpRow[][]
+---@param tight? boolean
 ---@return pw.HelpColumn[]
-local function lay_out(sections)
+local function lay_out(sections, tight)
   local room = math.max(3 * LINE, pw.window.height - 4 * MARGIN)
   local columns = {}
   for _, section in ipairs(sections) do
     for i, row in ipairs(section[2] and section or {}) do
       local height = columns[1] and columns[#columns].height or math.huge
-      local whole = i == 1 and height > room / 3 and height + #section * LINE > 0.8 * room
+      local whole = not tight and i == 1 and height > room / 3 and height + #section * LINE > 0.8 * room
       if whole or height + LINE > room then
         columns[#columns + 1] = { rows = {}, keys = 0, meanings = 0, height = 0 }
       end
       append(columns[#columns], row)
     end
   end
-  return columns
+  local width = 4 * MARGIN - COLUMN_GAP
+  for _, column in ipairs(columns) do
+    width = width + column.keys + GAP + column.meanings + COLUMN_GAP
+  end
+  return (tight or width <= pw.window.width) and columns or lay_out(sections, true)
 end
 
 ---@param scope pw.Scope

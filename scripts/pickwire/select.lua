@@ -13,6 +13,8 @@ local SETTINGS = {
   through = { type = "boolean", default = false },
   inside = { type = "boolean", default = false },
   color = { type = "color", default = card.ACCENT },
+  highlight = { type = "boolean", default = true },
+  enabled = { type = "boolean", default = true },
   keys = { type = "boolean", default = true },
 }
 
@@ -140,7 +142,7 @@ function Selector:highlight(objects)
   local unlit = self.lit
   self.lit = {}
   local color = pw.color(self.settings.color)
-  for _, object in ipairs(objects) do
+  for _, object in ipairs(self.settings.highlight and objects or {}) do
     if unlit[object] ~= color then object.highlight = color end
     self.lit[object], unlit[object] = color, nil
   end
@@ -159,7 +161,10 @@ function Selector:show_elements()
   if not (chosen and hovered) then return end
   local color = pw.color(self.settings.color)
   if chosen:show(color) then pw.emit "select:elements" end
-  local free = pointer.inside and not pointer.dragging and not (pointer.hit and view.overlay_of(pointer.hit.object))
+  local free = self.settings.enabled
+    and pointer.inside
+    and not pointer.dragging
+    and not (pointer.hit and view.overlay_of(pointer.hit.object))
   local found = free and self:element_at(pointer.x --[[@as number]], pointer.y --[[@as number]]) or {}
   local element = found[1] and found[1].elements[1]
   local name = element
@@ -241,6 +246,7 @@ end
 function Selector:bind()
   if self.bindings then self.bindings:close() end
   self.bindings = pw.scope()
+  if not self.settings.enabled then return end
   self.bindings:run(self.bind_pointer, self)
   if self.settings.keys then self.bindings:run(self.bind_keys, self) end
 end
@@ -252,7 +258,7 @@ function Selector:listen()
   pw.on("drag_end", function(e) self:end_drag(e) end, { phase = "first" })
   pw.on("before_draw", function() self:show_elements() end)
   pw.on("click", function(e) -- A click goes through a gizmo, which often covers the very object that it was meant for.
-    if e.button == "left" and not e.alt and view.overlay_of(e.object) then self:click(e) end
+    if self.settings.enabled and e.button == "left" and not e.alt and view.overlay_of(e.object) then self:click(e) end
   end, { phase = "last" })
   self.scope:defer(function() self:highlight {} end)
   highlight()
@@ -266,6 +272,8 @@ end
 ---@field inside boolean Whether an area takes only what lies wholly in it.
 ---@field color any
 ---@field keys boolean
+---@field highlight boolean With false, showing the selected objects is up to the script.
+---@field enabled boolean With false it takes no input, and goes on showing the selection.
 ---@field elements fun(): pw.ElementList The selected faces, edges or vertices.
 ---@field set_elements fun(list: pw.ElementList)
 
@@ -288,7 +296,7 @@ return tool("pickwire.select", SETTINGS, function(scope, settings)
   return functions,
     function(name)
       if name == "mode" then self:enter_mode() end
-      if name == "drag" or name == "keys" then self:bind() end
-      if name == "color" then self:highlight(pw.selection:list()) end
+      if name == "drag" or name == "keys" or name == "enabled" then self:bind() end
+      if name == "color" or name == "highlight" then self:highlight(pw.selection:list()) end
     end
 end)

@@ -181,3 +181,16 @@ t.case("mesh:extract copies just the chosen elements", function()
   t.raises(function() mesh:extract { faces = { 1 }, vertices = { 1 } } end, "one of")
   t.raises(function() mesh:extract { edges = { 1 } } end, "two vertex numbers")
 end)
+
+t.case("it can leave input to another tool, and the highlight to the script", function()
+  local tool = stage { enabled = false, highlight = false }
+  local a = box(0, 0)
+  t.click(640, 360)
+  t.key "ctrl+a"
+  t.equal(pw.selection:list(), {})
+  tool.enabled = true
+  t.click(640, 360)
+  t.equal({ pw.selection:list(), a.highlight }, { { a }, false })
+  tool.highlight = true
+  t.ok(a.highlight)
+end)
