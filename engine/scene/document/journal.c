@@ -109,7 +109,7 @@ void pw_step_note_edit(PwStep *step, const PwEdit *edit) {
     bool whole = edit->cell == PW_WHOLE_MESH;
     uint64_t *entry = pw_map_at(&step->entries, pw_hash((uintptr_t)edit->mesh, edit->cell), 0);
     PwEdit *earlier = *entry ? &step->edits.items[*entry - 1] : NULL;
-    if (earlier && earlier->mesh == edit->mesh && earlier->cell == edit->cell) {
+    if (*entry && earlier->mesh == edit->mesh && earlier->cell == edit->cell) {
         // Geometries that come and go between two states are of no interest, unless they were edited on the way.
         bool edited_since = false;
         for (size_t i = *entry; whole && i < step->edits.count; i++)
