@@ -6,7 +6,7 @@ local t = require "pickwire.test"
 local WIDTH, HEIGHT = 760, 240
 local FOLDER = pw.files.path "."
 
-for _, page in ipairs { "looks.md", "shaders.md" } do
+for _, page in ipairs { "looks.md", "shaders.md", "ui.md" } do
   local text, shader = t.read(FOLDER .. "/../" .. page), ""
   for language, code, after in text:gmatch "```(%w+)\n(.-)```()" do
     local image = text:match("^%s*!%b[]%(images/([%w-]+%.png)%)", after)

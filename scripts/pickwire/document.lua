@@ -250,10 +250,10 @@ function commands.save_as(path)
 end
 
 local COMMANDS = {
-  { "New", "new", "ctrl+n", commands.new },
-  { "Open…", "open", "ctrl+o", commands.open },
-  { "Save", "save", "ctrl+s", commands.save },
-  { "Save as…", "save as", "ctrl+shift+s", commands.save_as },
+  { text = "New", action = "new", key = "ctrl+n", run = commands.new },
+  { text = "Open…", action = "open", key = "ctrl+o", run = commands.open },
+  { text = "Save", action = "save", key = "ctrl+s", run = commands.save },
+  { text = "Save as…", action = "save as", key = "ctrl+shift+s", run = commands.save_as },
 }
 
 local FIELDS = {
@@ -288,11 +288,12 @@ return function(options)
   local document =
     { menu = {}, new = commands.new, open = commands.open, save = commands.save, save_as = commands.save_as }
   for i, command in ipairs(COMMANDS) do
-    local text, action, key, run = table.unpack(command)
-    pw.action(action, run, { undo = false })
-    pw.bind(key, action, { priority = -1, label = text:gsub("…", "") })
-    document.menu[i] = { text, action }
+    pw.action(command.action, command.run, { undo = false })
+    pw.bind(command.key, command.action, { priority = -1, label = (command.text:gsub("…", "")) })
+    document.menu[i] = { command.text, command.action }
   end
-  pw.on("file_drop", function(e) return e.paths[1] and commands.open(e.paths[1]) end, { phase = "last" })
+  pw.on("file_drop", function(e)
+    if e.paths[1] then commands.open(e.paths[1]) end
+  end, { phase = "last" })
   return setmetatable(document, { __index = function(_, key) return FIELDS[key] and FIELDS[key]() end })
 end

@@ -73,10 +73,14 @@ local function fetch_pictures(examples, folder)
   local function render_next()
     local job = table.remove(waiting, 1)
     if not job then return end
-    pw.spawn({ pw.executable, "render", job.example.script, "-o", job.file }, function(code)
-      job.example.picture = code == 0 and job.file or nil
-      render_next()
-    end)
+    -- With a state folder of its own, an app shows no offer to recover the user's work.
+    pw.spawn(
+      { "env", "XDG_STATE_HOME=" .. folder, pw.executable, "render", job.example.script, "-o", job.file },
+      function(code)
+        job.example.picture = code == 0 and job.file or nil
+        render_next()
+      end
+    )
   end
   for _ = 1, RENDERS_AT_ONCE do
     render_next()

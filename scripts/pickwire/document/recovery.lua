@@ -70,11 +70,11 @@ end
 ---Writes beside the last copy and only then points the note at it, so a crash halfway leaves the last one whole.
 ---@param save fun(path: string)
 ---@param extension string
----@param note {path: string?, stamp: string?}
-function Slot:keep(save, extension, note)
+---@param about {path: string?, stamp: string?}
+function Slot:keep(save, extension, about)
   local old = self.note and self.note.file
-  note = { path = note.path, stamp = note.stamp, time = os.time() } --[[@as pw.RecoveryNote]]
-  note.file = (old and old:find "^a" and "b." or "a.") .. extension
+  local file = (old and old:find "^a" and "b." or "a.") .. extension
+  local note = { file = file, path = about.path, stamp = about.stamp, time = os.time() }
   save(self.folder .. "/" .. note.file)
   pw.write(self.folder .. "/" .. NOTE, pw.json.encode(note))
   self.note = note

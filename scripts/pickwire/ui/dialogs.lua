@@ -86,8 +86,9 @@ dialogs.checked = checked
 ---@return pw.ui.Pane
 function dialogs.dialog(options)
   options = checked("ui.dialog", OPTIONS, options)
-  local titled, answers, pane =
-    type(options[1]) == "string" and not options.title, options.buttons or { { "Close", cancel = true } }, nil
+  local titled = type(options[1]) == "string" and not options.title
+  local answers = options.buttons or { { "Close", cancel = true } }
+  local pane ---@type pw.ui.Pane
   local title = titled and options[1] or options.title
   local function press(answer)
     if not answer or answer.enabled ~= nil and not widget.evaluate(answer.enabled) then return end
@@ -111,7 +112,10 @@ function dialogs.dialog(options)
     if e.key == "escape" then press(escape or { "" }) end
     if e.key == "return" and not e.repeated then press(answers[#answers]) end
   end
-  local content = table.move(options, titled and 2 or 1, #options, 1, {})
+  local content = {}
+  for key, item in pairs(options) do
+    if math.type(key) and not (titled and key == 1) then content[key] = item end
+  end
   local footer = { basic.spacer { height = 4, grow = false }, basic.row(row) }
   pane = desk.open(
     dialog_widget { content, footer, title = title, width = options.width or 400, on_key = on_key },
@@ -158,7 +162,8 @@ local ASK = {
 ---@return pw.ui.Pane
 function dialogs.ask(options)
   options = checked("ui.ask", ASK, options)
-  local typed, problem, pane = { answer = options.value or "" }, nil, nil
+  local typed, problem = { answer = options.value or "" }, nil
+  local pane ---@type pw.ui.Pane
   local field = { id = "answer", bind = { typed, "answer" }, on_change = function() problem = nil end }
   field.unit = math.type(typed.answer) and options.unit or nil
   local function accept()

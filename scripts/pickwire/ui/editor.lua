@@ -5,7 +5,8 @@ local pw = require "pickwire"
 ---@field text string
 ---@field caret integer How many bytes lie before it.
 ---@field anchor integer The selection's other end.
----@field original string
+---@field original string The text that the app has.
+---@field edited? boolean Whether the user has changed it since, even if only to the same again.
 ---@field undone table[]
 ---@field done table[]
 ---@field typing? boolean Whether the last change was a typed character; a run of those is undone as one.
@@ -90,6 +91,7 @@ function Editor:insert(text, typed)
   text = as_line(text)
   self.text, self.undone = self.text:sub(1, from) .. text .. self.text:sub(to + 1), {}
   self.caret, self.anchor, self.typing = from + #text, from + #text, typed
+  self.edited = true
 end
 
 ---@return boolean moved
@@ -97,7 +99,7 @@ function Editor:travel(from, to)
   if not from[1] then return false end
   table.insert(to, { self.text, self.caret, self.anchor })
   self.text, self.caret, self.anchor = table.unpack(table.remove(from))
-  self.typing = nil
+  self.typing, self.edited = nil, self.text ~= self.original
   return true
 end
 

@@ -20,7 +20,8 @@ local menu = {}
 ---@field items? (pw.ui.MenuItem|"-"|false)[] A submenu.
 ---@field undo? boolean
 
----@alias pw.ui.Anchor {x: number, y: number, width?: number, height?: number} What a pane opens beside.
+---What a pane opens beside. A submenu with no room ends at `other_side`.
+---@alias pw.ui.Anchor {x: number, y: number, width?: number, height?: number, other_side?: number}
 
 local ITEM = { enabled = "any", checked = "any", shortcut = "string", items = "table", undo = "boolean" }
 local ROW, RULE, MARGIN, TICK = 26, 9, 4, 26
@@ -75,6 +76,7 @@ end
 ---@field levels table[]
 ---@field anchor pw.ui.Anchor
 ---@field pane pw.ui.Pane
+---@field pointer_y? number
 
 ---Lights a row, and closes the submenus of the others.
 ---@param open pw.ui.OpenMenu

@@ -45,16 +45,17 @@ end
 ---@param part pw.ui.Part
 ---@param clip? number[]
 local function assign_clip(part, clip)
-  local shown = part.shown.clip
+  local shown = part.shown.clipped_to
   if shown == clip or shown and clip and table.concat(shown, " ") == table.concat(clip, " ") then return end
-  part.shown.clip = clip
-  part.object.clip = clip
+  local planes = clip
     and {
       { point = { snap(clip[1]), 0 }, normal = { -1, 0 } },
       { point = { 0, snap(clip[2]) }, normal = { 0, -1 } },
       { point = { snap(clip[3]), 0 }, normal = { 1, 0 } },
       { point = { 0, snap(clip[4]) }, normal = { 0, 1 } },
     }
+  assign(part, "clip", planes)
+  part.shown.clipped_to = clip
 end
 
 ---The object for the next thing that a node draws, over what it has drawn so far.

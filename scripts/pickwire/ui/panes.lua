@@ -68,10 +68,11 @@ end
 ---@param room pw.ui.Room
 local function place_floating(node, room)
   local side, title = node.side, node.label and TITLE or 0
-  local used, width = (room[side] or 0) + PAD, math.min(node.width, room.right - room.left - 2 * PAD)
+  local used, width = (room[side] or 0) + PAD, math.min(node.width, pw.window.width - 2 * PAD)
   local content = node.state.folded and 0 or layout.column_height(node.nodes, width - 2 * node.margin) + 2 * node.margin
   local height = math.max(title, math.min(title + content, room.bottom - room.top - used - PAD))
   local x = side:find "left" and room.left + PAD or room.right - PAD - width
+  x = math.max(PAD, math.min(x, pw.window.width - PAD - width))
   local y = side:find "top" and room.top + used or room.bottom - used - height
   room[side] = used + height
   panes.card(node, x, y, width, height, theme.PANEL)
@@ -153,7 +154,7 @@ end
 ---@return pw.ui.Pane
 function panes.panel(options)
   local declared = panel(options)
-  local side = type(options) == "table" and widget.evaluate(options.side)
+  local side = type(options) == "table" and widget.evaluate(options.side) or ""
   if side ~= "left" and side ~= "right" then return desk.open(declared, desk.RANKS.floating) end
   return dock(declared, desk.RANKS.docked, side, options.visible ~= false and (options.width or WIDTH))
 end

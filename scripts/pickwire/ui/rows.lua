@@ -4,6 +4,7 @@ local rows = {}
 
 ---An item whose children show, or the tree's root.
 ---@class pw.ui.Branch
+---@field item? any
 ---@field key any Finds the item again when it has moved or been made anew.
 ---@field index integer Its place among its siblings.
 ---@field items any[] Its children.
@@ -49,13 +50,19 @@ function rows.refresh(branch, items, source)
   branch.items, branch.size = items, #items
   for _, inner in ipairs(branch.open) do
     local item = items[inner.index]
-    if item == nil or source.key(item) ~= inner.key then
+    if item == nil or item ~= inner.item and source.key(item) ~= inner.key then
       find_again(branch, source)
       break
     end
   end
   for _, inner in ipairs(branch.open) do
-    rows.refresh(inner, source.children(items[inner.index]) or NONE, source)
+    inner.item = items[inner.index]
+    local children = source.children(inner.item) or NONE
+    if inner.open[1] then
+      rows.refresh(inner, children, source)
+    else
+      inner.items, inner.size = children, #children
+    end
     branch.size = branch.size + inner.size
   end
 end

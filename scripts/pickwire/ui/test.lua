@@ -12,9 +12,11 @@ local WHEEL_STEP = 72 -- Points.
 ---@return pw.ui.Spot
 local function find(name, kind)
   local spot = ui.find(name, kind)
-  if spot then return spot end
-  local names = table.concat(drive.names(), ", ")
-  return pw.raise("no %s '%s' is on the screen; there are: %s", kind or "widget", name, names)
+  if not spot then
+    local names = table.concat(drive.names(), ", ")
+    pw.raise("no %s '%s' is on the screen; there are: %s", kind or "widget", name, names)
+  end
+  return spot --[[@as pw.ui.Spot]]
 end
 
 ---Finds a widget, and turns the wheel until it shows.
@@ -117,7 +119,8 @@ function SETTERS.choice(spot, wanted)
   for _, option in ipairs(spot.options) do
     if option.value == wanted or option.text == wanted then
       t.click(option.x or spot.x, spot.y)
-      return option.x or drive.click(option.text)
+      if not option.x then drive.click(option.text) end
+      return
     end
   end
   pw.raise("'%s' has no option '%s'", spot.id or spot.name, tostring(wanted))

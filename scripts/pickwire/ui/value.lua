@@ -87,7 +87,7 @@ end
 ---@param recorded? boolean Whether the fields of plain tables are undone too.
 local function write(node, new, merge, recorded)
   local bind = node.options.bind
-  local changed = not bind and value.get(node) ~= new
+  local changed = not bind and (node.stands_for_several or value.get(node) ~= new)
   for _, holder in ipairs(bind and holders(bind) or {}) do
     local key, own = bind[#bind], new
     if merge then own = merge(holder[key]) end

@@ -146,7 +146,7 @@ function widget.is_visible(declared) return is_on(declared.options.visible) end
 function widget.key(declared, taken)
   local kind, options = declared.kind, declared.options
   local named = kind.container ~= "plain" and kind.name ~= "label" and type(options[1]) == "string" and options[1]
-  local key = options.id or named or kind.name
+  local key = options.id or named or kind.name or ""
   taken[key] = (taken[key] or 0) + 1
   return ("%s:%s:%d"):format(kind.name, key, taken[key])
 end

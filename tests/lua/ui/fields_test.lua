@@ -108,6 +108,8 @@ t.case("a number field reads numbers as people type them", function()
   u.click "Field"
   keys "return"
   t.equal(state.n, 1 / 3, "looking does not round")
+  u.set("Field", "0.333")
+  t.equal(state.n, 0.333, "typing what is shown does")
   local read = {
     [" 2.5 "] = 2.5,
     ["+.5"] = 0.5,

@@ -42,6 +42,10 @@ t.case("a tree of objects shares the scene's selection, both ways", function()
     pw.add { name = "leaf " .. i, parent = pw.add { name = "group " .. i, parent = root } }
   end
   ui.panel { side = "left", ui.tree { items = { root }, open = 1, selection = pw.selection } }
+  u.click "group 3"
+  t.key "shift+up"
+  t.key "shift+up"
+  t.equal(#pw.selection:list(), 3)
   u.click "group 1"
   u.click("group 3", "shift+left")
   u.click("group 2", "ctrl+left")

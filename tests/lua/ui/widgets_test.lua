@@ -95,6 +95,8 @@ t.case("a vector sets one component of each selected object", function()
   u.set("Mass", 8)
   t.equal({ a.position, b.position, b.data.mass }, { { 1, 9, 3 }, { 4, 9, 6 }, 8 })
   t.equal({ undo_steps(), a.y, b.y, b.data.mass }, { 2, 2, 5, 1 })
+  u.set("At x", 1)
+  t.equal(b.x, 1)
 end)
 
 t.case("the colour picker's plane, hues, presets and field", function()

@@ -104,7 +104,7 @@ buttons.toggle = widget.define("toggle", {
   end,
 })
 
----@alias pw.ui.Option {value: any, text: string, tooltip: string?, width: number}
+---@alias pw.ui.Option {value: any, text: string, tooltip: string?, width: number, x: number?}
 
 ---@param node pw.ui.Node
 ---@return pw.ui.Option[] options

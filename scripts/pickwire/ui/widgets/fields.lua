@@ -21,11 +21,11 @@ local SCRUB = 4 -- Points of a drag for each step of a number.
 local function commit(node)
   local state = node.state
   local editor = state.editor
-  if not editor or editor.text == editor.original then return true end
+  if not (editor and editor.edited) then return true end
   local new
   new, state.problem = node.kind.parse(node, editor.text)
   if state.problem then return false end
-  editor.original = editor.text
+  editor.original, editor.edited = editor.text, false
   value.set(node, new)
   return true
 end
@@ -48,7 +48,7 @@ local function on_key(node, e)
     value.act(node, node.on_submit, value.get(node))
     return not modal or node.on_submit ~= nil
   elseif e.key == "escape" then
-    editor.text = editor.original
+    editor.text, editor.edited = editor.original, false
     editor:move(#editor.text)
     return false
   elseif editor:key(e) or node.kind.nudge and node.kind.nudge(node, e) then
@@ -117,7 +117,7 @@ local function draw(node, x, y, width)
   x, width = layout.label(node, x, y, width)
   keyboard.offer(node)
   local text, editor = node.kind.show(node, current), state.editor
-  if editor and text ~= state.shown and editor.text == editor.original and editor.text ~= text then
+  if editor and text ~= state.shown and not editor.edited and editor.text ~= text then
     editor = Editor.new(text) -- The app has changed the value, and the user has not.
     state.editor = editor
   end
@@ -255,7 +255,7 @@ local function axis_field(node, axis)
     value.set(node, changed(value.get(node)), changed)
   end
   local field = widget.resolve(fields.number(options), node.key .. axis, node.surface, node)
-  field.tooltip, field.step_name = node.tooltip, node.label
+  field.tooltip, field.step_name, field.stands_for_several = node.tooltip, node.label, true
   return field
 end
 

@@ -1,6 +1,6 @@
 -- Lists and trees. Only the rows on the screen are read and drawn.
 local buttons = require "pickwire.ui.widgets.buttons"
-local desk = require "pickwire.ui.desk"
+local items = require "pickwire.ui.items"
 local keyboard = require "pickwire.ui.keyboard"
 local layout = require "pickwire.ui.layout"
 local menu = require "pickwire.ui.menu"
@@ -14,161 +14,6 @@ local widget = require "pickwire.ui.widget"
 
 local ROW, MARGIN, INDENT, TICK = theme.ROW, 3, 16, 26
 local LEAST_ROWS, LINE = 4, typeset.line_height(theme.FONT)
-local KEYS = { up = 1, down = 1, left = 1, right = 1, page_up = 1, page_down = 1, home = 1, space = 1 }
-KEYS["end"], KEYS["return"] = 1, 1
-
-local function has_fields(item) return type(item) == "table" or getmetatable(item) == "pw.Object" end
-
----@param node pw.ui.Node
----@return string
-local function text_of(node, item)
-  if node.text then return tostring(node.text(item) or "") end
-  if getmetatable(item) == "pw.Object" then return not item.removed and item.name or "Object " .. item.id end
-  return tostring(type(item) == "table" and (item.text or item.name or item[1]) or item)
-end
-
----@param node pw.ui.Node
----@return pw.ui.Source
-local function source_of(node)
-  return {
-    key = node.options.key
-      or function(item) return type(item) == "table" and (item.id or text_of(node, item)) or item end,
-    children = node.kind.name == "list" and function() end or node.children or function(item)
-      return has_fields(item) and item.children or nil
-    end,
-  }
-end
-
----@param node pw.ui.Node
----@return boolean
-local function is_selected(node, item)
-  if node.selected then return node.selected(item) and true or false end
-  if node.selection then return node.selection:has(item) end
-  return item == node.current
-end
-
----@param node pw.ui.Node
----@param number integer
----@return pw.ui.Row?
-local function row_numbered(node, number)
-  if number >= 1 then return rows.slice(node.state.root, number - 1, 1)[1] end
-end
-
----@param node pw.ui.Node
----@param number integer
----@param e pw.Event
-local function select_row(node, number, e)
-  local state, selection, row = node.state, node.selection, row_numbered(node, number)
-  if not row then return end
-  if selection and e.shift and state.anchor then
-    local range = {}
-    for i, other in
-      ipairs(rows.slice(state.root, math.min(state.anchor, number) - 1, math.abs(state.anchor - number) + 1))
-    do
-      range[i] = other.item
-    end
-    selection:set(range)
-  elseif selection then
-    state.anchor = number
-    if e.ctrl then
-      selection:toggle(row.item)
-    else
-      selection:set { row.item }
-    end
-  elseif node.options.bind or node.on_change then
-    value.set(node, row.item)
-  end
-  state.cursor, state.cursor_item, state.show, state.own_choice = number, row.item, number, true
-  value.act(node, node.on_select, row.item, e)
-end
-
----Opens the way to an item, and puts the keyboard's cursor on it.
----@param node pw.ui.Node
-local function move_cursor_to(node, item)
-  local state, way = node.state, {}
-  local parent = node.parent_of or function(inner) return has_fields(inner) and inner.parent or nil end
-  state.cursor_item = item
-  while item ~= nil and not (getmetatable(item) == "pw.Object" and item.removed) do
-    table.insert(way, 1, item)
-    item = node.kind.name == "tree" and parent(item) or nil
-  end
-  state.cursor = rows.reveal(state.root, way, node.source)
-  state.anchor = state.cursor
-  rows.refresh(state.root, state.root.items, node.source)
-end
-
----Scrolls to the selected item, when something other than the list has selected it.
----@param node pw.ui.Node
-local function follow_selection(node)
-  local state = node.state
-  local sign = node.selection and desk.selections or node.current
-  local changed, own = sign ~= state.followed, state.own_choice
-  state.followed, state.own_choice = sign, nil
-  if own or not changed then return end
-  move_cursor_to(node, node.selection and table.remove(node.selection:list()) or node.current)
-  state.show = state.cursor
-end
-
----@param node pw.ui.Node
-local function read(node)
-  local state = node.state
-  node.source, node.current, state.root = source_of(node), value.get(node), state.root or rows.branch()
-  rows.refresh(state.root, node.items or {}, node.source)
-  if not state.opened and state.root.size > 0 then
-    state.opened = true
-    rows.open_levels(state.root, node.open or 0, node.source)
-    rows.refresh(state.root, state.root.items, node.source)
-  end
-  follow_selection(node)
-end
-
----@param node pw.ui.Node
----@param row pw.ui.Row
----@return boolean
-local function has_children(node, row)
-  if row.branch then return row.branch.size > 0 end
-  local children = node.source.children(row.item)
-  return children ~= nil and children[1] ~= nil
-end
-
----@param node pw.ui.Node
----@param row pw.ui.Row
-local function activate(node, row)
-  if node.on_activate then return value.act(node, node.on_activate, row.item) end
-  if has_children(node, row) then rows.toggle(row, node.source) end
-end
-
----@param node pw.ui.Node
----@param e pw.Event
----@return boolean used
-local function on_key(node, e)
-  local state = node.state
-  if not KEYS[e.key] then return false end
-  local under = row_numbered(node, state.cursor or 0)
-  if not under or under.item ~= state.cursor_item then move_cursor_to(node, state.cursor_item) end -- Rows have moved.
-  local at, page = state.cursor or 0, node.page
-  local to = ({
-    up = at - 1,
-    down = at + 1,
-    page_up = at - page,
-    page_down = at + page,
-    home = 1,
-    ["end"] = math.maxinteger,
-  })[e.key]
-  local row = row_numbered(node, at)
-  if to and not e.ctrl then
-    select_row(node, math.max(1, math.min(to, state.root.size)), e)
-  elseif row and e.key == "return" and node.on_activate then
-    activate(node, row)
-  elseif row and e.key == "space" and node.on_check then
-    value.act(node, node.on_check, row.item, not node.checked(row.item))
-  elseif row and (e.key == "left" or e.key == "right") and node.kind.name == "tree" then
-    if has_children(node, row) and (e.key == "left") == (row.branch ~= nil) then rows.toggle(row, node.source) end
-  else
-    return false
-  end
-  return true
-end
 
 ---@param node pw.ui.Node
 ---@param locate fun(e: {x: number, y: number}): integer, pw.ui.Row?, string? A row, and which of its parts.
@@ -182,18 +27,18 @@ local function pointer_handlers(node, locate)
     if not row then return node.selection and not (e.ctrl or e.shift) and node.selection:clear() end
     if part == "arrow" then return rows.toggle(row, node.source) end
     if part == "tick" then return value.act(node, node.on_check, row.item, not node.checked(row.item)) end
-    select_row(node, number, e)
+    items.select_row(node, number, e)
   end
   function handlers.double_click(e)
     local _, row, part = locate(e)
-    if row and not part then activate(node, row) end
+    if row and not part then items.activate(node, row) end
   end
   function handlers.right_click(e)
     local number, row = locate(e)
     if not (row and node.menu) then return end
-    if not is_selected(node, row.item) then select_row(node, number, e) end
-    local items = node.menu(row.item)
-    if items then menu.open(items) end
+    if not items.is_selected(node, row.item) then items.select_row(node, number, e) end
+    local entries = node.menu(row.item)
+    if entries then menu.open(entries) end
   end
   function handlers.drag_start(e) state.carried = node.on_drop and select(2, locate(e)) end
   function handlers.drag_end(e)
@@ -210,7 +55,7 @@ end
 ---@param hovered boolean
 local function draw_row(node, row, hovered, x, y, width)
   local item, right = row.item, x + width - theme.INSET
-  local selected, text, is_tree = is_selected(node, item), text_of(node, item), node.kind.name == "tree"
+  local selected, text, is_tree = items.is_selected(node, item), items.text_of(node, item), node.kind.name == "tree"
   local fill = hovered and node.state.carried and theme.MARKED
     or selected and theme.CHOSEN
     or hovered and theme.ROW_HOVER
@@ -218,7 +63,13 @@ local function draw_row(node, row, hovered, x, y, width)
   local left = x + math.min(row.depth * INDENT, width // 2) + (is_tree and INDENT + 4 or theme.INSET)
   local spot = { kind = "row", value = selected, item = item, arrow = left - 10, open = row.branch ~= nil }
   if is_tree then
-    paint.icon(node, row.branch and "down" or "right", left - 10, y + ROW / 2, has_children(node, row) and theme.FAINT)
+    paint.icon(
+      node,
+      row.branch and "down" or "right",
+      left - 10,
+      y + ROW / 2,
+      items.has_children(node, row) and theme.FAINT
+    )
   end
   if node.checked then
     spot.checked, spot.tick, right = node.checked(item) and true or false, x + width - TICK / 2, right - TICK + 4
@@ -244,18 +95,18 @@ end
 
 ---@param node pw.ui.Node
 local function draw(node, x, y, width, height)
-  read(node)
+  items.read(node)
   local state = node.state
   local content = state.root.size * ROW + 2 * MARGIN
   local inner = width - 2 * MARGIN - (content > height and 9 or 0)
   local function locate(e)
     if e.x < x or e.x > x + width or e.y < y or e.y > y + height then return 0, nil, "outside" end
     local number = math.floor((e.y - y - MARGIN + state.scroll // 1) / ROW) + 1
-    local row = row_numbered(node, number)
+    local row = items.row_numbered(node, number)
     if row and node.checked and e.x >= x + MARGIN + inner - TICK then return number, row, "tick" end
     local on_arrow = row
       and e.x < x + MARGIN + math.min(row.depth * INDENT, inner // 2) + INDENT + 4
-      and has_children(node, row)
+      and items.has_children(node, row)
     return number, row, on_arrow and "arrow" or nil
   end
   if state.show then
@@ -298,7 +149,7 @@ local function define(name, options)
       local docked = not node.surface.root.side or not node.surface.root.side:find "_"
       return (node.rows or docked and LEAST_ROWS or 2 * LEAST_ROWS) * ROW + 2 * MARGIN
     end,
-    key = on_key,
+    key = items.on_key,
     draw = draw,
   })
 end
