@@ -58,10 +58,10 @@ static void fit_clusters(void *context, size_t begin, size_t end) {
                 rows[i / PW_ROW_SIZE] = row;
                 row = pw_boxf_empty();
             }
-            pw_triangle_normal(positions[v[0]], positions[v[1]], positions[v[2]], normals[facing]);
-            float length = glm_vec3_norm(normals[facing]);
-            if (length > 0) glm_vec3_scale(normals[facing], 1 / length, normals[facing]);
-            facing += length > 0;
+            vec3 normal;
+            pw_triangle_normal(positions[v[0]], positions[v[1]], positions[v[2]], normal);
+            float length = glm_vec3_norm(normal);
+            if (length > 0) glm_vec3_scale(normal, 1 / length, normals[facing++]);
             area += length;
         }
         source->clusters->bvh.boxes[0][cluster] = box;

@@ -72,14 +72,11 @@ bool pw_pick(PwRenderer *renderer, const PwPointQuery *query, PwHit *hit, PwErro
     if (!pw_ids_update(&renderer->ids, &renderer->drawer, view, disc_around(view, pixel, PW_MAX(radius, reach)),
                        query->filter, err))
         return false;
-    const int *chosen = pixel;
-    if (reach > 0 && find_nearest(renderer, pixel, reach, true, found) &&
-        (found[0] != pixel[0] || found[1] != pixel[1]) && !covers(renderer, pixel, found))
-        chosen = found;
-    else if (radius > 0 && !pw_ids_at(&renderer->ids, pixel[0], pixel[1]).slot &&
-             find_nearest(renderer, pixel, radius, false, found))
-        chosen = found; // NOLINT(bugprone-branch-clone): two searches, one outcome.
-    *hit = pw_hit_at_pixel(renderer, chosen, pointer);
+    bool aside = reach > 0 && find_nearest(renderer, pixel, reach, true, found) &&
+                 (found[0] != pixel[0] || found[1] != pixel[1]) && !covers(renderer, pixel, found);
+    if (!aside && !pw_ids_at(&renderer->ids, pixel[0], pixel[1]).slot)
+        aside = radius > 0 && find_nearest(renderer, pixel, radius, false, found);
+    *hit = pw_hit_at_pixel(renderer, aside ? found : pixel, pointer);
     return true;
 }
 

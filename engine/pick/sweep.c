@@ -52,7 +52,7 @@ static void make_shape(Shape *shape, const PwScene *scene, const PwSubject *subj
     for (int k = 0; k < shape->count; k++) shape->placed[k] = pw_lens_project(subject->lens, shape->seen[k]);
 }
 
-static int corners_of(PwElementKind kind) { return 3 - (int)kind; }
+static int corners_of(PwElementKind kind) { return kind == PW_TRIANGLES ? 3 : kind == PW_SEGMENTS ? 2 : 1; }
 
 static bool is_inside(const PwArea *area, const PwSubject *subject, const uint32_t *vertices, int count) {
     Shape shape;
@@ -176,7 +176,7 @@ static void sweep_vertex(const PwSweep *sweep, const PwSubject *subject, uint32_
 }
 
 void pw_sweep_element(const PwSweep *sweep, const PwSubject *subject, PwElementKind kind, uint32_t element) {
-    uint32_t v[3];
+    uint32_t v[3] = {0};
     Shape shape;
     pw_geometry_vertices(subject->geometry, kind, element, v);
     make_shape(&shape, sweep->scene, subject, v, corners_of(kind));

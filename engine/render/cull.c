@@ -100,7 +100,7 @@ static void thin_sightings(const Walk *walk) {
         uint32_t count, ends[3];
         const uint32_t *elements = pw_cluster_elements(walk->clusters, sighting->cluster, &count);
         pw_prefetch_elements(geometry, kind, elements, count);
-        float kept[PW_CLUSTER_TRIANGLES / 2][3], limit = (float)(reach * reach);
+        float kept[PW_CLUSTER_TRIANGLES / 2][3] = {0}, limit = (float)(reach * reach);
         for (uint32_t k = 0, kept_count = 0; k < count; k++) {
             pw_geometry_vertices(geometry, kind, elements[k], ends);
             float *from = geometry->data.positions[ends[0]], *to = geometry->data.positions[ends[1]];

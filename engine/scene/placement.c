@@ -178,8 +178,8 @@ static bool place(PwScene *scene, PwSlot slot, bool anyway) {
         damage(placed, now, box, false);
     }
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false difference only costs time.
-    return object->first_child &&
-           (before.bequeathed || now->bequeathed || memcmp(&before.is, &now->is, sizeof now->is) != 0);
+    bool inherits_anew = memcmp(&before.is, &now->is, sizeof now->is) != 0;
+    return object->first_child && (before.bequeathed || now->bequeathed || inherits_anew);
 }
 
 static void follow_mesh_edits(PwScene *scene) {
