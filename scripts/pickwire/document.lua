@@ -164,7 +164,9 @@ local function begin(home)
   elseif path then
     read(path)
   elseif work.app.sample then
-    pw.unrecorded(work.app.sample)
+    work.app.sample()
+    pw.history:clear() -- It may have run actions.
+    pw.history:mark_saved()
   end
   local ok, slots = pcall(recovery.abandoned, work.app.name)
   if ok then offer(slots, home) end

@@ -78,7 +78,7 @@ t.case("the file named at the start is opened, or made by the first save", funct
 end)
 
 t.case("a sample is work like any other, but has no changes to lose", function()
-  local with_sample = APP:gsub("path = arg%[1%]", 'sample = function() add "s" end')
+  local with_sample = APP:gsub("path = arg%[1%]", 'sample = function() pw.undoable("s", add, "s") end')
   t.scene(with_sample)
   t.frame()
   t.ok(t.reload())
