@@ -80,7 +80,8 @@ void main() {
 #endif
 #if defined(GLYPHS) && !defined(INTEGER_PASS)
     // Blending in linear light makes light text heavy and dark text thin; this evens them out.
-    float ink = textureLod(pw_atlas, pw_uv, 0.0).r, lightness = dot(color.rgb, vec3(0.3, 0.6, 0.1));
+    float ink = pw_uv.x < 0.0 ? 1.0 : textureLod(pw_atlas, pw_uv, 0.0).r;
+    float lightness = dot(color.rgb, vec3(0.3, 0.6, 0.1));
     if (kind == KIND_GLYPH) color.a *= mix(ink * (2.0 - ink), ink * sqrt(ink), min(2.0 * lightness, 1.0));
 #endif
 

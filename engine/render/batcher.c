@@ -90,8 +90,8 @@ static bool add_glyphs(PwBatcher *batcher, const PwMaterial *material, uint32_t 
     return true;
 }
 
-bool pw_batcher_add_label(PwBatcher *batcher, const PwMaterial *material, const PwSubject *subject, uint32_t record,
-                          PwError *err) {
+bool pw_batcher_add_label(PwBatcher *batcher, const PwMaterial *material, const PwSubject *subject, PwCoat coat,
+                          uint32_t record, PwError *err) {
     PwFootprint footprint = pw_label_footprint(subject);
     PwTexel *texels = &batcher->records.items[(size_t)record * RECORD_TEXELS];
     PwVec3 anchor = pw_label_anchor(subject);
@@ -99,11 +99,15 @@ bool pw_batcher_add_label(PwBatcher *batcher, const PwMaterial *material, const 
     texels[RECORD_DEPTH].numbers[2] = footprint.depth;
 
     batcher->glyphs.count = 0;
-    if (batcher->pass != PW_PASS_COLOR) { // A label is hit, and outlined, as its box.
-        pw_array_push(&batcher->glyphs,
-                      (PwGlyph){.width = pw_rect_width(footprint.pixels), .height = pw_rect_height(footprint.pixels)});
+    // A label is hit, and outlined, as its box. That is its plate too: a glyph from left of the atlas is all ink.
+    if (batcher->pass != PW_PASS_COLOR || coat.side == PW_SIDE_BACK) {
+        pw_array_push(
+            &batcher->glyphs,
+            (PwGlyph){.u = -1, .width = pw_rect_width(footprint.pixels), .height = pw_rect_height(footprint.pixels)});
         return add_glyphs(batcher, material, record, footprint.pixels, err);
     }
+    footprint.pixels.x0 += pw_label_padding(subject, 0);
+    footprint.pixels.y1 -= pw_label_padding(subject, 1);
     PwText text = pw_label_of(subject->props);
     for (size_t done = 0;; done += batcher->glyphs.count, batcher->glyphs.count = 0) {
         bool complete = pw_text_layout(&batcher->atlas, &text, (float)subject->view->scale, done, &batcher->glyphs);

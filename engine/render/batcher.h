@@ -40,7 +40,7 @@ void pw_batcher_use(PwBatcher *batcher, const PwMaterial *material);
 // Of the triangles in `run`, those with a bit in `wanted` must be drawn, and the others may be.
 void pw_batcher_add(PwBatcher *batcher, PwRun run, uint64_t wanted);
 // Uses `material` itself. May flush.
-bool pw_batcher_add_label(PwBatcher *batcher, const PwMaterial *material, const PwSubject *subject, uint32_t record,
-                          PwError *err);
+bool pw_batcher_add_label(PwBatcher *batcher, const PwMaterial *material, const PwSubject *subject, PwCoat coat,
+                          uint32_t record, PwError *err);
 
 bool pw_batcher_flush(PwBatcher *batcher, PwError *err);

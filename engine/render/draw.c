@@ -197,7 +197,8 @@ static bool add_entries(const Job *job, PwError *err) {
             add_cluster(job, record, &drawer->sightings.items[entry->first + i], request++->block);
         if (entry->piece->coat.part != PW_PART_LABEL) continue;
         PwSubject subject = pw_subject(drawer->scene, job->desc->view, entry->piece->slot);
-        if (!pw_batcher_add_label(&drawer->batcher, &entry->material, &subject, record, err)) return false;
+        if (!pw_batcher_add_label(&drawer->batcher, &entry->material, &subject, entry->piece->coat, record, err))
+            return false;
     }
     return true;
 }

@@ -9,6 +9,11 @@ PwVec3 pw_label_anchor(const PwSubject *subject) {
 
 static int to_pixel(double place) { return (int)floor(PW_CLAMP(place, -MAX_PIXEL, MAX_PIXEL) + 0.5); }
 
+int pw_label_padding(const PwSubject *subject, int axis) {
+    double ems = !pw_label_has_plate(subject) ? 0 : axis ? 0.15 : 0.4;
+    return to_pixel(ems * subject->props->font_size * subject->view->scale);
+}
+
 PwFootprint pw_label_footprint(const PwSubject *subject) {
     const PwView *view = subject->view;
     PwLens lens = *subject->lens; // Without the jitter, or the label would hop.
@@ -17,7 +22,8 @@ PwFootprint pw_label_footprint(const PwSubject *subject) {
     if (!(-anchor.z >= lens.near && -anchor.z <= lens.far)) return (PwFootprint){0};
 
     PwVec3 at = pw_lens_project(&lens, anchor);
-    double width = subject->label_size[0] * view->scale, height = subject->label_size[1] * view->scale;
+    double width = subject->label_size[0] * view->scale + 2 * pw_label_padding(subject, 0);
+    double height = subject->label_size[1] * view->scale + 2 * pw_label_padding(subject, 1);
     int column = subject->props->align % 3, row = subject->props->align / 3;
     int left = to_pixel(at.x - width * column / 2),
         top = view->height - to_pixel(view->height - at.y - height * row / 2);

@@ -2,6 +2,14 @@
 #pragma once
 #include "render/look.h"
 
+// Whether the text lies on a plate of its `back_color`.
+static inline bool pw_label_has_plate(const PwSubject *subject) {
+    const PwProps *props = subject->props;
+    return !subject->geometry && props->back_color.mode == PW_COLOR_GIVEN && props->back_color.color.a > 0;
+}
+// The pixels between the text and its box's edge, along x or y: none without a plate.
+int pw_label_padding(const PwSubject *subject, int axis);
+
 // `pixels` is exactly its box, and `depth` its own. Safe on any thread.
 PwFootprint pw_label_footprint(const PwSubject *subject);
 // The object's position, in view space.

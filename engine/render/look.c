@@ -1,6 +1,8 @@
 // Which coats an object has. material.c turns each into shader input.
 #include "render/look.h"
 
+#include "render/labels.h"
+
 #include "render/programs.h"
 
 #define MAX_LEVEL 16    // Layers beyond this still order ties, but lift no further.
@@ -145,8 +147,10 @@ int pw_subject_coats(const PwSubject *subject, PwCoat coats[PW_MAX_COATS]) {
         coats[count++] = coat_of(subject, PW_PART_POINTS, PW_SIDE_BOTH, PW_STYLE_SOLID, alpha);
     else if (geometry && geometry->segment_count && props->style != PW_STYLE_POINTS)
         coats[count++] = coat_of(subject, PW_PART_SEGMENTS, PW_SIDE_BOTH, PW_STYLE_SOLID, alpha);
-    if (props->text && props->text->length)
-        coats[count++] = coat_of(subject, PW_PART_LABEL, PW_SIDE_BOTH, PW_STYLE_SOLID, alpha);
+    if (!props->text || !props->text->length) return count;
+    if (pw_label_has_plate(subject))
+        coats[count++] = coat_of(subject, PW_PART_LABEL, PW_SIDE_BACK, PW_STYLE_SOLID, alpha);
+    coats[count++] = coat_of(subject, PW_PART_LABEL, PW_SIDE_BOTH, PW_STYLE_SOLID, alpha);
     return count;
 }
 

@@ -103,7 +103,7 @@ static uint16_t features_of(const PwSubject *subject, PwCoat coat, uint32_t flag
 
 static PwRasterState raster_of(const PwSubject *subject, PwCoat coat, PwPass pass) {
     const PwProps *props = subject->props;
-    PwRasterState raster = {.culled = coat.side != PW_SIDE_BOTH,
+    PwRasterState raster = {.culled = coat.side != PW_SIDE_BOTH && coat.part != PW_PART_LABEL,
                             .blended = pass == PW_PASS_COLOR && coat.phase != PW_PHASE_SOLID};
     if (subject->is->screen) {
         raster.depth_tested = raster.depth_written =

@@ -89,7 +89,7 @@ static float margin_of(const PwScene *scene, const PwProps *props, PwPlacement *
         PwText label = pw_label_of(props);
         float *size = placement->label_size;
         pw_text_measure(&label, &size[0], &size[1]);
-        margin = PW_MAX(margin, PW_MAX(size[0], size[1]) + props->font_size);
+        margin = PW_MAX(margin, PW_MAX(size[0], size[1]) + 1.5F * props->font_size); // A plate, and overhang.
     }
     if (!is->anchor) return margin;
     PwBox box = full_box(props, is);

@@ -58,7 +58,7 @@
 ---@field cull? "none"|"back"|"front"|"both"
 ---Which way a face's corners run when seen from the front.
 ---@field winding? "ccw"|"cw"
----Another colour for back faces. A transparent one leaves their edges.
+---Of back faces, where a transparent one leaves their edges; or of a plate behind a label.
 ---@field back_color? pw.ColorLike
 ---Another style for back faces.
 ---@field back_style? "solid"|"wire"|"solid_wire"|"hidden_line"|"points"
@@ -159,7 +159,7 @@
 ---@field cull "none"|"back"|"front"|"both"
 ---Which way a face's corners run when seen from the front.
 ---@field winding "ccw"|"cw"
----Another colour for back faces. A transparent one leaves their edges.
+---Of back faces, where a transparent one leaves their edges; or of a plate behind a label.
 ---@field back_color pw.ColorLike
 ---Another style for back faces.
 ---@field back_style "solid"|"wire"|"solid_wire"|"hidden_line"|"points"

@@ -89,3 +89,15 @@ t.case("a label on a tilted surface does not sink into it", function()
   stage.add { color = "red", rotation = { -50, 30, 0 }, scale = 200 }
   t.near(stage.ink(), whole, 1)
 end)
+
+stage.each_view("a back colour is a plate under the text, hit where it shows", function()
+  local label = add_label { space = "screen", position = { 40, 60 }, text = "█ █", back_color = "blue" }
+  local right, bottom = 40 + 3 * 20 * COLUMN + 16, 60 + 20 * LINE + 6
+  t.near(stage.extent(), { 40, 60, right, bottom }, 1.5)
+  stage.shows(43, 72, "blue")
+  stage.shows(54, 72, "white")
+  stage.shows(66, 72, "blue")
+  t.equal({ stage.picked(right - 2, bottom - 2), stage.picked(right + 2, 70) }, { label })
+  label.back_color = nil
+  stage.shows(right - 2, bottom - 2, "black")
+end)
