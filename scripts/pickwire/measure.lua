@@ -110,7 +110,10 @@ end
 function Measurer:set_done(done) pw.run("measure:set", { done = done }) end
 
 ---@param anchors pw.Anchor[]
-function Measurer:append(anchors) self:set_done(table.move(self.done, 1, #self.done, 1, { [#self.done + 1] = anchors })) end
+function Measurer:append(anchors)
+  local count = #self.done
+  self:set_done(table.move(self.done, 1, count, 1, { [count + 1] = anchors }))
+end
 
 ---@param object pw.Object
 ---@param points pw.Vector[]

@@ -168,16 +168,12 @@ pw.files.stat = require("pickwire.runtime.files").stat
 pw.files.list = require("pickwire.runtime.files").list
 pw.files.mkdir = require("pickwire.runtime.files").mkdir
 pw.files.lock = require("pickwire.runtime.files").lock
+pw.files.path = require("pickwire.runtime.files").path
 pw.files.remove = require("pickwire.runtime.files").remove
 pw.files.state_folder = require("pickwire.runtime.files").state_folder
 
 ---The folder in which the program was started.
 pw.files.working_folder = ""
-
----The absolute path for one that starts at the script's folder.
----@param path string
----@return string
-function pw.files.path(path) end
 
 pw.clipboard = {}
 

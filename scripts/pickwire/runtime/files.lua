@@ -15,6 +15,14 @@ local watcher = require "pickwire.runtime.watcher"
 
 local files = {}
 
+---@param file string
+---@param folder? string Where a relative path starts; by default the script's folder.
+---@return string absolute
+function files.path(file, folder)
+  local absolute = core.resolve(file)
+  return folder and path.absolute(file, core.resolve(folder)) or absolute
+end
+
 ---@generic T
 ---@param result T?
 ---@param problem? string

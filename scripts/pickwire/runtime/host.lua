@@ -43,7 +43,7 @@ function host.install(pw)
   pw.quit, pw.screenshot, pw.stats = quit, screenshot, core.stats
   pw.read, pw.write, pw.watch, pw.spawn = files.read, files.write, files.watch, processes.spawn
   pw.files = {
-    path = core.resolve,
+    path = files.path,
     stat = files.stat,
     list = files.list,
     mkdir = files.mkdir,

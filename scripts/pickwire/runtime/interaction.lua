@@ -133,7 +133,10 @@ end
 local pointer_view = setmetatable({}, {
   __index = function(_, key)
     if not hover.FIELDS[key] then arguments.unknown("field of pw.pointer", key, hover.FIELDS) end
-    return hover.state[key]
+    local value = hover.state[key]
+    -- The hover is brought up to date once a frame, and until then must not hand out what has been removed.
+    if key == "hit" and value and value.object.removed then return nil end
+    return value
   end,
   __newindex = function() errors.raise "pw.pointer can only be read" end,
 })

@@ -163,3 +163,11 @@ t.case("nothing is drawn while nothing changes", function()
   t.frame(5)
   t.equal(pw.stats().frames, frames)
 end)
+
+t.case("pw.pointer never holds a removed object", function()
+  local box = pw.add { mesh = "box" }
+  t.move(t.at(box))
+  t.ok(pw.pointer.hit.object == box)
+  box:remove()
+  t.equal(pw.pointer.hit, nil)
+end)

@@ -103,3 +103,9 @@ t.case("the clipboard works with no window", function()
   pw.clipboard.set "größe"
   t.equal(pw.clipboard.get(), "größe")
 end)
+
+t.case("a relative path can start at another folder", function()
+  local folder = t.folder()
+  t.equal(pw.files.path("a/b.txt", folder), folder .. "/a/b.txt")
+  t.equal(pw.files.path(folder .. "/c.txt", "/elsewhere"), folder .. "/c.txt")
+end)
