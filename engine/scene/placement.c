@@ -137,7 +137,7 @@ static uint64_t add_words(uint64_t sum, const void *words, size_t size, uint64_t
     for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
         uint64_t word;
         memcpy(&word, (const char *)words + at, sizeof word);
-        sum += pw_hash(0, pw_hash(salt + at, word));
+        sum += pw_hash(salt + at, word);
     }
     return sum;
 }
