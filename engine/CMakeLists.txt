@@ -25,6 +25,11 @@ pw_layer(pick pw_render)
 pw_layer(platform pw_base glad PkgConfig::GLFW)
 target_compile_definitions(pw_platform PRIVATE GLFW_INCLUDE_NONE)
 pw_layer(lua pw_pick pw_platform lua PkgConfig::JANSSON)
+# The sanitizers must see every allocation. The C library goes first, or mimalloc would replace malloc for the driver too.
+if(NOT PICKWIRE_SANITIZE AND NOT CMAKE_C_FLAGS MATCHES sanitize)
+  target_compile_definitions(pw_lua PRIVATE PW_USE_MIMALLOC)
+  target_link_libraries(pw_lua PRIVATE c mimalloc)
+endif()
 
 file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/scripts/pickwire/* ${PROJECT_SOURCE_DIR}/shaders/*)

@@ -3,6 +3,7 @@
 #include "base/embedded.h"
 #include "lua/core.h"
 #include "lua/interrupt.h"
+#include "lua/new_state.h"
 
 #include <lualib.h>
 #include <string.h>
@@ -94,7 +95,7 @@ static int add_traceback(lua_State *L) {
 }
 
 int pw_vm_run(PwContext *context, char **argv) {
-    lua_State *L = luaL_newstate();
+    lua_State *L = pw_lua_new_state();
     if (!L) return EXIT_FAILURE;
     *(PwContext **)lua_getextraspace(L) = context;
     lua_pushcfunction(L, add_traceback);

@@ -30,7 +30,9 @@ void *pw_tuple_check(lua_State *L, int index, const PwTupleType *type) {
 static bool read_three(lua_State *L, int index, double numbers[3]) {
     int top = lua_gettop(L), good = 0;
     double found[3];
-    while (good < 3 && lua_rawgeti(L, index, good + 1) == LUA_TNUMBER && pw_is_reasonable(found[good] = lua_tonumber(L, -1))) good++;
+    while (good < 3 && lua_rawgeti(L, index, good + 1) == LUA_TNUMBER &&
+           pw_is_reasonable(found[good] = lua_tonumber(L, -1)))
+        good++;
     lua_pushinteger(L, 3);
     bool plain = good == 3 && !lua_next(L, index);
     lua_settop(L, top);
