@@ -1,0 +1,191 @@
+-- Opens scans, and saves and opens the notes on them: as JSON beside the scan, or as a PLY that holds both.
+local landmarks = require "landmarks"
+local pw = require "pickwire"
+local sample = require "sample"
+local scan = require "scan"
+
+local files = {}
+
+local FORMAT, VERSION = "pickwire-annotations", 1
+local LOOK = { tags = { "scan" }, name = "scan" }
+
+---@param path string
+---@return string folder With its closing slash.
+---@return string name
+local function split(path) return path:match "^(.*/)(.*)$" end
+
+---@param measure pw.MeasureTool
+function files.clear(measure)
+  measure.clear()
+  for _, tag in ipairs { "landmark", "scan" } do
+    for _, object in ipairs(pw.all(tag)) do
+      object:remove()
+    end
+  end
+end
+
+---Adds a scan with no notes yet.
+---@param path? string With none, the sample.
+---@return any data What its file carried.
+local function add_scan(path)
+  local model = path and pw.load(path, LOOK) or pw.add(LOOK):set { mesh = sample.mesh(), color = sample.COLOR }
+  local carried = model.data
+  model.data = { path = path, labels = {} }
+  if not scan.parts()[1] then error(path .. ": it has no faces to label", 0) end
+  return carried
+end
+
+---@param notes table
+---@param key string
+---@param restore fun(entry: table)
+local function each(notes, key, restore)
+  if type(notes[key] or {}) ~= "table" then error(('"%s" must be a list'):format(key), 0) end
+  for i, entry in ipairs(notes[key] or {}) do
+    local ok, problem = pcall(restore, type(entry) == "table" and entry or {})
+    if not ok then error(('entry %d of "%s": %s'):format(i, key, (tostring(problem):gsub("^.-:%d+: ", ""))), 0) end
+  end
+end
+
+---@param notes table
+---@param measure pw.MeasureTool
+local function restore(notes, measure)
+  local paint = scan.painter()
+  each(notes, "labels", function(entry)
+    if not math.type(entry.id) or entry.id == 0 or scan.label(entry.id) then error('it needs an "id" of its own', 0) end
+    local label = scan.add_label(entry.id)
+    label.name, label.color = tostring(entry.name or label.name), pw.color(entry.color or label.color):hex()
+    paint(entry.faces or {}, label)
+  end)
+  each(notes, "landmarks", function(entry)
+    if not entry.position then error('it needs a "position"', 0) end
+    landmarks.add(entry, entry.name)
+  end)
+  each(notes, "measurements", function(entry)
+    measure.add(scan.model() --[[@as pw.Object]], entry.points)
+  end)
+end
+
+---@param path string
+---@param notes any
+local function check_format(path, notes)
+  if type(notes) ~= "table" or notes.format ~= FORMAT then error(path .. ": it holds no annotations", 0) end
+  if notes.version == VERSION then return end
+  error(("%s: it has version %s of the format, and this release reads %d"):format(path, notes.version, VERSION), 0)
+end
+
+---@param path string
+---@param notes table
+---@param measure pw.MeasureTool
+local function restore_from(path, notes, measure)
+  local ok, problem = pcall(restore, notes, measure)
+  if not ok then error(("%s: %s"):format(path, problem), 0) end
+end
+
+---The scan is looked for where the notes say, and then beside them.
+---@param path string Of the notes.
+---@param file string
+---@return string
+local function find_scan(path, file)
+  local folder = split(path)
+  for _, place in ipairs { pw.files.path(file, folder), folder .. file:match "[^/]*$" } do
+    if pw.files.stat(place) then return place end
+  end
+  error(("%s: its scan, %s, is not there; put it in the same folder"):format(path, file), 0)
+end
+
+---Face numbers mean nothing on another mesh, and scans are often cut down to the same round count.
+---@param about table What the notes say of their scan.
+---@return string? difference
+local function compare_scan(about)
+  local count, low, high = scan.face_count(), assert(scan.model()):bounds()
+  if count ~= about.faces then return ("a scan of %s faces, and this one has %d"):format(about.faces, count) end
+  local ok, off = pcall(function() return low:distance(about.bounds[1]) + high:distance(about.bounds[2]) end)
+  if about.bounds and not (ok and off <= 1e-4 * low:distance(high)) then return "a scan with other bounds" end
+end
+
+---@param path string
+---@param measure pw.MeasureTool
+local function open_notes(path, measure)
+  local notes = pw.json.decode(pw.read(path), path)
+  check_format(path, notes)
+  local about = type(notes.scan) == "table" and notes.scan or error(path .. ': it names no "scan"', 0)
+  add_scan(about.file and find_scan(path, tostring(about.file)))
+  local difference = compare_scan(about)
+  if difference then error(("%s: it is not for %s, but for %s"):format(path, about.file, difference), 0) end
+  local paint = scan.painter()
+  for _, faces in pairs(scan.faces_by_label()) do -- The notes replace any labels that the scan came with.
+    paint(faces, nil)
+  end
+  restore_from(path, notes, measure)
+end
+
+---@param path string
+---@param measure pw.MeasureTool
+---@return "import"? foreign Unless this program wrote it.
+local function open_scan(path, measure)
+  local notes = add_scan(path)
+  local is_ours = type(notes) == "table" and notes.format == FORMAT
+  if is_ours then
+    check_format(path, notes)
+    restore_from(path, notes, measure)
+  end
+  local paint, by_label, ids = scan.painter(), scan.faces_by_label(), {}
+  for id in pairs(by_label) do
+    ids[#ids + 1] = id
+  end
+  if #ids > scan.MAX_LABELS then error(("%s: it has over %d labels"):format(path, scan.MAX_LABELS), 0) end
+  table.sort(ids)
+  for _, id in ipairs(ids) do -- Another program's labels have no names or colours yet.
+    if not scan.label(id) then paint(by_label[id], scan.add_label(id)) end
+  end
+  if not is_ours and not ids[1] then scan.add_label() end
+  return not is_ours and "import" or nil
+end
+
+---@param path string
+---@return boolean
+local function is_json(path) return path:lower():find "%.json$" ~= nil end
+
+---@param path string
+---@param measure pw.MeasureTool
+---@return "import"?
+function files.open(path, measure) return (is_json(path) and open_notes or open_scan)(path, measure) end
+
+---@param measure pw.MeasureTool
+function files.open_sample(measure)
+  add_scan()
+  restore(sample.notes(), measure)
+end
+
+---@param measure pw.MeasureTool
+---@param by_label? table<number, integer[]?> Faces to list.
+---@return table
+local function notes_of(measure, by_label)
+  local notes = { format = FORMAT, version = VERSION, labels = {}, landmarks = {}, measurements = {} }
+  local totals = scan.totals()
+  for i, label in ipairs(scan.labels()) do
+    local area, faces = totals[label.id] and totals[label.id].area or 0, by_label and (by_label[label.id] or {})
+    notes.labels[i] = { id = label.id, name = label.name, color = label.color, area = area, faces = faces }
+  end
+  for i, mark in ipairs(landmarks.all()) do
+    notes.landmarks[i] =
+      { name = mark.name, position = mark.position, face = mark.data.face, vertex = mark.data.vertex }
+  end
+  for i, measurement in ipairs(measure.list()) do
+    notes.measurements[i] = { kind = measurement.kind, points = measurement.points, value = measurement.value }
+  end
+  return notes
+end
+
+---@param path string
+---@param measure pw.MeasureTool
+function files.save(path, measure)
+  local model = scan.model() or error("There is no scan to save.", 0)
+  if not is_json(path) then return pw.save(path, model, { data = notes_of(measure) }) end
+  local notes, file = notes_of(measure, scan.faces_by_label()), model.data.path
+  if file and split(file) == split(path) then file = select(2, split(file)) end -- The two can move together.
+  notes.scan = { file = file, faces = scan.face_count(), bounds = { model:bounds() } }
+  pw.write(path, pw.json.encode(notes, { indent = 2 }) .. "\n")
+end
+
+return files

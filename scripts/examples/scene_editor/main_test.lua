@@ -1,0 +1,106 @@
+local pw = require "pickwire"
+local t = require "pickwire.test"
+local u = require "pickwire.ui.test"
+
+local function start(path)
+  t.open("main.lua", path)
+  t.frame(2)
+end
+
+local function add_at(point, shape)
+  local x, y = t.at(point)
+  t.click(x, y, "right")
+  u.click(shape)
+end
+
+local function write_model()
+  local path = t.folder() .. "/wedge.obj"
+  t.write(path, "v 10 5 0\nv 11 5 0\nv 10 6 0\nv 10 5 1\no front\nf 1 2 3\no base\nf 1 4 2\n")
+  return path
+end
+
+t.case("a scene is built, saved as GLB and opened again", function()
+  local path = t.folder() .. "/yard.glb"
+  start()
+  t.key "ctrl+n"
+  add_at({ 3, 0, 2 }, "Box")
+  local box = pw.find "Box"
+  t.near(box.position, { 3, 0.5, 2 }, 0.05)
+  u.set("Name", "Crate")
+  u.set("Colour", "#336699")
+  u.set("Position", { 2, 0.5, 1 })
+  add_at({ 2.3, 1, 1.3 }, "Sphere")
+  local ball = pw.find "Sphere"
+  t.near(ball.y, 1.5)
+  local x, y = t.at(ball)
+  t.drag(x, y - 60, x, y - 160) -- The gizmo's arrow that points up.
+  t.ok(ball.y > 2.5)
+  t.move(t.at { -2, 0, 0 })
+  t.drop_files { write_model() }
+  local low, high = pw.find("wedge"):bounds()
+  t.near({ low, high }, { { -2.5, 0, -0.5 }, { -1.5, 1, 0.5 } }, 0.05)
+  local lifted = ball.position
+  t.key "ctrl+s"
+  u.choose_file(path)
+
+  start(path)
+  t.equal({ pw.find("Crate").color, pw.find("Crate").position }, { pw.color "#336699", { 2, 0.5, 1 } })
+  t.equal(pw.find("Sphere").position, lifted)
+  t.equal({ pw.find("wedge"):bounds() }, { low, high })
+  t.click(t.at(pw.find "Crate"))
+  t.key "ctrl+d"
+  t.key "ctrl+s"
+  t.equal(#pw.load(path).children, 4)
+end)
+
+t.case("grouping, and dragging in the outliner, leave things where they are", function()
+  start()
+  local fir, house = pw.find "Fir 1", pw.find "House"
+  local tip = fir:to_world { 0, 0.5, 0 }
+  local ui = require "pickwire.ui"
+  local from, to = ui.find "Fir 1", ui.find "House"
+  t.drag(from.x, from.y, to.x, to.y)
+  t.ok(fir.parent == house)
+  t.near(fir:to_world { 0, 0.5, 0 }, tip)
+  u.click "House"
+  u.click("Island", "ctrl+left")
+  t.key "ctrl+g"
+  t.ok(house.parent == pw.find "Group")
+  t.near(fir:to_world { 0, 0.5, 0 }, tip)
+  t.key "ctrl+shift+g"
+  t.equal({ pw.find "Group", house.parent.name }, { nil, "Scene" })
+  t.key "delete"
+  t.ok(fir.removed)
+  for _ = 1, 4 do
+    t.key "ctrl+z"
+  end
+  t.equal({ fir.parent.name, fir:to_world { 0, 0.5, 0 }, pw.history.dirty }, { "Scene", tip, false })
+end)
+
+t.case("a model that is opened is never saved over, and a bad one changes nothing", function()
+  local folder = t.folder()
+  local foreign = pw.add { name = "ring", mesh = "torus" }
+  pw.save(folder .. "/ring.glb", foreign)
+  start(folder .. "/ring.glb")
+  t.write(folder .. "/cut.ply", "ply\nformat ascii 1.0\n")
+  t.drop_files { folder .. "/cut.ply" }
+  t.ok(u.shows "cut.ply" and not pw.history.dirty)
+  t.key "return"
+  t.key "ctrl+s"
+  t.ok(u.shows "Save as")
+end)
+
+t.case("unsaved work outlasts a reload, a request to quit and a crash", function()
+  start()
+  u.click "Fir 2"
+  u.set("Position", { 1, 2, 3 })
+  t.ok(t.reload())
+  t.equal({ #pw.all "item", pw.find("Fir 2").position }, { 14, { 1, 2, 3 } })
+  t.close()
+  u.click "Cancel"
+  t.wait(5)
+  start()
+  u.click "Recover"
+  t.equal({ #pw.all "item", pw.find("Fir 2").position }, { 14, { 1, 2, 3 } })
+  t.ok(pw.history.dirty)
+end)
