@@ -51,24 +51,28 @@ void pw_property_set(const PwProperty *property, void *owner, const PwValue *val
     }
 }
 
-const PwProps *pw_props_defaults(void) {
-    static PwProps defaults;
-    static bool ready;
-    for (const PwProperty *property = pw_properties; !ready && property->name; property++)
+// What follows from the property table, worked out once.
+static PwProps defaults;
+static size_t shared_offsets[PW_MAX_PROPERTIES], shared_count;
+
+static void study_table(void) {
+    for (const PwProperty *property = pw_properties; property->name; property++) {
         pw_property_set(property, &defaults, &property->initial, PW_ALL_PARTS);
-    ready = true;
+        if (pw_property_is_shared(property)) shared_offsets[shared_count++] = property->offset;
+    }
+}
+
+const PwProps *pw_props_defaults(void) {
+    static uv_once_t once = UV_ONCE_INIT;
+    uv_once(&once, study_table);
     return &defaults;
 }
 
-// Writes the shared values of `props` to `values`, and returns how many there are.
+// Writes the shared values of `props`, which began as the defaults, to `values`, and returns how many there are.
 static size_t list_shared(const PwProps *props, void *values[PW_MAX_PROPERTIES]) {
-    static size_t offsets[PW_MAX_PROPERTIES], count;
-    if (!count)
-        for (const PwProperty *property = pw_properties; property->name; property++)
-            if (pw_property_is_shared(property)) offsets[count++] = property->offset;
     size_t found = 0;
-    for (size_t i = 0; i < count; i++) {
-        memcpy((void *)&values[found], (const char *)props + offsets[i], sizeof *values);
+    for (size_t i = 0; i < shared_count; i++) {
+        memcpy((void *)&values[found], (const char *)props + shared_offsets[i], sizeof *values);
         found += values[found] != NULL;
     }
     return found;
