@@ -1,6 +1,8 @@
 // Reading, writing and comparing the values that the property tables describe.
 #include "scene/properties.h"
 
+#include <uv.h>
+
 #include "base/hash.h"
 
 static size_t size_of(const PwProperty *property) {
