@@ -3,7 +3,7 @@
 #include "lua/check.h"
 #include "lua/context.h"
 #include "lua/core.h"
-#include "lua/view.h"
+#include "lua/viewport.h"
 #include "render/state.h"
 
 // core.draw([will_refine]) -> whether the picture changed

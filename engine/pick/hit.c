@@ -10,16 +10,16 @@ uint32_t pw_id_element(const PwGeometry *geometry, PwId id) {
     return geometry->clusters[pw_id_kind(id)]->elements[pw_id_place(id)];
 }
 
-void pw_outline_of(const PwGeometry *geometry, PwElementKind kind, uint32_t element, PwOutline *outline) {
+void pw_perimeter_of(const PwGeometry *geometry, PwElementKind kind, uint32_t element, PwPerimeter *perimeter) {
     if (kind == PW_TRIANGLES) {
         uint32_t face = pw_geometry_face_of(geometry, element);
-        outline->vertices = &geometry->data.faces.indices[pw_lists_start(&geometry->data.faces, face)];
-        outline->count = outline->edges = pw_lists_size(&geometry->data.faces, face);
+        perimeter->vertices = &geometry->data.faces.indices[pw_lists_start(&geometry->data.faces, face)];
+        perimeter->count = perimeter->edges = pw_lists_size(&geometry->data.faces, face);
     } else {
-        pw_geometry_vertices(geometry, kind, element, outline->own);
-        outline->vertices = outline->own;
-        outline->edges = kind == PW_SEGMENTS;
-        outline->count = outline->edges + 1;
+        pw_geometry_vertices(geometry, kind, element, perimeter->own);
+        perimeter->vertices = perimeter->own;
+        perimeter->edges = kind == PW_SEGMENTS;
+        perimeter->count = perimeter->edges + 1;
     }
 }
 
@@ -63,12 +63,12 @@ static double distance_to(const Metric *metric, PwVec3 a, PwVec3 b) {
 
 static void find_nearest_parts(PwHit *hit, const PwGeometry *geometry, PwElementKind kind, uint32_t element,
                                const Metric *metric) {
-    PwOutline outline;
-    pw_outline_of(geometry, kind, element, &outline);
+    PwPerimeter perimeter;
+    pw_perimeter_of(geometry, kind, element, &perimeter);
     double to_vertex = INFINITY, to_edge = INFINITY;
-    PwVec3 a = pw_transform_point(metric->frame, pw_local_vertex(geometry, outline.vertices[0]));
-    for (uint32_t i = 0; i < outline.count; i++) {
-        uint32_t from = outline.vertices[i], to = outline.vertices[i + 1 < outline.count ? i + 1 : 0];
+    PwVec3 a = pw_transform_point(metric->frame, pw_local_vertex(geometry, perimeter.vertices[0]));
+    for (uint32_t i = 0; i < perimeter.count; i++) {
+        uint32_t from = perimeter.vertices[i], to = perimeter.vertices[i + 1 < perimeter.count ? i + 1 : 0];
         PwVec3 b = pw_transform_point(metric->frame, pw_local_vertex(geometry, to));
         double distance = distance_to(metric, a, a);
         if (!i || distance < to_vertex) {
@@ -76,7 +76,7 @@ static void find_nearest_parts(PwHit *hit, const PwGeometry *geometry, PwElement
             hit->vertex = from;
         }
         distance = distance_to(metric, a, b);
-        if (i < outline.edges && (!i || distance < to_edge)) {
+        if (i < perimeter.edges && (!i || distance < to_edge)) {
             to_edge = distance;
             hit->edge[0] = from;
             hit->edge[1] = to;

@@ -27,13 +27,13 @@ static inline PwVec3 pw_seen_vertex(const PwSubject *subject, uint32_t vertex) {
 uint32_t pw_id_element(const PwGeometry *geometry, PwId id);
 
 // The vertices around an element's face, or its own one or two.
-typedef struct PwOutline {
+typedef struct PwPerimeter {
     const uint32_t *vertices;
     uint32_t count, edges; // Edge i runs from vertex i to the next, or around to the first.
     uint32_t own[3];
-} PwOutline;
+} PwPerimeter;
 
-void pw_outline_of(const PwGeometry *geometry, PwElementKind kind, uint32_t element, PwOutline *outline);
+void pw_perimeter_of(const PwGeometry *geometry, PwElementKind kind, uint32_t element, PwPerimeter *perimeter);
 
 // How far along a view-space segment, from 0 to 1, it comes nearest on screen to a place in pixels; and how near.
 double pw_nearest_on_screen(const PwLens *lens, PwVec3 a, PwVec3 b, const double place[2], double *distance);

@@ -14,10 +14,11 @@ typedef struct Search {
 
 // Tries the vertices or edges of the element that shows at a pixel.
 static void consider(Search *search, const PwSubject *subject, PwId id, int x, int y) {
-    PwOutline outline;
-    pw_outline_of(subject->geometry, pw_id_kind(id), pw_id_element(subject->geometry, id), &outline);
-    for (uint32_t i = 0; i < (search->edges ? outline.edges : outline.count); i++) {
-        uint32_t from = outline.vertices[i], to = search->edges ? outline.vertices[(i + 1) % outline.count] : from;
+    PwPerimeter perimeter;
+    pw_perimeter_of(subject->geometry, pw_id_kind(id), pw_id_element(subject->geometry, id), &perimeter);
+    for (uint32_t i = 0; i < (search->edges ? perimeter.edges : perimeter.count); i++) {
+        uint32_t from = perimeter.vertices[i],
+                 to = search->edges ? perimeter.vertices[(i + 1) % perimeter.count] : from;
         PwVec3 a = pw_seen_vertex(subject, from), b = pw_seen_vertex(subject, to);
         double distance, t = pw_nearest_on_screen(subject->lens, a, b, search->pointer, &distance);
         if (!(distance < search->least) || !pw_is_visible(&search->visibility, subject, pw_mix(a, b, t))) continue;

@@ -23,11 +23,11 @@ typedef struct Converter {
     FUNCTIONS(DECLARE)
     PwReader *reader;
     const struct aiScene *scene;
-    PwMaterial *materials;
+    PwFileMaterial *materials;
     struct aiString *material_names;
-    uint32_t *embedded;          // For each of the file's own textures, the model's image + 1.
-    PwInterner mesh_lists;       // Each list of meshes that a node shows,
-    PW_ARRAY(PwPieces) geometry; // and what it became.
+    uint32_t *embedded;              // For each of the file's own textures, the model's image + 1.
+    PwInterner mesh_lists;           // Each list of meshes that a node shows,
+    PW_ARRAY(PwPartPieces) geometry; // and what it became.
 } Converter;
 
 static bool load_library(Converter *c) {
@@ -94,16 +94,16 @@ static void read_material(Converter *c, unsigned index) {
         look.image = request_texture(c, texture.data);
     if (look.image != PW_NONE)
         look.color = (PwColor){1, 1, 1, look.color.a}; // In these formats it replaces the colour.
-    c->materials[index] = (PwMaterial){name->length ? name->data : NULL, look};
+    c->materials[index] = (PwFileMaterial){name->length ? name->data : NULL, look};
 }
 
-static bool find_pieces(Converter *c, const struct aiNode *node, PwPieces *pieces) {
+static bool find_pieces(Converter *c, const struct aiNode *node, PwPartPieces *pieces) {
     if (!node->mNumMeshes) return true;
     uint32_t number = pw_intern(&c->mesh_lists, node->mMeshes, node->mNumMeshes * sizeof *node->mMeshes);
     if (number == PW_NONE) return pw_source_fail_memory(&c->reader->source);
     if (number == c->geometry.count) {
         pw_assimp_read_meshes(c->reader, c->scene, node, c->materials, pieces);
-        pw_pieces_keep(c->reader, pieces);
+        pw_reader_keep_pieces(c->reader, pieces);
         pw_array_push(&c->geometry, *pieces);
     }
     *pieces = c->geometry.items[number];
@@ -115,7 +115,7 @@ static bool add_node(Converter *c, const struct aiNode *node, uint32_t parent) {
     struct aiMatrix4x4 m = node->mTransformation;
     PwTransform placement = {{pw_vec3(m.a1, m.a2, m.a3), pw_vec3(m.b1, m.b2, m.b3), pw_vec3(m.c1, m.c2, m.c3)},
                              pw_vec3(m.a4, m.b4, m.c4)};
-    PwPieces pieces = {0};
+    PwPartPieces pieces = {0};
     bool root = node == c->scene->mRootNode;
     if (!find_pieces(c, node, &pieces)) return false;
     if (!root || pieces.count) {

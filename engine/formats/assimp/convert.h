@@ -7,4 +7,4 @@
 // The pieces of one node's meshes, which Assimp has split by material and often into separate corners. They are joined
 // and welded again, so that faces have neighbours.
 bool pw_assimp_read_meshes(const PwReader *reader, const struct aiScene *scene, const struct aiNode *node,
-                           const PwMaterial *materials, PwPieces *pieces);
+                           const PwFileMaterial *materials, PwPartPieces *pieces);

@@ -55,11 +55,11 @@ static bool add_element(Joined *joined, const struct aiMesh *mesh, const struct 
     }
     if (!entries || (kind == PW_RUN_POINTS && !pw_source_push(source, &joined->whole.points, point))) return false;
     uint32_t end = kind == PW_RUN_POINTS ? (uint32_t)joined->whole.points.count : lists->count;
-    return pw_whole_add_run(source, &joined->whole, (PwRun){kind, end - 1, end, 0, material});
+    return pw_whole_add_run(source, &joined->whole, (PwElementRun){kind, end - 1, end, 0, material});
 }
 
 bool pw_assimp_read_meshes(const PwReader *reader, const struct aiScene *scene, const struct aiNode *node,
-                           const PwMaterial *materials, PwPieces *pieces) {
+                           const PwFileMaterial *materials, PwPartPieces *pieces) {
     Joined joined = {.source = &reader->source, .whole.materials = materials, .vertices.key_size = sizeof(PwVec3)};
     bool ok = allocate_corners(&joined, scene, node);
     for (unsigned i = 0; ok && i < node->mNumMeshes; i++) {

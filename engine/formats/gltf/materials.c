@@ -74,7 +74,7 @@ static void read_material(PwGltfMaterials *out, PwItem item) {
                            pw_linear_to_srgb(fraction(c[2])), look.alpha == PW_LOOK_OPAQUE ? 1 : fraction(c[3])};
     look.unlit = pw_item_extension(item, "KHR_materials_unlit").json != NULL;
     look.image = pw_gltf_texture_image(out, pw_item_follow(texture, "index", PW_GLTF_TEXTURES));
-    out->materials[item.index] = (PwMaterial){pw_item_string(item, "name"), look};
+    out->materials[item.index] = (PwFileMaterial){pw_item_string(item, "name"), look};
     out->mappings[item.index] = read_mapping(texture);
 }
 

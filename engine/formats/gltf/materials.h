@@ -12,7 +12,7 @@ typedef struct PwUvMapping {
 
 // Starts zeroed.
 typedef struct PwGltfMaterials {
-    PwMaterial *materials; // Both by the material's index.
+    PwFileMaterial *materials; // Both by the material's index.
     PwUvMapping *mappings;
     PwInterner textures;       // Each pair of an image and its wrapping,
     PW_ARRAY(uint32_t) images; // and its index in the model.

@@ -112,10 +112,10 @@ static uint32_t elements_of(const Mesh *mesh, PwRunKind kind, size_t *entries) {
 static bool read_primitive(Mesh *mesh, PwItem primitive) {
     uint32_t mode = pw_item_count(primitive, "mode", PW_GL_TRIANGLES), count = 0;
     if (mode > PW_GL_FAN) return pw_item_fail(primitive, "%u is not a primitive mode", mode);
-    PwRun run = {.kind = mode == PW_GL_POINTS     ? PW_RUN_POINTS
-                         : mode < PW_GL_TRIANGLES ? PW_RUN_LINES
-                                                  : PW_RUN_FACES,
-                 .material = pw_item_follow(primitive, "material", PW_GLTF_MATERIALS).index};
+    PwElementRun run = {.kind = mode == PW_GL_POINTS     ? PW_RUN_POINTS
+                                : mode < PW_GL_TRIANGLES ? PW_RUN_LINES
+                                                         : PW_RUN_FACES,
+                        .material = pw_item_follow(primitive, "material", PW_GLTF_MATERIALS).index};
     Span span = {.kind = run.kind, .block = find_block(mesh, primitive, run.material)};
     if (span.block == PW_NONE) return pw_gltf_ok(primitive.gltf);
     uint32_t *indices = read_indices(primitive, &mesh->blocks.items[span.block], &count);
@@ -135,7 +135,7 @@ static void shift_indices(Mesh *mesh) {
     }
 }
 
-bool pw_gltf_read_mesh(PwItem item, const PwGltfMaterials *materials, PwPieces *pieces) {
+bool pw_gltf_read_mesh(PwItem item, const PwGltfMaterials *materials, PwPartPieces *pieces) {
     const PwReader *reader = item.gltf->reader;
     Mesh mesh = {.source = &reader->source, .materials = materials, .whole.materials = materials->materials};
     bool ok = true;

@@ -3,4 +3,4 @@
 #include "formats/gltf/materials.h"
 
 // Several threads may call it at once.
-bool pw_gltf_read_mesh(PwItem mesh, const PwGltfMaterials *materials, PwPieces *pieces);
+bool pw_gltf_read_mesh(PwItem mesh, const PwGltfMaterials *materials, PwPartPieces *pieces);

@@ -16,7 +16,7 @@ typedef struct Scene {
     PwGltfMaterials materials;
     PW_ARRAY(Visit) visits;
     bool *visited, *mesh_used;
-    PwPieces *meshes;
+    PwPartPieces *meshes;
 } Scene;
 
 static void visit_all(Scene *scene, PwItem holder, const char *key, uint32_t parent) {
@@ -67,7 +67,7 @@ static void read_mesh_range(void *context, size_t begin, size_t end) {
 static bool read_meshes(Scene *scene) {
     uint32_t count = pw_gltf_count(scene->gltf, PW_GLTF_MESHES);
     pw_parallel_for(count, count / 256 + 1, read_mesh_range, scene);
-    for (uint32_t i = 0; i < count; i++) pw_pieces_keep(scene->gltf->reader, &scene->meshes[i]);
+    for (uint32_t i = 0; i < count; i++) pw_reader_keep_pieces(scene->gltf->reader, &scene->meshes[i]);
     return pw_gltf_ok(scene->gltf);
 }
 
@@ -82,7 +82,7 @@ static float *read_instance_values(PwItem attributes, const char *name, uint32_t
     return values;
 }
 
-static void add_instances(PwItem attributes, PwModelNode holder, uint32_t parent, const PwPieces *pieces) {
+static void add_instances(PwItem attributes, PwModelNode holder, uint32_t parent, const PwPartPieces *pieces) {
     uint32_t count = PW_NONE;
     float *t = read_instance_values(attributes, "TRANSLATION", 3, &count);
     float *r = read_instance_values(attributes, "ROTATION", 4, &count);
@@ -116,7 +116,7 @@ static void add_node(Scene *scene, Visit *visit) {
     PwGltf *gltf = scene->gltf;
     PwItem item = pw_gltf_item(gltf, PW_GLTF_NODES, visit->node), mesh = pw_item_follow(item, "mesh", PW_GLTF_MESHES);
     PwItem instances = pw_item_get(pw_item_extension(item, "EXT_mesh_gpu_instancing"), "attributes");
-    PwPieces pieces = mesh.json ? scene->meshes[mesh.index] : (PwPieces){0};
+    PwPartPieces pieces = mesh.json ? scene->meshes[mesh.index] : (PwPartPieces){0};
     PwModelNode node = pw_model_node(pw_item_string(item, "name"),
                                      visit->parent == PW_NONE ? PW_NONE : scene->visits.items[visit->parent].added);
     if (!node.name) node.name = (char *)pw_item_string(mesh, "name");
@@ -147,7 +147,7 @@ static bool read_scene(PwGltf *gltf) {
     Scene scene = {.gltf = gltf,
                    .visited = pw_source_alloc(source, pw_gltf_count(gltf, PW_GLTF_NODES), sizeof(bool)),
                    .mesh_used = pw_source_alloc(source, meshes, sizeof(bool)),
-                   .meshes = pw_source_alloc(source, meshes, sizeof(PwPieces))};
+                   .meshes = pw_source_alloc(source, meshes, sizeof(PwPartPieces))};
     bool ok = scene.visited && scene.mesh_used && scene.meshes && list_nodes(&scene) &&
               pw_gltf_read_materials(gltf, &scene.materials) && read_meshes(&scene) && add_nodes(&scene);
     for (uint32_t i = 0; scene.meshes && i < meshes; i++) free(scene.meshes[i].items);

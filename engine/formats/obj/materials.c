@@ -7,7 +7,7 @@
 typedef struct Library {
     PwReader *reader;
     const PwInterner *used;
-    PwMaterial *materials;
+    PwFileMaterial *materials;
     bool *defined;
     bool complete; // Every MTL file could be read.
 
@@ -99,11 +99,12 @@ static void read_files(Library *library, const char *names) {
 }
 
 void pw_obj_read_materials(PwReader *reader, const PwInterner *libraries, const PwInterner *used,
-                           PwMaterial *materials) {
+                           PwFileMaterial *materials) {
     if (!used->count) return;
     Library library = {.reader = reader, .used = used, .materials = materials, .complete = libraries->count > 0};
     library.defined = pw_alloc(used->count, sizeof(bool));
-    for (uint32_t i = 0; i < used->count; i++) materials[i] = (PwMaterial){pw_interner_key(used, i), pw_look_default()};
+    for (uint32_t i = 0; i < used->count; i++)
+        materials[i] = (PwFileMaterial){pw_interner_key(used, i), pw_look_default()};
     for (uint32_t i = 0; i < libraries->count; i++) read_files(&library, pw_interner_key(libraries, i));
     for (uint32_t i = 0; i < used->count; i++) {
         PwLook *look = &materials[i].look;

@@ -4,4 +4,4 @@
 
 // Fills in the looks of the materials in `used`, by their numbers there. `libraries` holds the mtllib lines' texts.
 void pw_obj_read_materials(PwReader *reader, const PwInterner *libraries, const PwInterner *used,
-                           PwMaterial *materials);
+                           PwFileMaterial *materials);

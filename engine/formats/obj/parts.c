@@ -73,7 +73,7 @@ static bool add_part(PwObj *obj, Object *objects, const PwPartPiece *pieces, siz
     return pw_reader_add_part(obj->reader, node, NULL, pieces, count) != PW_NONE;
 }
 
-static bool add_nodes(PwObj *obj, const PwPieces *pieces) {
+static bool add_nodes(PwObj *obj, const PwPartPieces *pieces) {
     Object *objects = pw_alloc(obj->names.count, sizeof *objects);
     for (uint32_t i = 0; i < obj->parts.count; i++)
         objects[((const PwObjPart *)pw_interner_key(&obj->parts, i))->object].groups++;
@@ -89,12 +89,12 @@ static bool add_nodes(PwObj *obj, const PwPieces *pieces) {
 bool pw_obj_add_parts(PwObj *obj) {
     if (!gather_mesh(obj)) return false;
     if (!obj->whole.runs.count) return pw_reader_add_only_part(obj->reader, &obj->whole.data, pw_look_default());
-    PwMaterial *materials = pw_alloc(obj->materials.count, sizeof *materials);
+    PwFileMaterial *materials = pw_alloc(obj->materials.count, sizeof *materials);
     pw_obj_read_materials(obj->reader, &obj->libraries, &obj->materials, materials);
     obj->whole.materials = materials;
-    PwPieces pieces = {0};
+    PwPartPieces pieces = {0};
     bool ok = pw_whole_cut(obj->reader, &obj->whole, &pieces);
-    pw_pieces_keep(obj->reader, &pieces);
+    pw_reader_keep_pieces(obj->reader, &pieces);
     ok = ok && add_nodes(obj, &pieces);
     free(pieces.items);
     free(materials);

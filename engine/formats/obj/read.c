@@ -88,7 +88,7 @@ static inline bool read_corners(PwObj *obj, uint32_t *vertices, uint32_t first_c
 static bool add_run(PwObj *obj, PwRunKind kind, uint32_t begin, uint32_t end) {
     if (obj->part == PW_NONE) obj->part = pw_intern(&obj->parts, &obj->current, sizeof obj->current);
     if (obj->part == PW_NONE) return pw_source_fail_memory(obj->lines.source);
-    return pw_whole_add_run(obj->lines.source, &obj->whole, (PwRun){kind, begin, end, obj->part, obj->material});
+    return pw_whole_add_run(obj->lines.source, &obj->whole, (PwElementRun){kind, begin, end, obj->part, obj->material});
 }
 
 static bool read_list(PwObj *obj, PwRunKind kind) {

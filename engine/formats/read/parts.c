@@ -1,6 +1,6 @@
 #include "formats/read/parts.h"
 
-#include "formats/read/extract.h"
+#include "formats/read/subset.h"
 
 void pw_whole_free(PwWhole *whole) {
     pw_mesh_data_free(&whole->data);
@@ -8,26 +8,26 @@ void pw_whole_free(PwWhole *whole) {
     pw_array_free(&whole->runs);
 }
 
-bool pw_whole_add_run(const PwSource *source, PwWhole *whole, PwRun run) {
+bool pw_whole_add_run(const PwSource *source, PwWhole *whole, PwElementRun run) {
     if (run.begin == run.end) return true;
     if (!whole->runs.count) return pw_source_push(source, &whole->runs, run);
-    PwRun *last = &whole->runs.items[whole->runs.count - 1];
+    PwElementRun *last = &whole->runs.items[whole->runs.count - 1];
     if (last->kind != run.kind || last->part != run.part || last->material != run.material)
         return pw_source_push(source, &whole->runs, run);
     last->end = run.end;
     return true;
 }
 
-static PwMaterial material_of(const PwWhole *whole, const PwRun *run) {
-    return run->material == PW_NONE ? (PwMaterial){NULL, pw_look_default()} : whole->materials[run->material];
+static PwFileMaterial material_of(const PwWhole *whole, const PwElementRun *run) {
+    return run->material == PW_NONE ? (PwFileMaterial){NULL, pw_look_default()} : whole->materials[run->material];
 }
 
 typedef struct GroupedRun {
-    PwRun run;
+    PwElementRun run;
     uint32_t group; // Runs of one group can be shown by one object.
 } GroupedRun;
 
-static uint32_t group_of(PwInterner *groups, const PwWhole *whole, const PwRun *run) {
+static uint32_t group_of(PwInterner *groups, const PwWhole *whole, const PwElementRun *run) {
     PwLook look = material_of(whole, run).look;
     // Lines and points have no corners to colour, so another colour does make them another piece.
     bool faces = run->kind == PW_RUN_FACES;
@@ -68,7 +68,7 @@ static GroupedRun *group_runs(const PwSource *source, PwWhole *whole) {
     return runs;
 }
 
-static bool has_one_color(const PwWhole *whole, const PwRun *runs, size_t count) {
+static bool has_one_color(const PwWhole *whole, const PwElementRun *runs, size_t count) {
     PwLook first = material_of(whole, runs).look;
     for (size_t i = 1; i < count; i++) {
         PwLook look = material_of(whole, &runs[i]).look;
@@ -83,12 +83,12 @@ static PwRgba tint(PwRgba base, PwColor by) {
 }
 
 // `data` holds the faces of `runs`, in their order.
-static bool color_corners(const PwSource *source, PwMeshData *data, const PwWhole *whole, const PwRun *runs,
+static bool color_corners(const PwSource *source, PwMeshData *data, const PwWhole *whole, const PwElementRun *runs,
                           size_t count) {
     PwRgba *colors = pw_source_alloc(source, pw_lists_total(&data->faces), sizeof *colors);
     if (!colors) return false;
     uint32_t face = 0, corner = 0;
-    for (const PwRun *run = runs; run < runs + count && run->kind == PW_RUN_FACES; run++) {
+    for (const PwElementRun *run = runs; run < runs + count && run->kind == PW_RUN_FACES; run++) {
         PwLook look = material_of(whole, run).look;
         PwRgba plain = look.colored ? pw_color_pack(look.color) : PW_PLAIN_RGBA;
         face += run->end - run->begin;
@@ -103,9 +103,9 @@ static bool color_corners(const PwSource *source, PwMeshData *data, const PwWhol
     return true;
 }
 
-static bool add_piece(const PwReader *reader, PwMeshData *data, const PwWhole *whole, const PwRun *runs, size_t count,
-                      PwPieces *pieces) {
-    PwMaterial material = material_of(whole, runs);
+static bool add_piece(const PwReader *reader, PwMeshData *data, const PwWhole *whole, const PwElementRun *runs,
+                      size_t count, PwPartPieces *pieces) {
+    PwFileMaterial material = material_of(whole, runs);
     PwPartPiece piece = {.part = runs->part, .name = material.name, .look = material.look};
     if (!has_one_color(whole, runs, count)) {
         piece.look.color = pw_look_default().color;
@@ -123,8 +123,8 @@ static bool is_all_points(const PwWhole *whole) {
     return whole->points.count == whole->data.vertex_count;
 }
 
-static bool cut_groups(const PwReader *reader, PwWhole *whole, const GroupedRun *grouped, PwPieces *pieces) {
-    const PwRun *runs = whole->runs.items;
+static bool cut_groups(const PwReader *reader, PwWhole *whole, const GroupedRun *grouped, PwPartPieces *pieces) {
+    const PwElementRun *runs = whole->runs.items;
     size_t count = whole->runs.count;
     if (grouped[0].group == grouped[count - 1].group && (runs->kind != PW_RUN_POINTS || is_all_points(whole)))
         return add_piece(reader, &whole->data, whole, runs, count, pieces);
@@ -133,7 +133,7 @@ static bool cut_groups(const PwReader *reader, PwWhole *whole, const GroupedRun 
     for (size_t begin = 0, end = 0; ok && begin < count; begin = end) {
         while (end < count && grouped[end].group == grouped[begin].group) end++;
         PwMeshData data = {0};
-        ok = pw_extract(reader, whole, runs + begin, end - begin, scratch, &data) &&
+        ok = pw_whole_subset(reader, whole, runs + begin, end - begin, scratch, &data) &&
              add_piece(reader, &data, whole, runs + begin, end - begin, pieces);
         pw_mesh_data_free(&data);
     }
@@ -141,7 +141,7 @@ static bool cut_groups(const PwReader *reader, PwWhole *whole, const GroupedRun 
     return ok;
 }
 
-bool pw_whole_cut(const PwReader *reader, PwWhole *whole, PwPieces *pieces) {
+bool pw_whole_cut(const PwReader *reader, PwWhole *whole, PwPartPieces *pieces) {
     GroupedRun *grouped = group_runs(&reader->source, whole);
     bool ok = grouped && !reader->source.failure->failed &&
               (!whole->runs.count || cut_groups(reader, whole, grouped, pieces));
@@ -150,7 +150,7 @@ bool pw_whole_cut(const PwReader *reader, PwWhole *whole, PwPieces *pieces) {
     return ok;
 }
 
-void pw_pieces_keep(PwReader *reader, PwPieces *pieces) {
+void pw_reader_keep_pieces(PwReader *reader, PwPartPieces *pieces) {
     for (size_t i = 0; i < pieces->count; i++)
         pieces->items[i].index = pw_reader_keep(reader, pieces->items[i].geometry);
 }

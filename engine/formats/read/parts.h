@@ -5,45 +5,45 @@
 #pragma once
 #include "formats/read/reader.h"
 
-typedef struct PwMaterial {
+typedef struct PwFileMaterial {
     const char *name; // Borrowed; may be NULL.
     PwLook look;
-} PwMaterial;
+} PwFileMaterial;
 
 typedef enum PwRunKind { PW_RUN_FACES, PW_RUN_LINES, PW_RUN_POINTS } PwRunKind;
 
 // Elements that follow each other in the file and have the same part and material.
-typedef struct PwRun {
+typedef struct PwElementRun {
     PwRunKind kind;
     uint32_t begin, end;
     uint32_t part, material; // The material may be PW_NONE.
-} PwRun;
+} PwElementRun;
 
 typedef struct PwWhole {
     PwMeshData data;
-    PW_ARRAY(uint32_t) points; // The vertices that runs of points count through.
-    PW_ARRAY(PwRun) runs;      // Every element is in one.
-    const PwMaterial *materials;
+    PW_ARRAY(uint32_t) points;   // The vertices that runs of points count through.
+    PW_ARRAY(PwElementRun) runs; // Every element is in one.
+    const PwFileMaterial *materials;
 } PwWhole;
 
 typedef struct PwPartPiece {
     uint32_t part;
     const char *name; // Its material's.
     PwLook look;
-    PwGeometry *geometry; // A reference of its own, until pw_pieces_keep hands it to the model as `index`.
+    PwGeometry *geometry; // A reference of its own, until pw_reader_keep_pieces hands it to the model as `index`.
     uint32_t index;
 } PwPartPiece;
 
-typedef PW_ARRAY(PwPartPiece) PwPieces;
+typedef PW_ARRAY(PwPartPiece) PwPartPieces;
 
 void pw_whole_free(PwWhole *whole);
 // Adds a run, or lengthens the last one.
-bool pw_whole_add_run(const PwSource *source, PwWhole *whole, PwRun run);
+bool pw_whole_add_run(const PwSource *source, PwWhole *whole, PwElementRun run);
 
 // Appends the pieces in the order of their parts, and uses `whole` up. Several threads may call it at once.
-bool pw_whole_cut(const PwReader *reader, PwWhole *whole, PwPieces *pieces);
+bool pw_whole_cut(const PwReader *reader, PwWhole *whole, PwPartPieces *pieces);
 // Call it after pw_whole_cut, whether that failed or not.
-void pw_pieces_keep(PwReader *reader, PwPieces *pieces);
+void pw_reader_keep_pieces(PwReader *reader, PwPartPieces *pieces);
 
 // Adds `node` for one part: with the piece itself if there is one, else with a child for each. `placement` may be NULL.
 // Returns the node's index, or PW_NONE.

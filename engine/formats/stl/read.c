@@ -80,7 +80,7 @@ static bool end_facet(Text *text) {
     memcpy(corners, text->facet.items, size * sizeof *corners);
     text->facet.count = 0;
     text->in_facet = false;
-    PwRun run = {PW_RUN_FACES, face, face + 1, (uint32_t)text->solids.count - 1, PW_NONE};
+    PwElementRun run = {PW_RUN_FACES, face, face + 1, (uint32_t)text->solids.count - 1, PW_NONE};
     return pw_whole_add_run(source, &text->whole, run);
 }
 
@@ -117,12 +117,12 @@ static bool read_line(Text *text) {
 
 static bool add_solids(Text *text) {
     PwReader *reader = text->reader;
-    PwPieces pieces = {0};
+    PwPartPieces pieces = {0};
     text->whole.data.faces = pw_lists_take(&text->faces);
     bool ok = pw_reader_take_vertices(reader, &text->whole.data, pw_interner_take_keys(&text->vertices),
                                       text->vertices.count) &&
               pw_whole_cut(reader, &text->whole, &pieces);
-    pw_pieces_keep(reader, &pieces);
+    pw_reader_keep_pieces(reader, &pieces);
     for (size_t i = 0; ok && i < pieces.count; i++) {
         const char *name = text->solids.items[pieces.items[i].part];
         ok = pw_reader_add_part(reader, pw_model_node(*name ? name : NULL, PW_NONE), NULL, &pieces.items[i], 1) !=

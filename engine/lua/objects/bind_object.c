@@ -53,7 +53,7 @@ static void push_field(lua_State *L, const PwHandle *handle, int field) {
         push_children(L, handle);
     } else {
         const PwDocument *document = pw_lua_document(L);
-        PwSource source = pw_record(document, usable_slot(L, handle))->source;
+        PwScriptLine source = pw_record(document, usable_slot(L, handle))->source;
         lua_pushfstring(L, "%s:%d", document->symbols.items[source.file]->chars, (int)source.line);
     }
 }

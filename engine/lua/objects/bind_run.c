@@ -3,7 +3,7 @@
 #include "lua/objects/assets.h"
 #include "lua/objects/boxes.h"
 #include "lua/objects/convert.h"
-#include "lua/view.h"
+#include "lua/viewport.h"
 #include "scene/document/run.h"
 #include "scene/document/slots.h"
 

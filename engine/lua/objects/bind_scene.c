@@ -9,16 +9,16 @@
 
 #include <string.h>
 
-static PwSource script_source(lua_State *L) {
+static PwScriptLine script_source(lua_State *L) {
     PwLuaObjects *objects = pw_lua_objects(L);
     lua_Debug frame;
     if (!pw_lua_script_frame(L, &frame) &&
         !(lua_getstack(L, 1, &frame) && lua_getinfo(L, "Sl", &frame) && frame.source[0] == '='))
-        return (PwSource){0};
+        return (PwScriptLine){0};
     const PwString *last = objects->document->symbols.items[objects->last_file];
     if (last->length != frame.srclen - 1 || memcmp(last->chars, frame.source + 1, last->length) != 0)
         objects->last_file = pw_document_symbol(objects->document, frame.source + 1, frame.srclen - 1);
-    return (PwSource){objects->last_file, (uint32_t)PW_MAX(frame.currentline, 0)};
+    return (PwScriptLine){objects->last_file, (uint32_t)PW_MAX(frame.currentline, 0)};
 }
 
 // Adds what has been read. The new handle is on top of the stack; the object's is when this returns.

@@ -49,12 +49,12 @@ static void push_description(lua_State *L, const PwProperty *property, const voi
 // pw.properties(["object" | "camera" | "window"]) -> a list of descriptions
 static int l_properties(lua_State *L) {
     static const char *const owners[] = {"object", "camera", "window", NULL};
-    const PwProperty *tables[] = {pw_properties, pw_view_properties, pw_window_properties()};
+    const PwProperty *tables[] = {pw_properties, pw_viewport_properties, pw_window_properties()};
     int owner = lua_isnoneornil(L, 1) ? 0 : pw_lua_check_choice(L, 1, "kind", owners);
-    PwViewValues view = pw_view_defaults();
+    PwViewportValues viewport = pw_viewport_defaults();
     lua_newtable(L);
     for (int i = 0; tables[owner][i].name; i++) {
-        push_description(L, &tables[owner][i], owner ? (const void *)&view : pw_props_defaults());
+        push_description(L, &tables[owner][i], owner ? (const void *)&viewport : pw_props_defaults());
         lua_rawseti(L, -2, i + 1);
     }
     return 1;

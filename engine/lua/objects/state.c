@@ -102,9 +102,9 @@ void pw_open_objects(lua_State *L) {
     objects->hooks = luaL_ref(L, LUA_REGISTRYINDEX);
     lua_setfield(L, -2, "hooks");
 
-    static void (*const parts[])(lua_State *) = {pw_open_vec3,   pw_open_quat,        pw_open_color, pw_open_boxes,
-                                                 pw_open_object, pw_open_scene,       pw_open_mesh,  pw_open_new_mesh,
-                                                 pw_open_assets, pw_open_uniforms,    pw_open_view,  pw_open_steps,
-                                                 pw_open_runs,   pw_open_descriptions};
+    static void (*const parts[])(lua_State *) = {
+        pw_open_vec3,     pw_open_quat,  pw_open_color,    pw_open_boxes,       pw_open_object,
+        pw_open_scene,    pw_open_mesh,  pw_open_new_mesh, pw_open_assets,      pw_open_uniforms,
+        pw_open_viewport, pw_open_steps, pw_open_runs,     pw_open_descriptions};
     for (size_t i = 0; i < PW_COUNT(parts); i++) parts[i](L);
 }

@@ -61,7 +61,7 @@ void pw_open_mesh(lua_State *L);
 void pw_open_new_mesh(lua_State *L);
 void pw_open_assets(lua_State *L);
 void pw_open_uniforms(lua_State *L);
-void pw_open_view(lua_State *L);
+void pw_open_viewport(lua_State *L);
 void pw_open_steps(lua_State *L);
 void pw_open_runs(lua_State *L);
 void pw_open_descriptions(lua_State *L);

@@ -5,7 +5,7 @@
 #include "lua/picking/options.h"
 #include "lua/picking/results.h"
 #include "lua/values.h"
-#include "lua/view.h"
+#include "lua/viewport.h"
 #include "pick/ray.h"
 
 enum { MAX_LASSO_CORNERS = 100000 };
@@ -25,7 +25,7 @@ static PwPointQuery check_point_query(lua_State *L) {
     int options = pw_lua_unpack_options(L, 3, "the options of a pick", keys);
     query.radius = optional_length(L, options + 2, "radius");
     query.reach = optional_length(L, options + 3, "reach");
-    query.element = pw_lua_check_element(L, options + 4);
+    query.element = pw_lua_check_element_choice(L, options + 4);
     if (query.element >= PW_CHOOSE_EDGE && lua_isnil(L, options + 2))
         pw_lua_raise(L, "snapping to an element needs a radius to look within");
     query.filter = pw_lua_check_filter(L, options);
@@ -80,7 +80,7 @@ static int l_pick_area(lua_State *L) {
     static const char *const keys[] = {"rect",    "circle",  "lasso",  "tag",   "ignore",
                                        "element", "through", "inside", "exact", NULL};
     int options = pw_lua_unpack_options(L, 1, "the options of pw.pick_area", keys), shapes = 0;
-    PwAreaQuery query = {.element = pw_lua_check_element(L, options + 5),
+    PwAreaQuery query = {.element = pw_lua_check_element_choice(L, options + 5),
                          .through = optional_flag(L, options + 6, "through"),
                          .inside = optional_flag(L, options + 7, "inside"),
                          .exact = optional_flag(L, options + 8, "exact")};

@@ -10,9 +10,9 @@ PwDocument *pw_document_new(PwScene *scene, PwHandleFn point_handle, void *conte
     PwDocument *document = pw_alloc(1, sizeof *document);
     *document = (PwDocument){.scene = scene, .point_handle = point_handle, .context = context};
     pw_array_push(&document->records, (PwRecord){0});
-    pw_document_symbol(document, "?", 1); // So that a zeroed PwSource is valid.
+    pw_document_symbol(document, "?", 1); // So that a zeroed PwScriptLine is valid.
     pw_meshes_init(document);
-    pw_view_reset(&document->view, scene);
+    pw_viewport_reset(&document->viewport, scene);
     return document;
 }
 
@@ -26,7 +26,7 @@ void pw_document_reset(PwDocument *document) {
     document->first_id = 0;
     document->attempts = 0;
     document->undeclared = false;
-    pw_view_reset(&document->view, document->scene);
+    pw_viewport_reset(&document->viewport, document->scene);
 }
 
 void pw_document_free(PwDocument *document) {
@@ -82,7 +82,7 @@ static bool check_depth(const PwDocument *document, PwSlot parent, PwError *err)
     return depth <= PW_MAX_DEPTH || pw_fail(err, "an object can have at most %d ancestors", PW_MAX_DEPTH);
 }
 
-PwSlot pw_document_add(PwDocument *document, PwProps *props, uint64_t given, PwSource source, PwError *err) {
+PwSlot pw_document_add(PwDocument *document, PwProps *props, uint64_t given, PwScriptLine source, PwError *err) {
     if (!check_depth(document, props->parent, err)) return 0;
     PwSlot slot = pw_slot_create(document, err);
     if (!slot) return 0;

@@ -3,20 +3,20 @@
 #pragma once
 #include "base/map.h"
 #include "geometry/primitives.h"
-#include "scene/document/view.h"
+#include "scene/document/viewport.h"
 #include "scene/properties.h"
 
 #define PW_MAX_DEPTH 10000 // Ancestors of one object.
 
 // Where a script made an object.
-typedef struct PwSource {
+typedef struct PwScriptLine {
     uint32_t file; // A symbol.
     uint32_t line;
-} PwSource;
+} PwScriptLine;
 
 // What the document keeps for each slot of the scene.
 typedef struct PwRecord {
-    PwSource source;
+    PwScriptLine source;
     int handle;                        // The number that Lua knows the object by; 0 if there is none.
     uint32_t holds;                    // A removed object keeps its slot and its properties while any is left.
     uint32_t declaration;              // 1 + its place among the declarations, or 0 if it was made at run time.
@@ -58,15 +58,15 @@ typedef struct PwDocument {
     PwMap symbol_numbers;
     PW_ARRAY(PwString *) symbols;
     PwMesh *builtins[PW_PRIMITIVE_COUNT]; // meshes.h
-    struct PwSources *sources;
-    PwView view;
+    struct PwMeshSources *sources;
+    PwViewport viewport;
 
     struct PwStep *recording; // Where changes are noted; NULL if they are not.
     struct PwStep *steps;     // A list of all steps, for a reload to revise.
 
     PwDeclarations declared; // By the last run that succeeded.
     uint64_t first_id;       // Of the range that is set aside for declared objects; 0 before the first run.
-    struct PwRun *run;       // The one in progress, or NULL.
+    struct PwScriptRun *run; // The one in progress, or NULL.
     int attempts;            // At the same run, so far.
     bool undeclared;         // Objects added now do not belong to the run.
 } PwDocument;
@@ -88,7 +88,7 @@ static inline bool pw_is_attached(const PwDocument *document, PwSlot slot) {
 
 // Takes over the references in `props` and leaves the defaults there. `given` has a bit for each property that
 // may differ from its default. The record's handle is 0 unless a reload has matched an earlier object. 0 on failure.
-PwSlot pw_document_add(PwDocument *document, PwProps *props, uint64_t given, PwSource source, PwError *err);
+PwSlot pw_document_add(PwDocument *document, PwProps *props, uint64_t given, PwScriptLine source, PwError *err);
 // With all its descendants.
 void pw_document_remove(PwDocument *document, PwSlot slot);
 

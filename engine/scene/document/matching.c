@@ -15,7 +15,7 @@ static void prepend(PwChains *chains, uint64_t key, size_t index) {
     *first = index + 1;
 }
 
-static void chain_objects(PwRun *run, const PwDeclarations *old) {
+static void chain_objects(PwScriptRun *run, const PwDeclarations *old) {
     run->by_arguments.next = pw_alloc(old->objects.count, sizeof(uint32_t));
     run->by_group.next = pw_alloc(old->objects.count, sizeof(uint32_t));
     for (size_t i = old->objects.count; i-- > run->unchanged;) {
@@ -66,7 +66,7 @@ static uint32_t find_same(PwDocument *document, uint64_t arguments) {
 }
 
 // While the script declares just what it did before, nothing needs looking up.
-static PwDeclaration *match_unchanged(PwRun *run, const PwDeclarations *old, uint64_t arguments) {
+static PwDeclaration *match_unchanged(PwScriptRun *run, const PwDeclarations *old, uint64_t arguments) {
     while (run->unchanged < old->objects.count && !old->objects.items[run->unchanged].group) run->unchanged++;
     if (run->unchanged == old->objects.count || old->objects.items[run->unchanged].arguments != arguments) return NULL;
     old->objects.items[run->unchanged].matched = true;
@@ -74,7 +74,7 @@ static PwDeclaration *match_unchanged(PwRun *run, const PwDeclarations *old, uin
 }
 
 static PwDeclaration *match(PwDocument *document, const PwDeclaration *new) {
-    PwRun *run = document->run;
+    PwScriptRun *run = document->run;
     if (!run->by_group.next) {
         PwDeclaration *next = match_unchanged(run, &document->declared, new->arguments);
         if (next) return next;

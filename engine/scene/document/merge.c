@@ -252,14 +252,14 @@ PwRunCounts pw_run_commit(PwDocument *document, const bool *data_changes) {
     for (size_t i = 0; i < merge.leaving.count; i++) pw_slot_hold(document, merge.leaving.items[i]);
     exchange_declarations(&merge);
 
-    PwViewValues live_view = document->run->live_view;
+    PwViewportValues live_viewport = document->run->live_viewport;
     pw_run_free(document);
     document->attempts = 0;
     remove_leaving(document, &merge.leaving);
     pw_revision_apply(&merge.revision, document);
-    pw_view_commit_run(&document->view, &live_view,
-                       merge.bounds_changed || merge.changed_meshes.count || merge.counts.added ||
-                           merge.counts.removed);
+    pw_viewport_commit_run(&document->viewport, &live_viewport,
+                           merge.bounds_changed || merge.changed_meshes.count || merge.counts.added ||
+                               merge.counts.removed);
     document->recording = recording;
 
     pw_slots_drop(document, &merge.leaving);

@@ -5,14 +5,14 @@
 #include "scene/document/run.h"
 
 // The newest mesh of each file's part, unreferenced. It is shared because a mesh can outlive its document.
-typedef struct PwSources {
+typedef struct PwMeshSources {
     PwShared shared;
     PwMap meshes;
-} PwSources;
+} PwMeshSources;
 
-static void destroy_sources(void *sources) { pw_map_free(&((PwSources *)sources)->meshes); }
+static void destroy_sources(void *sources) { pw_map_free(&((PwMeshSources *)sources)->meshes); }
 
-void pw_meshes_init(PwDocument *document) { document->sources = pw_shared_new(sizeof(PwSources), destroy_sources); }
+void pw_meshes_init(PwDocument *document) { document->sources = pw_shared_new(sizeof(PwMeshSources), destroy_sources); }
 
 void pw_meshes_free(PwDocument *document) {
     for (int shape = 0; shape < PW_PRIMITIVE_COUNT; shape++) pw_release(document->builtins[shape]);

@@ -22,7 +22,7 @@ typedef struct PwDocumentMesh {
     PwMesh *mesh; // Its owner.
     PwMeshOrigin origin;
     uint64_t source; // A fingerprint of where the geometry came from; 0 if there is no telling.
-    struct PwSources *sources;
+    struct PwMeshSources *sources;
     PwPrimitive shape;    // Of a built-in, or of a copy of one...
     PwSlot owner;         // ...and the object whose copy it is.
     PwGeometry *pristine; // A file's own geometry, kept when a run edits it.

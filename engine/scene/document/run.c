@@ -27,7 +27,7 @@ bool pw_run_begin(PwDocument *document, PwError *err) {
     document->run->limbo = limbo;
     document->run->to_live = pw_step_new(document);
     document->attempts++;
-    pw_view_begin_run(&document->view, &document->run->live_view);
+    pw_viewport_begin_run(&document->viewport, &document->run->live_viewport);
     return true;
 }
 
@@ -97,7 +97,7 @@ static void free_chains(PwChains *chains) {
 }
 
 void pw_run_free(PwDocument *document) {
-    PwRun *run = document->run;
+    PwScriptRun *run = document->run;
     document->run = NULL;
     pw_step_free(run->to_live);
     pw_declarations_free(document, &run->declared);
@@ -135,7 +135,7 @@ static void restore_mesh(PwDocument *document, PwDocumentMesh *mesh) {
 }
 
 void pw_run_abort(PwDocument *document) {
-    PwRun *run = document->run;
+    PwScriptRun *run = document->run;
     for (size_t i = 0; i < run->declared.meshes.count; i++)
         restore_mesh(document, pw_document_mesh(run->declared.meshes.items[i]));
     PwStep *to_live = run->to_live;
@@ -148,7 +148,7 @@ void pw_run_abort(PwDocument *document) {
         if (staged[i].live) pw_run_adopt_children(document, &staged[i]);
     for (size_t i = 0; i < run->declared.objects.count; i++) pw_run_unstage(document, &staged[i]);
     pw_run_unpark(document);
-    pw_view_abort_run(&document->view, &run->live_view);
+    pw_viewport_abort_run(&document->viewport, &run->live_viewport);
 
     bool repeats = run->repeats;
     for (size_t i = 0; i < document->declared.objects.count; i++) {

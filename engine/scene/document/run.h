@@ -12,7 +12,7 @@ typedef struct PwChains {
     uint32_t *next;
 } PwChains;
 
-typedef struct PwRun {
+typedef struct PwScriptRun {
     PwDeclarations declared;
     PwSlot limbo;              // The hidden group.
     struct PwStep *to_live;    // The run's changes to what it did not declare, such as objects kept in pw.state.
@@ -21,8 +21,8 @@ typedef struct PwRun {
     PwChains by_arguments, by_group, meshes_by_source; // Each is made when it is first needed.
     bool misled;                                       // A guess took an object whose very arguments came later.
     bool repeats;                                      // It got to its end, and is to be run again.
-    PwViewValues live_view;
-} PwRun;
+    PwViewportValues live_viewport;
+} PwScriptRun;
 
 typedef struct PwRunCounts {
     size_t added, changed, removed;

@@ -2,20 +2,20 @@
 #include "lua/objects.h"
 #include "lua/objects/convert.h"
 #include "lua/values.h"
-#include "lua/view.h"
+#include "lua/viewport.h"
 
 #include <string.h>
 
 static const char camera_type = 0, window_type = 0;
 
-enum { KEYS = 1 }; // The upvalue: a row of pw_view_properties, or a method, by name.
+enum { KEYS = 1 }; // The upvalue: a row of pw_viewport_properties, or a method, by name.
 
-static PwView *view_of(lua_State *L) { return &pw_lua_document(L)->view; }
+static PwViewport *viewport_of(lua_State *L) { return &pw_lua_document(L)->viewport; }
 
-void pw_lua_settle_view(lua_State *L) { pw_view_settle(view_of(L)); }
+void pw_lua_settle_viewport(lua_State *L) { pw_viewport_settle(viewport_of(L)); }
 
 void pw_lua_update_window(lua_State *L) {
-    if (view_of(L)->running) return;
+    if (viewport_of(L)->running) return;
     pw_lua_push_hook(L, "window_changed");
     lua_call(L, 0, 0);
 }
@@ -33,12 +33,12 @@ static const PwProperty *assign(lua_State *L, int key, int index, bool really) {
     if (property->read_only) pw_lua_raise(L, "%s can only be read", property->name);
     PwValue value = pw_lua_check_value(L, index, property);
     bool given = !lua_isnil(L, index);
-    if (given && property->offset == offsetof(PwViewValues, camera.up) && pw_length(value.vector) == 0)
+    if (given && property->offset == offsetof(PwViewportValues, camera.up) && pw_length(value.vector) == 0)
         pw_lua_raise(L, "up must not be zero");
     bool is_size = property >= pw_window_properties() && property->type == PW_TYPE_DOUBLE;
-    if (given && is_size && value.number * view_of(L)->now.canvas.scale > PW_MAX_CANVAS_SIDE)
+    if (given && is_size && value.number * viewport_of(L)->now.canvas.scale > PW_MAX_CANVAS_SIDE)
         pw_lua_raise(L, "a window's %s is at most %d pixels", property->name, PW_MAX_CANVAS_SIDE);
-    if (really) pw_view_set(view_of(L), property, given ? &value : NULL);
+    if (really) pw_viewport_set(viewport_of(L), property, given ? &value : NULL);
     return property;
 }
 
@@ -69,8 +69,8 @@ static int l_index(lua_State *L) {
         pw_lua_raise_unknown_key(L, 2, "property", 1);
     }
     const PwProperty *property = lua_touserdata(L, -1);
-    pw_view_prepare_reading(view_of(L), property);
-    PwValue value = pw_property_get(property, &view_of(L)->now);
+    pw_viewport_prepare_reading(viewport_of(L), property);
+    PwValue value = pw_property_get(property, &viewport_of(L)->now);
     pw_lua_push_value(L, property, &value);
     return 1;
 }
@@ -78,8 +78,8 @@ static int l_index(lua_State *L) {
 // The scene whose camera a method uses. What is worked out from the camera must stay true, so it is framed for good.
 static const PwScene *use_camera(lua_State *L) {
     if (!pw_lua_test_type(L, 1, &camera_type)) pw_lua_raise_self(L, 1, "pw.Camera");
-    pw_view_settle(view_of(L));
-    view_of(L)->now.framing_due = false;
+    pw_viewport_settle(viewport_of(L));
+    viewport_of(L)->now.framing_due = false;
     return pw_lua_scene(L);
 }
 
@@ -100,7 +100,7 @@ static int l_fit(lua_State *L) {
         box = bounds_of(L, 2);
     for (lua_Integer i = 1; lua_istable(L, 2) && lua_rawgeti(L, 2, i) != LUA_TNIL; i++, lua_pop(L, 1))
         box = pw_box_union(box, bounds_of(L, -1));
-    pw_view_fit(view_of(L), box);
+    pw_viewport_fit(viewport_of(L), box);
     return 0;
 }
 
@@ -169,17 +169,17 @@ static int l_unproject(lua_State *L) {
 // core.set_canvas(width, height, scale): the window has this size now
 static int l_set_canvas(lua_State *L) {
     double scale =
-        lua_isnoneornil(L, 3) ? view_of(L)->now.canvas.scale : pw_lua_check_range(L, 3, "the scale", 0.1, 16);
+        lua_isnoneornil(L, 3) ? viewport_of(L)->now.canvas.scale : pw_lua_check_range(L, 3, "the scale", 0.1, 16);
     double width = pw_lua_check_range(L, 1, "the window's width", 0, PW_MAX_CANVAS_SIDE / scale);
-    pw_view_resize(view_of(L), width, pw_lua_check_range(L, 2, "the window's height", 0, PW_MAX_CANVAS_SIDE / scale),
-                   scale);
+    pw_viewport_resize(viewport_of(L), width,
+                       pw_lua_check_range(L, 2, "the window's height", 0, PW_MAX_CANVAS_SIDE / scale), scale);
     pw_lua_push_hook(L, "window_resized");
     lua_call(L, 0, 0);
     return 0;
 }
 
 static int l_frame_scene(lua_State *L) {
-    pw_view_frame(view_of(L));
+    pw_viewport_frame(viewport_of(L));
     return 0;
 }
 
@@ -197,11 +197,11 @@ static void push_face(lua_State *L, const void *type, const char *name, const Pw
     pw_lua_new_value(L, type, 1);
 }
 
-void pw_open_view(lua_State *L) {
+void pw_open_viewport(lua_State *L) {
     static const luaL_Reg methods[] = {{"set", l_set},     {"fit", l_fit}, {"project", l_project},
                                        {"depth", l_depth}, {"ray", l_ray}, {"unproject", l_unproject},
                                        {NULL, NULL}};
-    push_face(L, &camera_type, "pw.Camera", pw_view_properties, methods);
+    push_face(L, &camera_type, "pw.Camera", pw_viewport_properties, methods);
     lua_setfield(L, -2, "camera");
     push_face(L, &window_type, "pw.Window", pw_window_properties(), (luaL_Reg[]){{"set", l_set}, {NULL, NULL}});
     lua_setfield(L, -2, "window");

@@ -1,29 +1,29 @@
-#include "scene/document/view.h"
+#include "scene/document/viewport.h"
 
-// The first rows of pw_view_properties, as bits.
+// The first rows of pw_viewport_properties, as bits.
 enum { POSITION = 1, TARGET = 2, HEIGHT = 4, PROJECTION = 8, PLACEMENT = POSITION | TARGET | HEIGHT };
 
-static uint32_t bit_of(const PwProperty *property) { return 1U << (property - pw_view_properties); }
+static uint32_t bit_of(const PwProperty *property) { return 1U << (property - pw_viewport_properties); }
 
-static void publish(PwView *view) {
-    view->scene->camera = view->now.camera;
-    view->scene->canvas = view->now.canvas;
+static void publish(PwViewport *viewport) {
+    viewport->scene->camera = viewport->now.camera;
+    viewport->scene->canvas = viewport->now.canvas;
 }
 
-static void assign(PwViewValues *to, const PwViewValues *from) {
+static void assign(PwViewportValues *to, const PwViewportValues *from) {
     pw_retain(from->title);
     pw_release(to->title);
     *to = *from;
 }
 
-void pw_view_reset(PwView *view, PwScene *scene) {
-    PwViewValues defaults = pw_view_defaults();
-    assign(&view->now, &defaults);
-    assign(&view->cold, &defaults);
-    assign(&view->declared, &defaults);
-    view->scene = scene;
-    view->has_run = view->running = false;
-    publish(view);
+void pw_viewport_reset(PwViewport *viewport, PwScene *scene) {
+    PwViewportValues defaults = pw_viewport_defaults();
+    assign(&viewport->now, &defaults);
+    assign(&viewport->cold, &defaults);
+    assign(&viewport->declared, &defaults);
+    viewport->scene = scene;
+    viewport->has_run = viewport->running = false;
+    publish(viewport);
 }
 
 // The world height that a perspective camera sees for each unit of distance.
@@ -36,7 +36,7 @@ static void match_height_to_distance(PwCamera *camera) {
 
 // The projection has just changed. A height that the script gave for the new one stands, and so does a position,
 // unless the user has zoomed.
-static void keep_apparent_size(PwViewValues *values) {
+static void keep_apparent_size(PwViewportValues *values) {
     PwCamera *camera = &values->camera;
     if (camera->projection == PW_ORTHOGRAPHIC && !values->height_given) {
         match_height_to_distance(camera);
@@ -47,8 +47,8 @@ static void keep_apparent_size(PwViewValues *values) {
     values->height_given = values->height_in_use = values->zoomed = false;
 }
 
-void pw_view_set(PwView *view, const PwProperty *property, const PwValue *value) {
-    PwViewValues *now = &view->now, defaults = pw_view_defaults();
+void pw_viewport_set(PwViewport *viewport, const PwProperty *property, const PwValue *value) {
+    PwViewportValues *now = &viewport->now, defaults = pw_viewport_defaults();
     PwValue old = pw_property_get(property, now), new = value ? *value : pw_property_get(property, &defaults);
     uint32_t bit = bit_of(property);
     bool changes = pw_value_difference(property, &old, &new);
@@ -57,7 +57,7 @@ void pw_view_set(PwView *view, const PwProperty *property, const PwValue *value)
     if (bit & PLACEMENT) {
         now->fitted = false;
         // Once the view has been seen, moving it in any way makes all of it the user's.
-        if (value && !now->framing_due && !view->running) now->given |= PLACEMENT;
+        if (value && !now->framing_due && !viewport->running) now->given |= PLACEMENT;
         if (!value) now->framing_due = true;
     }
     if (bit == HEIGHT) {
@@ -65,18 +65,18 @@ void pw_view_set(PwView *view, const PwProperty *property, const PwValue *value)
         now->zoomed |= changes && now->height_in_use;
     }
     if (bit == PROJECTION && changes) keep_apparent_size(now);
-    publish(view);
+    publish(viewport);
 }
 
-void pw_view_resize(PwView *view, double width, double height, double scale) {
-    view->now.canvas.width = width;
-    view->now.canvas.height = height;
-    view->now.canvas.scale = scale;
-    publish(view);
+void pw_viewport_resize(PwViewport *viewport, double width, double height, double scale) {
+    viewport->now.canvas.width = width;
+    viewport->now.canvas.height = height;
+    viewport->now.canvas.scale = scale;
+    publish(viewport);
 }
 
 // From above and to the right; but a flat drawing, or one that can only be panned, is seen straight on.
-static PwVec3 usual_direction(const PwViewValues *values, PwBox box) {
+static PwVec3 usual_direction(const PwViewportValues *values, PwBox box) {
     PwVec3 usual = pw_camera_default().position, up = pw_abs(values->camera.up);
     if (up.z > up.x && up.z > up.y) return pw_vec3(usual.x, -usual.z, copysign(usual.y, values->camera.up.z));
     bool flat = box.min.z == box.max.z && box.min.y < box.max.y;
@@ -84,7 +84,7 @@ static PwVec3 usual_direction(const PwViewValues *values, PwBox box) {
 }
 
 // Fits the camera to `box` from the usual direction, around its target if that is given.
-static void look_at_all(PwViewValues *values, PwBox box) {
+static void look_at_all(PwViewportValues *values, PwBox box) {
     PwCamera *camera = &values->camera;
     PwVec3 target = values->given & TARGET ? camera->target : pw_vec3(0, 0, 0);
     camera->target = target;
@@ -102,88 +102,90 @@ static void look_at_all(PwViewValues *values, PwBox box) {
     if (values->given & HEIGHT) camera->height = height;
 }
 
-void pw_view_frame(PwView *view) {
-    PwViewValues *now = &view->now;
+void pw_viewport_frame(PwViewport *viewport) {
+    PwViewportValues *now = &viewport->now;
     if (!(now->given & POSITION)) {
-        look_at_all(now, pw_scene_bounds(view->scene, 0));
+        look_at_all(now, pw_scene_bounds(viewport->scene, 0));
     } else {
-        PwBox box = now->given & TARGET ? pw_box_empty() : pw_scene_bounds(view->scene, 0);
+        PwBox box = now->given & TARGET ? pw_box_empty() : pw_scene_bounds(viewport->scene, 0);
         if (!pw_box_is_empty(box)) now->camera.target = pw_box_centre(box);
         if (!(now->given & HEIGHT)) match_height_to_distance(&now->camera);
     }
     now->framing_due = false;
-    publish(view);
+    publish(viewport);
 }
 
-void pw_view_settle(PwView *view) {
-    PwViewValues *now = &view->now;
-    now->height_in_use = now->camera.projection == PW_ORTHOGRAPHIC && !view->running;
+void pw_viewport_settle(PwViewport *viewport) {
+    PwViewportValues *now = &viewport->now;
+    now->height_in_use = now->camera.projection == PW_ORTHOGRAPHIC && !viewport->running;
     if (!now->framing_due) return;
     size_t objects = 1, triangles;
-    if ((now->given & (POSITION | TARGET)) != (POSITION | TARGET)) pw_scene_count(view->scene, &objects, &triangles);
-    pw_view_frame(view);
+    if ((now->given & (POSITION | TARGET)) != (POSITION | TARGET))
+        pw_scene_count(viewport->scene, &objects, &triangles);
+    pw_viewport_frame(viewport);
     now->framing_due = !objects;
 }
 
-void pw_view_prepare_reading(PwView *view, const PwProperty *property) {
-    if (view->now.framing_due && bit_of(property) & PLACEMENT & ~view->now.given) pw_view_settle(view);
+void pw_viewport_prepare_reading(PwViewport *viewport, const PwProperty *property) {
+    if (viewport->now.framing_due && bit_of(property) & PLACEMENT & ~viewport->now.given) pw_viewport_settle(viewport);
 }
 
-void pw_view_fit(PwView *view, PwBox box) {
-    PwViewValues *now = &view->now;
+void pw_viewport_fit(PwViewport *viewport, PwBox box) {
+    PwViewportValues *now = &viewport->now;
     if (pw_box_is_empty(box)) return;
     if (now->framing_due && !(now->given & POSITION))
         now->camera.position = pw_add(now->camera.target, usual_direction(now, box));
     else
-        pw_view_settle(view);
+        pw_viewport_settle(viewport);
     pw_camera_fit(&now->camera, &now->canvas, now->margins, box);
     now->given |= PLACEMENT;
     now->fitted = true;
     now->framing_due = false;
     now->zoomed = false;
-    publish(view);
+    publish(viewport);
 }
 
-void pw_view_begin_run(PwView *view, PwViewValues *live) {
-    if (!view->has_run) {
-        assign(&view->cold, &view->now);
-        assign(&view->declared, &view->now);
+void pw_viewport_begin_run(PwViewport *viewport, PwViewportValues *live) {
+    if (!viewport->has_run) {
+        assign(&viewport->cold, &viewport->now);
+        assign(&viewport->declared, &viewport->now);
     }
-    *live = (PwViewValues){0};
-    assign(live, &view->now);
-    assign(&view->now, &view->cold);
-    view->now.framing_due = view->running = true;
-    pw_view_resize(view, live->canvas.width, live->canvas.height, live->canvas.scale);
+    *live = (PwViewportValues){0};
+    assign(live, &viewport->now);
+    assign(&viewport->now, &viewport->cold);
+    viewport->now.framing_due = viewport->running = true;
+    pw_viewport_resize(viewport, live->canvas.width, live->canvas.height, live->canvas.scale);
 }
 
-void pw_view_abort_run(PwView *view, const PwViewValues *live) {
-    pw_release(view->now.title);
-    view->now = *live;
-    view->running = false;
-    publish(view);
+void pw_viewport_abort_run(PwViewport *viewport, const PwViewportValues *live) {
+    pw_release(viewport->now.title);
+    viewport->now = *live;
+    viewport->running = false;
+    publish(viewport);
 }
 
 // The parts of a property that two runs declare otherwise.
-static PwParts declared_difference(const PwProperty *property, const PwViewValues *old, const PwViewValues *new) {
+static PwParts declared_difference(const PwProperty *property, const PwViewportValues *old,
+                                   const PwViewportValues *new) {
     uint32_t bit = bit_of(property);
     if ((old->given ^ new->given) & bit) return PW_ALL_PARTS;
     PwValue before = pw_property_get(property, old), after = pw_property_get(property, new);
     return new->given &bit ? pw_value_difference(property, &before, &after) : 0;
 }
 
-static bool has_moved(const PwViewValues *from, const PwViewValues *to) {
+static bool has_moved(const PwViewportValues *from, const PwViewportValues *to) {
     return pw_length(pw_sub(from->camera.position, to->camera.position)) > 0 ||
            pw_length(pw_sub(from->camera.target, to->camera.target)) > 0 || from->camera.height != to->camera.height;
 }
 
-void pw_view_commit_run(PwView *view, const PwViewValues *live, bool bounds_changed) {
-    PwViewValues new = view->now, *now = &view->now;
-    const PwViewValues *old = &view->declared;
+void pw_viewport_commit_run(PwViewport *viewport, const PwViewportValues *live, bool bounds_changed) {
+    PwViewportValues new = viewport->now, *now = &viewport->now;
+    const PwViewportValues *old = &viewport->declared;
     *now = *live;
     // A script that only asks for a fit has no opinion on where the user has taken the camera since.
     uint32_t ignored = old->fitted && new.fitted &&has_moved(old, live) ? PLACEMENT : 0, changed = 0;
     const PwProperty *window = pw_window_properties();
-    for (const PwProperty *property = pw_view_properties; property < window || property->name; property++) {
+    for (const PwProperty *property = pw_viewport_properties; property < window || property->name; property++) {
         PwParts parts = property->name && !(bit_of(property) & ignored) ? declared_difference(property, old, &new) : 0;
         if (!parts) continue;
         PwValue value = pw_property_get(property, &new);
@@ -197,13 +199,13 @@ void pw_view_commit_run(PwView *view, const PwViewValues *live, bool bounds_chan
         now->zoomed &= !(changed & POSITION);
         keep_apparent_size(now);
     }
-    pw_release(view->declared.title);
-    view->declared = new;
-    view->running = false;
-    if (!view->has_run)
+    pw_release(viewport->declared.title);
+    viewport->declared = new;
+    viewport->running = false;
+    if (!viewport->has_run)
         now->framing_due = true;
     else if (bounds_changed || changed & PLACEMENT)
-        pw_view_frame(view);
-    view->has_run = true;
-    publish(view);
+        pw_viewport_frame(viewport);
+    viewport->has_run = true;
+    publish(viewport);
 }

@@ -1,16 +1,16 @@
 // The table of the camera's and the window's properties.
-#include "scene/document/view.h"
+#include "scene/document/viewport.h"
 
 #include <stddef.h>
 
-#define FIELD(label, field, kind) .name = #label, .type = PW_TYPE_##kind, .offset = offsetof(PwViewValues, field)
+#define FIELD(label, field, kind) .name = #label, .type = PW_TYPE_##kind, .offset = offsetof(PwViewportValues, field)
 #define CAMERA(field, kind) FIELD(field, camera.field, kind)
 #define CANVAS(field, kind) FIELD(field, canvas.field, kind)
 #define MARGIN(side) FIELD(margin_##side, margins.side, DOUBLE), .high = PW_MAX_CANVAS_SIDE, .affects_bounds = true
 #define CHOICES(...) .choices = ((const char *const[]){__VA_ARGS__, NULL})
 #define LENGTH .low = 1e-15, .high = 1e15
 
-const PwProperty pw_view_properties[] = {
+const PwProperty pw_viewport_properties[] = {
     {CAMERA(position, VECTOR), .doc = "Where the camera stands."},
     {CAMERA(target, VECTOR), .doc = "The point that it looks at."},
     {CAMERA(height, DOUBLE), LENGTH, .doc = "How many world units an orthographic camera sees from bottom to top."},
@@ -46,11 +46,11 @@ const PwProperty pw_view_properties[] = {
 };
 
 const PwProperty *pw_window_properties(void) {
-    const PwProperty *property = pw_view_properties;
+    const PwProperty *property = pw_viewport_properties;
     while (property->name) property++;
     return property + 1;
 }
 
-PwViewValues pw_view_defaults(void) {
-    return (PwViewValues){.camera = pw_camera_default(), .canvas = pw_canvas_default(), .framing_due = true};
+PwViewportValues pw_viewport_defaults(void) {
+    return (PwViewportValues){.camera = pw_camera_default(), .canvas = pw_canvas_default(), .framing_due = true};
 }

@@ -4,5 +4,5 @@
 
 // The runs of each kind are in the file's order. `scratch` has a zero for each vertex of the whole, and is left so.
 // The caller frees *out whatever happens.
-bool pw_extract(const PwReader *reader, const PwWhole *whole, const PwRun *runs, size_t count, uint32_t *scratch,
-                PwMeshData *out);
+bool pw_whole_subset(const PwReader *reader, const PwWhole *whole, const PwElementRun *runs, size_t count,
+                     uint32_t *scratch, PwMeshData *out);
