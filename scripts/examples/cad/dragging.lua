@@ -7,8 +7,8 @@ local snap = require "snap"
 local state = require "state"
 
 local HANDLES = {
-  vertex = { mesh = "rect", scale = 10, color = "white", layer = 2, tooltip = "Drag to move. Double-click to delete." },
-  midpoint = { mesh = "circle", scale = 8, color = preview.COLOR, layer = 1, tooltip = "Drag to add a vertex." },
+  vertex = { mesh = "rect", scale = 10, color = "white", layer = 4, tooltip = "Drag to move. Double-click to delete." },
+  midpoint = { mesh = "circle", scale = 8, color = preview.COLOR, layer = 3, tooltip = "Drag to add a vertex." },
 }
 
 local scope = pw.scope()

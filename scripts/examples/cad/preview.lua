@@ -6,25 +6,35 @@ local shapes = require "shapes"
 
 local preview = { COLOR = "#e07b00" }
 
+local MANY = 200 -- A selection of more shapes is shown roughly.
+local SQUARE = looks.mesh { { { -0.5, -0.5 }, { 0.5, -0.5 }, { 0.5, 0.5 }, { -0.5, 0.5 }, { -0.5, -0.5 } } }
+
 local scope = pw.scope()
 local function add(props) return scope:add({ pick = false, visible = false, color = preview.COLOR }):set(props) end
-local ghost = add { depth_test = "always", wire_width = 1.5 }
-local halo = add { depth_test = "always", wire_width = 6, color = "#ffa51690", visible = true }
-local copy = add { depth_test = "always", wire_width = 1.5 } -- It shares the halo's mesh, so a drag builds nothing.
-local mark = add { space = "screen", mesh = "rect", style = "wire", wire_width = 2 }
+local ghost = add { depth_test = "always", layer = 2, wire_width = 1.5 }
+local halo = add { depth_test = "always", wire_width = 7, color = "#ffb02ec0", visible = true }
+local ink = add { depth_test = "always", layer = 1, wire_width = 2, color = "white", visible = true }
+local copy = add { depth_test = "always", layer = 2, wire_width = 1.5 }
+local mark = add { space = "screen", mesh = SQUARE, wire_width = 2 }
 local plate = add { space = "screen", mesh = "rect", color = "#243447", layer = 1 }
 local reading = add { space = "screen", color = "white", font_size = 12, align = "center", layer = 2 }
 
 ---@param list cad.Shape[]
+---@param inked? boolean Whether each shape has its own colour.
 ---@return pw.Mesh
-local function outline(list)
-  local strokes = {}
+local function outline(list, inked)
+  local strokes, colors = {}, {}
   for _, shape in ipairs(list) do
-    for _, stroke in ipairs(shapes.strokes(shape, #list > 200 and 24 or 144)) do
+    for _, stroke in ipairs(shapes.strokes(shape, #list > MANY and 24 or 144)) do
       strokes[#strokes + 1] = stroke
+      for _ = 1, inked and #stroke or 0 do
+        colors[#colors + 1] = shape.color
+      end
     end
   end
-  return looks.mesh(strokes)
+  local mesh = looks.mesh(strokes)
+  if inked then mesh:set { colors = colors } end
+  return mesh
 end
 
 local halo_is_stale = true
@@ -36,6 +46,7 @@ local function update_halo()
   if not halo_is_stale then return end
   local list = drawing.shapes(pw.selection:list())
   halo_is_stale, halo.mesh = false, list[1] and outline(list)
+  ink.mesh = list[1] and #list <= MANY and outline(list, true) or nil
 end
 pw.on("before_draw", update_halo)
 
@@ -51,7 +62,7 @@ function preview.shape(shape) ghost:set { mesh = outline { shape }, visible = tr
 ---@param motion cad.Motion
 function preview.motion(motion)
   update_halo()
-  copy.mesh = halo.mesh
+  copy.mesh = halo.mesh -- So a drag builds nothing.
   local position = motion.to - pw.quat({ 0, 0, 1 }, motion.angle) * motion.from * motion.factor
   copy:set { position = position, rotation = motion.angle, scale = motion.factor, visible = true }
 end

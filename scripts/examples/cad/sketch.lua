@@ -109,9 +109,11 @@ local function take_typed()
   if a and b then
     return take(shapes.tidy((last or pw.vec3(0, 0)) + (sign == "," and pw.vec3(a, b) or shapes.polar(a, b))))
   end
-  local is_number = a and sign == "" and last
-  if is_number and not tool.number then return take(shapes.tidy(last + shapes.polar(a, shapes.angle(aim() - last)))) end
-  local points = is_number and tool.number(a, state.points)
+  local points
+  if a and sign == "" and last then
+    if not tool.number then return take(shapes.tidy(last + shapes.polar(a, shapes.angle(aim() - last)))) end
+    points = tool.number(a, state.points)
+  end
   if not points then return ui.notify(("“%s” does not fit here. %s"):format(state.typed, sketch.prompt())) end
   state.points, state.typed = points, ""
   finish()
@@ -195,7 +197,7 @@ pw.on("before_draw", function()
   if inputs == shown then return end
   shown = inputs
   selector.enabled = not tool
-  pw.window.cursor = on_paper and "crosshair" or nil
+  pw.window:set { cursor = on_paper and "crosshair" or "arrow" }
   if tool then preview.hide() end
   if tool and on_paper then show(tool) end
 end)
