@@ -23,3 +23,10 @@ for _, page in ipairs { "looks.md", "shaders.md", "ui.md" } do
     if image then t.case(image, render) end
   end
 end
+
+t.case("cad.png", function()
+  t.open(pw.resources .. "/examples/cad/main.lua")
+  pw.window.antialias = true
+  t.settle()
+  pw.screenshot(FOLDER .. "/cad.png")
+end)
