@@ -1,9 +1,9 @@
 // Reading, writing and comparing the values that the property tables describe.
 #include "scene/properties.h"
 
-#include <uv.h>
-
 #include "base/hash.h"
+
+#include <uv.h>
 
 static size_t size_of(const PwProperty *property) {
     switch (property->type) {

@@ -124,6 +124,7 @@ end
 ---Makes everything as it is at a cold start with no scene.
 function script.reset()
   if read_now then errors.raise "the scene cannot be reset while a script is loading" end
+  scope.reset() -- First, so that what scripts have deferred still finds its objects and its state.
   if scene and scene.watch then scene.watch:close() end
   scene = nil
   core.set_folder(home.folder)

@@ -112,3 +112,18 @@ t.case("a scope ends with its run, with all that it has set up since; a lasting 
   pw.state.lasting:close()
   t.ok(pw.state.kept.removed)
 end)
+
+t.case("what a scope has deferred runs while the old scene is still whole", function()
+  local note = t.folder() .. "/note.txt"
+  t.scene(
+    [[
+      local pw, path = require "pickwire", ...
+      pw.state.word = "kept"
+      local box = pw.add { name = "box" }
+      pw.scope():defer(function() pw.write(path, pw.state.word .. " " .. box.name) end)
+    ]],
+    note
+  )
+  t.scene ""
+  t.equal(t.read(note), "kept box")
+end)
