@@ -104,10 +104,11 @@ end
 
 ---Runs a named action.
 ---@param name string
----@param e? table What the action gets as its event.
+---@param e? table The event, or the fields of one.
 ---@return any ... What the action returns.
 local function run(name, e)
   arguments.check(name, "string", "pw.run: the action's name")
+  if type(e) == "table" and not getmetatable(e) then e = dispatch.event(e.type or "run", e) end
   return actions.perform(actions.get(name), e or hover.event("run", hover.route.scene and hover.state.hit or nil))
 end
 

@@ -166,3 +166,13 @@ t.case("mistakes name the script's line and the nearest name", function()
   t.raises(function() pw.bind "click" end, "a name or a function")
   t.raises(function() pw.run "pant" end, "'paint'")
 end)
+
+t.case("pw.run makes an event of plain fields", function()
+  local box = pw.add {}
+  pw.action("nudge", function(e)
+    e.object.x = e.by
+    e:stop()
+  end)
+  pw.run("nudge", { object = box, by = 3 })
+  t.equal(box.x, 3)
+end)
