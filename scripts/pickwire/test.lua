@@ -9,6 +9,7 @@ local route = require "pickwire.runtime.input.route"
 local script = require "pickwire.runtime.script"
 local testing = require "pickwire.runtime.testing"
 
+---@class pw.Test: pw.TestChecks, pw.TestInput
 local t = {}
 
 for _, part in ipairs { require "pickwire.test.assertions", require "pickwire.test.input" } do
@@ -21,7 +22,7 @@ local passed, failed = 0, 0
 ---@type string[]
 local temporary = {}
 ---@type string?
-local scene_file, state_folder
+local scene_file, state_folder, launch_error
 ---@type integer? The count of frames when the scene was last replaced without one being drawn.
 local replaced_at
 
@@ -58,7 +59,8 @@ function t.case(name, fn)
   end
 end
 
----Starts a scene script, as the command line would. If it fails, `t.errors` must collect its error.
+---Starts a scene script, or the inspector on a model, as the command line would. If it fails, `t.errors` must collect
+---the error or a reload must mend it.
 ---@param file string
 ---@param ... string Its arguments.
 ---@return boolean ok
@@ -66,7 +68,7 @@ end
 function t.open(file, ...)
   arguments.check(file, "string", "t.open: the path")
   local ok, message = script.open(file, ...)
-  replaced_at = pw.stats().frames
+  replaced_at, launch_error = pw.stats().frames, message
   return ok, message
 end
 
@@ -75,7 +77,12 @@ end
 ---@return string? message
 function t.reload()
   replaced_at = pw.stats().frames
-  return script.reload()
+  local ok, message = script.reload()
+  if ok and launch_error then
+    errors.withdraw(launch_error)
+    launch_error = nil
+  end
+  return ok, message
 end
 
 ---The colour at a window point in the last frame, from 0 to 255.

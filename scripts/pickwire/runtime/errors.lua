@@ -181,6 +181,14 @@ function errors.take()
   return messages
 end
 
+---Takes a message back that `errors.take` has not returned yet.
+---@param message string
+function errors.withdraw(message)
+  for i = #collected, 1, -1 do
+    if collected[i] == message then table.remove(collected, i) end
+  end
+end
+
 ---Raises an error at the line of the script that called into the library.
 ---@param format string
 ---@param ... any

@@ -161,7 +161,12 @@ local function start(new)
   return true
 end
 
----Starts a scene script, in place of any other. If it fails, it stays open, and a reload can mend it.
+---@param file string
+---@return boolean
+function script.is_model(file) return (path.extension(file) or "lua") ~= "lua" end
+
+---Starts a scene script, or the inspector on a model, in place of any other. If it fails, it stays open, and a reload
+---can mend it.
 ---@param file string
 ---@param ... any
 ---@return boolean ok
@@ -169,6 +174,7 @@ end
 function script.open(file, ...)
   if type(file) ~= "string" then errors.raise("expected the path of a script, got %s", type(file)) end
   file = path.absolute(file, home.folder)
+  if script.is_model(file) then return script.open_module("pickwire.inspector", file) end
   local function main(globals, ...)
     local chunk, problem = environment.compile(file, globals)
     return (chunk or error { message = problem })(...)

@@ -1,6 +1,7 @@
 -- Checks for tests. Each raises at the test's line and says what it got.
 local errors = require "pickwire.runtime.errors"
 
+---@class pw.TestChecks
 local assertions = {}
 
 local MAX_SHOWN = 24 -- Items of one table in a message.

@@ -8,6 +8,7 @@ local interaction = require "pickwire.runtime.interaction"
 local loop = require "pickwire.runtime.loop"
 local pw = require "pickwire"
 
+---@class pw.TestInput
 local input = {}
 
 local DRAG_STEPS = 4

@@ -56,3 +56,19 @@ t.case("whatever the one before has left", function()
   t.frame()
   t.equal({ pw.all(), pw.selection:list(), pw.window.width, pw.pointer.inside }, { {}, {}, 1280, false })
 end)
+
+t.case("a script that is broken at launch fails the case, unless a reload mends it", function()
+  local result = run [[
+    local t = require "pickwire.test"
+    t.case("left broken", function() t.scene "x = = 1" end)
+    t.case("mended", function() t.scene "x = = 1" t.ok(t.edit "x = 1") end)
+  ]]
+  t.contains(result.out, "1 passed, 1 failed")
+  t.contains(result.err, "FAILED: left broken")
+end)
+
+t.case("t.open shows a model in the inspector", function()
+  t.open(t.write(t.folder() .. "/square.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n"))
+  t.settle()
+  t.equal(pw.stats().triangles, 2)
+end)

@@ -36,10 +36,6 @@ function command.find_input(given)
   return file
 end
 
----@param file string
----@return boolean
-function command.is_model(file) return (path.extension(file) or "lua") ~= "lua" end
-
 ---@param input string
 ---@param output string
 function command.protect_input(input, output)

@@ -26,7 +26,7 @@ end
 ---@param file string
 ---@param line pw.CommandLine
 local function open(file, line)
-  if command.is_model(file) then
+  if script.is_model(file) then
     command.attempt(pw.load, file)
   else
     script.open(file, table.unpack(line.arguments))

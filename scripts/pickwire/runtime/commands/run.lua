@@ -41,8 +41,6 @@ end
 local function open(file, arguments)
   if not file then
     script.open_module "pickwire.gallery"
-  elseif command.is_model(file) then
-    script.open_module("pickwire.inspector", file)
   else
     script.open(file, table.unpack(arguments))
   end
@@ -53,7 +51,7 @@ end
 return function(line)
   local file = line.operands[1] and command.find_input(line.operands[1])
   local recording = line.options.record and path.absolute(line.options.record)
-  if recording and (not file or command.is_model(file)) then command.misuse "--record needs a scene script" end
+  if recording and (not file or script.is_model(file)) then command.misuse "--record needs a scene script" end
   if recording then command.protect_input(file, recording) end
 
   script.reset()
