@@ -69,10 +69,12 @@ local function seen_at(anchor, direction)
   return pw.vec3(step.x, step.y, step.z / nudge)
 end
 
----@class pw.Axes: pw.Tool
----@field place "bottom_left"|"bottom_right"|"top_left"|"top_right"|"origin"
----@field size number An arm's length in points.
----@field visible boolean
+---@class pw.AxesSettings
+---@field place? "bottom_left"|"bottom_right"|"top_left"|"top_right"|"origin"
+---@field size? number An arm's length in points.
+---@field visible? boolean
+
+---@class pw.Axes: pw.Tool, pw.AxesSettings
 
 local SETTINGS = {
   place = { "bottom_left", "bottom_right", "top_left", "top_right", "origin" },
@@ -80,8 +82,8 @@ local SETTINGS = {
   visible = { type = "boolean", default = true },
 }
 
----@type fun(options?: table): pw.Axes
-return tool("pickwire.axes", SETTINGS, function(scope, settings)
+---@type fun(settings?: pw.AxesSettings): pw.Axes
+local start = tool("pickwire.axes", SETTINGS, function(scope, settings)
   local root = scope:add { space = "screen", pick = false, visible = false }
   local arms, shown = {}, {}
   for i, axis in ipairs(AXES) do
@@ -101,3 +103,5 @@ return tool("pickwire.axes", SETTINGS, function(scope, settings)
   end)
   return {}
 end)
+
+return start

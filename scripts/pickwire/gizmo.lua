@@ -144,19 +144,21 @@ function Gizmo:listen()
   pw.on("before_draw", function() self:show() end)
 end
 
----@class pw.GizmoTool: pw.Tool
----@field mode "move"|"turn"|"scale"
----@field space "world"|"local" Whose axes it moves and turns along. Scaling is always along the object's own.
----@field snap boolean Whether it goes in steps. Holding ctrl does the opposite.
+---@class pw.GizmoSettings
+---@field mode? "move"|"turn"|"scale"
+---@field space? "world"|"local" Whose axes it moves and turns along. Scaling is always along the object's own.
+---@field snap? boolean Whether it goes in steps. Holding ctrl does the opposite.
 ---@field move_step? number By default a power of ten that suits the view.
----@field turn_step number In degrees.
----@field scale_step number
----@field size number The length of an arrow, in points.
+---@field turn_step? number In degrees.
+---@field scale_step? number
+---@field size? number The length of an arrow, in points.
 ---@field tag? string Only selected objects with this tag are moved.
----@field keys boolean
+---@field keys? boolean
 
----@type fun(settings?: table): pw.GizmoTool
-return tool("pickwire.gizmo", SETTINGS, function(scope, settings)
+---@class pw.GizmoTool: pw.Tool, pw.GizmoSettings
+
+---@type fun(settings?: pw.GizmoSettings): pw.GizmoTool
+local start = tool("pickwire.gizmo", SETTINGS, function(scope, settings)
   local self = setmetatable({ scope = scope, settings = settings, grips = {} }, Gizmo)
   self.readout, self.announce = card.note(scope, card.LAYER + 10), card.announcer(scope)
   self:build()
@@ -168,3 +170,5 @@ return tool("pickwire.gizmo", SETTINGS, function(scope, settings)
     self.objects = nil
   end
 end)
+
+return start

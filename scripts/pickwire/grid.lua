@@ -131,12 +131,14 @@ local function place(lines, view, centre)
   if lines.position ~= position or lines.scale.x ~= scale then lines:set { position = position, scale = scale } end
 end
 
----@class pw.Grid: pw.Tool
----@field plane "xz"|"xy"|"yz"
----@field unit number Steps are this times a power of ten.
+---@class pw.GridSettings
+---@field plane? "xz"|"xy"|"yz"
+---@field unit? number Steps are this times a power of ten.
 ---@field color? string|pw.Color With none, it suits the background.
----@field axes boolean Whether the lines through the origin have their axes' colours.
----@field visible boolean
+---@field axes? boolean Whether the lines through the origin have their axes' colours.
+---@field visible? boolean
+
+---@class pw.Grid: pw.Tool, pw.GridSettings
 ---@field step fun(): number The world distance between the finest lines that show clearly, for snapping.
 
 local SETTINGS = {
@@ -147,8 +149,8 @@ local SETTINGS = {
   visible = { type = "boolean", default = true },
 }
 
----@type fun(options?: table): pw.Grid
-return tool("pickwire.grid", SETTINGS, function(scope, settings)
+---@type fun(settings?: pw.GridSettings): pw.Grid
+local start = tool("pickwire.grid", SETTINGS, function(scope, settings)
   local lines = scope:add { pick = false, lit = false, color = "white", alpha_mode = "blend", layer = -1e6 }
   local shown = {}
   local function follow_camera()
@@ -168,3 +170,5 @@ return tool("pickwire.grid", SETTINGS, function(scope, settings)
     end,
   }
 end)
+
+return start

@@ -214,20 +214,22 @@ function Measurer:restart()
   self.bindings:run(self.bind_all, self)
 end
 
----@class pw.MeasureTool: pw.Tool
----@field mode "distance"|"angle"|"off" When off, it leaves clicks alone and goes on showing its measurements.
----@field snap boolean Holding ctrl does the opposite.
----@field unit string Written after lengths.
----@field scale number Units in one of the world's.
----@field color any
----@field keys boolean
+---@class pw.MeasureSettings
+---@field mode? "distance"|"angle"|"off" When off, it leaves clicks alone and goes on showing its measurements.
+---@field snap? boolean Holding ctrl does the opposite.
+---@field unit? string Written after lengths.
+---@field scale? number Units in one of the world's.
+---@field color? any
+---@field keys? boolean
+
+---@class pw.MeasureTool: pw.Tool, pw.MeasureSettings
 ---@field list fun(): pw.Measurement[] The finished measurements, as they are now.
 ---@field add fun(object: pw.Object, points: pw.Vector[]) Two or three points in the world, which stay on the object.
 ---@field remove fun(place: integer) By its place in `list()`.
 ---@field clear fun()
 
----@type fun(settings?: table): pw.MeasureTool
-return tool("pickwire.measure", SETTINGS, function(scope, settings)
+---@type fun(settings?: pw.MeasureSettings): pw.MeasureTool
+local start = tool("pickwire.measure", SETTINGS, function(scope, settings)
   local self = { scope = scope, settings = settings, done = {}, drawings = {}, announce = card.announcer(scope) }
   setmetatable(self, Measurer):restart()
   pw.action("measure:set", function(e)
@@ -254,3 +256,5 @@ return tool("pickwire.measure", SETTINGS, function(scope, settings)
       if name == "mode" or name == "keys" or name == "snap" then self:restart() end
     end
 end)
+
+return start

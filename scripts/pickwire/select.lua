@@ -264,21 +264,23 @@ function Selector:listen()
   highlight()
 end
 
----@class pw.SelectTool: pw.Tool
----@field mode "object"|"face"|"edge"|"vertex"
+---@class pw.SelectSettings
+---@field mode? "object"|"face"|"edge"|"vertex"
 ---@field tag? string Only objects with this tag, or their children, can be selected.
----@field drag "camera"|"box"|"lasso" What a drag with no modifier does.
----@field through boolean Whether an area also takes what is hidden.
----@field inside boolean Whether an area takes only what lies wholly in it.
----@field color any
----@field keys boolean
----@field highlight boolean With false, showing the selected objects is up to the script.
----@field enabled boolean With false it takes no input, and goes on showing the selection.
+---@field drag? "camera"|"box"|"lasso" What a drag with no modifier does.
+---@field through? boolean Whether an area also takes what is hidden.
+---@field inside? boolean Whether an area takes only what lies wholly in it.
+---@field color? any
+---@field keys? boolean
+---@field highlight? boolean With false, showing the selected objects is up to the script.
+---@field enabled? boolean With false it takes no input, and goes on showing the selection.
+
+---@class pw.SelectTool: pw.Tool, pw.SelectSettings
 ---@field elements fun(): pw.ElementList The selected faces, edges or vertices.
 ---@field set_elements fun(list: pw.ElementList)
 
----@type fun(settings?: table): pw.SelectTool
-return tool("pickwire.select", SETTINGS, function(scope, settings)
+---@type fun(settings?: pw.SelectSettings): pw.SelectTool
+local start = tool("pickwire.select", SETTINGS, function(scope, settings)
   local self =
     setmetatable({ scope = scope, settings = settings, lit = {}, announce = card.announcer(scope) }, Selector)
   if settings.mode ~= "object" then self:enter_mode() end
@@ -300,3 +302,5 @@ return tool("pickwire.select", SETTINGS, function(scope, settings)
       if name == "color" or name == "highlight" then self:highlight(pw.selection:list()) end
     end
 end)
+
+return start

@@ -7,7 +7,7 @@
 ---The object that this one moves, hides and is removed with.
 ---@field parent? pw.Object
 ---The shape. An object with neither mesh nor text is a group.
----@field mesh? pw.Mesh|string
+---@field mesh? pw.Mesh|pw.MeshName
 ---Where the object's origin lies, in its parent's frame.
 ---@field position? pw.Vector
 ---Whatever the script wants to keep with the object.

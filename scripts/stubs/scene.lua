@@ -1,6 +1,8 @@
 ---@meta _
 -- Objects, meshes, the camera and the history. Their properties are in properties.lua.
 
+---@alias pw.MeshName "box"|"sphere"|"cylinder"|"cone"|"torus"|"plane"|"rect"|"circle"
+
 ---@class pw.Plane
 ---@field point pw.Vector
 ---@field normal pw.Vector
@@ -19,7 +21,7 @@
 ---@field to_local fun(self: pw.Object, point: pw.Vector): pw.Vec3
 ---@field has_tag fun(self: pw.Object, tag: string): boolean
 ---@field properties fun(self: pw.Object): table Those that are not at their defaults, as pw.add takes them.
----@field on fun(self: pw.Object, event_type: string, fn: fun(e: pw.Event), options?: table): fun()
+---@field on fun(self: pw.Object, event_type: pw.ObjectEventName, fn: fun(e: pw.Event), options?: table): fun()
 ---@field animate fun(self: pw.Object, props: pw.Props, seconds: number, easing?: pw.Easing): fun()
 
 ---@class pw.Property

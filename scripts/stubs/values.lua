@@ -46,7 +46,7 @@
 ---@operator sub(pw.ColorLike): pw.Color
 ---@operator mul(number|pw.ColorLike): pw.Color
 ---@operator div(number): pw.Color
----@field lerp fun(self: pw.Color, other: pw.ColorLike, t: number): pw.Color
----@field with_alpha fun(self: pw.Color, alpha: number): pw.Color
----@field hex fun(self: pw.Color): string
----@field unpack fun(self: pw.Color): number, number, number, number
+---@field lerp fun(self: pw.ColorLike, other: pw.ColorLike, t: number): pw.Color
+---@field with_alpha fun(self: pw.ColorLike, alpha: number): pw.Color
+---@field hex fun(self: pw.ColorLike): string
+---@field unpack fun(self: pw.ColorLike): number, number, number, number

@@ -150,7 +150,7 @@ local function dock(declared, rank, side, points)
 end
 
 ---Shows a column of widgets in a corner of the window, or along one side.
----@param options table
+---@param options pw.ui.panel
 ---@return pw.ui.Pane
 function panes.panel(options)
   local declared = panel(options)
@@ -160,7 +160,7 @@ function panes.panel(options)
 end
 
 ---Shows a row of widgets along the top of the window.
----@param options table
+---@param options pw.ui.toolbar
 ---@return pw.ui.Pane
 function panes.toolbar(options) return dock(toolbar(options), desk.RANKS.bar, "top", theme.HEIGHT + 2 * GAP + 1) end
 

@@ -3,6 +3,9 @@ local pw = require "pickwire"
 
 local widget = {}
 
+---@type table<string, pw.ui.Kind> By name.
+widget.kinds = {}
+
 ---A declaration, as a `ui` function returns it.
 ---@class pw.ui.Widget
 ---@field package kind pw.ui.Kind
@@ -87,9 +90,10 @@ local function check_listed(kind, options)
 end
 
 ---Makes the function that declares a kind of widget.
----@param name string
+---@generic Options
+---@param name pw.ui.`Options` The editor's stubs have a class of each name.
 ---@param kind pw.ui.Kind
----@return fun(options?: table|string|function): pw.ui.Widget
+---@return fun(options?: Options|string|function): pw.ui.Widget
 function widget.define(name, kind)
   local valid, title = {}, "ui." .. name
   for _, options in ipairs { COMMON, kind.options or {} } do
@@ -98,6 +102,7 @@ function widget.define(name, kind)
     end
   end
   kind.name, kind.options, kind.defaults = name, valid, kind.defaults or {}
+  widget.kinds[name] = kind
   return function(options)
     if type(options) ~= "table" or getmetatable(options) == Widget then options = { options } end
     widget.check(title, valid, options)

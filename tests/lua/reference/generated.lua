@@ -15,7 +15,7 @@ local TYPES = {
   object = { "pw.Object", "an object" },
   string = { "string", "a string" },
   tags = { "string[]", "a list of strings" },
-  mesh = { "pw.Mesh|string", "a Mesh or a built-in's name" },
+  mesh = { "pw.Mesh|pw.MeshName", "a Mesh or a built-in's name" },
   texture = { "string|pw.Image", "an image's path" },
   shader = { "pw.Shader", "a `pw.shader`" },
   uniforms = { "table<string, any>", "a table" },
@@ -65,6 +65,45 @@ function generated.stubs()
   add_class(lines, "pw.ObjectProperties", "object")
   add_class(lines, "pw.CameraProperties", "camera")
   add_class(lines, "pw.WindowProperties", "window")
+  return table.concat(lines, "\n") .. "\n"
+end
+
+local function option_type(wanted)
+  if type(wanted) == "table" then return ('"%s"|function'):format(table.concat(wanted, '"|"')) end
+  if wanted == "any" then return wanted end
+  return (("function|" .. wanted):gsub("|callback", ""))
+end
+
+local function sorted_keys(map)
+  local keys = {}
+  for key in pairs(map) do
+    keys[#keys + 1] = key
+  end
+  table.sort(keys)
+  return keys
+end
+
+function generated.widgets()
+  local ui, kinds = require "pickwire.ui", require("pickwire.ui.widget").kinds
+  local lines = {
+    "---@meta _",
+    "-- Generated from the widgets' option tables: tests/lua/reference/reference_test.lua rewrites it.",
+    "\n---@class pw.ui.Options\n---@field [integer] any",
+  }
+  local function add_fields(options, inherited)
+    for _, key in ipairs(sorted_keys(options)) do
+      local field = ("---@field %s? %s"):format(key, option_type(options[key]))
+      if options[key] ~= inherited[key] then lines[#lines + 1] = field end
+    end
+  end
+  local common = kinds.spacer.options -- It has none of its own.
+  add_fields(common, {})
+  for _, name in ipairs(sorted_keys(kinds)) do
+    if rawget(ui, name) then
+      lines[#lines + 1] = ("\n---@class pw.ui.%s: pw.ui.Options"):format(name)
+      add_fields(kinds[name].options, common)
+    end
+  end
   return table.concat(lines, "\n") .. "\n"
 end
 

@@ -14,6 +14,7 @@ end
 
 t.case("the properties in the stubs and the manual are current", function()
   expect_current(root .. "/scripts/stubs/properties.lua", generated.stubs())
+  expect_current(root .. "/scripts/stubs/widgets.lua", generated.widgets())
   for page, tables in pairs { objects = 1, camera = 2 } do
     local file = ("%s/docs/%s.md"):format(root, page)
     local text, found = t.read(file):gsub(

@@ -12,6 +12,13 @@ local function set_of(names, set)
   return set
 end
 
+---@alias pw.PointerEventName "enter"|"leave"|"move"|"press"|"release"|"click"|"double_click"|"wheel"
+---@alias pw.DragEventName "drag_start"|"drag"|"drag_end"|"drop"
+---@alias pw.OtherEventName "key_down"|"key_up"|"text"|"file_drop"|"focus"|"blur"|"dismiss"
+---@alias pw.SceneEventName "resize"|"update"|"before_draw"|"change"|"selection"|"reload"|"quit"
+---@alias pw.ObjectEventName pw.PointerEventName|pw.DragEventName|pw.OtherEventName|string
+---@alias pw.EventName pw.ObjectEventName|pw.SceneEventName
+
 local OF_OBJECTS = [[enter leave move press release click double_click wheel drag_start drag drag_end drop
   key_down key_up text file_drop focus blur dismiss]]
 local OBJECT_EVENTS = set_of(OF_OBJECTS, {})
@@ -42,11 +49,11 @@ local function check_object_event(name)
 end
 
 ---Calls `fn` for events on objects with a tag or, with no tag, for every event of the type.
----@param event_type string
+---@param event_type pw.EventName
 ---@param tag string
 ---@param fn fun(e: pw.Event)
 ---@return fun() unsubscribe
----@overload fun(event_type: string, fn: fun(e: pw.Event), options?: {phase?: "first"|"normal"|"last"}): fun()
+---@overload fun(event_type: pw.EventName, fn: fun(e: pw.Event), options?: {phase?: "first"|"normal"|"last"}): fun()
 function handlers.on(event_type, tag, fn)
   if type(tag) == "string" then
     check_object_event(event_type)

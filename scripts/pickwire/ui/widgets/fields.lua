@@ -147,9 +147,10 @@ local function draw(node, x, y, width)
 end
 
 ---Completes a kind of field, which has `show` and `parse` to turn its value into text and back.
----@param name string
+---@generic Options
+---@param name pw.ui.`Options`
 ---@param kind pw.ui.Kind
----@return fun(options: table): pw.ui.Widget
+---@return fun(options: Options): pw.ui.Widget
 function fields.define(name, kind)
   local options = value.options(kind.options or {})
   options.placeholder, options.on_submit, options.live = "string", "callback", "boolean"

@@ -128,8 +128,10 @@ local function draw(node, x, y, width, height)
   end
 end
 
----@param name string
+---@generic Options
+---@param name pw.ui.`Options`
 ---@param options table Its own.
+---@return fun(options: Options): pw.ui.Widget
 local function define(name, options)
   for callback in ("text detail color selected checked menu on_select on_activate on_check on_drop"):gmatch "%S+" do
     options[callback] = "callback"
