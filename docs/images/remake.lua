@@ -3,19 +3,22 @@
 local pw = require "pickwire"
 local t = require "pickwire.test"
 
-local WIDTH, HEIGHT = 760, 240
+local WIDTH, HEIGHTS = 760, { ["looks.md"] = 240, ["shaders.md"] = 240, ["ui.md"] = 240, ["tutorial.md"] = 380 }
 local FOLDER = pw.files.path "."
 
-for _, page in ipairs { "looks.md", "shaders.md", "ui.md" } do
-  local text, shader = t.read(FOLDER .. "/../" .. page), ""
+for page, height in pairs(HEIGHTS) do
+  local text, shader, script = t.read(FOLDER .. "/../" .. page), "", ""
   for language, code, after in text:gmatch "```(%w+)\n(.-)```()" do
     local image = text:match("^%s*!%b[]%(images/([%w-]+%.png)%)", after)
     shader = language == "glsl" and code or shader
+    local continues = code:find "^%-%- main%.lua" -- The tutorial builds one script up.
+    script = continues and script .. code or script
     local function render()
       local folder = t.folder()
       t.write(folder .. "/" .. (code:match '"([%w_]+%.glsl)"' or "unused.glsl"), shader)
-      t.resize(WIDTH, HEIGHT)
-      t.open(t.write(folder .. "/main.lua", code))
+      t.resize(WIDTH, height)
+      t.open(t.write(folder .. "/main.lua", continues and script or code))
+      if continues then t.click(t.at(pw.find "sofa")) end
       pw.window.antialias = true
       t.settle()
       pw.screenshot(FOLDER .. "/" .. image)

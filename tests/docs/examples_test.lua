@@ -67,11 +67,20 @@ local function text_near(blocks, index, language)
   return found
 end
 
+-- A script that the page has built up so far, from the blocks that start with its name.
+local function script_so_far(blocks, index, name)
+  local parts = {}
+  for i = 1, index - 1 do
+    if blocks[i].text:match "^%-%- ([%w_.]+)" == name then parts[#parts + 1] = blocks[i].text end
+  end
+  return parts[1] and table.concat(parts)
+end
+
 local function provide_files(folder, blocks, index)
   for name, extension in blocks[index].text:gmatch "[\"']([%w_][%w_/ -]*%.(%w+))[\"']" do
     local file, kind = folder .. "/" .. name, extension:lower()
     pw.files.mkdir(file:match "(.*)/")
-    local text = TEXTS[kind] or text_near(blocks, index, kind)
+    local text = script_so_far(blocks, index, name) or TEXTS[kind] or text_near(blocks, index, kind)
     if text then t.write(file, text) end
     if MAKERS[kind] then MAKERS[kind](file) end
   end
