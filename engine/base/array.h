@@ -3,6 +3,7 @@
 #include "base/memory.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdlib.h>
 
 #define PW_ARRAY(Type)                                                                                                 \
@@ -10,6 +11,8 @@
         Type *items;                                                                                                   \
         size_t count, capacity;                                                                                        \
     }
+
+typedef PW_ARRAY(uint32_t) PwIndices;
 
 // Makes room for `total` items. The try form returns false when memory is short and leaves the array as it was.
 #define pw_array_reserve(array, total)                                                                                 \

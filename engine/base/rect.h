@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 
+#define PW_MAX_PIXEL 1e8 // Places are clamped to this, so that rectangles and their sizes fit an int.
+
 // Columns x0 to x1 - 1 and rows y0 to y1 - 1. A zeroed rectangle is empty.
 typedef struct PwRect {
     int x0, y0, x1, y1;

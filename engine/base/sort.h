@@ -1,4 +1,4 @@
-// Sorting in linear time.
+// Sorting by 32-bit keys.
 #pragma once
 #include <stddef.h>
 #include <stdint.h>
@@ -8,8 +8,14 @@ typedef struct PwKeyed {
     uint32_t key, value;
 } PwKeyed;
 
-// Ascending by key. Entries with equal keys keep their order.
+// Ascending by key, in linear time. Entries with equal keys keep their order.
 void pw_sort_keyed(PwKeyed *entries, size_t count);
+
+// For qsort and bsearch, over numbers or over PwKeyed entries.
+static inline int pw_compare_uint32(const void *a, const void *b) {
+    uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
+    return (left > right) - (left < right);
+}
 
 // A key that sorts as the number does.
 static inline uint32_t pw_float_key(float number) {

@@ -35,8 +35,6 @@ static bool fail_ending(const char *path, bool writing, PwError *err) {
     return pw_fail(err, "%s: this format is not supported; the name must end in one of %s", path, endings);
 }
 
-bool pw_model_can_read(const char *path) { return format_of(path) != NULL; }
-
 bool pw_model_read(PwModel *model, const char *path, const PwReadOptions *options, PwError *err) {
     const Format *format = format_of(path);
     *model = (PwModel){0};

@@ -18,8 +18,6 @@ typedef struct PwReadOptions {
     size_t size;
 } PwReadOptions;
 
-bool pw_model_can_read(const char *path);
-
 // Safe on any thread. The caller frees *model whatever happens: after a failure it holds only the side files that were
 // looked for, and err names the file, the place in it and the cause.
 bool pw_model_read(PwModel *model, const char *path, const PwReadOptions *options, PwError *err);

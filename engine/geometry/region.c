@@ -16,7 +16,7 @@ static PwVec3 unit_normal(const PwGeometry *geometry, uint32_t face) {
 }
 
 // The least dot product of two normals within the angle. The slack lets rounding pass, so 0 takes a whole plane.
-static double least_dot(double degrees) { return cos(degrees * M_PI / 180) - 1e-9; }
+static double least_dot(double degrees) { return cos(degrees * PW_PI / 180) - 1e-9; }
 
 static bool is_same(double a, double b) { return a == b || (isnan(a) && isnan(b)); }
 

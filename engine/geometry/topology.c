@@ -1,5 +1,7 @@
 #include "geometry/topology.h"
 
+#include "base/sort.h"
+
 #include <meshoptimizer.h>
 
 // Turns lists of vertices into a list of those lists for each vertex, by a counting sort.
@@ -28,13 +30,8 @@ const PwIndexLists *pw_vertex_segments(PwGeometry *geometry) {
     return &geometry->vertex_segments;
 }
 
-static int compare_indices(const void *a, const void *b) {
-    uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
-    return (left > right) - (left < right);
-}
-
 static void sort_unique(PwIndices *indices) {
-    if (indices->count > 1) qsort(indices->items, indices->count, sizeof *indices->items, compare_indices);
+    if (indices->count > 1) qsort(indices->items, indices->count, sizeof *indices->items, pw_compare_uint32);
     size_t kept = 0;
     for (size_t i = 0; i < indices->count; i++)
         if (!kept || indices->items[kept - 1] != indices->items[i]) indices->items[kept++] = indices->items[i];

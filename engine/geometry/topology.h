@@ -3,8 +3,6 @@
 #include "base/array.h"
 #include "geometry/geometry.h"
 
-typedef PW_ARRAY(uint32_t) PwIndices;
-
 // Both replace the contents of `out` with face indices, ascending.
 void pw_faces_around(PwGeometry *geometry, uint32_t vertex, PwIndices *out);
 // The faces that share an edge with `face`.

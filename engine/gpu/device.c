@@ -62,7 +62,6 @@ bool pw_device_open(PwDevice *device, PwGlLoader loader, PwError *err) {
     return true;
 }
 
-void pw_device_flush(void) { glFlush(); }
 void pw_device_finish(void) { glFinish(); }
 
 static void set_enabled(GLenum capability, bool enabled) { (enabled ? glEnable : glDisable)(capability); }

@@ -22,8 +22,7 @@ typedef PwGlFunction (*PwGlLoader)(const char *name);
 
 // The context must be current.
 bool pw_device_open(PwDevice *device, PwGlLoader loader, PwError *err);
-// Sends what has been asked for on its way; the second form also waits for it.
-void pw_device_flush(void);
+// Waits until all that has been asked for is drawn.
 void pw_device_finish(void);
 
 // Zeroed: no test, write, blending or culling.

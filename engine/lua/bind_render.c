@@ -3,6 +3,7 @@
 #include "lua/check.h"
 #include "lua/context.h"
 #include "lua/core.h"
+#include "lua/fields.h"
 #include "lua/viewport.h"
 #include "render/state.h"
 
@@ -57,23 +58,17 @@ static int l_screenshot(lua_State *L) {
     return 0;
 }
 
-static void set_count(lua_State *L, const char *name, uint64_t count) {
-    lua_pushinteger(L, (lua_Integer)count);
-    lua_setfield(L, -2, name);
-}
-
 // core.stats() -> counts
 static int l_stats(lua_State *L) {
     size_t objects, triangles;
     pw_scene_count(pw_lua_scene(L), &objects, &triangles);
     const PwRenderer *renderer = pw_lua_context(L)->renderer;
     lua_createtable(L, 0, 5);
-    set_count(L, "objects", objects);
-    set_count(L, "triangles", triangles);
-    set_count(L, "frames", renderer ? renderer->frames : 0);
-    set_count(L, "triangles_drawn", renderer ? renderer->picture.triangles : 0);
-    lua_pushstring(L, renderer ? renderer->drawer.device.name : NULL);
-    lua_setfield(L, -2, "driver");
+    pw_lua_set_integer(L, "objects", (lua_Integer)objects);
+    pw_lua_set_integer(L, "triangles", (lua_Integer)triangles);
+    pw_lua_set_integer(L, "frames", (lua_Integer)(renderer ? renderer->frames : 0));
+    pw_lua_set_integer(L, "triangles_drawn", (lua_Integer)(renderer ? renderer->picture.triangles : 0));
+    pw_lua_set_string(L, "driver", renderer ? renderer->drawer.device.name : NULL);
     return 1;
 }
 

@@ -2,7 +2,7 @@
 
 #include "base/embedded.h"
 #include "lua/core.h"
-#include "lua/interrupt.h"
+#include "lua/host/interrupt.h"
 #include "lua/new_state.h"
 
 #include <lualib.h>

@@ -1,11 +1,9 @@
 #include "pick/area.h"
 
-#define MAX_PIXEL 1e8
-
 typedef PW_ARRAY(double) Crossings;
 
 // The first pixel whose centre is at `place` or past it.
-static int first_pixel(double place) { return (int)ceil(PW_CLAMP(place, -MAX_PIXEL, MAX_PIXEL) - 0.5); }
+static int first_pixel(double place) { return (int)ceil(PW_CLAMP(place, -PW_MAX_PIXEL, PW_MAX_PIXEL) - 0.5); }
 
 static int compare_numbers(const void *a, const void *b) {
     double left = *(const double *)a, right = *(const double *)b;

@@ -1,13 +1,11 @@
 #include "render/labels.h"
 
-#define MAX_PIXEL 1e8
-
 PwVec3 pw_label_anchor(const PwSubject *subject) {
     PwVec3 origin = subject->geometry ? subject->geometry->data.origin : pw_vec3(0, 0, 0);
     return pw_transform_point(&subject->to_view, pw_scale(origin, -1));
 }
 
-static int to_pixel(double place) { return (int)floor(PW_CLAMP(place, -MAX_PIXEL, MAX_PIXEL) + 0.5); }
+static int to_pixel(double place) { return (int)floor(PW_CLAMP(place, -PW_MAX_PIXEL, PW_MAX_PIXEL) + 0.5); }
 
 int pw_label_padding(const PwSubject *subject, int axis) {
     double ems = !pw_label_has_plate(subject) ? 0 : axis ? 0.15 : 0.4;

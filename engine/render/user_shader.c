@@ -22,7 +22,6 @@ static const char *skip_blanks(const char *at) {
 
 PwUserText pw_user_text(const PwShader *shader) {
     const char *start = shader->source->chars;
-    if (strncmp(start, "\xEF\xBB\xBF", 3) == 0) start += 3;
     PwUserText text = {.body = start};
     const char *first = skip_blanks(start);
     if (*first == '#' && strncmp(skip_blanks(first + 1), "version", 7) == 0) text.body = first + strcspn(first, "\n");

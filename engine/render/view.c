@@ -5,7 +5,6 @@
 #include <float.h>
 
 #define ROUNDING (8.0 * FLT_EPSILON) // What a transform in floats can be off by, for each unit of its largest term.
-#define MAX_PIXEL 1e8
 
 static void set_depth(PwView *view, double near, double far) {
     PwLens *lens = &view->world;
@@ -97,7 +96,7 @@ double pw_view_margin(const PwView *view, PwRealm realm, double points) {
     if (realm != PW_REALM_PINNED || !pw_lens_is_perspective(&view->world)) return pixels;
     // A ball of that radius looks larger off the axis, and without bound as it comes to hold the camera.
     double slope = hypot(view->width, view->height) / 2 / view->world.zoom, nearer = 1 - pixels / view->world.zoom;
-    return nearer > 0.01 ? pixels * hypot(1, slope) / nearer : MAX_PIXEL;
+    return nearer > 0.01 ? pixels * hypot(1, slope) / nearer : PW_MAX_PIXEL;
 }
 
 PwRay pw_lens_ray(const PwLens *lens, double x, double y) {
@@ -112,9 +111,9 @@ double pw_lens_distance(const PwLens *lens, double depth) {
     return (lens->depth[1] - z * lens->w[1]) / (lens->depth[0] - z * lens->w[0]);
 }
 
-// The first pixel whose centre is at `place` or past it.
-static int first_pixel(double place) {
-    return (int)(MAX_PIXEL + 1.5 - 1e-6 + PW_CLAMP(place, -MAX_PIXEL, MAX_PIXEL)) - (int)MAX_PIXEL - 1;
+// The first pixel whose centre is at `place` or past it, give or take a millionth. Quicker than a call to ceil.
+static int first_pixel_nearly(double place) {
+    return (int)(PW_MAX_PIXEL + 1.5 - 1e-6 + PW_CLAMP(place, -PW_MAX_PIXEL, PW_MAX_PIXEL)) - (int)PW_MAX_PIXEL - 1;
 }
 
 PwFootprint pw_footprint(const PwLens *lens, const PwTransform *to_view, PwBox box, double margin, double toward) {
@@ -132,8 +131,8 @@ PwFootprint pw_footprint(const PwLens *lens, const PwTransform *to_view, PwBox b
     margin += 0.07; // The coarsest snapping of vertices that OpenGL allows.
     for (int i = 0; i < 2; i++) {
         double low = centre.v[i] - half.v[i], high = centre.v[i] + half.v[i];
-        edges[i][0] = first_pixel(PW_MIN(low * most, low * least) + lens->centre[i] - margin);
-        edges[i][1] = first_pixel(PW_MAX(high * most, high * least) + lens->centre[i] + margin);
+        edges[i][0] = first_pixel_nearly(PW_MIN(low * most, low * least) + lens->centre[i] - margin);
+        edges[i][1] = first_pixel_nearly(PW_MAX(high * most, high * least) + lens->centre[i] + margin);
     }
     footprint.pixels = (PwRect){edges[0][0], edges[1][0], edges[0][1], edges[1][1]};
     closest = PW_MAX(closest - toward / least, lens->near);

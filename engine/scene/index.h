@@ -7,12 +7,12 @@
 typedef struct PwIndex {
     PwBvh bvh;
     PwVec3 origin;
-    PW_ARRAY(PwSlot) slots;     // By leaf; 0 where an object has gone.
-    PW_ARRAY(uint32_t) leaves;  // By slot.
-    PW_ARRAY(uint32_t) touched; // Leaves whose ancestors are not refitted yet.
-    uint32_t count;             // Objects.
-    uint32_t disorder;          // Leaves that have come, gone or strayed since they were sorted.
-    float margin;               // No object reaches further than this many points past its box.
+    PW_ARRAY(PwSlot) slots; // By leaf; 0 where an object has gone.
+    PwIndices leaves;       // By slot.
+    PwIndices touched;      // Leaves whose ancestors are not refitted yet.
+    uint32_t count;         // Objects.
+    uint32_t disorder;      // Leaves that have come, gone or strayed since they were sorted.
+    float margin;           // No object reaches further than this many points past its box.
 } PwIndex;
 
 void pw_index_free(PwIndex *index);

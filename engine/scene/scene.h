@@ -7,7 +7,7 @@
 
 #define PW_MAX_OBJECTS (1U << 24)
 
-typedef PW_ARRAY(PwSlot) PwSlots;
+typedef PwIndices PwSlots;
 
 typedef struct PwObject {
     PwProps props;

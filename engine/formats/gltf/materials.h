@@ -14,8 +14,8 @@ typedef struct PwUvMapping {
 typedef struct PwGltfMaterials {
     PwFileMaterial *materials; // Both by the material's index.
     PwUvMapping *mappings;
-    PwInterner textures;       // Each pair of an image and its wrapping,
-    PW_ARRAY(uint32_t) images; // and its index in the model.
+    PwInterner textures; // Each pair of an image and its wrapping,
+    PwIndices images;    // and its index in the model.
 } PwGltfMaterials;
 
 bool pw_gltf_read_materials(PwGltf *gltf, PwGltfMaterials *out);

@@ -14,7 +14,7 @@ typedef struct PwObjAttribute {
     const char *name;
     uint32_t size; // Floats in a value.
     PW_ARRAY(float) values;
-    PW_ARRAY(uint32_t) corners; // Each corner's value or PW_NONE, up to the last corner that has one.
+    PwIndices corners; // Each corner's value or PW_NONE, up to the last corner that has one.
     PwObjReach reach;
 } PwObjAttribute;
 

@@ -21,7 +21,7 @@ typedef struct PwElementRun {
 
 typedef struct PwWhole {
     PwMeshData data;
-    PW_ARRAY(uint32_t) points;   // The vertices that runs of points count through.
+    PwIndices points;            // The vertices that runs of points count through.
     PW_ARRAY(PwElementRun) runs; // Every element is in one.
     const PwFileMaterial *materials;
 } PwWhole;

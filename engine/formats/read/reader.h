@@ -18,7 +18,7 @@ typedef struct PwReader {
     bool needs_doubles; // The file has positions that floats would round.
     PW_ARRAY(PwImageRequest) images;
     PwInterner image_paths, image_files; // A file here is a path with its wrapping.
-    PW_ARRAY(uint32_t) image_of_file;
+    PwIndices image_of_file;
 } PwReader;
 
 // One for each format. They report through reader->source.
@@ -61,7 +61,7 @@ void pw_reader_load_images(PwReader *reader);
 
 // Lists that grow as a file is read. They keep no starts for as long as all are triangles.
 typedef struct PwListBuilder {
-    PW_ARRAY(uint32_t) starts, indices;
+    PwIndices starts, indices;
     uint32_t count;
 } PwListBuilder;
 

@@ -1,12 +1,12 @@
 #include "formats/read/subset.h"
 
-typedef PW_ARRAY(uint32_t) Picks; // Positions in one of the whole's arrays.
+#include "base/sort.h"
 
 typedef struct Subset {
     const PwSource *source;
     const PwWhole *whole;
     uint32_t *local; // For each vertex of the whole: 0 if it is unused, else its index in the subset + 1.
-    Picks vertices, faces, corners;
+    PwIndices vertices, faces, corners; // Those picked, as positions in the whole's arrays.
     PwListBuilder face_lists, line_lists;
 } Subset;
 
@@ -46,11 +46,6 @@ static bool pick_run(Subset *subset, const PwElementRun *run) {
     return true;
 }
 
-static int compare_indices(const void *left, const void *right) {
-    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
-}
-
 // Puts the vertices in the file's order, and numbers them. A part's vertices mostly lie together, which spares a sort.
 static void number_vertices(Subset *subset) {
     uint32_t *vertices = subset->vertices.items, low = PW_NONE, high = 0;
@@ -63,7 +58,7 @@ static void number_vertices(Subset *subset) {
         for (uint32_t vertex = low; vertex <= high; vertex++)
             if (subset->local[vertex]) *vertices++ = vertex;
     } else if (count) {
-        qsort(vertices, count, sizeof *vertices, compare_indices);
+        qsort(vertices, count, sizeof *vertices, pw_compare_uint32);
     }
     for (size_t i = 0; i < count; i++) subset->local[subset->vertices.items[i]] = (uint32_t)i + 1;
 }
@@ -75,7 +70,7 @@ static PwIndexLists take_renumbered(const Subset *subset, PwListBuilder *lists) 
 }
 
 // NULL if there is nothing to gather, or with a failure recorded.
-static void *gather(const Subset *subset, const void *values, size_t size, const Picks *picks) {
+static void *gather(const Subset *subset, const void *values, size_t size, const PwIndices *picks) {
     char *out = values && picks->count ? pw_source_alloc(subset->source, picks->count, size) : NULL;
     for (size_t i = 0; out && i < picks->count; i++)
         memcpy(out + i * size, (const char *)values + picks->items[i] * size, size);
@@ -83,11 +78,11 @@ static void *gather(const Subset *subset, const void *values, size_t size, const
 }
 
 // NULL if the numbers are the indices.
-static uint32_t *take_numbers(Picks *picks, const uint32_t *numbers) {
+static uint32_t *take_numbers(PwIndices *picks, const uint32_t *numbers) {
     for (size_t i = 0; i < picks->count; i++) picks->items[i] = pw_number_of(numbers, picks->items[i]);
     if (!picks->count || picks->items[picks->count - 1] == picks->count - 1) return NULL;
     uint32_t *taken = picks->items;
-    *picks = (Picks){0};
+    *picks = (PwIndices){0};
     return taken;
 }
 

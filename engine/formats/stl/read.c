@@ -65,7 +65,7 @@ typedef struct Text {
     PwLines lines;
     PwInterner vertices;
     PwListBuilder faces;
-    PW_ARRAY(uint32_t) facet;
+    PwIndices facet;
     PwStrings solids;
     PwWhole whole;
     bool in_solid, in_facet;

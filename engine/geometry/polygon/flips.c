@@ -36,7 +36,7 @@ static bool try_flip(PwContour *contour, uint32_t side) {
 }
 
 void pw_contour_flip_slivers(PwContour *contour) {
-    PW_ARRAY(uint32_t) doubtful = {0};
+    PwIndices doubtful = {0};
     for (uint32_t side = 0; side < 3 * (contour->count - 2); side++)
         if (contour->twins[side] < side) pw_array_push(&doubtful, side);
     for (size_t flips_left = (size_t)FLIPS_PER_CORNER * contour->count; doubtful.count && flips_left;) {

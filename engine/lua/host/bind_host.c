@@ -1,7 +1,8 @@
 // Time, sleep and signals, and the rest of what the program asks of its surroundings.
 #include "lua/core.h"
+#include "lua/fields.h"
 #include "lua/host/host.h"
-#include "lua/interrupt.h"
+#include "lua/host/interrupt.h"
 #include "lua/paths.h"
 #include "platform/clock.h"
 #include "platform/signals.h"
@@ -60,8 +61,7 @@ static int l_prepare_graphics(lua_State *L) {
 static void set_path(lua_State *L, const char *field, int (*get)(char *path, size_t *size), const char *otherwise) {
     char path[PATH_MAX];
     size_t size = sizeof path;
-    lua_pushstring(L, get(path, &size) == 0 ? path : otherwise);
-    lua_setfield(L, -2, field);
+    pw_lua_set_string(L, field, get(path, &size) == 0 ? path : otherwise);
 }
 
 void pw_open_host(lua_State *L) {

@@ -1,4 +1,5 @@
 // The one input queue. The window, the test driver and recordings all feed it tables, which leave it in order.
+#include "lua/fields.h"
 #include "lua/host/host.h"
 #include "platform/keys.h"
 #include "platform/window.h"
@@ -12,21 +13,6 @@ typedef struct Queue {
     lua_Integer first, end;
 } Queue;
 
-static void set_number(lua_State *L, const char *field, double value) {
-    lua_pushnumber(L, value);
-    lua_setfield(L, -2, field);
-}
-
-static void set_boolean(lua_State *L, const char *field, bool value) {
-    lua_pushboolean(L, value);
-    lua_setfield(L, -2, field);
-}
-
-static void set_string(lua_State *L, const char *field, const char *value) {
-    lua_pushstring(L, value);
-    lua_setfield(L, -2, field);
-}
-
 static void set_paths(lua_State *L, const char *paths) {
     lua_newtable(L);
     for (int i = 1; *paths; i++, paths += strlen(paths) + 1) {
@@ -39,24 +25,24 @@ static void set_paths(lua_State *L, const char *paths) {
 static void set_details(lua_State *L, const PwInput *input) {
     switch (input->type) {
     case PW_INPUT_PRESS:
-    case PW_INPUT_RELEASE: set_string(L, "button", input->name); break;
+    case PW_INPUT_RELEASE: pw_lua_set_string(L, "button", input->name); break;
     case PW_INPUT_WHEEL:
-        set_number(L, "dx", input->dx);
-        set_number(L, "dy", input->dy);
+        pw_lua_set_number(L, "dx", input->dx);
+        pw_lua_set_number(L, "dy", input->dy);
         break;
     case PW_INPUT_KEY_DOWN:
     case PW_INPUT_KEY_UP:
-        set_string(L, "key", input->name);
-        set_boolean(L, "repeated", input->repeated);
+        pw_lua_set_string(L, "key", input->name);
+        pw_lua_set_boolean(L, "repeated", input->repeated);
         break;
     case PW_INPUT_TEXT:
         lua_pushfstring(L, "%U", (long)input->character);
         lua_setfield(L, -2, "text");
         break;
     case PW_INPUT_RESIZE:
-        set_number(L, "width", input->size.width);
-        set_number(L, "height", input->size.height);
-        set_number(L, "scale", input->size.scale);
+        pw_lua_set_number(L, "width", input->size.width);
+        pw_lua_set_number(L, "height", input->size.height);
+        pw_lua_set_number(L, "scale", input->size.scale);
         break;
     case PW_INPUT_FILE_DROP: set_paths(L, input->paths); break;
     default: break;
@@ -76,14 +62,14 @@ static void push_event(lua_State *L, const PwInput *input) {
         [PW_INPUT_CLOSE] = {"close", false},   [PW_INPUT_BLUR] = {"blur", false},
     };
     lua_createtable(L, 0, 8);
-    set_string(L, "type", types[input->type].name);
-    set_boolean(L, "ctrl", input->ctrl);
-    set_boolean(L, "shift", input->shift);
-    set_boolean(L, "alt", input->alt);
-    set_number(L, "time", input->time);
+    pw_lua_set_string(L, "type", types[input->type].name);
+    pw_lua_set_boolean(L, "ctrl", input->ctrl);
+    pw_lua_set_boolean(L, "shift", input->shift);
+    pw_lua_set_boolean(L, "alt", input->alt);
+    pw_lua_set_number(L, "time", input->time);
     if (types[input->type].has_place) {
-        set_number(L, "x", input->x);
-        set_number(L, "y", input->y);
+        pw_lua_set_number(L, "x", input->x);
+        pw_lua_set_number(L, "y", input->y);
     }
     set_details(L, input);
 }

@@ -2,6 +2,7 @@
 #include "base/hash.h"
 #include "formats/model_file.h"
 #include "lua/check.h"
+#include "lua/fields.h"
 #include "lua/meshes.h"
 #include "lua/models/models.h"
 #include "lua/values.h"
@@ -72,20 +73,9 @@ static const PwModel *check_done(lua_State *L) {
     return &reading->model;
 }
 
-static void set_string(lua_State *L, const char *key, const char *value) {
-    if (!value) return;
-    lua_pushstring(L, value);
-    lua_setfield(L, -2, key);
-}
-
 static void set_vector(lua_State *L, const char *key, PwVec3 value, double usual) {
     if (value.x == usual && value.y == usual && value.z == usual) return;
     pw_lua_push_vec3(L, value);
-    lua_setfield(L, -2, key);
-}
-
-static void set_boolean(lua_State *L, const char *key, bool value) {
-    lua_pushboolean(L, value);
     lua_setfield(L, -2, key);
 }
 
@@ -105,13 +95,12 @@ static void set_look(lua_State *L, const PwModel *model, const PwModelNode *node
     PwImage *image = look.image == PW_NONE ? NULL : model->images.items[look.image];
     bool has_alpha = (image && image->alpha != PW_IMAGE_OPAQUE) ||
                      (node->geometry != PW_NONE && model->geometries.items[node->geometry]->translucent);
-    if (look.alpha != PW_LOOK_OPAQUE || has_alpha) set_string(L, "alpha_mode", modes[look.alpha]);
-    if (look.one_sided) set_string(L, "cull", "back");
-    if (look.clockwise) set_string(L, "winding", "cw");
-    if (look.unlit) set_boolean(L, "lit", false);
+    if (look.alpha != PW_LOOK_OPAQUE || has_alpha) pw_lua_set_string(L, "alpha_mode", modes[look.alpha]);
+    if (look.one_sided) pw_lua_set_string(L, "cull", "back");
+    if (look.clockwise) pw_lua_set_string(L, "winding", "cw");
+    if (look.unlit) pw_lua_set_boolean(L, "lit", false);
     if (look.alpha == PW_LOOK_MASK) {
-        lua_pushnumber(L, look.alpha_cutoff);
-        lua_setfield(L, -2, "alpha_cutoff");
+        pw_lua_set_number(L, "alpha_cutoff", look.alpha_cutoff);
     }
     if (look.colored) {
         pw_lua_push_color(L, look.color);
@@ -132,7 +121,7 @@ static void push_node(lua_State *L, const PwModel *model, const PwModelNode *nod
     }
     lua_pushstring(L, node->extras);
     lua_rawseti(L, -2, 3);
-    set_string(L, "name", node->name);
+    pw_lua_set_string(L, "name", node->name);
     set_vector(L, "position", node->position, 0);
     set_vector(L, "rotation", node->rotation, 0);
     set_vector(L, "scale", node->scale, 1);
@@ -143,11 +132,11 @@ static void push_node(lua_State *L, const PwModel *model, const PwModelNode *nod
 static int l_describe(lua_State *L) {
     const PwModel *model = check_done(L);
     lua_newtable(L);
-    set_string(L, "problem", check_reading(L)->ok ? NULL : check_reading(L)->error.message);
+    pw_lua_set_string(L, "problem", check_reading(L)->ok ? NULL : check_reading(L)->error.message);
     set_strings(L, "side_files", &model->side_files);
     set_strings(L, "warnings", &model->warnings);
-    set_boolean(L, "saved", model->saved);
-    set_boolean(L, "rooted", model->rooted);
+    pw_lua_set_boolean(L, "saved", model->saved);
+    pw_lua_set_boolean(L, "rooted", model->rooted);
     lua_createtable(L, (int)model->nodes.count, 0);
     for (size_t i = 0; i < model->nodes.count; i++) {
         push_node(L, model, &model->nodes.items[i]);

@@ -1,4 +1,5 @@
 // A script's run, for runtime/script.lua.
+#include "lua/fields.h"
 #include "lua/objects.h"
 #include "lua/objects/assets.h"
 #include "lua/objects/boxes.h"
@@ -81,11 +82,6 @@ static const bool *merge_data(lua_State *L) {
     return changes;
 }
 
-static void set_count(lua_State *L, const char *name, size_t count) {
-    lua_pushinteger(L, (lua_Integer)count);
-    lua_setfield(L, -2, name);
-}
-
 // core.commit_declarations() -> {added, changed, removed}, or nil if the run must be aborted and repeated
 static int l_commit(lua_State *L) {
     PwDocument *document = pw_lua_document(L);
@@ -96,9 +92,9 @@ static int l_commit(lua_State *L) {
     call_hook(L, "run_committed");
     pw_lua_update_window(L);
     lua_newtable(L);
-    set_count(L, "added", counts.added);
-    set_count(L, "changed", counts.changed);
-    set_count(L, "removed", counts.removed);
+    pw_lua_set_integer(L, "added", (lua_Integer)counts.added);
+    pw_lua_set_integer(L, "changed", (lua_Integer)counts.changed);
+    pw_lua_set_integer(L, "removed", (lua_Integer)counts.removed);
     return 1;
 }
 

@@ -22,7 +22,7 @@ PwPatch pw_lua_read_patch(lua_State *L, int index, int texture, PwSlot base);
 // Lets go of the values that were read.
 void pw_lua_finish_reading(PwLuaObjects *objects);
 
-// The row of pw_properties that the key at `index` names; a negative PwObjectField; or PW_NOT_A_KEY.
+// The row of pw_properties that the key at `index` names; one of the fields below; or PW_NOT_A_KEY.
 int pw_lua_find_key(lua_State *L, int index);
 enum { PW_FIELD_ID = -1, PW_FIELD_REMOVED = -2, PW_FIELD_CHILDREN = -3, PW_FIELD_SOURCE = -4, PW_NOT_A_KEY = -5 };
 

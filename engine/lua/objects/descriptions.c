@@ -1,4 +1,5 @@
 // The property tables as Lua data, for property editors, saving, editor stubs and the reference.
+#include "lua/fields.h"
 #include "lua/objects/convert.h"
 
 static const char *const type_names[] = {
@@ -10,32 +11,20 @@ static const char *const type_names[] = {
     [PW_TYPE_SHADER] = "shader",     [PW_TYPE_UNIFORMS] = "uniforms", [PW_TYPE_CLIP] = "clip",
     [PW_TYPE_TOOLTIP] = "tooltip",   [PW_TYPE_DATA] = "any"};
 
-static void set_string(lua_State *L, const char *key, const char *value) {
-    lua_pushstring(L, value);
-    lua_setfield(L, -2, key);
-}
-
-static void set_boolean(lua_State *L, const char *key, bool value) {
-    lua_pushboolean(L, value);
-    lua_setfield(L, -2, key);
-}
-
 static void push_description(lua_State *L, const PwProperty *property, const void *defaults) {
     lua_newtable(L);
-    set_string(L, "name", property->name);
-    set_string(L, "type", type_names[property->type]);
-    set_string(L, "doc", property->doc);
-    set_boolean(L, "inherited", property->inherited);
-    set_boolean(L, "read_only", property->read_only);
-    set_boolean(L, "saved", !property->passing && !property->part_of_position);
+    pw_lua_set_string(L, "name", property->name);
+    pw_lua_set_string(L, "type", type_names[property->type]);
+    pw_lua_set_string(L, "doc", property->doc);
+    pw_lua_set_boolean(L, "inherited", property->inherited);
+    pw_lua_set_boolean(L, "read_only", property->read_only);
+    pw_lua_set_boolean(L, "saved", !property->passing && !property->part_of_position);
     PwValue value = pw_property_get(property, defaults);
     pw_lua_push_value(L, property, &value);
     lua_setfield(L, -2, "default");
     if (property->low < property->high) {
-        lua_pushnumber(L, property->low);
-        lua_setfield(L, -2, "min");
-        lua_pushnumber(L, property->high);
-        lua_setfield(L, -2, "max");
+        pw_lua_set_number(L, "min", property->low);
+        pw_lua_set_number(L, "max", property->high);
     }
     if (!property->choices) return;
     lua_newtable(L);

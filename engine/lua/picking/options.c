@@ -3,8 +3,7 @@
 #include "lua/check.h"
 #include "lua/context.h"
 #include "lua/objects.h"
-
-#include <string.h>
+#include "scene/properties.h"
 
 typedef struct Filter {
     const PwScene *scene;
@@ -13,27 +12,14 @@ typedef struct Filter {
     PwKeyed ignored[]; // Their keys are slots, ascending.
 } Filter;
 
-static bool has_tag(const Filter *filter, const PwTags *tags) {
-    for (uint32_t i = 0; tags && i < tags->count; i++)
-        if (tags->names[i]->length == filter->tag_length &&
-            memcmp(tags->names[i]->chars, filter->tag, filter->tag_length) == 0)
-            return true;
-    return false;
-}
-
-static int compare_keys(const void *a, const void *b) {
-    uint32_t left = ((const PwKeyed *)a)->key, right = ((const PwKeyed *)b)->key;
-    return (left > right) - (left < right);
-}
-
 // A tag, and being ignored, cover an object's children too.
 static bool accepts(const void *context, PwSlot slot) {
     const Filter *filter = context;
     bool tagged = !filter->tag;
     for (; slot; slot = pw_scene_object(filter->scene, slot)->props.parent) {
-        if (bsearch(&(PwKeyed){.key = slot}, filter->ignored, filter->count, sizeof(PwKeyed), compare_keys))
-            return false;
-        tagged = tagged || has_tag(filter, pw_scene_object(filter->scene, slot)->props.tags);
+        if (bsearch(&slot, filter->ignored, filter->count, sizeof(PwKeyed), pw_compare_uint32)) return false;
+        tagged = tagged ||
+                 pw_tags_contain(pw_scene_object(filter->scene, slot)->props.tags, filter->tag, filter->tag_length);
     }
     return tagged;
 }

@@ -2,6 +2,7 @@
 
 #include "lua/check.h"
 #include "lua/context.h"
+#include "lua/fields.h"
 #include "lua/objects.h"
 #include "lua/values.h"
 
@@ -54,7 +55,7 @@ static void set_vector(lua_State *L, const char *name, PwVec3 vector) {
     lua_setfield(L, -2, name);
 }
 
-static void set_number(lua_State *L, const char *name, uint32_t number) {
+static void set_element(lua_State *L, const char *name, uint32_t number) {
     if (!number) return;
     lua_pushinteger(L, number);
     lua_setfield(L, -2, name);
@@ -65,16 +66,14 @@ static void push_renumbered(lua_State *L, const PwHit *hit) {
     lua_createtable(L, 0, 10);
     lua_insert(L, -2);
     lua_setfield(L, -2, "object");
-    set_number(L, "face", hit->face);
-    set_number(L, "vertex", hit->vertex);
+    set_element(L, "face", hit->face);
+    set_element(L, "vertex", hit->vertex);
     set_vector(L, "position", hit->position);
     set_vector(L, "normal", hit->normal);
     if (hit->face) set_vector(L, "barycentric", hit->barycentric);
     if (hit->has_uv) set_vector(L, "uv", pw_vec3(hit->uv[0], hit->uv[1], 0));
-    lua_pushboolean(L, hit->front);
-    lua_setfield(L, -2, "front");
-    lua_pushnumber(L, hit->distance);
-    lua_setfield(L, -2, "distance");
+    pw_lua_set_boolean(L, "front", hit->front);
+    pw_lua_set_number(L, "distance", hit->distance);
     if (!hit->edge[0]) return;
     push_pair(L, hit->edge[0], hit->edge[1]);
     lua_setfield(L, -2, "edge");

@@ -1,4 +1,4 @@
-#include "lua/interrupt.h"
+#include "lua/host/interrupt.h"
 
 #include "platform/watchdog.h"
 
