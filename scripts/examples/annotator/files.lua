@@ -1,7 +1,7 @@
 -- Opens scans, and saves and opens the notes on them: as JSON beside the scan, or as a PLY that holds both.
+local fossil = require "fossil"
 local landmarks = require "landmarks"
 local pw = require "pickwire"
-local sample = require "sample"
 local scan = require "scan"
 
 local files = {}
@@ -28,7 +28,7 @@ end
 ---@param path? string With none, the sample.
 ---@return any data What its file carried.
 local function add_scan(path)
-  local model = path and pw.load(path, LOOK) or pw.add(LOOK):set { mesh = sample.mesh(), color = sample.COLOR }
+  local model = path and pw.load(path, LOOK) or pw.add(LOOK):set { mesh = fossil.mesh(), color = fossil.COLOR }
   local carried = model.data
   model.data = { path = path, labels = {} }
   if not scan.parts()[1] then error(path .. ": it has no faces to label", 0) end
@@ -108,7 +108,8 @@ end
 local function open_notes(path, measure)
   local notes = pw.json.decode(pw.read(path), path)
   check_format(path, notes)
-  local about = type(notes.scan) == "table" and notes.scan or error(path .. ': it names no "scan"', 0)
+  local about = notes.scan
+  if type(about) ~= "table" then error(path .. ': it names no "scan"', 0) end
   add_scan(about.file and find_scan(path, tostring(about.file)))
   local difference = compare_scan(about)
   if difference then error(("%s: it is not for %s, but for %s"):format(path, about.file, difference), 0) end
@@ -154,7 +155,7 @@ function files.open(path, measure) return (is_json(path) and open_notes or open_
 ---@param measure pw.MeasureTool
 function files.open_sample(measure)
   add_scan()
-  restore(sample.notes(), measure)
+  restore(fossil.notes(), measure)
 end
 
 ---@param measure pw.MeasureTool

@@ -2,10 +2,10 @@
 local landmarks = require "landmarks"
 local pw = require "pickwire"
 local scan = require "scan"
-local tools = require "tools"
+local toolbox = require "toolbox"
 local ui = require "pickwire.ui"
 
-local settings = tools.settings
+local settings = toolbox.settings
 
 local TOOLS = {
   { "brush", "Brush", key = "b", hint = "Drag to paint; ctrl erases. Alt+drag turns the view." },
@@ -60,14 +60,15 @@ local function toolbar(file_menu)
     ui.slider {
       "Size",
       bind = { settings, "radius" },
-      min = tools.SMALLEST,
-      max = tools.LARGEST,
+      min = toolbox.SMALLEST,
+      max = toolbox.LARGEST,
       step = 1,
       width = 190,
       visible = is "brush",
     },
     ui.toggle { "Hidden faces too", bind = { settings, "through" }, visible = is "lasso" },
     limit("Crease", "crease", "Stops where the surface turns this much from one face to the next."),
+    ui.separator { visible = is "fill" },
     limit("Spread", "spread", "Stops where the surface has turned this much from the clicked face."),
     ui.spacer {},
     ui.button { "View", menu = VIEW_MENU },
@@ -77,7 +78,7 @@ end
 ---@return table
 local function label_section()
   local function recolor(color)
-    local label = tools.label() --[[@as annotator.Label]]
+    local label = toolbox.label() --[[@as annotator.Label]]
     label.color = color:hex()
     scan.repaint(label.id, label)
   end
@@ -86,20 +87,20 @@ local function label_section()
     ui.list {
       items = scan.labels,
       rows = 5,
-      value = tools.label,
+      value = toolbox.label,
       on_change = function(label) settings.label = label.id end,
       color = function(label) return label.color end,
       detail = function(label) return tostring(total_of(label).faces) end,
     },
     function()
-      local label = tools.label()
+      local label = toolbox.label()
       return label
         and {
           ui.text {
             "Name",
             id = "Label name",
             value = label.name,
-            on_change = function(name) tools.label().name = name end,
+            on_change = function(name) toolbox.label().name = name end,
           },
           ui.color { "Colour", value = label.color, on_change = recolor },
           ui.label { "Area", value = ("%.6g"):format(total_of(label).area) },
@@ -110,8 +111,8 @@ local function label_section()
       ui.button {
         "Delete label",
         grow = 1,
-        enabled = function() return tools.label() ~= nil end,
-        on_click = function() scan.remove_label(tools.label().id) end,
+        enabled = function() return toolbox.label() ~= nil end,
+        on_click = function() scan.remove_label(toolbox.label().id) end,
       },
     },
   }

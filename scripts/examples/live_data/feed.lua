@@ -30,7 +30,7 @@ local function is_number(value) return type(value) == "number" and math.abs(valu
 ---@return string? problem
 local function check_bin(bin, by_id)
   if type(bin) ~= "table" then return "is not an object" end
-  if math.type(bin.id) == "integer" then bin.id = tostring(bin.id) end
+  if math.type(bin.id) and math.tointeger(bin.id) then bin.id = ("%d"):format(bin.id) end
   if type(bin.id) ~= "string" or bin.id == "" or bin.id:find "%c" then
     return 'needs an "id": text or a whole number'
   end
@@ -46,7 +46,9 @@ local function check_top(data)
     return 'expected an object with a list of "bins"'
   end
   local range = data.range or { 0, 1 }
-  if (data.version or 1) ~= feed.VERSION then return ("this viewer reads version 1, not %s"):format(data.version) end
+  if (data.version or 1) ~= feed.VERSION then
+    return ("this viewer reads version 1, not %s"):format(pw.json.encode(data.version))
+  end
   if #data.bins > MAX_BINS then return ("there are over %d bins"):format(MAX_BINS) end
   if data.size and not (is_number(data.size) and data.size > 0) then return '"size" must be a number above 0' end
   if not (type(range) == "table" and is_number(range[1]) and is_number(range[2]) and range[1] < range[2]) then

@@ -54,6 +54,7 @@ t.case("a half-written or bad file is named, and loses nothing", function()
     write_and_await(path, fault[1], fault[#fault])
     t.equal(pw.all "bin", before)
     t.near(pw.find("b").scale.y, 2.575)
+    t.ok(not u.shows ".lua")
   end
   write_and_await(path, (lowered:gsub("Shed", "Mended")), "Mended")
   t.near(pw.find("b").scale.y, 0.15)

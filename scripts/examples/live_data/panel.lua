@@ -1,7 +1,7 @@
 -- What stands beside the bins: the legend, a search, the latest changes and the command's output.
 local pw = require "pickwire"
-local sample = require "sample"
 local ui = require "pickwire.ui"
+local warehouse = require "warehouse"
 
 local WARNING = "#ffb02e"
 local CLOSE_UP = 60 -- How far away the camera stands, in widths of a bin.
@@ -33,7 +33,7 @@ local function bind_keys(view, follow)
   pw.action("Open…", function() ui.choose_file { "Follow a file", extensions = { "json" }, on_ok = follow } end)
   pw.action("Save the sample…", function()
     local function save(path)
-      pw.write(path, pw.json.encode(sample.data(view.feed.bins), { indent = 1 }))
+      pw.write(path, pw.json.encode(warehouse.data(view.feed.bins), { indent = 1 }))
       follow(path)
     end
     ui.choose_file { "Save the sample, and follow it", save = true, extensions = { "json" }, on_ok = save }

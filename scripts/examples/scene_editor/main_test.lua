@@ -77,6 +77,17 @@ t.case("grouping, and dragging in the outliner, leave things where they are", fu
   t.equal({ fir.parent.name, fir:to_world { 0, 0.5, 0 }, pw.history.dirty }, { "Scene", tip, false })
 end)
 
+t.case("a model is selected as a whole until it is ungrouped", function()
+  start(write_model())
+  t.click(t.at { 10.3, 5.3, 0 })
+  t.equal(pw.selection:list(), { pw.find "wedge" })
+  t.key "ctrl+shift+g"
+  t.key "escape"
+  t.wait(1)
+  t.click(t.at { 10.2, 5.6, 0 })
+  t.equal(pw.selection:list(), { pw.find "front" })
+end)
+
 t.case("a model that is opened is never saved over, and a bad one changes nothing", function()
   local folder = t.folder()
   local foreign = pw.add { name = "ring", mesh = "torus" }

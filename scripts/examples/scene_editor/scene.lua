@@ -101,6 +101,18 @@ function scene.selected()
   return tops
 end
 
+---@param all pw.Object[] What is inside them is added to it.
+---@return pw.Object[] parts Those that have a mesh.
+local function parts_of(all)
+  local parts = {}
+  for _, object in ipairs(all) do
+    local children = object.children
+    table.move(children, 1, #children, #all + 1, all)
+    if object.mesh then parts[#parts + 1] = object end
+  end
+  return parts
+end
+
 function scene.delete()
   for _, object in ipairs(scene.selected()) do
     object:remove()
@@ -149,26 +161,14 @@ function scene.move_into(object, target)
   local group = target and target.mesh and target.parent or target or root()
   if group == object or is_under(group, function(above) return above == object end) then return object end
   object:reparent(group)
-  local is_in_item = is_under(object, function(above) return above:has_tag(scene.TAG) end)
-  if
-    not is_in_item
-    and not object:has_tag(scene.TAG)
-    and (object.mesh or not object.children[1]:has_tag(scene.TAG))
-  then
-    object.tags = { scene.TAG, table.unpack(object.tags) } -- A part of a model has come out on its own.
+  local function is_item(other) return other:has_tag(scene.TAG) end
+  for _, part in ipairs(parts_of { object }) do -- Those that have come out of a model must still take clicks.
+    if not is_item(part) and not is_under(part, is_item) then part.tags = { scene.TAG, table.unpack(part.tags) } end
   end
   return object
 end
 
----@return pw.Object[] parts All that have a mesh, in the selection or inside it.
-function scene.selected_parts()
-  local all, parts = scene.selected(), {}
-  for _, object in ipairs(all) do
-    local children = object.children
-    table.move(children, 1, #children, #all + 1, all)
-    if object.mesh then parts[#parts + 1] = object end
-  end
-  return parts
-end
+---@return pw.Object[]
+function scene.selected_parts() return parts_of(scene.selected()) end
 
 return scene

@@ -1,5 +1,5 @@
 -- A made-up warehouse of 50,000 bins, for when there is no file.
-local sample = {}
+local warehouse = {}
 
 local AISLES, BAYS = 200, 250
 local GOODS = { "bolts", "hinges", "cable", "paint", "bearings", "filters", "gaskets", "lamps" }
@@ -10,12 +10,12 @@ local function percent(value) return math.floor(math.max(0, math.min(100, value)
 
 ---@param bins live.Bin[]
 ---@return table data As a file would hold it.
-function sample.data(bins)
+function warehouse.data(bins)
   return { version = 1, title = "Sample warehouse", unit = "% full", range = { 0, 100 }, size = 1, bins = bins }
 end
 
 ---@return table data
-function sample.new()
+function warehouse.new()
   local bins = {}
   for aisle = 0, AISLES - 1 do
     for bay = 0, BAYS - 1 do
@@ -29,19 +29,19 @@ function sample.new()
       }
     end
   end
-  return sample.data(bins)
+  return warehouse.data(bins)
 end
 
 ---@param bins live.Bin[]
 ---@return table data The same after a delivery to a few neighbouring bins, or an order from them.
-function sample.step(bins)
+function warehouse.step(bins)
   bins = table.move(bins, 1, #bins, 1, {})
   local first, amount = math.random(#bins - 20), math.random(2) == 1 and 60 or -60
   for i = first, first + math.random(5, 20) do
     local old = bins[i]
     bins[i] = { id = old.id, x = old.x, y = old.y, goods = old.goods, value = percent(old.value + amount) }
   end
-  return sample.data(bins)
+  return warehouse.data(bins)
 end
 
-return sample
+return warehouse

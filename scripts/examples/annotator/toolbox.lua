@@ -3,8 +3,9 @@ local landmarks = require "landmarks"
 local pw = require "pickwire"
 local scan = require "scan"
 
-local tools = { SMALLEST = 2, LARGEST = 120 }
+local toolbox = { SMALLEST = 2, LARGEST = 120 }
 
+local MEASURING = { distance = "distance", angle = "angle" }
 local ARC_STEPS = 12
 local LASSO_STEP = 3 -- Points.
 
@@ -18,16 +19,16 @@ local LASSO_STEP = 3 -- Points.
 
 pw.state.settings = pw.state.settings or { tool = "brush", radius = 18, through = false, crease = 15, spread = 180 }
 local settings = pw.state.settings ---@type annotator.Settings
-tools.settings = settings
+toolbox.settings = settings
 
 ---@return annotator.Label? label The one in hand.
-function tools.label() return scan.label(settings.label) or scan.labels()[1] end
+function toolbox.label() return scan.label(settings.label) or scan.labels()[1] end
 
 ---@param e pw.Event
 ---@return annotator.Label? label What the gesture paints with.
 local function label_for(e)
   if e.ctrl then return nil end
-  return tools.label() or scan.add_label()
+  return toolbox.label() or scan.add_label()
 end
 
 ---@param area table For `pw.pick_area`.
@@ -156,16 +157,15 @@ local function start_landmarks()
 end
 
 ---@param measure pw.MeasureTool
-function tools.start(measure)
+function toolbox.start(measure)
   start_brush()
   start_lasso()
   bind_painting("fill", "click", "scan", "Fill", fill)
   start_landmarks()
   local group = landmarks.group()
   pw.on("before_draw", function()
-    local measures = settings.tool == "distance" or settings.tool == "angle"
-    measure.mode, group.pick = measures and settings.tool or "off", settings.tool == "landmark"
+    measure.mode, group.pick = MEASURING[settings.tool] or "off", settings.tool == "landmark"
   end, { phase = "first" })
 end
 
-return tools
+return toolbox

@@ -3,12 +3,12 @@ local pw = require "pickwire"
 local scene = require "scene"
 local ui = require "pickwire.ui"
 
-local panels = {}
+local workspace = {}
 
 local STYLES =
   { { "solid", "Solid" }, { "solid_wire", "With edges" }, { "hidden_line", "Hidden line" }, { "wire", "Wire" } }
 
-panels.EDIT_MENU = {
+workspace.EDIT_MENU = {
   { "Duplicate", "duplicate" },
   { "Delete", "delete" },
   "-",
@@ -21,12 +21,12 @@ panels.EDIT_MENU = {
 ---@param file_menu table
 ---@param add_menu table
 ---@param gizmo pw.GizmoTool
-function panels.toolbar(file_menu, add_menu, gizmo)
+function workspace.toolbar(file_menu, add_menu, gizmo)
   local modes =
     { { "move", "Move", tooltip = "W" }, { "turn", "Turn", tooltip = "E" }, { "scale", "Scale", tooltip = "R" } }
   ui.toolbar {
     ui.button { "File", menu = file_menu },
-    ui.button { "Edit", menu = panels.EDIT_MENU },
+    ui.button { "Edit", menu = workspace.EDIT_MENU },
     ui.button { "Add", menu = add_menu },
     ui.separator {},
     ui.button { "Undo", on_click = pw.undo, enabled = function() return pw.history.can_undo end },
@@ -38,7 +38,7 @@ function panels.toolbar(file_menu, add_menu, gizmo)
   }
 end
 
-function panels.outliner()
+function workspace.outliner()
   ui.panel {
     "Outliner",
     side = "left",
@@ -56,12 +56,12 @@ function panels.outliner()
           scene.move_into(moved, target)
         end
       end,
-      menu = function() return panels.EDIT_MENU end,
+      menu = function() return workspace.EDIT_MENU end,
     },
   }
 end
 
-function panels.properties()
+function workspace.properties()
   local parts ---@type pw.Object[]? A model may have very many, so they are listed once for each change.
   local function selected_parts()
     parts = parts or scene.selected_parts()
@@ -76,7 +76,7 @@ function panels.properties()
       "Place",
       ui.vector { "Position", bind = { pw.selection, "position" }, step = 0.05 },
       ui.vector { "Rotation", bind = { pw.selection, "rotation" }, decimals = 1 },
-      ui.vector { "Size", bind = { pw.selection, "scale" }, step = 0.05 },
+      ui.vector { "Scale", bind = { pw.selection, "scale" }, step = 0.05 },
     },
     ui.section {
       "Look",
@@ -90,7 +90,7 @@ function panels.properties()
   ui.panel { "Properties", side = "right", function() return pw.selection:list()[1] and fields or nothing end }
 end
 
-function panels.status()
+function workspace.status()
   ui.status {
     "Right-click to add something there, or drop a model. Shift+drag selects. F1 lists the keys.",
     ui.spacer {},
@@ -98,4 +98,4 @@ function panels.status()
   }
 end
 
-return panels
+return workspace

@@ -2,7 +2,7 @@
 -- Notes on it are saved by face number, so its grid must never change.
 local pw = require "pickwire"
 
-local sample = { COLOR = "#a39a8c" }
+local fossil = { COLOR = "#a39a8c" }
 
 local COLUMNS, ROWS, STEP = 300, 250, 0.4
 local GROWTH, RADIUS = 2, 52 -- The shell widens this many times in a turn, up to this radius.
@@ -32,7 +32,7 @@ end
 local function place(column, row) return (column - COLUMNS / 2) * STEP, (row - ROWS / 2) * STEP end
 
 ---@return pw.Mesh
-function sample.mesh()
+function fossil.mesh()
   local vertices, faces = {}, {}
   for row = 0, ROWS do
     for column = 0, COLUMNS do
@@ -59,7 +59,7 @@ local function landmark(name, column, row)
 end
 
 ---@return table notes Some work already begun.
-function sample.notes()
+function fossil.notes()
   local chamber, inner = {}, {}
   for cell = 0, ROWS * COLUMNS - 1 do
     local _, turns = relief(place(cell % COLUMNS + 0.5, cell // COLUMNS + 0.5))
@@ -80,4 +80,4 @@ function sample.notes()
   }
 end
 
-return sample
+return fossil
