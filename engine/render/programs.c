@@ -14,6 +14,14 @@ static const char *const pass_names[PW_PASSES] = {"COLOR", "IDS", "MASK"};
 static const char *const effect_names[PW_EFFECTS] = {"COPY",      "OUTLINE",  "GLOW_ACROSS",
                                                      "GLOW_DOWN", "SHOW_IDS", "SHOW_DEPTH"};
 
+// The files of each stage of a scene program, in the order they are joined.
+static const char *const vertex_files[] = {
+    "shaders/layout.glsl",        "shaders/color.glsl",        "shaders/scene.glsl",
+    "shaders/vertex/fetch.glsl",  "shaders/vertex/faces.glsl", "shaders/vertex/strokes.glsl",
+    "shaders/vertex/glyphs.glsl", "shaders/scene.vert",        NULL};
+static const char *const fragment_files[] = {"shaders/layout.glsl", "shaders/color.glsl", "shaders/scene.glsl",
+                                             "shaders/user.glsl",   "shaders/scene.frag", NULL};
+
 static const char *source(const char *name) { return pw_embedded_find(name)->begin; }
 
 static void free_variants(PwVariants *variants) {
@@ -26,6 +34,13 @@ void pw_programs_free(PwPrograms *programs) {
     for (int i = 0; i < PW_EFFECTS; i++) pw_program_free(programs->effects[i]);
 }
 
+static PwShaderSource scene_stage(bool fragment, const char *defines) {
+    PwShaderSource stage = {fragment, {defines, fragment ? "#define VARYING in\n" : "#define VARYING out\n"}};
+    const char **text = &stage.texts[2];
+    for (const char *const *file = fragment ? fragment_files : vertex_files; *file; file++) *text++ = source(*file);
+    return stage;
+}
+
 // A script's shader is an object of its own in each stage, so its names and macros cannot disturb the engine's.
 static unsigned link_variant(PwPass pass, unsigned features, const PwShader *shader, PwError *err) {
     char defines[512];
@@ -33,19 +48,15 @@ static unsigned link_variant(PwPass pass, unsigned features, const PwShader *sha
     for (size_t i = 0; i < PW_COUNT(feature_names); i++)
         if (features >> i & 1)
             length += snprintf(defines + length, sizeof defines - length, "#define %s\n", feature_names[i]);
-    const char *layout = source("shaders/layout.glsl"), *common = source("shaders/scene.glsl"),
-               *user = source("shaders/user.glsl");
-    const char *color = source("shaders/color.glsl");
+    const char *user = source("shaders/user.glsl");
     PwUserText text = shader ? pw_user_text(shader) : (PwUserText){0};
     PwShaderSource sources[4];
     size_t count = 0;
     if (features & PW_FEATURE_DISPLACE)
         sources[count++] = (PwShaderSource){false, {VERSION "#define USER_VERTEX_STAGE\n", user, text.line, text.body}};
     if (features & PW_FEATURE_SURFACE) sources[count++] = (PwShaderSource){true, {VERSION, user, text.line, text.body}};
-    sources[count++] = (PwShaderSource){
-        false, {defines, "#define VARYING out\n", layout, color, common, source("shaders/scene.vert")}};
-    sources[count++] = (PwShaderSource){
-        true, {defines, "#define VARYING in\n", layout, color, common, user, source("shaders/scene.frag")}};
+    sources[count++] = scene_stage(false, defines);
+    sources[count++] = scene_stage(true, defines);
     unsigned program = pw_program_link(sources, count, err);
     if (!program && shader) pw_user_explain(shader, err);
     return program;

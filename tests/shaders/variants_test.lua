@@ -9,7 +9,7 @@ local NEEDS = { TEXTURE = { "PAINT" }, SURFACE = { "PAINT", "WIRES" }, ENCODED =
 
 local function names_in(array)
   local names = {}
-  for name in t.read(ROOT .. "/engine/render/programs.c"):match(array .. "%b[] = (%b{})"):gmatch '"([%u_]+)"' do
+  for name in t.read(ROOT .. "/engine/render/programs.c"):match(array .. "%b[] = (%b{})"):gmatch '"([^"]+)"' do
     names[#names + 1] = name
   end
   return names
@@ -18,7 +18,7 @@ end
 local function read(...)
   local texts = {}
   for i, name in ipairs { ... } do
-    texts[i] = t.read(ROOT .. "/shaders/" .. name)
+    texts[i] = t.read(ROOT .. "/shaders/" .. name:gsub("^shaders/", ""))
   end
   return table.concat(texts)
 end
@@ -56,9 +56,8 @@ end
 for _, pass in ipairs(names_in "pass_names") do
   t.case("the " .. pass .. " pass", function()
     local folder, features, files = t.folder(), names_in "feature_names", {}
-    local common = read("layout.glsl", "color.glsl", "scene.glsl")
-    local vertex = "#define VARYING out\n" .. common .. read "scene.vert"
-    local fragment = "#define VARYING in\n" .. common .. read("user.glsl", "scene.frag")
+    local vertex = "#define VARYING out\n" .. read(table.unpack(names_in "vertex_files"))
+    local fragment = "#define VARYING in\n" .. read(table.unpack(names_in "fragment_files"))
     for bits = 1, (1 << #features) - 1 do
       local names = variant(pass, features, bits)
       if names and is_chosen(names, features) then

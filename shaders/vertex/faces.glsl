@@ -1,0 +1,87 @@
+// Triangles, with the distances to their edges that wires are drawn from.
+
+#define FAR_AWAY 1e6 // Pixels to an edge that is not drawn.
+#define MIN_WIRE 0.12 // What is left of a wire on the smallest faces.
+
+#if defined(NORMALS) || defined(ENCODED)
+vec3 normal_in_view(Item item, uvec4 vertex) {
+    vec3 n = unpack_normal(vertex.w);
+#ifdef DISPLACE
+    n = displaced_normal(item, uintBitsToFloat(vertex.xyz), n);
+#endif
+    // The cofactor matrix, scaled first so that very large and very small objects stay in range.
+    vec3 largest = max(abs(item.rows[0].xyz), max(abs(item.rows[1].xyz), abs(item.rows[2].xyz)));
+    float scale = 1.0 / max(largest.x, max(largest.y, largest.z));
+    vec3 a = item.rows[0].xyz * scale, b = item.rows[1].xyz * scale, c = item.rows[2].xyz * scale;
+    n = normalize(vec3(dot(cross(b, c), n), dot(cross(c, a), n), dot(cross(a, b), n)));
+    return has(item.flags, LOOK_SWAPPED) ? -n : n;
+}
+#endif
+
+#ifdef ENCODED
+// On a face that is flat or a few pixels wide, lighting the corners gives the same picture for less work.
+void finish_color(Item item, vec3 position, vec3 normal) {
+    vec3 sight = pw_lens[1].z != 0.0 ? position : vec3(0, 0, -1);
+    if (has(item.flags, LOOK_TWO_SIDED) && dot(normal, sight) > 0.0) normal = -normal;
+    if (has(pw_flags, LOOK_LIT)) pw_color.rgb = shade(pw_color.rgb, normal);
+    pw_color.rgb = to_srgb(pw_color.rgb);
+    pw_flags = pw_flags & ~LOOK_LIT | LOOK_FINISHED;
+}
+#endif
+
+#ifdef WIRES
+// A distance from a line, times w, is linear over the triangle, so interpolation gives each fragment all three.
+void measure_edges(Item item, uint word, uint corner, vec4 clip) {
+    uint next = next_corner(corner);
+    vec3 a = to_pixels(clip), b = to_pixels(to_clip(corner_in_view(item, word, next)));
+    vec3 c = to_pixels(to_clip(corner_in_view(item, word, next_corner(next))));
+    vec3 ab = b - a, ac = c - a, w = vec3(c.z, a.z, b.z);
+    float area = dot(a, cross(ab, ac));
+    // From here on, x is for the edge from this corner to the next, y for the one across, and z for the last.
+    mat3x2 normals = mat3x2(cross(a, ab).xy, cross(b, ac - ab).xy, cross(ac, a).xy);
+    vec3 lengths = vec3(length(normals[0]), length(normals[1]), length(normals[2])) + 1e-30;
+    vec3 edges = (vec3(0.0, abs(area), 0.0) - sign(area) * a.z * (NUDGE * normals)) / lengths;
+
+    // A wire fades as its face gets narrow across it. A large polygon's slivers are no sign of that.
+    bool diagonals = has(item.flags, LOOK_DIAGONALS);
+    vec3 room = has(word, ELEMENT_NGON) && !diagonals ? vec3(FAR_AWAY) : abs(area) / (lengths * abs(w) + 1e-30);
+    float width = 2.0 * pw_radius, ample = min(3.0 * width + pw_lens[2].z, width + 5.0 * pw_lens[2].z);
+    room = min(room, 2.0 * max(lengths.x, max(lengths.y, lengths.z)) / (a.z * a.z + 1e-30));
+    vec3 strengths = mix(vec3(MIN_WIRE), vec3(1.0), clamp((room - width) / (ample - width), 0.0, 1.0));
+    if (min(w.x, min(w.y, w.z)) <= 0.0) strengths = vec3(1.0);
+
+    pw_edges = corner == 0U ? edges : corner == 1U ? edges.zxy : edges.yzx;
+    pw_strengths = pw_wire.a * (corner == 0U ? strengths : corner == 1U ? strengths.zxy : strengths.yzx);
+    uvec3 real = uvec3(word >> ELEMENT_EDGES_SHIFT) & uvec3(1U, 2U, 4U);
+    if (!diagonals) pw_edges = mix(pw_edges, vec3(FAR_AWAY * clip.w), equal(real, uvec3(0U)));
+}
+#endif
+
+#ifdef FACES
+vec4 face_vertex(Item item) {
+    uint word = element_word(item, item.triangle);
+    uint corner = has(item.flags, LOOK_SWAPPED) && item.corner != 0U ? 3U - item.corner : item.corner;
+    int address = vertex_address(item, word, corner);
+    uvec4 vertex = texelFetch(pw_pool, address);
+    vec3 position = to_view(item, vertex);
+    vec4 clip = to_clip(position);
+    identify(item, item.triangle);
+    paint(item, word, address);
+#ifdef NORMALS
+    pw_normal = normal_in_view(item, vertex);
+#endif
+#ifdef ENCODED
+    if (pw_run.x >> RUN_ADDRESS_BITS != 0U) finish_color(item, position, normal_in_view(item, vertex));
+#endif
+#ifdef POSITIONS
+    pw_position = position;
+#endif
+#ifdef SURFACE
+    pw_barycentric = vec3(equal(uvec3(corner), uvec3(0U, 1U, 2U)));
+#endif
+#ifdef WIRES
+    measure_edges(item, word, corner, clip);
+#endif
+    return clip;
+}
+#endif

@@ -1,0 +1,90 @@
+// Lines, points and rims, each a quad of a fixed width in pixels.
+
+#define MAX_SLOPE 12.0 // How steeply, in depth for each pixel across, a rim follows its face: 85 degrees.
+
+#ifdef STROKES
+// The part of a segment, from 0 to 1, that is past the near plane and near enough to the target for floats to place.
+vec2 visible_span(vec4 a, vec4 b, float radius) {
+    vec2 guard = 1.0 + (2.0 * radius + 4.0) / pw_lens[2].xy, span = vec2(0.0, 1.0);
+    vec4 planes[5] = vec4[5](vec4(0, 0, 1, 1), vec4(1, 0, 0, guard.x), vec4(-1, 0, 0, guard.x), vec4(0, 1, 0, guard.y),
+                             vec4(0, -1, 0, guard.y));
+    for (int i = 0; i < 5; i++) {
+        float from = dot(planes[i], a), to = dot(planes[i], b);
+        if (from < 0.0) span.x = max(span.x, to < 0.0 ? 2.0 : from / (from - to));
+        else if (to < 0.0) span.y = min(span.y, from / (from - to));
+    }
+    return span;
+}
+
+// How much normalised depth changes over as much distance as one pixel spans at that w.
+float depth_per_pixel(float w) {
+    float rate = abs(pw_lens[1].x * pw_lens[1].w - pw_lens[1].y * pw_lens[1].z) / w;
+    return rate / (pw_lens[0].y * pw_lens[2].y);
+}
+
+// A rim lies in its face's plane, so it neither sinks into that face nor rises through one just in front of it.
+float rim_slope(vec3 a, vec3 b, vec4 apex, vec3 line, float limit) {
+    vec3 c = to_pixels(apex);
+    vec2 along = b.xy - a.xy;
+    float t = dot(c.xy - a.xy * c.z, along) / max(dot(along, along), 1e-12), height = dot(line, c);
+    float rise = apex.z - a.z * c.z - t * (b.z - a.z);
+    return abs(rise) < limit * abs(height) ? rise / height : limit * sign(rise * height);
+}
+
+vec4 stroke_vertex(Item item, bool is_rim) {
+    uint element = item.triangle >> 1, word = element_word(item, element), form = pw_run.y >> RUN_FORM_SHIFT;
+    uint first = pw_run.y >> RUN_EDGE_SHIFT & 3U, second = form == FORM_DOT ? first : next_corner(first);
+    uint third = next_corner(next_corner(first));
+    bool is_dot = form == FORM_DOT || (!is_rim && (word & 0xffffffU) == (word & 255U) * 0x010101U);
+    is_rim = is_rim && !is_dot;
+    vec4 stroke = record_numbers(item, RECORD_STROKE);
+    float strength = float(pw_run.x >> RUN_ADDRESS_BITS) / float(RUN_FULL_STRENGTH);
+    pw_radius = is_dot ? stroke.w : is_rim ? stroke.z * strength : stroke.z;
+
+    vec3 from = corner_in_view(item, word, first), to = corner_in_view(item, word, second);
+    vec4 apex = to_clip(corner_in_view(item, word, third)), clip_from = to_clip(from), clip_to = to_clip(to);
+    vec2 span = visible_span(clip_from, clip_to, pw_radius), corner = quad_corner(item);
+    if (span.x > span.y) return vec4(0, 0, 2, 1);
+    vec4 a = mix(clip_from, clip_to, span.x), b = mix(clip_from, clip_to, span.y), end = corner.x > 0.5 ? b : a;
+    vec3 pa = vec3(to_pixels(a).xy, a.z) / a.w, pb = vec3(to_pixels(b).xy, b.z) / b.w;
+    float size = distance(pa.xy, pb.xy), reach = pw_radius + 0.05, t = corner.x > 0.5 ? span.y : span.x;
+    vec2 along = size > 1e-3 ? (pb.xy - pa.xy) / size : vec2(1, 0), across = vec2(-along.y, along.x);
+    vec3 line = vec3(across, -dot(across, pa.xy));
+
+    bool outside_only = is_rim && has(item.flags, LOOK_WIRED), inner = is_rim && form == FORM_INNER;
+    float inward = dot(line, to_pixels(apex)) < 0.0 ? -1.0 : 1.0;
+    vec2 offset = (2.0 * corner - 1.0) * reach;
+    if (inner && offset.y * inward < 0.0) offset.y = -0.05 * inward;
+    if (inner && outside_only) offset.x = 0.0;
+    vec2 aside = form == FORM_OUTSIDE ? -inward * (pw_radius - 0.1) * across : vec2(0.0);
+    vec3 p = (corner.x > 0.5 ? pb : pa) + vec3(offset.x * along + offset.y * across + aside, 0.0);
+
+    float pixel_depth = depth_per_pixel(end.w), limit = MAX_SLOPE * pixel_depth;
+    if (is_rim) {
+        p.z += (form == FORM_OUTSIDE ? 0.0 : offset.y * rim_slope(pa, pb, apex, line, limit)) - 0.05 * pixel_depth;
+        p.z += offset.x * clamp((pb.z - pa.z) / max(size, 1e-3), -limit, limit) * size / (size + 1e-3);
+    } else {
+        p.z -= (pw_radius + 0.5) * pixel_depth; // As if it were round, so that it shows on a surface it lies on.
+    }
+    if (end.z <= end.w) p.z = clamp(p.z, -1.0, 1.0);
+
+    pw_ends = vec4(pa.xy, pb.xy) + aside.xyxy + pw_lens[2].xyxy;
+    if (outside_only) {
+        vec3 here = vec3(p.xy, 1.0), c = to_pixels(apex);
+        pw_edges = inward * end.w * vec3(dot(line, here), dot(line_through(to_pixels(clip_to), c), here),
+                                         dot(line_through(c, to_pixels(clip_from)), here));
+    }
+    identify(item, element);
+    paint(item, word, vertex_address(item, word, corner.x > 0.5 ? second : first));
+    if (is_rim) {
+        pw_color = unpack_color(texelFetch(pw_records, item.record + RECORD_STROKE).xy);
+    } else if (!is_dot && apex != clip_from && apex.z > -apex.w && span.x == 0.0) {
+        pw_joint = vec3(to_pixels(apex).xy / apex.w + pw_lens[2].xy, 1.0);
+    }
+    pw_flags &= ~(LOOK_LIT | LOOK_WIRED | LOOK_TEXTURED);
+#ifdef POSITIONS
+    pw_position = mix(from, to, t);
+#endif
+    return vec4(p.xy / pw_lens[2].xy, p.z, 1.0) * end.w;
+}
+#endif
