@@ -118,7 +118,7 @@ void main() {
 
 #ifdef FLAT_DEPTH
     // Coplanar objects have the very same plane, so their depths tie exactly and the order of drawing decides.
-    gl_FragDepth = clamp(dot(pw_depth.xyz, vec3(gl_FragCoord.xy - pw_lens[2].xy, 1.0)), 0.0, 1.0);
+    gl_FragDepth = clamp(dot(pw_depth.xyz, vec3(gl_FragCoord.xy - pw_lens[3].zw, 1.0)), 0.0, 1.0);
 #endif
 #ifdef INTEGER_PASS
     pw_result = pw_id;

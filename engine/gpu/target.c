@@ -2,6 +2,8 @@
 
 #include <glad/gl.h>
 
+enum { VIEWPORT_MARGIN = 768 };
+
 static bool attach(unsigned *framebuffer, unsigned color, unsigned depth) {
     glGenFramebuffers(1, framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, *framebuffer);
@@ -31,9 +33,16 @@ void pw_target_free(PwTarget *target) {
     *target = (PwTarget){0};
 }
 
+int pw_viewport_margin(int width, int height) {
+    static GLint most[2];
+    if (!most[0]) glGetIntegerv(GL_MAX_VIEWPORT_DIMS, most);
+    return PW_MIN(VIEWPORT_MARGIN, PW_MIN(most[0] - width, most[1] - height) / 2);
+}
+
 static void begin(const PwTarget *target, unsigned framebuffer, PwRect region) {
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    glViewport(0, 0, target->color.width, target->color.height);
+    int margin = pw_viewport_margin(target->color.width, target->color.height);
+    glViewport(-margin, -margin, target->color.width + 2 * margin, target->color.height + 2 * margin);
     glEnable(GL_SCISSOR_TEST);
     glScissor(region.x0, region.y0, pw_rect_width(region), pw_rect_height(region));
 }

@@ -22,7 +22,11 @@ typedef struct PwTargetDesc {
 bool pw_target_ensure(PwTarget *target, const PwTargetDesc *desc, PwError *err);
 void pw_target_free(PwTarget *target);
 
-// Directs drawing to `region` of the target. The viewport is always the whole target, so that a pixel comes out the
+// The viewport reaches this many pixels past each side of a target of that size. Triangles that cross the target's
+// edge then need no clipping, which in Mesa's software drivers slows down all the triangles around them too.
+int pw_viewport_margin(int width, int height);
+
+// Directs drawing to `region` of the target. The viewport is always the same, so that a pixel comes out the
 // same whatever region it is drawn in.
 void pw_target_begin(const PwTarget *target, PwRect region);
 // The same for colour alone. Shaders may then read the target's depth, which is undefined while it is attached.

@@ -1,6 +1,7 @@
 #include "render/bind.h"
 
 #include "gpu/program.h"
+#include "gpu/target.h"
 #include "render/images.h"
 #include "scene/clip.h"
 
@@ -8,22 +9,17 @@
 
 static void set_lens(const PwDevice *device, const PwView *view, const PwMaterial *material, unsigned program) {
     const PwLens *lens = pw_view_lens(view, material->screen);
-    double x = view->width / 2.0, y = view->height / 2.0, lift = 2 * PW_LIFT_DEPTH * material->raster.lift;
-    const double values[16] = {lens->zoom / x,
-                               lens->zoom / y,
-                               lens->centre[0] / x - 1,
-                               lens->centre[1] / y - 1,
-                               lens->depth[0] - lift * lens->w[0],
-                               lens->depth[1] - lift * lens->w[1],
-                               lens->w[0],
-                               lens->w[1],
-                               x,
-                               y,
-                               view->scale,
-                               !device->software,
-                               view->shifted};
+    int margin = pw_viewport_margin(view->width, view->height);
+    double middle[2] = {view->width / 2.0, view->height / 2.0}, x = middle[0] + margin, y = middle[1] + margin;
+    double lift = 2 * PW_LIFT_DEPTH * material->raster.lift;
+    const double rows[4][4] = {
+        {lens->zoom / x, lens->zoom / y, (lens->centre[0] - middle[0]) / x, (lens->centre[1] - middle[1]) / y},
+        {lens->depth[0] - lift * lens->w[0], lens->depth[1] - lift * lens->w[1], lens->w[0], lens->w[1]},
+        {x, y, view->scale, !device->software},
+        {(double)view->shifted, 0, middle[0], middle[1]},
+    };
     float floats[16];
-    for (int i = 0; i < 16; i++) floats[i] = (float)values[i];
+    for (int i = 0; i < 16; i++) floats[i] = (float)rows[i / 4][i % 4];
     pw_uniform_vec4(program, "pw_lens", floats, 4);
 }
 

@@ -5,7 +5,7 @@
 #ifdef STROKES
 // The part of a segment, from 0 to 1, that is past the near plane and near enough to the target for floats to place.
 vec2 visible_span(vec4 a, vec4 b, float radius) {
-    vec2 guard = 1.0 + (2.0 * radius + 4.0) / pw_lens[2].xy, span = vec2(0.0, 1.0);
+    vec2 guard = (pw_lens[3].zw + 2.0 * radius + 4.0) / pw_lens[2].xy, span = vec2(0.0, 1.0);
     vec4 planes[5] = vec4[5](vec4(0, 0, 1, 1), vec4(1, 0, 0, guard.x), vec4(-1, 0, 0, guard.x), vec4(0, 1, 0, guard.y),
                              vec4(0, -1, 0, guard.y));
     for (int i = 0; i < 5; i++) {
@@ -68,7 +68,7 @@ vec4 stroke_vertex(Item item, bool is_rim) {
     }
     if (end.z <= end.w) p.z = clamp(p.z, -1.0, 1.0);
 
-    pw_ends = vec4(pa.xy, pb.xy) + aside.xyxy + pw_lens[2].xyxy;
+    pw_ends = vec4(pa.xy, pb.xy) + aside.xyxy + pw_lens[3].zwzw;
     if (outside_only) {
         vec3 here = vec3(p.xy, 1.0), c = to_pixels(apex);
         pw_edges = inward * end.w * vec3(dot(line, here), dot(line_through(to_pixels(clip_to), c), here),
@@ -79,7 +79,7 @@ vec4 stroke_vertex(Item item, bool is_rim) {
     if (is_rim) {
         pw_color = unpack_color(texelFetch(pw_records, item.record + RECORD_STROKE).xy);
     } else if (!is_dot && apex != clip_from && apex.z > -apex.w && span.x == 0.0) {
-        pw_joint = vec3(to_pixels(apex).xy / apex.w + pw_lens[2].xy, 1.0);
+        pw_joint = vec3(to_pixels(apex).xy / apex.w + pw_lens[3].zw, 1.0);
     }
     pw_flags &= ~(LOOK_LIT | LOOK_WIRED | LOOK_TEXTURED);
 #ifdef POSITIONS
