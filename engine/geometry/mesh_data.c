@@ -98,9 +98,9 @@ bool pw_mesh_data_check(const PwMeshData *data, PwError *err) {
     if (data->vertex_count > PW_MAX_ELEMENTS)
         return pw_fail(err, "too many vertices: a mesh holds at most %u", PW_MAX_ELEMENTS);
     for (uint32_t i = 0; i < data->vertex_count; i++) {
-        const float *p = data->positions[i];
-        if (!isfinite(p[0]) || !isfinite(p[1]) || !isfinite(p[2]))
-            return pw_fail(err, "vertex %u is not a finite number", i + 1);
+        PwVec3 p = pw_abs(pw_add(data->origin, pw_vec3_of(data->positions[i])));
+        if (!(p.x + p.y + p.z <= PW_MAX_COORDINATE))
+            return pw_fail(err, "vertex %u is not a finite number, or is beyond %g", i + 1, PW_MAX_COORDINATE);
     }
     return check_lists(&data->faces, "face", 3, data->vertex_count, err) &&
            check_lists(&data->lines, "line", 2, data->vertex_count, err);

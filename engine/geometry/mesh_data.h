@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #define PW_MAX_ELEMENTS (1U << 28) // Vertices, triangles or line segments in one mesh.
+#define PW_MAX_COORDINATE 1e18 // So that areas and squared distances still fit a float.
 #define PW_NONE UINT32_MAX
 
 // Lists of vertex indices: polygons or polylines. An entry of `indices` is a corner.
@@ -61,7 +62,7 @@ PwMeshData pw_mesh_data_copy(const PwMeshData *data);
 // Sets vertex_count, origin, positions and exact. Takes `vertices` over, whatever happens.
 bool pw_mesh_data_take_vertices(PwMeshData *data, PwVec3 *vertices, uint32_t count, PwError *err);
 
-// Checks what the engine relies on: limits, list sizes, index ranges and finite positions.
+// Checks what the engine relies on: limits, list sizes, index ranges and the size of positions.
 bool pw_mesh_data_check(const PwMeshData *data, PwError *err);
 
 static inline PwVec3 pw_mesh_data_vertex(const PwMeshData *data, uint32_t i) {
