@@ -146,7 +146,7 @@ local function offer(slots, home)
     title = "Recover unsaved work?",
     ("%s ended before the changes to %s were saved. A copy from %s has been kept."):format(
       work.app.name,
-      (note.path or "a new file"):match "[^/]*$",
+      (note.path or note.origin or "a new file"):match "[^/]*$",
       os.date("%Y-%m-%d %H:%M", note.time)
     ),
     undo = false,
@@ -225,7 +225,7 @@ local function start()
     end
     local title = ("%s%s - %s"):format(work:name(), pw.history.dirty and "*" or "", work.app.name)
     if pw.window.title ~= title then pw.window.title = title end
-  end)
+  end, { phase = "first" }) -- So that tools draw the work in the frame that opens it.
   own.home = home
   return own
 end

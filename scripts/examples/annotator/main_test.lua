@@ -147,6 +147,7 @@ t.case("unsaved work outlasts a reload, a request to quit and a crash", function
   u.click "Cancel"
   t.wait(5)
   start()
+  t.ok(u.shows "the changes to ramp.obj")
   u.click "Recover"
   check(saved_notes(folder))
 end)

@@ -17,7 +17,7 @@ local LASSO_STEP = 3 -- Points.
 ---@field crease number The fill's limits, in degrees.
 ---@field spread number
 
-pw.state.settings = pw.state.settings or { tool = "brush", radius = 18, through = false, crease = 15, spread = 180 }
+pw.state.settings = pw.state.settings or { tool = "brush", radius = 18, through = false, crease = 40, spread = 45 }
 local settings = pw.state.settings ---@type annotator.Settings
 toolbox.settings = settings
 

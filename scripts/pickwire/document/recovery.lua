@@ -7,6 +7,7 @@ local recovery = {}
 ---@class pw.RecoveryNote
 ---@field file string The name of the copy, in the note's folder.
 ---@field path? string The document's own file.
+---@field origin? string The file that it was imported from.
 ---@field stamp? string How that file was.
 ---@field time integer
 
@@ -25,6 +26,7 @@ local function read_note(folder)
   local ok, note = pcall(function() return pw.json.decode(pw.read(folder .. "/" .. NOTE)) end)
   if not (ok and type(note) == "table" and type(note.file) == "string") then return nil end
   note.path, note.time = type(note.path) == "string" and note.path or nil, math.tointeger(note.time) or 0
+  note.origin = type(note.origin) == "string" and note.origin or nil
   return pw.files.stat(folder .. "/" .. note.file) and note
 end
 
@@ -70,11 +72,11 @@ end
 ---Writes beside the last copy and only then points the note at it, so a crash halfway leaves the last one whole.
 ---@param save fun(path: string)
 ---@param extension string
----@param about {path: string?, stamp: string?}
+---@param about {path: string?, origin: string?, stamp: string?}
 function Slot:keep(save, extension, about)
   local old = self.note and self.note.file
   local file = (old and old:find "^a" and "b." or "a.") .. extension
-  local note = { file = file, path = about.path, stamp = about.stamp, time = os.time() }
+  local note = { file = file, path = about.path, origin = about.origin, stamp = about.stamp, time = os.time() }
   save(self.folder .. "/" .. note.file)
   pw.write(self.folder .. "/" .. NOTE, pw.json.encode(note))
   self.note = note

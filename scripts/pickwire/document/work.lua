@@ -86,7 +86,7 @@ function Work:recover(slot)
   self:replace(slot.folder .. "/" .. note.file)
   self:drop_copy()
   if self.slot then self.slot.release() end
-  self.slot, self.path, self.origin, self.stamp = slot, note.path, nil, note.stamp
+  self.slot, self.path, self.origin, self.stamp = slot, note.path, note.origin, note.stamp
 end
 
 function Work:drop_copy()
@@ -98,7 +98,7 @@ function Work:autosave()
   if not pw.history.dirty then return self:drop_copy() end
   local began = pw.clock()
   self.slot = self.slot or recovery.vacant(self.app.name)
-  self.slot:keep(self.app.save, self.app.extensions[1], { path = self.path, stamp = self.stamp })
+  self.slot:keep(self.app.save, self.app.extensions[1], { path = self.path, origin = self.origin, stamp = self.stamp })
   self.autosave_seconds = pw.clock() - began
 end
 
