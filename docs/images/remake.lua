@@ -33,3 +33,17 @@ t.case("cad.png", function()
   t.settle()
   pw.screenshot(FOLDER .. "/cad.png")
 end)
+
+t.case("crates.png", function()
+  t.resize(WIDTH, 300)
+  t.open(pw.resources .. "/examples/crates/main.lua")
+  pw.window.antialias = true
+  pw.camera:set { fov = 24, position = { 5.2, 3.6, 8.4 }, target = { 1.7, -0.15, 0.8 } }
+  local crates = pw.all "crate"
+  for _, i in ipairs { 1, 6 } do
+    t.click(t.at(crates[i]:to_world { 0, 0.5, 0 }))
+  end
+  t.move(t.at(crates[5]))
+  t.settle()
+  pw.screenshot(FOLDER .. "/crates.png")
+end)

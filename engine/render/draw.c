@@ -243,8 +243,9 @@ bool pw_draw(PwDrawer *drawer, const PwTarget *target, const PwDrawDesc *desc, P
         covered = pw_rect_union(covered, piece->pixels);
         if (piece->haloed) drawn->haloed = pw_rect_union(drawn->haloed, piece->pixels);
     }
-    if (desc->pass == PW_PASS_COLOR && left > WORTH_SIMPLIFYING && drawer->scene->canvas.simplify)
-        start_simplifying(drawer);
+    bool whole_frame =
+        desc->pass == PW_PASS_COLOR && pw_rect_area(desc->region) == pw_rect_area(pw_view_rect(desc->view));
+    if (whole_frame && left > WORTH_SIMPLIFYING && drawer->scene->canvas.simplify) start_simplifying(drawer);
     bool software = drawer->device.software,
          occluding = !drawer->plain && desc->first == PW_PHASE_SOLID && desc->pass != PW_PASS_MASK;
     Pace pace = pace_of(drawer, desc->region);

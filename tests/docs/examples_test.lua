@@ -95,7 +95,7 @@ local function run_as_test(file)
   t.equal(result.code, 0, result.output)
 end
 
-local pages = { pw.files.stat(ROOT .. "/README.md") and ROOT .. "/README.md" }
+local pages = { ROOT .. "/README.md" }
 local function add_pages(folder)
   for _, entry in ipairs(pw.files.list(folder)) do
     if entry.type == "folder" then add_pages(entry.path) end
