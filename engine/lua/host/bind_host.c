@@ -1,4 +1,5 @@
 // Time, sleep and signals, and the rest of what the program asks of its surroundings.
+#include "base/spelling.h"
 #include "lua/core.h"
 #include "lua/fields.h"
 #include "lua/host/host.h"
@@ -58,6 +59,21 @@ static int l_prepare_graphics(lua_State *L) {
     return 0;
 }
 
+// core.nearest_name(name, list of strings) -> the one that was most likely meant, or nil if there are none
+static int l_nearest_name(lua_State *L) {
+    const char *name = luaL_checkstring(L, 1);
+    luaL_checktype(L, 2, LUA_TTABLE);
+    size_t count = lua_rawlen(L, 2);
+    const char **names = (const char **)lua_newuserdatauv(L, (count + 1) * sizeof *names, 0);
+    for (size_t i = 0; i < count; i++, lua_pop(L, 1)) {
+        luaL_argcheck(L, lua_rawgeti(L, 2, (lua_Integer)i + 1) == LUA_TSTRING, 2, "expected strings");
+        names[i] = lua_tostring(L, -1); // The list keeps it alive.
+    }
+    names[count] = NULL;
+    lua_pushstring(L, pw_nearest_name(name, names));
+    return 1;
+}
+
 static void set_path(lua_State *L, const char *field, int (*get)(char *path, size_t *size), const char *otherwise) {
     char path[PATH_MAX];
     size_t size = sizeof path;
@@ -72,6 +88,7 @@ void pw_open_host(lua_State *L) {
                                          {"signalled", l_signalled},
                                          {"start_graphics", l_start_graphics},
                                          {"prepare_graphics", l_prepare_graphics},
+                                         {"nearest_name", l_nearest_name},
                                          {0}};
     luaL_setfuncs(L, functions, 0);
     lua_pushliteral(L, PW_VERSION);

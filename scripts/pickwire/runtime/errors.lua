@@ -198,47 +198,18 @@ function errors.raise(format, ...)
   error(place and ("%s: %s"):format(place, message) or message, 0)
 end
 
----The number of characters to add, drop, change or swap to make one name of the other.
----@param a string
----@param b string
----@return integer
-local function distance(a, b)
-  local rows = {}
-  for i = 0, #a do
-    local row, above = { [0] = i }, rows[i - 1]
-    rows[i] = row
-    for j = 1, #b do
-      row[j] = i == 0 and j
-        or math.min(above[j] + 1, row[j - 1] + 1, above[j - 1] + (a:byte(i) == b:byte(j) and 0 or 1))
-      local swapped = i > 1 and j > 1 and a:byte(i) == b:byte(j - 1) and a:byte(i - 1) == b:byte(j)
-      if swapped then row[j] = math.min(row[j], rows[i - 2][j - 2] + 1) end
-    end
-  end
-  return rows[#a][#b]
-end
-
----The valid name that is nearest to `name`, or nil if there are none.
----@param name any
----@param valid table A list of names, or a table whose keys are the names.
----@return string?
-function errors.nearest(name, valid)
-  local wanted, best, least = tostring(name):sub(1, 64):lower(), nil, math.huge
-  for key, value in pairs(valid) do
-    local candidate = math.type(key) and value or key
-    local cost = type(candidate) == "string" and distance(wanted, candidate:lower())
-    if cost and (cost < least or cost == least and candidate < best) then
-      best, least = candidate, cost
-    end
-  end
-  return best
-end
-
 ---An ending for a message: "; did you mean 'x'?", or nothing if there are no valid names.
 ---@param name any
----@param valid table As for `errors.nearest`.
+---@param valid table A list of names, or a table whose keys are the names.
 ---@return string
 function errors.suggest(name, valid)
-  local best = errors.nearest(name, valid)
+  local names = {}
+  for key, value in pairs(valid) do
+    local candidate = math.type(key) and value or key
+    if type(candidate) == "string" then names[#names + 1] = candidate end
+  end
+  table.sort(names)
+  local best = core.nearest_name(tostring(name), names)
   return best and ("; did you mean '%s'?"):format(best) or ""
 end
 
