@@ -1,6 +1,8 @@
 -- Three labelled arms that show which way X, Y and Z point: in a corner of the window, or at the world's origin.
+local layers = require "pickwire.tool.layers"
 local pw = require "pickwire"
 local tool = require "pickwire.tool"
+local view = require "pickwire.tool.view"
 
 local AXES = {
   { name = "X", direction = pw.vec3(1, 0, 0), color = "#ef6158" },
@@ -8,7 +10,7 @@ local AXES = {
   { name = "Z", direction = pw.vec3(0, 0, 1), color = "#5b9cf5" },
 }
 local CORNERS = { bottom_left = { 0, 1 }, bottom_right = { 1, 1 }, top_left = { 0, 0 }, top_right = { 1, 0 } }
-local LAYER, BALL, MARGIN = 1e5, 17, 22
+local BALL, MARGIN = 17, 22
 
 ---@param scope pw.Scope
 ---@param root pw.Object
@@ -19,7 +21,7 @@ local function add_arm(scope, root, axis)
   local ball = scope:add { parent = root, mesh = "circle", scale = BALL, color = axis.color }
   local letter = scope:add { parent = root, text = axis.name, font_size = 11, align = "center", color = "#10131a" }
   return function(tip, size)
-    local x, y, layer = tip.x * size, tip.y * size, LAYER - 100 * math.floor(10 * tip.z)
+    local x, y, layer = tip.x * size, tip.y * size, layers.AXES - 100 * math.floor(10 * tip.z)
     local length, angle = math.sqrt(x ^ 2 + y ^ 2), math.deg(math.atan(y, x))
     stem:set { position = { x / 2, y / 2 }, scale = { math.max(length, 1), 2, 1 }, rotation = angle, layer = layer }
     local middle = { math.floor(x + 0.5), math.floor(y + 0.5) }
@@ -59,12 +61,8 @@ end
 ---@param direction pw.Vec3
 ---@return pw.Vec3
 local function seen_at(anchor, direction)
-  local camera = pw.camera
   local from = project(anchor)
-  local distance = math.max(math.abs(from.z), 1e-9)
-  local seen = camera.projection == "orthographic" and camera.height
-    or 2 * distance * math.tan(math.rad(camera.fov) / 2)
-  local nudge = seen / math.max(pw.window.height, 1)
+  local nudge = view.point_size(math.max(math.abs(from.z), 1e-9))
   local step = project(anchor + direction * nudge) - from
   return pw.vec3(step.x, step.y, step.z / nudge)
 end

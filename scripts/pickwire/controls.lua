@@ -30,7 +30,8 @@ local function turn(pivot, yaw, pitch)
   local up = camera.up / camera.up:length()
   local elevation = math.deg(math.asin(math.max(-1, math.min(1, forward:dot(up)))))
   pitch = math.max(-STEEPEST, math.min(STEEPEST, elevation + pitch)) - elevation
-  local function moved(point) return pivot + view.turned(view.turned(point - pivot, right, pitch), up, yaw) end
+  local rotation = pw.quat(up, yaw) * pw.quat(right, pitch)
+  local function moved(point) return pivot + rotation * (point - pivot) end
   camera.position, camera.target = moved(camera.position), moved(camera.target)
 end
 
@@ -49,7 +50,7 @@ end
 
 function motions.pan(e, pivot)
   local _, right, up = view.axes()
-  shift((up * e.dy - right * e.dx) * view.point_size(view.depth(pivot)))
+  shift((up * e.dy - right * e.dx) * view.point_size(camera:depth(pivot)))
 end
 
 ---@param e pw.Event
@@ -66,7 +67,7 @@ local function zoom(e)
   local forward = view.axes()
   local origin, direction = camera:ray(e.x, e.y)
   local perspective = camera.projection == "perspective"
-  local depth = view.depth(surface(e.hit) or camera.target)
+  local depth = camera:depth(surface(e.hit) or camera.target)
   local size = perspective and depth or camera.height
   local nearest = NEAREST * math.max(1, camera.position:length() * 1e-3)
   local factor = ZOOM_PER_STEP ^ math.max(-50, math.min(50, e.dy))

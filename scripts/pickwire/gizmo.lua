@@ -2,6 +2,7 @@
 local Frame = require "pickwire.gizmo.frame"
 local Handles = require "pickwire.gizmo.handles"
 local card = require "pickwire.tool.card"
+local layers = require "pickwire.tool.layers"
 local motions = require "pickwire.gizmo.motions"
 local pw = require "pickwire"
 local tool = require "pickwire.tool"
@@ -160,7 +161,7 @@ end
 ---@type fun(settings?: pw.GizmoSettings): pw.GizmoTool
 local start = tool("pickwire.gizmo", SETTINGS, function(scope, settings)
   local self = setmetatable({ scope = scope, settings = settings, grips = {} }, Gizmo)
-  self.readout, self.announce = card.note(scope, card.LAYER + 10), card.announcer(scope)
+  self.readout, self.announce = card.note(scope, layers.TOOLS + 10), card.announcer(scope)
   self:build()
   self:bind()
   self:listen()

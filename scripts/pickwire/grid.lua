@@ -1,4 +1,5 @@
 -- A ground grid with no end. Its step goes in powers of ten with the zoom, and the finest lines fade in and out.
+local point_size = require("pickwire.tool.view").point_size
 local pw = require "pickwire"
 local tool = require "pickwire.tool"
 
@@ -39,8 +40,7 @@ local function view_of(settings)
   local target = { camera.target:unpack() }
   target[axes[3]] = 0
   local centre, even = pw.vec3(target), camera.projection == "orthographic"
-  local seen = even and camera.height or 2 * camera.position:distance(centre) * math.tan(math.rad(camera.fov) / 2)
-  local point = math.max(seen, 1e-30) / math.max(window.height, 1)
+  local point = math.max(point_size(camera.position:distance(centre)), 1e-30)
   local step = settings.unit * 10 ^ math.ceil(math.log(FINEST * point / settings.unit, 10))
   local reach = point * math.sqrt(window.width ^ 2 + window.height ^ 2) * (even and 0.75 or 1.1)
   return {

@@ -1,8 +1,8 @@
 -- F1: a card that lists every binding, and how the camera moves.
 local card = require "pickwire.tool.card"
+local layers = require "pickwire.tool.layers"
 local pw = require "pickwire"
 
-local LAYER = 2e6
 local FONT = { font_size = 13 }
 local LINE, MARGIN, GAP, COLUMN_GAP = 21, 20, 18, 36 -- Points.
 
@@ -116,10 +116,10 @@ end
 ---@return number width
 local function build(scope)
   local columns, height = lay_out(all_sections()), 0
-  local panel = scope:add { space = "screen", layer = LAYER, color = pw.color(card.BACKGROUND):with_alpha(1) }
+  local panel = scope:add { space = "screen", layer = layers.HELP, color = pw.color(card.BACKGROUND):with_alpha(1) }
   local function label(text, x, y, color)
     local position = { x, MARGIN + y }
-    scope:add({ parent = panel, text = text, position = position, color = color, layer = LAYER + 1 }):set(FONT)
+    scope:add({ parent = panel, text = text, position = position, color = color, layer = layers.HELP + 1 }):set(FONT)
   end
   local x = MARGIN
   for _, column in ipairs(columns) do

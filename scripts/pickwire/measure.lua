@@ -119,7 +119,7 @@ end
 ---@param points pw.Vector[]
 function Measurer:add(object, points)
   if getmetatable(object) ~= "pw.Object" or type(points) ~= "table" or #points < 2 or #points > 3 then
-    error("measure.add takes an object and a list of two or three points", 2)
+    pw.raise "measure.add takes an object and a list of two or three points"
   end
   local anchors = {}
   for i, point in ipairs(points) do
@@ -136,7 +136,7 @@ function Measurer:remove(place)
     if is_shown then shown = shown + 1 end
     if not is_shown or shown ~= place then kept[#kept + 1] = anchors end
   end
-  if #kept == #self.done then error(("measure.remove: there is no measurement %s"):format(place), 2) end
+  if #kept == #self.done then pw.raise("measure.remove: there is no measurement %s", place) end
   self:set_done(kept)
 end
 

@@ -289,7 +289,7 @@ local start = tool("pickwire.select", SETTINGS, function(scope, settings)
   local functions = {}
   function functions.elements() return self.chosen and self.chosen:list() or {} end
   function functions.set_elements(list)
-    if not self.chosen then error("set_elements needs the mode 'face', 'edge' or 'vertex'", 2) end
+    if not self.chosen then pw.raise "set_elements needs the mode 'face', 'edge' or 'vertex'" end
     for _, item in ipairs(list) do
       item.object.mesh:extract { [MODE_NAMES[settings.mode]] = item.elements } -- Raises for one that is not there.
     end

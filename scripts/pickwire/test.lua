@@ -107,11 +107,10 @@ function t.at(where)
   if arguments.is_object(where) then
     local object = where --[[@as pw.Object]]
     local low, high = object:bounds()
-    point = low and (low + high) / 2 or object:to_world { 0, 0, 0 }
+    point = (low + high) / 2
     if route.from(object).on_screen then return point.x, point.y end
   end
-  local x, y = pw.camera:project(point)
-  return x, y
+  return pw.camera:project(point)
 end
 
 ---Makes an empty folder that is removed when the test file ends.

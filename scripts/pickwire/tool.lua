@@ -80,12 +80,12 @@ local function launch(name, settings, start, options)
   function methods.stop() tool.scope:close() end
   tool.handle = setmetatable(methods, {
     __index = function(_, key)
-      if not settings[key] then error(check(name, settings, key), 2) end
+      if not settings[key] then pw.raise("%s", check(name, settings, key)) end
       return tool.values[key]
     end,
     __newindex = function(_, key, value)
       local problem = check(name, settings, key, value)
-      if problem then error(problem, 2) end
+      if problem then pw.raise("%s", problem) end
       value = or_default(settings[key], value)
       if value == tool.values[key] then return end
       tool.values[key] = value
@@ -111,11 +111,11 @@ end
 ---@return fun(options?: table): any
 return function(name, settings, start)
   return function(options)
-    if type(options or {}) ~= "table" then error(("%s takes a table of settings"):format(name), 2) end
+    if type(options or {}) ~= "table" then pw.raise("%s takes a table of settings", name) end
     local call = {}
     for key, value in pairs(options or {}) do
       local problem = check(name, settings, key, value)
-      if problem then error(problem, 2) end
+      if problem then pw.raise("%s", problem) end
       call[key] = value
     end
     local tool = running[name] or launch(name, settings, start, call)

@@ -1,9 +1,9 @@
 -- Shows the `tooltip` of the hovered object, or of its nearest parent that has one.
 local card = require "pickwire.tool.card"
+local layers = require "pickwire.tool.layers"
 local pw = require "pickwire"
 
 local DELAY = 0.3 -- Seconds. From one tooltip to the next there is none.
-local LAYER = 3e6
 
 ---@return pw.Object?
 local function hovered_owner()
@@ -17,7 +17,7 @@ end
 
 return function()
   local scope = pw.scope()
-  local note = card.note(scope, LAYER)
+  local note = card.note(scope, layers.TOOLTIP)
   local ready, stop_waiting = false, nil
   pw.on("before_draw", function()
     local owner = hovered_owner()

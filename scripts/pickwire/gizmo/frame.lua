@@ -47,7 +47,6 @@ end
 ---@return pw.Vec3
 function Frame.grip(object)
   local low, high = object:bounds()
-  if not low then return ZERO end
   local origin, margin = object:to_world(ZERO), (high - low):length() * 0.01
   for i = 1, 3 do
     if origin[i] < low[i] - margin or origin[i] > high[i] + margin then
@@ -114,14 +113,13 @@ end
 
 ---The length of one window point at the pivot.
 ---@return number
-function Frame:point_size() return self.on_screen and 1 or view.point_size(view.depth(self.pivot)) end
+function Frame:point_size() return self.on_screen and 1 or view.point_size(pw.camera:depth(self.pivot)) end
 
 ---@param point pw.Vec3
 ---@return number x, number y
 function Frame:project(point)
   if self.on_screen then return point.x, point.y end
-  local x, y = pw.camera:project(point)
-  return x, y
+  return pw.camera:project(point)
 end
 
 ---From the pivot to where the pointer meets a plane through it; nil past that plane's horizon.

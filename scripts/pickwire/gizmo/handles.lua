@@ -1,6 +1,6 @@
 -- The gizmo's arrows, rings and knobs. They are modelled 1 long, and the root's scale makes that its size in points.
 local Frame = require "pickwire.gizmo.frame"
-local card = require "pickwire.tool.card"
+local layers = require "pickwire.tool.layers"
 local pw = require "pickwire"
 
 local COLORS = { "#f0506e", "#7ed348", "#4a9bff" }
@@ -45,10 +45,10 @@ function Handles:add(kind, axis, parts)
   local group = self.scope:add { parent = self.root, name = axis and kind .. " " .. ("xyz"):sub(axis, axis) or kind }
   local handle = { kind = kind, axis = axis, object = group, parts = {}, color = pw.color(COLORS[axis] or NEUTRAL) }
   for _, props in ipairs(parts) do
-    local alpha = props.alpha or card.SHEER
+    local alpha = props.alpha or 1
     props.alpha, props.parent, props.lit, props.depth_test = nil, group, false, "always"
     props.depth_write = false
-    props.layer, props.wire_width = card.LAYER + (kind == "plane" and 0 or 1), props.wire_width or WIDTH
+    props.layer, props.wire_width = layers.TOOLS + (kind == "plane" and 0 or 1), props.wire_width or WIDTH
     handle.parts[self.scope:add(props)] = alpha
   end
   self.list[#self.list + 1] = handle

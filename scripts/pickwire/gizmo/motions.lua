@@ -1,5 +1,6 @@
 -- What dragging each handle does to the objects. Every step starts from how they stood at the press, so none drifts.
 local Frame = require "pickwire.gizmo.frame"
+local numbers = require "pickwire.tool.numbers"
 local pw = require "pickwire"
 local view = require "pickwire.tool.view"
 
@@ -18,10 +19,7 @@ local function rounded(value, step) return step > 0 and math.floor(value / step 
 ---@param value number
 ---@param fineness number The least difference that matters.
 ---@return string
-local function shown(value, fineness)
-  local decimals = math.max(0, math.min(12, -math.floor(math.log(fineness, 10))))
-  return (("%." .. decimals .. "f"):format(value):gsub("^%-([0.]*)$", "%1"))
-end
+local function shown(value, fineness) return numbers.format(value, numbers.decimals_for(fineness, 1), true) end
 
 ---@class pw.Pose
 ---@field object pw.Object

@@ -1,12 +1,13 @@
 -- The cards around the model: its summary, the commands, and what has gone wrong.
 local card = require "pickwire.tool.card"
 local kinds = require "pickwire.inspector.defect_kinds"
+local layers = require "pickwire.tool.layers"
 local pw = require "pickwire"
 local ui = require "pickwire.ui"
 local words = require "pickwire.inspector.words"
 
-local LAYER, MARGIN, PAD, ROW, GAP, FONT_SIZE = 1.5e5, 12, 10, 19, 14, 13
-local WARNING, ERROR = "#f2c14e", "#ff8a80"
+local MARGIN, PAD, ROW, GAP, FONT_SIZE = 12, 10, 19, 14, 13
+local WARNING = "#f2c14e"
 local MOST_WARNINGS = 3
 
 ---@alias pw.InspectorRow {[integer]: {[1]: string, [2]: string}, run?: fun()} Cells of a text and its colour.
@@ -36,12 +37,13 @@ local function draw(scope, rows, across, down)
   local width, height = starts[#starts] - GAP + PAD, #rows * ROW + 2 * PAD - 4
   local x = MARGIN + across * (pw.window.width - 2 * MARGIN - width)
   local y = MARGIN + down * (pw.window.height - 2 * MARGIN - height)
-  local back = scope:add { space = "screen", position = { x // 1, y // 1 }, layer = LAYER, color = card.BACKGROUND }
+  local back =
+    scope:add { space = "screen", position = { x // 1, y // 1 }, layer = layers.INSPECTOR, color = card.BACKGROUND }
   back.mesh = card.shape(width, height)
   for i, row in ipairs(rows) do
     for column, cell in ipairs(row) do
       local label = scope:add { parent = back, text = cell[1], color = cell[2], font_size = FONT_SIZE, pick = false }
-      label:set { position = { starts[column], PAD + (i - 1) * ROW }, layer = LAYER + 1 }
+      label:set { position = { starts[column], PAD + (i - 1) * ROW }, layer = layers.INSPECTOR + 1 }
     end
   end
   scope:run(back.on, back, "click", function(e)
@@ -66,7 +68,7 @@ local function summary(inspector)
   if faces > 0 then add(words.counted(faces, "face")) end
   if faces < triangles then add(words.counted(triangles, "triangle")) end
   local min, max = inspector.model:bounds()
-  if min then add("size " .. words.vector(max - min, 10 * (max - min):length(), " × ")) end
+  add("size " .. words.vector(max - min, 10 * (max - min):length(), " × "))
   for _, kind in ipairs(inspector.defects and kinds or {}) do
     local count = inspector.defects[kind.name]
     add(words.counted(count, kind.noun), count > 0 and kind.color or nil)
@@ -95,7 +97,7 @@ local function messages(inspector)
       rows[#rows + 1] = { { line, color } }
     end
   end
-  if inspector.problem then add(inspector.problem, ERROR) end
+  if inspector.problem then add(inspector.problem, card.ERROR) end
   for i = 1, math.min(#inspector.warnings, MOST_WARNINGS) do
     add(inspector.warnings[i], WARNING)
   end

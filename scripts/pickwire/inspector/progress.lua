@@ -1,9 +1,10 @@
 -- A bar in the middle of the window while a file is read.
 local card = require "pickwire.tool.card"
+local layers = require "pickwire.tool.layers"
 local pw = require "pickwire"
 local words = require "pickwire.inspector.words"
 
-local LAYER, WIDTH, HEIGHT, PAD, BAR_Y, BAR_HEIGHT = 1.6e5, 320, 52, 12, 38, 4
+local WIDTH, HEIGHT, PAD, BAR_Y, BAR_HEIGHT = 320, 52, 12, 38, 4
 local LENGTH = WIDTH - 2 * PAD
 local QUIET_SECONDS = 0.15 -- A load that is over by then shows no bar, which would only flicker.
 
@@ -20,13 +21,14 @@ end
 ---@param inspector pw.Inspector
 return function(inspector)
   local scope, loading, since = pw.scope(), nil, 0
-  local back = scope:add { space = "screen", pick = false, visible = false, layer = LAYER, color = card.BACKGROUND }
+  local back =
+    scope:add { space = "screen", pick = false, visible = false, layer = layers.PROGRESS, color = card.BACKGROUND }
   back.mesh = card.shape(WIDTH, HEIGHT)
   local label =
-    scope:add { parent = back, position = { PAD, 10 }, layer = LAYER + 1, color = card.TEXT, font_size = 13 }
-  local track = scope:add { parent = back, mesh = "rect", layer = LAYER + 1, color = "#ffffff22" }
+    scope:add { parent = back, position = { PAD, 10 }, layer = layers.PROGRESS + 1, color = card.TEXT, font_size = 13 }
+  local track = scope:add { parent = back, mesh = "rect", layer = layers.PROGRESS + 1, color = "#ffffff22" }
   track:set { position = { WIDTH / 2, BAR_Y }, scale = { LENGTH, BAR_HEIGHT, 1 } }
-  local bar = scope:add { parent = back, mesh = "rect", layer = LAYER + 2, color = card.ACCENT }
+  local bar = scope:add { parent = back, mesh = "rect", layer = layers.PROGRESS + 2, color = card.ACCENT }
 
   pw.on("before_draw", function()
     if loading ~= inspector.loading then

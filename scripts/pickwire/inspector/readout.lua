@@ -1,5 +1,6 @@
 -- Says what lies under the pointer, in the file's own numbers and coordinates, and marks that face and vertex.
 local card = require "pickwire.tool.card"
+local layers = require "pickwire.tool.layers"
 local pw = require "pickwire"
 local targets = require "pickwire.inspector.targets"
 local words = require "pickwire.inspector.words"
@@ -38,7 +39,7 @@ end
 ---@param inspector pw.Inspector
 return function(inspector)
   local scope = pw.scope()
-  local note = card.note(scope, card.POINTER_LAYER)
+  local note = card.note(scope, layers.NOTES)
   local marks = scope:add { pick = false, visible = false }
   local rim = scope:add { parent = marks, color = card.ACCENT, lit = false, wire_width = 2, depth_test = "always" }
   local dot = scope:add { parent = marks, color = card.ACCENT, lit = false, point_size = 9, depth_test = "always" }
@@ -47,7 +48,7 @@ return function(inspector)
 
   pw.on("inspector:loaded", function()
     local min, max = inspector.model:bounds()
-    size = min and (max - min):length() or 1
+    size = (max - min):length()
   end)
 
   pw.on("before_draw", function()

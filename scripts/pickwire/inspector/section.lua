@@ -1,4 +1,5 @@
 -- Cuts the model open with a plane that slides along an axis.
+local numbers = require "pickwire.tool.numbers"
 local pw = require "pickwire"
 local ui = require "pickwire.ui"
 
@@ -27,13 +28,11 @@ return function(inspector)
 
   local function coordinate(fraction)
     local size = max[section.axis] - min[section.axis]
-    local decimals = size > 0 and math.max(0, math.min(2 - math.floor(math.log(size, 10)), 9)) or 0
-    return ("%%.%df"):format(decimals):format(point_at(fraction)[section.axis])
+    return numbers.format(point_at(fraction)[section.axis], numbers.decimals_for(size, 3), true)
   end
 
   pw.on("inspector:loaded", function(e)
-    local low, high = inspector.model:bounds()
-    min, max = low or pw.vec3(), high or pw.vec3()
+    min, max = inspector.model:bounds()
     if not e.again then section.axis = "off" end
     apply()
   end)

@@ -1,4 +1,6 @@
 -- Numbers and names as the inspector writes them.
+local numbers = require "pickwire.tool.numbers"
+
 local words = {}
 
 ---@param path string
@@ -22,12 +24,7 @@ end
 ---@param number number
 ---@param size number
 ---@return string
-function words.length(number, size)
-  local decimals = size > 0 and math.max(0, math.min(15, 5 - math.floor(math.log(size, 10)))) or 6
-  local text = ("%." .. decimals .. "f"):format(number)
-  if decimals > 0 then text = text:gsub("%.?0+$", "") end
-  return text == "-0" and "0" or text
-end
+function words.length(number, size) return numbers.format(number, size > 0 and numbers.decimals_for(size, 6) or 6) end
 
 ---@param vector pw.Vec3
 ---@param size number

@@ -1,7 +1,7 @@
 -- One measurement as it is shown: its points, the lines between them, an angle's arc, and its value on a card.
 local card = require "pickwire.tool.card"
+local layers = require "pickwire.tool.layers"
 local pw = require "pickwire"
-local view = require "pickwire.tool.view"
 
 local ARC_STEPS, ARC_SHARE = 24, 0.3 -- The arc's radius is this share of the shorter leg.
 local CURSOR_SIZE = { vertex = 16, edge = 11 } -- Points.
@@ -21,11 +21,11 @@ Drawing.__index = Drawing
 ---@return pw.MeasureDrawing
 function Drawing.new(scope)
   local function add(props)
-    props.pick, props.lit, props.depth_test, props.layer = false, false, "always", card.LAYER - 4
+    props.pick, props.lit, props.depth_test, props.layer = false, false, "always", layers.TOOLS - 4
     props.depth_write = false
     return scope:add(props)
   end
-  local self = { scope = scope, points = {}, note = card.note(scope, card.LAYER - 2) }
+  local self = { scope = scope, points = {}, note = card.note(scope, layers.TOOLS - 2) }
   self.line, self.dots = add { wire_width = 2 }, add { point_size = 7 }
   self.cursor = add { space = "screen", mesh = "rect", style = "wire", wire_width = 1.5, visible = false }
   return setmetatable(self, Drawing)
@@ -67,7 +67,7 @@ end
 ---@return number? x Nil unless the point is in the window.
 ---@return number y
 local function in_window(point)
-  if not point or pw.camera.projection == "perspective" and view.depth(point) <= 0 then return nil, 0 end
+  if not point or pw.camera.projection == "perspective" and pw.camera:depth(point) <= 0 then return nil, 0 end
   local x, y = pw.camera:project(point)
   return x >= 0 and x <= pw.window.width and y >= 0 and y <= pw.window.height and x or nil, y
 end
@@ -79,7 +79,6 @@ end
 function Drawing:show(points, text, color, snapped)
   local old = self.points
   if points[1] ~= old[1] or points[2] ~= old[2] or points[3] ~= old[3] then self:shape(points) end
-  color = pw.color(color):with_alpha(card.SHEER)
   self.line.color, self.dots.color, self.cursor.color = color, color, color
   local x, y = in_window(snapped and points[#points])
   self.cursor.visible = x ~= nil

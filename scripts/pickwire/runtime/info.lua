@@ -22,7 +22,7 @@ end
 ---@return table?
 local function bounds_of(object)
   local min, max = object:bounds()
-  return min and { min = { tidy(min.x), tidy(min.y), tidy(min.z) }, max = { tidy(max.x), tidy(max.y), tidy(max.z) } }
+  return { min = { tidy(min.x), tidy(min.y), tidy(min.z) }, max = { tidy(max.x), tidy(max.y), tidy(max.z) } }
 end
 
 ---@param object pw.Object

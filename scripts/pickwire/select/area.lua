@@ -1,5 +1,5 @@
 -- The box or lasso that a drag draws, and what lies in it.
-local card = require "pickwire.tool.card"
+local layers = require "pickwire.tool.layers"
 local pw = require "pickwire"
 local view = require "pickwire.tool.view"
 
@@ -21,8 +21,8 @@ local LASSO_STEP = 3 -- Points. Closer ones add work and no shape.
 ---@param color pw.Color
 ---@return pw.Area
 function Area.new(scope, shape, x, y, color)
-  local fill = scope:add { space = "screen", pick = false, layer = card.LAYER, color = color:with_alpha(0.04) }
-  local line = scope:add { parent = fill, layer = card.LAYER + 1, color = color, wire_width = 1.5 }
+  local fill = scope:add { space = "screen", pick = false, layer = layers.TOOLS, color = color:with_alpha(0.04) }
+  local line = scope:add { parent = fill, layer = layers.TOOLS + 1, color = color, wire_width = 1.5 }
   local area = { scope = scope, is_lasso = shape == "lasso", points = { { x, y } }, fill = fill, line = line }
   return setmetatable(area, Area)
 end

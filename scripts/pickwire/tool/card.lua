@@ -1,4 +1,5 @@
 -- The dark rounded cards on which tools show text over the scene.
+local layers = require "pickwire.tool.layers"
 local pw = require "pickwire"
 
 local card = {
@@ -6,13 +7,10 @@ local card = {
   TEXT = "#eceff4",
   FAINT = "#98a2b3",
   ACCENT = "#ffb02e",
-  -- For what lies over the world. Nearly opaque and with no depth, it leaves the outlines of things beneath it whole.
-  SHEER = 0.99,
-  LAYER = 1e6, -- Of what tools show; tooltips and the list of bindings lie higher.
-  POINTER_LAYER = 1.9e6, -- Of passing notes, which lie over panels too.
+  ERROR = "#ff8a80",
 }
 
-local RADIUS, CORNER_STEPS = 5, 4
+local RADIUS, CORNER_STEPS = 5, 6
 local FONT = { font_size = 13 }
 local PAD_X, PAD_Y = 8, 5
 local ANNOUNCE_SECONDS = 1.6
@@ -20,22 +18,30 @@ local ANNOUNCE_SECONDS = 1.6
 ---@type fun()?
 local silence
 
----A rounded rectangle from the origin to a size, as a Mesh.
+---A rounded rectangle from the origin to a size, as `pw.mesh.new` takes it.
 ---@param width number
 ---@param height number
----@return pw.Mesh
-function card.shape(width, height)
+---@param radius number
+---@return table
+function card.rounded(width, height, radius)
   local vertices, face = {}, {}
+  radius = math.min(radius, width / 2 - 0.01, height / 2 - 0.01)
   for quarter, centre in ipairs { { 1, 1 }, { 0, 1 }, { 0, 0 }, { 1, 0 } } do
-    local x, y = RADIUS + centre[1] * (width - 2 * RADIUS), RADIUS + centre[2] * (height - 2 * RADIUS)
-    for step = 0, CORNER_STEPS do
+    local x, y = radius + centre[1] * (width - 2 * radius), radius + centre[2] * (height - 2 * radius)
+    for step = 0, radius > 0 and CORNER_STEPS or 0 do
       local angle = (quarter - 1 + step / CORNER_STEPS) * math.pi / 2
-      vertices[#vertices + 1] = { x + RADIUS * math.cos(angle), y + RADIUS * math.sin(angle) }
+      vertices[#vertices + 1] = { x + radius * math.cos(angle), y + radius * math.sin(angle) }
       face[#vertices] = #vertices
     end
   end
-  return pw.mesh.new { vertices = vertices, faces = { face } }
+  return { vertices = vertices, faces = { face } }
 end
+
+---The same with a card's corners, as a Mesh.
+---@param width number
+---@param height number
+---@return pw.Mesh
+function card.shape(width, height) return pw.mesh.new(card.rounded(width, height, RADIUS)) end
 
 ---@class pw.Note
 ---@field show fun(text: string, place: fun(width: number, height: number): (number, number)) `place` gives its corner.
@@ -83,7 +89,7 @@ end
 ---@param scope pw.Scope
 ---@return fun(text: string)
 function card.announcer(scope)
-  local note, cancel = card.note(scope, card.POINTER_LAYER), nil
+  local note, cancel = card.note(scope, layers.NOTES), nil
   return function(text)
     if silence then silence() end -- Tools share the one place.
     note.show(

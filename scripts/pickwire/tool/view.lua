@@ -14,11 +14,6 @@ function view.axes()
   return forward, right, right:cross(forward)
 end
 
----How far a world point lies in front of the camera.
----@param point pw.Vec3
----@return number
-function view.depth(point) return (point - pw.camera.position):dot((view.axes())) end
-
 ---The length in the world of one window point, at a depth.
 ---@param depth number
 ---@return number
@@ -26,16 +21,6 @@ function view.point_size(depth)
   local camera = pw.camera
   local seen = camera.projection == "perspective" and 2 * depth * math.tan(math.rad(camera.fov) / 2) or camera.height
   return seen / math.max(1, pw.window.height)
-end
-
----Turns a vector about a unit axis.
----@param vector pw.Vec3
----@param axis pw.Vec3
----@param degrees number
----@return pw.Vec3
-function view.turned(vector, axis, degrees)
-  local cos, sin = math.cos(math.rad(degrees)), math.sin(math.rad(degrees))
-  return vector * cos + axis:cross(vector) * sin + axis * (axis:dot(vector) * (1 - cos))
 end
 
 ---A step in the world, as the children of `parent` count it.

@@ -2,8 +2,8 @@
 -- run, and the next run's take over their surfaces, with all that the user has scrolled, opened and typed.
 local Surface = require "pickwire.ui.surface"
 local keyboard = require "pickwire.ui.keyboard"
+local layers = require "pickwire.tool.layers"
 local pw = require "pickwire"
-local theme = require "pickwire.ui.theme"
 local widget = require "pickwire.ui.widget"
 
 local desk = {}
@@ -68,7 +68,7 @@ function desk.draw()
     shown[i] = surface
     -- As an event, so that an error in one pane is reported like any handler's and spares the others.
     if not pane.closed then
-      pw.emit("ui:draw", { pane = pane, surface = surface, layer = theme.LAYER + i * LAYERS_A_PANE })
+      pw.emit("ui:draw", { pane = pane, surface = surface, layer = layers.PANES + i * LAYERS_A_PANE })
     end
   end
   for key, surface in pairs(surfaces) do

@@ -1,9 +1,9 @@
 -- The meshes that widgets are made of. Each is kept for as long as something shows it.
+local card = require "pickwire.tool.card"
 local pw = require "pickwire"
 
 local shapes = {}
 
-local CORNER_STEPS = 6
 local STROKE = 0.8 -- Half the width of an icon's line.
 
 -- Lines through points in a square of 16.
@@ -25,23 +25,9 @@ local function kept(key, build, ...)
   return mesh
 end
 
-local function rounded(width, height, radius)
-  local vertices, face = {}, {}
-  radius = math.min(radius, width / 2 - 0.01, height / 2 - 0.01)
-  for quarter, centre in ipairs { { 1, 1 }, { 0, 1 }, { 0, 0 }, { 1, 0 } } do
-    local x, y = radius + centre[1] * (width - 2 * radius), radius + centre[2] * (height - 2 * radius)
-    for step = 0, radius > 0 and CORNER_STEPS or 0 do
-      local angle = (quarter - 1 + step / CORNER_STEPS) * math.pi / 2
-      vertices[#vertices + 1] = { x + radius * math.cos(angle), y + radius * math.sin(angle) }
-      face[#vertices] = #vertices
-    end
-  end
-  return { vertices = vertices, faces = { face } }
-end
-
 ---@return pw.Mesh mesh From the origin to the size.
 function shapes.rounded(width, height, radius)
-  return kept(("ddd"):pack(width, height, radius), rounded, width, height, radius)
+  return kept(("ddd"):pack(width, height, radius), card.rounded, width, height, radius)
 end
 
 local function stroke(points)

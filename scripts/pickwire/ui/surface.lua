@@ -2,6 +2,7 @@
 local keyboard = require "pickwire.ui.keyboard"
 local paint = require "pickwire.ui.paint"
 local pw = require "pickwire"
+local theme = require "pickwire.ui.theme"
 
 ---@class pw.ui.Surface
 ---@field scope pw.Scope
@@ -23,7 +24,6 @@ local pw = require "pickwire"
 local Surface = {}
 Surface.__index = Surface
 
-local WHEEL_STEP = 72 -- Points.
 local POINTER_EVENTS = { "press", "click", "double_click", "drag_start", "drag", "drag_end" }
 
 ---@param self pw.ui.Surface
@@ -43,7 +43,7 @@ local function on_wheel(self, e)
   for i = #self.scrollers, 1, -1 do
     local area = self.scrollers[i].area
     if e.x >= area[1] and e.y >= area[2] and e.x < area[3] and e.y < area[4] then
-      return self.scrollers[i].by(-e.dy * WHEEL_STEP)
+      return self.scrollers[i].by(-e.dy * theme.WHEEL_STEP)
     end
   end
 end

@@ -1,11 +1,10 @@
 -- Drives widgets by name in tests, through the input that a user would give.
 local pw = require "pickwire"
 local t = require "pickwire.test"
+local theme = require "pickwire.ui.theme"
 local ui = require "pickwire.ui"
 
 local drive = {}
-
-local WHEEL_STEP = 72 -- Points.
 
 ---@param name string
 ---@param kind? string
@@ -28,7 +27,7 @@ local function reach(name, kind)
   local clip = spot.clip
   if clip and (spot.y < clip[2] + 2 or spot.y > clip[4] - 2) then
     local middle = (clip[2] + clip[4]) / 2
-    t.wheel(clip[1] + 2, middle, (middle - spot.y) / WHEEL_STEP)
+    t.wheel(clip[1] + 2, middle, (middle - spot.y) / theme.WHEEL_STEP)
     spot = find(name, kind)
   end
   if not spot.enabled then pw.raise("'%s' is disabled", name) end

@@ -19,7 +19,7 @@ return {
   ACCENT = card.ACCENT,
   ACCENT_HOVER = "#ffc45e",
   ON_ACCENT = "#1a1405",
-  ERROR = "#ff7a70",
+  ERROR = card.ERROR,
 
   FONT = { font = "sans", font_size = 13 },
   TITLE_FONT = { font = "sans", font_size = 15 },
@@ -29,5 +29,5 @@ return {
   INSET = 8, -- From a control's edge to its text.
   GAP = 6,
   RADIUS = 4,
-  LAYER = card.LAYER + 1e5,
+  WHEEL_STEP = 72, -- How far one step of the wheel scrolls.
 }

@@ -34,7 +34,7 @@ card.colors = {
   blue = "#7db8ff",
   green = "#7fd99a",
   yellow = style.ACCENT,
-  red = "#ff8a80",
+  red = style.ERROR,
   red_fill = "#47232a",
   field = "#2a2f3b",
 }

@@ -1,11 +1,12 @@
 -- Shows an error in the window: its message, the source around it and the calls that led there.
 local card = require "pickwire.runtime.devtools.card"
 local core = require "pickwire.core"
+local layers = require "pickwire.tool.layers"
 local path = require "pickwire.runtime.path"
 
 local error_card = {}
 
-local LAYER, MAX_COLUMNS, MAX_SOURCE_BYTES, CONTEXT = 9000100, 110, 4 << 20, 2
+local MAX_COLUMNS, MAX_SOURCE_BYTES, CONTEXT = 110, 4 << 20, 2
 local colors = card.colors
 
 local shown ---@type {card: pw.Card, failure: pw.Failure, source: pw.CardRow[]}?
@@ -78,7 +79,7 @@ function error_card.show(failure)
     shown = nil
   end
   if not failure then return end
-  shown = shown or { card = card.new(LAYER, false), failure = failure, source = source_rows(failure) }
+  shown = shown or { card = card.new(layers.ERROR, false), failure = failure, source = source_rows(failure) }
   shown.card:draw(layout_of(failure, shown.source))
 end
 

@@ -1,10 +1,11 @@
 -- Says what a reload has done.
 local card = require "pickwire.runtime.devtools.card"
+local layers = require "pickwire.tool.layers"
 local pw = require "pickwire"
 
 local notice = {}
 
-local LAYER, SECONDS = 9000200, 1.5
+local SECONDS = 1.5
 
 local shown ---@type pw.Card?
 
@@ -21,7 +22,7 @@ end
 ---@param counts table<"added"|"changed"|"removed", integer>
 function notice.show(counts)
   if shown then shown:close() end
-  local own = card.new(LAYER, false)
+  local own = card.new(layers.RELOADED, false)
   local title, detail = "Reloaded  ", notice.describe(counts)
   local row = { { title, card.colors.green }, { detail, card.colors.text } }
   own:draw { rows = { row }, columns = #title + #detail, anchor = { 0.5, 1 }, accent = card.colors.green }

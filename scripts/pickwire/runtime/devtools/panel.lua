@@ -2,11 +2,12 @@
 local card = require "pickwire.runtime.devtools.card"
 local console = require "pickwire.runtime.devtools.console"
 local editor = require "pickwire.runtime.devtools.editor"
+local layers = require "pickwire.tool.layers"
 local path = require "pickwire.runtime.path"
 local pw = require "pickwire"
 local show = require "pickwire.runtime.devtools.show"
 
-local LAYER, MAX_COLUMNS, MAX_CONSOLE_ROWS, NAME_COLUMNS = 9000000, 54, 10, 14
+local MAX_COLUMNS, MAX_CONSOLE_ROWS, NAME_COLUMNS = 54, 10, 14
 local colors = card.colors
 
 local panel ---@type pw.Card?
@@ -122,7 +123,7 @@ end
 ---Opens the panel, or closes it.
 return function()
   if panel and panel:is_open() then return panel:close() end
-  local open = card.new(LAYER, true)
+  local open = card.new(layers.CONSOLE, true)
   panel, subject, pinned = open, nil, false
   open.scope:run(function()
     pw.on("before_draw", function() draw(open) end)

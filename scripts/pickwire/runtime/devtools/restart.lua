@@ -1,14 +1,14 @@
 -- F5: starts the scene afresh, after asking if that would lose work.
 local card = require "pickwire.runtime.devtools.card"
+local layers = require "pickwire.tool.layers"
 local loop = require "pickwire.runtime.loop"
 local pw = require "pickwire"
 local script = require "pickwire.runtime.script"
 
-local LAYER = 9000300
 local colors = card.colors
 
 local function ask()
-  local question = card.new(LAYER, true)
+  local question = card.new(layers.QUESTION, true)
   local function keep() question:close() end
   local function restart()
     question:close()

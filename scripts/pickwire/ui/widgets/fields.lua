@@ -2,7 +2,7 @@
 local Editor = require "pickwire.ui.editor"
 local keyboard = require "pickwire.ui.keyboard"
 local layout = require "pickwire.ui.layout"
-local numbers = require "pickwire.ui.numbers"
+local numbers = require "pickwire.tool.numbers"
 local paint = require "pickwire.ui.paint"
 local pw = require "pickwire"
 local theme = require "pickwire.ui.theme"

@@ -1,7 +1,7 @@
 -- A number between two limits, set by a click, a drag or the arrow keys.
 local buttons = require "pickwire.ui.widgets.buttons"
 local layout = require "pickwire.ui.layout"
-local numbers = require "pickwire.ui.numbers"
+local numbers = require "pickwire.tool.numbers"
 local paint = require "pickwire.ui.paint"
 local theme = require "pickwire.ui.theme"
 local typeset = require "pickwire.ui.typeset"

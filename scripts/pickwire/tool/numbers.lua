@@ -102,4 +102,12 @@ function numbers.fit(number, min, max, step)
   return math.abs(number) < 2 ^ 31 and math.tointeger(number) or number
 end
 
+---How many decimals show so many digits of a size.
+---@param size number
+---@param digits integer
+---@return integer
+function numbers.decimals_for(size, digits)
+  return size > 0 and math.max(0, math.min(15, digits - 1 - math.floor(math.log(size, 10)))) or 0
+end
+
 return numbers
