@@ -1,5 +1,6 @@
 -- Named commands, each run as one undo step that is rolled back if it raises.
 local arguments = require "pickwire.runtime.arguments"
+local errors = require "pickwire.runtime.errors"
 local history = require "pickwire.runtime.history"
 local listeners = require "pickwire.runtime.input.listeners"
 
@@ -129,16 +130,18 @@ function actions.find(name)
 end
 
 ---@param name string
----@return pw.Action
-function actions.get(name)
-  local action = actions.find(name)
-  if action then return action end
+---@return string message
+function actions.unknown(name)
   local names = {}
   for other in pairs(definitions) do
     names[other] = actions.find(other)
   end
-  return arguments.unknown("action", name, names, "pw.action must define it first") --[[@as pw.Action]]
+  return ("unknown action '%s'%s (pw.action defines one)"):format(name, errors.suggest(name, names))
 end
+
+---@param name string
+---@return pw.Action
+function actions.get(name) return actions.find(name) or errors.raise(actions.unknown(name)) end
 
 ---Calls `fn` now, as an action that needs no name: what it changes is one undo step.
 ---@param label string What `pw.history` calls the step.

@@ -189,12 +189,16 @@ function errors.withdraw(message)
   end
 end
 
+---The "file:line" of the script that called into the library.
+---@return string?
+function errors.place() return (select(2, walk(coroutine.running()))) end
+
 ---Raises an error at the line of the script that called into the library.
 ---@param format string
 ---@param ... any
 function errors.raise(format, ...)
   local message = select("#", ...) > 0 and format:format(...) or format
-  local _, place = walk(coroutine.running())
+  local place = errors.place()
   error(place and ("%s: %s"):format(place, message) or message, 0)
 end
 

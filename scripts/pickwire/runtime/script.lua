@@ -1,4 +1,5 @@
 -- The scene script: runs it, and runs it again on a save, all or nothing.
+local bindings = require "pickwire.runtime.input.bindings"
 local core = require "pickwire.core"
 local environment = require "pickwire.runtime.environment"
 local errors = require "pickwire.runtime.errors"
@@ -63,6 +64,9 @@ local function attempt(current)
   scope.begin_run()
 
   local ok, failure = errors.try(current.main, globals, table.unpack(current.arguments, 1, current.arguments.n))
+  if ok then
+    ok, failure = errors.try(bindings.check_promised)
+  end
   local counts = ok and core.commit_declarations()
   if counts then
     current.globals = globals

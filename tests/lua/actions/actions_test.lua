@@ -176,3 +176,15 @@ t.case("pw.run makes an event of plain fields", function()
   pw.run("nudge", { object = box, by = 3 })
   t.equal(box.x, 3)
 end)
+
+t.case("a script may bind a name before it defines it, but must define it", function()
+  local source = 'local pw = require "pickwire"\npw.bind("k", "%s")\npw.action("grow", function() pw.add {} end)'
+  t.scene(source:format "grow")
+  t.key "k"
+  local ok, message = t.edit(source:format "gorw")
+  t.equal(ok, false)
+  t.contains(message, "main.lua:2: unknown action 'gorw'; did you mean 'grow'?")
+  t.key "k"
+  t.equal(#pw.all(), 2)
+  t.raises(function() pw.bind("j", "gorw") end, "'grow'")
+end)

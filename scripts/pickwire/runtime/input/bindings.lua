@@ -4,6 +4,7 @@ local arguments = require "pickwire.runtime.arguments"
 local errors = require "pickwire.runtime.errors"
 local gestures = require "pickwire.runtime.input.gestures"
 local listeners = require "pickwire.runtime.input.listeners"
+local scope = require "pickwire.runtime.scope"
 
 local bindings = {}
 
@@ -30,6 +31,30 @@ local SCENE = false
 local shelves = {}
 local count = 0
 
+---Names that the loading script has bound ahead of their actions.
+---@type {name: string, place: string?}[]
+local promised = {}
+
+table.insert(scope.run_hooks, { begin = function() promised = {} end })
+
+---@param name string
+local function check_name(name)
+  if not scope.loading() then
+    actions.get(name)
+  elseif not actions.find(name) then
+    promised[#promised + 1] = { name = name, place = errors.place() }
+  end
+end
+
+---For the end of a run: raises, at the binding's line, if an action has still not been defined.
+function bindings.check_promised()
+  for _, early in ipairs(promised) do
+    if not actions.find(early.name) then
+      error(("%s: %s"):format(early.place or "pw.bind", actions.unknown(early.name)), 0)
+    end
+  end
+end
+
 ---Binds a gesture to an action, over objects with a tag or everywhere.
 ---@param gesture string Such as "click", "alt+drag" or "ctrl+d".
 ---@param tag string
@@ -49,7 +74,7 @@ function bindings.bind(gesture, tag, action, options)
   if type(binding.action) == "function" then
     binding.action = { name = options.label or binding.gesture.name, fn = binding.action, undo = options.undo ~= false }
   elseif type(binding.action) == "string" then
-    actions.get(binding.action --[[@as string]])
+    check_name(binding.action --[[@as string]])
     if options.undo ~= nil then errors.raise "pw.bind: for a named action, give 'undo' to pw.action" end
   else
     errors.raise("pw.bind: the action must be a name or a function, got %s", type(binding.action))
