@@ -58,6 +58,15 @@ static void push_field(lua_State *L, const PwHandle *handle, int field) {
     }
 }
 
+// Pushes a list that stands for the one on top of the stack, and passes its edits on to the object.
+static void make_live(lua_State *L, const PwProperty *property) {
+    pw_lua_push_hook(L, "live_list");
+    lua_pushvalue(L, 1);
+    lua_pushstring(L, property->name);
+    lua_pushvalue(L, -4);
+    lua_call(L, 3, 1);
+}
+
 static void push_property(lua_State *L, PwSlot slot, const PwProperty *property) {
     PwDocument *document = pw_lua_document(L);
     if (property->type == PW_TYPE_UNIFORMS) {
@@ -67,6 +76,8 @@ static void push_property(lua_State *L, PwSlot slot, const PwProperty *property)
     if (property->type == PW_TYPE_MESH && slot) pw_document_claim_mesh(document, slot);
     PwValue value = slot ? pw_document_get(document, slot, property) : property->initial;
     pw_lua_push_value(L, property, &value);
+    if ((property->type == PW_TYPE_TAGS || property->type == PW_TYPE_CLIP) && lua_istable(L, -1))
+        make_live(L, property);
     if (property->type != PW_TYPE_DATA || !lua_istable(L, -1)) return;
     // What the script does to this table may have to be taken back, by undo or when a run fails.
     bool is_live = document->run && !pw_record(document, slot)->staged;

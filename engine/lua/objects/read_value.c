@@ -46,8 +46,15 @@ static PwString *read_string(lua_State *L, int index, const char *what) {
     return pw_string_new(text, length);
 }
 
+// Puts its plain contents in the place of a live list, such as obj.tags gives.
+static void unwrap(lua_State *L, int index) {
+    index = lua_absindex(L, index);
+    if (luaL_getmetafield(L, index, "__contents") != LUA_TNIL) lua_replace(L, index);
+}
+
 // The length of a table that has nothing but a list in it.
 static uint32_t check_list(lua_State *L, int index, const char *what, const char *expected, uint32_t most) {
+    unwrap(L, index);
     if (!lua_istable(L, index)) pw_lua_raise_type(L, index, what, expected);
     size_t length = lua_rawlen(L, index), keys = 0;
     if (length > most) pw_lua_raise(L, "%s takes at most %u entries, not %zu", what, most, length);
@@ -83,6 +90,7 @@ static PwClip *read_clip(lua_State *L, int index) {
     PwClip *clip = pw_lua_keep(L, pw_shared_new(sizeof *clip, NULL));
     for (int top = lua_gettop(L); clip->count < count; clip->count++, lua_settop(L, top)) {
         lua_rawgeti(L, index, clip->count + 1);
+        unwrap(L, -1);
         int point = pw_lua_unpack_options(L, -1, "a clip plane", keys);
         clip->planes[clip->count].point = pw_lua_check_vec3(L, point, "a clip plane's point");
         clip->planes[clip->count].normal = pw_lua_check_vec3(L, point + 1, "a clip plane's normal");

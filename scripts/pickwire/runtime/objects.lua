@@ -52,6 +52,7 @@ function objects.install(pw)
 
   local hooks, revision = core.hooks, nil
   hooks.window_changed, hooks.window_resized, hooks.data_read = update_window, note_size, history.watch_data
+  hooks.live_list = require "pickwire.runtime.live_list"
   hooks.run_began, hooks.run_aborted = history.begin_run, history.abort_run
   function hooks.merge_data(declared_objects, declared, live)
     revision = reload.merge(declared_objects, declared, live)

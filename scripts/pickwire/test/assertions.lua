@@ -56,7 +56,7 @@ local function matches(got, want, tolerance, compared)
     if not matches(got[key], item, tolerance, compared) then return false end
   end
   for key in pairs(got) do
-    if rawget(want, key) == nil then return false end
+    if want[key] == nil then return false end
   end
   return true
 end

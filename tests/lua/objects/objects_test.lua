@@ -218,3 +218,30 @@ t.case("reparent leaves an object where it is, and is undone", function()
   t.raises(function() box:reparent(pw.add { scale = 0 }) end, "scale of 0")
   t.near(corners(), before, 1e-9)
 end)
+
+t.case("edits inside tags and clip reach the object, and can be undone", function()
+  local box = pw.add { tags = { "a", "b" }, clip = { { point = { 0, 0, 0 }, normal = { 1, 0, 0 } } } }
+  local before = box.tags
+  pw.undoable("edit", function()
+    table.insert(box.tags, 1, "first")
+    table.remove(box.tags, 2)
+    box.tags[#box.tags + 1] = "last"
+    box.clip[1].point = { 2, 0, 0 }
+    table.insert(box.clip, 1, { point = { 0, 5, 0 }, normal = { 0, 1, 0 } })
+  end)
+  t.equal(box.tags, { "first", "b", "last" })
+  t.equal(pw.all "last", { box })
+  t.equal({ box.clip[1].point, box.clip[2].point }, { { 0, 5, 0 }, { 2, 0, 0 } })
+  t.equal(pw.json.encode(box.tags), '["first","b","last"]')
+
+  local other = pw.add { tags = before, clip = { box.clip[2] } }
+  t.equal({ other.tags, other.clip[1].point }, { { "a", "b" }, { 2, 0, 0 } })
+  other.clip = box.clip
+  t.equal(other.clip, box.clip)
+  local tags = other.tags
+  t.raises(function() tags[3] = 7 end, "objects_test.lua:", "a tag")
+  t.equal(tags, { "a", "b" })
+
+  pw.undo()
+  t.equal({ box.tags, #box.clip }, { { "a", "b" }, 1 })
+end)
