@@ -241,3 +241,18 @@ t.case("a PLY file carries the data that it is given, and no other", function()
   pw.save(path, box)
   t.equal(pw.load(path).data, nil)
 end)
+
+t.case("a group is saved in the order that is drawn, also after a reload has put a part before the others", function()
+  local source = [[
+    local pw = require "pickwire"
+    local group = pw.add { name = "group" }
+    %s
+    pw.add { name = "over", mesh = "rect", parent = group }
+  ]]
+  t.scene(source:format "")
+  t.ok(t.edit(source:format 'pw.add { name = "under", mesh = "rect", parent = group }'))
+  local path = t.folder() .. "/order.glb"
+  pw.save(path, pw.find "group")
+  local parts = pw.load(path).children
+  t.equal({ parts[1].name, parts[2].name }, { "under", "over" })
+end)

@@ -12,19 +12,30 @@ local save = {}
 -- The model itself holds these. The rest go into a node's extras.
 local IN_THE_MODEL = { "parent", "mesh", "position", "rotation", "scale", "color", "texture", "winding" }
 
+---An object and all below it, in the order of `pw.all`, which after a reload is not that of their ids. An overlay is
+---not in that list, and stays in the order of the walk.
+---@param root pw.Object
+---@return pw.Object[]
+local function family_of(root)
+  local family, is_member, ordered = { root }, {}, {}
+  for _, object in ipairs(family) do
+    local children = object.children
+    table.move(children, 1, #children, #family + 1, family)
+    is_member[object] = true
+  end
+  for _, object in ipairs(family[2] and pw.all() or {}) do
+    if is_member[object] then ordered[#ordered + 1] = object end
+  end
+  return ordered[1] and ordered or family
+end
+
 ---Parents first, and otherwise in the order they were made, which settles what is drawn on top.
 ---@param root? pw.Object
 ---@return pw.Object[] objects
 ---@return table<pw.Object, integer?> places
 local function list_objects(root)
   local objects, places, waiting = {}, {}, {}
-  local candidates = root and { root } or pw.all()
-  for _, object in ipairs(root and candidates or {}) do
-    local children = object.children
-    table.move(children, 1, #children, #candidates + 1, candidates)
-  end
-  if root then table.sort(candidates, function(a, b) return a.id < b.id end) end
-  for _, candidate in ipairs(candidates) do
+  for _, candidate in ipairs(root and family_of(root) or pw.all()) do
     local parent = candidate ~= root and candidate.parent
     local ready = (not parent or places[parent]) and { candidate } or {}
     if parent and not places[parent] then
