@@ -141,6 +141,18 @@ t.case("the console runs in the live scene, as undo steps, and keeps its keys to
   t.equal(pw.find("crate").y, 7)
 end)
 
+t.case("a line in the console is an action: its animation is undone, and pw.unrecorded is not", function()
+  t.scene(SCENE)
+  t.move(640, 360)
+  t.key "f12"
+  local crate = pw.find "crate"
+  enter "it:animate({ z = 1 }, 0.1); pw.unrecorded(it.set, it, { layer = 3 })"
+  t.settle()
+  t.equal({ crate.z, crate.layer }, { 1, 3 })
+  t.key "ctrl+z"
+  t.equal({ crate.z, crate.layer }, { 0, 3 })
+end)
+
 t.case("the panel opens the source in the editor, with no shell between", function()
   local folder = t.folder()
   local file = t.write(folder .. "/a $(b) 'c' LINE/main.lua", SCENE)

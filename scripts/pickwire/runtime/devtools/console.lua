@@ -1,7 +1,7 @@
 -- A Lua prompt that runs in the live scene, with the script's globals. Each line is one undo step.
+local actions = require "pickwire.runtime.actions"
 local card = require "pickwire.runtime.devtools.card"
 local errors = require "pickwire.runtime.errors"
-local history = require "pickwire.runtime.history"
 local pw = require "pickwire"
 local script = require "pickwire.runtime.script"
 local show = require "pickwire.runtime.devtools.show"
@@ -52,11 +52,8 @@ local function submit(subject)
   if earlier[#earlier] ~= code then earlier[#earlier + 1] = code end
   recalled = #earlier + 1
   console.say("> " .. code, colors.dim)
-  history.begin "console"
-  local ok, failure = errors.try(evaluate, code, subject)
-  if ok then return history.commit() end
-  history.rollback()
-  console.say((failure.message:gsub("^console:1: ", "")), colors.red)
+  local ok, failure = errors.try(actions.undoable, "console", evaluate, code, subject)
+  if not ok then console.say((failure.message:gsub("^console:1: ", "")), colors.red) end
 end
 
 ---@param step integer
