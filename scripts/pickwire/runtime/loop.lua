@@ -3,6 +3,7 @@ local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
 local interaction = require "pickwire.runtime.interaction"
 local processes = require "pickwire.runtime.processes"
+local queue = require "pickwire.runtime.input.queue"
 local watcher = require "pickwire.runtime.watcher"
 
 local loop = {}
@@ -41,6 +42,8 @@ function loop.quit(reason, code, force)
   end
   loop.exit_code = loop.exit_code or code or 0
 end
+
+function queue.on_close() loop.quit "close" end
 
 ---@param now number
 ---@return boolean

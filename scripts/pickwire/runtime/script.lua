@@ -9,7 +9,7 @@ local path = require "pickwire.runtime.path"
 local processes = require "pickwire.runtime.processes"
 local pw = require "pickwire"
 local scope = require "pickwire.runtime.scope"
-local snapshot = require "pickwire.runtime.snapshot"
+local snapshot = require "pickwire.runtime.data.snapshot"
 local watcher = require "pickwire.runtime.watcher"
 
 ---@class pw.Scene

@@ -8,8 +8,11 @@ local path = require "pickwire.runtime.path"
 local pw = require "pickwire"
 local script = require "pickwire.runtime.script"
 
-local MAX_SIDE = 16384
-local STYLES = { solid = true, wire = true, solid_wire = true, hidden_line = true, points = true }
+local function property(kind, name)
+  for _, description in ipairs(pw.properties(kind)) do
+    if description.name == name then return description end
+  end
+end
 
 ---@param size string
 ---@return integer width
@@ -17,10 +20,20 @@ local STYLES = { solid = true, wire = true, solid_wire = true, hidden_line = tru
 local function parse_size(size)
   local across, down = size:match "^(%d+)[xX](%d+)$"
   local width, height = math.tointeger(tonumber(across)) or 0, math.tointeger(tonumber(down)) or 0
-  if math.min(width, height) < 1 or math.max(width, height) > MAX_SIDE then
-    command.misuse("--size takes WIDTHxHEIGHT, each from 1 to %d, not '%s'", MAX_SIDE, size)
+  local most = property("window", "width").max
+  if math.min(width, height) < 1 or math.max(width, height) > most then
+    command.misuse("--size takes WIDTHxHEIGHT, each from 1 to %d, not '%s'", most, size)
   end
   return width, height
+end
+
+---@param style string
+local function check_style(style)
+  local styles = property("object", "style").choices or {}
+  for _, choice in ipairs(styles) do
+    if choice == style then return end
+  end
+  command.misuse("unknown style '%s'%s", style, errors.suggest(style, styles))
 end
 
 ---@param file string
@@ -48,9 +61,7 @@ return function(line)
   if path.extension(options.output) ~= "png" and not options.output:find "^/dev/" then
     command.misuse("render writes PNG, so '%s' should end in .png", options.output)
   end
-  if options.style and not STYLES[options.style] then
-    command.misuse("unknown style '%s'%s", options.style, errors.suggest(options.style, STYLES))
-  end
+  if options.style then check_style(options.style) end
   if options.size then
     width, height = parse_size(options.size)
   end

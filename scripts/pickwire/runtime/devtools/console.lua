@@ -1,6 +1,6 @@
 -- A Lua prompt that runs in the live scene, with the script's globals. Each line is one undo step.
 local actions = require "pickwire.runtime.actions"
-local card = require "pickwire.runtime.devtools.card"
+local text_card = require "pickwire.runtime.devtools.text_card"
 local errors = require "pickwire.runtime.errors"
 local pw = require "pickwire"
 local script = require "pickwire.runtime.script"
@@ -9,7 +9,7 @@ local show = require "pickwire.runtime.devtools.show"
 local console = {}
 
 local MAX_KEPT = 200
-local colors = card.colors
+local colors = text_card.colors
 
 local typed, caret = {}, 0 ---@type string[], integer The characters, and how many lie before the caret.
 local output = {} ---@type string[][] Spans, oldest first.
@@ -59,13 +59,13 @@ end
 ---@param step integer
 local function recall(step)
   recalled = math.max(1, math.min(recalled + step, #earlier + 1))
-  typed = card.characters(earlier[recalled] or "")
+  typed = text_card.characters(earlier[recalled] or "")
   caret = #typed
 end
 
 ---@param text string
 function console.type(text)
-  local characters = card.characters(text)
+  local characters = text_card.characters(text)
   table.move(typed, caret + 1, #typed, caret + #characters + 1)
   table.move(characters, 1, #characters, caret + 1, typed)
   caret = caret + #characters
@@ -121,7 +121,7 @@ end
 function console.rows(columns, most, focused)
   local rows = {}
   for i = math.max(#output - most, 0) + 1, #output do
-    for _, line in ipairs(card.wrap(output[i][1], columns, math.max(most - 2, 1))) do
+    for _, line in ipairs(text_card.wrap(output[i][1], columns, math.max(most - 2, 1))) do
       rows[#rows + 1] = { { line, output[i][2] } }
     end
   end

@@ -1,5 +1,5 @@
 -- Shows an error in the window: its message, the source around it and the calls that led there.
-local card = require "pickwire.runtime.devtools.card"
+local text_card = require "pickwire.runtime.devtools.text_card"
 local core = require "pickwire.core"
 local layers = require "pickwire.tool.layers"
 local path = require "pickwire.runtime.path"
@@ -7,7 +7,7 @@ local path = require "pickwire.runtime.path"
 local error_card = {}
 
 local MAX_COLUMNS, MAX_SOURCE_BYTES, CONTEXT = 110, 4 << 20, 2
-local colors = card.colors
+local colors = text_card.colors
 
 local shown ---@type {card: pw.Card, failure: pw.Failure, source: pw.CardRow[]}?
 
@@ -55,10 +55,10 @@ end
 ---@param source pw.CardRow[]
 ---@return pw.CardLayout
 local function layout_of(failure, source)
-  local columns, most = card.room(1, 0.5)
+  local columns, most = text_card.room(1, 0.5)
   columns = math.min(columns, MAX_COLUMNS)
   local rows = {}
-  for _, line in ipairs(card.wrap(failure.message, columns, 6)) do
+  for _, line in ipairs(text_card.wrap(failure.message, columns, 6)) do
     rows[#rows + 1] = { { line, colors.red } }
   end
   table.move(source, 1, #source, #rows + 1, rows)
@@ -79,7 +79,7 @@ function error_card.show(failure)
     shown = nil
   end
   if not failure then return end
-  shown = shown or { card = card.new(layers.ERROR, false), failure = failure, source = source_rows(failure) }
+  shown = shown or { card = text_card.new(layers.ERROR, false), failure = failure, source = source_rows(failure) }
   shown.card:draw(layout_of(failure, shown.source))
 end
 

@@ -1,5 +1,5 @@
 -- Says what a reload has done.
-local card = require "pickwire.runtime.devtools.card"
+local text_card = require "pickwire.runtime.devtools.text_card"
 local layers = require "pickwire.tool.layers"
 local pw = require "pickwire"
 
@@ -22,10 +22,10 @@ end
 ---@param counts table<"added"|"changed"|"removed", integer>
 function notice.show(counts)
   if shown then shown:close() end
-  local own = card.new(layers.RELOADED, false)
+  local own = text_card.new(layers.RELOADED, false)
   local title, detail = "Reloaded  ", notice.describe(counts)
-  local row = { { title, card.colors.green }, { detail, card.colors.text } }
-  own:draw { rows = { row }, columns = #title + #detail, anchor = { 0.5, 1 }, accent = card.colors.green }
+  local row = { { title, text_card.colors.green }, { detail, text_card.colors.text } }
+  own:draw { rows = { row }, columns = #title + #detail, anchor = { 0.5, 1 }, accent = text_card.colors.green }
   own.scope:run(pw.after, SECONDS, function() own:close() end)
   shown = own
 end

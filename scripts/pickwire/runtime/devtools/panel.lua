@@ -1,5 +1,5 @@
 -- F12: from the picture to the source. Shows the object under the pointer, and a console.
-local card = require "pickwire.runtime.devtools.card"
+local text_card = require "pickwire.runtime.devtools.text_card"
 local console = require "pickwire.runtime.devtools.console"
 local editor = require "pickwire.runtime.devtools.editor"
 local layers = require "pickwire.tool.layers"
@@ -8,7 +8,7 @@ local pw = require "pickwire"
 local show = require "pickwire.runtime.devtools.show"
 
 local MAX_COLUMNS, MAX_CONSOLE_ROWS, NAME_COLUMNS = 54, 10, 14
-local colors = card.colors
+local colors = text_card.colors
 
 local panel ---@type pw.Card?
 local subject ---@type pw.Object? The last object that the pointer was on.
@@ -87,7 +87,7 @@ local function draw(open)
   if subject and subject.removed then
     subject, pinned = nil, false
   end
-  local columns, most = card.room(0.6, 0.85)
+  local columns, most = text_card.room(0.6, 0.85)
   columns = math.min(columns, MAX_COLUMNS)
   local prompt = console.rows(columns, math.min(MAX_CONSOLE_ROWS, most // 3 + 1), pw.focused() == open.root)
   local rows = object_rows(most - #prompt - 1)
@@ -123,7 +123,7 @@ end
 ---Opens the panel, or closes it.
 return function()
   if panel and panel:is_open() then return panel:close() end
-  local open = card.new(layers.CONSOLE, true)
+  local open = text_card.new(layers.CONSOLE, true)
   panel, subject, pinned = open, nil, false
   open.scope:run(function()
     pw.on("before_draw", function() draw(open) end)

@@ -1,14 +1,14 @@
 -- F5: starts the scene afresh, after asking if that would lose work.
-local card = require "pickwire.runtime.devtools.card"
+local text_card = require "pickwire.runtime.devtools.text_card"
 local layers = require "pickwire.tool.layers"
 local loop = require "pickwire.runtime.loop"
 local pw = require "pickwire"
 local script = require "pickwire.runtime.script"
 
-local colors = card.colors
+local colors = text_card.colors
 
 local function ask()
-  local question = card.new(layers.QUESTION, true)
+  local question = text_card.new(layers.QUESTION, true)
   local function keep() question:close() end
   local function restart()
     question:close()

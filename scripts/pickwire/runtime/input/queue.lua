@@ -11,6 +11,10 @@ local queue = {}
 ---@type fun(input: table)?
 queue.tap = nil
 
+---Hears that the window has been asked to close. The loop sets it.
+---@type fun()
+queue.on_close = nil
+
 ---@type table<string, fun(input: table)>
 local HANDLE = {
   press = pointer.press,
@@ -29,7 +33,7 @@ local HANDLE = {
     core.set_canvas(input.width, input.height, input.scale)
     dispatch.send(dispatch.event("resize", { width = input.width, height = input.height, scale = input.scale }))
   end,
-  close = function() require("pickwire.runtime.loop").quit "close" end,
+  close = function() queue.on_close() end,
 }
 
 function queue.drain()

@@ -1,6 +1,6 @@
 -- A dark card of fixed-width text over the scene, which all the developer's overlays are made of.
 local pw = require "pickwire"
-local style = require "pickwire.tool.card"
+local card = require "pickwire.tool.card"
 
 ---A line of a card: a list of spans, each `{text, colour}`.
 ---@class pw.CardRow
@@ -26,27 +26,27 @@ local style = require "pickwire.tool.card"
 local Card = {}
 Card.__index = Card
 
-local card = {}
+local text_card = {}
 
-card.colors = {
-  text = style.TEXT,
-  dim = style.FAINT,
+text_card.colors = {
+  text = card.TEXT,
+  dim = card.FAINT,
   blue = "#7db8ff",
   green = "#7fd99a",
-  yellow = style.ACCENT,
-  red = style.ERROR,
+  yellow = card.ACCENT,
+  red = card.ERROR,
   red_fill = "#47232a",
   field = "#2a2f3b",
 }
 
-local BACKGROUND = pw.color(style.BACKGROUND):with_alpha(1) -- Cards overlap, and source must stay legible.
+local BACKGROUND = pw.color(card.BACKGROUND):with_alpha(1) -- Cards overlap, and source must stay legible.
 local FONT_SIZE, ROW, GAP, PADDING, MARGIN = 13, 18, 8, 12, 12
 local ADVANCE = FONT_SIZE * 1233 / 2048 -- The width of every character of the font.
 local CHARACTER = "[^\x80-\xBF][\x80-\xBF]*"
 
 ---@param text string
 ---@return string[]
-function card.characters(text)
+function text_card.characters(text)
   local characters = {}
   for character in text:gsub("\t", "  "):gmatch(CHARACTER) do
     characters[#characters + 1] = character:find "^%c" and " " or character
@@ -59,10 +59,10 @@ end
 ---@param columns integer
 ---@param most integer
 ---@return string[]
-function card.wrap(text, columns, most)
+function text_card.wrap(text, columns, most)
   local lines = {}
   for paragraph in text:sub(1, 4 * columns * most):gmatch "[^\n]+" do
-    local characters, first = card.characters(paragraph), 1
+    local characters, first = text_card.characters(paragraph), 1
     while first <= #characters and #lines < most do
       local last = math.min(first + columns - 1, #characters)
       for i = last < #characters and last or 0, first + columns // 2, -1 do
@@ -82,7 +82,7 @@ end
 ---@param down number
 ---@return integer columns
 ---@return integer rows
-function card.room(across, down)
+function text_card.room(across, down)
   local frame = 2 * (MARGIN + PADDING)
   local columns, rows = (pw.window.width * across - frame) / ADVANCE, (pw.window.height * down - frame) / ROW
   return math.max(math.floor(columns), 8), math.max(math.floor(rows), 1)
@@ -91,7 +91,7 @@ end
 ---@param layer number
 ---@param solid boolean Whether it takes the pointer. If not, the scene under it stays usable.
 ---@return pw.Card
-function card.new(layer, solid)
+function text_card.new(layer, solid)
   local scope = pw.scope { lasting = true }
   local root = scope:add { space = "screen", layer = layer, pick = solid }
   local back = scope:add { parent = root, color = BACKGROUND, style = "solid_wire", layer = layer }
@@ -134,10 +134,10 @@ end
 function Card:add_row(row, top, columns, width)
   local middle, column = top + ROW / 2, 0
   if row.fill then
-    self:add({ mesh = style.shape(width - PADDING, ROW + 2), position = { PADDING / 2, top - 1 }, color = row.fill }, 1)
+    self:add({ mesh = card.shape(width - PADDING, ROW + 2), position = { PADDING / 2, top - 1 }, color = row.fill }, 1)
   end
   for _, span in ipairs(row) do
-    local characters, room = card.characters(span[1]:sub(1, 8 * columns)), columns - column
+    local characters, room = text_card.characters(span[1]:sub(1, 8 * columns)), columns - column
     if room <= 0 then break end
     if #characters > room then characters[room] = "…" end
     local text = table.concat(characters, "", 1, math.min(#characters, room))
@@ -168,7 +168,7 @@ function Card:draw(layout)
   if summary == self.drawn then return end
   if self.content then self.content:close() end
   self.drawn, self.content = summary, self.scope:run(pw.scope)
-  self.back:set { mesh = style.shape(width, height), wire_color = layout.accent }
+  self.back:set { mesh = card.shape(width, height), wire_color = layout.accent }
   for i, row in ipairs(layout.rows) do
     self:add_row(row, self.tops[i], layout.columns, width)
   end
@@ -179,4 +179,4 @@ function Card:close() self.scope:close() end
 ---@return boolean
 function Card:is_open() return not self.scope.closed end
 
-return card
+return text_card
