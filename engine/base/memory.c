@@ -45,6 +45,15 @@ void *pw_try_realloc(void *memory, size_t count, size_t size) {
 
 void *pw_realloc(void *memory, size_t count, size_t size) { return or_exit(pw_try_realloc(memory, count, size)); }
 
+size_t pw_heap_size(void) {
+#ifdef __GLIBC__
+    struct mallinfo2 info = mallinfo2();
+    return info.uordblks + info.hblkhd;
+#else
+    return 0;
+#endif
+}
+
 void *pw_copy(const void *memory, size_t count, size_t size) {
     return memory ? memcpy(pw_realloc(NULL, count, size), memory, count * size) : NULL;
 }

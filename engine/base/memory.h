@@ -1,7 +1,8 @@
 // Allocation. Everything here is released with free().
 //
 // Memory whose size a file or a script dictates comes from pw_try_alloc, and its lack is an ordinary error.
-// The rest is bookkeeping with no useful way to go on without it, so its lack ends the program with a message.
+// The rest is bookkeeping with no useful way to go on without it, so its lack ends the program with a message;
+// base/headroom.h sees to it that scripts and files are refused before that.
 #pragma once
 #include <stddef.h>
 
@@ -20,5 +21,7 @@ void *pw_alloc_sparse(size_t count, size_t size) __attribute__((returns_nonnull)
 // The new part is not zeroed. The first form leaves `memory` as it is when it returns NULL; the second never does.
 void *pw_try_realloc(void *memory, size_t count, size_t size);
 void *pw_realloc(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
+// The bytes that malloc has given out, to anyone in the process, and not got back.
+size_t pw_heap_size(void);
 // A copy of `count` items, or NULL if `memory` is NULL.
 void *pw_copy(const void *memory, size_t count, size_t size);

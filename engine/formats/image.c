@@ -2,6 +2,7 @@
 #include "formats/image.h"
 
 #include "base/file.h"
+#include "base/headroom.h"
 #include "base/memory.h"
 
 #include <limits.h>
@@ -89,7 +90,9 @@ static bool check_header(const void *bytes, size_t size, const char *name, PwErr
     if ((size_t)(width * rows) / MAX_PIXELS_PER_BYTE > size)
         return pw_fail(err, "%s: the image is cut off: %zu bytes cannot hold %d x %lld pixels", name, size, width,
                        rows);
-    return true;
+    // The pixels, the decoder's rows before they are pixels, and the file's own bytes, which are kept.
+    return pw_has_room((size_t)(width * rows) * 8 + size) ||
+           pw_fail(err, "%s: not enough memory for an image of %d x %lld pixels", name, width, rows);
 }
 
 PwImage *pw_image_decode(const void *bytes, size_t size, const char *name, PwError *err) {

@@ -27,6 +27,7 @@ typedef struct PwGeometry {
     PwSegment *segments;
     bool claimed; // Listed for a worker thread to build something in, so that no second one is.
 
+    size_t promised;                               // The headroom that is kept for what follows.
     struct PwClusters *clusters[PW_ELEMENT_KINDS]; // clusters.h
     PwIndexLists vertex_faces, vertex_segments;    // topology.h
     struct PwVertexNormals *vertex_normals;        // normals.h

@@ -1,8 +1,12 @@
 #include "geometry/mesh_data.h"
 
+#include "base/headroom.h"
+
 #include <float.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { SMALLEST_MESH = 2048 }; // Bytes.
 
 void pw_mesh_data_free(PwMeshData *data) {
     for (uint32_t i = 0; i < data->face_data_count; i++) {
@@ -94,9 +98,15 @@ static bool check_lists(const PwIndexLists *lists, const char *what, uint32_t le
     return true;
 }
 
+size_t pw_mesh_data_size(const PwMeshData *data) {
+    return (size_t)data->vertex_count + pw_lists_total(&data->faces) + pw_lists_total(&data->lines);
+}
+
 bool pw_mesh_data_check(const PwMeshData *data, PwError *err) {
     if (data->vertex_count > PW_MAX_ELEMENTS)
         return pw_fail(err, "too many vertices: a mesh holds at most %u", PW_MAX_ELEMENTS);
+    if (!pw_has_room(SMALLEST_MESH + pw_mesh_data_size(data) * (PW_DERIVED_BYTES + PW_JOB_BYTES)))
+        return pw_fail(err, "not enough memory for a mesh of %u vertices", data->vertex_count);
     for (uint32_t i = 0; i < data->vertex_count; i++) {
         PwVec3 p = pw_abs(pw_add(data->origin, pw_vec3_of(data->positions[i])));
         if (!(p.x + p.y + p.z <= PW_MAX_COORDINATE))

@@ -6,6 +6,10 @@
 
 #include <stdint.h>
 
+// For each vertex, face corner and line corner: bounds on the bytes that are derived from a mesh and kept, and on those
+// that one job on it takes for a while, such as an edit's copy, a search for defects or a selection.
+enum { PW_DERIVED_BYTES = 20, PW_JOB_BYTES = 48 };
+
 #define PW_MAX_ELEMENTS (1U << 28) // Vertices, triangles or line segments in one mesh.
 #define PW_MAX_COORDINATE 1e18 // So that areas and squared distances still fit a float.
 #define PW_NONE UINT32_MAX
@@ -62,7 +66,9 @@ PwMeshData pw_mesh_data_copy(const PwMeshData *data);
 // Sets vertex_count, origin, positions and exact. Takes `vertices` over, whatever happens.
 bool pw_mesh_data_take_vertices(PwMeshData *data, PwVec3 *vertices, uint32_t count, PwError *err);
 
-// Checks what the engine relies on: limits, list sizes, index ranges and the size of positions.
+// Its vertices, face corners and line corners together.
+size_t pw_mesh_data_size(const PwMeshData *data);
+// Checks what the engine relies on: limits, list sizes, index ranges, the size of positions and memory to work with.
 bool pw_mesh_data_check(const PwMeshData *data, PwError *err);
 
 static inline PwVec3 pw_mesh_data_vertex(const PwMeshData *data, uint32_t i) {

@@ -79,6 +79,7 @@ void pw_target_copy(const PwTarget *from, const PwTarget *to, PwRect region, int
 void pw_target_read(const PwTarget *target, bool depth, PwRect region, void *first, int stride) {
     GLenum layout, type;
     pw_format_layout(depth ? PW_FORMAT_DEPTH : target->color.format, &layout, &type);
+    glDisable(GL_FRAMEBUFFER_SRGB); // Or else some drivers convert what is read.
     glBindFramebuffer(GL_READ_FRAMEBUFFER, target->framebuffer);
     glPixelStorei(GL_PACK_ROW_LENGTH, stride);
     glReadPixels(region.x0, region.y0, pw_rect_width(region), pw_rect_height(region), layout, type, first);

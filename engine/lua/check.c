@@ -1,6 +1,7 @@
 #include "lua/check.h"
 
 #include "base/error.h"
+#include "base/headroom.h"
 #include "base/memory.h"
 #include "base/spelling.h"
 
@@ -34,6 +35,10 @@ void pw_lua_raise(lua_State *L, const char *format, ...) {
         lua_pushstring(L, err.message);
     lua_error(L);
     abort();
+}
+
+void pw_lua_need_room(lua_State *L, size_t size, const char *what) {
+    if (!pw_has_room(size)) pw_lua_raise(L, "not enough memory for %s", what);
 }
 
 // The value as an error shows it. Pushes what it needs.

@@ -22,6 +22,9 @@ _Noreturn void pw_lua_raise_unknown_key(lua_State *L, int index, const char *kin
 // For a method whose first argument is not of its type.
 _Noreturn void pw_lua_raise_self(lua_State *L, int index, const char *type);
 
+// Raises "not enough memory for WHAT" unless the scene may grow by `size` bytes.
+void pw_lua_need_room(lua_State *L, size_t size, const char *what);
+
 // The innermost running function that is a script's, not the library's; `frame` has what "Sl" asks for.
 bool pw_lua_script_frame(lua_State *L, lua_Debug *frame);
 

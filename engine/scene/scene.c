@@ -1,5 +1,9 @@
 #include "scene/scene.h"
 
+#include "base/headroom.h"
+
+enum { SLOT_BYTES = 1024, SLOT_HEADROOM = 512 }; // What an object takes in all, and in lists that grow with the scene.
+
 static PwObject *object_at(PwScene *scene, PwSlot slot) { return &scene->objects.items[slot]; }
 
 static bool add_slot(PwScene *scene) {
@@ -9,6 +13,7 @@ static bool add_slot(PwScene *scene) {
     scene->objects.count = placed->items.count = count;
     placed->items.items[count - 1] = (PwPlacement){.is.world = pw_transform_identity(), .realm = PW_REALM_NONE};
     pw_array_push(&placed->meshes, NULL);
+    pw_headroom_promise(SLOT_HEADROOM);
     return true;
 }
 
@@ -26,6 +31,7 @@ PwScene *pw_scene_new(void) {
 void pw_scene_free(PwScene *scene) {
     if (!scene) return;
     for (PwSlot slot = 1; slot < scene->objects.count; slot++) pw_props_release(&object_at(scene, slot)->props);
+    pw_headroom_promise(-(ptrdiff_t)(scene->objects.count * SLOT_HEADROOM));
     pw_placements_free(&scene->placed);
     pw_array_free(&scene->objects);
     pw_array_free(&scene->free_slots);
@@ -38,7 +44,7 @@ PwSlot pw_scene_create(PwScene *scene, PwError *err) {
         slot = scene->free_slots.items[--scene->free_slots.count];
     } else if (slot > PW_MAX_OBJECTS) {
         return pw_fail(err, "a scene holds at most %u objects", PW_MAX_OBJECTS);
-    } else if (!add_slot(scene)) {
+    } else if (!pw_has_room(SLOT_BYTES) || !add_slot(scene)) {
         return pw_fail(err, "not enough memory for another object");
     }
     *object_at(scene, slot) = (PwObject){.props = *pw_props_defaults(), .id = ++scene->last_id};

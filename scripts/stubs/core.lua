@@ -105,6 +105,7 @@
 ---@field catch_signals fun()
 ---@field embedded fun(name: string): string?
 ---@field embedded_files fun(): string[]
+---@field heap_size fun(): integer
 ---@field interrupting fun(): boolean
 ---@field new_math fun(): table
 ---@field search_embedded fun(name: string): function?

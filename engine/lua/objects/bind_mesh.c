@@ -138,9 +138,17 @@ static int l_face_normal(lua_State *L) {
     return 1;
 }
 
+// Asks for the memory of an edit: its cells in the undo history, and a copy of a geometry that others share.
+static void need_room(lua_State *L, const PwMesh *mesh, size_t cells, size_t more) {
+    enum { CELL_BYTES = 160 };
+    if (mesh->geometry->shared.references > 1) more += pw_mesh_data_size(&mesh->geometry->data) * 2 * PW_DERIVED_BYTES;
+    pw_lua_need_room(L, cells * CELL_BYTES + more, "the mesh's edit");
+}
+
 static int l_set_vertex(lua_State *L) {
     PwMesh *mesh = pw_lua_check_mesh(L, 1);
     uint32_t vertex = check_element(L, 2, &mesh->geometry->data, VERTEX);
+    need_room(L, mesh, 3, 0);
     pw_document_set_vertex(pw_lua_document(L), mesh, vertex, pw_lua_check_vec3(L, 3, "the position"));
     return 0;
 }
@@ -169,6 +177,7 @@ static int l_set_face_color(lua_State *L) {
     // 0 means none, so transparent black is stored as the next best thing.
     PwRgba color = lua_isnoneornil(L, 3) ? 0 : PW_MAX(pw_color_pack(pw_lua_check_color(L, 3, "the face's colour")), 1U);
     const PwSlots *faces = check_faces(L, 2, &mesh->geometry->data);
+    need_room(L, mesh, faces->count, 0);
     for (size_t i = 0; i < faces->count; i++)
         pw_document_set_cell(pw_lua_document(L), mesh, pw_cell(PW_CELL_FACE_COLOR, 0, faces->items[i]), color);
     return 0;
@@ -205,6 +214,7 @@ static int l_set_face_data(lua_State *L) {
     const char *name = check_column_name(L);
     double value = lua_isnil(L, 4) ? 0 : pw_lua_check_number(L, 4, "the value") + 0.0;
     const PwSlots *faces = check_faces(L, 3, &mesh->geometry->data);
+    need_room(L, mesh, faces->count, pw_mesh_face_data(mesh, name) ? 0 : mesh->geometry->data.faces.count * sizeof value);
     uint32_t column = pw_document_symbol(document, name, strlen(name));
     if (faces->count) pw_document_set_cell(document, mesh, pw_cell(PW_CELL_COLUMN, column, 0), true);
     for (size_t i = 0; i < faces->count; i++)

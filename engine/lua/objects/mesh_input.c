@@ -204,6 +204,7 @@ PwGeometry *pw_lua_read_geometry(lua_State *L, int index, const PwMesh *base) {
     Reading *reading = begin_reading(L);
     PwMeshData *data = &reading->data;
     int first = pw_lua_unpack_options(L, index, "the mesh's description", keys);
+    if (base) pw_lua_need_room(L, pw_mesh_data_size(&base->geometry->data) * PW_DERIVED_BYTES, "the mesh");
     if (base) *data = pw_mesh_data_copy(&base->geometry->data);
     if (!base || !lua_isnil(L, first + VERTICES)) read_vertices(L, first + VERTICES, reading);
     if (!lua_isnil(L, first + FACES)) read_faces(L, first + FACES, data);
@@ -250,7 +251,8 @@ static int l_primitive(lua_State *L) {
     if (!lua_isnil(L, first + 2)) desc.thickness = pw_lua_check_range(L, first + 2, "thickness", 1e-6, 0.5);
     Reading *reading = begin_reading(L);
     PwError err;
-    if (!pw_primitive_build(&reading->data, (PwPrimitive)lua_tointeger(L, lua_upvalueindex(1)), &desc, &err))
+    if (!pw_primitive_build(&reading->data, (PwPrimitive)lua_tointeger(L, lua_upvalueindex(1)), &desc, &err) ||
+        !pw_mesh_data_check(&reading->data, &err))
         pw_lua_raise(L, "%s", err.message);
     return give_mesh(L, reading->geometry = pw_geometry_new(&reading->data));
 }

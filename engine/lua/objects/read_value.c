@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { MOST_TAGS = 1024 };
+enum { MOST_TAGS = 1024, LONGEST_TEXT = 1 << 20 };
 
 void *pw_lua_keep(lua_State *L, void *value) {
     PwLuaObjects *objects = pw_lua_objects(L);
@@ -40,9 +40,16 @@ static PwOptionalColor read_optional_color(lua_State *L, int index, const PwProp
     return (PwOptionalColor){pw_lua_check_color(L, index, property->name), PW_COLOR_GIVEN};
 }
 
+static const char *check_text(lua_State *L, int index, const char *what, size_t *length) {
+    const char *text = pw_lua_check_string(L, index, what, length);
+    if (*length > LONGEST_TEXT) pw_lua_raise(L, "%s may have at most %d bytes, not %zu", what, LONGEST_TEXT, *length);
+    pw_lua_need_room(L, *length, what);
+    return text;
+}
+
 static PwString *read_string(lua_State *L, int index, const char *what) {
     size_t length;
-    const char *text = pw_lua_check_string(L, index, what, &length);
+    const char *text = check_text(L, index, what, &length);
     return pw_string_new(text, length);
 }
 
@@ -75,7 +82,7 @@ static PwTags *read_tags(lua_State *L, int index) {
     for (uint32_t i = 1; i <= count; i++) {
         size_t length;
         lua_rawgeti(L, index, i);
-        const char *name = pw_lua_check_string(L, -1, "a tag", &length);
+        const char *name = check_text(L, -1, "a tag", &length);
         if (!pw_tags_contain(tags, name, length)) tags->names[tags->count++] = pw_string_new(name, length);
         lua_pop(L, 1);
     }

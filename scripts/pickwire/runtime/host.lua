@@ -28,6 +28,21 @@ local function screenshot(file, options)
   core.wrote(absolute)
 end
 
+---@param format string
+local function raise(format, ...)
+  arguments.check(format, "string", "pw.raise: the message")
+  local ok, message = pcall(string.format, select("#", ...) > 0 and format or format:gsub("%%", "%%%%"), ...)
+  errors.raise("%s", ok and message or "pw.raise: " .. message)
+end
+
+---@param name any
+---@param valid table
+---@return string
+local function suggest(name, valid)
+  arguments.check(valid, "table", "pw.suggest: the valid names")
+  return errors.suggest(name, valid)
+end
+
 ---@return string folder With the examples and the editor's stubs: in the build folder, or beside an installed bin.
 local function find_resources()
   local bin = path.folder(core.executable)
@@ -38,7 +53,7 @@ end
 ---@param pw table
 function host.install(pw)
   pw.version, pw.executable, pw.clock, pw.state = core.version, core.executable, core.clock, {}
-  pw.raise, pw.suggest = errors.raise, errors.suggest
+  pw.raise, pw.suggest = raise, suggest
   pw.resources = find_resources()
   pw.quit, pw.screenshot, pw.stats = quit, screenshot, core.stats
   pw.read, pw.write, pw.watch, pw.spawn = files.read, files.write, files.watch, processes.spawn

@@ -18,10 +18,15 @@ local function clone(original, props)
     local children = member.children
     table.move(children, 1, #children, #family + 1, family)
   end
+  local done = false -- A limit can be met half way.
+  local _ <close> = setmetatable({}, {
+    __close = function() return not done and copies[original] and copies[original]:remove() end,
+  })
   for i, member in ipairs(family) do
     local data = tables.deep_copy(core.peek_data(member), copied_data)
     copies[member] = core.copy_object(member, i == 1 and props or nil, data, i > 1 and copies[member.parent] or nil)
   end
+  done = true
   return copies[original]
 end
 

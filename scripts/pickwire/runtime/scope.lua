@@ -1,5 +1,6 @@
 -- Who owns each handler, action, binding, timer and task. A script's run owns what it sets up while loading, and the
 -- next good run ends all of that. What is set up later has no owner, unless a scope of a tool's own is running.
+local arguments = require "pickwire.runtime.arguments"
 local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
 
@@ -65,8 +66,12 @@ local function enter(owner)
   core.undeclared(owner ~= nil and owner ~= new_run) -- A scope's overlays end with it, not with the run.
 end
 
-local function check_open(self)
+local function check_self(self)
   if getmetatable(self) ~= Scope then errors.raise "call a scope's methods with a colon, as in scope:close()" end
+end
+
+local function check_open(self)
+  check_self(self)
   if self.closed then errors.raise "this scope is closed" end
 end
 
@@ -75,6 +80,7 @@ end
 ---@return any ... What `fn` returns.
 function Scope:run(fn, ...)
   check_open(self)
+  arguments.check(fn, "function", "scope:run: what to call")
   local outer = current
   local _ <close> = setmetatable({}, { __close = function() enter(outer) end })
   enter(self)
@@ -85,7 +91,7 @@ end
 ---@param fn fun()
 function Scope:defer(fn)
   check_open(self)
-  if type(fn) ~= "function" then errors.raise("scope:defer needs a function, got %s", type(fn)) end
+  arguments.check(fn, "function", "scope:defer: what to call")
   add_ending(self, fn)
 end
 
@@ -94,6 +100,7 @@ end
 ---@return pw.Object
 function Scope:add(props)
   check_open(self)
+  arguments.check(props, "table", "scope:add: the properties")
   local own = { overlay = true }
   for key, value in pairs(props) do
     own[key] = value
@@ -107,6 +114,7 @@ end
 
 ---Ends all that the scope owns. Closing it again does nothing.
 function Scope:close()
+  check_self(self)
   if self.closed then return end
   self.closed = true
   for item in pairs(self.owned) do

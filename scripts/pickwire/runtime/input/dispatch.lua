@@ -41,11 +41,18 @@ local dispatch = {}
 local Event = {}
 Event.__index = Event
 
+---@param e any
+---@return pw.Event
+local function check_self(e)
+  if type(e) ~= "table" then errors.raise "call an event's methods with a colon, as in e:stop()" end
+  return e
+end
+
 ---Keeps the event from the handlers, bindings and camera that have not had it yet.
-function Event:stop() self.stopped = true end
+function Event:stop() check_self(self).stopped = true end
 
 ---Rolls back the drag that the event belongs to. On `quit`, keeps the program running.
-function Event:cancel() self.cancelled = true end
+function Event:cancel() check_self(self).cancelled = true end
 
 ---@param event_type string
 ---@param fields? table Copied.

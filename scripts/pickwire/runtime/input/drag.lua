@@ -3,6 +3,7 @@ local actions = require "pickwire.runtime.actions"
 local bindings = require "pickwire.runtime.input.bindings"
 local dispatch = require "pickwire.runtime.input.dispatch"
 local drag_plane = require "pickwire.runtime.input.drag_plane"
+local errors = require "pickwire.runtime.errors"
 local handlers = require "pickwire.runtime.input.handlers"
 local history = require "pickwire.runtime.history"
 local hover = require "pickwire.runtime.input.hover"
@@ -106,7 +107,9 @@ local function within_step(part, is_last, ...)
   do
     local _ <close> = actions.edit()
     history.resume()
-    local go_on = actions.inside_step(part, self, ...)
+    -- A pick can fail, as when memory is short. The step must not stay open and swallow all later changes.
+    local ok, go_on = errors.call(actions.inside_step, part, self, ...)
+    go_on = ok and go_on
     if go_on and not is_last then return history.suspend() end
     active, hover.state.dragging = nil, false
     if go_on then return history.commit() end

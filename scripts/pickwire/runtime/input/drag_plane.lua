@@ -43,12 +43,10 @@ return function(press, is_on_screen, limit)
   local locate = is_on_screen and on_screen or in_world(anchor, plane_normal(limit))
   local start = locate(press.x, press.y) or anchor
   local free = type(limit) == "string" and limit or "xyz"
-  local free_x, free_y, free_z = free:find "x", free:find "y", free:find "z"
+  local mask = pw.vec3(free:find "x" and 1 or 0, free:find "y" and 1 or 0, free:find "z" and 1 or 0)
   return start,
     function(to_x, to_y)
       local point = locate(to_x, to_y)
-      if not point then return nil end
-      local way = point - start
-      return pw.vec3(free_x and way.x or 0, free_y and way.y or 0, free_z and way.z or 0)
+      return point and (point - start) * mask + { 0, 0, 0 } -- Adding turns -0 into 0.
     end
 end

@@ -59,6 +59,7 @@ function tasks.wait(what)
   local task = by_thread[coroutine.running()]
   if not task then errors.raise "pw.wait works only inside a function given to pw.task" end
   if actions.depth() > task.depth then errors.raise "an action cannot wait; start a pw.task inside it" end
+  if not coroutine.isyieldable() then errors.raise "pw.wait cannot pause a finaliser, or a function that C calls" end
   -- The task's own owner ends the wait, not whichever scope happens to be running.
   scope.restore(nil)
   local function go_on(e) resume(task, e) end

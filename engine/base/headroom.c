@@ -1,0 +1,37 @@
+#include "base/headroom.h"
+
+#include <stdatomic.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum { ENGINE_ROOM = 96 << 20, SCRIPT_ROOM = 64 << 20 };
+
+static atomic_size_t promised, largest_job, unchecked;
+
+// Untouched memory costs nothing. What the system will not give, malloc may still hold from earlier use.
+static bool is_available(size_t size) {
+    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (pages != MAP_FAILED) return munmap(pages, size) == 0;
+    void *volatile block = malloc(size);
+    bool found = block;
+    free(block);
+    return found;
+}
+
+bool pw_has_last_room(size_t size) {
+    return size < SIZE_MAX / 2 && is_available(size + ENGINE_ROOM + promised + largest_job);
+}
+
+bool pw_has_room(size_t size) {
+    if (size < PW_HEADROOM_STEP && (unchecked += size) < PW_HEADROOM_STEP) return true;
+    bool room = pw_has_last_room(size + SCRIPT_ROOM);
+    if (room || pw_has_last_room(0)) unchecked = 0; // After a refusal, a message or a dialog can still be shown.
+    return room;
+}
+
+void pw_headroom_promise(ptrdiff_t size) { promised += (size_t)size; }
+
+void pw_headroom_for_job(size_t size) {
+    for (size_t seen = largest_job; seen < size && !atomic_compare_exchange_weak(&largest_job, &seen, size);) {}
+}

@@ -1,0 +1,88 @@
+-- What must hold for any scene, however it came about.
+local core = require "pickwire.core"
+local pw = require "pickwire"
+
+local checks = {}
+
+local function each_pixel(fn)
+  local scale = pw.window.scale
+  for row = 0, math.floor(pw.window.height * scale) - 1 do
+    for column = 0, math.floor(pw.window.width * scale) - 1 do
+      fn((column + 0.5) / scale, (row + 0.5) / scale)
+    end
+  end
+end
+
+local function pixel(x, y)
+  local r, g, b = core.pixel(x, y)
+  return r << 16 | g << 8 | b
+end
+
+local function describe(object)
+  if not object then return "nothing" end
+  local words = {}
+  for name, value in pairs(object:properties()) do
+    words[#words + 1] = name ~= "data" and name .. " = " .. tostring(value) or nil
+  end
+  table.sort(words)
+  return "{" .. table.concat(words, ", ") .. "}"
+end
+
+-- The frame that builds on all the earlier ones equals one that is drawn afresh, with no shortcut.
+function checks.shortcuts_change_nothing()
+  local quick = {}
+  core.draw()
+  each_pixel(function(x, y) quick[#quick + 1] = pixel(x, y) end)
+  core.draw_plainly(true)
+  core.draw()
+  core.draw_plainly(false)
+  local at, wrong, first = 0, 0, nil
+  each_pixel(function(x, y)
+    at = at + 1
+    if quick[at] == pixel(x, y) then return end
+    wrong, first = wrong + 1, first or { x = x, y = y, quick = quick[at], plain = pixel(x, y) }
+  end)
+  if not first then return end
+  local hit = pw.pick(first.x, first.y)
+  local where = ("%g, %g: %06x, not %06x"):format(first.x, first.y, first.quick, first.plain)
+  error(("%d pixels differ from the plain picture, as at %s, on %s"):format(wrong, where, describe(hit and hit.object)))
+end
+
+-- pw.all leaves out overlays. The registry has the value of every object.
+local function every_object()
+  local objects = {}
+  for _, value in pairs(debug.getregistry()) do
+    if getmetatable(value) == "pw.Object" and not value.removed then objects[#objects + 1] = value end
+  end
+  return objects
+end
+
+-- Leaves an object its place and its shape, and gives it one flat colour.
+local function paint(object, number)
+  local color = { (number >> 8) / 255, (number & 255) / 255, 1 }
+  for _, name in ipairs { "texture", "shader", "text", "back_color", "back_style", "pick", "alpha_mode", "highlight" } do
+    object[name] = nil
+  end
+  object:set { lit = false, color = color, wire_color = color, outline = false, glow = false }
+  if object.style == "wire" or object.style == "hidden_line" then object.style = "solid_wire" end
+  if not object.mesh then return end
+  object.mesh:set { colors = false }
+  object.mesh:set_face_color(object.mesh:face_numbers(), nil)
+end
+
+-- Spoils the scene's looks, so that a pixel's colour says whose it is.
+function checks.picks_equal_the_picture()
+  local objects = every_object()
+  for number, object in ipairs(objects) do
+    paint(object, number)
+  end
+  pw.window:set { background = "black", view = "color" }
+  core.draw()
+  each_pixel(function(x, y)
+    local hit, seen = pw.pick(x, y), objects[pixel(x, y) >> 8]
+    if seen == (hit and hit.object) then return end
+    error(("at %g, %g\n seen: %s\n picked: %s"):format(x, y, describe(seen), describe(hit and hit.object)))
+  end)
+end
+
+return checks
