@@ -56,9 +56,33 @@ static PwRect stale_tiles(const PwIdBuffer *buffer, PwRect tiles) {
     return stale;
 }
 
+static bool exists(const PwScene *scene, PwId id) {
+    if (pw_scene_placement(scene, id.slot)->realm == PW_REALM_NONE) return false;
+    const PwProps *props = &pw_scene_object(scene, id.slot)->props;
+    if (pw_id_kind(id) == ID_LABEL) return props->text;
+    const PwClusters *clusters = props->mesh ? props->mesh->geometry->clusters[pw_id_kind(id)] : NULL;
+    return clusters && pw_id_place(id) < clusters->element_count;
+}
+
+// A change forgets the tiles within the object's bounds. But a shader can draw farther than its `reach` has promised,
+// and so can floats at the ends of their range. What is left there must not be taken for an element.
+static bool keeps_what_is_gone(const PwIdBuffer *buffer, const PwScene *scene, PwRect region) {
+    PwId last = {0};
+    for (int y = region.y0; y < region.y1; y++) {
+        for (int x = region.x0; x < region.x1; x++) {
+            if (buffer->tiles[y / TILE * buffer->tile_columns + x / TILE] != buffer->era) continue;
+            PwId id = pw_ids_at(buffer, x, y);
+            if (id.slot && (id.slot != last.slot || id.element != last.element) && !exists(scene, id)) return true;
+            last = id;
+        }
+    }
+    return false;
+}
+
 bool pw_ids_update(PwIdBuffer *buffer, PwDrawer *drawer, const PwView *view, PwRect region, PwFilter filter,
                    PwError *err) {
     if (!buffer->tiles && !allocate(buffer, view, err)) return false;
+    if (!filter.accepts && keeps_what_is_gone(buffer, drawer->scene, region)) pw_ids_forget_all(buffer);
     PwRect tiles = filter.accepts ? tiles_of(region) : stale_tiles(buffer, tiles_of(region));
     if (pw_rect_is_empty(tiles)) return true;
     region = pw_rect_intersect((PwRect){tiles.x0 * TILE, tiles.y0 * TILE, tiles.x1 * TILE, tiles.y1 * TILE},

@@ -60,7 +60,6 @@ limit("a font's size", 2000, function(size) pw.add { text = "Wide", font_size = 
 limit("a wire's width", 1000, function(width) pw.add { mesh = "box", style = "wire", wire_width = width } end)
 limit("a window's side", 16384, function(width) pw.window:set { width = width, height = 1 } end)
 limit("JSON that is written", 1000, function(depth) pw.json.encode(nested(depth)) end)
-limit("JSON that is read", 2048, function(depth) pw.json.decode(("["):rep(depth) .. ("]"):rep(depth)) end)
 limit("saved data", 200, function(depth) pw.save(t.folder() .. "/a.glb", pw.add { data = nested(depth) }) end)
 limit("a uniform's numbers", 16, function(count) pw.add { uniforms = { values = list(count, math.abs) } } end)
 
@@ -86,6 +85,11 @@ case("a shader's size", function()
   t.raises(function() pw.shader(file("b.glsl", source .. ("\n"):rep(1 << 20))) end, "b.glsl", "at most")
 end)
 
+case("JSON that is read", function()
+  pw.json.decode(("["):rep(2048) .. ("]"):rep(2048))
+  t.raises(function() pw.json.decode(("["):rep(1 << 20)) end, "column 2049", "depth")
+end)
+
 case("a coordinate", function()
   pw.add { mesh = "box", x = 1e15, scale = 1e15 }
   t.frame()
@@ -105,12 +109,12 @@ end)
 
 case("the clip planes of a family", function()
   local object
-  for _ = 1, 4 do
+  for _ = 1, 3 do
     object = pw.add { parent = object, mesh = "box", clip = list(6, plane) }
   end
   t.frame()
   local child = pw.add { parent = object, mesh = "box", scale = 2, clip = { plane(1) } }
-  t.raises(t.frame, "24 clip planes")
+  t.raises(t.frame, "18 clip planes")
   child.clip, child.lit, child.color = nil, false, "red"
   t.frame()
   t.equal({ t.pixel(32, 24) }, { 255, 0, 0 })
@@ -136,6 +140,18 @@ case("a clone that meets a limit half way leaves nothing", function()
   pw.add { parent = family }
   t.raises(function() family:clone { parent = deep } end, "10000")
   t.equal(deep.children, {})
+end)
+
+case("a shader that goes past its reach leaves nothing to pick once its object is gone", function()
+  pw.camera:set { position = { 0, 0, 9 }, target = { 0, 0, 0 } }
+  local shader = pw.shader(file("a.glsl", "vec3 displace(vec3 p) { return 9.0 * p; }"), { reach = 0 })
+  for _, x in ipairs { -4, 4 } do
+    pw.add { mesh = "rect", x = x, y = 3 } -- They keep the depth range as it is.
+  end
+  local object = pw.add { mesh = "rect", shader = shader }
+  t.equal(pw.pick_area({ rect = { 0, 0, 64, 48 } })[3], object)
+  object:remove()
+  t.equal(pw.pick(50, 40), nil)
 end)
 
 case("a drag goes on past the largest coordinate", function()

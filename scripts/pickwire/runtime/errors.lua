@@ -13,6 +13,7 @@ local errors = {}
 errors.shown = nil
 
 local MAX_DEPTH, MAX_FRAMES, MAX_KINDS = 200, 12, 1000
+local MAX_LIBRARY_DEPTH = 5000 -- Calls between a script and an error, as in writing deeply nested data.
 
 local long_names = {} ---@type table<string, string> By the short forms that Lua puts in messages.
 local counts, kinds = {}, 0 ---@type table<string, integer>, integer How often each kind of error has come.
@@ -47,7 +48,8 @@ local function is_script(frame) return frame.what ~= "C" and not frame.source:fi
 ---@return string? place The innermost line of a script.
 local function walk(thread)
   local script, library, place = {}, {}, nil
-  for level = 0, MAX_DEPTH do
+  for level = 0, MAX_LIBRARY_DEPTH do
+    if place and level > MAX_DEPTH then break end
     local frame = debug.getinfo(thread, level, "Sln")
     local is_own = frame and frame.source == "=pickwire/runtime/errors.lua"
     if not frame or is_own and place then break end -- What called the protected call is no part of the story.

@@ -19,13 +19,33 @@ local function pixel(x, y)
 end
 
 local function describe(object)
-  if not object then return "nothing" end
   local words = {}
   for name, value in pairs(object:properties()) do
     words[#words + 1] = name ~= "data" and name .. " = " .. tostring(value) or nil
   end
   table.sort(words)
-  return "{" .. table.concat(words, ", ") .. "}"
+  return ("%s {%s}"):format(object, table.concat(words, ", "))
+end
+
+-- pw.all leaves out overlays. The registry has the value of every object.
+local function every_object()
+  local objects = {}
+  for _, value in pairs(debug.getregistry()) do
+    if getmetatable(value) == "pw.Object" and not value.removed then objects[#objects + 1] = value end
+  end
+  return objects
+end
+
+-- The order of a table's keys differs from run to run, so a seed may not give the same scene twice.
+local function fail(format, ...)
+  local lines = { format:format(...) }
+  for _, property in ipairs(pw.properties "camera") do
+    lines[#lines + 1] = ("camera.%s = %s"):format(property.name, pw.camera[property.name])
+  end
+  for _, object in ipairs(every_object()) do
+    lines[#lines + 1] = describe(object)
+  end
+  error(table.concat(lines, "\n"), 2)
 end
 
 -- The frame that builds on all the earlier ones equals one that is drawn afresh, with no shortcut.
@@ -45,16 +65,7 @@ function checks.shortcuts_change_nothing()
   if not first then return end
   local hit = pw.pick(first.x, first.y)
   local where = ("%g, %g: %06x, not %06x"):format(first.x, first.y, first.quick, first.plain)
-  error(("%d pixels differ from the plain picture, as at %s, on %s"):format(wrong, where, describe(hit and hit.object)))
-end
-
--- pw.all leaves out overlays. The registry has the value of every object.
-local function every_object()
-  local objects = {}
-  for _, value in pairs(debug.getregistry()) do
-    if getmetatable(value) == "pw.Object" and not value.removed then objects[#objects + 1] = value end
-  end
-  return objects
+  fail("%d pixels differ from the plain picture, as at %s, on %s", wrong, where, hit and hit.object)
 end
 
 -- Leaves an object its place and its shape, and gives it one flat colour.
@@ -81,7 +92,7 @@ function checks.picks_equal_the_picture()
   each_pixel(function(x, y)
     local hit, seen = pw.pick(x, y), objects[pixel(x, y) >> 8]
     if seen == (hit and hit.object) then return end
-    error(("at %g, %g\n seen: %s\n picked: %s"):format(x, y, describe(seen), describe(hit and hit.object)))
+    fail("at %g, %g, %s is seen and %s is picked", x, y, seen, hit and hit.object)
   end)
 end
 

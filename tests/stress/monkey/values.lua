@@ -118,7 +118,7 @@ kinds.pick = some_of "tag:name ignore:objects radius:size reach:size element:ele
 kinds.shape = some_of "segments:index rings:index"
 kinds.parts = some_of "faces:indices edges:edges vertices:indices"
 kinds.flood = some_of "crease:size spread:size same:name"
-kinds.reach = some_of "reach:size"
+kinds.reach = choice({}, { reach = 0.1 }, { reach = 3 }, { reach = 1e15 })
 kinds.font = some_of "font_size:size"
 kinds.binding = some_of "when:fn undo:boolean priority:index label:text"
 kinds.listening = some_of "phase:phase"
