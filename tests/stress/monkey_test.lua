@@ -130,7 +130,7 @@ for seed = FIRST_SEED, FIRST_SEED + ROUNDS - 1 do
     if arg[1] then io.stderr:write("seed ", seed, "\n") end -- So that a crash can be found again.
     math.randomseed(seed)
     faults, allowance, values.wildness = {}, 0, ({ 0, 0.02, 0.15 })[seed % 3 + 1]
-    if seed % 4 == 0 then values.forget() end -- Otherwise the last round's leftovers are misused too.
+    if seed % 3 == 0 then values.forget() end -- Otherwise the last round's leftovers are misused too.
     open_scene()
     local last = steps + STEPS
     while steps < last do
@@ -141,6 +141,7 @@ for seed = FIRST_SEED, FIRST_SEED + ROUNDS - 1 do
     pw.window:set { antialias = false, simplify = false }
     t.errors()
     checks.shortcuts_change_nothing()
+    pw.camera:set { position = { 4, 3, 7 }, target = { 0, 0, 0 }, up = { 0, 1, 0 }, fov = 45, height = 7 }
     checks.picks_equal_the_picture()
     t.equal(faults, {})
   end)

@@ -92,7 +92,7 @@ function checks.picks_equal_the_picture()
   each_pixel(function(x, y)
     local hit, seen = pw.pick(x, y), objects[pixel(x, y) >> 8]
     if seen == (hit and hit.object) then return end
-    fail("at %g, %g, %s is seen and %s is picked", x, y, seen, hit and hit.object)
+    fail("at %g, %g, %s is seen (%06x) and %s is picked", x, y, seen, pixel(x, y), hit and hit.object)
   end)
 end
 

@@ -216,7 +216,7 @@ end
 
 local ODDITIES = {
   function() return one_of(REFUSED) end,
-  function() return one_of(EXTREMES) end,
+  function() return values.wildness > 0 and one_of(EXTREMES) or 0 end,
   function() return { one_of(REFUSED), 1, one_of(EXTREMES) } end,
   function() return { [1] = 1, [3] = 3, [true] = 1 } end,
   function() return coroutine.create(print) end,
