@@ -33,5 +33,6 @@ bool pw_has_room(size_t size) {
 void pw_headroom_promise(ptrdiff_t size) { promised += (size_t)size; }
 
 void pw_headroom_for_job(size_t size) {
-    for (size_t seen = largest_job; seen < size && !atomic_compare_exchange_weak(&largest_job, &seen, size);) {}
+    for (size_t seen = largest_job; seen < size && !atomic_compare_exchange_weak(&largest_job, &seen, size);) {
+    }
 }

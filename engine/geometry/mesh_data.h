@@ -11,7 +11,7 @@
 enum { PW_DERIVED_BYTES = 20, PW_JOB_BYTES = 48 };
 
 #define PW_MAX_ELEMENTS (1U << 28) // Vertices, triangles or line segments in one mesh.
-#define PW_MAX_COORDINATE 1e18 // So that areas and squared distances still fit a float.
+#define PW_MAX_COORDINATE 1e18     // So that areas and squared distances still fit a float.
 #define PW_NONE UINT32_MAX
 
 // Lists of vertex indices: polygons or polylines. An entry of `indices` is a corner.

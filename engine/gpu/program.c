@@ -33,11 +33,11 @@ unsigned pw_program_link(const PwShaderSource *sources, size_t count, PwError *e
         glGetProgramiv(program, GL_LINK_STATUS, &linked);
         if (!linked) glGetProgramInfoLog(program, sizeof err->message, NULL, err->message);
     }
-    if (!linked) {
+    if (linked) glUseProgram(program);
+    if (!linked || !pw_uniforms_fill(program, NULL, NULL, err)) {
         glDeleteProgram(program);
         return 0;
     }
-    glUseProgram(program);
     for (int unit = 0; unit < PW_UNITS; unit++) pw_uniform_int(program, samplers[unit], unit);
     return program;
 }
@@ -53,7 +53,8 @@ void pw_uniform_int(unsigned program, const char *name, int value) {
     glUniform1i(glGetUniformLocation(program, name), value);
 }
 
-static void set_uniform(GLint location, GLenum type, GLsizei length, const float values[16]) {
+// False for a type that it cannot set.
+static bool set_uniform(GLint location, GLenum type, GLsizei length, const float values[16]) {
     GLint whole[16];
     for (int i = 0; i < 16; i++) whole[i] = (GLint)lrintf(PW_CLAMP(values[i], -2e9F, 2e9F));
     switch (type) {
@@ -73,13 +74,14 @@ static void set_uniform(GLint location, GLenum type, GLsizei length, const float
     case GL_FLOAT_MAT2: glUniformMatrix2fv(location, 1, GL_FALSE, values); break;
     case GL_FLOAT_MAT3: glUniformMatrix3fv(location, 1, GL_FALSE, values); break;
     case GL_FLOAT_MAT4: glUniformMatrix4fv(location, 1, GL_FALSE, values); break;
-    case GL_SAMPLER_2D: glUniform1i(location, PW_UNIT_IMAGE); break; // The object's texture is the only one there is.
-    default: break;
+    case GL_SAMPLER_2D: glUniform1i(location, PW_UNIT_IMAGE); return length == 1; // The object's texture.
+    default: return false;
     }
+    return true;
 }
 
-void pw_uniforms_fill(unsigned program, void (*lookup)(const void *context, const char *name, float values[16]),
-                      const void *context) {
+bool pw_uniforms_fill(unsigned program, void (*lookup)(const void *context, const char *name, float values[16]),
+                      const void *context, PwError *err) {
     GLint count;
     glGetProgramiv(program, GL_ACTIVE_UNIFORMS, &count);
     for (GLint i = 0; i < count; i++) {
@@ -92,7 +94,10 @@ void pw_uniforms_fill(unsigned program, void (*lookup)(const void *context, cons
         char *last = strrchr(name, '[');
         if (last && strcmp(last, "[0]") == 0) *last = '\0';
         float values[16] = {0};
-        lookup(context, name, values);
-        set_uniform(location, type, length, values);
+        if (lookup) lookup(context, name, values);
+        // A second kind of sampler would share a unit with the engine's, and a block would have no buffer behind it.
+        if (location < 0 || !set_uniform(location, type, length, values))
+            return pw_fail(err, "the uniform '%s' has a type that a script cannot set, or is in a block", name);
     }
+    return true;
 }

@@ -19,7 +19,7 @@ void pw_program_use(unsigned program);
 void pw_uniform_vec4(unsigned program, const char *name, const float *values, int count);
 void pw_uniform_int(unsigned program, const char *name, int value);
 
-// Sets every uniform whose name does not start with "pw_" or "gl_", whatever its type. `lookup` writes up to 16
-// numbers over zeros.
-void pw_uniforms_fill(unsigned program, void (*lookup)(const void *context, const char *name, float values[16]),
-                      const void *context);
+// Sets every uniform whose name does not start with "pw_" or "gl_". `lookup` writes up to 16
+// numbers over zeros, or is NULL. Fails for a type that cannot be set, which a linked program never has.
+bool pw_uniforms_fill(unsigned program, void (*lookup)(const void *context, const char *name, float values[16]),
+                      const void *context, PwError *err);

@@ -1,18 +1,39 @@
 #include "lua/new_state.h"
 
-#include <lauxlib.h>
-#include <stdbool.h>
+#include "base/headroom.h"
+
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #ifdef PW_USE_MIMALLOC
 #include <mimalloc.h>
 
 // Scripts make and drop small tables by the million, which mimalloc does a good deal faster than malloc.
+static void *resize(void *memory, size_t size) { return memory ? mi_realloc(memory, size) : mi_malloc(size); }
+static void release(void *memory) { mi_free(memory); }
+#else
+static void *resize(void *memory, size_t size) { return realloc(memory, size); }
+static void release(void *memory) { free(memory); }
+#endif
+
+// Leaves the engine its headroom. After a refusal Lua collects its garbage and asks once more; after the second, it
+// gets a step's worth to report the error with.
+static bool may_grow(size_t more) {
+    static size_t unchecked;
+    static bool refused;
+    if ((unchecked += more) < PW_HEADROOM_STEP) return true;
+    bool room = pw_has_last_room(more);
+    refused = !room && !refused;
+    unchecked = refused ? PW_HEADROOM_STEP : 0;
+    return room;
+}
+
 static void *allocate(void *unused, void *memory, size_t old_size, size_t size) {
-    (void)unused, (void)old_size;
-    if (size) return memory ? mi_realloc(memory, size) : mi_malloc(size);
-    mi_free(memory);
+    (void)unused;
+    size_t held = memory ? old_size : 0;
+    if (size) return size <= held || may_grow(size - held) ? resize(memory, size) : NULL;
+    release(memory);
     return NULL;
 }
 
@@ -32,6 +53,3 @@ lua_State *pw_lua_new_state(void) {
     if (L) lua_setwarnf(L, print_warning, NULL);
     return L;
 }
-#else
-lua_State *pw_lua_new_state(void) { return luaL_newstate(); }
-#endif

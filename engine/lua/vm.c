@@ -1,7 +1,6 @@
 #include "lua/vm.h"
 
 #include "base/embedded.h"
-#include "base/headroom.h"
 #include "lua/core.h"
 #include "lua/host/interrupt.h"
 #include "lua/new_state.h"
@@ -102,34 +101,9 @@ static int add_traceback(lua_State *L) {
     return 1;
 }
 
-typedef struct Growth {
-    size_t unchecked;
-    bool refused;
-} Growth;
-
-// Leaves the engine its headroom. After a refusal Lua collects its garbage and asks once more; after the second, it
-// gets a step's worth to report the error with.
-static void *allocate(void *context, void *block, size_t old_size, size_t size) {
-    Growth *growth = context;
-    if (!size) {
-        free(block);
-        return NULL;
-    }
-    size_t more = !block ? size : size > old_size ? size - old_size : 0;
-    if (more && (growth->unchecked += more) >= PW_HEADROOM_STEP) {
-        bool room = pw_has_last_room(more);
-        growth->refused = !room && !growth->refused;
-        growth->unchecked = growth->refused ? PW_HEADROOM_STEP : 0;
-        if (!room) return NULL;
-    }
-    return realloc(block, size);
-}
-
 int pw_vm_run(PwContext *context, char **argv) {
     lua_State *L = pw_lua_new_state();
     if (!L) return EXIT_FAILURE;
-    Growth growth = {0};
-    lua_setallocf(L, allocate, &growth);
     *(PwContext **)lua_getextraspace(L) = context;
     lua_pushcfunction(L, add_traceback);
     lua_pushcfunction(L, run_command_line);

@@ -57,7 +57,7 @@ static void set_user_values(const PwView *view, const PwMaterial *material, unsi
     for (int row = 0; row < 3; row++)
         for (int i = 0; i < 4; i++) rows[row][i] = (float)(i < 3 ? to_world.rows[row].v[i] : to_world.shift.v[row]);
     pw_uniform_vec4(program, "pw_to_world", rows[0], 3);
-    pw_uniforms_fill(program, look_up_uniform, material->uniforms);
+    pw_uniforms_fill(program, look_up_uniform, material->uniforms, &(PwError){0});
 }
 
 bool pw_bind_material(const PwDevice *device, const PwScene *scene, const PwView *view, const PwMaterial *material,

@@ -72,7 +72,8 @@ limit("uniforms", 256, function(count)
 end)
 
 limit("an image's side", 16384, function(width)
-  pw.add { mesh = "rect", texture = file("a.pgm", ("P5 %d 1 255\n"):format(width) .. ("x"):rep(width)) }
+  local image = ("P5 %d 1 255\n"):format(width) .. ("x"):rep(width)
+  pw.add { mesh = "rect", texture = file("a.pgm", image) }
 end)
 
 limit("a lasso", 100000, function(count)

@@ -31,7 +31,7 @@ local WAYS = {
       local mesh = object.mesh
       t.equal(#mesh:flood(1), mesh.face_count)
       t.equal(#mesh:defects().flipped, 0)
-      t.ok(pw.pick_area { rect = { 0, 0, 64, 48 }, element = "edge", through = true }[1])
+      t.ok(pw.pick_area({ rect = { 0, 0, 64, 48 }, element = "edge", through = true })[1])
     end
   end,
   edited_copies = function()

@@ -14,7 +14,7 @@ local function measure()
   return { heap = core.heap_size(), lua = collectgarbage "count" * 1024, objects = pw.stats().objects }
 end
 
--- Tables and lists grow in steps. The heap holds Lua's memory, the engine's and, on a software driver, the graphics'.
+-- Tables and lists grow in steps. The heap holds the engine's memory and, on a software driver, the graphics'.
 local SLACK = { objects = 0, lua = 64 << 10, heap = 256 << 10 }
 
 -- Runs `cycle` so many times, and compares what is held after the first stretch with what is held at the end.
@@ -125,7 +125,12 @@ end)
 t.case("a flood of input arrives whole and in order", function()
   small_window()
   local box, heard, sent = pw.add { mesh = "box" }, 0, 0
-  local function expect(parity) return function() t.equal(heard % 2, parity) heard = heard + 1 end end
+  local function expect(parity)
+    return function()
+      t.equal(heard % 2, parity)
+      heard = heard + 1
+    end
+  end
   box:on("click", expect(0))
   pw.on("key_down", expect(1))
   stays_flat(10, function()

@@ -214,7 +214,8 @@ static int l_set_face_data(lua_State *L) {
     const char *name = check_column_name(L);
     double value = lua_isnil(L, 4) ? 0 : pw_lua_check_number(L, 4, "the value") + 0.0;
     const PwSlots *faces = check_faces(L, 3, &mesh->geometry->data);
-    need_room(L, mesh, faces->count, pw_mesh_face_data(mesh, name) ? 0 : mesh->geometry->data.faces.count * sizeof value);
+    need_room(L, mesh, faces->count,
+              pw_mesh_face_data(mesh, name) ? 0 : mesh->geometry->data.faces.count * sizeof value);
     uint32_t column = pw_document_symbol(document, name, strlen(name));
     if (faces->count) pw_document_set_cell(document, mesh, pw_cell(PW_CELL_COLUMN, column, 0), true);
     for (size_t i = 0; i < faces->count; i++)

@@ -142,3 +142,14 @@ stage.case("a misspelt uniform is refused with the nearest name, and an unused o
   square.shader = stage.shader(HOLE)
   t.equal(square:clone().uniforms.spare, 1)
 end)
+
+stage.case("a uniform that nothing could fill is refused, not left for the driver to trip over", function()
+  for declaration, use in pairs {
+    ["uniform samplerCube extra;"] = "texture(extra, s.normal)",
+    ["uniform sampler2D extra[2];"] = "texture(extra[1], s.uv)",
+    ["uniform Block { vec4 extra; };"] = "extra",
+  } do
+    local source = ("%s vec4 surface(Surface s) { return %s; }"):format(declaration, use)
+    t.raises(function() stage.shader(source) end, ".glsl", "the uniform 'extra'")
+  end
+end)

@@ -68,10 +68,12 @@ function checks.shortcuts_change_nothing()
   fail("%d pixels differ from the plain picture, as at %s, on %s", wrong, where, hit and hit.object)
 end
 
+local SPOILED = { "texture", "shader", "text", "back_color", "back_style", "pick", "alpha_mode", "highlight" }
+
 -- Leaves an object its place and its shape, and gives it one flat colour.
 local function paint(object, number)
   local color = { (number >> 8) / 255, (number & 255) / 255, 1 }
-  for _, name in ipairs { "texture", "shader", "text", "back_color", "back_style", "pick", "alpha_mode", "highlight" } do
+  for _, name in ipairs(SPOILED) do
     object[name] = nil
   end
   object:set { lit = false, color = color, wire_color = color, outline = false, glow = false }
