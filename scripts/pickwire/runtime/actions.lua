@@ -141,7 +141,9 @@ end
 
 ---@param name string
 ---@return pw.Action
-function actions.get(name) return actions.find(name) or errors.raise(actions.unknown(name)) end
+function actions.get(name)
+  return actions.find(name) or errors.raise(actions.unknown(name)) --[[@as pw.Action]]
+end
 
 ---Calls `fn` now, as an action that needs no name: what it changes is one undo step.
 ---@param label string What `pw.history` calls the step.
