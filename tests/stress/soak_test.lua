@@ -18,7 +18,7 @@ end
 local SLACK = { objects = 0, lua = 64 << 10, heap = 256 << 10 }
 
 -- Runs `cycle` so many times, and compares what is held after the first stretch with what is held at the end.
-local function stays_flat(count, cycle)
+local function stays_flat(count, cycle, more_heap)
   local first, last
   count = count * LENGTH // STRETCHES
   for stretch = 1, STRETCHES do
@@ -31,7 +31,7 @@ local function stays_flat(count, cycle)
   for name, slack in pairs(SLACK) do
     local report = ("%s: from %d to %d"):format(name, first[name], last[name])
     if LENGTH > 1 then print(report) end
-    t.ok(last[name] <= first[name] + slack, report)
+    t.ok(last[name] <= first[name] + slack + (name == "heap" and more_heap or 0), report)
   end
 end
 
@@ -68,13 +68,13 @@ t.case("textures and shaders come and go", function()
   small_window()
   local folder = t.folder()
   stays_flat(40, function(i)
-    local image = t.write(("%s/%d.ppm"):format(folder, i), "P6 64 64 255\n" .. string.char(i % 256):rep(3 * 64 * 64))
+    local image = t.write(("%s/%d.pgm"):format(folder, i), "P5 256 256 255\n" .. string.char(i % 256):rep(256 * 256))
     local shader = t.write(("%s/%d.glsl"):format(folder, i), "vec4 surface(Surface s) { return s.color; } // " .. i)
     local object = pw.add { mesh = "rect", texture = image, shader = i % 4 == 0 and pw.shader(shader) or nil }
     t.frame()
     object:remove()
     collectgarbage()
-  end)
+  end, 2 << 20) -- What the driver holds of its last compilations comes and goes.
 end)
 
 t.case("the history stops growing at its limit", function()
