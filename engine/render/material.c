@@ -147,7 +147,9 @@ PwMaterial pw_coat_apply(const PwScene *scene, const PwSubject *subject, PwCoat 
     bool encoded = pass == PW_PASS_COLOR && coat.phase == PW_PHASE_SOLID;
     if (coat.style != PW_STYLE_SOLID) pack_color(wire_color(props, coat), !encoded, record[RECORD_STROKE].bits);
     record[RECORD_STROKE].numbers[2] = pw_wire_radius(subject);
-    record[RECORD_STROKE].numbers[3] = pw_point_radius(subject);
+    // The shader takes a line from a vertex to itself for a point, but it must stay within a line's margin.
+    record[RECORD_STROKE].numbers[3] =
+        coat.part == PW_PART_SEGMENTS ? pw_wire_radius(subject) : pw_point_radius(subject);
 
     uint32_t kind = coat.part == PW_PART_LABEL ? ID_LABEL : of_faces ? PW_TRIANGLES : coat.part;
     record[RECORD_MAIN].bits[2] = flags | kind << LOOK_TAG_SHIFT;

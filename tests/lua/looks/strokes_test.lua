@@ -129,3 +129,11 @@ stage.case("one mesh with faces and lines shows both", function()
   t.equal(pw.pick(200, 120).edge, { 2, 4 })
   t.near(stage.width_at(200, 120, 1, 0), 4, 0.5)
 end)
+
+stage.case("a line from a vertex to itself is a dot of the line's width, in picture and pick", function()
+  local mesh = pw.mesh.new { vertices = { { 0, 0 } }, lines = { { 1, 1 } } }
+  local dot = stage.add { mesh = mesh, wire_width = 6, point_size = 40 }
+  t.equal({ stage.picked(161, 121), stage.picked(170, 120) }, { dot })
+  stage.shows(161, 121, "white")
+  stage.shows(170, 120, "black")
+end)
