@@ -1,5 +1,5 @@
 -- The menus and tools along the top, and the prompt along the bottom.
-local TOOLS = require "toolbox"
+local TOOLS = require "drafting_tools"
 local drawing = require "drawing"
 local pw = require "pickwire"
 local shapes = require "shapes"

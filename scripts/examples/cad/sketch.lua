@@ -1,5 +1,5 @@
 -- Feeds the current tool with points, clicked or typed, and makes its edit once it has them all.
-local TOOLS = require "toolbox"
+local TOOLS = require "drafting_tools"
 local drawing = require "drawing"
 local preview = require "preview"
 local pw = require "pickwire"

@@ -26,7 +26,7 @@ end
 local function factor_of(points) return points[3]:distance(points[1]) / points[2]:distance(points[1]) end
 
 ---@type cad.Tool[]
-return {
+local TOOLS = {
   {
     name = "line",
     key = "l",
@@ -95,3 +95,5 @@ return {
     end,
   },
 }
+
+return TOOLS
