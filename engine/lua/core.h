@@ -4,7 +4,6 @@
 
 void pw_open_host(lua_State *L);    // Window, input queue, clock, files, watching, processes.
 void pw_open_objects(lua_State *L); // Values, objects, meshes, camera, canvas, the journal.
-void pw_open_extract(lua_State *L); // One more method of meshes; needs pw_open_objects.
 void pw_open_models(lua_State *L);  // Model files and JSON.
 void pw_open_render(lua_State *L);  // Frames and pixels.
 void pw_open_pick(lua_State *L);    // Picks and ray casts.

@@ -14,7 +14,6 @@ static int open_core(lua_State *L) {
     lua_newtable(L);
     pw_open_host(L);
     pw_open_objects(L);
-    pw_open_extract(L);
     pw_open_models(L);
     pw_open_render(L);
     pw_open_pick(L);

@@ -5,5 +5,4 @@ void pw_open_models(lua_State *L) {
     pw_open_model_reading(L);
     pw_open_model_writing(L);
     pw_open_json(L);
-    pw_open_defects(L);
 }

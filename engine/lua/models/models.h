@@ -5,4 +5,3 @@
 void pw_open_model_reading(lua_State *L);
 void pw_open_model_writing(lua_State *L);
 void pw_open_json(lua_State *L);
-void pw_open_defects(lua_State *L);

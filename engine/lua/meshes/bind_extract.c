@@ -1,17 +1,13 @@
 // mesh:extract, which makes a Mesh of some of another's elements.
 #include "geometry/extract.h"
 #include "lua/check.h"
-#include "lua/core.h"
-#include "lua/meshes.h"
+#include "lua/meshes/elements.h"
 
 // The index of the face or vertex whose number is entry `i` of the table at `list`.
-static uint32_t check_element(lua_State *L, int list, lua_Integer i, const PwMeshData *data, bool face) {
+static uint32_t check_entry(lua_State *L, int list, lua_Integer i, const PwMeshData *data, PwNumbered element) {
     lua_rawgeti(L, list, i);
-    lua_Integer number = pw_lua_check_integer(L, -1, face ? "a face number" : "a vertex number", 1, UINT32_MAX);
+    uint32_t index = pw_lua_check_element(L, -1, data, element);
     lua_pop(L, 1);
-    uint32_t index = face ? pw_index_of(data->face_numbers, data->faces.count, (uint32_t)number - 1)
-                          : pw_index_of(data->vertex_numbers, data->vertex_count, (uint32_t)number - 1);
-    if (index == PW_NONE) pw_lua_raise(L, "the mesh has no %s %lld", face ? "face" : "vertex", (long long)number);
     return index;
 }
 
@@ -19,11 +15,11 @@ static void check_elements(lua_State *L, int list, size_t count, const PwMeshDat
                            uint32_t *indices) {
     for (lua_Integer i = 1; i <= (lua_Integer)count; i++) {
         if (kind != PW_EXTRACT_EDGES) {
-            *indices++ = check_element(L, list, i, data, kind == PW_EXTRACT_FACES);
+            *indices++ = check_entry(L, list, i, data, kind == PW_EXTRACT_FACES ? PW_FACE : PW_VERTEX);
             continue;
         }
         if (lua_rawgeti(L, list, i) != LUA_TTABLE) pw_lua_raise_type(L, -1, "an edge", "two vertex numbers");
-        for (int end = 1; end <= 2; end++) *indices++ = check_element(L, lua_gettop(L), end, data, false);
+        for (int end = 1; end <= 2; end++) *indices++ = check_entry(L, lua_gettop(L), end, data, PW_VERTEX);
         lua_pop(L, 1);
     }
 }
@@ -56,8 +52,6 @@ static int l_extract(lua_State *L) {
 }
 
 void pw_open_extract(lua_State *L) {
-    lua_getfield(L, -1, "mesh_methods");
     lua_pushcfunction(L, l_extract);
     lua_setfield(L, -2, "extract");
-    lua_pop(L, 1);
 }

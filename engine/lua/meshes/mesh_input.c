@@ -1,5 +1,5 @@
 // pw.mesh.new and the built-ins with options.
-#include "lua/objects/mesh_input.h"
+#include "lua/meshes/mesh_input.h"
 
 #include "lua/meshes.h"
 #include "lua/objects/boxes.h"

@@ -1,8 +1,7 @@
 // mesh:defects()
 #include "geometry/defects.h"
 #include "lua/check.h"
-#include "lua/meshes.h"
-#include "lua/models/models.h"
+#include "lua/meshes/elements.h"
 
 static const char defects_type;
 
@@ -53,8 +52,6 @@ static int l_defects(lua_State *L) {
 void pw_open_defects(lua_State *L) {
     pw_lua_new_type(L, &defects_type, "pw.Defects", (const luaL_Reg[]){{"__close", l_free}, {0}}, 0);
     lua_pop(L, 1);
-    lua_getfield(L, -1, "mesh_methods");
     lua_pushcfunction(L, l_defects);
     lua_setfield(L, -2, "defects");
-    lua_pop(L, 1);
 }

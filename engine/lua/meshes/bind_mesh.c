@@ -1,0 +1,174 @@
+// A Mesh's fields, and its methods for shape and colour.
+#include "geometry/topology.h"
+#include "lua/meshes/elements.h"
+#include "lua/meshes/mesh_input.h"
+#include "lua/objects/boxes.h"
+#include "lua/objects/convert.h"
+#include "lua/values.h"
+#include "scene/document/meshes.h"
+
+const char pw_mesh_type = 0;
+
+PwMesh *pw_lua_check_mesh(lua_State *L, int index) {
+    PwMesh *mesh = pw_lua_test_box(L, index, &pw_mesh_type);
+    if (!mesh) pw_lua_raise_self(L, index, "pw.Mesh");
+    return mesh;
+}
+
+void pw_lua_push_new_mesh(lua_State *L, PwGeometry *geometry, uint64_t source) {
+    pw_lua_give_box(L, &pw_mesh_type, pw_document_new_mesh(pw_lua_document(L), geometry, PW_MESH_FILE, source));
+}
+
+PwGeometry *pw_lua_find_geometry(lua_State *L, uint64_t source) {
+    return pw_document_find_geometry(pw_lua_document(L), source);
+}
+
+static void push_result_table(lua_State *L, int arguments) {
+    lua_settop(L, arguments);
+    lua_createtable(L, 4, 0);
+}
+
+static int l_vertex(lua_State *L) {
+    const PwMeshData *data = pw_lua_self_data(L);
+    pw_lua_push_vec3(L, pw_mesh_data_vertex(data, pw_lua_check_element(L, 2, data, PW_VERTEX)));
+    return 1;
+}
+
+static int l_face(lua_State *L) {
+    push_result_table(L, 2);
+    const PwMeshData *data = pw_lua_self_data(L);
+    uint32_t face = pw_lua_check_element(L, 2, data, PW_FACE);
+    return pw_lua_fill_numbers(L, data, PW_VERTEX, &data->faces.indices[pw_lists_start(&data->faces, face)],
+                               pw_lists_size(&data->faces, face));
+}
+
+static int l_line(lua_State *L) {
+    push_result_table(L, 2);
+    const PwMeshData *data = pw_lua_self_data(L);
+    uint32_t line = (uint32_t)pw_lua_check_integer(L, 2, "a line's number", 1, data->lines.count) - 1;
+    return pw_lua_fill_numbers(L, data, PW_VERTEX, &data->lines.indices[pw_lists_start(&data->lines, line)],
+                               pw_lists_size(&data->lines, line));
+}
+
+static int list_all(lua_State *L, PwNumbered element) {
+    lua_createtable(L, (int)pw_numbered_count(pw_lua_self_data(L), element), 0);
+    return pw_lua_fill_numbers(L, pw_lua_self_data(L), element, NULL, pw_numbered_count(pw_lua_self_data(L), element));
+}
+
+static int l_vertex_numbers(lua_State *L) { return list_all(L, PW_VERTEX); }
+static int l_face_numbers(lua_State *L) { return list_all(L, PW_FACE); }
+
+static int list_touching(lua_State *L, PwNumbered element, void (*find)(PwGeometry *, uint32_t, PwIndices *)) {
+    push_result_table(L, 2);
+    PwGeometry *geometry = pw_lua_check_mesh(L, 1)->geometry;
+    uint32_t index = pw_lua_check_element(L, 2, &geometry->data, element);
+    PwIndices *faces = &pw_lua_objects(L)->list;
+    find(geometry, index, faces);
+    return pw_lua_fill_numbers(L, &geometry->data, PW_FACE, faces->items, faces->count);
+}
+
+static int l_faces_around(lua_State *L) { return list_touching(L, PW_VERTEX, pw_faces_around); }
+static int l_neighbours(lua_State *L) { return list_touching(L, PW_FACE, pw_face_neighbours); }
+
+static int l_face_normal(lua_State *L) {
+    const PwGeometry *geometry = pw_lua_check_mesh(L, 1)->geometry;
+    float normal[3];
+    pw_geometry_face_normal(geometry, pw_lua_check_element(L, 2, &geometry->data, PW_FACE), normal);
+    pw_lua_push_vec3(L, pw_normalize(pw_vec3_of(normal)));
+    return 1;
+}
+
+static int l_set_vertex(lua_State *L) {
+    PwMesh *mesh = pw_lua_check_mesh(L, 1);
+    uint32_t vertex = pw_lua_check_element(L, 2, &mesh->geometry->data, PW_VERTEX);
+    pw_lua_need_edit_room(L, mesh, 3, 0);
+    pw_document_set_vertex(pw_lua_document(L), mesh, vertex, pw_lua_check_vec3(L, 3, "the position"));
+    return 0;
+}
+
+static int l_set(lua_State *L) {
+    PwMesh *mesh = pw_lua_check_mesh(L, 1);
+    PwGeometry *geometry = pw_lua_read_geometry(L, 2, mesh);
+    pw_document_replace_geometry(pw_lua_document(L), mesh, geometry);
+    lua_pushvalue(L, 1);
+    return 1;
+}
+
+static int l_face_color(lua_State *L) {
+    const PwMeshData *data = pw_lua_self_data(L);
+    uint32_t face = pw_lua_check_element(L, 2, data, PW_FACE);
+    PwRgba color = data->face_colors ? data->face_colors[face] : 0;
+    if (color)
+        pw_lua_push_color(L, pw_color_unpack(color));
+    else
+        lua_pushnil(L);
+    return 1;
+}
+
+static int l_set_face_color(lua_State *L) {
+    PwMesh *mesh = pw_lua_check_mesh(L, 1);
+    // 0 means none, so transparent black is stored as the next best thing.
+    PwRgba color = lua_isnoneornil(L, 3) ? 0 : PW_MAX(pw_color_pack(pw_lua_check_color(L, 3, "the face's colour")), 1U);
+    const PwIndices *faces = pw_lua_check_faces(L, 2, &mesh->geometry->data);
+    pw_lua_need_edit_room(L, mesh, faces->count, 0);
+    for (size_t i = 0; i < faces->count; i++)
+        pw_document_set_cell(pw_lua_document(L), mesh, pw_cell(PW_CELL_FACE_COLOR, 0, faces->items[i]), color);
+    return 0;
+}
+
+static const char *const fields[] = {"vertex_count", "face_count", "triangle_count", "line_count", "version"};
+
+static int l_index(lua_State *L) {
+    const PwGeometry *geometry = pw_lua_check_mesh(L, 1)->geometry;
+    lua_pushvalue(L, 2);
+    if (lua_rawget(L, lua_upvalueindex(2)) != LUA_TNIL) return 1;
+    lua_pushvalue(L, 2);
+    if (lua_rawget(L, lua_upvalueindex(1)) == LUA_TNIL) {
+        lua_pushvalue(L, lua_upvalueindex(1));
+        lua_pushvalue(L, lua_upvalueindex(2));
+        pw_lua_raise_unknown_key(L, 2, "field", 2);
+    }
+    uint32_t counts[] = {geometry->data.vertex_count, geometry->data.faces.count, geometry->triangle_count,
+                         geometry->data.lines.count, pw_document_mesh(pw_lua_check_mesh(L, 1))->version};
+    lua_pushinteger(L, counts[lua_tointeger(L, -1)]);
+    return 1;
+}
+
+static int l_newindex(lua_State *L) { pw_lua_raise(L, "a mesh's fields can only be read: use mesh:set{...}"); }
+
+static int l_tostring(lua_State *L) {
+    lua_pushfstring(L, "mesh of %d vertices and %d faces", (int)pw_lua_self_data(L)->vertex_count,
+                    (int)pw_lua_self_data(L)->faces.count);
+    return 1;
+}
+
+void pw_open_mesh(lua_State *L) {
+    static const luaL_Reg methods[] = {{"vertex", l_vertex},
+                                       {"face", l_face},
+                                       {"line", l_line},
+                                       {"vertex_numbers", l_vertex_numbers},
+                                       {"face_numbers", l_face_numbers},
+                                       {"faces_around", l_faces_around},
+                                       {"neighbours", l_neighbours},
+                                       {"face_normal", l_face_normal},
+                                       {"set_vertex", l_set_vertex},
+                                       {"set", l_set},
+                                       {"face_color", l_face_color},
+                                       {"set_face_color", l_set_face_color},
+                                       {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"__index", l_index}, {"__newindex", l_newindex}, {"__tostring", l_tostring}, {NULL, NULL}};
+    lua_newtable(L);
+    for (size_t i = 0; i < PW_COUNT(fields); i++) {
+        lua_pushinteger(L, (lua_Integer)i);
+        lua_setfield(L, -2, fields[i]);
+    }
+    luaL_newlib(L, methods);
+    pw_open_face_data(L);
+    pw_open_extract(L);
+    pw_open_defects(L);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, -4, "mesh_methods");
+    pw_lua_new_box_type(L, &pw_mesh_type, "pw.Mesh", functions, 2);
+    lua_pop(L, 1);
+}

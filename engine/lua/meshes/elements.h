@@ -1,0 +1,28 @@
+// What a Mesh's methods share. Scripts count vertices and faces from 1, in the file's own numbers.
+//
+// Any Lua allocation can run a finaliser that gives the mesh another geometry. So a method makes room for its results
+// first, and looks at the data only afterwards.
+#pragma once
+#include "base/array.h"
+#include "lua/meshes.h"
+
+typedef enum PwNumbered { PW_VERTEX, PW_FACE } PwNumbered;
+
+uint32_t pw_numbered_count(const PwMeshData *data, PwNumbered element);
+lua_Integer pw_script_number(const PwMeshData *data, PwNumbered element, uint32_t i);
+// The index of the element whose number is at `index`.
+uint32_t pw_lua_check_element(lua_State *L, int index, const PwMeshData *data, PwNumbered element);
+// One face or a list of them, so that all are checked before any is changed. The list holds until Lua code runs.
+const PwIndices *pw_lua_check_faces(lua_State *L, int index, const PwMeshData *data);
+// Fills the table on top of the stack, and returns 1. `indices` is NULL for the first `count`.
+int pw_lua_fill_numbers(lua_State *L, const PwMeshData *data, PwNumbered element, const uint32_t *indices,
+                        size_t count);
+// Asks for the memory of an edit: its cells in the undo history, and a copy of a geometry that others share.
+void pw_lua_need_edit_room(lua_State *L, const PwMesh *mesh, size_t cells, size_t more);
+
+static inline const PwMeshData *pw_lua_self_data(lua_State *L) { return &pw_lua_check_mesh(L, 1)->geometry->data; }
+
+// Each adds its methods to the table on top of the stack.
+void pw_open_face_data(lua_State *L);
+void pw_open_extract(lua_State *L);
+void pw_open_defects(lua_State *L);
