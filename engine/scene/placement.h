@@ -63,7 +63,7 @@ struct PwScene;
 
 void pw_placements_free(PwPlacements *placed);
 
-// The transform of an object with these properties under a parent with those.
+// What an object with these properties has under that parent.
 PwInherited pw_inherit(const PwInherited *parent, const PwProps *props, PwSlot slot);
 
 // From a geometry's float positions to where `world` puts its object.

@@ -12,7 +12,7 @@ typedef struct PwPlyBody {
     PW_ARRAY(float) corner_uvs;
 
     PwLines lines;   // For text.
-    uint32_t token;  //
+    uint32_t token;  // The next one of its line.
     uint64_t offset; // For binary data: the next value's place in the file.
     uint8_t *block;  // The file from block_offset to block_end.
     uint64_t block_offset, block_end;

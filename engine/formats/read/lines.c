@@ -81,7 +81,7 @@ static const char *scan_token(const char *start, PwToken *token) {
 }
 
 // A piece ends with a line end, which stops every loop here.
-static PwToken *scan_piece(const char *text, const struct PwPiece *piece) {
+static PwToken *scan_piece(const char *text, const struct PwTextPiece *piece) {
     PwToken *token = piece->first;
     for (const char *p = text + piece->begin, *end = text + piece->end; p < end;) {
         if (pw_is_blank(*p)) {
@@ -118,7 +118,7 @@ static void cut_window(PwLines *lines) {
         for (end = PW_MIN(begin + step, lines->size); end < lines->size && !can_cut(lines->text, end);) end++;
         // A token and what parts it from the next take two bytes at least.
         PwToken *first = lines->all_tokens + begin / 2 + lines->pieces;
-        lines->cuts[lines->pieces++] = (struct PwPiece){begin, end, first, first};
+        lines->cuts[lines->pieces++] = (struct PwTextPiece){begin, end, first, first};
     }
 }
 

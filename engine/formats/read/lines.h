@@ -31,7 +31,7 @@ typedef struct PwLines {
     PwToken *all_tokens;  //
     const PwToken *next;  //
     size_t piece, pieces; // The window is cut into pieces at line ends, one for a thread at a time.
-    struct PwPiece {
+    struct PwTextPiece {
         size_t begin, end;
         PwToken *first, *after;
     } cuts[PW_WINDOW_PIECES];

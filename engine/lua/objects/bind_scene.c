@@ -93,14 +93,9 @@ static int l_all(lua_State *L) {
     PwSlots *list = &pw_lua_objects(L)->list;
     list->count = 0;
     for (PwSlot slot = pw_scene_next(scene, 0, 0); slot;) {
-        const PwObject *object = pw_scene_object(scene, slot);
-        if (!object->props.overlay) {
-            if (!tag || pw_tags_contain(object->props.tags, tag, length)) pw_array_push(list, slot);
-            slot = pw_scene_next(scene, 0, slot);
-            continue;
-        }
-        while (slot && !pw_scene_object(scene, slot)->next) slot = pw_scene_object(scene, slot)->props.parent;
-        slot = pw_scene_object(scene, slot)->next;
+        const PwProps *props = &pw_scene_object(scene, slot)->props;
+        if (!props->overlay && (!tag || pw_tags_contain(props->tags, tag, length))) pw_array_push(list, slot);
+        slot = props->overlay ? pw_scene_skip(scene, 0, slot) : pw_scene_next(scene, 0, slot);
     }
     pw_document_sort(pw_lua_document(L), list);
     pw_lua_fill_objects(L, list);
