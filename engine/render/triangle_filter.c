@@ -7,7 +7,8 @@
 
 enum { LANES = 8, MOST = PW_CLUSTER_TRIANGLES };
 
-#if defined(__x86_64__) && defined(__GLIBC__)
+// The choice is made before ThreadSanitizer has started, which it does not survive.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__SANITIZE_THREAD__)
 #define WIDE_WHERE_POSSIBLE __attribute__((target_clones("arch=x86-64-v3", "default")))
 #else
 #define WIDE_WHERE_POSSIBLE

@@ -79,8 +79,8 @@ local function paint(object, number)
   object:set { lit = false, color = color, wire_color = color, outline = false, glow = false }
   if object.style == "wire" or object.style == "hidden_line" then object.style = "solid_wire" end
   if not object.mesh then return end
-  object.mesh:set { colors = false }
   object.mesh:set_face_color(object.mesh:face_numbers(), nil)
+  object.mesh:set { colors = false } -- After that, so that it no longer counts as translucent.
 end
 
 -- Spoils the scene's looks, so that a pixel's colour says whose it is.

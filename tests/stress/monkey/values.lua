@@ -204,8 +204,9 @@ table.sort(NAMES)
 
 local function meddler()
   local function meddle() return values.on_call() end
+  local function length() return meddle() and 1 or 0 end
   local function name() return tostring((meddle())) end
-  return setmetatable({}, { __index = meddle, __len = meddle, __tostring = name, __call = meddle })
+  return setmetatable({}, { __index = meddle, __len = length, __tostring = name, __call = meddle })
 end
 
 local function cycle()
