@@ -24,7 +24,7 @@ bool pw_has_last_room(size_t size) {
 }
 
 bool pw_has_room(size_t size) {
-    if (size < PW_HEADROOM_STEP && (unchecked += size) < PW_HEADROOM_STEP) return true;
+    if (size < PW_HEADROOM_STEP && atomic_fetch_add(&unchecked, size) + size < PW_HEADROOM_STEP) return true;
     bool room = pw_has_last_room(size + SCRIPT_ROOM);
     if (room || pw_has_last_room(0)) unchecked = 0; // After a refusal, a message or a dialog can still be shown.
     return room;

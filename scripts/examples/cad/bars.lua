@@ -1,5 +1,5 @@
 -- The menus and tools along the top, and the prompt along the bottom.
-local TOOLS = require "drafting_tools"
+local TOOLS = require "drafting_tools" ---@type cad.Tool[]
 local drawing = require "drawing"
 local pw = require "pickwire"
 local shapes = require "shapes"

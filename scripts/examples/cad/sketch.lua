@@ -1,5 +1,5 @@
 -- Feeds the current tool with points, clicked or typed, and makes its edit once it has them all.
-local TOOLS = require "drafting_tools"
+local TOOLS = require "drafting_tools" ---@type cad.Tool[]
 local drawing = require "drawing"
 local preview = require "preview"
 local pw = require "pickwire"
