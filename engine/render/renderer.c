@@ -69,7 +69,7 @@ static bool draw_diagram(PwRenderer *renderer, bool depth, PwError *err) {
 // The split view keeps its IDs in the diagram's right half, beside a copy of the picture's left half.
 static bool compose_view(PwRenderer *renderer, PwError *err) {
     uint8_t view = renderer->canvas.view;
-    if (view == PW_VIEW_COLOR) return true;
+    if (view == PW_VIEW_COLOR || pw_rect_is_empty(pw_view_rect(&renderer->view))) return true;
     if (!draw_diagram(renderer, view == PW_VIEW_DEPTH, err)) return false;
     if (view != PW_VIEW_SPLIT) return true;
     PwRect left = {0, 0, renderer->view.width / 2, renderer->view.height};

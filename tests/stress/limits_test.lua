@@ -155,6 +155,13 @@ case("a shader that goes past its reach leaves nothing to pick once its object i
   t.equal(pw.pick(50, 40), nil)
 end)
 
+case("a window with no area has no ID view to draw", function()
+  pw.window.view = "ids"
+  pw.screenshot(t.folder() .. "/shot.png")
+  t.resize(64, 0)
+  t.equal(pw.pick(0, 0), nil)
+end)
+
 case("a drag goes on past the largest coordinate", function()
   local box = pw.add { mesh = "box", scale = 1e15, draggable = true }
   t.drag(32, 24, 3200, 24)

@@ -24,6 +24,10 @@ local function describe(object)
     words[#words + 1] = name ~= "data" and name .. " = " .. tostring(value) or nil
   end
   table.sort(words)
+  local mesh = object.mesh
+  for _, number in ipairs(mesh and mesh.vertex_count < 10 and mesh:vertex_numbers() or {}) do
+    words[#words + 1] = tostring(mesh:vertex(number))
+  end
   return ("%s {%s}"):format(object, table.concat(words, ", "))
 end
 
