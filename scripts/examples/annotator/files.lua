@@ -32,6 +32,7 @@ local function add_scan(path)
   local carried = model.data
   model.data = { path = path, labels = {} }
   if not scan.parts()[1] then error(path .. ": it has no faces to label", 0) end
+  if type(carried) ~= "table" or carried.format ~= FORMAT then scan.keep_colors() end
   return carried
 end
 

@@ -224,3 +224,37 @@ t.case("notes that do not fit are refused by name, and the open work stays", fun
   end
   check(saved_notes(folder))
 end)
+
+t.case("erasing a label brings back the face's own colour, also after an export", function()
+  local folder = t.folder()
+  local channels = "property uchar red\nproperty uchar green\nproperty uchar blue\nend_header"
+  local colored = PLY:format("comment in colour"):gsub("end_header", channels)
+  t.write(folder .. "/scan.ply", (colored:gsub("2 0\n", "2 0 200 10 20\n"):gsub("3 7\n", "3 7 30 40 250\n")))
+  local own = { "#c80a14", "#1e28fa" }
+  local function colors(model) return { model.mesh:face_color(1):hex(), model.mesh:face_color(2):hex() } end
+  local function export(name)
+    t.key "ctrl+e"
+    u.choose_file(folder .. name)
+  end
+  local function fill(how)
+    t.key "f"
+    local x, y = t.at { 0.2, 0, 0.7 }
+    t.click(x, y, how)
+  end
+  start(folder .. "/scan.ply")
+  fill "ctrl" -- On a face that has no label.
+  t.equal(colors(pw.find "scan")[1], own[1])
+  fill()
+  t.equal(colors(pw.find "scan")[1], "#e8604c")
+  export "/labelled.ply"
+  u.click "Delete label"
+  t.equal(colors(pw.find "scan"), own)
+  t.key "ctrl+z"
+  fill "ctrl"
+  t.equal(colors(pw.find "scan")[1], own[1])
+  save_as(folder .. "/notes.json")
+  start(folder .. "/labelled.ply")
+  u.click "Delete label"
+  export "/erased.ply"
+  t.equal(colors(pw.load(folder .. "/erased.ply")), own)
+end)

@@ -3,6 +3,9 @@ local pw = require "pickwire"
 
 local scan = { COLUMN = "label", MAX_LABELS = 2000 }
 
+-- Face data: the colour that a label covers, as 0xRRGGBBAA, or 0 for none. Undo and an exported PLY keep it too.
+local OWN_COLOR = "own_color"
+
 local PALETTE = { "#e8604c", "#f2b134", "#5cc46c", "#4aa3f0", "#b07cf0", "#f07cc0", "#3fd0c9", "#c4d64a" }
 
 ---@class annotator.Label
@@ -60,11 +63,48 @@ function scan.add_label(id)
 end
 
 ---@param mesh pw.Mesh
+---@param face integer
+---@return boolean
+local function is_labelled(mesh, face) return (mesh:face_data(scan.COLUMN, face) or 0) ~= 0 end
+
+---@param mesh pw.Mesh
+---@param face integer
+local function keep_color(mesh, face)
+  local color = mesh:face_color(face)
+  if color then mesh:set_face_data(OWN_COLOR, face, tonumber((color:hex() .. "ff"):sub(2, 9), 16)) end
+end
+
+---@param mesh pw.Mesh
+---@param face integer
+local function restore_color(mesh, face)
+  local own = math.tointeger(mesh:face_data(OWN_COLOR, face) or 0) or 0
+  mesh:set_face_color(face, own ~= 0 and ("#%08x"):format(own & 0xFFFFFFFF) or nil)
+  if own ~= 0 then mesh:set_face_data(OWN_COLOR, face, 0) end
+end
+
+---For a scan that another program labelled, whose labelled faces still show their own colours.
+function scan.keep_colors()
+  for _, part in ipairs(scan.parts()) do
+    local mesh = part.mesh --[[@as pw.Mesh]]
+    for _, faces in pairs(mesh:faces_by_data(scan.COLUMN)) do
+      for _, face in ipairs(faces) do
+        if (mesh:face_data(OWN_COLOR, face) or 0) == 0 then keep_color(mesh, face) end
+      end
+    end
+  end
+end
+
+---@param mesh pw.Mesh
 ---@param faces integer[]
 ---@param label? annotator.Label Nil takes their label away.
 function scan.paint(mesh, faces, label)
+  for _, face in ipairs(faces) do
+    local labelled = is_labelled(mesh, face)
+    if label and not labelled then keep_color(mesh, face) end
+    if labelled and not label then restore_color(mesh, face) end
+  end
   mesh:set_face_data(scan.COLUMN, faces, label and label.id or 0)
-  mesh:set_face_color(faces, label and label.color)
+  if label then mesh:set_face_color(faces, label.color) end
 end
 
 ---Gives all the faces that have one label another, or none.
