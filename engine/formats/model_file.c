@@ -9,7 +9,7 @@
 typedef struct Format {
     const char *ending;
     bool (*read)(PwReader *reader);
-    bool (*write)(FILE *file, const PwModel *model, PwError *err);
+    bool (*write)(FILE *file, const PwModel *model, PwDestination *destination, PwError *err);
 } Format;
 
 static const Format formats[] = {
@@ -44,17 +44,19 @@ bool pw_model_read(PwModel *model, const char *path, const PwReadOptions *option
 typedef struct Writing {
     const Format *format;
     const PwModel *model;
-    const char *path;
+    PwDestination *destination;
 } Writing;
 
 static bool write_model(FILE *file, void *context, PwError *err) {
     const Writing *writing = context;
     PwError cause;
-    return writing->format->write(file, writing->model, &cause) || pw_fail(err, "%s: %s", writing->path, cause.message);
+    return writing->format->write(file, writing->model, writing->destination, &cause) ||
+           pw_fail(err, "%s: %s", writing->destination->path, cause.message);
 }
 
-bool pw_model_write(const PwModel *model, const char *path, PwError *err) {
-    Writing writing = {format_of(path), model, path};
+bool pw_model_write(const PwModel *model, PwDestination *destination, PwError *err) {
+    const char *path = destination->path;
+    Writing writing = {format_of(path), model, destination};
     if (!writing.format || !writing.format->write) return fail_ending(path, true, err);
     return pw_file_replace(path, write_model, &writing, err);
 }

@@ -22,5 +22,12 @@ typedef struct PwReadOptions {
 // looked for, and err names the file, the place in it and the cause.
 bool pw_model_read(PwModel *model, const char *path, const PwReadOptions *options, PwError *err);
 
+#define PW_SIDE_NAME_SIZE 256
+
+typedef struct PwDestination {
+    const char *path;
+    char materials[PW_SIDE_NAME_SIZE]; // Starts empty, and gets the name of any material file that goes beside it.
+} PwDestination;
+
 // Atomic.
-bool pw_model_write(const PwModel *model, const char *path, PwError *err);
+bool pw_model_write(const PwModel *model, PwDestination *destination, PwError *err);

@@ -99,7 +99,7 @@
 ---@field format_number fun(number: number): string
 ---@field known_mesh fun(source: integer): pw.Mesh?
 ---@field read_model fun(path: string, plain: boolean, in_background?: boolean): any
----@field write_model fun(path: string, ...: any): string?
+---@field write_model fun(path: string, ...: any): string?, string?
 --- The Lua state:
 ---@field allow_interrupts fun(judge: function)
 ---@field catch_signals fun()

@@ -145,6 +145,18 @@ t.case("the program's own writes do not reload, and a save after them does", fun
   scene:expect "read mine"
 end)
 
+t.case("saving a loaded .obj does not reload for its MTL file", function()
+  local scene <close>, _, folder = start {
+    ["main.lua"] = support.PRELUDE .. [[
+      if not pw.files.stat "a.obj" then pw.save("a.obj", pw.add { mesh = "box", color = "red" }) end
+      print("read " .. pw.load("a.obj").color:hex())]],
+  }
+  scene:ask "pw.save('a.obj', pw.add { mesh = 'box', color = 'blue' })"
+  expect_reloads(scene, 0)
+  t.write(folder .. "/a.mtl", "newmtl material1\nKd 0 1 0\n")
+  scene:expect "read #00ff00"
+end)
+
 t.case("a file that is written without a pause does not hold reloads off", function()
   local scene <close>, main, folder = start { ["main.lua"] = version(0) .. 'pw.read "log"', log = "" }
   local log <close> = assert(io.open(folder .. "/log", "a"))

@@ -57,7 +57,7 @@ int pw_import_main(char **argv) {
     for (size_t i = 0; i < model.warnings.count; i++)
         send_note(import.channel, PW_IMPORT_WARNING, model.warnings.items[i]);
     if (ok)
-        ok = fputc(PW_IMPORT_MODEL, import.channel) != EOF && pw_write_glb(import.channel, &model, &err);
+        ok = fputc(PW_IMPORT_MODEL, import.channel) != EOF && pw_write_glb(import.channel, &model, NULL, &err);
     else
         send_note(import.channel, PW_IMPORT_ERROR, err.message);
     _Exit(fflush(import.channel) == 0 && ok ? EXIT_SUCCESS : EXIT_FAILURE); // Tidying up would only cost time.

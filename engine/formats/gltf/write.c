@@ -165,7 +165,8 @@ static void add_asset(Writer *w) {
         pw_json_append(record, "geometries", pw_glb_save_geometry(&w->glb, model->geometries.items[i], &w->views[i]));
 }
 
-bool pw_write_glb(FILE *file, const PwModel *model, PwError *err) {
+bool pw_write_glb(FILE *file, const PwModel *model, PwDestination *destination, PwError *err) {
+    (void)destination;
     Writer w = {.model = model,
                 .views = pw_alloc(model->geometries.count, sizeof *w.views),
                 .nodes = pw_alloc(model->nodes.count, sizeof *w.nodes)};

@@ -1,8 +1,10 @@
-// OBJ: named parts with their polygons, lines, points, normals, uvs and vertex colours. It writes no MTL file, which
-// could not be replaced together with the OBJ and might be the user's own.
+// OBJ: named parts with their polygons, lines, points, normals, uvs and vertex colours.
+#include "formats/obj/library.h"
 #include "formats/write/flat.h"
 #include "formats/write/number.h"
 #include "formats/write/writers.h"
+
+#include <string.h>
 
 // Where each part's values start in the file's lists, from 1.
 typedef struct Firsts {
@@ -45,11 +47,12 @@ static void write_attributes(FILE *file, const PwFlatPart *part, Firsts *next) {
 }
 
 // A line break would start another statement, and a backslash at the end would join the next line to this one.
-static void write_name(FILE *file, const PwFlat *flat, const PwFlatPart *part) {
+static void begin_part(FILE *file, const PwFlat *flat, const PwObjLibrary *library, const PwFlatPart *part) {
     const char *name = part->node->name;
     fputs("\no ", file);
     if (!name || !*name) fprintf(file, "part%td", part - flat->parts.items + 1);
     for (; name && *name; name++) fputc((unsigned char)*name < ' ' ? ' ' : *name == '\\' ? '/' : *name, file);
+    if (*library->name) fprintf(file, "\nusemtl material%u", library->materials[part - flat->parts.items] + 1);
 }
 
 static char *format_index(char *out, char before, uint64_t number) {
@@ -72,10 +75,11 @@ static void write_face(FILE *file, const PwFlat *flat, PwFlatElement face, First
     }
 }
 
-static void write_lines_and_points(FILE *file, const PwFlat *flat, const PwFlatPart *part) {
+static void write_lines_and_points(FILE *file, const PwFlat *flat, const PwObjLibrary *library,
+                                   const PwFlatPart *part) {
     const PwIndexLists *lines = &part->data->lines;
     bool cloud = pw_geometry_is_cloud(part->geometry);
-    if (lines->count || cloud) write_name(file, flat, part);
+    if (lines->count || cloud) begin_part(file, flat, library, part);
     for (uint32_t i = 0; i < lines->count; i++) {
         fputs("\nl", file);
         for (uint32_t k = pw_lists_start(lines, i); k < pw_lists_start(lines, i + 1); k++)
@@ -85,10 +89,11 @@ static void write_lines_and_points(FILE *file, const PwFlat *flat, const PwFlatP
         fprintf(file, "\np %u", pw_flat_vertex(flat, part, i) + 1);
 }
 
-static void write_parts(FILE *file, const PwFlat *flat) {
+static void write_parts(FILE *file, const PwFlat *flat, const PwObjLibrary *library) {
     const PwFlatPart *parts = flat->parts.items;
     Firsts *firsts = pw_alloc(flat->parts.count, sizeof *firsts), next = {1, 1};
     fputs("# Written by Pickwire", file);
+    if (*library->name) fprintf(file, "\nmtllib %s", library->name);
     write_vertices(file, flat);
     for (size_t i = 0; i < flat->parts.count; i++) {
         firsts[i] = next;
@@ -96,18 +101,23 @@ static void write_parts(FILE *file, const PwFlat *flat) {
     }
     for (uint32_t i = 0; i < flat->face_count; i++) {
         PwFlatElement face = flat->faces[i];
-        if (!i || face.part != flat->faces[i - 1].part) write_name(file, flat, face.part);
+        if (!i || face.part != flat->faces[i - 1].part) begin_part(file, flat, library, face.part);
         write_face(file, flat, face, firsts[face.part - parts]);
     }
-    for (size_t i = 0; i < flat->parts.count; i++) write_lines_and_points(file, flat, &parts[i]);
+    for (size_t i = 0; i < flat->parts.count; i++) write_lines_and_points(file, flat, library, &parts[i]);
     fputc('\n', file);
     free(firsts);
 }
 
-bool pw_write_obj(FILE *file, const PwModel *model, PwError *err) {
+bool pw_write_obj(FILE *file, const PwModel *model, PwDestination *destination, PwError *err) {
     PwFlat flat;
-    bool ok = pw_flatten(&flat, model, err);
-    if (ok) write_parts(file, &flat);
+    PwObjLibrary library = {0};
+    bool ok = pw_flatten(&flat, model, err) && pw_obj_library_plan(&library, model, &flat, destination->path, err);
+    if (ok) write_parts(file, &flat, &library);
+    // An OBJ that could not be written, which the caller reports, leaves the old one its materials.
+    if (ok && fflush(file) == 0 && !ferror(file)) ok = pw_obj_library_write(&library, err);
+    memcpy(destination->materials, library.name, sizeof library.name);
+    pw_obj_library_free(&library);
     pw_flat_free(&flat);
     return ok;
 }

@@ -182,7 +182,8 @@ static void write_body(Ply *ply) {
     if (ply->pending.count) fwrite(ply->pending.items, 1, ply->pending.count, ply->file);
 }
 
-bool pw_write_ply(FILE *file, const PwModel *model, PwError *err) {
+bool pw_write_ply(FILE *file, const PwModel *model, PwDestination *destination, PwError *err) {
+    (void)destination;
     Ply ply = {.file = file};
     bool ok = find_data(&ply, model, err) && pw_flatten(&ply.flat, model, err) && survey(&ply, err);
     if (ok) {

@@ -30,7 +30,8 @@ static bool write_facets(FILE *file, const PwFlat *flat, PwError *err) {
     return true;
 }
 
-bool pw_write_stl(FILE *file, const PwModel *model, PwError *err) {
+bool pw_write_stl(FILE *file, const PwModel *model, PwDestination *destination, PwError *err) {
+    (void)destination;
     PwFlat flat;
     bool ok = pw_flatten(&flat, model, err) && write_facets(file, &flat, err);
     pw_flat_free(&flat);

@@ -76,23 +76,25 @@ static bool add_object(lua_State *L, Saving *saving, lua_Integer i, PwError *err
     return ok;
 }
 
-// core.write_model(absolute path, objects, their parents' places or 0, names, extras, rooted) -> nothing, or a message
+// core.write_model(absolute path, objects, their parents' places or 0, names, extras, rooted)
+// -> a message, or nil and the name of any material file
 // Nothing in it raises or allocates in Lua while the model exists.
 static int l_write_model(lua_State *L) {
-    const char *path = luaL_checkstring(L, PATH);
+    PwDestination destination = {.path = luaL_checkstring(L, PATH)};
     for (int i = OBJECTS; i <= EXTRAS; i++) luaL_checktype(L, i, LUA_TTABLE);
     lua_Integer count = (lua_Integer)lua_rawlen(L, OBJECTS);
     Saving saving = {.model.rooted = lua_toboolean(L, ROOTED), .nodes = pw_alloc((size_t)count, sizeof(uint32_t))};
     PwError err;
     bool ok = true;
     for (lua_Integer i = 1; ok && i <= count; i++) ok = add_object(L, &saving, i, &err);
-    ok = ok && pw_model_write(&saving.model, path, &err);
+    ok = ok && pw_model_write(&saving.model, &destination, &err);
     pw_model_free(&saving.model);
     pw_interner_free(&saving.geometries);
     pw_interner_free(&saving.images);
     free(saving.nodes);
-    if (!ok) lua_pushstring(L, err.message);
-    return !ok;
+    lua_pushstring(L, ok ? NULL : err.message);
+    lua_pushstring(L, *destination.materials ? destination.materials : NULL);
+    return 2;
 }
 
 void pw_open_model_writing(lua_State *L) {

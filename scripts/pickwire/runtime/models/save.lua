@@ -114,9 +114,10 @@ function save.save(file, root, options)
     names[i] = (not is_scene or values.is_plain_text(name)) and name or nil
   end
   local extras = is_scene and extras_for(objects, places) or { data and json.encode(data) }
-  local problem = core.write_model(absolute, objects, parents, names, extras, root ~= nil)
+  local problem, materials = core.write_model(absolute, objects, parents, names, extras, root ~= nil)
   if problem then errors.raise("%s", problem) end
   core.wrote(absolute)
+  if materials then core.wrote(path.join(path.folder(absolute), materials)) end
 end
 
 return save
