@@ -96,13 +96,18 @@ local function tile(example)
       if code ~= 0 then ui.notify(("It ended with an error. To see why, run: pickwire %s"):format(example.script)) end
     end, { detached = true, folder = pw.files.working_folder })
   end
+  local copy = ("pickwire new my_%s --from %s"):format(example.name, example.name)
   return ui.tile {
     example.title,
     text = example.text,
     picture = function() return example.picture end,
-    tooltip = example.script,
+    tooltip = "To edit a copy:  " .. copy,
     on_click = open,
-    menu = { { "Open", open }, { "Copy the script's path", function() pw.clipboard.set(example.script) end } },
+    menu = {
+      { "Open", open },
+      { "Copy the command that copies it", function() pw.clipboard.set(copy) end },
+      { "Copy the script's path", function() pw.clipboard.set(example.script) end },
+    },
   }
 end
 
@@ -122,7 +127,7 @@ return function(folder)
     margin = 28,
     ui.label { "Pickwire", size = 28 },
     ui.label {
-      "Click an example to run it. Each is a Lua script: edit it while it runs, and it follows every save.",
+      "Click an example to run it. To edit one while it runs, make a copy:  pickwire new DIR --from EXAMPLE",
       faint = true,
     },
     ui.spacer { height = 8, grow = false },

@@ -123,6 +123,19 @@ t.case("new writes a scene whose test passes, and overwrites nothing", function(
   t.equal(t.read(folder .. "/my app/main.lua"), "mine")
 end)
 
+t.case("new --from copies a whole example that runs, and overwrites nothing", function()
+  local folder = t.folder()
+  check(0, "pickwire mine/main.lua", support.pickwire(folder, "new", "mine", "--from", "waves"))
+  for _, file in ipairs(pw.files.list(pw.resources .. "/examples/waves")) do
+    t.equal(t.read(folder .. "/mine/" .. file.name), t.read(file.path))
+  end
+  check(0, "", support.pickwire(folder, "render", "mine", "-o", "out.png", "--size", "32x32"))
+  check(1, "exists already", support.pickwire(folder, "new", "mine", "--from", "cad"))
+  t.ok(not pw.files.stat(folder .. "/mine/sample.cad"))
+  check(1, "checkers, crates", support.pickwire(folder, "new", "other", "--from", "../stubs"))
+  t.ok(not pw.files.stat(folder .. "/other"))
+end)
+
 t.case("an installed copy finds its examples from any folder", function()
   local prefix = t.folder()
   check(0, "pickwire.1", support.run { "cmake", "--install", pw.executable:match "(.*)/", "--prefix", prefix })

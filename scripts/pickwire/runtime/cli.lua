@@ -18,6 +18,7 @@ Usage:
   pickwire MODEL                     inspect a model: OBJ, STL, PLY, OFF, glTF, GLB, 3MF, DAE or FBX
   pickwire                           browse the examples
   pickwire new DIR                   write a starter scene, its test and editor settings
+  pickwire new DIR --from EXAMPLE    copy one of the examples, to edit it
   pickwire render SCENE|MODEL -o OUT.png [-- ARG...]
                                      draw one picture; needs no display
   pickwire info MODEL                print parts, counts and bounds as JSON
@@ -45,7 +46,7 @@ local COMMANDS = {
   run = { options = { headless = FLAG, record = VALUE } },
   render = { operand = "a scene or a model", options = { output = VALUE, size = VALUE, style = VALUE, ids = FLAG } },
   info = { operand = "a model", options = {} },
-  new = { operand = "a folder", options = {} },
+  new = { operand = "a folder", options = { from = VALUE } },
   test = { operand = "test files", many = true, options = {} },
 }
 

@@ -49,3 +49,9 @@ t.case("a click starts the example", function()
   pw.spawn = spawn
   t.equal(started, { pw.executable, folder .. "/flag/main.lua" })
 end)
+
+t.case("the gallery says how to get a copy that can be edited", function()
+  open(examples())
+  t.settle()
+  t.ok(u.shows "pickwire new DIR --from EXAMPLE")
+end)

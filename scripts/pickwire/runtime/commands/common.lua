@@ -20,9 +20,11 @@ end
 ---Calls `fn`, and makes an error of it the command's failure.
 ---@param fn function
 ---@param ... any
+---@return any result Its first.
 function command.attempt(fn, ...)
-  local ok, failure = errors.try(fn, ...)
-  if not ok then command.fail("%s", (failure.message:gsub("^pickwire/[%w_/]+%.lua:%d+: ", ""))) end
+  local ok, result = errors.try(fn, ...)
+  if not ok then command.fail("%s", (result.message:gsub("^pickwire/[%w_/]+%.lua:%d+: ", ""))) end
+  return result
 end
 
 function command.start_graphics() command.attempt(core.start_graphics) end
