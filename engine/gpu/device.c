@@ -80,6 +80,8 @@ void pw_device_apply(PwRasterState state) {
     glPolygonOffset((float)-state.lift * PW_LIFT_SLOPE, 0);
 }
 
+void pw_device_write_color(bool on) { glColorMask(on, on, on, on); }
+
 void pw_device_mix(float weight) {
     glEnable(GL_BLEND);
     glBlendColor(0, 0, 0, weight);

@@ -37,5 +37,7 @@ typedef struct PwRasterState {
 #define PW_LIFT_SLOPE 0x1p-8F
 
 void pw_device_apply(PwRasterState state);
+// While it is off, draws and clears change only depth.
+void pw_device_write_color(bool on);
 // Blends by a fixed weight instead of by alpha, until the next pw_device_apply.
 void pw_device_mix(float weight);

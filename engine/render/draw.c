@@ -239,6 +239,7 @@ bool pw_draw(PwDrawer *drawer, const PwTarget *target, const PwDrawDesc *desc, P
     for (const PwPiece *piece = drawer->pieces.all.items; piece < drawer->pieces.all.items + drawer->pieces.all.count;
          piece++) {
         left += piece->elements;
+        drawn->translucent |= piece->coat.translucent;
         drawn->simplified |= piece->stands_in;
         covered = pw_rect_union(covered, piece->pixels);
         if (piece->haloed) drawn->haloed = pw_rect_union(drawn->haloed, piece->pixels);

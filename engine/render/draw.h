@@ -9,6 +9,7 @@ typedef struct PwDrawn {
     PwRect covered, haloed; // What any piece may have touched; and any outlined or glowing one.
     size_t triangles;       // Handed to OpenGL.
     bool simplified;        // Some piece was.
+    bool translucent;       // Some piece was.
 } PwDrawn;
 
 // A piece that is about to be drawn.

@@ -79,6 +79,26 @@ static bool keeps_what_is_gone(const PwIdBuffer *buffer, const PwScene *scene, P
     return false;
 }
 
+// Translucent things write depth here, so that the nearest is picked, but not in the picture. Objects that are drawn
+// last by a depth test of their own must meet the picture's depth, so for them it is drawn again without those.
+static bool draw_ids(PwDrawer *drawer, const PwTarget *target, PwDrawDesc desc, PwError *err) {
+    PwDrawn drawn = {0};
+    desc.last = drawer->scene->placed.having[PW_TRAIT_PICKED_BY_OWN_DEPTH] ? PW_PHASE_SORTED : PW_PHASE_SCREEN;
+    bool ok = pw_draw(drawer, target, &desc, &drawn, err);
+    if (!ok || desc.last == PW_PHASE_SCREEN) return ok;
+    if (drawn.translucent) {
+        PwDrawDesc opaque = desc;
+        opaque.opaque_only = true;
+        pw_target_clear_depth();
+        pw_device_write_color(false);
+        ok = pw_draw(drawer, target, &opaque, &drawn, err);
+        pw_device_write_color(true);
+    }
+    desc.first = PW_PHASE_LAST;
+    desc.last = PW_PHASE_SCREEN;
+    return ok && pw_draw(drawer, target, &desc, &drawn, err);
+}
+
 bool pw_ids_update(PwIdBuffer *buffer, PwDrawer *drawer, const PwView *view, PwRect region, PwFilter filter,
                    PwError *err) {
     if (!buffer->tiles && !allocate(buffer, view, err)) return false;
@@ -91,8 +111,9 @@ bool pw_ids_update(PwIdBuffer *buffer, PwDrawer *drawer, const PwView *view, PwR
     pw_target_begin(&buffer->target, region);
     pw_target_clear_color(&buffer->target, NULL);
     pw_target_clear_depth();
-    PwDrawDesc desc = {.view = view, .region = region, .pass = PW_PASS_IDS, .last = PW_PHASE_SCREEN, .filter = filter};
-    if (!pw_draw(drawer, &buffer->target, &desc, &(PwDrawn){0}, err)) return false;
+    if (!draw_ids(drawer, &buffer->target,
+                  (PwDrawDesc){.view = view, .region = region, .pass = PW_PASS_IDS, .filter = filter}, err))
+        return false;
     pw_target_read(&buffer->target, false, region, &buffer->ids[(size_t)region.y0 * buffer->width + region.x0],
                    buffer->width);
     if (!filter.accepts) stamp(buffer, tiles, buffer->era);

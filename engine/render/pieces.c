@@ -135,8 +135,8 @@ static void add_objects(void *context, size_t begin, size_t end) {
         uint64_t age = pw_scene_object(job->scene, slot)->id;
         PwCoat coats[PW_MAX_COATS];
         for (int k = 0, count = pw_subject_coats(&subject, coats); k < count; k++) {
-            if (coats[k].phase < desc->first || coats[k].phase > desc->last ||
-                !is_in_pass(&subject, coats[k], desc->pass))
+            if ((desc->opaque_only && coats[k].translucent) || coats[k].phase < desc->first ||
+                coats[k].phase > desc->last || !is_in_pass(&subject, coats[k], desc->pass))
                 continue;
             bool label = coats[k].part == PW_PART_LABEL;
             PwElementKind kind = pw_part_kind(coats[k].part);

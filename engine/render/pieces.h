@@ -21,6 +21,7 @@ typedef struct PwDrawDesc {
     PwPass pass;
     PwPhase first, last; // The phases to draw, both included.
     bool simplify;       // Geometry may be off by under a pixel.
+    bool opaque_only;
     PwFilter filter;
 } PwDrawDesc;
 

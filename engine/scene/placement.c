@@ -125,10 +125,11 @@ static void describe(const PwScene *scene, const PwObject *object, PwPlacement *
     bool counted = object->attached && !is->overlay, drawn = placement->realm != PW_REALM_NONE;
     placement->margin = drawn ? margin_of(scene, props, placement) : 0;
     placement->triangles = counted && props->mesh ? props->mesh->geometry->triangle_count : 0;
+    bool last = drawn && !is->screen && pw_has_own_depth(props);
     placement->traits = counted << PW_TRAIT_COUNTED | (drawn && is->outline) << PW_TRAIT_OUTLINED |
                         (drawn && is->glow) << PW_TRAIT_GLOWING |
-                        (drawn && !is->through && is_stroked(props)) << PW_TRAIT_THIN |
-                        (drawn && !is->screen && pw_has_own_depth(props)) << PW_TRAIT_OWN_DEPTH;
+                        (drawn && !is->through && is_stroked(props)) << PW_TRAIT_THIN | last << PW_TRAIT_OWN_DEPTH |
+                        (last && !is->through && props->depth_test != PW_DEPTH_ALWAYS) << PW_TRAIT_PICKED_BY_OWN_DEPTH;
     placement->bequeathed = props->clip || props->outline.mode || props->highlight.mode || props->glow.mode;
 }
 

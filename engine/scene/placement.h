@@ -34,6 +34,8 @@ typedef enum PwTrait {
     PW_TRAIT_GLOWING,
     PW_TRAIT_THIN,
     PW_TRAIT_OWN_DEPTH,
+    PW_TRAIT_PICKED_BY_OWN_DEPTH, // Pickable, drawn last, and not regardless of depth.
+
     PW_TRAITS
 } PwTrait;
 

@@ -70,6 +70,15 @@ stage.case("each depth test, in front of a wall, in it and behind it", function(
   end
 end)
 
+stage.case("glass plays no part in another object's own depth test, in picks as in the picture", function()
+  local glass = stage.add { color = "#0000ff80" }
+  local probe = stage.add { z = -10, color = "red", depth_test = "greater" }
+  t.equal(stage.picked(160, 120), glass)
+  stage.shows(160, 120, { 0, 0, stage.byte(128 / 255) }, 2)
+  probe.depth_test = "less"
+  on_top(probe, 160, 120)
+end)
+
 stage.case("what writes no depth hides nothing that is drawn after it", function()
   local near = stage.add { z = 10, color = "red", depth_write = false }
   local far = stage.add { z = -10, color = "blue" }
