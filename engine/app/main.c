@@ -1,3 +1,4 @@
+#include "base/memory.h"
 #include "formats/assimp/import.h"
 #include "lua/vm.h"
 #include "platform/signals.h"
@@ -7,6 +8,7 @@
 int main(int argc, char **argv) {
     if (pw_import_requested(argc, argv)) return pw_import_main(argv);
     pw_signals_harden();
+    pw_memory_init();
     PwContext context;
     PwError err;
     if (!pw_context_init(&context, &err)) {

@@ -18,6 +18,15 @@ static void *or_exit(void *memory) {
     _Exit(EXIT_FAILURE);
 }
 
+// Left to itself, glibc comes to keep blocks of up to 32 MB in its heap, where they stay resident after they are freed.
+void pw_memory_init(void) {
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    mallopt(M_TRIM_THRESHOLD, 8 << 20);
+    mallopt(M_ARENA_MAX, 2);
+#endif
+}
+
 // Large pages make a large array several times cheaper to touch for the first time, and to read at random.
 static void *with_large_pages(void *memory, size_t size) {
 #ifdef MADV_HUGEPAGE

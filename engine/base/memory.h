@@ -11,6 +11,9 @@
 #define PW_MAX(a, b) ((a) > (b) ? (a) : (b))
 #define PW_CLAMP(value, low, high) PW_MIN(PW_MAX(value, low), high)
 
+// Call once, before anything else.
+void pw_memory_init(void);
+
 // Zeroed. NULL only when the memory is not to be had; a count of 0 is fine.
 void *pw_try_alloc(size_t count, size_t size);
 // Zeroed, never NULL.

@@ -9,7 +9,7 @@
 #include <meshoptimizer.h>
 
 #define STEP 0.55F       // The share of triangles that each level aims to keep...
-#define FIRST_STEP 0.17F // ...but for the first level of a patch that is too large to be a level itself.
+#define FIRST_STEP 0.14F // ...but for the first level of a patch that is too large to be a level itself.
 #define WORTHWHILE 0.8F  // A level that keeps more than this is not made.
 #define MAX_ERROR 0.1F   // Of the patch's size.
 

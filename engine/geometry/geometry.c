@@ -99,6 +99,12 @@ void pw_geometry_fit_bounds(PwGeometry *geometry) {
     for (uint32_t i = 0; i < geometry->data.vertex_count; i++)
         pw_boxf_add(&bounds, geometry->data.positions[i], geometry->data.positions[i]);
     geometry->bounds = bounds;
+    double farthest = geometry->data.vertex_count <= PW_FEW_VERTICES ? 0 : INFINITY;
+    for (uint32_t i = 0; isfinite(farthest) && i < geometry->data.vertex_count; i++) {
+        PwVec3 offset = pw_sub(pw_vec3_of(geometry->data.positions[i]), pw_box_centre(pw_box_of(&bounds)));
+        farthest = PW_MAX(farthest, pw_dot(offset, offset));
+    }
+    geometry->radius = (float)(sqrt(farthest) * 1.000001);
 }
 
 PwGeometry *pw_geometry_new(PwMeshData *data) {

@@ -18,6 +18,7 @@ typedef struct PwGeometry {
     uint32_t triangle_count, segment_count;
     uint32_t version; // Goes up with every edit; 0 means it is still as it was made.
     PwBoxF bounds;    // Of data.positions. Edits to a large mesh only ever widen it.
+    float radius;     // No vertex is further from the centre of the bounds. INFINITY for a large mesh.
     bool translucent; // Some vertex or face colour is.
 
     // For polygons; all NULL when every face is a triangle. A face's triangles follow each other.
@@ -41,6 +42,8 @@ PwGeometry *pw_geometry_new(PwMeshData *data);
 
 // Cuts a polygon afresh after its vertices have moved. True if its triangles now have other corners.
 bool pw_geometry_cut_face(PwGeometry *geometry, uint32_t face);
+// Up to here, finding the exact bounds and radius again costs less than an edit itself.
+#define PW_FEW_VERTICES 1024
 void pw_geometry_fit_bounds(PwGeometry *geometry);
 
 // The three corners (positions in data.faces.indices) of a triangle.

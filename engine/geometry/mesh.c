@@ -8,8 +8,6 @@
 #include <float.h>
 #include <string.h>
 
-enum { FEW_VERTICES = 1024 }; // Up to here, finding the exact bounds again costs less than the edit itself.
-
 static void destroy(void *value) {
     PwMesh *mesh = value;
     pw_release(mesh->script);
@@ -111,15 +109,17 @@ bool pw_mesh_set_vertex(PwMesh *mesh, uint32_t vertex, PwVec3 position) {
     PwGeometry *geometry = begin_edit(mesh);
     const float *stored = geometry->data.positions[vertex];
     PwBoxF before = geometry->bounds;
+    float radius = geometry->radius;
     pw_boxf_add(&mesh->edited, stored, stored);
     store_vertex(&geometry->data, vertex, position);
-    if (geometry->data.vertex_count <= FEW_VERTICES)
+    if (geometry->data.vertex_count <= PW_FEW_VERTICES)
         pw_geometry_fit_bounds(geometry);
     else
         pw_boxf_add(&geometry->bounds, stored, stored);
     for (int axis = 0; axis < 3; axis++)
         mesh->replaced |=
             before.min[axis] != geometry->bounds.min[axis] || before.max[axis] != geometry->bounds.max[axis];
+    mesh->replaced |= radius != geometry->radius;
     mesh->moved = true;
     follow_vertex(mesh, vertex);
     drop_simplified(geometry);

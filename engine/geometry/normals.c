@@ -43,11 +43,13 @@ void pw_unpack_normal(PwPackedNormal packed, float normal[3]) {
     glm_vec3_copy((vec3){x - copysignf(PW_MAX(-z, 0), x), y - copysignf(PW_MAX(-z, 0), y), z}, normal);
 }
 
-// Returns the length that it had. In doubles, as the square of a very small or large area leaves a float's range.
+// Returns the length that it had.
 static inline float make_unit(float v[3]) {
-    double length = pw_length(pw_vec3_of(v)), inverse = length > 0 ? 1 / length : 0;
-    for (int i = 0; i < 3; i++) v[i] = (float)(v[i] * inverse);
-    return (float)length;
+    float square = glm_vec3_norm2(v), length = sqrtf(square);
+    if (!(square > 1e-30F && square < 1e30F)) length = (float)pw_length(pw_vec3_of(v)); // Beyond a float's range.
+    if (!(length > 1e-37F && length < INFINITY)) return 0;
+    glm_vec3_scale(v, 1 / length, v);
+    return length;
 }
 
 // Each thread owns a range of vertices and passes over the faces that have none of them.

@@ -5,7 +5,7 @@
 #include <glad/gl.h>
 
 // A software driver shades vertices on the calling thread, and starts on pixels, on the others, only at a flush.
-enum { VERTICES_AT_ONCE = 3 * 4096 };
+enum { VERTICES_AT_ONCE = 3 * 2048 };
 
 void pw_stream_init(PwStream *stream) {
     glGenBuffers(1, &stream->buffer);

@@ -80,6 +80,7 @@ static bool start_renderer(PwContext *context, PwError *err) {
 PwRenderer *pw_lua_renderer(lua_State *L) {
     PwContext *context = pw_lua_context(L);
     PwError err;
+    if (context->head_start) pw_prepare_large_meshes(context->scene);
     finish_head_start(context);
     if (!context->renderer && !start_renderer(context, &err)) {
         lua_pushstring(L, err.message);

@@ -49,6 +49,9 @@ static void print_warning(void *unused, const char *text, int continues) {
 }
 
 lua_State *pw_lua_new_state(void) {
+#ifdef PW_USE_MIMALLOC
+    mi_option_set(mi_option_decommit_delay, 0); // An idle program makes no later call that would hand memory back.
+#endif
     lua_State *L = lua_newstate(allocate, NULL);
     if (L) lua_setwarnf(L, print_warning, NULL);
     return L;

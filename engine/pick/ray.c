@@ -147,13 +147,25 @@ static bool invert(PwTransform t, PwTransform *inverse) {
     return false;
 }
 
+// A ray spends most of its time waiting for memory, one pointer after another.
+static void prefetch_geometry(const PwGeometry *geometry) {
+    for (size_t at = 0; at < sizeof *geometry; at += 64) __builtin_prefetch((const char *)geometry + at);
+    const PwClusters *clusters = geometry->clusters[PW_TRIANGLES];
+    if (!clusters) return;
+    for (size_t at = 0; at < offsetof(PwClusters, bvh.boxes[4]); at += 64)
+        __builtin_prefetch((const char *)clusters + at);
+}
+
 static void visit_object(void *context, uint32_t leaf) {
     Cast *cast = context;
     PwSlot slot = cast->index->slots.items[leaf];
+    const PwMesh *mesh = cast->scene->placed.meshes.items[slot];
     pw_scene_prefetch(cast->scene, slot);
+    if (!mesh) return;
+    prefetch_geometry(mesh->geometry);
     const PwProps *props = &pw_scene_object(cast->scene, slot)->props;
     const PwInherited *is = &pw_scene_placement(cast->scene, slot)->is;
-    if (!props->mesh || !props->mesh->geometry->triangle_count || is->through || is->anchor || props->color.a <= 0 ||
+    if (!mesh->geometry->triangle_count || is->through || is->anchor || props->color.a <= 0 ||
         props->cull == PW_CULL_BOTH)
         return;
     if (cast->filled_only && (props->style == PW_STYLE_WIRE || props->style == PW_STYLE_POINTS)) return;
@@ -175,7 +187,12 @@ static void visit_object(void *context, uint32_t leaf) {
     visit.across[1] = pw_cross(visit.across[0], d);
     if (props->cull != PW_CULL_NONE)
         visit.facing = (props->cull == PW_CULL_BACK) == (props->winding == PW_WINDING_CCW) ? 1 : -1;
-    pw_bvh_minimise(&pw_clusters_of(geometry, PW_TRIANGLES)->bvh, &cast->best, &visit, entry_distance, visit_cluster);
+    const PwClusters *clusters = pw_clusters_of(geometry, PW_TRIANGLES);
+    for (uint32_t i = 0; clusters->count <= 16 && i < clusters->count; i++) {
+        __builtin_prefetch(&clusters->bvh.boxes[0][i]);
+        __builtin_prefetch(&clusters->rows[i]);
+    }
+    pw_bvh_minimise(&clusters->bvh, &cast->best, &visit, entry_distance, visit_cluster);
 }
 
 static double object_distance(void *context, const PwBoxF *box) {

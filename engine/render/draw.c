@@ -17,8 +17,8 @@ typedef struct Pace {
 // things drawn, and what lies behind those may never have been seen, and be costly to prepare.
 static Pace pace_of(const PwDrawer *drawer, PwRect region) {
     if (!drawer->device.software) return (Pace){1 << 20, 1 << 20, 1 << 22, 0};
-    bool deep_and_narrow = pw_rect_area(region) <= 4096 && drawer->pieces.all.count >= 12;
-    return deep_and_narrow ? (Pace){3000, 1, 3000, 3000} : (Pace){65536, 6000, 16000, 0};
+    bool deep_and_narrow = pw_rect_area(region) <= 128 * 128 && drawer->pieces.all.count >= 12;
+    return deep_and_narrow ? (Pace){3000, 1, 3000, 3000} : (Pace){98304, 9000, 16000, 0};
 }
 
 // Once the pieces are sorted, their keys hold their number of elements, and this if they are hidden.

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { LEAST_TEXELS = 1 << 16, BAKED_AT_ONCE = 256, TABLES_KEPT = 6, USUAL_BLOCK_TEXELS = 76 };
+enum { LEAST_TEXELS = 1 << 16, BAKED_AT_ONCE = 256, TABLES_KEPT = 6, USUAL_BLOCK_TEXELS = 68 };
 #define PENDING UINT32_MAX
 
 // The blocks of one geometry's clusters, for one kind of element and one crease angle.
@@ -196,6 +196,8 @@ static bool start_afresh(PwPool *pool, PwError *err) {
     pool->era++;
     for (size_t i = 0; i < pool->unprepared.count; i++) pool->unprepared.items[i].request->geometry->claimed = false;
     pool->used = pool->live = 0;
+    pw_texels_free(&pool->texels); // First, so that the old and the new never take up memory together.
+    pw_device_finish();
     return pw_texels_reset(&pool->texels, PW_UNIT_POOL, NULL, (uint32_t)capacity) ||
            pw_fail(err, "not enough graphics memory for %llu MB of geometry", (unsigned long long)capacity >> 16);
 }

@@ -63,8 +63,22 @@ static PwBox mesh_box(const PwProps *props, const PwInherited *is, const PwBoxF 
     return pw_transform_box(&to_world, pw_displaced_box(props, part));
 }
 
+// A turned box needs a far larger one around it than the ball that holds the same mesh does.
+static PwBox whole_mesh_box(const PwProps *props, const PwInherited *is) {
+    const PwGeometry *geometry = props->mesh->geometry;
+    PwBox box = mesh_box(props, is, &geometry->bounds);
+    PwVec3 centre = pw_box_centre(box);
+    for (int i = 0; !props->shader && i < 3; i++) {
+        double reach = geometry->radius * pw_length(is->world.rows[i]);
+        if (!(reach < box.max.v[i] - centre.v[i])) continue;
+        box.min.v[i] = centre.v[i] - reach;
+        box.max.v[i] = centre.v[i] + reach;
+    }
+    return box;
+}
+
 static PwBox full_box(const PwProps *props, const PwInherited *is) {
-    PwBox box = has_shape(props) ? mesh_box(props, is, &props->mesh->geometry->bounds) : pw_box_empty();
+    PwBox box = has_shape(props) ? whole_mesh_box(props, is) : pw_box_empty();
     return props->text ? pw_box_add(box, is->world.shift) : box;
 }
 
