@@ -61,13 +61,28 @@ static uint64_t weight_of(const PwModel *model) {
     return weight;
 }
 
-static void write_and_read(const PwModel *model, bool (*write)(FILE *, const PwModel *, PwError *), const char *name) {
+// A writer is only ever given JSON that the engine has encoded itself, never a file's own unchecked text.
+static void drop_extras(PwModel *model) {
+    for (size_t i = 0; i < model->nodes.count; i++) {
+        free(model->nodes.items[i].extras);
+        model->nodes.items[i].extras = NULL;
+    }
+}
+
+typedef bool (*Writer)(FILE *file, const PwModel *model, PwDestination *destination, PwError *err);
+
+static void write_and_read(const PwModel *model, Writer write, const char *name) {
+    char path[sizeof folder + PW_SIDE_NAME_SIZE];
+    snprintf(path, sizeof path, "%s/%s", folder, name);
+    PwDestination destination = {.path = path};
     char *bytes = NULL;
     size_t size = 0;
     PwError err;
     FILE *file = open_memstream(&bytes, &size);
-    bool written = write(file, model, &err);
+    bool written = write(file, model, &destination, &err);
     fclose(file);
+    snprintf(path, sizeof path, "%s/%s", folder, destination.materials);
+    if (*destination.materials) remove(path);
     PwModel again = {0};
     if (written && !pw_model_read(&again, name, &(PwReadOptions){.bytes = bytes, .size = size}, &err)) {
         fprintf(stderr, "what was written does not load: %s\n", err.message);
@@ -84,6 +99,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     PwError err;
     PwReadOptions options = {.bytes = bytes, .size = split_off_side_file(bytes, size)};
     if (pw_model_read(&model, "model." ENDING, &options, &err) && weight_of(&model) < LARGEST_WRITTEN) {
+        drop_extras(&model);
         write_and_read(&model, pw_write_glb, "again.glb");
         write_and_read(&model, pw_write_obj, "again.obj");
         write_and_read(&model, pw_write_ply, "again.ply");
