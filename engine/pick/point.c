@@ -12,8 +12,7 @@ static PwRect disc_around(const PwView *view, const int pixel[2], double radius)
 
 static bool is_thin(const PwScene *scene, PwId id) {
     if (pw_id_kind(id) != PW_TRIANGLES) return pw_id_kind(id) != ID_LABEL;
-    uint8_t style = pw_scene_object(scene, id.slot)->props.style;
-    return style == PW_STYLE_WIRE || style == PW_STYLE_POINTS;
+    return !pw_style_fills(pw_scene_object(scene, id.slot)->props.style);
 }
 
 // The nearest pixel to `from`, within `radius` pixels, that shows something. False if there is none.

@@ -168,7 +168,7 @@ static void visit_object(void *context, uint32_t leaf) {
     if (!mesh->geometry->triangle_count || is->through || is->anchor || props->color.a <= 0 ||
         props->cull == PW_CULL_BOTH)
         return;
-    if (cast->filled_only && (props->style == PW_STYLE_WIRE || props->style == PW_STYLE_POINTS)) return;
+    if (cast->filled_only && !pw_style_fills(props->style)) return;
     if (cast->filter.accepts && !cast->filter.accepts(cast->filter.context, slot)) return;
 
     PwGeometry *geometry = props->mesh->geometry;

@@ -19,6 +19,8 @@ enum { PW_CULL_NONE, PW_CULL_BACK, PW_CULL_FRONT, PW_CULL_BOTH };
 enum { PW_WINDING_CCW, PW_WINDING_CW };
 enum { PW_ALPHA_AUTO, PW_ALPHA_OPAQUE, PW_ALPHA_MASK, PW_ALPHA_BLEND };
 
+static inline bool pw_style_fills(uint8_t style) { return style != PW_STYLE_WIRE && style != PW_STYLE_POINTS; }
+
 // A colour that may also be absent (nil or false) or left to the engine (true).
 enum { PW_COLOR_OFF, PW_COLOR_AUTO, PW_COLOR_GIVEN };
 typedef struct PwOptionalColor {

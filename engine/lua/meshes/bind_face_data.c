@@ -57,13 +57,20 @@ static void push_entry(lua_State *L, double value) {
     lua_rawset(L, -4);
 }
 
-// mesh:faces_by_data(name) -> for each value but 0, the list of the faces that have it
-static int l_faces_by_data(lua_State *L) {
+// Reads (mesh, name). The geometry is held from the stack, so a finaliser that edits the mesh leaves both as they are.
+static PwGeometry *hold_column(lua_State *L, const PwFaceData **column) {
     const PwMesh *mesh = pw_lua_check_mesh(L, 1);
     const char *name = check_column_name(L);
     lua_settop(L, 2);
     PwGeometry *geometry = *pw_lua_new_owner(L) = pw_retain(mesh->geometry);
-    const PwFaceData *column = pw_mesh_face_data(&(PwMesh){.geometry = geometry}, name);
+    *column = pw_mesh_face_data(&(PwMesh){.geometry = geometry}, name);
+    return geometry;
+}
+
+// mesh:faces_by_data(name) -> for each value but 0, the list of the faces that have it
+static int l_faces_by_data(lua_State *L) {
+    const PwFaceData *column;
+    PwGeometry *geometry = hold_column(L, &column);
     lua_newtable(L);
     for (uint32_t face = 0; column && face < geometry->data.faces.count; face++) {
         if (column->values[face] == 0 || isnan(column->values[face])) continue;
@@ -77,11 +84,8 @@ static int l_faces_by_data(lua_State *L) {
 
 // mesh:tally(name) -> for each value but 0, {faces =, area =}
 static int l_tally(lua_State *L) {
-    const PwMesh *mesh = pw_lua_check_mesh(L, 1);
-    const char *name = check_column_name(L);
-    lua_settop(L, 2);
-    PwGeometry *geometry = *pw_lua_new_owner(L) = pw_retain(mesh->geometry);
-    const PwFaceData *column = pw_mesh_face_data(&(PwMesh){.geometry = geometry}, name);
+    const PwFaceData *column;
+    PwGeometry *geometry = hold_column(L, &column);
     lua_newtable(L);
     for (uint32_t first = 0, end; column && first < geometry->data.faces.count; first = end) {
         double value = column->values[first], area = 0;
