@@ -51,6 +51,7 @@ end
 
 local NO_OPTIONS = {}
 
+---Gives a copy, so that nothing unchecked comes in later: through a metatable, or by a change to the script's table.
 ---@param options any
 ---@param types table<string, string> The Lua type of each valid key.
 ---@param what string The function's name.
@@ -58,11 +59,13 @@ local NO_OPTIONS = {}
 function arguments.options(options, types, what)
   if options == nil then return NO_OPTIONS end
   arguments.check(options, "table", what .. ": the options")
+  local checked = {}
   for key, value in pairs(options) do
     if not types[key] then arguments.unknown(what .. " option", key, types) end
     arguments.check(value, types[key], ("%s: '%s'"):format(what, key))
+    checked[key] = value
   end
-  return options
+  return checked
 end
 
 ---Where a function is written, as "file:line".

@@ -149,10 +149,10 @@ function history.redo() return travel(true) end
 ---Adds a script's own state to the step of the running action. Outside an action it is a step by itself.
 ---@param record {undo: function, redo: function}
 function history.record(record)
-  arguments.options(record or false, { undo = "function", redo = "function" }, "pw.record")
+  record = arguments.options(record or false, { undo = "function", redo = "function" }, "pw.record")
   if not (record.undo and record.redo) then errors.raise "pw.record needs both an undo and a redo function" end
   history.begin "record"
-  open[#open].records[1] = { undo = record.undo, redo = record.redo }
+  open[#open].records[1] = record
   history.commit()
 end
 

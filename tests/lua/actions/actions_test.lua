@@ -188,3 +188,13 @@ t.case("a script may bind a name before it defines it, but must define it", func
   t.equal(#pw.all(), 2)
   t.raises(function() pw.bind("j", "gorw") end, "'grow'")
 end)
+
+t.case("an option that a metatable supplies, and so was never checked, is not used", function()
+  local sly, runs = setmetatable({}, { __index = function() return true end }), 0
+  pw.bind("a", function() runs = runs + 1 end, sly)
+  pw.on("key_down", function() runs = runs + 1 end, sly)
+  t.key "a"
+  t.key "f1" -- The list of bindings shows their labels.
+  t.equal({ runs, t.errors() }, { 3, {} })
+  t.raises(function() pw.record(sly) end, "needs both")
+end)

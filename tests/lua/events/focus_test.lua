@@ -57,3 +57,13 @@ t.case("keys that are held are let go when the window loses the focus", function
   t.key_up "w"
   t.equal(log(), "key_down, key_up")
 end)
+
+t.case("held keys are let go in the same order every time", function()
+  local released = ""
+  pw.on("key_up", function(e) released = released .. e.key end)
+  for key in ("wasdqe"):gmatch "." do
+    t.key_down(key)
+  end
+  t.blur()
+  t.equal(released, "adeqsw")
+end)

@@ -105,3 +105,16 @@ t.case("an overshoot past a property's range is harmless, and a broken easing is
   t.equal({ a.wire_width, a.color, a.x }, { 0, pw.color "white", 0 })
   t.ok(t.errors()[1]:find "animate_test.lua:%d+: an easing must return a number")
 end)
+
+t.case("easings are called in the order in which their animations started", function()
+  local called, expected = {}, {}
+  for i = 1, 20 do
+    expected[i] = i
+    pw.add({}):animate({ x = 1 }, 1, function(share)
+      called[#called + 1] = i
+      return share
+    end)
+  end
+  t.frame()
+  t.equal(called, expected)
+end)

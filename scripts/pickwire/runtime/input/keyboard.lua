@@ -47,7 +47,12 @@ function keyboard.text(input) send("text", { text = input.text }) end
 
 ---Lets go of every key, as when the window loses the focus.
 function keyboard.abandon()
+  local keys = {}
   for key in pairs(held) do
+    keys[#keys + 1] = key
+  end
+  table.sort(keys)
+  for _, key in ipairs(keys) do
     keyboard.key_up { key = key }
   end
 end

@@ -27,11 +27,17 @@ local animate = {}
 
 ---@type table<pw.Object, table<string, pw.Track>>
 local tracks = {}
+---@type pw.Track[] Oldest first, which is the order in which easings are called. Ended ones go at the next step.
+local order = {}
+
+---@param track pw.Track
+---@return boolean
+local function is_running(track) return tracks[track.object] ~= nil and tracks[track.object][track.key] == track end
 
 ---@param track pw.Track
 local function drop(track)
+  if not is_running(track) then return end
   local own = tracks[track.object]
-  if not own or own[track.key] ~= track then return end
   own[track.key] = nil
   if not next(own) then tracks[track.object] = nil end
 end
@@ -51,12 +57,11 @@ local function write(track, value)
   if pcall(assign, object, key, value) then track.written = object[key] end
 end
 
----@param visit fun(track: pw.Track)
+---@param visit fun(track: pw.Track) May run an easing, which may start more tracks. Those are not visited.
 local function each_track(visit)
-  for _, own in pairs(tracks) do
-    for _, track in pairs(own) do
-      visit(track)
-    end
+  local list = order
+  for i = 1, #list do
+    if is_running(list[i]) then visit(list[i]) end
   end
 end
 
@@ -101,6 +106,7 @@ local function keys_of(props)
       keys[#keys + 1] = part
     end
   end
+  table.sort(keys, function(a, b) return tostring(a) < tostring(b) end)
   return keys
 end
 
@@ -138,14 +144,15 @@ function animate.start(object, props, seconds, easing)
     local old = tracks[object] and tracks[object][key]
     local from = object[key]
     if old and holds(old) then from = old.shown end
-    started[key] = { object = object, key = key, from = from, shown = from, seconds = seconds, ease = ease }
-    started[key].by_quat = getmetatable(props[key]) == "pw.quat"
+    local track = { object = object, key = key, from = from, shown = from, seconds = seconds, ease = ease }
+    started[#started + 1], track.by_quat = track, getmetatable(rawget(props, key)) == "pw.quat"
   end
   object:set(props) -- Checks the values, and gives them the form in which they are read.
-  for key, track in pairs(reloading and {} or started) do
+  for _, track in ipairs(reloading and {} or started) do
+    local key = track.key
     track.to, track.written, track.recorded = object[key], object[key], recorded
     tracks[object] = tracks[object] or {}
-    tracks[object][key] = clock.set(track, 0)
+    tracks[object][key], order[#order + 1] = clock.set(track, 0), track
     if seconds == 0 or track.from == track.to then
       drop(track)
     elseif not recorded then
@@ -153,7 +160,7 @@ function animate.start(object, props, seconds, easing)
     end
   end
   return function()
-    for _, track in pairs(started) do
+    for _, track in ipairs(started) do
       drop(track)
     end
   end
@@ -173,17 +180,18 @@ local function advance(track)
 end
 
 function animate.step()
-  if not next(tracks) then return end
-  local all = {} -- An easing is a script's code, and may start animations.
-  each_track(function(track) all[#all + 1] = track end)
-  for _, track in ipairs(all) do
-    advance(track)
-  end
+  if not order[1] then return end
+  each_track(advance)
+  local running = {}
+  each_track(function(track) running[#running + 1] = track end)
+  order = running
 end
 
 ---@return boolean
 function animate.running() return next(tracks) ~= nil end
 
-function animate.reset() tracks = {} end
+function animate.reset()
+  tracks, order = {}, {}
+end
 
 return animate
