@@ -1,8 +1,10 @@
 -- A monkey uses the whole interface, rightly and wrongly, from every place where a script's code can run.
--- For a longer run: pickwire test FILE -- ROUNDS [FIRST_SEED]
+-- For a longer run: pickwire test FILE -- ROUNDS [FIRST_SEED] [loose]
+-- A run is the same every time. "loose" gives that up, and lets threads and the garbage collector keep their own time.
 local calls = require "monkey.calls"
 local checks = require "monkey.checks"
 local core = require "pickwire.core"
+local exact = require "monkey.exact"
 local pw = require "pickwire"
 local t = require "pickwire.test"
 local values = require "monkey.values"
@@ -29,6 +31,7 @@ end
 local function use()
   steps, allowance = steps + 1, allowance - 1
   local ok, message = pcall(calls.make)
+  exact.note(calls.last, ok)
   if not ok then judge(message) end
 end
 
@@ -41,6 +44,7 @@ function values.on_call(event)
   for _ = 1, random(3) do
     use()
   end
+  if random(40) == 1 then collectgarbage() end -- Finalisers run here, inside whatever has called.
   if random(25) == 1 then error "on purpose" end
   return random(2) == 1
 end
@@ -107,6 +111,7 @@ local function step()
   steps, calls.last = steps + 1, "a frame"
   assert(xpcall(one_of(SURROUNDINGS), debug.traceback))
   thin_out()
+  exact.note(calls.last, #pw.all())
   for _, message in ipairs(t.errors()) do
     judge(message)
   end
@@ -123,6 +128,7 @@ local function open_scene()
   t.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 1 1\no p\nf 1 2 3\no q\nf 2 4 3\nl 1 4\n")
 end
 
+if arg[3] ~= "loose" then exact.take_charge() end
 calls.discover()
 
 for seed = FIRST_SEED, FIRST_SEED + ROUNDS - 1 do
@@ -137,10 +143,11 @@ for seed = FIRST_SEED, FIRST_SEED + ROUNDS - 1 do
       step()
     end
     allowance = 0
+    collectgarbage()
     t.resize(values.WIDTH, values.HEIGHT, 1)
     pw.window:set { antialias = false, simplify = false }
     t.errors()
-    checks.shortcuts_change_nothing()
+    exact.note("the picture", table.concat(checks.shortcuts_change_nothing(), " "))
     pw.camera:set { position = { 4, 3, 7 }, target = { 0, 0, 0 }, up = { 0, 1, 0 }, fov = 45, height = 7 }
     checks.picks_equal_the_picture()
     t.equal(faults, {})
@@ -153,4 +160,6 @@ for name, count in pairs(calls.succeeded) do
   never[#never + 1] = count == 0 and name or nil
 end
 table.sort(never)
-if arg[1] then print(("%d steps; never called rightly: %s"):format(steps, table.concat(never, " "))) end
+if arg[1] then
+  print(("%d steps, trace %s; never called rightly: %s"):format(steps, exact.trace(), table.concat(never, " ")))
+end

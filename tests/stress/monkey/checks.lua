@@ -40,7 +40,6 @@ local function every_object()
   return objects
 end
 
--- The order of a table's keys differs from run to run, so a seed may not give the same scene twice.
 local function fail(format, ...)
   local lines = { format:format(...) }
   for _, property in ipairs(pw.properties "camera") do
@@ -52,7 +51,7 @@ local function fail(format, ...)
   error(table.concat(lines, "\n"), 2)
 end
 
--- The frame that builds on all the earlier ones equals one that is drawn afresh, with no shortcut.
+-- The frame that builds on all the earlier ones equals one that is drawn afresh, with no shortcut. Returns it.
 function checks.shortcuts_change_nothing()
   local quick = {}
   core.draw()
@@ -66,7 +65,7 @@ function checks.shortcuts_change_nothing()
     if quick[at] == pixel(x, y) then return end
     wrong, first = wrong + 1, first or { x = x, y = y, quick = quick[at], plain = pixel(x, y) }
   end)
-  if not first then return end
+  if not first then return quick end
   local hit = pw.pick(first.x, first.y)
   local where = ("%g, %g: %06x, not %06x"):format(first.x, first.y, first.quick, first.plain)
   fail("%d pixels differ from the plain picture, as at %s, on %s", wrong, where, hit and hit.object)
