@@ -18,6 +18,7 @@ static void destroy(void *value) {
                       geometry->face_normals,
                       geometry->segments,
                       geometry->opposites,
+                      geometry->planes,
                       geometry->vertex_normals,
                       geometry->vertex_faces.starts,
                       geometry->vertex_faces.indices,

@@ -33,6 +33,7 @@ typedef struct PwGeometry {
     PwIndexLists vertex_faces, vertex_segments;    // topology.h
     struct PwVertexNormals *vertex_normals;        // normals.h
     uint32_t (*opposites)[3];                      // topology.h
+    struct PwPlanes *planes;                       // planes.h
     PwShared *gpu;                                 // The renderer's data; released with the geometry.
     PwShared *simplified;                          // simplify.h; dropped by an edit.
 } PwGeometry;

@@ -122,6 +122,8 @@ bool pw_mesh_set_vertex(PwMesh *mesh, uint32_t vertex, PwVec3 position) {
     mesh->replaced |= radius != geometry->radius;
     mesh->moved = true;
     follow_vertex(mesh, vertex);
+    free(geometry->planes);
+    geometry->planes = NULL;
     drop_simplified(geometry);
     return true;
 }

@@ -42,6 +42,7 @@ void pw_drawer_init(PwDrawer *drawer, const PwScene *scene) {
 void pw_drawer_free(PwDrawer *drawer) {
     pw_batcher_free(&drawer->batcher);
     pw_pool_free(drawer->pool);
+    pw_ties_free(&drawer->ties);
     pw_pieces_free(&drawer->pieces);
     pw_occlusion_free(&drawer->occlusion);
     pw_array_free(&drawer->entries);
@@ -231,7 +232,7 @@ bool pw_draw(PwDrawer *drawer, const PwTarget *target, const PwDrawDesc *desc, P
     batcher->view = desc->view;
     batcher->pass = desc->pass;
     batcher->triangles = 0;
-    pw_pieces_gather(&drawer->pieces, drawer->scene, desc);
+    pw_pieces_gather(&drawer->pieces, drawer->scene, &drawer->ties, desc);
     pw_occlusion_reset(&drawer->occlusion);
 
     size_t left = 0, triangles_at_read = 0;

@@ -26,6 +26,7 @@ typedef struct PwDrawer {
     bool plain; // Draws all that the region's frustum holds, with no other culling: the reference for tests.
     PwBatcher batcher;
     PwPool *pool;
+    PwTies ties;
     PwPieces pieces;
     PwOcclusion occlusion;
     PW_ARRAY(PwEntry) entries;

@@ -12,6 +12,13 @@ int pw_label_padding(const PwSubject *subject, int axis) {
     return to_pixel(ems * subject->props->font_size * subject->view->scale);
 }
 
+bool pw_label_is_square_on(const PwSubject *subject) {
+    const PwVec3 *rows = subject->to_view.rows;
+    for (int i = 0; i < 3; i++)
+        if (fabs(rows[0].v[i]) + fabs(rows[1].v[i]) < 1e-9 * fabs(rows[2].v[i])) return true;
+    return false;
+}
+
 PwFootprint pw_label_footprint(const PwSubject *subject) {
     const PwView *view = subject->view;
     PwLens lens = *subject->lens; // Without the jitter, or the label would hop.
@@ -30,8 +37,9 @@ PwFootprint pw_label_footprint(const PwSubject *subject) {
 
     // Held a little toward the camera, so that the surface it is pinned to does not cut into it.
     double toward = PW_MIN(PW_MAX(width, height), 4 * subject->props->font_size * view->scale);
+    double distance = -anchor.z;
     anchor.z = PW_MIN(anchor.z + toward * pw_lens_w(&lens, anchor.z) / lens.zoom, -lens.near);
     footprint.depth = (float)PW_CLAMP(pw_lens_project(&lens, anchor).z, 0, 1);
-    footprint.closest = footprint.distant = (float)-anchor.z;
+    footprint.closest = footprint.distant = (float)(pw_label_is_square_on(subject) ? distance : -anchor.z);
     return footprint;
 }

@@ -10,6 +10,9 @@ static inline bool pw_label_has_plate(const PwSubject *subject) {
 // The pixels between the text and its box's edge, along x or y: none without a plate.
 int pw_label_padding(const PwSubject *subject, int axis);
 
+// Seen along one of its own axes, as in a drawing, a label takes its turn among the flat things in its plane.
+bool pw_label_is_square_on(const PwSubject *subject);
+
 // `pixels` is exactly its box, and `depth` its own. Safe on any thread.
 PwFootprint pw_label_footprint(const PwSubject *subject);
 // The object's position, in view space.

@@ -5,7 +5,6 @@
 
 #include "render/programs.h"
 
-#define MAX_LEVEL 16    // Layers beyond this still order ties, but lift no further.
 #define MAX_RADIUS 2048 // Pixels.
 #define RIM_TILT 26     // Radii toward the camera that a rim can lean: the shader's steepest slope, both ways.
 
@@ -79,8 +78,7 @@ static PwCoat coat_of(const PwSubject *subject, PwPart part, PwSide side, uint8_
     coat.flat =
         part == PW_PART_FACES && style != PW_STYLE_POINTS ? subject->flat : subject->square_on && part != PW_PART_LABEL;
     coat.translucent = style != PW_STYLE_HIDDEN_LINE && is_translucent(subject, coat, alpha);
-    float level = PW_CLAMP(props->layer, -MAX_LEVEL, MAX_LEVEL);
-    coat.lift = (int8_t)(2 * (int)(level + (level > 0 ? 0.999F : -0.999F)) + coat.flat);
+    coat.lift = (int8_t)(2 * (pw_layer_level(props->layer) - subject->sunk) + coat.flat);
     // Bare wires fade by blending, and a script's shader may return any alpha.
     bool blends = coat.translucent || style == PW_STYLE_WIRE || pw_shader_features(props->shader) & PW_FEATURE_SURFACE;
     if (subject->is->screen)

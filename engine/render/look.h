@@ -52,6 +52,7 @@ typedef struct PwSubject {
     const PwLens *lens;
     PwTransform to_view; // From the geometry's positions.
     const float *label_size;
+    int sunk; // As ties.h has it. Only drawing sets it.
     bool flat, square_on;
     PwVec3 plane_normal; // Of a flat one, in view space.
     double plane_offset;
@@ -73,6 +74,12 @@ typedef struct PwCoat {
 } PwCoat;
 
 #define PW_MAX_COATS 7
+#define PW_MAX_LEVEL 16 // Layers beyond this still order ties, but lift no further.
+
+// How many times a layer lifts an object toward the camera.
+static inline int pw_layer_level(float layer) {
+    return (int)(PW_CLAMP(layer, -PW_MAX_LEVEL, PW_MAX_LEVEL) + (layer > 0 ? 0.999F : -0.999F));
+}
 
 // The coats to draw, in order. Returns how many.
 int pw_subject_coats(const PwSubject *subject, PwCoat coats[PW_MAX_COATS]);

@@ -1,6 +1,7 @@
 // Turns a coat into shader input. look.c decides which coats there are.
 #include "render/look.h"
 
+#include "render/labels.h"
 #include "render/programs.h"
 
 static const PwColor white = {1, 1, 1, 1}, halo_color = {1, 0.69F, 0.18F, 1}, highlight_color = {0.3F, 0.7F, 1, 1};
@@ -116,6 +117,8 @@ static PwRasterState raster_of(const PwSubject *subject, PwCoat coat, PwPass pas
     raster.lift = (int8_t)(coat.flat ? 0 : coat.lift);
     // All layers of something translucent show, whatever order its faces come in, but a pick wants the nearest.
     raster.depth_written = props->depth_write && (pass == PW_PASS_IDS || (pass == PW_PASS_COLOR && !coat.translucent));
+    // Its depth floats above its plane, and would keep what is drawn over it there from being picked.
+    if (coat.part == PW_PART_LABEL && pw_label_is_square_on(subject)) raster.depth_written = false;
     // The mask is drawn over finished depth, which holds what passed a strict test itself.
     if (pass == PW_PASS_MASK && props->depth_write && !coat.translucent && raster.depth_test != PW_DEPTH_ALWAYS &&
         raster.depth_test != PW_DEPTH_NEVER)

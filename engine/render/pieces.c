@@ -17,6 +17,7 @@ enum { MANY_STROKES = 50000, RANGE = 1024, PHASE_SHIFT = 29, SLAB_BITS = 14 };
 typedef struct Gathering {
     PwPieces *pieces;
     const PwScene *scene;
+    const PwTies *ties;
     const PwDrawDesc *desc;
 } Gathering;
 
@@ -132,6 +133,7 @@ static void add_objects(void *context, size_t begin, size_t end) {
         if (desc->pass == PW_PASS_IDS && pw_scene_placement(job->scene, slot)->is.through) continue;
         if (desc->filter.accepts && !desc->filter.accepts(desc->filter.context, slot)) continue;
         PwSubject subject = pw_subject(job->scene, desc->view, slot);
+        subject.sunk = pw_sunk(job->ties, slot);
         uint64_t age = pw_scene_object(job->scene, slot)->id;
         PwCoat coats[PW_MAX_COATS];
         for (int k = 0, count = pw_subject_coats(&subject, coats); k < count; k++) {
@@ -228,8 +230,8 @@ static void sort_pieces(PwPieces *pieces) {
     }
 }
 
-void pw_pieces_gather(PwPieces *pieces, const PwScene *scene, const PwDrawDesc *desc) {
-    Gathering job = {pieces, scene, desc};
+void pw_pieces_gather(PwPieces *pieces, const PwScene *scene, const PwTies *ties, const PwDrawDesc *desc) {
+    Gathering job = {pieces, scene, ties, desc};
     pieces->slots.count = pieces->all.count = 0;
     for (PwRealm realm = 0; realm < PW_REALMS; realm++)
         if (realm == PW_REALM_SCREEN ? desc->last == PW_PHASE_SCREEN : desc->first < PW_PHASE_SCREEN)

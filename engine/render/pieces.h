@@ -2,6 +2,7 @@
 #pragma once
 #include "base/sort.h"
 #include "render/look.h"
+#include "render/ties.h"
 
 // A large mesh is cut into pieces at this level of its cluster tree.
 #define PW_PIECE_LEVEL 3
@@ -51,7 +52,7 @@ typedef struct PwPieces {
 } PwPieces;
 
 void pw_pieces_free(PwPieces *pieces);
-void pw_pieces_gather(PwPieces *pieces, const PwScene *scene, const PwDrawDesc *desc);
+void pw_pieces_gather(PwPieces *pieces, const PwScene *scene, const PwTies *ties, const PwDrawDesc *desc);
 
 // Appends the objects of a realm that may touch the region, in no useful order.
 void pw_objects_in(const PwScene *scene, const PwView *view, PwRealm realm, PwRect region, PwSlots *slots);

@@ -123,12 +123,18 @@ bool pw_renderer_draw(PwRenderer *renderer, bool will_refine, bool *changed, PwE
 }
 
 bool pw_renderer_is_refining(const PwRenderer *renderer) {
-    return !pw_rect_is_empty(renderer->picture.coarse) || pw_picture_is_rough(&renderer->picture);
+    return pw_ties_are_pending(&renderer->drawer.ties) || !pw_rect_is_empty(renderer->picture.coarse) ||
+           pw_picture_is_rough(&renderer->picture);
 }
 
 static bool refine_rows(PwRenderer *renderer, int rows, bool *changed, PwError *err) {
     PwPicture *picture = &renderer->picture;
     if (!pw_renderer_sync(renderer, err)) return false;
+    *changed = false;
+    if (pw_ties_are_pending(&renderer->drawer.ties)) {
+        if (pw_ties_advance(&renderer->drawer.ties, renderer->scene)) pw_renderer_damage_all(renderer);
+        if (pw_ties_are_pending(&renderer->drawer.ties)) return true;
+    }
     pw_picture_want_detail(picture, rows);
     if (!repaint(renderer, false, changed, err)) return false;
     if (!*changed && pw_picture_is_rough(picture)) {

@@ -25,3 +25,4 @@ struct PwRenderer {
 
 // Catches up with the scene: the view is current, and whatever has changed is marked in the picture and the IDs.
 bool pw_renderer_sync(PwRenderer *renderer, PwError *err);
+void pw_renderer_damage_all(PwRenderer *renderer);

@@ -6,7 +6,7 @@
 // These compare bytes: a difference in padding or in the sign of a zero only costs a little work.
 #define DIFFERS(a, b) (memcmp((const void *)&(a), (const void *)&(b), sizeof(a)) != 0)
 
-static void damage_all(PwRenderer *renderer) {
+void pw_renderer_damage_all(PwRenderer *renderer) {
     renderer->picture.damage = (PwDamageRects){0};
     pw_damage_add(&renderer->picture.damage, pw_view_rect(&renderer->view));
     pw_ids_forget_all(&renderer->ids);
@@ -55,9 +55,10 @@ bool pw_renderer_sync(PwRenderer *renderer, PwError *err) {
     renderer->camera_moved |= moved && other_view && renderer->frames;
     renderer->view = view;
     int reach = pw_halos_reach(scene);
-    if (other_view || placed->all_damaged || renderer->drawer.plain ||
+    bool other_ties = pw_ties_follow(&renderer->drawer.ties, scene);
+    if (other_view || other_ties || placed->all_damaged || renderer->drawer.plain ||
         differs_in_look(&renderer->canvas, &scene->canvas))
-        damage_all(renderer);
+        pw_renderer_damage_all(renderer);
     else
         for (size_t i = 0; i < placed->damage.count; i++)
             damage_part(renderer, &placed->damage.items[i], PW_MAX(reach, renderer->halo_reach));

@@ -49,5 +49,6 @@ void pw_renderer_warm_up(PwRenderer *renderer, PwCanvas canvas, const atomic_boo
     renderer->drawer.scene = renderer->scene = real;
     renderer->canvas = (PwCanvas){0}; // So that nothing of that picture is kept.
     renderer->frames = renderer->picture.triangles = 0;
+    pw_ties_free(&renderer->drawer.ties);
     pw_scene_free(scene);
 }

@@ -143,13 +143,14 @@ stage.case("a translucent wire blends once on a shared edge, a crossing and both
   end
 end)
 
-stage.case("in a drawing, layers order wires, lines and glass too, and a label floats above", function()
+stage.case("in a drawing, layers order wires, lines, glass and labels too", function()
   local line = pw.mesh.new { vertices = { { -100, 0 }, { 100, 0 } }, lines = { { 1, 2 } } }
   local cover = stage.add { color = "red", layer = 1 }
   for name, props in pairs {
     wires = { mesh = "rect", x = 50, scale = 100, style = "solid_wire", wire_color = "lime", wire_width = 4 },
     line = { mesh = line, wire_width = 8 },
     glass = { mesh = "rect", scale = 200, color = "#00ff0080" },
+    label = { text = "█", align = "center", font_size = 40, color = "lime" },
   } do
     local object = pw.add(props)
     on_top(cover, 160, 120, name)
@@ -157,19 +158,16 @@ stage.case("in a drawing, layers order wires, lines and glass too, and a label f
     t.equal(stage.picked(160, 120), object, name)
     object:remove()
   end
-  on_top(pw.add { text = "█", align = "center", font_size = 40, color = "lime" }, 160, 120)
 end)
 
-t.case("a layer decides between two solids with faces in one plane", function()
-  stage.open "perspective"
-  pw.camera.position = { 120, 100, 250 }
-  stage.add { mesh = "box", color = "lime" }
-  local inset = stage.add { mesh = "box", z = 20, scale = 60, color = "red" }
-  local x, y = pw.camera:project { 0, 0, 50 }
-  for layer, green in pairs { [1] = 0, [-1] = 900 } do
-    inset.layer = layer
-    t.near(stage.ink(x // 1 - 15, y // 1 - 15, x // 1 + 15, y // 1 + 15), green)
-  end
+stage.case("a card covers the label of an older one in its plane, and a solid that it is pinned to does not", function()
+  local label = pw.add { text = "█", align = "center", font_size = 40, color = "lime" }
+  local card = stage.add { color = "red" }
+  on_top(card, 160, 120)
+  card.z = -1
+  on_top(label, 160, 120)
+  card:set { mesh = "box", rotation = { 0, 45, 0 }, z = -65 }
+  on_top(label, 160, 120)
 end)
 
 t.case("a decal on the face of a solid shows whole", function()

@@ -1,0 +1,145 @@
+#include "geometry/planes.h"
+
+#include <float.h>
+#include <string.h>
+
+// What floats may be off by, generously: as a share of a mesh's size, and as one less the cosine of an angle.
+#define NEAR 1e-5
+#define PARALLEL 1e-6
+
+typedef struct Finder {
+    PwPlane kept[PW_MOST_PLANES];
+    uint32_t count, smallest;
+    // The plane at hand: its triangles' normals and centres, both weighted by area.
+    PwVec3 normals, centres;
+    double area;
+    PwBoxF box;
+} Finder;
+
+static double size_of(const PwGeometry *geometry) { return 2 * pw_length(pw_box_half(pw_box_of(&geometry->bounds))); }
+
+static void finish_plane(Finder *finder) {
+    bool full = finder->count == PW_MOST_PLANES;
+    if (finder->area > (full ? 1.01 * finder->kept[finder->smallest].area : 0)) { // Near equals stay as they came.
+        PwVec3 n = pw_normalize(finder->normals);
+        double offset = pw_dot(n, finder->centres) / finder->area;
+        finder->kept[full ? finder->smallest : finder->count++] = (PwPlane){finder->box,
+                                                                            {(float)n.x, (float)n.y, (float)n.z},
+                                                                            (float)PW_CLAMP(offset, -FLT_MAX, FLT_MAX),
+                                                                            (float)PW_MIN(finder->area, FLT_MAX)};
+        for (uint32_t i = 0; finder->count == PW_MOST_PLANES && i < PW_MOST_PLANES; i++)
+            if (finder->kept[i].area < finder->kept[finder->smallest].area) finder->smallest = i;
+    }
+    finder->normals = finder->centres = pw_vec3(0, 0, 0);
+    finder->area = 0;
+    finder->box = pw_boxf_empty();
+}
+
+static void add_triangle(Finder *finder, const PwGeometry *geometry, uint32_t triangle, double tolerance) {
+    uint32_t vertices[3];
+    PwVec3 p[3];
+    pw_geometry_vertices(geometry, PW_TRIANGLES, triangle, vertices);
+    for (int k = 0; k < 3; k++) p[k] = pw_vec3_of(geometry->data.positions[vertices[k]]);
+    PwVec3 normal = pw_cross(pw_sub(p[1], p[0]), pw_sub(p[2], p[0]));
+    PwVec3 centre = pw_scale(pw_add(p[0], pw_add(p[1], p[2])), 1.0 / 3);
+    double area = pw_length(normal), sum = finder->area;
+    if (area == 0) return;
+    if (pw_dot(normal, finder->normals) < (1 - PARALLEL) * area * sum ||
+        fabs(pw_dot(finder->normals, pw_sub(pw_scale(centre, sum), finder->centres))) > tolerance * sum * sum)
+        finish_plane(finder);
+    finder->normals = pw_add(finder->normals, normal);
+    finder->centres = pw_add(finder->centres, pw_scale(centre, area));
+    finder->area += area;
+    for (int k = 0; k < 3; k++)
+        pw_boxf_add(&finder->box, geometry->data.positions[vertices[k]], geometry->data.positions[vertices[k]]);
+}
+
+const PwPlanes *pw_planes_of(PwGeometry *geometry) {
+    if (geometry->planes) return geometry->planes;
+    Finder finder = {.box = pw_boxf_empty()};
+    double tolerance = NEAR * size_of(geometry);
+    for (uint32_t triangle = 0; triangle < geometry->triangle_count; triangle++)
+        add_triangle(&finder, geometry, triangle, tolerance);
+    finish_plane(&finder);
+    geometry->planes = pw_alloc(1, sizeof(PwPlanes) + finder.count * sizeof(PwPlane));
+    geometry->planes->count = finder.count;
+    memcpy(geometry->planes->items, finder.kept, finder.count * sizeof(PwPlane));
+    return geometry->planes;
+}
+
+static PwVec3 point_of(const PwPlane *plane) {
+    PwVec3 centre = pw_box_centre(pw_box_of(&plane->box)), normal = pw_vec3_of(plane->normal);
+    return pw_add(centre, pw_scale(normal, plane->offset - pw_dot(normal, centre)));
+}
+
+// Along how many axes two boxes have some length in common; 0 if they are apart.
+static int shared_axes(PwBox a, PwBox b, double tolerance) {
+    int axes = 0;
+    for (int i = 0; i < 3; i++) {
+        double common = PW_MIN(a.max.v[i], b.max.v[i]) - PW_MAX(a.min.v[i], b.min.v[i]);
+        if (common < -tolerance) return 0;
+        axes += common > tolerance;
+    }
+    return axes;
+}
+
+static double size_in_world(const PwPlacedGeometry *placed) {
+    return 2 * pw_length(pw_transform_extent(&placed->to_world, pw_box_half(pw_box_of(&placed->geometry->bounds))));
+}
+
+// The two are compared in a frame that is turned with `b`, where its boxes are tight, but not stretched with it.
+static PwTransform frame_of(const PwPlacedGeometry *b) {
+    PwVec3 x = pw_normalize(pw_transform_vector(&b->to_world, pw_vec3(1, 0, 0)));
+    PwVec3 z = pw_normalize(pw_cross(x, pw_transform_vector(&b->to_world, pw_vec3(0, 1, 0))));
+    PwTransform frame = pw_dot(z, z) > 0 ? (PwTransform){.rows = {x, pw_cross(z, x), z}} : pw_transform_identity();
+    frame.shift = pw_scale(pw_transform_vector(&frame, b->to_world.shift), -1);
+    return frame;
+}
+
+typedef struct Turned {
+    PwBox box;
+    PwVec3 normal, point;
+    double size;
+} Turned;
+
+// Those of a geometry's planes that reach `within`. Returns how many.
+static uint32_t turn_planes(const PwPlacedGeometry *placed, const PwTransform *t, PwBox within, double tolerance,
+                            Turned turned[PW_MOST_PLANES]) {
+    const PwPlanes *planes = pw_planes_of(placed->geometry);
+    uint32_t count = 0;
+    for (const PwPlane *plane = planes->items; plane < planes->items + planes->count; plane++) {
+        PwBox box = pw_transform_box(t, pw_box_of(&plane->box));
+        if (shared_axes(box, within, tolerance) < 2) continue;
+        PwVec3 normal = pw_normalize(pw_transform_normal(t, pw_vec3_of(plane->normal)));
+        turned[count++] = (Turned){box, pw_scale(normal, placed->clockwise ? -1 : 1),
+                                   pw_transform_point(t, point_of(plane)), pw_length(pw_box_half(box))};
+    }
+    return count;
+}
+
+bool pw_lie_flush(const PwPlacedGeometry *a, const PwPlacedGeometry *b, bool either_way) {
+    const PwPlacedGeometry *both[2] = {a, b};
+    PwTransform frame = frame_of(b), t[2];
+    PwBox bounds[2];
+    for (int i = 0; i < 2; i++) {
+        t[i] = pw_transform_compose(&frame, &both[i]->to_world);
+        bounds[i] = pw_transform_box(&t[i], pw_box_of(&both[i]->geometry->bounds));
+    }
+    double tolerance = NEAR * (size_in_world(a) + size_in_world(b));
+    if (shared_axes(bounds[0], bounds[1], tolerance) < 2) return false;
+
+    Turned first[PW_MOST_PLANES], second[PW_MOST_PLANES];
+    uint32_t firsts = turn_planes(a, &t[0], bounds[1], tolerance, first);
+    uint32_t seconds = firsts ? turn_planes(b, &t[1], bounds[0], tolerance, second) : 0;
+    for (const Turned *p = first; p < first + firsts; p++) {
+        for (const Turned *q = second; q < second + seconds; q++) {
+            double cosine = pw_dot(p->normal, q->normal);
+            if ((either_way ? fabs(cosine) : cosine) < 1 - PARALLEL) continue;
+            PwVec3 surer = p->size > q->size ? p->normal : q->normal;
+            if (fabs(pw_dot(surer, pw_sub(p->point, q->point))) <= tolerance &&
+                shared_axes(p->box, q->box, tolerance) >= 2)
+                return true;
+        }
+    }
+    return false;
+}

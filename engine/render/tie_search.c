@@ -1,0 +1,104 @@
+#include "render/tie_search.h"
+
+#include "geometry/planes.h"
+#include "render/programs.h"
+
+enum { PER_PAIR = 40, LARGE = 32768, MOST_NEIGHBOURS = 64 }; // The last keeps a heap of objects in one place linear.
+
+static bool takes_part(const PwScene *scene, PwSlot slot) {
+    const PwPlacement *placement = pw_scene_placement(scene, slot);
+    const PwProps *props = &pw_scene_object(scene, slot)->props;
+    return placement->realm <= PW_REALM_PINNED && !placement->is.anchor && props->mesh &&
+           props->mesh->geometry->triangle_count && !pw_has_own_depth(props) &&
+           !(pw_shader_features(props->shader) & PW_FEATURE_DISPLACE);
+}
+
+typedef struct Walk {
+    PwBox box;
+    double least_size;
+    size_t most;
+    const PwIndex *index;
+    PwSlots *found;
+} Walk;
+
+static double size_of(PwBox box) { return pw_length(pw_box_half(box)); }
+
+static PwOverlap test_box(void *context, const PwBoxF *box) {
+    const Walk *walk = context;
+    for (int i = 0; i < 3; i++)
+        if (box->min[i] > walk->box.max.v[i] || box->max[i] < walk->box.min.v[i]) return PW_OUTSIDE;
+    return walk->found->count < walk->most && size_of(pw_box_of(box)) >= walk->least_size ? PW_CROSSING : PW_OUTSIDE;
+}
+
+static void take_leaf(void *context, uint32_t leaf) {
+    const Walk *walk = context;
+    pw_array_push(walk->found, walk->index->slots.items[leaf]);
+}
+
+static void find_around(const PwScene *scene, PwBox box, double least_size, size_t most, PwSlots *found) {
+    double hair = 1e-5 * size_of(box);
+    found->count = 0;
+    for (PwRealm realm = PW_REALM_WORLD; realm <= PW_REALM_PINNED; realm++) {
+        const PwIndex *index = &scene->placed.indexes[realm];
+        if (!index->count) continue;
+        PwVec3 by = pw_vec3(hair, hair, hair);
+        PwBox within = {pw_sub(pw_sub(box.min, by), index->origin), pw_sub(pw_add(box.max, by), index->origin)};
+        pw_bvh_walk(&index->bvh, pw_bvh_root(&index->bvh), 0, &(Walk){within, least_size, most, index, found}, test_box,
+                    take_leaf);
+    }
+}
+
+void pw_find_around(PwTieSearch *search, PwBox box) { find_around(search->scene, box, 0, SIZE_MAX, &search->around); }
+
+static PwPlacedGeometry placed_geometry(const PwScene *scene, PwSlot slot) {
+    const PwProps *props = &pw_scene_object(scene, slot)->props;
+    PwGeometry *geometry = props->mesh->geometry;
+    return (PwPlacedGeometry){geometry, pw_positions_to_world(&pw_scene_placement(scene, slot)->is.world, geometry),
+                              props->winding == PW_WINDING_CW};
+}
+
+// Where two solids only rest against each other, the faces between them cannot be seen.
+static bool shows_backs(const PwScene *scene, PwSlot slot) {
+    const PwProps *props = &pw_scene_object(scene, slot)->props;
+    return pw_scene_placement(scene, slot)->is.clip || props->color.a < 1 || props->cull == PW_CULL_FRONT ||
+           pw_geometry_flat_axis(props->mesh->geometry) >= 0;
+}
+
+static PwRank rank_of(const PwScene *scene, PwSlot slot) {
+    return (PwRank){pw_scene_object(scene, slot)->props.layer, pw_scene_object(scene, slot)->id};
+}
+
+static PwTie tie_of(const PwScene *scene, PwSlot finder, PwSlot other) {
+    bool above = pw_compare_ranks(rank_of(scene, finder), rank_of(scene, other)) > 0;
+    PwTie tie = {.finder = finder, .lower = above ? other : finder, .upper = above ? finder : other};
+    tie.rank = rank_of(scene, tie.lower);
+    const PwProps *upper = &pw_scene_object(scene, tie.upper)->props;
+    tie.gap = pw_layer_level(upper->layer) - pw_layer_level(tie.rank.layer);
+    tie.exact = pw_geometry_flat_axis(upper->mesh->geometry) >= 0;
+    return tie;
+}
+
+// False for a large mesh that is being edited, whose planes can wait until the scene rests.
+static bool pay_for_planes(PwTieSearch *search, const PwGeometry *geometry) {
+    if (geometry->planes) return true;
+    if (search->hurried && geometry->version && geometry->triangle_count > LARGE) return false;
+    search->work_left -= geometry->triangle_count;
+    return true;
+}
+
+bool pw_find_ties(PwTieSearch *search, PwSlot slot, PwTieList *ties) {
+    const PwScene *scene = search->scene;
+    if (!takes_part(scene, slot)) return true;
+    PwBox box = pw_index_box(&scene->placed.indexes[pw_scene_placement(scene, slot)->realm], slot);
+    find_around(scene, box, 0.999 * size_of(box), MOST_NEIGHBOURS, &search->around);
+    for (size_t i = 0; i < search->around.count; i++) {
+        PwSlot other = search->around.items[i];
+        if (other == slot || !takes_part(scene, other)) continue;
+        PwPlacedGeometry a = placed_geometry(scene, slot), b = placed_geometry(scene, other);
+        if (!pay_for_planes(search, a.geometry) || !pay_for_planes(search, b.geometry)) return false;
+        search->work_left -= PER_PAIR;
+        if (pw_lie_flush(&a, &b, shows_backs(scene, slot) || shows_backs(scene, other)))
+            pw_array_push(ties, tie_of(scene, slot, other));
+    }
+    return true;
+}

@@ -1,0 +1,36 @@
+// Finds the objects that an object lies flush with. See ties.h.
+#pragma once
+#include "scene/scene.h"
+
+// Of two objects, the one with the higher rank belongs on top.
+typedef struct PwRank {
+    float layer;
+    uint64_t age;
+} PwRank;
+
+static inline int pw_compare_ranks(PwRank a, PwRank b) {
+    return a.layer != b.layer ? (a.layer > b.layer) - (a.layer < b.layer) : (a.age > b.age) - (a.age < b.age);
+}
+
+typedef struct PwTie {
+    PwSlot finder, lower, upper; // The finder is the smaller of the two.
+    uint32_t signature;          // The finder's, for as long as the tie holds.
+    PwRank rank;                 // The lower one's.
+    int gap;                     // How many levels of layer the upper one is above it.
+    bool exact;                  // The upper one is flat, and so on top already at the same level.
+} PwTie;
+
+typedef PW_ARRAY(PwTie) PwTieList;
+
+typedef struct PwTieSearch {
+    const PwScene *scene;
+    PwSlots around; // The owner frees it.
+    // Work is counted, not timed, so that a scene comes out the same on any machine. A unit is about 10 ns.
+    int64_t work_left;
+    bool hurried; // Puts off what takes long and would soon have to be done again.
+} PwTieSearch;
+
+// Lists the objects in the world that touch `box` in search->around.
+void pw_find_around(PwTieSearch *search, PwBox box);
+// Appends an object's ties with those that are no smaller. False if some of that was put off.
+bool pw_find_ties(PwTieSearch *search, PwSlot slot, PwTieList *ties);

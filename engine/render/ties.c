@@ -1,0 +1,159 @@
+#include "render/ties.h"
+
+#include "base/hash.h"
+#include "base/sort.h"
+
+#include <string.h>
+
+// In the units of PwTieSearch.
+enum { PER_OBJECT = 50, IN_PASSING = 150000, WITH_NO_END_IN_SIGHT = 15000, IN_A_STEP = 1200000 };
+enum { MANY_CHANGES = 1024 };
+
+void pw_ties_free(PwTies *ties) {
+    pw_array_free(&ties->states);
+    pw_array_free(&ties->pairs);
+    pw_array_free(&ties->round);
+    pw_array_free(&ties->next);
+    pw_array_free(&ties->sunk);
+    *ties = (PwTies){0};
+}
+
+static void enqueue(PwTies *ties, PwSlot slot) {
+    if (!slot || ties->states.items[slot].queued) return;
+    ties->states.items[slot].queued = true;
+    pw_array_push(&ties->next, slot);
+}
+
+static uint32_t hash_of(const PwTie *tie) {
+    uint64_t hash = pw_hash(pw_hash(tie->lower, tie->upper), tie->rank.age);
+    return (uint32_t)pw_hash(pw_hash(hash, pw_float_key(tie->rank.layer)), (uint64_t)tie->gap << 1 | tie->exact);
+}
+
+static void examine(PwTies *ties, PwTieSearch *search, PwSlot slot) {
+    PwTieState *state = &ties->states.items[slot];
+    size_t first = ties->pairs.count;
+    state->queued = false;
+    search->work_left -= PER_OBJECT;
+    bool complete = pw_find_ties(search, slot, &ties->pairs);
+    if (!complete) enqueue(ties, slot);
+    uint32_t signature = 0;
+    for (size_t i = first; i < ties->pairs.count; i++) signature += hash_of(&ties->pairs.items[i]);
+    ties->touched |= state->tied;
+    if (!complete || signature == state->signature) {
+        ties->pairs.count = first;
+        return;
+    }
+    state->signature = signature;
+    for (size_t i = first; i < ties->pairs.count; i++) ties->pairs.items[i].signature = signature;
+    ties->found = true;
+}
+
+// Returns whether it dropped any.
+static bool drop_stale_pairs(PwTies *ties, const PwScene *scene) {
+    size_t count = ties->pairs.count;
+    ties->pairs.count = 0;
+    for (const PwTie *tie = ties->pairs.items; tie < ties->pairs.items + count; tie++) {
+        PwTieState *finder = &ties->states.items[tie->finder];
+        // One that has left the world is in no index, and so is not examined.
+        if (pw_scene_placement(scene, tie->finder)->realm > PW_REALM_PINNED) finder->signature = 0;
+        if (tie->signature == finder->signature) ties->pairs.items[ties->pairs.count++] = *tie;
+    }
+    return ties->pairs.count < count;
+}
+
+static int from_top_down(const void *a, const void *b) {
+    return pw_compare_ranks(((const PwTie *)b)->rank, ((const PwTie *)a)->rank);
+}
+
+// Below all that lie on it. Where a long chain of them leaves no room for that, at least level with none.
+static uint8_t depth_below(uint32_t taken) {
+    int below = taken ? 32 - __builtin_clz(taken) : 0;
+    return (uint8_t)(below <= PW_MAX_SINK ? below : PW_MIN(__builtin_ctz(~taken), PW_MAX_SINK));
+}
+
+static uint64_t fingerprint(const PwTies *ties) {
+    uint64_t sum = 0;
+    for (size_t i = 0; i < ties->sunk.count; i++)
+        sum += pw_hash(ties->sunk.items[i], ties->states.items[ties->sunk.items[i]].sunk);
+    return sum;
+}
+
+static bool sink(PwTies *ties) {
+    uint64_t before = fingerprint(ties);
+    PwTieState *states = ties->states.items;
+    for (size_t i = 0; i < ties->sunk.count; i++) states[ties->sunk.items[i]].sunk = 0;
+    ties->sunk.count = 0;
+    if (ties->pairs.count) qsort(ties->pairs.items, ties->pairs.count, sizeof(PwTie), from_top_down);
+    for (const PwTie *tie = ties->pairs.items, *end = tie + ties->pairs.count; tie < end;) {
+        PwSlot slot = tie->lower;
+        uint32_t taken = 0; // A bit for each depth, counted from its own layer, that it must lie below.
+        for (; tie < end && tie->lower == slot; tie++) {
+            int depth = states[tie->upper].sunk - tie->gap - tie->exact;
+            if (depth >= 0) taken |= 1U << depth;
+            states[tie->upper].tied = states[slot].tied = true;
+        }
+        states[slot].sunk = depth_below(taken);
+        if (states[slot].sunk) pw_array_push(&ties->sunk, slot);
+    }
+    return fingerprint(ties) != before;
+}
+
+static bool finish_round(PwTies *ties, const PwScene *scene) {
+    bool changed = (ties->touched || ties->found) && (drop_stale_pairs(ties, scene) || ties->found);
+    ties->round.count = ties->done = 0;
+    ties->touched = ties->found = false;
+    return changed && sink(ties);
+}
+
+// Finishes the round that is under way and the next, as far as the work allows.
+static bool work_off(PwTies *ties, PwTieSearch search) {
+    bool changed = false;
+    for (int rounds = ties->round.count ? 2 : 1; rounds && search.work_left > 0; rounds--) {
+        if (!ties->round.count) {
+            PwSlots spare = ties->round;
+            ties->round = ties->next;
+            ties->next = spare;
+        }
+        while (ties->done < ties->round.count && search.work_left > 0)
+            examine(ties, &search, ties->round.items[ties->done++]);
+        if (ties->done == ties->round.count) changed |= finish_round(ties, search.scene);
+    }
+    pw_array_free(&search.around);
+    return changed;
+}
+
+static void enqueue_damaged(PwTies *ties, PwTieSearch *search) {
+    const PwPlacements *placed = &search->scene->placed;
+    if (placed->all_damaged || placed->damage.count > MANY_CHANGES) {
+        for (PwRealm realm = PW_REALM_WORLD; realm <= PW_REALM_PINNED; realm++)
+            for (size_t i = 0; i < placed->indexes[realm].slots.count; i++)
+                enqueue(ties, placed->indexes[realm].slots.items[i]);
+        ties->touched = true; // Both objects of a pair may have gone.
+        return;
+    }
+    for (const PwDamage *damage = placed->damage.items; damage < placed->damage.items + placed->damage.count;
+         damage++) {
+        if (damage->recolored || damage->realm == PW_REALM_SCREEN) continue;
+        pw_find_around(search, damage->box);
+        for (size_t i = 0; i < search->around.count; i++) enqueue(ties, search->around.items[i]);
+    }
+}
+
+bool pw_ties_follow(PwTies *ties, const PwScene *scene) {
+    if (!scene->placed.all_damaged && !scene->placed.damage.count) return false;
+    size_t slots = scene->objects.count, known = ties->states.count;
+    if (slots > known) {
+        pw_array_reserve(&ties->states, slots);
+        memset(&ties->states.items[known], 0, (slots - known) * sizeof *ties->states.items);
+        ties->states.count = slots;
+    }
+    PwTieSearch search = {scene, .hurried = true};
+    enqueue_damaged(ties, &search);
+    size_t waiting = ties->round.count - ties->done + ties->next.count;
+    search.work_left = waiting * PER_OBJECT < IN_PASSING ? IN_PASSING : WITH_NO_END_IN_SIGHT;
+    return work_off(ties, search);
+}
+
+bool pw_ties_advance(PwTies *ties, const PwScene *scene) {
+    return work_off(ties, (PwTieSearch){scene, .work_left = IN_A_STEP});
+}

@@ -1,0 +1,102 @@
+-- Solids with faces in one plane: the higher layer and then the newer shows there, whole, in picture and picks.
+local pw = require "pickwire"
+local stage = require "stage"
+local t = require "pickwire.test"
+
+local EYES = { { 120, 100, 250 }, { -230, 40, 60 }, { 10, -200, 150 } }
+
+-- Checks a grid of points around a place in the plane z = 50 of `frame`.
+local function shows_whole(object, frame, x, note)
+  t.frame()
+  for i = 0, 99 do
+    local px, py = pw.camera:project(frame:to_world { (x or 0) + i % 10 - 4.5, i // 10 - 4.5, 50 })
+    t.equal({ stage.hex(px, py), stage.picked(px, py) }, { object.color:hex(), object }, note)
+  end
+end
+
+local function from_all_sides(name, fn)
+  for _, projection in ipairs(stage.PROJECTIONS) do
+    for i, eye in ipairs(EYES) do
+      t.case(("%s (%s, view %d)"):format(name, projection, i), function()
+        stage.open(projection)
+        local frame = pw.add { rotation = { 3 * i, 7, 41 * (i - 1) }, position = { 1e6 * (i - 1), 0.3, 0 } }
+        pw.camera:set { target = frame.position, position = frame:to_world(pw.vec3(eye) + { 0, 0, 50 }) }
+        fn(frame)
+      end)
+    end
+  end
+end
+
+local function block(frame, props)
+  local depth = props.depth or 100
+  props.depth, props.parent, props.mesh, props.z = nil, frame, props.mesh or "box", 50 - depth / 2
+  props.scale = props.scale or { props.width, props.width, depth }
+  props.width = nil
+  return stage.add(props)
+end
+
+from_all_sides("the newer shows, unless a layer says otherwise", function(frame)
+  local large = block(frame, { width = 100, color = "lime" })
+  local small = block(frame, { width = 60, depth = 30, rotation = 20, color = "red" })
+  shows_whole(small, frame)
+  large.layer = 0.5
+  shows_whole(large, frame)
+  small.layer = 0.75
+  shows_whole(small, frame)
+  local newest = block(frame, { width = 80, depth = 70, layer = 0.75, color = "blue" })
+  shows_whole(newest, frame)
+  newest:remove()
+  shows_whole(small, frame)
+end)
+
+from_all_sides("flat and solid things share one order", function(frame)
+  block(frame, { width = 100, color = "lime" })
+  stage.add { parent = frame, z = 50, scale = 90, color = "gold" }
+  local sheet = stage.add { parent = frame, z = 50, scale = 70, color = "red" }
+  local peg = block(frame, { mesh = "cylinder", depth = 40, scale = { 30, 40, 30 }, rotation = { 90, 0, 0 } })
+  shows_whole(peg, frame)
+  shows_whole(sheet, frame, 25)
+  shows_whole(stage.add { parent = frame, z = 50, scale = 20, color = "blue" }, frame)
+end)
+
+from_all_sides("an object comes to lie flush by a move, and by an edit of its mesh", function(frame)
+  block(frame, { width = 100, color = "lime" })
+  local mesh = pw.mesh.box()
+  local piece = block(frame, { mesh = mesh, scale = { 40, 40, 20 }, depth = 20, x = 500, color = "red" })
+  t.frame()
+  piece.x = 0
+  shows_whole(piece, frame)
+  piece.z = 30
+  t.frame()
+  for i = 1, mesh.vertex_count do
+    if mesh:vertex(i).z > 0 then mesh:set_vertex(i, mesh:vertex(i) + { 0, 0, 0.5 }) end
+  end
+  shows_whole(piece, frame)
+end)
+
+from_all_sides("no two of a long chain fight", function(frame)
+  local links = {}
+  for i = 1, 40 do
+    links[i] = block(frame, { scale = { 45, 30 + i, 20 }, depth = 20, x = 30 * i, color = { i % 2, 1, 0 } })
+  end
+  for i = 1, #links - 1 do
+    local step = frame:to_world { 30 * i + 15, 0, 0 } - pw.camera.target
+    pw.camera:set { target = pw.camera.target + step, position = pw.camera.position + step }
+    local top = stage.picked(pw.camera:project(frame:to_world { 30 * i + 15, 0, 50 }))
+    t.equal(top == links[i + 1] or i < 25 and top == links[i], true, "joint " .. i)
+    if i % 8 == 0 then shows_whole(top, frame, 30 * i + 15, "joint " .. i) end
+  end
+end)
+
+t.case("among very many objects, it settles when the picture rests", function()
+  stage.open "perspective"
+  pw.camera.position = EYES[1]
+  local frame = pw.add {}
+  for i = 1, 6000 do
+    stage.add { mesh = "box", scale = 1, position = { i % 80 * 2, i // 80 * 2, -500 } }
+  end
+  block(frame, { width = 100, color = "lime" })
+  local small = block(frame, { width = 60, depth = 30, color = "red" })
+  t.settle()
+  shows_whole(small, frame)
+end)
