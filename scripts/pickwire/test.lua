@@ -19,8 +19,8 @@ for _, part in ipairs { require "pickwire.test.assertions", require "pickwire.te
 end
 
 local passed, failed = 0, 0
----@type string[]
-local temporary = {}
+---@type string?, integer One folder holds all that `t.folder` makes, so a run that is killed leaves only that.
+local temporary, folders = nil, 0
 ---@type string?
 local scene_file, state_folder, launch_error
 ---@type integer? The count of frames when the scene was last replaced without one being drawn.
@@ -116,10 +116,10 @@ end
 ---Makes an empty folder that is removed when the test file ends.
 ---@return string path
 function t.folder()
-  local name = os.tmpname() -- Reserved as a file, so the folder beside it is this process's alone.
-  temporary[#temporary + 1] = name
-  pw.files.mkdir(name .. ".d")
-  return name .. ".d"
+  temporary, folders = temporary or assert(core.temporary_folder()), folders + 1
+  local folder = path.join(temporary, tostring(folders))
+  pw.files.mkdir(folder)
+  return folder
 end
 
 function files.state_stand_in()
@@ -179,11 +179,8 @@ end
 ---@param file string
 function t.finish(file)
   if passed + failed > 0 then print(("%s: %d passed, %d failed"):format(file, passed, failed)) end
-  for _, name in ipairs(temporary) do
-    remove_tree(name .. ".d")
-    os.remove(name)
-  end
-  passed, failed, temporary, scene_file, state_folder = 0, 0, {}, nil, nil
+  if temporary then remove_tree(temporary) end
+  passed, failed, temporary, scene_file, state_folder = 0, 0, nil, nil, nil
 end
 
 return setmetatable(t, { __index = function(_, name) arguments.unknown("function of pickwire.test", name, t) end })

@@ -89,6 +89,7 @@
 ---@field spawn fun(argv: string[], folder: string?, detached: boolean?): any, any
 ---@field stamp fun(path: string): string
 ---@field stat fun(path: string): string?, integer, number
+---@field temporary_folder fun(): any, any
 ---@field watch_folder fun(path: string): any, any
 ---@field working_folder string
 ---@field write fun(path: string, bytes: string): any, any

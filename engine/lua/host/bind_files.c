@@ -5,6 +5,8 @@
 #include "platform/events.h"
 
 #include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -110,6 +112,21 @@ static int l_make_folder(lua_State *L) {
     return 1;
 }
 
+// core.temporary_folder() -> the real path of a new folder that only this user can enter
+static int l_temporary_folder(lua_State *L) {
+    char parent[PATH_MAX] = "", real[PATH_MAX];
+    size_t size = sizeof parent;
+    int status = uv_os_tmpdir(parent, &size);
+    if (status == 0 && !realpath(parent, real)) status = uv_translate_sys_error(errno);
+    if (status == 0) {
+        uv_fs_t request;
+        status = uv_fs_mkdtemp(loop_of(L), &request, lua_pushfstring(L, "%s/pickwire-XXXXXX", real), NULL);
+        if (status == 0) lua_pushstring(L, request.path);
+        uv_fs_req_cleanup(&request);
+    }
+    return status < 0 ? refuse(L, "make a folder in", parent, status) : 1;
+}
+
 static int close_lock(lua_State *L) {
     luaL_Stream *stream = lua_touserdata(L, 1);
     return luaL_fileresult(L, fclose(stream->f) == 0, NULL);
@@ -141,6 +158,7 @@ void pw_open_files(lua_State *L) {
                                          {"list", l_list},
                                          {"read_link", l_read_link},
                                          {"make_folder", l_make_folder},
+                                         {"temporary_folder", l_temporary_folder},
                                          {"lock", l_lock},
                                          {0}};
     luaL_setfuncs(L, functions, 0);

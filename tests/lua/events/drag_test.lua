@@ -1,3 +1,4 @@
+local core = require "pickwire.core"
 local pw = require "pickwire"
 local stage = require "stage"
 local t = require "pickwire.test"
@@ -92,6 +93,32 @@ t.case("drop goes to what lies under the dragged object, and all of it is one un
   t.equal({ piece.x, piece.data, bin.color == pw.color "red" }, { 0, nil, false })
   t.ok(not pw.undo())
 end)
+
+for _, failing in ipairs { "drag_start", "drag", "drop", "drag_end", "a pick" } do
+  t.case(("an error in %s leaves no undo step open"):format(failing), function()
+    stage.look()
+    local cube, bystander = stage.box("cube", 0, 0, { draggable = true }), stage.box("other", 0, 2)
+    local pick = core.pick
+    local _ <close> = setmetatable({}, { __close = function() core.pick = pick end })
+    pw.on(failing == "a pick" and "drag_start" or failing, function()
+      if failing ~= "a pick" then error "broken" end
+      function core.pick()
+        core.pick = pick
+        error "broken"
+      end
+    end)
+    t.drag(640, 360, 740, 360)
+    t.contains(table.concat(t.errors()), "broken")
+    t.ok(not pw.pointer.dragging)
+    bystander.y = 3 -- An open step would take this in, and the action too.
+    pw.undoable("paint", function() bystander.color = "red" end)
+    t.equal(pw.history.undo_label, "paint")
+    while pw.undo() do
+      t.equal(bystander.y, 3)
+    end
+    t.equal({ cube.x, bystander.color == pw.color "red" }, { 0, false })
+  end)
+end
 
 t.case("turning the camera from an object drops nothing", function()
   stage.look "orbit"
