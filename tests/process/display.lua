@@ -28,6 +28,7 @@ function Display.start()
     "1000x800x24",
     "-noreset",
     "-nocursor",
+    "-r", -- On a busy machine a key may stay down long enough to repeat.
     "-nolisten",
     "tcp",
     "-fbdir",

@@ -48,6 +48,7 @@ t.case("what is typed outlives a kill, and a second copy leaves it alone until t
     display:run "xdotool key g r odiaeresis ssharp e ctrl+a ctrl+c End ctrl+v Return"
     expect_text(first, "größegröße")
     first:expect "written"
+    first:ask "return 'the copy is complete'"
     local second <close> = start(display, state)
     t.equal(second:ask "return ui.find 'Recover'", "nil")
   end

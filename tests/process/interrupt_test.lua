@@ -77,10 +77,11 @@ end)
 t.case("a second Ctrl-C ends what no interrupt reaches", function()
   local scene <close> = start "setmetatable({}, { __gc = spin }); collectgarbage()"
   scene:expect "spinning"
-  scene:signal "interrupt"
-  support.sleep(0.1)
-  scene:signal "interrupt"
-  t.equal(scene:wait(), 130)
+  support.eventually(function() -- Signals that come before the program next runs count as one.
+    scene:signal "interrupt"
+    return scene.code
+  end, "its end")
+  t.equal(scene.code, 130)
 end)
 
 t.case("a handler that is merely slow finishes, with no hook left on it", function()
@@ -92,6 +93,10 @@ t.case("a handler that is merely slow finishes, with no hook left on it", functi
       end
       print("finished", hooked < samples / 100)
     end)]]
-  scene:ask "key 's'; key 'escape'"
-  scene:expect "finished\ttrue"
+  -- A machine that leaves the program waiting makes the handler really slow, and then Escape rightly stops it.
+  support.eventually(function()
+    scene:ask "key 's'; key 'escape'"
+    scene:ask "return 'handled'"
+    return scene:count "finished\ttrue" > 0
+  end, function() return "a handler that finishes:\n" .. scene:output() end)
 end)

@@ -28,5 +28,8 @@ local function answer()
   print(("answer %d: %s"):format(number, table.concat(results, " ")))
 end
 
-pw.watch(question, answer)
-pw.after(0, answer)
+-- Timers run after a frame's input, so the input that one answer sends has been handled by the time of the next.
+local function answer_soon() pw.after(0, answer) end
+
+pw.watch(question, answer_soon)
+answer_soon()

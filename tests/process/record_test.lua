@@ -38,9 +38,9 @@ for _, signal in ipairs { "terminate", "kill" } do
 
     local code, output = support.pickwire(t.folder(), "test", folder .. "/run_test.lua")
     t.equal({ code, output }, { 0, ("state: %s\n"):format(state) })
-    t.contains(
-      t.read(folder .. "/run_test.lua"),
-      signal == "kill" and "t.release(200, 180)" or 't.click(200, 180, "shift+right")'
-    )
+    local recording = t.read(folder .. "/run_test.lua")
+    t.contains(recording, "t.release(200, 180)")
+    -- Only a run that ends in good order is tidied.
+    t.equal(recording:find "\nt%.type%(" ~= nil, signal == "terminate")
   end)
 end

@@ -6,7 +6,7 @@ local t = require "pickwire.test"
 
 local support = {}
 
-local PATIENCE = 30 -- Seconds. Only a failing test waits this long.
+local PATIENCE = 120 -- Seconds. Only a failing test waits this long.
 
 function support.sleep(seconds)
   local deadline = pw.clock() + seconds

@@ -11,6 +11,7 @@ local SCENE = support.PRELUDE
 pw.window.width, pw.window.height, pw.window.title, pw.window.background = 400, 300, "under test", "black"
 pw.add { tags = { "tile" }, mesh = "rect", space = "screen", position = { 100, 100 }, scale = 40, color = "red" }
 pw.bind("click", "tile", function(e) e.object.color = "COLOR" end)
+pw.on("reload", function() pw.after(0, function() print("reloaded", pw.stats().objects) end) end)
 for _, type in ipairs { "key_down", "text", "wheel", "resize", "drag_end" } do
   pw.on(type, function(e) print(type, e.key or e.text or e.width or type == "wheel" and e.dy or e.x, e.ctrl) end)
 end
@@ -20,7 +21,8 @@ end
 local function wake_ups(scene)
   local total = 0
   for _, thread in ipairs(pw.files.list(("/proc/%d/task"):format(scene.child.pid))) do
-    for count in pw.read(thread.path .. "/status"):gmatch "ctxt_switches:%s*(%d+)" do
+    local _, status = pcall(pw.read, thread.path .. "/status") -- The thread may have ended.
+    for count in status:gmatch "ctxt_switches:%s*(%d+)" do
       total = total + count
     end
   end
@@ -35,14 +37,15 @@ t.case("a click runs an action, a save changes it, and an idle window sleeps", f
   display:run "xdotool mousemove 100 100 click 1"
   display:expect_pixel(100, 100, "#00ff00")
   t.write(scene.main, (SCENE:gsub("COLOR", "blue")))
-  support.eventually(function() return display:pixel(200, 284) ~= "#000000" end, "the notice of the reload")
+  t.ok(tonumber(scene:expect "reloaded\t(%d+)") > 1, "a notice has joined the tile")
+  scene:ask "return 'drawn'"
   t.equal(display:pixel(100, 100), "#00ff00")
   display:run "xdotool click 1"
   display:expect_pixel(100, 100, "#0000ff")
   display:run "xdotool key ctrl+z"
   display:expect_pixel(100, 100, "#00ff00")
 
-  display:expect_pixel(200, 284, "#000000")
+  display:expect_pixel(200, 284, "#000000") -- The notice of the reload has gone.
   support.eventually(function()
     local before = wake_ups(scene)
     support.sleep(0.5)

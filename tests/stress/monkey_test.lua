@@ -4,6 +4,7 @@
 local calls = require "monkey.calls"
 local checks = require "monkey.checks"
 local core = require "pickwire.core"
+local error_card = require "pickwire.runtime.devtools.error_card"
 local exact = require "monkey.exact"
 local pw = require "pickwire"
 local t = require "pickwire.test"
@@ -25,6 +26,12 @@ local function judge(message)
   message = type(message) == "string" and message:match "[^\n]*" or ""
   if message:find "^pickwire/" or message:find "attempt to" and not message:find "/monkey/" then
     faults[("%s: %s"):format(calls.last, message)] = true
+  end
+end
+
+local function judge_errors()
+  for _, message in ipairs(t.errors()) do
+    judge(message)
   end
 end
 
@@ -112,9 +119,7 @@ local function step()
   assert(xpcall(one_of(SURROUNDINGS), debug.traceback))
   thin_out()
   exact.note(calls.last, #pw.all())
-  for _, message in ipairs(t.errors()) do
-    judge(message)
-  end
+  judge_errors()
 end
 
 local function open_scene()
@@ -146,7 +151,8 @@ for seed = FIRST_SEED, FIRST_SEED + ROUNDS - 1 do
     collectgarbage()
     t.resize(values.WIDTH, values.HEIGHT, 1)
     pw.window:set { antialias = false, simplify = false }
-    t.errors()
+    judge_errors()
+    error_card.show(nil) -- Its text names folders that differ from run to run.
     exact.note("the picture", table.concat(checks.shortcuts_change_nothing(), " "))
     pw.camera:set { position = { 4, 3, 7 }, target = { 0, 0, 0 }, up = { 0, 1, 0 }, fov = 45, height = 7 }
     checks.picks_equal_the_picture()

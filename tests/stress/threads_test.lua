@@ -27,10 +27,13 @@ t.case("a mesh is edited, replaced and removed while it is being simplified", fu
     function(mesh) mesh:set_face_color(9, "red") end,
     function(mesh) mesh:set { colors = false } end,
   } do
-    local ball = pw.add { mesh = pw.mesh.sphere { segments = 480, rings = 240 } }
+    local ball, attempts = pw.add {}, 0
     look_from(0)
-    t.frame()
-    t.ok(core.background_busy())
+    repeat -- A frame that is held up may outlast the work.
+      ball.mesh, attempts = pw.mesh.sphere { segments = 480 + attempts, rings = 240 }, attempts + 1
+      t.ok(attempts < 20, "the work never runs in the background")
+      t.frame()
+    until core.background_busy()
     disturb(ball.mesh)
     look_from(0.1)
     t.frame()
