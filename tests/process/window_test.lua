@@ -11,7 +11,12 @@ local SCENE = support.PRELUDE
 pw.window.width, pw.window.height, pw.window.title, pw.window.background = 400, 300, "under test", "black"
 pw.add { tags = { "tile" }, mesh = "rect", space = "screen", position = { 100, 100 }, scale = 40, color = "red" }
 pw.bind("click", "tile", function(e) e.object.color = "COLOR" end)
-pw.on("reload", function() pw.after(0, function() print("reloaded", pw.stats().objects) end) end)
+local notice = require "pickwire.runtime.devtools.notice"
+local show = notice.show
+function notice.show(counts)
+  show(counts)
+  print "a notice shows"
+end
 for _, type in ipairs { "key_down", "text", "wheel", "resize", "drag_end" } do
   pw.on(type, function(e) print(type, e.key or e.text or e.width or type == "wheel" and e.dy or e.x, e.ctrl) end)
 end
@@ -37,7 +42,7 @@ t.case("a click runs an action, a save changes it, and an idle window sleeps", f
   display:run "xdotool mousemove 100 100 click 1"
   display:expect_pixel(100, 100, "#00ff00")
   t.write(scene.main, (SCENE:gsub("COLOR", "blue")))
-  t.ok(tonumber(scene:expect "reloaded\t(%d+)") > 1, "a notice has joined the tile")
+  scene:expect "a notice"
   scene:ask "return 'drawn'"
   t.equal(display:pixel(100, 100), "#00ff00")
   display:run "xdotool click 1"
