@@ -68,7 +68,8 @@ void pw_target_clear_depth(void) {
 
 void pw_target_copy(const PwTarget *from, const PwTarget *to, PwRect region, int shift) {
     if (pw_rect_is_empty(region)) return;
-    glDisable(GL_FRAMEBUFFER_SRGB);
+    // Between two sRGB targets the conversions cancel out, and only with them on does Mesa see a plain copy.
+    (to ? glEnable : glDisable)(GL_FRAMEBUFFER_SRGB);
     glDisable(GL_SCISSOR_TEST);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, from->framebuffer);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to ? to->framebuffer : 0);

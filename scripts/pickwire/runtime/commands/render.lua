@@ -69,7 +69,6 @@ return function(line)
 
   script.reset()
   if width and height then core.set_canvas(width, height, 1) end
-  core.prepare_graphics()
   open(file, line)
   command.start_graphics()
   if width and height then core.set_canvas(width, height, 1) end -- The command line wins over the script.

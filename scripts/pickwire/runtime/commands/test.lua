@@ -50,7 +50,6 @@ end
 ---@param line pw.CommandLine
 ---@return integer exit_code
 return function(line)
-  core.prepare_graphics()
   local exit_code, files = 0, {}
   for _, operand in ipairs(line.operands) do
     local before = #files
