@@ -13,7 +13,7 @@
 #define RUN_FORM_SHIFT 30U
 
 #define KIND_FACE 0U
-#define KIND_STROKE 1U // A segment or a point: two triangles each, as for the kinds below.
+#define KIND_STROKE 1U // A segment or a point: two triangles each, as for the kinds below. A point uses the first.
 #define KIND_RIM 2U    // The part of a face's wire that lies outside the triangle that owns the edge.
 #define KIND_GLYPH 3U
 

@@ -28,10 +28,14 @@ float distance_to_segment(vec2 a, vec2 b) {
 
 bool is_on_stroke(vec3 edges) {
     vec4 ends = pw_ends + NUDGE.xyxy;
+    bool on = distance_to_segment(ends.xy, ends.zw) < pw_radius;
+#ifdef LINES
     bool in_own_triangle = min(edges.x, min(edges.y, edges.z)) > 0.02;
     // Translucent lines would darken where their segments overlap.
     bool in_joint = pw_joint.z > 0.0 && pw_color.a < 1.0 && distance_to_segment(pw_joint.xy + NUDGE, ends.xy) < pw_radius;
-    return distance_to_segment(ends.xy, ends.zw) < pw_radius && !in_own_triangle && !in_joint;
+    on = on && !in_own_triangle && !in_joint;
+#endif
+    return on;
 }
 #endif
 
@@ -58,8 +62,9 @@ void main() {
 #ifdef NORMALS
     normal = pw_normal * inversesqrt(max(dot(pw_normal, pw_normal), 1e-12)) * (gl_FrontFacing ? 1.0 : -1.0);
 #endif
+    vec3 edges = vec3(0);
 #ifdef EDGES
-    vec3 edges = pw_edges * gl_FragCoord.w;
+    edges = pw_edges * gl_FragCoord.w;
 #endif
 
     // Whatever needs derivatives comes before the first discard.

@@ -1,5 +1,6 @@
 // What both stages of every scene pass share. The renderer defines the features that a batch needs:
 //   FACES, STROKES, GLYPHS  the kinds of run in it
+//   LINES                   some strokes are more than points
 //   WIRES, PAINT, TEXTURE, FLAT_DEPTH, CLIP, DISPLACE, SURFACE
 //   ENCODED                 nothing blends, and the shaders write sRGB themselves
 //   SHADING                 some colours are not finished by the vertex stage
@@ -9,7 +10,7 @@
 #if defined(IDS) || defined(MASK)
 #define INTEGER_PASS
 #endif
-#if defined(WIRES) || defined(STROKES)
+#if defined(WIRES) || defined(LINES)
 #define EDGES
 #endif
 #if defined(CLIP) || defined(SURFACE)
@@ -44,6 +45,8 @@ VARYING vec2 pw_uv;
 #endif
 #ifdef EDGES
 VARYING vec3 pw_edges; // Pixels to each edge of the triangle, times w.
+#endif
+#if defined(WIRES) || defined(STROKES)
 flat VARYING float pw_radius;
 #endif
 #ifdef WIRES
@@ -51,7 +54,9 @@ flat VARYING vec4 pw_wire;
 flat VARYING vec3 pw_strengths; // The wire's alpha along each edge.
 #endif
 #ifdef STROKES
-flat VARYING vec4 pw_ends;   // In pixels.
+flat VARYING vec4 pw_ends; // In pixels.
+#endif
+#ifdef LINES
 flat VARYING vec3 pw_joint; // The far end of the segment before, and 1 if what that one covers is to be left out.
 #endif
 #if defined(FLAT_DEPTH) || defined(TEXTURE)

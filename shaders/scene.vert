@@ -21,8 +21,10 @@ void set_defaults(Item item, uvec4 main_texel, uint kind) {
     pw_uv = vec2(0);
 #endif
 #ifdef EDGES
-    uvec4 stroke = texelFetch(pw_records, item.record + RECORD_STROKE);
     pw_edges = vec3(0);
+#endif
+#if defined(WIRES) || defined(STROKES)
+    uvec4 stroke = texelFetch(pw_records, item.record + RECORD_STROKE);
     pw_radius = uintBitsToFloat(stroke.z);
 #endif
 #ifdef WIRES
@@ -31,6 +33,8 @@ void set_defaults(Item item, uvec4 main_texel, uint kind) {
 #endif
 #ifdef STROKES
     pw_ends = vec4(0);
+#endif
+#ifdef LINES
     pw_joint = vec3(0);
 #endif
 #if defined(FLAT_DEPTH) || defined(TEXTURE)

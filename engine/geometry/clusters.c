@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "geometry/spatial_order.h"
+#include "geometry/topology.h"
 
 #include <cglm/vec3.h>
 
@@ -98,6 +99,34 @@ void pw_clusters_free(PwClusters *clusters) {
     free(clusters->rows);
     free(clusters->cluster_of);
     free(clusters);
+}
+
+static float least_cosine(const PwGeometry *geometry, uint32_t triangle) {
+    float(*p)[3] = geometry->data.positions, least = 1;
+    uint32_t v[3];
+    vec3 own, other;
+    pw_geometry_vertices(geometry, PW_TRIANGLES, triangle, v);
+    pw_triangle_normal(p[v[0]], p[v[1]], p[v[2]], own);
+    for (int k = 0; k < 3; k++) {
+        uint32_t opposite = geometry->opposites[triangle][k];
+        if (opposite == PW_NONE) return -2;
+        pw_triangle_normal(p[v[k]], p[opposite], p[v[(k + 1) % 3]], other);
+        float cosine = glm_vec3_dot(own, other) / (glm_vec3_norm(own) * glm_vec3_norm(other));
+        least = isfinite(cosine) ? PW_MIN(least, cosine) : -1;
+    }
+    return least;
+}
+
+float pw_cluster_bend(PwGeometry *geometry, uint32_t cluster) {
+    PwCluster *item = &geometry->clusters[PW_TRIANGLES]->items[cluster];
+    if (item->bend && item->bend_version == geometry->version) return item->bend;
+    item->bend_version = geometry->version;
+    pw_find_opposites(geometry);
+    uint32_t count;
+    const uint32_t *triangles = pw_cluster_elements(geometry->clusters[PW_TRIANGLES], cluster, &count);
+    float least = 1;
+    for (uint32_t i = 0; i < count; i++) least = fminf(least, least_cosine(geometry, triangles[i]));
+    return item->bend = least < -1 ? 4 : acosf(least) + 0.01F;
 }
 
 typedef struct Search {

@@ -12,6 +12,8 @@ static inline uint32_t pw_cluster_size(PwElementKind kind) {
 typedef struct PwCluster {
     float axis[3], spread; // No triangle's normal is further from `axis` than the angle whose sine is `spread`.
     float grain;           // The side of a square that two of its triangles would fill, on average.
+    float bend;            // 0 until pw_cluster_bend has found it...
+    uint32_t bend_version; // ...for this version of the geometry.
     uint32_t version;      // The geometry's, when this cluster last came to look different.
 } PwCluster;
 
@@ -38,6 +40,9 @@ typedef struct PwClusters {
 // Builds them on the first call. Calls for different geometries may run on different threads.
 const PwClusters *pw_clusters_of(PwGeometry *geometry, PwElementKind kind);
 void pw_clusters_free(PwClusters *clusters);
+
+// No triangle of the cluster meets a neighbour at more than this angle, in radians. Over pi if one has no neighbour.
+float pw_cluster_bend(PwGeometry *geometry, uint32_t cluster);
 
 static inline const uint32_t *pw_cluster_elements(const PwClusters *clusters, uint32_t cluster, uint32_t *count) {
     *count = PW_MIN(clusters->size, clusters->element_count - cluster * clusters->size);

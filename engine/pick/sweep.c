@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "geometry/topology.h"
+#include "render/clip_planes.h"
 #include "render/labels.h"
 #include "scene/clip.h"
 
@@ -38,16 +39,11 @@ static void make_shape(Shape *shape, const PwScene *scene, const PwSubject *subj
         if (!scene && -shape->seen[k].z < subject->lens->near) shape->count = 0;
     }
     if (scene) {
+        PwClipPlanes planes;
+        pw_clip_planes(scene, subject->view, subject->is->clip, &planes);
         cut(shape, pw_vec3(0, 0, 1), -subject->lens->near);
         cut(shape, pw_vec3(0, 0, -1), subject->lens->far);
-    }
-    for (PwSlot owner = scene ? subject->is->clip : 0; owner; owner = pw_next_clip(scene, owner)) {
-        const PwClip *clip = pw_scene_object(scene, owner)->props.clip;
-        for (uint32_t i = 0; i < clip->count; i++) {
-            PwTransform to_view = pw_view_from(subject->view, subject->is->screen, clip->planes[i].point);
-            PwVec3 normal = pw_transform_vector(&to_view, clip->planes[i].normal);
-            cut(shape, normal, pw_dot(normal, to_view.shift));
-        }
+        for (int i = 0; i < planes.count; i++) cut(shape, planes.items[i].normal, planes.items[i].offset);
     }
     for (int k = 0; k < shape->count; k++) shape->placed[k] = pw_lens_project(subject->lens, shape->seen[k]);
 }

@@ -2,8 +2,8 @@
 
 #include "gpu/program.h"
 #include "gpu/target.h"
+#include "render/clip_planes.h"
 #include "render/images.h"
-#include "scene/clip.h"
 
 #include <string.h>
 
@@ -25,22 +25,13 @@ static void set_lens(const PwDevice *device, const PwView *view, const PwMateria
 
 static bool set_planes(const PwScene *scene, const PwView *view, const PwMaterial *material, unsigned program,
                        PwError *err) {
-    float planes[MAX_CLIP_PLANES][4] = {0};
-    int count = 0;
-    for (PwSlot owner = material->clip; owner; owner = pw_next_clip(scene, owner)) {
-        const PwClip *clip = pw_scene_object(scene, owner)->props.clip;
-        for (uint32_t i = 0; i < clip->count; i++, count++) {
-            if (count == MAX_CLIP_PLANES)
-                return pw_fail(err, "an object and its ancestors have more than %d clip planes", MAX_CLIP_PLANES);
-            PwTransform to_view = pw_view_from(view, material->screen, clip->planes[i].point);
-            PwVec3 normal = pw_normalize(pw_transform_vector(&to_view, pw_normalize(clip->planes[i].normal)));
-            for (int k = 0; k < 3; k++) planes[count][k] = (float)normal.v[k];
-            // A hair outwards, so that a face which lies in the plane stays whole.
-            planes[count][3] =
-                (float)(-pw_dot(normal, to_view.shift) - (material->screen ? 1e-3 : 2e-6 * view->farthest));
-        }
-    }
-    pw_uniform_vec4(program, "pw_planes", planes[0], MAX_CLIP_PLANES);
+    PwClipPlanes planes;
+    if (!pw_clip_planes(scene, view, material->clip, &planes))
+        return pw_fail(err, "an object and its ancestors have more than %d clip planes", MAX_CLIP_PLANES);
+    float rows[MAX_CLIP_PLANES][4] = {0};
+    for (int i = 0; i < planes.count; i++)
+        for (int k = 0; k < 4; k++) rows[i][k] = (float)(k < 3 ? planes.items[i].normal.v[k] : -planes.items[i].offset);
+    pw_uniform_vec4(program, "pw_planes", rows[0], MAX_CLIP_PLANES);
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include "render/cull.h"
 
 #include "geometry/clusters.h"
+#include "render/clip_planes.h"
 #include "render/programs.h"
 #include "render/rims.h"
 #include "render/triangle_filter.h"
@@ -16,6 +17,7 @@ typedef struct Walk {
     const PwSubject *subject;
     const PwPiece *piece;
     const PwClusters *clusters;
+    const PwClipPlanes *planes;
     PwViewer viewer;
     int facing; // 0 if clusters are not culled by it.
 
@@ -34,20 +36,30 @@ bool pw_viewer_of(const PwSubject *subject, PwViewer *viewer) {
     return true;
 }
 
-// Every triangle's plane passes through the box, and its normal lies in the cone.
+int pw_facing_of(const PwViewer *viewer, const PwBoxF *box, const float axis[3], double spread) {
+    PwVec3 toward = pw_toward_viewer(viewer, pw_box_centre(pw_box_of(box)));
+    double along = pw_dot(toward, pw_vec3_of(axis));
+    double doubt = (spread + 0.02) * pw_length(toward) + 2 * viewer->w * pw_length(pw_box_half(pw_box_of(box)));
+    return (along > doubt) - (along < -doubt);
+}
+
 static bool faces_away(const Walk *walk, uint32_t index) {
     const PwCluster *cluster = &walk->clusters->items[index];
-    if (!walk->facing || cluster->spread > 1) return false;
-    PwBox box = pw_box_of(&walk->clusters->bvh.boxes[0][index]);
-    PwVec3 toward = pw_toward_viewer(&walk->viewer, pw_box_centre(box));
-    double away = -walk->facing * pw_dot(toward, pw_vec3_of(cluster->axis));
-    return away > (cluster->spread + 0.02) * pw_length(toward) + 2 * walk->viewer.w * pw_length(pw_box_half(box));
+    return walk->facing && cluster->spread <= 1 &&
+           pw_facing_of(&walk->viewer, &walk->clusters->bvh.boxes[0][index], cluster->axis, cluster->spread) ==
+               -walk->facing;
+}
+
+static bool is_clipped(const Walk *walk, const PwBoxF *box) {
+    return walk->planes->count &&
+           pw_clips_away(walk->planes, &walk->subject->to_view, pw_displaced_box(walk->subject->props, box));
 }
 
 static PwOverlap test_box(void *context, const PwBoxF *box) {
     Walk *walk = context;
     size_t leaf = (size_t)(box - walk->clusters->bvh.boxes[0]); // The leaves come first in the tree's one array.
     if (leaf < walk->clusters->count && faces_away(walk, (uint32_t)leaf)) return PW_OUTSIDE;
+    if (is_clipped(walk, box)) return PW_OUTSIDE;
     walk->footprint = pw_coat_footprint(walk->subject, walk->piece->coat, box);
     PwRect pixels = pw_rect_intersect(walk->footprint.pixels, walk->piece->pixels);
     bool unseen =
@@ -63,8 +75,10 @@ static void take_cluster(void *context, uint32_t cluster) {
     const uint32_t *elements = pw_cluster_elements(walk->clusters, cluster, &count);
     for (uint32_t i = 0; i < count; i += 16) __builtin_prefetch(&elements[i]);
     count *= PW_CLUSTER_TRIANGLES / walk->clusters->size;
+    uint64_t triangles = UINT64_MAX >> (PW_CLUSTER_TRIANGLES - count);
+    if (coat.part == PW_PART_POINTS) triangles &= UINT64_MAX / 3; // Every other one.
     walk->closest[walk->count] = walk->footprint.closest;
-    walk->sightings[walk->count++] = (PwSighting){UINT64_MAX >> (PW_CLUSTER_TRIANGLES - count), cluster,
+    walk->sightings[walk->count++] = (PwSighting){triangles, cluster,
                                                   walk->clusters->items[cluster].grain * walk->stretch <
                                                       FINE * pw_lens_w(walk->subject->lens, -walk->footprint.closest)};
 }
@@ -95,7 +109,7 @@ static void thin_sightings(const Walk *walk) {
         PwSighting *sighting = &walk->sightings[i];
         double reach = THINNED * pw_lens_w(walk->subject->lens, -walk->closest[i]) / walk->stretch;
         double size = 2 * pw_length(pw_box_half(pw_box_of(&walk->clusters->bvh.boxes[0][sighting->cluster])));
-        if (size < reach) sighting->triangles = 3;
+        if (size < reach) sighting->triangles &= 3;
         if (size < reach || size > reach * PW_CLUSTER_TRIANGLES / 2) continue;
         uint32_t count, ends[3];
         const uint32_t *elements = pw_cluster_elements(walk->clusters, sighting->cluster, &count);
@@ -119,7 +133,10 @@ static void thin_sightings(const Walk *walk) {
 uint32_t pw_cull_piece(const PwCulling *culling, const PwSubject *subject, const PwPiece *piece,
                        PwSighting *sightings) {
     float closest[PW_PIECE_CLUSTERS];
+    PwClipPlanes planes;
+    pw_clip_planes(culling->scene, subject->view, culling->by_cluster ? subject->is->clip : 0, &planes);
     Walk walk = {.culling = culling,
+                 .planes = &planes,
                  .subject = subject,
                  .piece = piece,
                  .sightings = sightings,
@@ -128,12 +145,12 @@ uint32_t pw_cull_piece(const PwCulling *culling, const PwSubject *subject, const
                  .clusters = piece->geometry->clusters[pw_part_kind(piece->coat.part)]};
     bool rigid = !(pw_shader_features(subject->props->shader) & PW_FEATURE_DISPLACE),
          several = walk.clusters->count > 1;
-    if (culling->by_facing && rigid && several && piece->coat.side != PW_SIDE_BOTH &&
+    if (culling->by_cluster && rigid && several && piece->coat.side != PW_SIDE_BOTH &&
         pw_viewer_of(subject, &walk.viewer))
         walk.facing = pw_facing_shown(subject, piece->coat);
     if (several) {
         pw_bvh_walk(&walk.clusters->bvh, (PwBvhNode){PW_PIECE_LEVEL, piece->node}, 0, &walk, test_box, take_cluster);
-    } else {
+    } else if (!is_clipped(&walk, &piece->geometry->bounds)) {
         walk.footprint.closest = piece->closest;
         take_cluster(&walk, 0);
     }

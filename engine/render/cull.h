@@ -5,8 +5,9 @@
 #include "render/pieces.h"
 
 typedef struct PwCulling {
+    const PwScene *scene;
     const PwOcclusion *occlusion;
-    bool by_facing; // Leave out clusters that face the culled way.
+    bool by_cluster; // Leave out clusters that face the culled way or are clipped away.
     // Leave out single triangles that are culled, hidden or between pixel centres. A GPU does that faster than any
     // CPU, but a software driver spends more on each such triangle than it takes to rule it out here.
     bool by_triangle;
@@ -34,6 +35,10 @@ bool pw_viewer_of(const PwSubject *subject, PwViewer *viewer);
 static inline PwVec3 pw_toward_viewer(const PwViewer *viewer, PwVec3 from) {
     return pw_sub(viewer->place, pw_scale(from, viewer->w));
 }
+
+// Of triangles whose planes pass through `box`, and whose normals are no further from `axis` than the angle whose sine
+// is `spread`: 1 if all are counter-clockwise to the viewer, -1 if all are clockwise, and 0 if that is not certain.
+int pw_facing_of(const PwViewer *viewer, const PwBoxF *box, const float axis[3], double spread);
 
 // 1 if the coat shows faces that are counter-clockwise to the viewer, -1 if clockwise ones, 0 if both.
 static inline int pw_facing_shown(const PwSubject *subject, PwCoat coat) {

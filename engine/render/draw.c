@@ -156,7 +156,8 @@ static bool require_blocks(PwDrawer *drawer, PwError *err) {
 static void add_rims(const Job *job, const PwEntry *entry, uint32_t cluster, PwRun base) {
     PwSubject subject = pw_subject(job->drawer->scene, job->desc->view, entry->piece->slot);
     PwRun rims[PW_MAX_CLUSTER_RIMS];
-    for (uint32_t i = 0, count = pw_rims_of(&subject, entry->piece->coat, cluster, rims); i < count; i++)
+    for (uint32_t i = 0, count = pw_rims_of(&subject, entry->piece->coat, cluster, job->drawer->plain, rims); i < count;
+         i++)
         pw_batcher_add(&job->drawer->batcher,
                        (PwRun){{rims[i].words[0] | base.words[0], rims[i].words[1] | base.words[1]}}, UINT64_MAX);
 }
@@ -251,8 +252,10 @@ bool pw_draw(PwDrawer *drawer, const PwTarget *target, const PwDrawDesc *desc, P
     bool software = drawer->device.software,
          occluding = !drawer->plain && desc->first == PW_PHASE_SOLID && desc->pass != PW_PASS_MASK;
     Pace pace = pace_of(drawer, desc->region);
-    Job job = {
-        drawer, desc, {&drawer->occlusion, !drawer->plain, !drawer->plain && software, drawer->device.snap}, NULL};
+    Job job = {drawer,
+               desc,
+               {drawer->scene, &drawer->occlusion, !drawer->plain, !drawer->plain && software, drawer->device.snap},
+               NULL};
     for (size_t place = 0; place < drawer->pieces.order.count;) {
         place = choose_group(drawer, place, pace.group, &left);
         if (!draw_group(&job, err)) return false;

@@ -40,6 +40,7 @@ enum {
     PW_FEATURE_SURFACE = 1 << 9,
     PW_FEATURE_ENCODED = 1 << 10,
     PW_FEATURE_SHADING = 1 << 11,
+    PW_FEATURE_LINES = 1 << 12,
 };
 
 // An object as one view sees it.

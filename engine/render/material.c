@@ -96,7 +96,8 @@ static uint16_t features_of(const PwSubject *subject, PwCoat coat, uint32_t flag
     if (coat.part == PW_PART_LABEL) return features | PW_FEATURE_GLYPHS;
     features |= pw_shader_features(subject->props->shader);
     if (features & PW_FEATURE_SURFACE) features |= PW_FEATURE_PAINT | PW_FEATURE_WIRES;
-    if (coat.part != PW_PART_FACES) return features | PW_FEATURE_STROKES;
+    if (coat.part == PW_PART_POINTS || coat.style == PW_STYLE_POINTS) return features | PW_FEATURE_STROKES;
+    if (coat.part != PW_PART_FACES) return features | PW_FEATURE_STROKES | PW_FEATURE_LINES;
     if (flags & LOOK_WIRED) features |= PW_FEATURE_WIRES;
     if (flags & LOOK_TEXTURED) features |= PW_FEATURE_TEXTURE | PW_FEATURE_PAINT;
     return features | PW_FEATURE_FACES;

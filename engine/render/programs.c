@@ -8,8 +8,9 @@
 
 #define VERSION "#version 330 core\n"
 
-static const char *const feature_names[] = {"FACES", "STROKES",    "GLYPHS",   "WIRES",   "PAINT",   "TEXTURE",
-                                            "CLIP",  "FLAT_DEPTH", "DISPLACE", "SURFACE", "ENCODED", "SHADING"};
+static const char *const feature_names[] = {"FACES",   "STROKES", "GLYPHS",     "WIRES",    "PAINT",
+                                            "TEXTURE", "CLIP",    "FLAT_DEPTH", "DISPLACE", "SURFACE",
+                                            "ENCODED", "SHADING", "LINES"};
 static const char *const pass_names[PW_PASSES] = {"COLOR", "IDS", "MASK"};
 static const char *const effect_names[PW_EFFECTS] = {"COPY",      "OUTLINE",  "GLOW_ACROSS",
                                                      "GLOW_DOWN", "SHOW_IDS", "SHOW_DEPTH"};

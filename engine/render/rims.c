@@ -129,7 +129,7 @@ static uint32_t find_rims(Finder *finder, PwCoat coat, uint32_t cluster, PwRun *
         for (int k = 0; k < 3; k++) {
             int form = coat.style == PW_STYLE_POINTS ? (int)FORM_DOT : form_of(finder, &t, k);
             if (form < 0) continue;
-            runs[found] = pw_run(KIND_RIM, 0, 0, 2 * i, 2);
+            runs[found] = pw_run(KIND_RIM, 0, 0, 2 * i, form == (int)FORM_DOT ? 1 : 2);
             runs[found++].words[1] |= (uint32_t)k << RUN_EDGE_SHIFT | (uint32_t)form << RUN_FORM_SHIFT;
             finder->length +=
                 pw_length(pw_transform_vector(&subject->to_view, pw_sub(t.corners[k], t.corners[(k + 1) % 3]))) *
@@ -139,7 +139,19 @@ static uint32_t find_rims(Finder *finder, PwCoat coat, uint32_t cluster, PwRun *
     return found;
 }
 
-uint32_t pw_rims_of(const PwSubject *subject, PwCoat coat, uint32_t cluster, PwRun *runs) {
+// Whether a cluster is smooth, and so far from any silhouette that none of its edges can need a rim.
+static bool is_bare(const Finder *finder, uint32_t index) {
+    const PwSubject *subject = finder->subject;
+    const PwClusters *clusters = subject->geometry->clusters[PW_TRIANGLES];
+    const PwCluster *cluster = &clusters->items[index];
+    if (cluster->spread > 1 || (subject->props->edges == PW_EDGES_POLYGON && subject->geometry->triangle_corners))
+        return false;
+    double bend = pw_cluster_bend(subject->geometry, index);
+    if (bend > 1 || (subject->props->edges == PW_EDGES_FEATURE && cos(bend) < finder->crease_cosine)) return false;
+    return pw_facing_of(&finder->viewer, &clusters->bvh.boxes[0][index], cluster->axis, cluster->spread + bend);
+}
+
+uint32_t pw_rims_of(const PwSubject *subject, PwCoat coat, uint32_t cluster, bool thorough, PwRun *runs) {
     const PwClusters *clusters = subject->geometry->clusters[PW_TRIANGLES];
     const PwBoxF *box = &clusters->bvh.boxes[0][cluster];
     double strength = pw_rim_strength(subject, coat, cluster);
@@ -148,6 +160,7 @@ uint32_t pw_rims_of(const PwSubject *subject, PwCoat coat, uint32_t cluster, PwR
                      .zoom = magnification(subject, box),
                      .crease_cosine = pw_crease_cosine(subject->props->crease_angle)};
     if (strength <= 0 || !pw_viewer_of(subject, &finder.viewer)) return 0;
+    if (coat.style != PW_STYLE_POINTS && !thorough && is_bare(&finder, cluster)) return 0;
     if (coat.style != PW_STYLE_POINTS) pw_find_opposites(subject->geometry);
     uint32_t found = find_rims(&finder, coat, cluster, runs);
 

@@ -13,5 +13,6 @@
 bool pw_rims_possible(const PwSubject *subject, PwCoat coat, const PwBoxF *box);
 double pw_rim_strength(const PwSubject *subject, PwCoat coat, uint32_t cluster);
 
-// Writes a cluster's rims as runs with no address or record, and returns how many.
-uint32_t pw_rims_of(const PwSubject *subject, PwCoat coat, uint32_t cluster, PwRun *runs);
+// Writes a cluster's rims as runs with no address or record, and returns how many. If `thorough`, it looks at every
+// edge, to the same effect.
+uint32_t pw_rims_of(const PwSubject *subject, PwCoat coat, uint32_t cluster, bool thorough, PwRun *runs);

@@ -1,11 +1,41 @@
-// Lines, points and rims, each a quad of a fixed width in pixels.
+// Lines and rims, each a quad of a fixed width in pixels, and points, each a triangle around its disc.
 
 #define MAX_SLOPE 12.0 // How steeply, in depth for each pixel across, a rim follows its face: 85 degrees.
 
 #ifdef STROKES
-// The part of a segment, from 0 to 1, that is past the near plane and near enough to the target for floats to place.
+// How much normalised depth changes over as much distance as one pixel spans at that w.
+float depth_per_pixel(float w) {
+    float rate = abs(pw_lens[1].x * pw_lens[1].w - pw_lens[1].y * pw_lens[1].z) / w;
+    return rate / (pw_lens[0].y * pw_lens[2].y);
+}
+
+// Whether it is past the near plane, and near enough to the target for floats to place.
+bool is_in_reach(vec4 clip, vec2 guard) { return clip.z >= -clip.w && all(lessThanEqual(abs(clip.xy), guard * clip.w)); }
+
+vec2 guard_band(float radius) { return (pw_lens[3].zw + 2.0 * radius + 4.0) / pw_lens[2].xy; }
+
+vec4 dot_vertex(Item item, uint word, uint corner) {
+    int address = vertex_address(item, word, corner);
+    vec3 position = to_view(item, texelFetch(pw_pool, address));
+    vec4 clip = to_clip(position);
+    pw_radius = record_numbers(item, RECORD_STROKE).w;
+    vec3 p = vec3(to_pixels(clip).xy, clip.z) / clip.w;
+    pw_ends = p.xyxy + pw_lens[3].zwzw;
+    p.xy += (pw_radius + 0.05) * (item.corner == 0U ? vec2(0.0, 2.0) : vec2(item.corner == 1U ? -1.74 : 1.74, -1.0));
+    p.z -= (pw_radius + 0.5) * depth_per_pixel(clip.w); // As if it were round, so that it shows on a surface it lies on.
+    if (clip.z <= clip.w) p.z = clamp(p.z, -1.0, 1.0);
+    paint(item, word, address);
+#ifdef POSITIONS
+    pw_position = position;
+#endif
+    bool drawn = (item.triangle & 1U) == 0U && is_in_reach(clip, guard_band(pw_radius));
+    return drawn ? vec4(p.xy / pw_lens[2].xy, p.z, 1.0) * clip.w : vec4(0, 0, 2, 1);
+}
+
+#ifdef LINES
+// The part of a segment, from 0 to 1, that is in reach.
 vec2 visible_span(vec4 a, vec4 b, float radius) {
-    vec2 guard = (pw_lens[3].zw + 2.0 * radius + 4.0) / pw_lens[2].xy, span = vec2(0.0, 1.0);
+    vec2 guard = guard_band(radius), span = vec2(0.0, 1.0);
     vec4 planes[5] = vec4[5](vec4(0, 0, 1, 1), vec4(1, 0, 0, guard.x), vec4(-1, 0, 0, guard.x), vec4(0, 1, 0, guard.y),
                              vec4(0, -1, 0, guard.y));
     for (int i = 0; i < 5; i++) {
@@ -14,12 +44,6 @@ vec2 visible_span(vec4 a, vec4 b, float radius) {
         else if (to < 0.0) span.y = min(span.y, from / (from - to));
     }
     return span;
-}
-
-// How much normalised depth changes over as much distance as one pixel spans at that w.
-float depth_per_pixel(float w) {
-    float rate = abs(pw_lens[1].x * pw_lens[1].w - pw_lens[1].y * pw_lens[1].z) / w;
-    return rate / (pw_lens[0].y * pw_lens[2].y);
 }
 
 // A rim lies in its face's plane, so it neither sinks into that face nor rises through one just in front of it.
@@ -31,15 +55,9 @@ float rim_slope(vec3 a, vec3 b, vec4 apex, vec3 line, float limit) {
     return abs(rise) < limit * abs(height) ? rise / height : limit * sign(rise * height);
 }
 
-vec4 stroke_vertex(Item item, bool is_rim) {
-    uint element = item.triangle >> 1, word = element_word(item, element), form = pw_run.y >> RUN_FORM_SHIFT;
-    uint first = pw_run.y >> RUN_EDGE_SHIFT & 3U, second = form == FORM_DOT ? first : next_corner(first);
-    uint third = next_corner(next_corner(first));
-    bool is_dot = form == FORM_DOT || (!is_rim && (word & 0xffffffU) == (word & 255U) * 0x010101U);
-    is_rim = is_rim && !is_dot;
-    vec4 stroke = record_numbers(item, RECORD_STROKE);
-    float strength = float(pw_run.x >> RUN_ADDRESS_BITS) / float(RUN_FULL_STRENGTH);
-    pw_radius = is_dot ? stroke.w : is_rim ? stroke.z * strength : stroke.z;
+vec4 line_vertex(Item item, uint word, uint first, uint form, bool is_rim) {
+    uint second = next_corner(first), third = next_corner(second);
+    if (is_rim) pw_radius *= float(pw_run.x >> RUN_ADDRESS_BITS) / float(RUN_FULL_STRENGTH);
 
     vec3 from = corner_in_view(item, word, first), to = corner_in_view(item, word, second);
     vec4 apex = to_clip(corner_in_view(item, word, third)), clip_from = to_clip(from), clip_to = to_clip(to);
@@ -64,7 +82,7 @@ vec4 stroke_vertex(Item item, bool is_rim) {
         p.z += (form == FORM_OUTSIDE ? 0.0 : offset.y * rim_slope(pa, pb, apex, line, limit)) - 0.05 * pixel_depth;
         p.z += offset.x * clamp((pb.z - pa.z) / max(size, 1e-3), -limit, limit) * size / (size + 1e-3);
     } else {
-        p.z -= (pw_radius + 0.5) * pixel_depth; // As if it were round, so that it shows on a surface it lies on.
+        p.z -= (pw_radius + 0.5) * pixel_depth; // As for a point.
     }
     if (end.z <= end.w) p.z = clamp(p.z, -1.0, 1.0);
 
@@ -74,17 +92,28 @@ vec4 stroke_vertex(Item item, bool is_rim) {
         pw_edges = inward * end.w * vec3(dot(line, here), dot(line_through(to_pixels(clip_to), c), here),
                                          dot(line_through(c, to_pixels(clip_from)), here));
     }
-    identify(item, element);
     paint(item, word, vertex_address(item, word, corner.x > 0.5 ? second : first));
     if (is_rim) {
         pw_color = unpack_color(texelFetch(pw_records, item.record + RECORD_STROKE).xy);
-    } else if (!is_dot && apex != clip_from && apex.z > -apex.w && span.x == 0.0) {
+    } else if (apex != clip_from && apex.z > -apex.w && span.x == 0.0) {
         pw_joint = vec3(to_pixels(apex).xy / apex.w + pw_lens[3].zw, 1.0);
     }
-    pw_flags &= ~(LOOK_LIT | LOOK_WIRED | LOOK_TEXTURED);
 #ifdef POSITIONS
     pw_position = mix(from, to, t);
 #endif
     return vec4(p.xy / pw_lens[2].xy, p.z, 1.0) * end.w;
+}
+#endif
+
+vec4 stroke_vertex(Item item, bool is_rim) {
+    uint element = item.triangle >> 1, word = element_word(item, element);
+    uint first = pw_run.y >> RUN_EDGE_SHIFT & 3U, form = pw_run.y >> RUN_FORM_SHIFT;
+    identify(item, element);
+    pw_flags &= ~(LOOK_LIT | LOOK_WIRED | LOOK_TEXTURED);
+#ifdef LINES
+    bool is_dot = form == FORM_DOT || (!is_rim && (word & 0xffffffU) == (word & 255U) * 0x010101U);
+    if (!is_dot) return line_vertex(item, word, first, form, is_rim);
+#endif
+    return dot_vertex(item, word, first);
 }
 #endif

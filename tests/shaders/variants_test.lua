@@ -5,7 +5,13 @@ local t = require "pickwire.test"
 
 local EVERY, SAMPLE = ... == "all", 60
 local ROOT, VERSION = pw.files.path "../..", "#version 330 core\n"
-local NEEDS = { TEXTURE = { "PAINT" }, SURFACE = { "PAINT", "WIRES" }, ENCODED = { "COLOR" }, SHADING = { "COLOR" } }
+local NEEDS = {
+  TEXTURE = { "PAINT" },
+  SURFACE = { "PAINT", "WIRES" },
+  ENCODED = { "COLOR" },
+  SHADING = { "COLOR" },
+  LINES = { "STROKES" },
+}
 
 local function names_in(array)
   local names = {}
