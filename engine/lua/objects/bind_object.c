@@ -5,7 +5,7 @@
 #include "lua/objects/convert.h"
 #include "lua/values.h"
 #include "scene/document/meshes.h"
-#include "scene/document/run.h"
+#include "scene/document/reload/script_run.h"
 
 static const char object_type = 0;
 
@@ -35,7 +35,7 @@ static void push_children(lua_State *L, const PwHandle *handle) {
     PwSlots *list = &pw_lua_objects(L)->list;
     list->count = 0;
     bool in_tool = false; // An overlay hides from the scene's objects, not from its own kind.
-    for (PwSlot above = slot; above; above = pw_run_outer_parent(document, above))
+    for (PwSlot above = slot; above; above = pw_script_run_outer_parent(document, above))
         in_tool |= pw_props(document, above)->overlay;
     PwSlot child = slot ? pw_scene_object(document->scene, slot)->first_child : 0;
     for (; child; child = pw_scene_object(document->scene, child)->next)
@@ -110,7 +110,7 @@ static void assign_mesh(PwDocument *document, PwSlot slot, PwMesh *mesh) {
     const PwDocumentMesh *new = pw_document_mesh(mesh), *old = pw_document_mesh(pw_props(document, slot)->mesh);
     bool named = new &&new->origin == PW_MESH_BUILTIN;
     if (named && old && pw_mesh_is_plain_builtin(old->mesh) && old->shape == new->shape &&
-        (old == new || old->owner == pw_run_live_slot(document, slot)))
+        (old == new || old->owner == pw_script_run_live_slot(document, slot)))
         return;
     if (document->recording) pw_document_claim_mesh(document, slot);
     PwValue value = {.shared = named && document->recording ? pw_document_own_builtin(document, slot, new->shape)

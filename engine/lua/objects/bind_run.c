@@ -5,7 +5,7 @@
 #include "lua/objects/boxes.h"
 #include "lua/objects/convert.h"
 #include "lua/viewport.h"
-#include "scene/document/run.h"
+#include "scene/document/reload/script_run.h"
 #include "scene/document/slots.h"
 
 static void call_hook(lua_State *L, const char *name) {
@@ -17,14 +17,14 @@ static int l_begin(lua_State *L) {
     PwDocument *document = pw_lua_document(L);
     PwError err;
     if (document->run) pw_lua_raise(L, "a script is loading already");
-    if (!pw_run_begin(document, &err)) pw_lua_raise(L, "%s", err.message);
+    if (!pw_script_run_begin(document, &err)) pw_lua_raise(L, "%s", err.message);
     call_hook(L, "run_began");
     return 0;
 }
 
 static int l_abort(lua_State *L) {
     if (!pw_lua_document(L)->run) return 0;
-    pw_run_abort(pw_lua_document(L));
+    pw_script_run_abort(pw_lua_document(L));
     call_hook(L, "run_aborted");
     return 0;
 }
@@ -86,8 +86,8 @@ static const bool *merge_data(lua_State *L) {
 static int l_commit(lua_State *L) {
     PwDocument *document = pw_lua_document(L);
     if (!document->run) pw_lua_raise(L, "no script is loading");
-    if (pw_run_must_repeat(document)) return 0;
-    PwRunCounts counts = pw_run_commit(document, merge_data(L));
+    if (pw_script_run_must_repeat(document)) return 0;
+    PwMergeCounts counts = pw_script_run_commit(document, merge_data(L));
     pw_lua_refresh_assets(L);
     call_hook(L, "run_committed");
     pw_lua_update_window(L);

@@ -4,7 +4,7 @@
 #include "lua/objects/convert.h"
 #include "scene/document/meshes.h"
 #include "scene/document/names.h"
-#include "scene/document/run.h"
+#include "scene/document/reload/script_run.h"
 #include "text/text.h"
 
 #include <string.h>
@@ -64,7 +64,7 @@ static int l_copy_object(lua_State *L) {
     if (!lua_isnil(L, 4))
         set_patch(L, PW_PROPERTY_PARENT, (PwValue){.slot = pw_lua_check_object(L, 4)});
     else if (!(given & 1 << PW_PROPERTY_PARENT))
-        set_patch(L, PW_PROPERTY_PARENT, (PwValue){.slot = pw_run_outer_parent(document, original)});
+        set_patch(L, PW_PROPERTY_PARENT, (PwValue){.slot = pw_script_run_outer_parent(document, original)});
     if (!(given & 1 << PW_PROPERTY_MESH))
         set_patch(L, PW_PROPERTY_MESH,
                   (PwValue){.shared = pw_lua_keep(
@@ -131,7 +131,7 @@ static int l_allow_removed(lua_State *L) {
 // core.pin(object, pinned): a pinned object keeps its properties when it is removed
 static int l_pin(lua_State *L) {
     const PwHandle *handle = pw_lua_test_handle(L, 1);
-    if (handle && handle->slot) pw_run_pin(pw_lua_document(L), handle->slot, lua_toboolean(L, 2));
+    if (handle && handle->slot) pw_script_run_pin(pw_lua_document(L), handle->slot, lua_toboolean(L, 2));
     return 0;
 }
 

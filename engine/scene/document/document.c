@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "scene/document/journal.h"
 #include "scene/document/meshes.h"
-#include "scene/document/run.h"
+#include "scene/document/reload/script_run.h"
 #include "scene/document/slots.h"
 
 PwDocument *pw_document_new(PwScene *scene, PwHandleFn point_handle, void *context) {
@@ -17,11 +17,11 @@ PwDocument *pw_document_new(PwScene *scene, PwHandleFn point_handle, void *conte
 }
 
 void pw_document_reset(PwDocument *document) {
-    if (document->run) pw_run_abort(document);
+    if (document->run) pw_script_run_abort(document);
     document->recording = NULL;
     for (PwStep *step = document->steps; step; step = step->next) pw_step_clear(step);
     pw_declarations_free(document, &document->declared);
-    for (PwSlot slot = 1; slot < document->records.count; slot++) pw_run_pin(document, slot, false);
+    for (PwSlot slot = 1; slot < document->records.count; slot++) pw_script_run_pin(document, slot, false);
     for (PwSlot root; (root = pw_scene_object(document->scene, 0)->last_child);) pw_slot_discard(document, root);
     document->first_id = 0;
     document->attempts = 0;
@@ -93,7 +93,7 @@ PwSlot pw_document_add(PwDocument *document, PwProps *props, uint64_t given, PwS
     pw_slot_hold(document, props->parent);
     *props = *pw_props_defaults();
 
-    if (document->run && !document->undeclared) pw_run_declare(document, slot, given);
+    if (document->run && !document->undeclared) pw_script_run_declare(document, slot, given);
     pw_slot_attach(document, slot);
     bool passing = pw_document_is_passing(document, slot);
     pw_mesh_note_use(pw_props(document, slot)->mesh, passing);
@@ -117,7 +117,7 @@ void pw_document_keep_declared(PwDocument *document, PwSlot slot) {
     PwDeclaration *declaration = &document->declared.objects.items[record->declaration - 1];
     if (declaration->declared || !declaration->group) return;
     PwProps values = pw_props_copy(pw_props(document, slot));
-    values.parent = pw_run_outer_parent(document, slot);
+    values.parent = pw_script_run_outer_parent(document, slot);
     declaration->declared = pw_copy(&values, 1, sizeof values);
 }
 
@@ -164,7 +164,7 @@ bool pw_document_set(PwDocument *document, PwSlot slot, const PwProperty *proper
     change.after = *value;
     if (property->passing) {
         // No merge will carry it over, so it goes to the live object at once.
-        pw_slot_write(document, pw_run_live_slot(document, slot), property, value, parts);
+        pw_slot_write(document, pw_script_run_live_slot(document, slot), property, value, parts);
         return write(document, &change);
     }
     if (!(pw_value_difference(property, &change.before, value) & parts)) return true;

@@ -1,5 +1,5 @@
 // The scene as scripts change it. Every change comes through here, so that undo (journal.h) and the reload merge
-// (run.h) see it.
+// (reload/) see it.
 #pragma once
 #include "base/map.h"
 #include "geometry/primitives.h"

@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 #include "scene/document/journal.h"
-#include "scene/document/run.h"
+#include "scene/document/reload/script_run.h"
 
 // The newest mesh of each file's part, unreferenced. It is shared because a mesh can outlive its document.
 typedef struct PwMeshSources {
@@ -46,10 +46,10 @@ void pw_document_offer_geometry(PwDocument *document, PwMesh *of) {
 
 PwMesh *pw_document_new_mesh(PwDocument *document, PwGeometry *geometry, PwMeshOrigin origin, uint64_t source) {
     bool declares = document->run && !document->undeclared;
-    PwMesh *mesh = declares && origin == PW_MESH_SCRIPT ? pw_run_match_mesh(document, source, geometry) : NULL;
+    PwMesh *mesh = declares && origin == PW_MESH_SCRIPT ? pw_script_run_match_mesh(document, source, geometry) : NULL;
     if (mesh) return pw_retain(mesh);
     mesh = make_mesh(geometry, origin, source)->mesh;
-    if (declares) pw_run_declare_mesh(document, mesh);
+    if (declares) pw_script_run_declare_mesh(document, mesh);
     if (!pw_map_find(&document->sources->meshes, source)) pw_document_offer_geometry(document, mesh);
     return mesh;
 }
@@ -70,11 +70,11 @@ PwMesh *pw_document_own_builtin(PwDocument *document, PwSlot slot, PwPrimitive s
     PwMesh *builtin = pw_document_builtin(document, shape);
     PwDocumentMesh *own = make_mesh(builtin->geometry, PW_MESH_OWN, pw_document_mesh(builtin)->source);
     own->shape = shape;
-    own->owner = pw_run_live_slot(document, slot);
+    own->owner = pw_script_run_live_slot(document, slot);
     pw_mesh_note_use(own->mesh, pw_document_is_passing(document, slot));
     if (!pw_record(document, slot)->staged) return own->mesh;
-    pw_run_declare_mesh(document, own->mesh);
-    PwMesh *mesh = pw_retain(pw_run_inherit_mesh(document, slot, own->mesh));
+    pw_script_run_declare_mesh(document, own->mesh);
+    PwMesh *mesh = pw_retain(pw_script_run_inherit_mesh(document, slot, own->mesh));
     pw_release(own->mesh);
     return mesh;
 }

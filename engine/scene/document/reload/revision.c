@@ -1,4 +1,4 @@
-#include "scene/document/revision.h"
+#include "scene/document/reload/revision.h"
 
 #include "base/hash.h"
 

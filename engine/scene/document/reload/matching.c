@@ -6,7 +6,7 @@
 // guessed object do come later, the run is repeated with that object reserved.
 #include "base/hash.h"
 #include "scene/document/meshes.h"
-#include "scene/document/run.h"
+#include "scene/document/reload/script_run.h"
 #include "scene/document/slots.h"
 
 static void prepend(PwChains *chains, uint64_t key, size_t index) {
@@ -36,7 +36,7 @@ static void chain_meshes(PwChains *chains, const PwDeclarations *old) {
 static void fingerprint(const PwDocument *document, PwDeclaration *declaration, uint64_t given) {
     const PwProps *props = pw_props(document, declaration->slot);
     uint64_t name = pw_value_fingerprint(&pw_properties[PW_PROPERTY_NAME], &(PwValue){.shared = props->name});
-    declaration->group = pw_hash(name, pw_run_live_slot(document, props->parent)) | 1;
+    declaration->group = pw_hash(name, pw_script_run_live_slot(document, props->parent)) | 1;
     declaration->arguments = pw_hash(declaration->group, props->mesh ? pw_document_mesh(props->mesh)->source : 0);
     given &= ~(uint64_t)(1 << PW_PROPERTY_NAME | 1 << PW_PROPERTY_PARENT | 1 << PW_PROPERTY_MESH);
     for (; given; given &= given - 1) {
@@ -105,7 +105,7 @@ static bool is_under_overlay(const PwDocument *document, PwSlot slot) {
     return slot && slot != document->run->limbo;
 }
 
-void pw_run_declare(PwDocument *document, PwSlot slot, uint64_t given) {
+void pw_script_run_declare(PwDocument *document, PwSlot slot, uint64_t given) {
     PwDeclarations *declared = &document->run->declared;
     PwRecord *record = pw_record(document, slot);
     PwDeclaration new = {.slot = slot};
@@ -122,7 +122,7 @@ void pw_run_declare(PwDocument *document, PwSlot slot, uint64_t given) {
     record->declaration = (uint32_t)declared->objects.count;
     record->staged = true;
 
-    PwValue mesh = {.shared = pw_run_inherit_mesh(document, slot, pw_props(document, slot)->mesh)};
+    PwValue mesh = {.shared = pw_script_run_inherit_mesh(document, slot, pw_props(document, slot)->mesh)};
     if (mesh.shared != pw_props(document, slot)->mesh)
         pw_slot_write(document, slot, &pw_properties[PW_PROPERTY_MESH], &mesh, PW_ALL_PARTS);
 }
@@ -137,10 +137,10 @@ static void restage_mesh(PwDocument *document, PwMesh *of, PwGeometry *geometry)
         pw_mesh_set_geometry(of, geometry);
         pw_scene_mesh_edited(document->scene, of);
     }
-    pw_run_declare_mesh(document, of);
+    pw_script_run_declare_mesh(document, of);
 }
 
-PwMesh *pw_run_match_mesh(PwDocument *document, uint64_t source, PwGeometry *geometry) {
+PwMesh *pw_script_run_match_mesh(PwDocument *document, uint64_t source, PwGeometry *geometry) {
     PwChains *chains = &document->run->meshes_by_source;
     if (!chains->next) chain_meshes(chains, &document->declared);
     uint64_t *first = pw_map_find(&chains->first, source);
@@ -151,7 +151,7 @@ PwMesh *pw_run_match_mesh(PwDocument *document, uint64_t source, PwGeometry *geo
     return mesh;
 }
 
-void pw_run_declare_mesh(PwDocument *document, PwMesh *mesh) {
+void pw_script_run_declare_mesh(PwDocument *document, PwMesh *mesh) {
     pw_document_mesh(mesh)->staged = true;
     pw_array_push(&document->run->declared.meshes, pw_retain(mesh));
 }
@@ -161,11 +161,11 @@ static bool can_inherit(const PwDocumentMesh *old, const PwDocumentMesh *fresh) 
            old->owner == fresh->owner;
 }
 
-PwMesh *pw_run_inherit_mesh(PwDocument *document, PwSlot slot, PwMesh *of) {
+PwMesh *pw_script_run_inherit_mesh(PwDocument *document, PwSlot slot, PwMesh *of) {
     PwDocumentMesh *fresh = pw_document_mesh(of);
     if (!fresh || !fresh->staged || fresh->origin == PW_MESH_SCRIPT || !fresh->source) return of;
     if (fresh->stands_for) return fresh->stands_for;
-    PwSlot live = pw_run_live_slot(document, slot);
+    PwSlot live = pw_script_run_live_slot(document, slot);
     bool in_use = fresh->origin == PW_MESH_FILE && (fresh->shown_for_good || fresh->shown_in_passing);
     if (live == slot || in_use || fresh->live_geometry || fresh->history.declared_edits) return of;
 

@@ -1,6 +1,6 @@
 // The three-way merge of a mesh that two runs have declared from the same source.
-#include "scene/document/revision.h"
-#include "scene/document/run.h"
+#include "scene/document/reload/revision.h"
+#include "scene/document/reload/script_run.h"
 
 static bool same_numbering(const PwGeometry *a, const PwGeometry *b) {
     return a->data.vertex_count == b->data.vertex_count && a->data.faces.count == b->data.faces.count;
@@ -59,7 +59,7 @@ PwMap pw_merge_meshes(PwDocument *document, PwRevision *revision) {
         pw_release(mesh->live_geometry);
         mesh->live_geometry = NULL;
         mesh->declared = !mesh->stands_for;
-        pw_run_unstage_mesh(document, mesh->mesh);
+        pw_script_run_unstage_mesh(document, mesh->mesh);
         if (mesh->declared)
             new->meshes.items[kept++] = mesh->mesh;
         else

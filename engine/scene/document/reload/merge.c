@@ -1,7 +1,7 @@
 // Committing a run: the three-way merge of what the last run declared, what this one declares, and what is live.
 // What the declaration changed takes the new value. All else keeps its live one.
-#include "scene/document/revision.h"
-#include "scene/document/run.h"
+#include "scene/document/reload/revision.h"
+#include "scene/document/reload/script_run.h"
 #include "scene/document/slots.h"
 
 #include <string.h>
@@ -17,7 +17,7 @@ typedef struct Merge {
     PwMap changed_meshes;
     PW_ARRAY(Move) moves;
     PwSlots returning, leaving; // Objects that the script now keeps where it removed them before, and the reverse.
-    PwRunCounts counts;
+    PwMergeCounts counts;
     bool bounds_changed;
 } Merge;
 
@@ -57,7 +57,7 @@ static bool merge_property(Merge *merge, const PwDeclaration *old, PwSlot staged
 }
 
 static bool merge_parent(Merge *merge, const PwDeclaration *old, PwSlot parent, bool *departs) {
-    PwSlot live = pw_run_outer_parent(merge->document, old->slot);
+    PwSlot live = pw_script_run_outer_parent(merge->document, old->slot);
     bool changed = parent != (old->declared ? old->declared->parent : live);
     if (changed) {
         pw_array_push(&merge->moves, (Move){old->slot, parent});
@@ -86,7 +86,7 @@ static bool is_untouched(const PwDocument *document, const PwDeclaration *old, P
 static void merge_object(Merge *merge, PwDeclaration *new, bool data_changed) {
     PwDocument *document = merge->document;
     const PwDeclaration *old = &document->declared.objects.items[pw_record(document, new->live)->declaration - 1];
-    PwSlot parent = pw_run_live_slot(document, pw_run_outer_parent(document, new->slot));
+    PwSlot parent = pw_script_run_live_slot(document, pw_script_run_outer_parent(document, new->slot));
     bool departs = false, changed = merge_parent(merge, old, parent, &departs) || data_changed;
     const PwProperty *property = is_untouched(document, old, new->slot) ? NULL : pw_properties;
     for (; property && property->name; property++) {
@@ -116,7 +116,8 @@ static void merge_objects(Merge *merge, const bool *data_changes) {
     for (size_t i = 0; i < declared->objects.count; i++) {
         PwDeclaration *new = &declared->objects.items[i];
         new->present = pw_is_attached(document, new->slot);
-        PwSlot parent = pw_run_outer_parent(document, new->slot), live_parent = pw_run_live_slot(document, parent);
+        PwSlot parent = pw_script_run_outer_parent(document, new->slot),
+               live_parent = pw_script_run_live_slot(document, parent);
         if (new->live) {
             merge_object(merge, new, data_changes[i]);
         } else {
@@ -219,9 +220,9 @@ static void exchange_declarations(Merge *merge) {
         merge->counts.removed += gone->present && gone->group;
     }
     for (size_t i = 0; i < new.objects.count; i++)
-        if (new.objects.items[i].live) pw_run_adopt_children(document, &new.objects.items[i]);
+        if (new.objects.items[i].live) pw_script_run_adopt_children(document, &new.objects.items[i]);
     for (size_t i = 0; i < new.objects.count; i++)
-        if (new.objects.items[i].live) pw_run_unstage(document, &new.objects.items[i]);
+        if (new.objects.items[i].live) pw_script_run_unstage(document, &new.objects.items[i]);
     for (size_t i = new.objects.count; i--;) {
         PwDeclaration *declaration = &new.objects.items[i];
         pw_record(document, declaration->slot)->staged = false;
@@ -239,11 +240,11 @@ static void exchange_declarations(Merge *merge) {
     document->run->declared = (PwDeclarations){0};
 }
 
-PwRunCounts pw_run_commit(PwDocument *document, const bool *data_changes) {
+PwMergeCounts pw_script_run_commit(PwDocument *document, const bool *data_changes) {
     Merge merge = {.document = document};
     PwStep *recording = document->recording;
     document->recording = NULL;
-    pw_run_unpark(document);
+    pw_script_run_unpark(document);
     claim_builtins(document);
     merge.changed_meshes = pw_merge_meshes(document, &merge.revision);
     merge_objects(&merge, data_changes);
@@ -253,7 +254,7 @@ PwRunCounts pw_run_commit(PwDocument *document, const bool *data_changes) {
     exchange_declarations(&merge);
 
     PwViewportValues live_viewport = document->run->live_viewport;
-    pw_run_free(document);
+    pw_script_run_free(document);
     document->attempts = 0;
     remove_leaving(document, &merge.leaving);
     pw_revision_apply(&merge.revision, document);

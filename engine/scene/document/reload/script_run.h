@@ -24,39 +24,39 @@ typedef struct PwScriptRun {
     PwViewportValues live_viewport;
 } PwScriptRun;
 
-typedef struct PwRunCounts {
+typedef struct PwMergeCounts {
     size_t added, changed, removed;
-} PwRunCounts;
+} PwMergeCounts;
 
-bool pw_run_begin(PwDocument *document, PwError *err);
+bool pw_script_run_begin(PwDocument *document, PwError *err);
 // If so, abort it and run the script again: the next attempt will match better.
-bool pw_run_must_repeat(PwDocument *document);
-void pw_run_abort(PwDocument *document);
+bool pw_script_run_must_repeat(PwDocument *document);
+void pw_script_run_abort(PwDocument *document);
 // Objects keep their staged `data`, so merge that first. `data_changes` has a flag for each declaration.
-PwRunCounts pw_run_commit(PwDocument *document, const bool *data_changes);
+PwMergeCounts pw_script_run_commit(PwDocument *document, const bool *data_changes);
 
 // The object that a staged slot stands for; any other slot itself.
-PwSlot pw_run_live_slot(const PwDocument *document, PwSlot slot);
+PwSlot pw_script_run_live_slot(const PwDocument *document, PwSlot slot);
 // The object's parent, or 0 if that is the hidden group.
-PwSlot pw_run_outer_parent(const PwDocument *document, PwSlot slot);
+PwSlot pw_script_run_outer_parent(const PwDocument *document, PwSlot slot);
 // A pinned object keeps its properties when it is removed.
-void pw_run_pin(PwDocument *document, PwSlot slot, bool pinned);
+void pw_script_run_pin(PwDocument *document, PwSlot slot, bool pinned);
 
 // For the rest of the document:
 
 // Stages a new, detached object.
-void pw_run_declare(PwDocument *document, PwSlot slot, uint64_t given);
+void pw_script_run_declare(PwDocument *document, PwSlot slot, uint64_t given);
 // The last run's mesh of that source that this run has not taken yet, declared again with `geometry`; or NULL.
-PwMesh *pw_run_match_mesh(PwDocument *document, uint64_t source, PwGeometry *geometry);
-void pw_run_declare_mesh(PwDocument *document, PwMesh *mesh);
+PwMesh *pw_script_run_match_mesh(PwDocument *document, uint64_t source, PwGeometry *geometry);
+void pw_script_run_declare_mesh(PwDocument *document, PwMesh *mesh);
 // For a fresh mesh of a file or a built-in: the one of the same source that the staged object had before, if any.
-PwMesh *pw_run_inherit_mesh(PwDocument *document, PwSlot slot, PwMesh *of);
+PwMesh *pw_script_run_inherit_mesh(PwDocument *document, PwSlot slot, PwMesh *of);
 // Takes the live objects out of the hidden group.
-void pw_run_unpark(PwDocument *document);
-void pw_run_free(PwDocument *document);
+void pw_script_run_unpark(PwDocument *document);
+void pw_script_run_free(PwDocument *document);
 // Moves the children that are not staged themselves from a staged object to the live one.
-void pw_run_adopt_children(PwDocument *document, const PwDeclaration *staged);
+void pw_script_run_adopt_children(PwDocument *document, const PwDeclaration *staged);
 // Removes a staged object for good, and gives its handle back to the live one.
-void pw_run_unstage(PwDocument *document, const PwDeclaration *staged);
-void pw_run_unstage_mesh(PwDocument *document, PwMesh *of);
+void pw_script_run_unstage(PwDocument *document, const PwDeclaration *staged);
+void pw_script_run_unstage_mesh(PwDocument *document, PwMesh *of);
 void pw_declarations_free(PwDocument *document, PwDeclarations *declarations);

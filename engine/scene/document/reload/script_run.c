@@ -1,12 +1,12 @@
 // Beginning and abandoning a run. matching.c stages what it declares, and merge.c commits it.
-#include "scene/document/run.h"
+#include "scene/document/reload/script_run.h"
 
 #include "scene/document/journal.h"
 #include "scene/document/slots.h"
 
 enum { MOST_ATTEMPTS = 4 };
 
-bool pw_run_begin(PwDocument *document, PwError *err) {
+bool pw_script_run_begin(PwDocument *document, PwError *err) {
     PwScene *scene = document->scene;
     PwSlot limbo = pw_slot_create(document, err);
     if (!limbo) return false;
@@ -31,35 +31,35 @@ bool pw_run_begin(PwDocument *document, PwError *err) {
     return true;
 }
 
-bool pw_run_must_repeat(PwDocument *document) {
+bool pw_script_run_must_repeat(PwDocument *document) {
     document->run->repeats = document->run->misled && document->attempts < MOST_ATTEMPTS;
     return document->run->repeats;
 }
 
-PwSlot pw_run_live_slot(const PwDocument *document, PwSlot slot) {
+PwSlot pw_script_run_live_slot(const PwDocument *document, PwSlot slot) {
     const PwRecord *record = pw_record(document, slot);
     PwSlot live = record->staged ? document->run->declared.objects.items[record->declaration - 1].live : 0;
     return live ? live : slot;
 }
 
-PwSlot pw_run_outer_parent(const PwDocument *document, PwSlot slot) {
+PwSlot pw_script_run_outer_parent(const PwDocument *document, PwSlot slot) {
     PwSlot parent = pw_props(document, slot)->parent;
     return document->run && parent == document->run->limbo ? 0 : parent;
 }
 
-void pw_run_pin(PwDocument *document, PwSlot slot, bool pinned) {
-    slot = pw_run_live_slot(document, slot);
+void pw_script_run_pin(PwDocument *document, PwSlot slot, bool pinned) {
+    slot = pw_script_run_live_slot(document, slot);
     if (pw_record(document, slot)->pinned == pinned) return;
     pw_record(document, slot)->pinned = pinned;
     (pinned ? pw_slot_hold : pw_slot_drop)(document, slot);
 }
 
-void pw_run_unpark(PwDocument *document) {
+void pw_script_run_unpark(PwDocument *document) {
     for (PwSlot slot; (slot = pw_scene_object(document->scene, document->run->limbo)->first_child);)
         pw_slot_move(document, slot, 0);
 }
 
-void pw_run_unstage(PwDocument *document, const PwDeclaration *staged) {
+void pw_script_run_unstage(PwDocument *document, const PwDeclaration *staged) {
     PwRecord *record = pw_record(document, staged->slot);
     record->banned = true;
     if (staged->live) {
@@ -69,7 +69,7 @@ void pw_run_unstage(PwDocument *document, const PwDeclaration *staged) {
     pw_slot_discard(document, staged->slot);
 }
 
-void pw_run_adopt_children(PwDocument *document, const PwDeclaration *staged) {
+void pw_script_run_adopt_children(PwDocument *document, const PwDeclaration *staged) {
     for (PwSlot child = pw_scene_object(document->scene, staged->slot)->first_child, next; child; child = next) {
         next = pw_scene_object(document->scene, child)->next;
         if (!pw_record(document, child)->staged && !pw_slot_move(document, child, staged->live))
@@ -96,7 +96,7 @@ static void free_chains(PwChains *chains) {
     free(chains->next);
 }
 
-void pw_run_free(PwDocument *document) {
+void pw_script_run_free(PwDocument *document) {
     PwScriptRun *run = document->run;
     document->run = NULL;
     pw_step_free(run->to_live);
@@ -114,7 +114,7 @@ void pw_run_free(PwDocument *document) {
     free(run);
 }
 
-void pw_run_unstage_mesh(PwDocument *document, PwMesh *of) {
+void pw_script_run_unstage_mesh(PwDocument *document, PwMesh *of) {
     PwDocumentMesh *mesh = pw_document_mesh(of);
     // An unused copy lingers until Lua collects it, and must not force the mesh that took its place to copy on an edit.
     if (mesh->stands_for && !mesh->shown_for_good && !mesh->shown_in_passing)
@@ -124,7 +124,7 @@ void pw_run_unstage_mesh(PwDocument *document, PwMesh *of) {
 }
 
 static void restore_mesh(PwDocument *document, PwDocumentMesh *mesh) {
-    pw_run_unstage_mesh(document, mesh->mesh);
+    pw_script_run_unstage_mesh(document, mesh->mesh);
     if (!mesh->live_geometry) return;
     pw_mesh_set_geometry(mesh->mesh, mesh->live_geometry);
     pw_scene_mesh_edited(document->scene, mesh->mesh);
@@ -134,7 +134,7 @@ static void restore_mesh(PwDocument *document, PwDocumentMesh *mesh) {
     mesh->live_geometry = NULL;
 }
 
-void pw_run_abort(PwDocument *document) {
+void pw_script_run_abort(PwDocument *document) {
     PwScriptRun *run = document->run;
     for (size_t i = 0; i < run->declared.meshes.count; i++)
         restore_mesh(document, pw_document_mesh(run->declared.meshes.items[i]));
@@ -145,9 +145,9 @@ void pw_run_abort(PwDocument *document) {
 
     const PwDeclaration *staged = run->declared.objects.items;
     for (size_t i = 0; i < run->declared.objects.count; i++)
-        if (staged[i].live) pw_run_adopt_children(document, &staged[i]);
-    for (size_t i = 0; i < run->declared.objects.count; i++) pw_run_unstage(document, &staged[i]);
-    pw_run_unpark(document);
+        if (staged[i].live) pw_script_run_adopt_children(document, &staged[i]);
+    for (size_t i = 0; i < run->declared.objects.count; i++) pw_script_run_unstage(document, &staged[i]);
+    pw_script_run_unpark(document);
     pw_viewport_abort_run(&document->viewport, &run->live_viewport);
 
     bool repeats = run->repeats;
@@ -156,6 +156,6 @@ void pw_run_abort(PwDocument *document) {
         old->reserved = repeats && (old->reserved || (old->matched && !old->guessed));
         old->matched = old->guessed = false;
     }
-    pw_run_free(document);
+    pw_script_run_free(document);
     if (!repeats) document->attempts = 0;
 }
