@@ -10,7 +10,7 @@
 #include <unistd.h>
 #endif
 
-enum { LARGE = 4 << 20 };
+enum { LARGE_PAGE = 2 << 20, MALLOC_OVERHEAD = 64, LARGE = 2 * LARGE_PAGE - 4096 };
 
 static void *or_exit(void *memory) {
     if (memory) return memory;
@@ -36,6 +36,11 @@ static void *with_large_pages(void *memory, size_t size) {
     }
 #endif
     return memory;
+}
+
+size_t pw_roomy_size(size_t size) {
+    if (size < LARGE_PAGE) return size;
+    return (size + MALLOC_OVERHEAD + LARGE_PAGE - 1) / LARGE_PAGE * LARGE_PAGE - MALLOC_OVERHEAD;
 }
 
 void *pw_try_alloc_sparse(size_t count, size_t size) { return calloc(count ? count : 1, size); }

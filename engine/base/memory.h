@@ -24,6 +24,9 @@ void *pw_alloc_sparse(size_t count, size_t size) __attribute__((returns_nonnull)
 // The new part is not zeroed. The first form leaves `memory` as it is when it returns NULL; the second never does.
 void *pw_try_realloc(void *memory, size_t count, size_t size);
 void *pw_realloc(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
+// A size of at least `size` for a block that will grow again. A large one then fills whole large pages, which the
+// system can align, and move without splitting them.
+size_t pw_roomy_size(size_t size);
 // The bytes that malloc has given out, to anyone in the process, and not got back.
 size_t pw_heap_size(void);
 // A copy of `count` items, or NULL if `memory` is NULL.

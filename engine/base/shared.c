@@ -13,16 +13,9 @@ void *pw_shared_new(size_t size, void (*destroy)(void *value)) {
     return shared;
 }
 
-void *pw_retain(void *value) {
-    if (value) ((PwShared *)value)->references++;
-    return value;
-}
-
-void pw_release(void *value) {
-    PwShared *shared = value;
-    if (!shared || --shared->references) return;
-    if (shared->destroy) shared->destroy(value);
-    free(value);
+void pw_shared_destroy(PwShared *shared) {
+    if (shared->destroy) shared->destroy(shared);
+    free(shared);
 }
 
 PwString *pw_string_new(const char *chars, size_t length) {

@@ -12,9 +12,17 @@ typedef struct PwShared {
 
 // A zeroed value of `size` bytes with one reference.
 void *pw_shared_new(size_t size, void (*destroy)(void *value)) __attribute__((returns_nonnull));
+// For pw_release.
+void pw_shared_destroy(PwShared *shared);
+
 // Both take NULL. pw_retain returns its argument.
-void *pw_retain(void *value);
-void pw_release(void *value);
+static inline void *pw_retain(void *value) {
+    if (value) ((PwShared *)value)->references++;
+    return value;
+}
+static inline void pw_release(void *value) {
+    if (value && !--((PwShared *)value)->references) pw_shared_destroy(value);
+}
 
 // Immutable text; `chars` ends with a zero byte.
 typedef struct PwString {

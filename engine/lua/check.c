@@ -142,18 +142,24 @@ const char *pw_lua_check_string(lua_State *L, int index, const char *what, size_
     return text;
 }
 
-// -1 if the value at `index` is none of `names`.
-static int find_name(lua_State *L, int index, const char *const names[]) {
+// Names are short, and most differ at once, so this beats a call to the C library.
+static bool is_name(const char *name, const char *text, size_t length) {
+    size_t same = 0;
+    while (name[same] && name[same] == text[same]) same++;
+    return same == length && !name[same];
+}
+
+int pw_lua_find_choice(lua_State *L, int index, const char *const names[]) {
     if (lua_type(L, index) != LUA_TSTRING) return -1;
     size_t length;
-    const char *name = lua_tolstring(L, index, &length);
+    const char *text = lua_tolstring(L, index, &length);
     for (int i = 0; names[i]; i++)
-        if (name[0] == names[i][0] && !strcmp(name, names[i]) && strlen(name) == length) return i;
+        if (is_name(names[i], text, length)) return i;
     return -1;
 }
 
 int pw_lua_check_choice(lua_State *L, int index, const char *what, const char *const names[]) {
-    int choice = find_name(L, index, names);
+    int choice = pw_lua_find_choice(L, index, names);
     if (choice < 0) pw_lua_raise_unknown(L, index, what, names);
     return choice;
 }
@@ -168,7 +174,7 @@ int pw_lua_unpack_options(lua_State *L, int index, const char *what, const char 
     lua_settop(L, first + count - 1);
     if (!given) return first;
     for (lua_pushnil(L); lua_next(L, index);) {
-        int key = find_name(L, -2, keys);
+        int key = pw_lua_find_choice(L, -2, keys);
         if (key < 0) pw_lua_raise_unknown(L, -2, "option", keys);
         lua_replace(L, first + key);
     }

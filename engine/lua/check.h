@@ -39,6 +39,8 @@ bool pw_lua_check_boolean(lua_State *L, int index, const char *what);
 const char *pw_lua_check_string(lua_State *L, int index, const char *what, size_t *length);
 // The place of the string in `names`, which ends with NULL.
 int pw_lua_check_choice(lua_State *L, int index, const char *what, const char *const names[]);
+// The same, or -1 if the value is none of them.
+int pw_lua_find_choice(lua_State *L, int index, const char *const names[]);
 
 // Reads the table of options at `index`, which may also be nil or absent, and refuses any key that is not in `keys`
 // (ended by NULL). Pushes one value for each key, in their order, nil where there is none. Returns the first's index.
@@ -46,6 +48,14 @@ int pw_lua_unpack_options(lua_State *L, int index, const char *what, const char 
 
 // The userdata at `index` if its metatable is the one registered under `type`'s address, or else NULL.
 void *pw_lua_test_type(lua_State *L, int index, const void *type);
+// The same for a metatable's own address, which is quicker.
+static inline void *pw_lua_test_metatable(lua_State *L, int index, const void *metatable) {
+    void *value = lua_touserdata(L, index);
+    if (!value || !lua_getmetatable(L, index)) return NULL;
+    bool same = lua_topointer(L, -1) == metatable;
+    lua_pop(L, 1);
+    return same ? value : NULL;
+}
 // Registers a metatable, closed to scripts, under `type`'s address. `functions` get the `upvalues` on top of the
 // stack, which the metatable replaces.
 void pw_lua_new_type(lua_State *L, const void *type, const char *name, const luaL_Reg *functions, int upvalues);

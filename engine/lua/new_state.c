@@ -8,11 +8,31 @@
 
 #ifdef PW_USE_MIMALLOC
 #include <mimalloc.h>
+#include <sys/mman.h>
+
+// Gives the heap its first region. Large pages spare a script that grows most of its page faults; one that stays small
+// never gets to them.
+static void prepare_heap(void) {
+    enum { SIZE = 64 << 20, ALIGNMENT = 32 << 20, SMALL_PAGES = 2 << 20 }; // mimalloc's segments have that alignment.
+    char *pages = mmap(NULL, SIZE + ALIGNMENT, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (pages == MAP_FAILED) return;
+    size_t before = -(uintptr_t)pages % ALIGNMENT;
+    munmap(pages, before);
+    munmap(pages + before + SIZE, ALIGNMENT - before);
+#ifdef MADV_HUGEPAGE
+    madvise(pages + before + SMALL_PAGES, SIZE - SMALL_PAGES, MADV_HUGEPAGE);
+#endif
+    mi_manage_os_memory(pages + before, SIZE, false, false, true, -1);
+}
+
+void pw_lua_trim_heap(void) { mi_collect(true); }
 
 // Scripts make and drop small tables by the million, which mimalloc does a good deal faster than malloc.
 static void *resize(void *memory, size_t size) { return memory ? mi_realloc(memory, size) : mi_malloc(size); }
 static void release(void *memory) { mi_free(memory); }
 #else
+static void prepare_heap(void) {}
+void pw_lua_trim_heap(void) {}
 static void *resize(void *memory, size_t size) { return realloc(memory, size); }
 static void release(void *memory) { free(memory); }
 #endif
@@ -49,9 +69,7 @@ static void print_warning(void *unused, const char *text, int continues) {
 }
 
 lua_State *pw_lua_new_state(void) {
-#ifdef PW_USE_MIMALLOC
-    mi_option_set(mi_option_decommit_delay, 0); // An idle program makes no later call that would hand memory back.
-#endif
+    prepare_heap();
     lua_State *L = lua_newstate(allocate, NULL);
     if (L) lua_setwarnf(L, print_warning, NULL);
     return L;

@@ -7,10 +7,13 @@
 #include <lua.h>
 
 void pw_lua_push_vec3(lua_State *L, PwVec3 vector);
-// A pw.vec3, {x, y, z} or {x, y}, within PW_MAX_MAGNITUDE.
-PwVec3 pw_lua_check_vec3(lua_State *L, int index, const char *what);
-// The same, with `z` for a missing third number.
-PwVec3 pw_lua_check_vec3_or(lua_State *L, int index, const char *what, double z);
+// A pw.vec3, {x, y, z} or {x, y}, within PW_MAX_MAGNITUDE. `z` stands in for a missing third number.
+void pw_lua_read_vec3(lua_State *L, int index, const char *what, double z, PwVec3 *to);
+static inline PwVec3 pw_lua_check_vec3(lua_State *L, int index, const char *what) {
+    PwVec3 vector;
+    pw_lua_read_vec3(L, index, what, 0, &vector);
+    return vector;
+}
 // NULL unless the value is a pw.vec3.
 const PwVec3 *pw_lua_test_vec3(lua_State *L, int index);
 

@@ -18,11 +18,11 @@ static float round_out(double value, double direction) {
     return (float)PW_CLAMP(value, -FLOAT_RANGE, FLOAT_RANGE);
 }
 
-static PwBoxF leaf_box(const PwIndex *index, PwBox box) {
+static inline PwBoxF leaf_box(const PwIndex *index, const PwBox *box) {
     PwBoxF leaf;
     for (int i = 0; i < 3; i++) {
-        leaf.min[i] = round_out(box.min.v[i] - index->origin.v[i], -1);
-        leaf.max[i] = round_out(box.max.v[i] - index->origin.v[i], 1);
+        leaf.min[i] = round_out(box->min.v[i] - index->origin.v[i], -1);
+        leaf.max[i] = round_out(box->max.v[i] - index->origin.v[i], 1);
     }
     return leaf;
 }
@@ -33,9 +33,9 @@ static void set_leaf(PwIndex *index, uint32_t leaf, PwBoxF box, float margin) {
     pw_array_push(&index->touched, leaf);
 }
 
-void pw_index_insert(PwIndex *index, PwSlot slot, PwBox box, float margin) {
+void pw_index_insert(PwIndex *index, PwSlot slot, const PwBox *box, float margin) {
     if (!index->count++) {
-        PwVec3 centre = pw_box_centre(box);
+        PwVec3 centre = pw_box_centre(*box);
         index->origin = pw_length(centre) < FLOAT_RANGE ? centre : pw_vec3(0, 0, 0);
     }
     uint32_t leaf = (uint32_t)index->slots.count;
@@ -47,7 +47,7 @@ void pw_index_insert(PwIndex *index, PwSlot slot, PwBox box, float margin) {
     set_leaf(index, leaf, leaf_box(index, box), margin);
 }
 
-void pw_index_move(PwIndex *index, PwSlot slot, PwBox box, float margin) {
+void pw_index_move(PwIndex *index, PwSlot slot, const PwBox *box, float margin) {
     uint32_t leaf = index->leaves.items[slot], level = PW_MIN(index->bvh.top, 2);
     const PwBoxF moved = leaf_box(index, box), *near = &index->bvh.boxes[level][leaf >> level * PW_BVH_FAN_BITS];
     bool strayed = false;

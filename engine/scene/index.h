@@ -16,8 +16,8 @@ typedef struct PwIndex {
 } PwIndex;
 
 void pw_index_free(PwIndex *index);
-void pw_index_insert(PwIndex *index, PwSlot slot, PwBox box, float margin);
-void pw_index_move(PwIndex *index, PwSlot slot, PwBox box, float margin);
+void pw_index_insert(PwIndex *index, PwSlot slot, const PwBox *box, float margin);
+void pw_index_move(PwIndex *index, PwSlot slot, const PwBox *box, float margin);
 void pw_index_remove(PwIndex *index, PwSlot slot);
 // Makes the tree fit to walk after the calls above.
 void pw_index_settle(PwIndex *index);

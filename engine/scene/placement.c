@@ -6,7 +6,6 @@
 #include <string.h>
 
 #define UNBOUNDED 1e30
-enum { MAX_DAMAGE = 4096 }; // Past this many pieces, working out what to repaint costs more than it saves.
 
 void pw_placements_free(PwPlacements *placed) {
     for (size_t i = 0; i < placed->edited_meshes.count; i++) pw_release(placed->edited_meshes.items[i]);
@@ -14,6 +13,7 @@ void pw_placements_free(PwPlacements *placed) {
     pw_array_free(&placed->items);
     pw_array_free(&placed->meshes);
     pw_array_free(&placed->dirty);
+    pw_array_free(&placed->dirty_parents);
     pw_array_free(&placed->edited_meshes);
     pw_array_free(&placed->damage);
 }
@@ -58,7 +58,7 @@ PwBox pw_displaced_box(const PwProps *props, const PwBoxF *box) {
 
 static bool has_shape(const PwProps *props) { return props->mesh && props->mesh->geometry->data.vertex_count; }
 
-static PwBox mesh_box(const PwProps *props, const PwInherited *is, const PwBoxF *part) {
+PwBox pw_mesh_part_box(const PwProps *props, const PwInherited *is, const PwBoxF *part) {
     PwTransform to_world = pw_positions_to_world(&is->world, props->mesh->geometry);
     return pw_transform_box(&to_world, pw_displaced_box(props, part));
 }
@@ -66,7 +66,7 @@ static PwBox mesh_box(const PwProps *props, const PwInherited *is, const PwBoxF 
 // A turned box needs a far larger one around it than the ball that holds the same mesh does.
 static PwBox whole_mesh_box(const PwProps *props, const PwInherited *is) {
     const PwGeometry *geometry = props->mesh->geometry;
-    PwBox box = mesh_box(props, is, &geometry->bounds);
+    PwBox box = pw_mesh_part_box(props, is, &geometry->bounds);
     PwVec3 centre = pw_box_centre(box);
     for (int i = 0; !props->shader && i < 3; i++) {
         double reach = geometry->radius * pw_length(is->world.rows[i]);
@@ -115,21 +115,11 @@ static float margin_of(const PwScene *scene, const PwProps *props, PwPlacement *
 static PwRealm realm_of(const PwObject *object, const PwInherited *is) {
     const PwProps *props = &object->props;
     if (!object->attached || is->hidden || !(has_shape(props) || props->text)) return PW_REALM_NONE;
-    if (!(pw_length(is->world.shift) + pw_length(pw_transform_extent(&is->world, pw_vec3(1, 1, 1))) < UNBOUNDED))
+    PwVec3 reach = pw_add(pw_abs(is->world.shift), pw_transform_extent(&is->world, pw_vec3(1, 1, 1)));
+    if (!(reach.x + reach.y + reach.z < UNBOUNDED))
         return PW_REALM_NONE; // Nested scales have left the range that floats can draw.
     if (is->screen) return PW_REALM_SCREEN;
     return is->anchor || props->text ? PW_REALM_PINNED : PW_REALM_WORLD;
-}
-
-static void damage(PwPlacements *placed, const PwPlacement *placement, PwBox box, bool recolored) {
-    placed->all_damaged |= placed->damage.count == MAX_DAMAGE;
-    if (!placed->all_damaged)
-        pw_array_push(&placed->damage, (PwDamage){box, placement->margin, placement->realm, recolored});
-}
-
-static void tally(PwPlacements *placed, const PwPlacement *placement, int sign) {
-    for (int trait = 0; trait < PW_TRAITS; trait++) placed->having[trait] += sign * (placement->traits >> trait & 1);
-    placed->triangles += sign * (int64_t)placement->triangles;
 }
 
 static void describe(const PwScene *scene, const PwObject *object, PwPlacement *placement) {
@@ -167,68 +157,27 @@ static uint64_t fingerprint_of(const PwObject *object, const PwInherited *is) {
     return add_words(hash, is, sizeof *is, sizeof *props);
 }
 
-// Returns whether its children have to be placed again. `anyway` is for a change that the object itself does not show.
-static bool place(PwScene *scene, PwSlot slot, bool anyway) {
+PwPlaced pw_place(PwScene *scene, PwSlot slot) {
     PwPlacements *placed = &scene->placed;
     const PwObject *object = pw_scene_object(scene, slot);
-    PwPlacement *now = &placed->items.items[slot], before = *now;
-    if (object->attached) now->is = pw_inherit(&placed->items.items[object->props.parent].is, &object->props, slot);
-    now->fingerprint = fingerprint_of(object, &now->is);
-    now->dirty = false;
-    if (!anyway && now->fingerprint == before.fingerprint) return false;
+    PwPlacement *now = &placed->items.items[slot];
+    PwPlaced result = {.margin = now->margin, .triangles = now->triangles, .realm = now->realm, .traits = now->traits};
+    bool inherits_anew = now->bequeathed;
+    if (object->attached) {
+        PwInherited is = pw_inherit(&placed->items.items[object->props.parent].is, &object->props, slot);
+        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false difference only costs time.
+        inherits_anew |= object->first_child && memcmp(&is, &now->is, sizeof is) != 0;
+        now->is = is;
+    }
+    uint64_t fingerprint = fingerprint_of(object, &now->is);
+    result.changed = now->stale || fingerprint != now->fingerprint;
+    now->fingerprint = fingerprint;
+    now->dirty = now->stale = false;
+    if (!result.changed) return result;
 
-    if (before.realm != PW_REALM_NONE && !placed->all_damaged)
-        damage(placed, &before, pw_index_box(&placed->indexes[before.realm], slot), false);
     describe(scene, object, now);
     placed->meshes.items[slot] = object->attached ? object->props.mesh : NULL;
-    tally(placed, &before, -1);
-    tally(placed, now, 1);
-
-    if (before.realm != now->realm && before.realm != PW_REALM_NONE)
-        pw_index_remove(&placed->indexes[before.realm], slot);
-    if (now->realm != PW_REALM_NONE) {
-        PwBox box = pw_placement_box(scene, slot);
-        (before.realm == now->realm ? pw_index_move : pw_index_insert)(&placed->indexes[now->realm], slot, box,
-                                                                       now->margin);
-        damage(placed, now, box, false);
-    }
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false difference only costs time.
-    bool inherits_anew = memcmp(&before.is, &now->is, sizeof now->is) != 0;
-    return object->first_child && (before.bequeathed || now->bequeathed || inherits_anew);
-}
-
-static void follow_mesh_edits(PwScene *scene) {
-    PwPlacements *placed = &scene->placed;
-    for (PwSlot slot = 1; slot < placed->meshes.count; slot++) {
-        const PwPlacement *placement = &placed->items.items[slot];
-        const PwMesh *mesh = placed->meshes.items[slot];
-        if (!mesh || !mesh->queued) continue;
-        if (mesh->replaced || placement->is.anchor)
-            place(scene, slot, true);
-        else if (placement->realm != PW_REALM_NONE && !pw_boxf_is_empty(&mesh->edited))
-            damage(placed, placement, mesh_box(&pw_scene_object(scene, slot)->props, &placement->is, &mesh->edited),
-                   !mesh->moved && !pw_scene_object(scene, slot)->props.shader);
-    }
-    for (size_t i = 0; i < placed->edited_meshes.count; i++) {
-        PwMesh *mesh = placed->edited_meshes.items[i];
-        mesh->queued = mesh->replaced = mesh->moved = false;
-        mesh->edited = pw_boxf_empty();
-        pw_release(mesh);
-    }
-    placed->edited_meshes.count = 0;
-}
-
-void pw_scene_update(PwScene *scene) {
-    PwPlacements *placed = &scene->placed;
-    if (!placed->dirty.count && !placed->edited_meshes.count) return;
-    // An object placed under a parent that is still dirty is placed again with that parent's children.
-    for (size_t i = 0; i < placed->dirty.count; i++) {
-        PwSlot root = placed->dirty.items[i];
-        if (!placed->items.items[root].dirty || !place(scene, root, false)) continue;
-        for (PwSlot slot = pw_scene_next(scene, root, root); slot; slot = pw_scene_next(scene, root, slot))
-            place(scene, slot, true);
-    }
-    placed->dirty.count = 0;
-    if (placed->edited_meshes.count) follow_mesh_edits(scene);
-    for (int realm = 0; realm < PW_REALMS; realm++) pw_index_settle(&placed->indexes[realm]);
+    if (now->realm != PW_REALM_NONE) result.box = pw_placement_box(scene, slot);
+    result.affects_children = object->first_child && (inherits_anew || now->bequeathed);
+    return result;
 }

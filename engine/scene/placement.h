@@ -25,6 +25,7 @@ typedef struct PwPlacement {
     uint8_t realm;        // PW_REALM_NONE if it draws nothing.
     uint8_t traits;       // The bits of PwTrait.
     bool dirty;
+    bool stale;      // An ancestor has changed what it hands down, perhaps in a way that `is` does not show.
     bool bequeathed; // It owned a clip, outline or glow when it was last placed.
 } PwPlacement;
 
@@ -53,7 +54,7 @@ typedef struct PwPlacements {
     PwIndex indexes[PW_REALMS];
     size_t having[PW_TRAITS], triangles;
 
-    PW_ARRAY(PwSlot) dirty;
+    PW_ARRAY(PwSlot) dirty, dirty_parents; // The second has all those of the first that have children.
     PW_ARRAY(PwMesh *) edited_meshes;
 
     // The renderer reads and clears these.
@@ -68,6 +69,19 @@ void pw_placements_free(PwPlacements *placed);
 // What an object with these properties has under that parent.
 PwInherited pw_inherit(const PwInherited *parent, const PwProps *props, PwSlot slot);
 
+// What placing an object again has come to.
+typedef struct PwPlaced {
+    PwBox box; // Its new one, if it draws anything.
+    bool changed, affects_children;
+    // As they were before:
+    uint8_t realm, traits;
+    float margin;
+    uint32_t triangles;
+} PwPlaced;
+
+// Works out one placement from its parent's, and writes nothing but that object's own entries.
+PwPlaced pw_place(struct PwScene *scene, PwSlot slot);
+
 // From a geometry's float positions to where `world` puts its object.
 static inline PwTransform pw_positions_to_world(const PwTransform *world, const PwGeometry *geometry) {
     PwTransform t = *world;
@@ -77,6 +91,8 @@ static inline PwTransform pw_positions_to_world(const PwTransform *world, const 
 
 // A box of a mesh's positions, widened by as much as the object's shader can move them.
 PwBox pw_displaced_box(const PwProps *props, const PwBoxF *box);
+// The same in the world, or in window points.
+PwBox pw_mesh_part_box(const PwProps *props, const PwInherited *is, const PwBoxF *part);
 // The box that an object has in its realm's index, before rounding. Its placement must be up to date.
 PwBox pw_placement_box(const struct PwScene *scene, PwSlot slot);
 

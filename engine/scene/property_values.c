@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 
+#include <stdatomic.h>
 #include <uv.h>
 
 static size_t size_of(const PwProperty *property) {
@@ -56,17 +57,19 @@ void pw_property_set(const PwProperty *property, void *owner, const PwValue *val
 // What follows from the property table, worked out once.
 static PwProps defaults;
 static size_t shared_offsets[PW_MAX_PROPERTIES], shared_count;
+static atomic_bool studied;
 
 static void study_table(void) {
     for (const PwProperty *property = pw_properties; property->name; property++) {
         pw_property_set(property, &defaults, &property->initial, PW_ALL_PARTS);
         if (pw_property_is_shared(property)) shared_offsets[shared_count++] = property->offset;
     }
+    studied = true;
 }
 
 const PwProps *pw_props_defaults(void) {
     static uv_once_t once = UV_ONCE_INIT;
-    uv_once(&once, study_table);
+    if (!studied) uv_once(&once, study_table);
     return &defaults;
 }
 

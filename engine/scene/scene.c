@@ -3,18 +3,25 @@
 #include "base/headroom.h"
 
 enum { SLOT_BYTES = 1024, SLOT_HEADROOM = 512 }; // What an object takes in all, and in lists that grow with the scene.
+enum { BATCH = 64 };                             // Room is asked for, and promised, for so many slots at once.
 
 static PwObject *object_at(PwScene *scene, PwSlot slot) { return &scene->objects.items[slot]; }
 
-static bool add_slot(PwScene *scene) {
+static bool reserve_batch(PwScene *scene) {
     PwPlacements *placed = &scene->placed;
-    size_t count = scene->objects.count + 1;
-    if (!pw_array_try_reserve(&scene->objects, count) || !pw_array_try_reserve(&placed->items, count)) return false;
-    scene->objects.count = placed->items.count = count;
-    placed->items.items[count - 1] = (PwPlacement){.is.world = pw_transform_identity(), .realm = PW_REALM_NONE};
-    pw_array_push(&placed->meshes, NULL);
-    pw_headroom_promise(SLOT_HEADROOM);
+    size_t count = scene->objects.count + BATCH;
+    if (!pw_has_room((size_t)BATCH * SLOT_BYTES) || !pw_array_try_reserve(&scene->objects, count) ||
+        !pw_array_try_reserve(&placed->items, count) || !pw_array_try_reserve(&placed->meshes, count))
+        return false;
+    pw_headroom_promise((ptrdiff_t)BATCH * SLOT_HEADROOM);
     return true;
+}
+
+static void add_slot(PwScene *scene) {
+    PwPlacements *placed = &scene->placed;
+    scene->objects.count++;
+    pw_array_push(&placed->items, (PwPlacement){.is.world = pw_transform_identity(), .realm = PW_REALM_NONE});
+    pw_array_push(&placed->meshes, NULL);
 }
 
 PwScene *pw_scene_new(void) {
@@ -22,7 +29,6 @@ PwScene *pw_scene_new(void) {
     scene->camera = pw_camera_default();
     scene->canvas = pw_canvas_default();
     pw_array_reserve(&scene->objects, 1);
-    pw_array_reserve(&scene->placed.items, 1);
     add_slot(scene);
     *object_at(scene, 0) = (PwObject){.attached = true};
     return scene;
@@ -31,23 +37,30 @@ PwScene *pw_scene_new(void) {
 void pw_scene_free(PwScene *scene) {
     if (!scene) return;
     for (PwSlot slot = 1; slot < scene->objects.count; slot++) pw_props_release(&object_at(scene, slot)->props);
-    pw_headroom_promise(-(ptrdiff_t)(scene->objects.count * SLOT_HEADROOM));
+    size_t batches = (scene->objects.count - 1 + BATCH - 1) / BATCH;
+    pw_headroom_promise(-(ptrdiff_t)(batches * BATCH * SLOT_HEADROOM));
     pw_placements_free(&scene->placed);
     pw_array_free(&scene->objects);
     pw_array_free(&scene->free_slots);
     free(scene);
 }
 
-PwSlot pw_scene_create(PwScene *scene, PwError *err) {
+PwSlot pw_scene_create_with(PwScene *scene, const PwProps *props, PwError *err) {
     PwSlot slot = (PwSlot)scene->objects.count;
     if (scene->free_slots.count) {
         slot = scene->free_slots.items[--scene->free_slots.count];
     } else if (slot > PW_MAX_OBJECTS) {
         return pw_fail(err, "a scene holds at most %u objects", PW_MAX_OBJECTS);
-    } else if (!pw_has_room(SLOT_BYTES) || !add_slot(scene)) {
+    } else if ((slot - 1) % BATCH == 0 && !reserve_batch(scene)) {
         return pw_fail(err, "not enough memory for another object");
+    } else {
+        add_slot(scene);
     }
-    *object_at(scene, slot) = (PwObject){.props = *pw_props_defaults(), .id = ++scene->last_id};
+    PwObject *object = object_at(scene, slot);
+    object->props = *props;
+    object->id = ++scene->last_id;
+    object->first_child = object->last_child = object->previous = object->next = 0;
+    object->attached = false;
     return slot;
 }
 
@@ -58,13 +71,17 @@ void pw_scene_destroy(PwScene *scene, PwSlot slot) {
 }
 
 static void mark_dirty(PwScene *scene, PwSlot slot) {
-    bool *dirty = &scene->placed.items.items[slot].dirty;
-    if (!*dirty) pw_array_push(&scene->placed.dirty, slot);
-    *dirty = true;
+    PwPlacements *placed = &scene->placed;
+    if (placed->items.items[slot].dirty) return;
+    placed->items.items[slot].dirty = true;
+    pw_array_push(&placed->dirty, slot);
+    if (object_at(scene, slot)->first_child) pw_array_push(&placed->dirty_parents, slot);
 }
 
 static void link_to_parent(PwScene *scene, PwSlot slot) {
     PwObject *object = object_at(scene, slot), *parent = object_at(scene, object->props.parent);
+    PwPlacement *above = &scene->placed.items.items[object->props.parent];
+    if (!parent->first_child && above->dirty) pw_array_push(&scene->placed.dirty_parents, object->props.parent);
     object->previous = parent->last_child;
     *(object->previous ? &object_at(scene, object->previous)->next : &parent->first_child) = slot;
     parent->last_child = slot;

@@ -4,6 +4,7 @@
 #include "lua/fields.h"
 #include "lua/host/host.h"
 #include "lua/host/interrupt.h"
+#include "lua/new_state.h"
 #include "lua/paths.h"
 #include "platform/clock.h"
 #include "platform/signals.h"
@@ -30,6 +31,7 @@ static int l_wait(lua_State *L) {
     PwContext *context = pw_lua_context(L);
     double seconds = luaL_optnumber(L, 1, INFINITY);
     if (pw_lua_has_input(L)) seconds = 0;
+    if (seconds >= 1) pw_lua_trim_heap();
     pw_watchdog_rest();
     pw_events_wait(context->events, context->window, seconds);
     pw_watchdog_resume();

@@ -4,6 +4,7 @@
 #include "lua/objects/assets.h"
 #include "lua/objects/boxes.h"
 #include "lua/objects/convert.h"
+#include "lua/objects/patch.h"
 #include "lua/viewport.h"
 #include "scene/document/reload/script_run.h"
 #include "scene/document/slots.h"

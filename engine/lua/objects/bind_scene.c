@@ -1,7 +1,9 @@
 // Adding objects and finding them.
 #include "lua/objects.h"
+#include "lua/objects/access.h"
 #include "lua/objects/boxes.h"
 #include "lua/objects/convert.h"
+#include "lua/objects/patch.h"
 #include "scene/document/meshes.h"
 #include "scene/document/names.h"
 #include "scene/document/reload/script_run.h"

@@ -17,21 +17,25 @@ void *pw_lua_keep(lua_State *L, void *value) {
     return objects->scratch = value;
 }
 
+static bool stands_for_boolean(const char *word) {
+    return word[0] == 't' ? !strcmp(word, "true") : word[0] == 'f' && !strcmp(word, "false");
+}
+
 static uint8_t read_choice(lua_State *L, int index, const PwProperty *property) {
     const char *word = lua_isboolean(L, index) ? (lua_toboolean(L, index) ? "true" : "false") : NULL;
     for (uint8_t i = 0; word && property->choices[i]; i++)
         if (!strcmp(property->choices[i], word)) return i;
     int choice = pw_lua_check_choice(L, index, property->name, property->choices);
     word = property->choices[choice];
-    if (!strcmp(word, "true") || !strcmp(word, "false"))
-        pw_lua_raise(L, "%s takes %s without quotes", property->name, word);
+    if (stands_for_boolean(word)) pw_lua_raise(L, "%s takes %s without quotes", property->name, word);
     return (uint8_t)choice;
 }
 
-static PwVec3 read_scale(lua_State *L, int index) {
-    if (lua_type(L, index) != LUA_TNUMBER) return pw_lua_check_vec3_or(L, index, "scale", 1);
-    double factor = pw_lua_check_number(L, index, "scale");
-    return pw_vec3(factor, factor, factor);
+static void read_scale(lua_State *L, int index, PwVec3 *to) {
+    if (lua_type(L, index) == LUA_TNUMBER)
+        to->x = to->y = to->z = pw_lua_check_number(L, index, "scale");
+    else
+        pw_lua_read_vec3(L, index, "scale", 1, to);
 }
 
 static PwOptionalColor read_optional_color(lua_State *L, int index, const PwProperty *property) {
@@ -107,10 +111,11 @@ static PwClip *read_clip(lua_State *L, int index) {
 }
 
 static PwMesh *read_mesh(lua_State *L, int index) {
+    int shape = pw_lua_find_choice(L, index, pw_primitive_names);
+    if (shape >= 0) return pw_document_builtin(pw_lua_document(L), shape);
     if (lua_type(L, index) == LUA_TSTRING) {
-        if (strchr(lua_tostring(L, index), '.'))
-            pw_lua_raise_type(L, index, "mesh", "a built-in's name or a Mesh (pw.load opens files)");
-        return pw_document_builtin(pw_lua_document(L), pw_lua_check_choice(L, index, "mesh", pw_primitive_names));
+        if (!strchr(lua_tostring(L, index), '.')) pw_lua_raise_unknown(L, index, "mesh", pw_primitive_names);
+        pw_lua_raise_type(L, index, "mesh", "a built-in's name or a Mesh (pw.load opens files)");
     }
     PwMesh *mesh = pw_lua_test_box(L, index, &pw_mesh_type);
     if (!mesh) pw_lua_raise_type(L, index, "mesh", "a built-in's name or a Mesh");
@@ -139,89 +144,25 @@ static void *read_shared(lua_State *L, int index, const PwProperty *property) {
     }
 }
 
-PwValue pw_lua_check_value(lua_State *L, int index, const PwProperty *property) {
-    if (lua_isnoneornil(L, index)) return property->initial;
+static PwSlot read_object(lua_State *L, int index, const char *what) {
+    if (!pw_lua_is_object(L, index)) pw_lua_raise_type(L, index, what, "an object");
+    return pw_lua_check_object(L, index);
+}
+
+void pw_lua_read_value(lua_State *L, int index, const PwProperty *property, void *to) {
     const char *name = property->name;
-    PwValue value = {.vector = {{0}}};
     switch (property->type) {
-    case PW_TYPE_BOOLEAN: value.byte = pw_lua_check_boolean(L, index, name); break;
-    case PW_TYPE_CHOICE: value.byte = read_choice(L, index, property); break;
-    case PW_TYPE_FLOAT: value.single = (float)pw_lua_check_range(L, index, name, property->low, property->high); break;
-    case PW_TYPE_DOUBLE: value.number = pw_lua_check_range(L, index, name, property->low, property->high); break;
-    case PW_TYPE_VECTOR: value.vector = pw_lua_check_vec3(L, index, name); break;
-    case PW_TYPE_SCALE: value.vector = read_scale(L, index); break;
-    case PW_TYPE_ROTATION: value.vector = pw_lua_check_rotation(L, index, name); break;
-    case PW_TYPE_COLOR: value.color = pw_lua_check_color(L, index, name); break;
+    case PW_TYPE_BOOLEAN: *(uint8_t *)to = pw_lua_check_boolean(L, index, name); break;
+    case PW_TYPE_CHOICE: *(uint8_t *)to = read_choice(L, index, property); break;
+    case PW_TYPE_FLOAT: *(float *)to = (float)pw_lua_check_range(L, index, name, property->low, property->high); break;
+    case PW_TYPE_DOUBLE: *(double *)to = pw_lua_check_range(L, index, name, property->low, property->high); break;
+    case PW_TYPE_VECTOR: pw_lua_read_vec3(L, index, name, 0, to); break;
+    case PW_TYPE_SCALE: read_scale(L, index, to); break;
+    case PW_TYPE_ROTATION: *(PwVec3 *)to = pw_lua_check_rotation(L, index, name); break;
+    case PW_TYPE_COLOR: *(PwColor *)to = pw_lua_check_color(L, index, name); break;
     case PW_TYPE_OPTIONAL_COLOR:
-    case PW_TYPE_EFFECT: value.optional = read_optional_color(L, index, property); break;
-    case PW_TYPE_OBJECT:
-        if (!pw_lua_is_object(L, index)) pw_lua_raise_type(L, index, name, "an object");
-        value.slot = pw_lua_check_object(L, index);
-        break;
-    default: value.shared = read_shared(L, lua_absindex(L, index), property);
+    case PW_TYPE_EFFECT: *(PwOptionalColor *)to = read_optional_color(L, index, property); break;
+    case PW_TYPE_OBJECT: *(PwSlot *)to = read_object(L, index, name); break;
+    default: *(void **)to = read_shared(L, index > 0 ? index : lua_absindex(L, index), property);
     }
-    return value;
-}
-
-int pw_lua_find_key(lua_State *L, int index) {
-    index = lua_absindex(L, index);
-    lua_rawgeti(L, LUA_REGISTRYINDEX, pw_lua_objects(L)->property_keys);
-    lua_pushvalue(L, index);
-    int key = lua_rawget(L, -2) == LUA_TNUMBER ? (int)lua_tointeger(L, -1) : PW_NOT_A_KEY;
-    lua_pop(L, 2);
-    return key;
-}
-
-void pw_lua_prepare_patch(lua_State *L, int index) {
-    if (lua_isnil(L, index)) {
-        lua_pushnil(L);
-        return;
-    }
-    if (!lua_istable(L, index)) pw_lua_raise_type(L, index, "the properties", "a table");
-    lua_rawgeti(L, LUA_REGISTRYINDEX, pw_lua_objects(L)->texture_key);
-    if (lua_rawget(L, index) == LUA_TSTRING) pw_lua_load_texture(L, lua_gettop(L));
-}
-
-void pw_lua_finish_reading(PwLuaObjects *objects) {
-    if (objects->patch_in_use) pw_props_release(&objects->patch);
-    objects->patch_in_use = false;
-    pw_release(objects->scratch);
-    objects->scratch = NULL;
-}
-
-static _Noreturn void raise_bad_key(lua_State *L, int key) {
-    if (key != PW_NOT_A_KEY) pw_lua_raise(L, "an object's %s can only be read", lua_tostring(L, -2));
-    const char *names[PW_MAX_PROPERTIES];
-    for (int i = 0; !i || names[i - 1]; i++) names[i] = pw_properties[i].name;
-    pw_lua_raise_unknown(L, -2, "property", names);
-}
-
-PwPatch pw_lua_read_patch(lua_State *L, int index, int texture, PwSlot base) {
-    PwLuaObjects *objects = pw_lua_objects(L);
-    pw_lua_finish_reading(objects);
-    objects->patch_in_use = true;
-    if (base) objects->patch = pw_props_copy(pw_props(objects->document, base));
-    PwPatch patch = {0};
-    if (lua_isnil(L, index)) return patch;
-    PwValue axes = {.vector = {{0}}};
-    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
-        int key = pw_lua_find_key(L, -2);
-        if (key < 0) raise_bad_key(L, key);
-        const PwProperty *property = &pw_properties[key];
-        PwValue value = pw_lua_check_value(L, property->type == PW_TYPE_TEXTURE ? texture : -1, property);
-        if (property->part_of_position) {
-            axes.vector.v[property->part_of_position / 2] = value.number;
-            patch.position_parts |= property->part_of_position;
-        } else {
-            pw_property_set(property, &objects->patch, &value, PW_ALL_PARTS);
-            patch.given |= (uint64_t)1 << key;
-        }
-    }
-    if (!base || objects->patch.uniforms != pw_props(objects->document, base)->uniforms)
-        pw_lua_check_uniforms(L, objects->patch.uniforms, objects->patch.shader);
-    // x, y and z win over a position in the same table.
-    pw_property_set(&pw_properties[PW_PROPERTY_POSITION], &objects->patch, &axes, patch.position_parts);
-    if (patch.given & 1 << PW_PROPERTY_POSITION) patch.position_parts = PW_ALL_PARTS;
-    if (patch.position_parts) patch.given |= 1 << PW_PROPERTY_POSITION;
-    return patch;
 }

@@ -25,15 +25,7 @@ PwHandle *pw_lua_new_handle(lua_State *L) {
 }
 
 PwHandle *pw_lua_test_handle(lua_State *L, int index) {
-    PwHandle *handle = lua_touserdata(L, index);
-    if (!handle || !lua_getmetatable(L, index)) return NULL;
-    bool is_object = lua_topointer(L, -1) == pw_lua_objects(L)->object_metatable;
-    lua_pop(L, 1);
-    return is_object ? handle : NULL;
-}
-
-bool pw_lua_is_alive(const PwLuaObjects *objects, const PwHandle *handle) {
-    return handle->slot && pw_is_attached(objects->document, handle->slot);
+    return pw_lua_test_metatable(L, index, pw_lua_objects(L)->object_metatable);
 }
 
 void pw_lua_raise_removed(lua_State *L, const PwHandle *handle) {
@@ -83,6 +75,7 @@ static int l_close(lua_State *L) {
     pw_props_release(&objects->patch);
     pw_release(objects->scratch);
     pw_array_free(&objects->list);
+    pw_map_free(&objects->keys);
     pw_lua_forget_assets(L);
     pw_document_free(objects->document);
     return 0;
@@ -103,8 +96,8 @@ void pw_open_objects(lua_State *L) {
     lua_setfield(L, -2, "hooks");
 
     static void (*const parts[])(lua_State *) = {
-        pw_open_vec3,     pw_open_quat,  pw_open_color,    pw_open_boxes,       pw_open_object,
-        pw_open_scene,    pw_open_mesh,  pw_open_new_mesh, pw_open_assets,      pw_open_uniforms,
-        pw_open_viewport, pw_open_steps, pw_open_runs,     pw_open_descriptions};
+        pw_open_vec3,     pw_open_quat,     pw_open_color, pw_open_boxes,    pw_open_object_methods,
+        pw_open_object,   pw_open_scene,    pw_open_mesh,  pw_open_new_mesh, pw_open_assets,
+        pw_open_uniforms, pw_open_viewport, pw_open_steps, pw_open_runs,     pw_open_descriptions};
     for (size_t i = 0; i < PW_COUNT(parts); i++) parts[i](L);
 }

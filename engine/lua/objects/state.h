@@ -34,6 +34,7 @@ typedef struct PwLuaObjects {
     uint64_t last_id;
     uint32_t last_file; // The symbol of the script that last added an object.
     bool allow_removed;
+    PwMap keys;                   // access.h
     const void *object_metatable; // Its address, for quick comparison.
     // References in the registry.
     int object_type, property_keys, methods, texture_key, hooks;
@@ -51,10 +52,13 @@ PwHandle *pw_lua_new_handle(lua_State *L);
 // NULL unless the value is an object.
 PwHandle *pw_lua_test_handle(lua_State *L, int index);
 // False for a removed object.
-bool pw_lua_is_alive(const PwLuaObjects *objects, const PwHandle *handle);
+static inline bool pw_lua_is_alive(const PwLuaObjects *objects, const PwHandle *handle) {
+    return handle->slot && pw_is_attached(objects->document, handle->slot);
+}
 _Noreturn void pw_lua_raise_removed(lua_State *L, const PwHandle *handle);
 
 // Each adds to the module on top of the stack.
+void pw_open_object_methods(lua_State *L);
 void pw_open_object(lua_State *L);
 void pw_open_scene(lua_State *L);
 void pw_open_mesh(lua_State *L);

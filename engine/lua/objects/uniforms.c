@@ -1,5 +1,6 @@
 // The `uniforms` property: a table of numbers, booleans, vectors, colours and lists of up to 16 numbers.
 #include "lua/objects.h"
+#include "lua/objects/access.h"
 #include "lua/objects/convert.h"
 #include "lua/values.h"
 #include "render/user_shader.h"

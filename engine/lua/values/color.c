@@ -24,16 +24,16 @@ static void push_field(lua_State *L, const void *value, int field) {
     pw_lua_push_float(L, (float[]){color->r, color->g, color->b, color->a}[field]);
 }
 
-static const PwTupleType color_type = {"pw.color", "rgba", "assign a whole colour, such as color:with_alpha(0.5)",
-                                       push_field};
+static PwTupleType color_type = {.name = "pw.color",
+                                 .fields = "rgba",
+                                 .advice = "assign a whole colour, such as color:with_alpha(0.5)",
+                                 .push_field = push_field};
 
-void pw_lua_push_color(lua_State *L, PwColor color) {
-    *(PwColor *)pw_lua_new_value(L, &color_type, sizeof color) = color;
-}
+void pw_lua_push_color(lua_State *L, PwColor color) { *(PwColor *)pw_tuple_new(L, &color_type, sizeof color) = color; }
 
-const PwColor *pw_lua_test_color(lua_State *L, int index) { return pw_lua_test_type(L, index, &color_type); }
+const PwColor *pw_lua_test_color(lua_State *L, int index) { return pw_tuple_test(L, index, &color_type); }
 
-static float unit(double channel) { return channel > 0 ? (float)fmin(channel, 1) : 0; }
+static float unit(double channel) { return channel > 0 ? (float)PW_MIN(channel, 1) : 0; }
 static PwColor clamped(double r, double g, double b, double a) { return (PwColor){unit(r), unit(g), unit(b), unit(a)}; }
 
 static PwColor from_bytes(uint32_t rgba) {
@@ -73,7 +73,7 @@ static PwColor from_name(lua_State *L, int index, const char *name) {
 PwColor pw_lua_check_color(lua_State *L, int index, const char *what) {
     if (lua_istable(L, index)) {
         double numbers[4] = {0, 0, 0, 1};
-        pw_tuple_read(L, index, &color_type, what, 3, numbers);
+        if (!pw_tuple_read_three(L, index, numbers)) pw_tuple_read(L, index, &color_type, what, 3, numbers);
         return from_numbers(L, numbers, what);
     }
     if (lua_type(L, index) == LUA_TSTRING) {

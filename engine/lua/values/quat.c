@@ -7,7 +7,8 @@ static void push_field(lua_State *L, const void *value, int field) {
     lua_pushnumber(L, (double[]){q->x, q->y, q->z, q->w}[field]);
 }
 
-static const PwTupleType quat_type = {"pw.quat", "xyzw", "make another with pw.quat", push_field};
+static PwTupleType quat_type = {
+    .name = "pw.quat", .fields = "xyzw", .advice = "make another with pw.quat", .push_field = push_field};
 
 static PwVec3 axis_of(PwQuat q) { return pw_vec3(q.x, q.y, q.z); }
 static PwQuat quat_of(PwVec3 axis, double w) { return (PwQuat){axis.x, axis.y, axis.z, w}; }
@@ -17,20 +18,20 @@ static PwQuat self(lua_State *L) { return *(PwQuat *)pw_tuple_check(L, 1, &quat_
 static int give(lua_State *L, PwQuat q) {
     double length = sqrt(dot(q, q));
     if (!(length > 0)) pw_lua_raise(L, "a rotation cannot be made of zeros");
-    *(PwQuat *)pw_lua_new_value(L, &quat_type, sizeof q) = quat_of(pw_scale(axis_of(q), 1 / length), q.w / length);
+    *(PwQuat *)pw_tuple_new(L, &quat_type, sizeof q) = quat_of(pw_scale(axis_of(q), 1 / length), q.w / length);
     return 1;
 }
 
 PwVec3 pw_lua_check_rotation(lua_State *L, int index, const char *what) {
     if (lua_type(L, index) == LUA_TNUMBER) return pw_vec3(0, 0, pw_lua_check_number(L, index, what));
     if (lua_istable(L, index) || pw_lua_test_vec3(L, index)) return pw_lua_check_vec3(L, index, what);
-    const PwQuat *q = pw_lua_test_type(L, index, &quat_type);
+    const PwQuat *q = pw_tuple_test(L, index, &quat_type);
     if (!q) pw_lua_raise_type(L, index, what, "degrees as {x, y, z} or as a number, or a pw.quat");
     return pw_quat_to_euler(*q);
 }
 
 static PwQuat check_quat(lua_State *L, int index) {
-    const PwQuat *q = pw_lua_test_type(L, index, &quat_type);
+    const PwQuat *q = pw_tuple_test(L, index, &quat_type);
     return q ? *q : pw_quat_from_euler(pw_lua_check_rotation(L, index, "the rotation"));
 }
 
@@ -60,7 +61,7 @@ static int l_new(lua_State *L) {
 }
 
 static int l_mul(lua_State *L) {
-    const PwQuat *left = pw_lua_test_type(L, 1, &quat_type), *right = pw_lua_test_type(L, 2, &quat_type);
+    const PwQuat *left = pw_tuple_test(L, 1, &quat_type), *right = pw_tuple_test(L, 2, &quat_type);
     if (!left) pw_lua_raise_type(L, 1, "what stands before * and a pw.quat", "another pw.quat");
     PwVec3 axis = axis_of(*left);
     if (right) {

@@ -21,28 +21,30 @@ static int find_field(lua_State *L, int index, const PwTupleType *type) {
 }
 
 void *pw_tuple_check(lua_State *L, int index, const PwTupleType *type) {
-    void *value = pw_lua_test_type(L, index, type);
+    void *value = pw_tuple_test(L, index, type);
     if (!value) pw_lua_raise_self(L, index, type->name);
     return value;
 }
 
-// The usual case, a list of three good numbers with nothing after it, in a third of the time.
-static bool read_three(lua_State *L, int index, double numbers[3]) {
-    int top = lua_gettop(L), good = 0;
-    double found[3];
-    while (good < 3 && lua_rawgeti(L, index, good + 1) == LUA_TNUMBER &&
-           pw_is_reasonable(found[good] = lua_tonumber(L, -1)))
-        good++;
-    lua_pushinteger(L, 3);
-    bool plain = good == 3 && !lua_next(L, index);
-    lua_settop(L, top);
-    if (plain) memcpy(numbers, found, sizeof found);
-    return plain;
+bool pw_tuple_read_three(lua_State *L, int index, double numbers[3]) {
+    int back = index < 0; // A place counted from the top moves with each push.
+    bool plain = true;
+    for (int i = 0; i < 3; i++) {
+        plain &= lua_rawgeti(L, index - back * i, i + 1) == LUA_TNUMBER;
+        numbers[i] = lua_tonumber(L, -1);
+        plain &= pw_is_reasonable(numbers[i]);
+    }
+    bool more = false;
+    if (plain) {
+        lua_pushinteger(L, 3);
+        more = lua_next(L, index - back * 4);
+    }
+    lua_pop(L, more ? 5 : 3);
+    return plain && !more;
 }
 
 int pw_tuple_read(lua_State *L, int index, const PwTupleType *type, const char *what, int least, double numbers[4]) {
     index = lua_absindex(L, index);
-    if (least <= 3 && read_three(L, index, numbers)) return 3;
     unsigned seen = 0;
     int count = 0;
     for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1), count++) {
@@ -109,7 +111,7 @@ static double number_of(lua_State *L, const PwTupleType *type, const void *value
 
 static int l_eq(lua_State *L) {
     const PwTupleType *type = own_type(L);
-    const void *a = pw_lua_test_type(L, 1, type), *b = pw_lua_test_type(L, 2, type);
+    const void *a = pw_tuple_test(L, 1, type), *b = pw_tuple_test(L, 2, type);
     bool equal = a && b;
     for (int i = 0; equal && type->fields[i]; i++) equal = number_of(L, type, a, i) == number_of(L, type, b, i);
     lua_pushboolean(L, equal);
@@ -135,11 +137,11 @@ static int l_concat(lua_State *L) {
     return 1;
 }
 
-void pw_tuple_register(lua_State *L, const PwTupleType *type, const luaL_Reg *operators, const luaL_Reg *methods) {
+void pw_tuple_register(lua_State *L, PwTupleType *type, const luaL_Reg *operators, const luaL_Reg *methods) {
     static const luaL_Reg common[] = {{"__index", l_index}, {"__newindex", l_newindex}, {"__len", l_len},
                                       {"__eq", l_eq},       {"__tostring", l_tostring}, {"__concat", l_concat},
                                       {NULL, NULL}};
-    lua_pushlightuserdata(L, (void *)type);
+    lua_pushlightuserdata(L, type);
     lua_newtable(L);
     luaL_setfuncs(L, methods, 0);
     lua_pushvalue(L, -2);
@@ -147,5 +149,6 @@ void pw_tuple_register(lua_State *L, const PwTupleType *type, const luaL_Reg *op
     lua_setfield(L, -2, "unpack");
     pw_lua_new_type(L, type, type->name, common, 2);
     luaL_setfuncs(L, operators, 0);
-    lua_pop(L, 1);
+    type->metatable_address = lua_topointer(L, -1);
+    type->metatable = luaL_ref(L, LUA_REGISTRYINDEX);
 }

@@ -6,16 +6,16 @@ static void push_field(lua_State *L, const void *value, int field) {
     lua_pushnumber(L, ((const PwVec3 *)value)->v[field]);
 }
 
-static const PwTupleType vec3_type = {"pw.vec3", "xyz", "write obj.? = ... to move an object, or assign a whole vector",
-                                      push_field};
+static PwTupleType vec3_type = {.name = "pw.vec3",
+                                .fields = "xyz",
+                                .advice = "write obj.? = ... to move an object, or assign a whole vector",
+                                .push_field = push_field};
 
-void pw_lua_push_vec3(lua_State *L, PwVec3 vector) {
-    *(PwVec3 *)pw_lua_new_value(L, &vec3_type, sizeof vector) = vector;
-}
+void pw_lua_push_vec3(lua_State *L, PwVec3 vector) { *(PwVec3 *)pw_tuple_new(L, &vec3_type, sizeof vector) = vector; }
 
-const PwVec3 *pw_lua_test_vec3(lua_State *L, int index) { return pw_lua_test_type(L, index, &vec3_type); }
+const PwVec3 *pw_lua_test_vec3(lua_State *L, int index) { return pw_tuple_test(L, index, &vec3_type); }
 
-PwVec3 pw_lua_check_vec3_or(lua_State *L, int index, const char *what, double z) {
+static PwVec3 read_any_form(lua_State *L, int index, const char *what, double z) {
     if (lua_istable(L, index)) {
         double numbers[4] = {0, 0, z};
         pw_tuple_read(L, index, &vec3_type, what, 2, numbers);
@@ -32,7 +32,9 @@ PwVec3 pw_lua_check_vec3_or(lua_State *L, int index, const char *what, double z)
     return *vector;
 }
 
-PwVec3 pw_lua_check_vec3(lua_State *L, int index, const char *what) { return pw_lua_check_vec3_or(L, index, what, 0); }
+void pw_lua_read_vec3(lua_State *L, int index, const char *what, double z, PwVec3 *to) {
+    if (!lua_istable(L, index) || !pw_tuple_read_three(L, index, to->v)) *to = read_any_form(L, index, what, z);
+}
 
 // Arithmetic has no limits: a result is checked when it is put to use.
 static PwVec3 operand(lua_State *L, int index) {

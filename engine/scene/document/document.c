@@ -84,12 +84,11 @@ static bool check_depth(const PwDocument *document, PwSlot parent, PwError *err)
 
 PwSlot pw_document_add(PwDocument *document, PwProps *props, uint64_t given, PwScriptLine source, PwError *err) {
     if (!check_depth(document, props->parent, err)) return 0;
-    PwSlot slot = pw_slot_create(document, err);
+    PwSlot slot = pw_slot_create(document, props, err);
     if (!slot) return 0;
     PwRecord *record = pw_record(document, slot);
     record->source = source;
     record->preview = props->transient;
-    *pw_scene_edit(document->scene, slot) = *props;
     pw_slot_hold(document, props->parent);
     *props = *pw_props_defaults();
 

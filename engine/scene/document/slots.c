@@ -2,10 +2,10 @@
 
 #include "scene/document/names.h"
 
-PwSlot pw_slot_create(PwDocument *document, PwError *err) {
+PwSlot pw_slot_create(PwDocument *document, const PwProps *props, PwError *err) {
     if (!pw_array_try_reserve(&document->records, document->scene->objects.count + 1))
         return pw_fail(err, "not enough memory for another object");
-    PwSlot slot = pw_scene_create(document->scene, err);
+    PwSlot slot = pw_scene_create_with(document->scene, props, err);
     if (!slot) return 0;
     document->records.count = document->scene->objects.count;
     *pw_record(document, slot) = (PwRecord){.holds = 1};

@@ -5,8 +5,8 @@
 #pragma once
 #include "scene/document/document.h"
 
-// A detached object with default properties and one hold. 0 on failure.
-PwSlot pw_slot_create(PwDocument *document, PwError *err);
+// A detached object with one hold, which has taken over the references in `props`. 0 on failure.
+PwSlot pw_slot_create(PwDocument *document, const PwProps *props, PwError *err);
 // Both take slot 0.
 void pw_slot_hold(PwDocument *document, PwSlot slot);
 void pw_slot_drop(PwDocument *document, PwSlot slot);

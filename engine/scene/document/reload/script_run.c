@@ -8,7 +8,7 @@ enum { MOST_ATTEMPTS = 4 };
 
 bool pw_script_run_begin(PwDocument *document, PwError *err) {
     PwScene *scene = document->scene;
-    PwSlot limbo = pw_slot_create(document, err);
+    PwSlot limbo = pw_slot_create(document, pw_props_defaults(), err);
     if (!limbo) return false;
     PwProps *props = pw_scene_edit(scene, limbo);
     props->visible = false;
