@@ -1,6 +1,7 @@
 #include "lua/new_state.h"
 
 #include "base/headroom.h"
+#include "base/memory.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,7 +14,7 @@
 // Gives the heap its first region. Large pages spare a script that grows most of its page faults; one that stays small
 // never gets to them.
 static void prepare_heap(void) {
-    enum { SIZE = 64 << 20, ALIGNMENT = 32 << 20, SMALL_PAGES = 2 << 20 }; // mimalloc's segments have that alignment.
+    enum { SIZE = 64 << 20, ALIGNMENT = 32 << 20, SMALL_PAGES = 4 << 20 }; // mimalloc's segments have that alignment.
     char *pages = mmap(NULL, SIZE + ALIGNMENT, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (pages == MAP_FAILED) return;
     size_t before = -(uintptr_t)pages % ALIGNMENT;
@@ -27,14 +28,34 @@ static void prepare_heap(void) {
 
 void pw_lua_trim_heap(void) { mi_collect(true); }
 
-// Scripts make and drop small tables by the million, which mimalloc does a good deal faster than malloc.
-static void *resize(void *memory, size_t size) { return memory ? mi_realloc(memory, size) : mi_malloc(size); }
-static void release(void *memory) { mi_free(memory); }
+// Scripts make and drop small tables by the million, which mimalloc does a good deal faster than malloc. But malloc
+// grows a large block without copying it, and hands it back at once.
+enum { LARGE_BLOCK = 1 << 20 };
+
+static void release(void *memory, size_t size) {
+    if (size < LARGE_BLOCK)
+        mi_free(memory);
+    else
+        free(memory);
+}
+
+static void *obtain(size_t size) { return size < LARGE_BLOCK ? mi_malloc(size) : pw_try_realloc(NULL, size, 1); }
+
+static void *resize(void *memory, size_t held, size_t size) {
+    if (held < LARGE_BLOCK && size < LARGE_BLOCK) return mi_realloc(memory, size);
+    if (held >= LARGE_BLOCK && size >= LARGE_BLOCK) return pw_try_realloc(memory, size, 1);
+    void *moved = obtain(size);
+    if (!moved) return NULL;
+    memcpy(moved, memory, PW_MIN(held, size));
+    release(memory, held);
+    return moved;
+}
 #else
 static void prepare_heap(void) {}
 void pw_lua_trim_heap(void) {}
-static void *resize(void *memory, size_t size) { return realloc(memory, size); }
-static void release(void *memory) { free(memory); }
+static void release(void *memory, size_t size) { (void)size, free(memory); }
+static void *obtain(size_t size) { return malloc(size); }
+static void *resize(void *memory, size_t held, size_t size) { return (void)held, realloc(memory, size); }
 #endif
 
 // Leaves the engine its headroom. After a refusal Lua collects its garbage and asks once more; after the second, it
@@ -51,9 +72,9 @@ static bool may_grow(size_t more) {
 
 static void *allocate(void *unused, void *memory, size_t old_size, size_t size) {
     (void)unused;
-    size_t held = memory ? old_size : 0;
-    if (size) return size <= held || may_grow(size - held) ? resize(memory, size) : NULL;
-    release(memory);
+    if (!memory) return size && may_grow(size) ? obtain(size) : NULL;
+    if (size) return size <= old_size || may_grow(size - old_size) ? resize(memory, old_size, size) : NULL;
+    release(memory, old_size);
     return NULL;
 }
 
