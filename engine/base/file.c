@@ -1,3 +1,4 @@
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for O_TMPFILE.
 #include "base/file.h"
 
 #include "base/memory.h"
@@ -5,11 +6,14 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
+
+#define OPEN_FILES "/proc/self/fd/"
 
 enum { MAX_LINKS = 40, NANOSECONDS = 1000000000 };
 
@@ -83,20 +87,74 @@ static int follow_links(const char *path, char target[PATH_MAX]) {
     return ELOOP;
 }
 
-// Not mkstemp, whose mode of 0600 would replace the one that the umask gives a new file.
-static int create_beside(const char *target, char temporary[PATH_MAX]) {
-    static atomic_uint serial;
+// The file that will take a target's place. Where the system allows, it has no name until it is whole, so a kill leaves
+// nothing. It is locked for as long as it is open, so one that did get left shows as such, and the next write removes
+// it.
+typedef struct Draft {
+    const char *target;
     int file;
-    do {
-        snprintf(temporary, PATH_MAX, "%.*s.pickwire-%ld-%u.tmp", folder_length(target), target, (long)getpid(),
-                 atomic_fetch_add(&serial, 1));
-        file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    } while (file < 0 && errno == EEXIST);
-    return file;
+    char name[PATH_MAX + 32]; // Empty while it has none.
+} Draft;
+
+static bool is_named(int file, const char *name) {
+    struct stat opened, named;
+    return fstat(file, &opened) == 0 && lstat(name, &named) == 0 && opened.st_dev == named.st_dev &&
+           opened.st_ino == named.st_ino;
 }
 
-// Closes `descriptor`. With `durable`, the bytes are on the disk when it returns.
+static bool remove_if_abandoned(const char *name) {
+    int file = open(name, O_WRONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    if (file < 0) return false;
+    bool removed = flock(file, LOCK_EX | LOCK_NB) == 0 && is_named(file, name) && unlink(name) == 0;
+    close(file);
+    return removed;
+}
+
+// Not mkstemp, whose mode of 0600 would replace the one that the umask gives a new file.
+static bool create_named(Draft *draft) {
+    draft->file = open(draft->name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (draft->file < 0) return false;
+    while (flock(draft->file, LOCK_EX) != 0 && errno == EINTR) continue;
+    if (is_named(draft->file, draft->name)) return true;
+    close(draft->file); // Another writer came before the lock, and took it for abandoned.
+    errno = EEXIST;
+    return false;
+}
+
+static bool link_nameless(Draft *draft) {
+    char open_file[sizeof OPEN_FILES + 12];
+    snprintf(open_file, sizeof open_file, OPEN_FILES "%d", draft->file);
+    return linkat(AT_FDCWD, open_file, AT_FDCWD, draft->name, AT_SYMLINK_FOLLOW) == 0;
+}
+
+// Has `take` try names beside the target until one is free. False with errno set.
+static bool find_name(Draft *draft, bool (*take)(Draft *)) {
+    for (unsigned serial = 0;; serial += !remove_if_abandoned(draft->name)) {
+        snprintf(draft->name, sizeof draft->name, "%.*s.pickwire-%u.tmp", folder_length(draft->target), draft->target,
+                 serial);
+        if (take(draft)) return true;
+        if (errno != EEXIST) break;
+    }
+    *draft->name = 0;
+    return false;
+}
+
+static bool open_draft(Draft *draft) {
+#ifdef O_TMPFILE
+    char folder[PATH_MAX + 1];
+    snprintf(folder, sizeof folder, "%.*s.", folder_length(draft->target), draft->target);
+    draft->file = access(OPEN_FILES, X_OK) == 0 ? open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666) : -1;
+    if (draft->file >= 0) {
+        flock(draft->file, LOCK_EX);
+        return true;
+    }
+#endif
+    return find_name(draft, create_named);
+}
+
+// Closes `descriptor`, which is -1 if errno says why. With `durable`, the bytes are on the disk when it returns.
 static bool fill(int descriptor, bool durable, const char *path, PwWriteFn write, void *context, PwError *err) {
+    if (descriptor < 0) return cannot(err, "write", path, errno);
     FILE *file = fdopen(descriptor, "wb");
     if (!file) {
         close(descriptor);
@@ -112,21 +170,23 @@ static bool fill(int descriptor, bool durable, const char *path, PwWriteFn write
 bool pw_file_replace(const char *path, PwWriteFn write, void *context, PwError *err) {
     struct stat old;
     bool exists = stat(path, &old) == 0;
-    if (exists && !S_ISREG(old.st_mode)) { // A pipe or a device, such as /dev/stdout, is written to and never replaced.
-        int stream = open(path, O_WRONLY | O_CLOEXEC);
-        return stream < 0 ? cannot(err, "write", path, errno) : fill(stream, false, path, write, context, err);
-    }
+    // A pipe or a device, such as /dev/stdout, is written to and never replaced.
+    if (exists && !S_ISREG(old.st_mode))
+        return fill(open(path, O_WRONLY | O_CLOEXEC), false, path, write, context, err);
     // A rename would get past a file's write protection.
     if (exists && access(path, W_OK) != 0) return cannot(err, "write", path, errno);
-    char target[PATH_MAX], temporary[PATH_MAX];
+    char target[PATH_MAX];
     int cause = follow_links(path, target);
     if (cause) return cannot(err, "write", path, cause);
-    int file = create_beside(target, temporary);
-    if (file < 0) return cannot(err, "write", path, errno);
-    if (exists) fchmod(file, old.st_mode & 0777);
-    bool ok = fill(file, exists, path, write, context, err); // Only an old file has anything to lose to a power cut.
-    if (ok && rename(temporary, target) != 0) ok = cannot(err, "write", path, errno);
-    if (!ok) unlink(temporary);
+    Draft draft = {.target = target};
+    if (!open_draft(&draft)) return cannot(err, "write", path, errno);
+    if (exists) fchmod(draft.file, old.st_mode & 0777);
+    // Only an old file has anything to lose to a power cut.
+    bool ok = fill(fcntl(draft.file, F_DUPFD_CLOEXEC, 0), exists, path, write, context, err);
+    if (ok && !((*draft.name || find_name(&draft, link_nameless)) && rename(draft.name, target) == 0))
+        ok = cannot(err, "write", path, errno);
+    if (!ok && *draft.name) unlink(draft.name);
+    close(draft.file);
     return ok;
 }
 
@@ -149,9 +209,23 @@ static int64_t nanoseconds(struct timespec time) {
     return (int64_t)((uint64_t)time.tv_sec * NANOSECONDS + (uint64_t)time.tv_nsec);
 }
 
+// Many kernels date files by a clock that ticks every few milliseconds, so a second change in the same tick would not
+// show. Waits for that tick to pass, and returns whether there was need.
+static bool outlast_tick(struct timespec changed) {
+    bool waited = false;
+#ifdef CLOCK_REALTIME_COARSE
+    for (struct timespec now;
+         !clock_gettime(CLOCK_REALTIME_COARSE, &now) && nanoseconds(now) == nanoseconds(changed);) {
+        nanosleep(&(struct timespec){.tv_nsec = NANOSECONDS / 4000}, NULL);
+        waited = true;
+    }
+#endif
+    return waited;
+}
+
 PwFileStamp pw_file_stamp(const char *path) {
     struct stat status;
-    if (stat(path, &status) != 0) return (PwFileStamp){0};
+    if (stat(path, &status) != 0 || (outlast_tick(status.st_ctim) && stat(path, &status) != 0)) return (PwFileStamp){0};
     return (PwFileStamp){status.st_dev, status.st_ino, (uint64_t)status.st_size, nanoseconds(status.st_mtim),
                          nanoseconds(status.st_ctim)};
 }
