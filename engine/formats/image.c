@@ -1,12 +1,11 @@
-// stb_image reads. libpng writes, because at its fast setting it takes a fraction of stb_image_write's time.
 #include "formats/image.h"
 
 #include "base/file.h"
 #include "base/headroom.h"
 #include "base/memory.h"
+#include "formats/write/png.h"
 
 #include <limits.h>
-#include <png.h>
 #include <stb_image.h>
 #include <stdlib.h>
 #include <string.h>
@@ -123,24 +122,12 @@ PwImage *pw_image_read(const char *path, PwError *err) {
     return image;
 }
 
-typedef struct Picture {
-    const char *path;
-    const uint8_t *pixels;
-    png_image png;
-} Picture;
-
-static bool write_picture(FILE *file, void *context, PwError *err) {
-    Picture *picture = context;
-    return png_image_write_to_stdio(&picture->png, file, 0, picture->pixels, 0, NULL) ||
-           pw_fail(err, "%s: cannot write the picture: %s", picture->path, picture->png.message);
-}
-
 bool pw_image_write_png(const char *path, const uint8_t *pixels, int width, int height, PwError *err) {
     if (width < 1 || height < 1) return pw_fail(err, "%s: a picture of %d x %d has no pixels", path, width, height);
-    png_image png = {.version = PNG_IMAGE_VERSION,
-                     .width = (png_uint_32)width,
-                     .height = (png_uint_32)height,
-                     .format = PNG_FORMAT_RGBA,
-                     .flags = PNG_IMAGE_FLAG_FAST};
-    return pw_file_replace(path, write_picture, &(Picture){path, pixels, png}, err);
+    PwBytes png = {0};
+    pw_put_png(&png, pixels, width, height, false);
+    bool ok = png.exhausted ? pw_fail(err, "%s: not enough memory for the picture", path)
+                            : pw_file_write(path, png.items, png.count, err);
+    free(png.items);
+    return ok;
 }

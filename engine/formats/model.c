@@ -26,6 +26,12 @@ char *pw_text_copy(const char *chars, size_t length) { return memcpy(pw_alloc(le
 
 PwLook pw_look_default(void) { return (PwLook){.color = {1, 1, 1, 1}, .image = PW_NONE, .alpha_cutoff = 0.5F}; }
 
+PwRgba pw_look_tint(const PwLook *look, PwRgba color) {
+    if (!look->colored) return color;
+    PwColor c = pw_color_unpack(color), by = look->color;
+    return pw_color_pack((PwColor){c.r * by.r, c.g * by.g, c.b * by.b, c.a * by.a});
+}
+
 PwModelNode pw_model_node(const char *name, uint32_t parent) {
     return (PwModelNode){.name = (char *)name,
                          .parent = parent,

@@ -51,6 +51,12 @@ void pw_model_free(PwModel *model);
 void pw_strings_free(PwStrings *strings);
 
 PwLook pw_look_default(void);
+// A vertex or corner colour under a look's colour.
+PwRgba pw_look_tint(const PwLook *look, PwRgba color);
+static inline PwRgba pw_look_rgba(const PwLook *look) {
+    return look->colored ? pw_color_pack(look->color) : PW_PLAIN_RGBA;
+}
+
 // An empty node at its parent's origin.
 PwModelNode pw_model_node(const char *name, uint32_t parent);
 

@@ -1,6 +1,7 @@
 // Images written and read back, told apart by their alpha, and refused when they are damaged.
 #include "check.h"
 #include "formats/image.h"
+#include "formats/write/png.h"
 #include "geometry/vector.h"
 
 #include <stb_image_write.h>
@@ -36,6 +37,19 @@ static PwImageAlpha alpha_of_disc(double radius, double rim, double peak) {
     PwImageAlpha alpha = image->alpha;
     pw_release(image);
     return alpha;
+}
+
+// Large enough for several bands, and with no alpha to keep.
+static void test_bands(bool is_photo) {
+    enum { SIDE = 500 };
+    static uint8_t noise[SIDE * SIDE * 4];
+    for (size_t i = 0; i < sizeof noise; i++) noise[i] = i % 4 == 3 ? 255 : (uint8_t)random_below(256);
+    PwBytes png = {0};
+    pw_put_png(&png, noise, SIDE, SIDE, is_photo);
+    PwImage *image = pw_image_decode(png.items, png.count, "noise", &err);
+    CHECK(image && !memcmp(image->pixels, noise, sizeof noise) && png.count < sizeof noise * 4 / 5);
+    pw_release(image);
+    free(png.items);
 }
 
 static bool refuses(const void *bytes, size_t size, const char *words) {
@@ -83,6 +97,8 @@ int main(void) {
     CHECK(alpha_of_disc(15, 1.5, 255) == PW_IMAGE_CUT_OUT);
     CHECK(alpha_of_disc(15, 10, 255) == PW_IMAGE_TRANSLUCENT);
     CHECK(alpha_of_disc(99, 1, 128) == PW_IMAGE_TRANSLUCENT);
+    test_bands(false);
+    test_bands(true);
     test_cut_off_files();
     CHECK(refuses("hello, world", 12, "not a PNG"));
     CHECK(refuses("P6 20000 2 255 abc", 18, "from 1 to 16384"));

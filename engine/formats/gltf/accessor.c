@@ -1,7 +1,5 @@
 #include "formats/gltf/accessor.h"
 
-#include "formats/gltf/glb.h"
-
 enum { BLOCK = 1 << 15, LONGEST_STRIDE = 252 };
 
 static PwScalar component_type(PwItem item) {

@@ -1,6 +1,5 @@
 #include "formats/gltf/document.h"
 
-#include "formats/gltf/glb.h"
 #include "formats/read/lines.h"
 #include "formats/read/scalar.h"
 
@@ -51,9 +50,7 @@ static bool parse(PwGltf *gltf, PwGltfBytes json) {
     char *text = pw_source_load(source, json.offset, json.size);
     if (!text) return false;
     const char *end = text;
-    pw_json_use(&gltf->arena);
-    gltf->root = cJSON_ParseWithLengthOpts(text, json.size + 1, &end, false);
-    pw_json_use(NULL);
+    gltf->root = pw_json_parse(&gltf->arena, text, json.size + 1, &end);
     if (gltf->arena.exhausted) pw_source_fail_memory(source);
     if (!cJSON_IsObject(gltf->root) || end[strspn(end, " \t\r\n")]) fail_json(json, text, (size_t)(end - text));
     free(text);

@@ -3,24 +3,9 @@
 // A getter that meets a wrong value records a failure and gives its fallback, so a caller reads a whole item and then
 // asks pw_gltf_ok once. Once the document is open, several threads may use it.
 #pragma once
+#include "formats/gltf/glb.h"
 #include "formats/gltf/json.h"
 #include "formats/read/reader.h"
-
-typedef enum PwGltfList {
-    PW_GLTF_ACCESSORS,
-    PW_GLTF_VIEWS,
-    PW_GLTF_BUFFERS,
-    PW_GLTF_MESHES,
-    PW_GLTF_NODES,
-    PW_GLTF_SCENES,
-    PW_GLTF_MATERIALS,
-    PW_GLTF_TEXTURES,
-    PW_GLTF_IMAGES,
-    PW_GLTF_SAMPLERS,
-    PW_GLTF_LIST_COUNT,
-} PwGltfList;
-
-extern const char *const pw_gltf_list_names[PW_GLTF_LIST_COUNT];
 
 // A range of a file or of memory.
 typedef struct PwGltfBytes {

@@ -1,5 +1,21 @@
-// The numbers of the GLB container and of glTF's enumerations, which reading and writing share.
+// glTF's top-level lists and enumerations and the numbers of the GLB container, which reading and writing share.
 #pragma once
+
+typedef enum PwGltfList {
+    PW_GLTF_ACCESSORS,
+    PW_GLTF_VIEWS,
+    PW_GLTF_BUFFERS,
+    PW_GLTF_MESHES,
+    PW_GLTF_NODES,
+    PW_GLTF_SCENES,
+    PW_GLTF_MATERIALS,
+    PW_GLTF_TEXTURES,
+    PW_GLTF_IMAGES,
+    PW_GLTF_SAMPLERS,
+    PW_GLTF_LIST_COUNT,
+} PwGltfList;
+
+extern const char *const pw_gltf_list_names[PW_GLTF_LIST_COUNT];
 
 enum {
     PW_GLB_MAGIC = 0x46546C67,

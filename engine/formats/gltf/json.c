@@ -1,7 +1,7 @@
 #include "formats/gltf/json.h"
 
 #include "base/memory.h"
-#include "formats/write/number.h"
+#include "formats/write/json.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -41,10 +41,13 @@ static void release(void *memory) {
 
 static void install_hooks(void) { cJSON_InitHooks(&(cJSON_Hooks){allocate, release}); }
 
-void pw_json_use(PwJsonArena *arena) {
+cJSON *pw_json_parse(PwJsonArena *arena, const char *text, size_t size, const char **end) {
     static uv_once_t once = UV_ONCE_INIT;
     uv_once(&once, install_hooks);
     current = arena;
+    cJSON *root = cJSON_ParseWithLengthOpts(text, size, end, false);
+    current = NULL;
+    return root;
 }
 
 void pw_json_free(PwJsonArena *arena) {
@@ -55,24 +58,30 @@ void pw_json_free(PwJsonArena *arena) {
     *arena = (PwJsonArena){0};
 }
 
-cJSON *pw_json_number(double value, bool single) {
-    char text[PW_NUMBER_SIZE];
-    *pw_format_number(text, value, single) = 0;
-    return cJSON_CreateRaw(isfinite(value) ? text : "null");
-}
-
-static void fix_numbers(cJSON *value) {
-    cJSON *raw = cJSON_IsNumber(value) ? pw_json_number(value->valuedouble, false) : NULL;
-    if (raw) {
-        value->type = raw->type;
-        value->valuestring = raw->valuestring;
+static void put_value(PwBytes *out, const cJSON *value) {
+    bool is_object = cJSON_IsObject(value);
+    if (cJSON_IsString(value)) {
+        pw_put_quoted(out, value->valuestring, strlen(value->valuestring));
+    } else if (cJSON_IsNumber(value) && isfinite(value->valuedouble)) {
+        pw_put_number(out, "", value->valuedouble, false);
+    } else if (is_object || cJSON_IsArray(value)) {
+        pw_put_text(out, is_object ? "{" : "[");
+        for (const cJSON *child = value->child; child; child = child->next) {
+            if (is_object) pw_put_quoted(out, child->string, strlen(child->string));
+            if (is_object) pw_put_text(out, ":");
+            put_value(out, child);
+            if (child->next) pw_put_text(out, ",");
+        }
+        pw_put_text(out, is_object ? "}" : "]");
+    } else {
+        pw_put_text(out, cJSON_IsTrue(value) ? "true" : cJSON_IsFalse(value) ? "false" : "null");
     }
-    for (cJSON *child = value->child; child; child = child->next) fix_numbers(child);
 }
 
-char *pw_json_text(PwJsonArena *arena, cJSON *value) {
-    pw_json_use(arena);
-    fix_numbers(value);
-    pw_json_use(NULL);
-    return arena->exhausted ? NULL : cJSON_PrintUnformatted(value);
+char *pw_json_text(const cJSON *value) {
+    PwBytes text = {0};
+    put_value(&text, value);
+    pw_put(&text, "", 1);
+    if (text.exhausted) pw_array_free(&text);
+    return text.items;
 }

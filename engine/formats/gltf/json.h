@@ -12,11 +12,9 @@ typedef struct PwJsonArena {
     bool exhausted;
 } PwJsonArena;
 
-// Until the next call on this thread, what cJSON allocates lies in `arena`; with NULL, it comes from malloc.
-void pw_json_use(PwJsonArena *arena);
+// As cJSON_ParseWithLengthOpts. The tree lasts until the arena is freed.
+cJSON *pw_json_parse(PwJsonArena *arena, const char *text, size_t size, const char **end);
 void pw_json_free(PwJsonArena *arena);
 
-// A number that reads back exactly, which cJSON's own printing does not promise. `single` if it is a float.
-cJSON *pw_json_number(double value, bool single);
-// The value as text with exact numbers, to free(); or NULL. It turns the numbers in `value` into raw text.
-char *pw_json_text(PwJsonArena *arena, cJSON *value);
+// The value as text to free(), or NULL. Its numbers read back exactly, which cJSON's own printing does not promise.
+char *pw_json_text(const cJSON *value);

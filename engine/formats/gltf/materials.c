@@ -1,7 +1,5 @@
 #include "formats/gltf/materials.h"
 
-#include "formats/gltf/glb.h"
-
 #include <stdio.h>
 
 static PwWrap wrap_of(PwItem sampler, const char *key) {

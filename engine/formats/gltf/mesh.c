@@ -1,6 +1,5 @@
 #include "formats/gltf/mesh.h"
 
-#include "formats/gltf/glb.h"
 #include "formats/gltf/vertices.h"
 
 #include <stdio.h>

@@ -124,7 +124,7 @@ static void add_node(Scene *scene, Visit *visit) {
     bool has_matrix = read_transform(item, &node, &matrix);
     cJSON *extras = pw_item_get(item, "extras").json;
     if (!pw_item_spend(item, sizeof node * pieces.count)) return;
-    if (extras) node.extras = pw_json_text(&gltf->arena, extras);
+    if (extras) node.extras = pw_json_text(extras);
     visit->added = pw_reader_add_part(gltf->reader, node, has_matrix ? &matrix : NULL, pieces.items,
                                       instances.json ? 0 : pieces.count);
     free(node.extras);

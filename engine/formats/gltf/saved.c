@@ -126,8 +126,7 @@ static bool read_node(PwItem item, PwGltfMaterials *materials) {
     node.look.clockwise = pw_item_flag(record, "clockwise");
     node.look.image = pw_gltf_texture_image(materials, pw_item_follow(record, "texture", PW_GLTF_TEXTURES));
     cJSON *properties = pw_item_get(record, "properties").json;
-    if (properties && !(node.extras = pw_json_text(&gltf->arena, properties)))
-        pw_source_fail_memory(&gltf->reader->source);
+    if (properties && !(node.extras = pw_json_text(properties))) pw_source_fail_memory(&gltf->reader->source);
     bool ok = pw_gltf_ok(gltf) && pw_reader_add_node(gltf->reader, node);
     free(node.extras);
     return ok;

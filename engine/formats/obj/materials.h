@@ -2,6 +2,9 @@
 #pragma once
 #include "formats/read/parts.h"
 
+// A material whose name starts so is a face colour. It covers the material before it, which its faces keep.
+#define PW_OBJ_PAINT "pickwire_face"
+
 // Fills in the looks of the materials in `used`, by their numbers there. `libraries` holds the mtllib lines' texts.
 void pw_obj_read_materials(PwReader *reader, const PwInterner *libraries, const PwInterner *used,
                            PwFileMaterial *materials);

@@ -22,6 +22,11 @@ typedef struct PwObjPart {
     uint32_t object, group; // Numbers in `names`.
 } PwObjPart;
 
+// From this face on, faces have that material's colour as their own; or none, with PW_NONE.
+typedef struct PwObjPaint {
+    uint32_t face, material;
+} PwObjPaint;
+
 typedef struct PwObj {
     PwReader *reader;
     PwLines lines;
@@ -30,6 +35,7 @@ typedef struct PwObj {
     PwObjReach reach;
     PwObjAttribute uvs, normals;
     PwListBuilder faces, polylines;
+    PW_ARRAY(PwObjPaint) paints;
     PwWhole whole;
 
     PwInterner names, parts, materials, libraries;

@@ -53,6 +53,20 @@ static bool gather_mesh(PwObj *obj) {
     return !obj->reader->source.failure->failed;
 }
 
+static bool paint_faces(PwObj *obj) {
+    PwMeshData *data = &obj->whole.data;
+    if (!obj->paints.count) return true;
+    data->face_colors = pw_source_alloc(&obj->reader->source, data->faces.count, sizeof *data->face_colors);
+    for (size_t i = 0; data->face_colors && i < obj->paints.count; i++) {
+        PwObjPaint paint = obj->paints.items[i];
+        if (paint.material == PW_NONE || !obj->whole.materials[paint.material].look.colored) continue;
+        PwRgba color = pw_look_rgba(&obj->whole.materials[paint.material].look);
+        uint32_t end = i + 1 < obj->paints.count ? obj->paints.items[i + 1].face : data->faces.count;
+        for (uint32_t face = paint.face; face < end; face++) data->face_colors[face] = color;
+    }
+    return data->face_colors != NULL;
+}
+
 static const char *name_of(const PwObj *obj, uint32_t name) { return name ? pw_interner_key(&obj->names, name) : NULL; }
 
 typedef struct Object {
@@ -93,7 +107,7 @@ bool pw_obj_add_parts(PwObj *obj) {
     pw_obj_read_materials(obj->reader, &obj->libraries, &obj->materials, materials);
     obj->whole.materials = materials;
     PwPartPieces pieces = {0};
-    bool ok = pw_whole_cut(obj->reader, &obj->whole, &pieces);
+    bool ok = paint_faces(obj) && pw_whole_cut(obj->reader, &obj->whole, &pieces);
     pw_reader_keep_pieces(obj->reader, &pieces);
     ok = ok && add_nodes(obj, &pieces);
     free(pieces.items);

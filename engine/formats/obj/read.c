@@ -1,4 +1,5 @@
 // The statements of a Wavefront OBJ file.
+#include "formats/obj/materials.h"
 #include "formats/obj/obj.h"
 
 static bool read_vertex(PwObj *obj) {
@@ -118,6 +119,16 @@ static bool read_name(PwObj *obj, PwInterner *names, uint32_t *number) {
     return *number != PW_NONE || pw_source_fail_memory(obj->lines.source);
 }
 
+static bool use_material(PwObj *obj) {
+    uint32_t material;
+    if (!read_name(obj, &obj->materials, &material)) return false;
+    bool is_paint = strncmp(pw_interner_key(&obj->materials, material), PW_OBJ_PAINT, strlen(PW_OBJ_PAINT)) == 0;
+    if (!is_paint) obj->material = material;
+    if (!is_paint && !obj->paints.count) return true;
+    return pw_source_push(obj->lines.source, &obj->paints,
+                          (PwObjPaint){obj->faces.count, is_paint ? material : PW_NONE});
+}
+
 // Unknown statements are passed over, as exporters add their own, but not what cannot be a statement at all.
 static bool check_other(PwObj *obj) {
     const PwLines *lines = &obj->lines;
@@ -139,7 +150,7 @@ static bool read_statement(PwObj *obj) {
     if (pw_lines_is(lines, 0, "vt")) return read_attribute(obj, &obj->uvs, 1);
     if (pw_lines_is(lines, 0, "l")) return read_list(obj, PW_RUN_LINES);
     if (pw_lines_is(lines, 0, "p")) return read_points(obj);
-    if (pw_lines_is(lines, 0, "usemtl")) return read_name(obj, &obj->materials, &obj->material);
+    if (pw_lines_is(lines, 0, "usemtl")) return use_material(obj);
     if (pw_lines_is(lines, 0, "mtllib")) return read_name(obj, &obj->libraries, &unused);
     bool object = pw_lines_is(lines, 0, "o");
     if (!object && !pw_lines_is(lines, 0, "g")) return check_other(obj);
@@ -182,7 +193,8 @@ static bool check_attribute(const PwObj *obj, const PwObjAttribute *attribute) {
 
 static void free_obj(PwObj *obj) {
     void *arrays[] = {obj->vertices.items,    obj->colors.items,         obj->uvs.values.items,
-                      obj->uvs.corners.items, obj->normals.values.items, obj->normals.corners.items};
+                      obj->uvs.corners.items, obj->normals.values.items, obj->normals.corners.items,
+                      obj->paints.items};
     for (size_t i = 0; i < PW_COUNT(arrays); i++) free(arrays[i]);
     PwInterner *sets[] = {&obj->names, &obj->parts, &obj->materials, &obj->libraries};
     for (size_t i = 0; i < PW_COUNT(sets); i++) pw_interner_free(sets[i]);

@@ -1,123 +1,151 @@
-// OBJ: named parts with their polygons, lines, points, normals, uvs and vertex colours.
+// OBJ: named parts with their polygons, lines, points, normals, uvs and colours. Each line starts with its line break.
 #include "formats/obj/library.h"
-#include "formats/write/flat.h"
-#include "formats/write/number.h"
 #include "formats/write/writers.h"
 
-#include <string.h>
-
-// Where each part's values start in the file's lists, from 1.
+// Where a part's values start in the file's lists, from 1.
 typedef struct Firsts {
     uint64_t uv, normal;
 } Firsts;
 
-static void write_numbers(FILE *file, const char *keyword, const double *values, int count, bool single) {
-    char text[3 * (PW_NUMBER_SIZE + 1)], *end = text;
-    for (int i = 0; i < count; i++) {
-        *end++ = ' ';
-        end = pw_format_number(end, values[i], single);
-    }
-    if (*keyword) fputs(keyword, file);
-    fwrite(text, 1, (size_t)(end - text), file);
-}
+typedef struct Obj {
+    PwFlat flat;
+    PwObjLibrary library;
+    PwRgba *colors;         // By vertex, opaque, or 0 for none. NULL if there are none at all.
+    Firsts *firsts;         // By part.
+    const PwFlatPart *part; // Whose own rows are being written.
+} Obj;
 
-static void write_vertices(FILE *file, const PwFlat *flat) {
-    for (const PwFlatElement *vertex = flat->vertices; vertex < flat->vertices + flat->vertex_count; vertex++) {
-        const PwMeshData *data = vertex->part->data;
-        PwVec3 position = pw_flat_position(*vertex);
-        write_numbers(file, "\nv", position.v, 3, !flat->needs_doubles && pw_length(data->origin) == 0);
-        if (!data->colors || data->colors_by_corner) continue;
-        PwColor c = pw_color_unpack(data->colors[vertex->index]);
-        write_numbers(file, "", (double[]){round(c.r * 1e4) / 1e4, round(c.g * 1e4) / 1e4, round(c.b * 1e4) / 1e4}, 3,
-                      true);
-    }
-}
-
-static void write_attributes(FILE *file, const PwFlatPart *part, Firsts *next) {
+// OBJ has one colour for a vertex, so one of its corners stands for all.
+static bool gather_colors(Obj *obj, const PwFlatPart *part) {
     const PwMeshData *data = part->data;
-    uint32_t corners = pw_lists_total(&data->faces);
-    for (uint32_t i = 0; corners && data->uvs && i < (data->uvs_by_corner ? corners : data->vertex_count);
-         i++, next->uv++)
-        write_numbers(file, "\nvt", (double[]){data->uvs[i][0], data->uvs[i][1]}, 2, true);
-    for (uint32_t i = 0; corners && data->normals && i < (data->normals_by_corner ? corners : data->vertex_count);
-         i++, next->normal++) {
-        PwVec3 normal = pw_flat_normal(part, i);
-        write_numbers(file, "\nvn", normal.v, 3, true);
+    if (!data->colors || (data->colors_by_corner && !part->blends_corners)) return true;
+    if (!obj->colors) obj->colors = pw_try_alloc(obj->flat.vertex_count, sizeof *obj->colors);
+    uint32_t count = data->colors_by_corner ? pw_lists_total(&data->faces) : data->vertex_count;
+    for (uint32_t i = 0; obj->colors && i < count; i++)
+        obj->colors[pw_flat_vertex(&obj->flat, part, data->colors_by_corner ? data->faces.indices[i] : i)] =
+            data->colors[i] | 0xFF000000U;
+    return obj->colors != NULL;
+}
+
+static void put_vector(PwBytes *out, const char *keyword, PwVec3 vector, bool single) {
+    pw_put_text(out, keyword);
+    for (int axis = 0; axis < 3; axis++) pw_put_number(out, " ", vector.v[axis], single);
+}
+
+static void put_vertices(PwBytes *out, const void *context, uint32_t begin, uint32_t end) {
+    const Obj *obj = context;
+    for (uint32_t i = begin; i < end; i++) {
+        PwFlatElement vertex = obj->flat.vertices[i];
+        bool single = !obj->flat.needs_doubles && pw_length(vertex.part->data->origin) == 0;
+        put_vector(out, "\nv", pw_flat_position(vertex), single);
+        for (int shift = 0; obj->colors && obj->colors[i] && shift < 24; shift += 8)
+            pw_put_number(out, " ", round((obj->colors[i] >> shift & 255) * 1e4 / 255) / 1e4, true);
     }
+}
+
+static void put_uvs(PwBytes *out, const void *context, uint32_t begin, uint32_t end) {
+    const PwFlatPart *part = context;
+    for (uint32_t i = begin; i < end; i++) {
+        pw_put_number(out, "\nvt ", part->data->uvs[i][0], true);
+        pw_put_number(out, " ", part->data->uvs[i][1], true);
+    }
+}
+
+static void put_normals(PwBytes *out, const void *context, uint32_t begin, uint32_t end) {
+    for (uint32_t i = begin; i < end; i++) put_vector(out, "\nvn", pw_flat_normal(context, i), true);
+}
+
+static uint32_t count_values(const PwMeshData *data, const void *values, bool by_corner) {
+    return !values || !data->faces.count ? 0 : by_corner ? pw_lists_total(&data->faces) : data->vertex_count;
+}
+
+static bool write_attributes(FILE *file, Obj *obj) {
+    Firsts next = {1, 1};
+    for (size_t i = 0; i < obj->flat.parts.count; i++) {
+        const PwFlatPart *part = &obj->flat.parts.items[i];
+        uint32_t uvs = count_values(part->data, part->data->uvs, part->data->uvs_by_corner),
+                 normals = count_values(part->data, part->data->normals, part->data->normals_by_corner);
+        if (!pw_write_rows(file, uvs, put_uvs, part) || !pw_write_rows(file, normals, put_normals, part)) return false;
+        obj->firsts[i] = next;
+        next = (Firsts){next.uv + uvs, next.normal + normals};
+    }
+    return true;
 }
 
 // A line break would start another statement, and a backslash at the end would join the next line to this one.
-static void begin_part(FILE *file, const PwFlat *flat, const PwObjLibrary *library, const PwFlatPart *part) {
+static void put_part_name(PwBytes *out, const Obj *obj, const PwFlatPart *part) {
     const char *name = part->node->name;
-    fputs("\no ", file);
-    if (!name || !*name) fprintf(file, "part%td", part - flat->parts.items + 1);
-    for (; name && *name; name++) fputc((unsigned char)*name < ' ' ? ' ' : *name == '\\' ? '/' : *name, file);
-    if (*library->name) fprintf(file, "\nusemtl material%u", library->materials[part - flat->parts.items] + 1);
+    pw_put_text(out, "\no ");
+    if (!name || !*name) pw_put_count(out, "part", (uint64_t)(part - obj->flat.parts.items) + 1);
+    for (; name && *name; name++) pw_put(out, (unsigned char)*name < ' ' ? " " : *name == '\\' ? "/" : name, 1);
 }
 
-static char *format_index(char *out, char before, uint64_t number) {
-    *out = before;
-    return pw_format_number(out + 1, (double)number, false);
-}
-
-static void write_face(FILE *file, const PwFlat *flat, PwFlatElement face, Firsts firsts) {
+static void put_face(PwBytes *out, const Obj *obj, PwFlatElement face) {
     const PwMeshData *data = face.part->data;
-    char text[1024] = "\nf", *end = text + 2;
+    Firsts firsts = obj->firsts[face.part - obj->flat.parts.items];
+    pw_put_text(out, "\nf");
     for (uint32_t k = 0, size = pw_lists_size(&data->faces, face.index); k < size; k++) {
         uint32_t corner = pw_flat_corner(face, k), vertex = data->faces.indices[corner];
-        end = format_index(end, ' ', pw_flat_vertex(flat, face.part, vertex) + 1ULL);
-        if (data->uvs) end = format_index(end, '/', firsts.uv + (data->uvs_by_corner ? corner : vertex));
-        if (data->normals && !data->uvs) *end++ = '/';
-        if (data->normals) end = format_index(end, '/', firsts.normal + (data->normals_by_corner ? corner : vertex));
-        if (k + 1 < size && end < text + sizeof text / 2) continue;
-        fwrite(text, 1, (size_t)(end - text), file);
-        end = text;
+        pw_put_count(out, " ", pw_flat_vertex(&obj->flat, face.part, vertex) + 1ULL);
+        if (data->uvs) pw_put_count(out, "/", firsts.uv + (data->uvs_by_corner ? corner : vertex));
+        if (data->normals && !data->uvs) pw_put_text(out, "/");
+        if (data->normals) pw_put_count(out, "/", firsts.normal + (data->normals_by_corner ? corner : vertex));
     }
 }
 
-static void write_lines_and_points(FILE *file, const PwFlat *flat, const PwObjLibrary *library,
-                                   const PwFlatPart *part) {
-    const PwIndexLists *lines = &part->data->lines;
-    bool cloud = pw_geometry_is_cloud(part->geometry);
-    if (lines->count || cloud) begin_part(file, flat, library, part);
-    for (uint32_t i = 0; i < lines->count; i++) {
-        fputs("\nl", file);
+static void put_faces(PwBytes *out, const void *context, uint32_t begin, uint32_t end) {
+    const Obj *obj = context;
+    for (const PwFlatElement *face = obj->flat.faces + begin; face < obj->flat.faces + end; face++) {
+        const PwFlatElement *before = face > obj->flat.faces && face[-1].part == face->part ? face - 1 : NULL;
+        if (!before) put_part_name(out, obj, face->part);
+        pw_obj_put_materials(out, &obj->library, *face, before);
+        put_face(out, obj, *face);
+    }
+}
+
+// Or its points, if it is a cloud.
+static void put_lines(PwBytes *out, const void *context, uint32_t begin, uint32_t end) {
+    const Obj *obj = context;
+    const PwIndexLists *lines = &obj->part->data->lines;
+    if (!begin) put_part_name(out, obj, obj->part);
+    if (!begin) pw_obj_put_materials(out, &obj->library, (PwFlatElement){obj->part, PW_NONE}, NULL);
+    for (uint32_t i = begin; !lines->count && i < end; i++)
+        pw_put_count(out, "\np ", pw_flat_vertex(&obj->flat, obj->part, i) + 1ULL);
+    for (uint32_t i = begin; lines->count && i < end; i++) {
+        pw_put_text(out, "\nl");
         for (uint32_t k = pw_lists_start(lines, i); k < pw_lists_start(lines, i + 1); k++)
-            fprintf(file, " %u", pw_flat_vertex(flat, part, lines->indices[k]) + 1);
+            pw_put_count(out, " ", pw_flat_vertex(&obj->flat, obj->part, lines->indices[k]) + 1ULL);
     }
-    for (uint32_t i = 0; cloud && i < part->data->vertex_count; i++)
-        fprintf(file, "\np %u", pw_flat_vertex(flat, part, i) + 1);
 }
 
-static void write_parts(FILE *file, const PwFlat *flat, const PwObjLibrary *library) {
-    const PwFlatPart *parts = flat->parts.items;
-    Firsts *firsts = pw_alloc(flat->parts.count, sizeof *firsts), next = {1, 1};
+static bool write_all(FILE *file, Obj *obj) {
+    const PwFlatPart *parts = obj->flat.parts.items, *end = parts + obj->flat.parts.count;
+    bool ok = (obj->firsts = pw_try_alloc(obj->flat.parts.count, sizeof *obj->firsts)) != NULL;
+    for (const PwFlatPart *part = parts; ok && part < end; part++) ok = gather_colors(obj, part);
     fputs("# Written by Pickwire", file);
-    if (*library->name) fprintf(file, "\nmtllib %s", library->name);
-    write_vertices(file, flat);
-    for (size_t i = 0; i < flat->parts.count; i++) {
-        firsts[i] = next;
-        write_attributes(file, &parts[i], &next);
+    if (*obj->library.name) fprintf(file, "\nmtllib %s", obj->library.name);
+    ok = ok && pw_write_rows(file, obj->flat.vertex_count, put_vertices, obj) && write_attributes(file, obj) &&
+         pw_write_rows(file, obj->flat.face_count, put_faces, obj);
+    for (obj->part = parts; ok && obj->part < end; obj->part++) {
+        const PwMeshData *data = obj->part->data;
+        uint32_t count = pw_geometry_is_cloud(obj->part->geometry) ? data->vertex_count : data->lines.count;
+        ok = pw_write_rows(file, count, put_lines, obj);
     }
-    for (uint32_t i = 0; i < flat->face_count; i++) {
-        PwFlatElement face = flat->faces[i];
-        if (!i || face.part != flat->faces[i - 1].part) begin_part(file, flat, library, face.part);
-        write_face(file, flat, face, firsts[face.part - parts]);
-    }
-    for (size_t i = 0; i < flat->parts.count; i++) write_lines_and_points(file, flat, library, &parts[i]);
     fputc('\n', file);
-    free(firsts);
+    return ok;
 }
 
 bool pw_write_obj(FILE *file, const PwModel *model, PwDestination *destination, PwError *err) {
-    PwFlat flat;
-    PwObjLibrary library = {0};
-    bool ok = pw_flatten(&flat, model, err) && pw_obj_library_plan(&library, model, &flat, destination->path, err);
-    if (ok) write_parts(file, &flat, &library);
+    Obj obj = {0};
+    bool ok = pw_flatten(&obj.flat, model, err) &&
+              pw_obj_library_plan(&obj.library, model, &obj.flat, destination->path, err) &&
+              (write_all(file, &obj) || pw_fail_write_memory(err));
     // An OBJ that could not be written, which the caller reports, leaves the old one its materials.
-    if (ok && fflush(file) == 0 && !ferror(file)) ok = pw_obj_library_write(&library, err);
-    memcpy(destination->materials, library.name, sizeof library.name);
-    pw_obj_library_free(&library);
-    pw_flat_free(&flat);
+    if (ok && fflush(file) == 0 && !ferror(file)) ok = pw_obj_library_write(&obj.library, err);
+    memcpy(destination->materials, obj.library.name, sizeof obj.library.name);
+    pw_obj_library_free(&obj.library);
+    pw_flat_free(&obj.flat);
+    free(obj.colors);
+    free(obj.firsts);
     return ok;
 }

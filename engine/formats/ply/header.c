@@ -68,8 +68,10 @@ static bool parse_property(Parser *p) {
 }
 
 static void parse_comment(Parser *p) {
+    p->header->is_ours |= is(p->rest, PW_PLY_SIGNATURE);
     const char *word = next_word(p);
     if (is(word, "TextureFile") && !p->header->texture) p->header->texture = p->rest + strspn(p->rest, " \t");
+    if (is(word, PW_PLY_COLOR_WORD)) p->header->color = __builtin_bswap32((uint32_t)strtoul(next_word(p), NULL, 16));
     if (!is(word, PW_PLY_DATA_WORD)) return;
     for (const char *c = next_word(p); *c; c++) pw_array_push(&p->header->data, *c);
 }

@@ -5,8 +5,10 @@
 
 #define PW_MAX_PLY_HEADER (1U << 20)
 #define PW_MAX_PLY_DATA (PW_MAX_PLY_HEADER / 2)
-#define PW_PLY_DATA_WORD "pickwire_data" // Starts each comment that holds a piece of the model's data.
-#define PW_MAX_PLY_PROPERTIES 1024U      // In one element.
+#define PW_PLY_SIGNATURE "Written by Pickwire"
+#define PW_PLY_DATA_WORD "pickwire_data"   // Starts each comment that holds a piece of the model's data.
+#define PW_PLY_COLOR_WORD "pickwire_color" // Starts the comment with its object's colour, as RRGGBBAA.
+#define PW_MAX_PLY_PROPERTIES 1024U        // In one element.
 
 typedef enum PwPlyFormat { PW_PLY_ASCII, PW_PLY_LITTLE_ENDIAN, PW_PLY_BIG_ENDIAN } PwPlyFormat;
 
@@ -18,9 +20,11 @@ typedef enum PwPlyUse {
     PW_PLY_DOUBLE,
     PW_PLY_CHANNEL,
     PW_PLY_VERTEX,
-    PW_PLY_CORNERS, // The two lists.
-    PW_PLY_CORNER_UVS,
+    PW_PLY_CORNERS, // The lists. The floats are added to `floats`.
+    PW_PLY_FLOATS,
 } PwPlyUse;
+
+typedef PW_ARRAY(float) PwPlyFloats;
 
 typedef struct PwPlyProperty {
     const char *name;
@@ -30,6 +34,7 @@ typedef struct PwPlyProperty {
     PwPlyUse use;
     char *out;     // Where the first row's value goes.
     size_t stride; // Bytes from there to the next row's.
+    PwPlyFloats *floats;
 } PwPlyProperty;
 
 typedef struct PwPlyElement {
@@ -42,6 +47,8 @@ typedef struct PwPlyHeader {
     PwPlyFormat format;
     PW_ARRAY(PwPlyElement) elements;
     const char *texture; // A file name, or NULL.
+    bool is_ours;
+    PwRgba color;        // 0 if it has none.
     PW_ARRAY(char) data; // The pieces of data, joined and still escaped. No zero ends it.
     uint64_t size;
     char *text; // Holds the names.

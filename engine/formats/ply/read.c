@@ -9,6 +9,7 @@ typedef struct Ply {
     PwPlyBody body;
     PwMeshData data;
     PwVec3 *vertices; // Where positions go unless they are binary floats.
+    PwPlyFloats corner_uvs, corner_colors;
 } Ply;
 
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -55,8 +56,8 @@ static PwRgba *bind_colors(const Ply *ply, const PwPlyElement *element) {
 }
 
 // Colours with no alpha at all, or with zero throughout, are meant to be seen. Otherwise zero means no face colour.
-static void settle_alpha(PwRgba *colors, uint32_t count) {
-    PwRgba any = 0;
+static void settle_alpha(PwRgba *colors, uint32_t count, bool as_written) {
+    PwRgba any = as_written;
     for (uint32_t i = 0; colors && i < count; i++) any |= colors[i] >> 24;
     for (uint32_t i = 0; colors && i < count; i++)
         colors[i] = !any ? colors[i] | 0xFF000000U : colors[i] >> 24 ? colors[i] : 0;
@@ -86,17 +87,24 @@ static bool bind_vertices(Ply *ply, const PwPlyElement *element) {
     return true;
 }
 
+static void bind_floats(PwPlyProperty *list, PwPlyFloats *floats) {
+    if (!list) return;
+    list->use = PW_PLY_FLOATS;
+    list->floats = floats;
+}
+
 // Every other scalar of a face becomes face data.
 static bool bind_faces(Ply *ply, const PwPlyElement *element) {
     PwMeshData *data = &ply->data;
     PwPlyProperty *corners = find_property(element, true, NAMES("vertex_indices", "vertex_index"));
-    PwPlyProperty *uvs = find_property(element, true, NAMES("texcoord"));
     if (!corners)
         return pw_source_fail(ply->source,
                               "the header gives faces no list 'vertex_indices'; their first property is '%.40s'",
                               element->properties.count ? element->properties.items->name : "");
     corners->use = PW_PLY_CORNERS;
-    if (uvs) uvs->use = PW_PLY_CORNER_UVS;
+    PwPlyProperty *colors = find_property(element, true, NAMES("color"));
+    bind_floats(colors && colors->type >= PW_F32 ? colors : NULL, &ply->corner_colors);
+    bind_floats(find_property(element, true, NAMES("texcoord")), &ply->corner_uvs);
     data->face_colors = bind_colors(ply, element);
     for (size_t i = 0; i < element->properties.count; i++) {
         PwPlyProperty *property = &element->properties.items[i];
@@ -130,21 +138,37 @@ static bool bind_elements(Ply *ply) {
            !ply->source->failure->failed;
 }
 
+// Three or four channels for each corner.
+static void take_corner_colors(Ply *ply) {
+    PwMeshData *data = &ply->data;
+    size_t corners = pw_lists_total(&data->faces), channels = ply->corner_colors.count == 4 * corners ? 4 : 3;
+    if (!corners || ply->corner_colors.count != channels * corners) return;
+    free(data->colors);
+    data->colors = pw_source_alloc(ply->source, corners, sizeof *data->colors);
+    data->colors_by_corner = data->colors != NULL;
+    const float *c = ply->corner_colors.items;
+    for (size_t i = 0; data->colors && i < corners; i++, c += channels)
+        data->colors[i] = pw_color_pack((PwColor){c[0], c[1], c[2], channels == 4 ? c[3] : 1});
+}
+
 static bool finish(Ply *ply, PwReader *reader) {
     PwMeshData *data = &ply->data;
     data->faces = pw_lists_take(&ply->body.faces);
-    settle_alpha(data->colors, data->vertex_count);
-    settle_alpha(data->face_colors, data->faces.count);
-    if (ply->body.corner_uvs.count == 2 * (size_t)pw_lists_total(&data->faces) && data->faces.count) {
+    settle_alpha(data->colors, data->vertex_count, false);
+    take_corner_colors(ply);
+    settle_alpha(data->face_colors, data->faces.count, ply->header.is_ours);
+    if (ply->corner_uvs.count == 2 * (size_t)pw_lists_total(&data->faces) && data->faces.count) {
         free(data->uvs);
-        data->uvs = (void *)ply->body.corner_uvs.items;
+        data->uvs = (void *)ply->corner_uvs.items;
         data->uvs_by_corner = true;
-        ply->body.corner_uvs.items = NULL;
+        ply->corner_uvs.items = NULL;
     }
     PwVec3 *vertices = ply->vertices;
     ply->vertices = NULL;
     if (vertices && !pw_reader_take_vertices(reader, data, vertices, data->vertex_count)) return false;
     PwLook look = pw_look_default();
+    look.colored = ply->header.color != 0;
+    if (look.colored) look.color = pw_color_unpack(ply->header.color);
     if (ply->header.texture && data->uvs)
         look.image = pw_reader_image_file(reader, ply->source->path, ply->header.texture, (PwWrap[2]){0});
     if (!pw_reader_add_only_part(reader, data, look)) return false;
@@ -165,5 +189,7 @@ bool pw_read_ply(PwReader *reader) {
     pw_ply_free_header(&ply.header);
     pw_mesh_data_free(&ply.data);
     free(ply.vertices);
+    free(ply.corner_uvs.items);
+    free(ply.corner_colors.items);
     return ok;
 }

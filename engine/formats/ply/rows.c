@@ -16,7 +16,6 @@ bool pw_ply_open_body(PwPlyBody *body, PwReader *reader, const PwPlyHeader *head
 void pw_ply_close_body(PwPlyBody *body) {
     pw_lines_close(&body->lines);
     pw_lists_free(&body->faces);
-    free(body->corner_uvs.items);
     free(body->block);
 }
 
@@ -198,12 +197,11 @@ static bool read_list(PwPlyBody *body, const PwPlyProperty *list) {
         entry.use = PW_PLY_VERTEX;
         entry.out = (char *)pw_lists_append(source, &body->faces, count);
         if (!entry.out) return false;
-    } else if (list->use == PW_PLY_CORNER_UVS && count) {
-        if (!pw_array_try_reserve(&body->corner_uvs, body->corner_uvs.count + count))
-            return pw_source_fail_memory(source);
+    } else if (list->use == PW_PLY_FLOATS && count) {
+        if (!pw_array_try_reserve(list->floats, list->floats->count + count)) return pw_source_fail_memory(source);
         entry.use = PW_PLY_FLOAT;
-        entry.out = (char *)(body->corner_uvs.items + body->corner_uvs.count);
-        body->corner_uvs.count += count;
+        entry.out = (char *)(list->floats->items + list->floats->count);
+        list->floats->count += count;
     }
     for (uint32_t i = 0; i < count; i++)
         if (!read_scalar(body, &entry, i)) return false;

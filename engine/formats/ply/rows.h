@@ -9,7 +9,6 @@ typedef struct PwPlyBody {
     PwPlyFormat format;
     uint32_t vertex_count;
     PwListBuilder faces;
-    PW_ARRAY(float) corner_uvs;
 
     PwLines lines;   // For text.
     uint32_t token;  // The next one of its line.

@@ -1,6 +1,8 @@
 // Binary PLY: one mesh, with its normals, uvs, colours and face data, and its lines as edges.
 #include "formats/interner.h"
 #include "formats/ply/header.h"
+#include "formats/write/beside.h"
+#include "formats/write/bytes.h"
 #include "formats/write/flat.h"
 #include "formats/write/writers.h"
 
@@ -10,34 +12,46 @@
 enum { DATA_PIECE = 200 }; // Other programs read a header's lines into small buffers.
 
 typedef struct Ply {
-    FILE *file;
     PwFlat flat;
-    bool normals, vertex_uvs, corner_uvs, vertex_colors, face_colors, long_lists;
+    bool normals, vertex_uvs, corner_uvs, vertex_colors, corner_colors, face_colors, long_lists;
+    bool translucent; // Corner colours get an alpha.
     uint64_t segments;
-    PwInterner columns;       // The names of the face data of all parts,
-    PW_ARRAY(PwScalar) types; // and the smallest type that holds each exactly.
-    char *data;               // The model's, escaped; NULL if it has none.
-    PW_ARRAY(char) pending;
+    PwInterner columns;              // The names of the face data of all parts,
+    PW_ARRAY(PwScalar) types;        // and the smallest type that holds each exactly.
+    char *data;                      // The model's, escaped; NULL if it has none.
+    char texture[PW_SIDE_NAME_SIZE]; // Empty if it has none.
 } Ply;
 
-static void put(Ply *ply, const void *bytes, size_t size) {
-    pw_array_reserve(&ply->pending, ply->pending.count + size);
-    memcpy(ply->pending.items + ply->pending.count, bytes, size);
-    ply->pending.count += size;
-    if (ply->pending.count < 1 << 16) return;
-    fwrite(ply->pending.items, 1, ply->pending.count, ply->file);
-    ply->pending.count = 0;
+static inline void put_scalar(PwBytes *out, double value, PwScalar type) {
+    if (type == PW_U8) pw_put(out, &(uint8_t){(uint8_t)value}, 1);
+    if (type == PW_I32) pw_put(out, &(int32_t){(int32_t)value}, 4);
+    if (type == PW_F32) pw_put(out, &(float){(float)value}, 4);
+    if (type == PW_F64) pw_put(out, &value, 8);
 }
 
-static void put_number(Ply *ply, double value, PwScalar type) {
-    if (type == PW_U8) put(ply, &(uint8_t){(uint8_t)value}, 1);
-    if (type == PW_I32) put(ply, &(int32_t){(int32_t)value}, 4);
-    if (type == PW_F32) put(ply, &(float){(float)value}, 4);
-    if (type == PW_F64) put(ply, &value, 8);
+static void put_vector(PwBytes *out, PwVec3 vector, PwScalar type) {
+    for (int axis = 0; axis < 3; axis++) put_scalar(out, vector.v[axis], type);
 }
 
-static void put_vector(Ply *ply, PwVec3 vector, PwScalar type) {
-    for (int axis = 0; axis < 3; axis++) put_number(ply, vector.v[axis], type);
+// The colour of an only part goes in the header. Those of several go into their vertices or faces.
+static bool bakes_color(const Ply *ply, const PwFlatPart *part) {
+    return ply->flat.parts.count > 1 && part->node->look.colored;
+}
+
+static PwRgba shown_color(const Ply *ply, const PwFlatPart *part, const PwRgba *own) {
+    if (!own) return pw_look_rgba(&part->node->look);
+    return bakes_color(ply, part) ? pw_look_tint(&part->node->look, *own) : *own;
+}
+
+// Face colours stand for a part's or its corners' colours where they can. Corner colours, which few programs read, are
+// for where they cannot: corners that differ, and what lies under a face's own colour.
+static void survey_colors(Ply *ply, const PwFlatPart *part) {
+    const PwMeshData *data = part->data;
+    bool by_face = data->faces.count && (data->colors ? data->colors_by_corner : bakes_color(ply, part));
+    ply->vertex_colors |= data->colors ? !data->colors_by_corner : bakes_color(ply, part) && !data->faces.count;
+    ply->face_colors |= by_face || data->face_colors;
+    ply->corner_colors |= part->blends_corners || (by_face && data->face_colors);
+    ply->translucent |= part->geometry->translucent || part->node->look.color.a < 1;
 }
 
 static bool survey_column(Ply *ply, const PwFaceData *column, uint32_t faces) {
@@ -60,12 +74,10 @@ static bool survey(Ply *ply, PwError *err) {
         ply->normals |= data->normals && !data->normals_by_corner;
         ply->vertex_uvs |= data->uvs && !data->uvs_by_corner;
         ply->corner_uvs |= data->uvs && data->uvs_by_corner;
-        ply->vertex_colors |= data->colors && !data->colors_by_corner;
-        ply->face_colors |= data->face_colors || (data->colors && data->colors_by_corner) ||
-                            (flat->parts.count > 1 && part->node->look.colored);
+        survey_colors(ply, part);
         ply->segments += part->geometry->segment_count;
         for (uint32_t i = 0; data->faces.starts && i < data->faces.count; i++)
-            ply->long_lists |= pw_lists_size(&data->faces, i) > 127;
+            ply->long_lists |= pw_lists_size(&data->faces, i) > UINT8_MAX / 4;
         for (uint32_t i = 0; i < data->face_data_count; i++)
             if (!survey_column(ply, &data->face_data[i], data->faces.count))
                 return pw_fail(err, "there are too many kinds of face data");
@@ -81,25 +93,43 @@ static bool find_data(Ply *ply, const PwModel *model, PwError *err) {
            pw_fail(err, "the data takes over %u bytes, which is too much for a PLY header", PW_MAX_PLY_DATA);
 }
 
+// A PLY file has one texture, so all its faces must agree on it.
+static bool write_texture(Ply *ply, const PwModel *model, const char *path, PwError *err) {
+    uint32_t image = ply->flat.face_count ? ply->flat.faces->part->node->look.image : PW_NONE;
+    for (size_t i = 0; i < ply->flat.parts.count; i++)
+        if (ply->flat.parts.items[i].data->faces.count && ply->flat.parts.items[i].node->look.image != image)
+            return true;
+    if (image == PW_NONE || !(ply->vertex_uvs || ply->corner_uvs)) return true;
+    return pw_write_image_beside(path, model->images.items[image], ply->texture, err);
+}
+
 // Whether a reader would take the name for a colour's channel.
 static bool is_reserved(const char *name) {
-    static const char *const reserved[] = {"red", "green", "blue", "alpha",          "r",
-                                           "g",   "b",     "a",    "vertex_indices", "texcoord"};
+    static const char *const reserved[] = {"red", "green", "blue",           "alpha",    "r",    "g",
+                                           "b",   "a",     "vertex_indices", "texcoord", "color"};
     if (strncasecmp(name, "diffuse_", 8) == 0) name += 8;
     for (size_t i = 0; i < PW_COUNT(reserved); i++)
         if (strcasecmp(name, reserved[i]) == 0) return true;
     return false;
 }
 
-static void write_header(const Ply *ply) {
-    static const char color[] = "property uchar red\nproperty uchar green\nproperty uchar blue\nproperty uchar alpha\n";
-    static const char *const types[] = {[PW_I32] = "int", [PW_F32] = "float", [PW_F64] = "double"};
-    FILE *file = ply->file;
-    const char *position = types[ply->flat.needs_doubles ? PW_F64 : PW_F32],
-               *length = ply->long_lists ? "int" : "uchar";
-    fprintf(file, "ply\nformat binary_little_endian 1.0\ncomment Written by Pickwire\n");
+static void write_comments(FILE *file, const Ply *ply) {
+    const PwLook *look = &ply->flat.parts.items->node->look;
+    fputs("comment " PW_PLY_SIGNATURE "\n", file);
+    if (*ply->texture) fprintf(file, "comment TextureFile %s\n", ply->texture);
+    if (ply->flat.parts.count == 1 && look->colored)
+        fprintf(file, "comment " PW_PLY_COLOR_WORD " %08x\n", __builtin_bswap32(pw_look_rgba(look)));
     for (size_t at = 0, size = ply->data ? strlen(ply->data) : 0; at < size; at += DATA_PIECE)
         fprintf(file, "comment " PW_PLY_DATA_WORD " %.*s\n", DATA_PIECE, ply->data + at);
+}
+
+static void write_header(FILE *file, const Ply *ply) {
+    static const char color[] = "property uchar red\nproperty uchar green\nproperty uchar blue\nproperty uchar alpha\n";
+    static const char *const types[] = {[PW_I32] = "int", [PW_F32] = "float", [PW_F64] = "double"};
+    const char *position = types[ply->flat.needs_doubles ? PW_F64 : PW_F32],
+               *length = ply->long_lists ? "int" : "uchar";
+    fputs("ply\nformat binary_little_endian 1.0\n", file);
+    write_comments(file, ply);
     fprintf(file, "element vertex %u\n", ply->flat.vertex_count);
     fprintf(file, "property %s x\nproperty %s y\nproperty %s z\n", position, position, position);
     if (ply->normals) fputs("property float nx\nproperty float ny\nproperty float nz\n", file);
@@ -108,6 +138,7 @@ static void write_header(const Ply *ply) {
     fprintf(file, "element face %u\nproperty list %s int vertex_indices\n", ply->flat.face_count, length);
     if (ply->corner_uvs) fprintf(file, "property list %s float texcoord\n", length);
     if (ply->face_colors) fputs(color, file);
+    if (ply->corner_colors) fprintf(file, "property list %s float color\n", length);
     for (uint32_t i = 0; i < ply->types.count; i++) {
         const char *name = pw_interner_key(&ply->columns, i);
         char *word = pw_escape(*name ? name : "_", is_reserved(name));
@@ -119,30 +150,33 @@ static void write_header(const Ply *ply) {
     fputs("end_header\n", file);
 }
 
-static PwRgba part_color(const PwFlatPart *part) {
-    return part->node->look.colored ? pw_color_pack(part->node->look.color) : PW_PLAIN_RGBA;
+static void put_vertices(PwBytes *out, const void *context, uint32_t begin, uint32_t end) {
+    const Ply *ply = context;
+    for (const PwFlatElement *vertex = ply->flat.vertices + begin; vertex < ply->flat.vertices + end; vertex++) {
+        const PwMeshData *data = vertex->part->data;
+        uint32_t i = vertex->index;
+        bool has_normal = data->normals && !data->normals_by_corner,
+             has_color = data->colors && !data->colors_by_corner;
+        put_vector(out, pw_flat_position(*vertex), ply->flat.needs_doubles ? PW_F64 : PW_F32);
+        if (ply->normals) put_vector(out, has_normal ? pw_flat_normal(vertex->part, i) : pw_vec3(0, 0, 0), PW_F32);
+        if (ply->vertex_uvs) pw_put(out, data->uvs ? data->uvs[i] : (float[2]){0}, sizeof(float[2]));
+        if (ply->vertex_colors)
+            pw_put(out, &(PwRgba){shown_color(ply, vertex->part, has_color ? &data->colors[i] : NULL)}, sizeof(PwRgba));
+    }
 }
 
-static void write_vertex(Ply *ply, PwFlatElement vertex) {
-    const PwMeshData *data = vertex.part->data;
-    uint32_t i = vertex.index;
-    put_vector(ply, pw_flat_position(vertex), ply->flat.needs_doubles ? PW_F64 : PW_F32);
-    if (ply->normals)
-        put_vector(ply, data->normals && !data->normals_by_corner ? pw_flat_normal(vertex.part, i) : pw_vec3(0, 0, 0),
-                   PW_F32);
-    if (ply->vertex_uvs) put(ply, data->uvs ? data->uvs[i] : (float[2]){0}, sizeof(float[2]));
-    if (ply->vertex_colors)
-        put(ply, &(PwRgba){data->colors && !data->colors_by_corner ? data->colors[i] : part_color(vertex.part)},
-            sizeof(PwRgba));
+static PwRgba corner_color(const Ply *ply, PwFlatElement face, uint32_t k) {
+    const PwMeshData *data = face.part->data;
+    uint32_t corner = pw_flat_corner(face, k), at = data->colors_by_corner ? corner : data->faces.indices[corner];
+    return shown_color(ply, face.part, data->colors ? &data->colors[at] : NULL);
 }
 
-// A face with no colour of its own gets an alpha of zero, and its object's colour for readers that ignore alpha.
+// A face whose colour is told elsewhere gets an alpha of zero, and that colour for readers that ignore alpha.
 static PwRgba face_color(const Ply *ply, PwFlatElement face) {
     const PwMeshData *data = face.part->data;
-    if (data->face_colors && data->face_colors[face.index]) return data->face_colors[face.index];
-    if (data->colors && data->colors_by_corner) return data->colors[pw_flat_corner(face, 0)];
-    bool tells_parts_apart = ply->flat.parts.count > 1 && face.part->node->look.colored && !data->colors;
-    return part_color(face.part) & (tells_parts_apart ? UINT32_MAX : 0xFFFFFFU);
+    if (pw_flat_face_color(face)) return pw_flat_face_color(face);
+    bool by_face = !ply->corner_colors && (data->colors ? data->colors_by_corner : bakes_color(ply, face.part));
+    return corner_color(ply, face, 0) & (by_face ? UINT32_MAX : 0xFFFFFFU);
 }
 
 static double face_value(PwFlatElement face, const char *name) {
@@ -152,48 +186,59 @@ static double face_value(PwFlatElement face, const char *name) {
     return 0;
 }
 
-static void write_face(Ply *ply, PwFlatElement face) {
+static void put_face(PwBytes *out, const Ply *ply, PwFlatElement face) {
     const PwMeshData *data = face.part->data;
-    uint32_t size = pw_lists_size(&data->faces, face.index);
+    uint32_t size = pw_lists_size(&data->faces, face.index), channels = ply->translucent ? 4 : 3;
     PwScalar length = ply->long_lists ? PW_I32 : PW_U8;
-    put_number(ply, size, length);
+    put_scalar(out, size, length);
     for (uint32_t k = 0; k < size; k++)
-        put_number(ply, pw_flat_vertex(&ply->flat, face.part, data->faces.indices[pw_flat_corner(face, k)]), PW_I32);
-    if (ply->corner_uvs) put_number(ply, 2.0 * size, length);
+        put_scalar(out, pw_flat_vertex(&ply->flat, face.part, data->faces.indices[pw_flat_corner(face, k)]), PW_I32);
+    if (ply->corner_uvs) put_scalar(out, 2.0 * size, length);
     for (uint32_t k = 0; ply->corner_uvs && k < size; k++) {
         uint32_t corner = pw_flat_corner(face, k), at = data->uvs_by_corner ? corner : data->faces.indices[corner];
-        put(ply, data->uvs ? data->uvs[at] : (float[2]){0}, sizeof(float[2]));
+        pw_put(out, data->uvs ? data->uvs[at] : (float[2]){0}, sizeof(float[2]));
     }
-    if (ply->face_colors) put(ply, &(PwRgba){face_color(ply, face)}, sizeof(PwRgba));
+    if (ply->face_colors) pw_put(out, &(PwRgba){face_color(ply, face)}, sizeof(PwRgba));
+    if (ply->corner_colors) put_scalar(out, (double)channels * size, length);
+    for (uint32_t k = 0; ply->corner_colors && k < size; k++) {
+        PwColor c = pw_color_unpack(corner_color(ply, face, k));
+        pw_put(out, (float[]){c.r, c.g, c.b, c.a}, channels * sizeof(float));
+    }
     for (uint32_t i = 0; i < ply->types.count; i++)
-        put_number(ply, face_value(face, pw_interner_key(&ply->columns, i)), ply->types.items[i]);
+        put_scalar(out, face_value(face, pw_interner_key(&ply->columns, i)), ply->types.items[i]);
 }
 
-static void write_body(Ply *ply) {
-    const PwFlat *flat = &ply->flat;
-    for (uint32_t i = 0; i < flat->vertex_count; i++) write_vertex(ply, flat->vertices[i]);
-    for (uint32_t i = 0; i < flat->face_count; i++) write_face(ply, flat->faces[i]);
+static void put_faces(PwBytes *out, const void *context, uint32_t begin, uint32_t end) {
+    const Ply *ply = context;
+    for (uint32_t i = begin; i < end; i++) put_face(out, ply, ply->flat.faces[i]);
+}
+
+static void write_edges(FILE *file, const PwFlat *flat) {
     for (const PwFlatPart *part = flat->parts.items; part < flat->parts.items + flat->parts.count; part++) {
         for (uint32_t i = 0; i < part->geometry->segment_count; i++) {
-            put_number(ply, pw_flat_vertex(flat, part, part->geometry->segments[i].from), PW_I32);
-            put_number(ply, pw_flat_vertex(flat, part, part->geometry->segments[i].to), PW_I32);
+            PwSegment segment = part->geometry->segments[i];
+            uint32_t ends[] = {pw_flat_vertex(flat, part, segment.from), pw_flat_vertex(flat, part, segment.to)};
+            fwrite(ends, sizeof ends, 1, file);
         }
     }
-    if (ply->pending.count) fwrite(ply->pending.items, 1, ply->pending.count, ply->file);
+}
+
+static bool write_all(FILE *file, const Ply *ply) {
+    write_header(file, ply);
+    bool ok = pw_write_rows(file, ply->flat.vertex_count, put_vertices, ply) &&
+              pw_write_rows(file, ply->flat.face_count, put_faces, ply);
+    if (ok) write_edges(file, &ply->flat);
+    return ok;
 }
 
 bool pw_write_ply(FILE *file, const PwModel *model, PwDestination *destination, PwError *err) {
-    (void)destination;
-    Ply ply = {.file = file};
-    bool ok = find_data(&ply, model, err) && pw_flatten(&ply.flat, model, err) && survey(&ply, err);
-    if (ok) {
-        write_header(&ply);
-        write_body(&ply);
-    }
+    Ply ply = {0};
+    bool ok = find_data(&ply, model, err) && pw_flatten(&ply.flat, model, err) && survey(&ply, err) &&
+              write_texture(&ply, model, destination->path, err) &&
+              (write_all(file, &ply) || pw_fail_write_memory(err));
     pw_flat_free(&ply.flat);
     pw_interner_free(&ply.columns);
     free(ply.data);
     free(ply.types.items);
-    free(ply.pending.items);
     return ok;
 }

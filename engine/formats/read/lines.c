@@ -27,13 +27,23 @@ static const char *scan_exponent(const char *p, int *exponent) {
     return end;
 }
 
+// Up to 19 digits, as programs write doubles, are exact in a long double. Rounding twice then goes wrong only where the
+// first result lies half way between two doubles.
+static double long_value(const char *text, uint64_t digits, int exponent, double power) {
+    long double close = exponent < 0 ? (long double)digits / power : (long double)digits * power;
+    double value = (double)close;
+    long double mirrored = close + (close - value);
+    return LDBL_MANT_DIG >= 64 && (close == value || mirrored != (double)mirrored) ? value : strtod(text, NULL);
+}
+
 // Digits below 2^53 and a power of ten up to 22 are both exact doubles, so one operation rounds correctly (Clinger).
 static double real_value(const char *text, uint64_t digits, ptrdiff_t length, int exponent, bool *needs_double) {
     bool in_table = abs(exponent) < (int)PW_COUNT(powers_of_ten);
     double power = in_table ? powers_of_ten[abs(exponent)] : pow(10, abs(exponent));
-    double value = !in_table || length > 19 || digits >> 53 ? strtod(text, NULL)
-                   : exponent < 0                           ? (double)digits / power
-                                                            : (double)digits * power;
+    double value = !in_table || length > 19 ? strtod(text, NULL)
+                   : digits >> 53           ? long_value(text, digits, exponent, power)
+                   : exponent < 0           ? (double)digits / power
+                                            : (double)digits * power;
     double error = value <= FLT_MAX ? fabs(value - (float)value) : INFINITY;
     *needs_double = value > FLT_MIN && (exponent < 0 ? error * power : error / power) > 0.5;
     return value;

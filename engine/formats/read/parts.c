@@ -77,11 +77,6 @@ static bool has_one_color(const PwWhole *whole, const PwElementRun *runs, size_t
     return true;
 }
 
-static PwRgba tint(PwRgba base, PwColor by) {
-    PwColor color = pw_color_unpack(base);
-    return pw_color_pack((PwColor){color.r * by.r, color.g * by.g, color.b * by.b, color.a * by.a});
-}
-
 // `data` holds the faces of `runs`, in their order.
 static bool color_corners(const PwSource *source, PwMeshData *data, const PwWhole *whole, const PwElementRun *runs,
                           size_t count) {
@@ -90,11 +85,11 @@ static bool color_corners(const PwSource *source, PwMeshData *data, const PwWhol
     uint32_t face = 0, corner = 0;
     for (const PwElementRun *run = runs; run < runs + count && run->kind == PW_RUN_FACES; run++) {
         PwLook look = material_of(whole, run).look;
-        PwRgba plain = look.colored ? pw_color_pack(look.color) : PW_PLAIN_RGBA;
+        PwRgba plain = pw_look_rgba(&look);
         face += run->end - run->begin;
         for (uint32_t end = pw_lists_start(&data->faces, face); corner < end; corner++) {
             uint32_t at = data->colors_by_corner ? corner : data->faces.indices[corner];
-            colors[corner] = data->colors ? tint(data->colors[at], look.color) : plain;
+            colors[corner] = data->colors ? pw_look_tint(&look, data->colors[at]) : plain;
         }
     }
     free(data->colors);

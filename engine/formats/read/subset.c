@@ -93,6 +93,7 @@ static void gather_attributes(const Subset *subset, PwMeshData *out) {
     out->uvs = gather(subset, data->uvs, sizeof *data->uvs, data->uvs_by_corner ? &subset->corners : &subset->vertices);
     out->colors = gather(subset, data->colors, sizeof *data->colors,
                          data->colors_by_corner ? &subset->corners : &subset->vertices);
+    out->face_colors = gather(subset, data->face_colors, sizeof *data->face_colors, &subset->faces);
     out->normals_by_corner = out->normals && data->normals_by_corner;
     out->uvs_by_corner = out->uvs && data->uvs_by_corner;
     out->colors_by_corner = out->colors && data->colors_by_corner;

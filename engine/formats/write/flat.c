@@ -1,5 +1,7 @@
 #include "formats/write/flat.h"
 
+#include "formats/write/writers.h"
+
 #include <float.h>
 #include <string.h>
 
@@ -7,6 +9,13 @@ void pw_flat_free(PwFlat *flat) {
     free(flat->parts.items);
     free(flat->vertices);
     free(flat->faces);
+}
+
+static bool blends_corners(const PwMeshData *data) {
+    for (uint32_t face = 0; data->colors && data->colors_by_corner && face < data->faces.count; face++)
+        for (uint32_t k = pw_lists_start(&data->faces, face) + 1; k < pw_lists_start(&data->faces, face + 1); k++)
+            if (data->colors[k] != data->colors[k - 1]) return true;
+    return false;
 }
 
 static bool list_parts(PwFlat *flat, const PwModel *model, PwError *err) {
@@ -17,10 +26,11 @@ static bool list_parts(PwFlat *flat, const PwModel *model, PwError *err) {
         if (node->geometry == PW_NONE || node->in_screen) continue;
         const PwGeometry *geometry = model->geometries.items[node->geometry];
         bool reversed = (pw_transform_determinant(&transforms[i]) < 0) != node->look.clockwise;
-        pw_array_push(&flat->parts,
-                      (PwFlatPart){node, geometry, &geometry->data, transforms[i], reversed, (uint32_t)vertices});
+        pw_array_push(&flat->parts, (PwFlatPart){node, geometry, &geometry->data, transforms[i], reversed,
+                                                 blends_corners(&geometry->data), (uint32_t)vertices});
         vertices += geometry->data.vertex_count;
         faces += geometry->data.faces.count;
+        if (vertices > PW_MAX_ELEMENTS || faces > PW_MAX_ELEMENTS) break;
     }
     free(transforms);
     flat->vertex_count = (uint32_t)vertices;
@@ -82,11 +92,11 @@ bool pw_flatten(PwFlat *flat, const PwModel *model, PwError *err) {
     if (!list_parts(flat, model, err)) return false;
     flat->faces = pw_try_alloc(flat->face_count, sizeof *flat->faces);
     flat->own_numbers = flat->faces && keep_numbers(flat);
-    if (!flat->faces || !(flat->own_numbers || place_in_order(flat)))
-        return pw_fail(err, "not enough memory to write it");
+    if (!flat->faces || !(flat->own_numbers || place_in_order(flat))) return pw_fail_write_memory(err);
     for (uint32_t i = 0; i < flat->vertex_count; i++) {
         PwVec3 p = pw_flat_position(flat->vertices[i]);
-        if (!(pw_length(p) <= FLT_MAX)) return pw_fail(err, "a vertex lies too far out to be written");
+        if (!(pw_dot(p, p) <= (double)FLT_MAX * FLT_MAX))
+            return pw_fail(err, "a vertex lies too far out to be written");
         flat->needs_doubles |= p.x != (float)p.x || p.y != (float)p.y || p.z != (float)p.z;
     }
     return true;

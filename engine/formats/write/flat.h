@@ -10,6 +10,7 @@ typedef struct PwFlatPart {
     const PwMeshData *data;
     PwTransform transform;
     bool reversed;         // Its corners must be written backwards to run counter-clockwise.
+    bool blends_corners;   // It has corner colours, and those of some face differ.
     uint32_t first_vertex; // Unless the file's numbers are kept.
 } PwFlatPart;
 
@@ -41,6 +42,11 @@ static inline PwVec3 pw_flat_normal(const PwFlatPart *part, uint32_t index) {
 // The place in the list of vertices of a part's vertex.
 static inline uint32_t pw_flat_vertex(const PwFlat *flat, const PwFlatPart *part, uint32_t index) {
     return flat->own_numbers ? pw_number_of(part->data->vertex_numbers, index) : part->first_vertex + index;
+}
+
+// 0 if it has none of its own.
+static inline PwRgba pw_flat_face_color(PwFlatElement face) {
+    return face.part->data->face_colors ? face.part->data->face_colors[face.index] : 0;
 }
 
 // The corner that is written in place `k` of a face.

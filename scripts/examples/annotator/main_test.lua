@@ -258,3 +258,25 @@ t.case("erasing a label brings back the face's own colour, also after an export"
   export "/erased.ply"
   t.equal(colors(pw.load(folder .. "/erased.ply")), own)
 end)
+
+t.case("an OBJ's material colours outlast labels and an export", function()
+  local folder = t.folder()
+  t.write(folder .. "/scan.mtl", "newmtl a\nKd 0 0 1\nnewmtl b\nKd 0 1 0\n")
+  local faces = "usemtl a\nf 1 3 2\nusemtl b\nf 2 3 4\n"
+  t.write(folder .. "/scan.obj", "mtllib scan.mtl\nv 0 0 0\nv 1 0 0\nv 0 0 1\nv 1 0 1\n" .. faces)
+  local function color()
+    t.move(1, 1)
+    t.frame()
+    return { t.pixel(t.at { 0.3, 0, 0.3 }) }
+  end
+  start(folder .. "/scan.obj")
+  local own = color()
+  t.key "f"
+  t.click(t.at { 0.3, 0, 0.3 })
+  t.ok(color()[1] > own[1] + 50)
+  t.key "ctrl+e"
+  u.choose_file(folder .. "/labelled.ply")
+  start(folder .. "/labelled.ply")
+  u.click "Delete label"
+  t.near(color(), own, 2)
+end)

@@ -62,3 +62,72 @@ t.case("a save replaces its own MTL file, and no other file", function()
   t.equal({ t.read(folder .. "/a_b.mtl"), t.read(folder .. "/a_b-2.mtl") }, { "mine", edited })
   t.equal(t.read(image), "retouched")
 end)
+
+local STRIP = "v 0 0 0 %s\nv 1 0 0 %s\nv 0 1 0 %s\nv 1 1 0 %s\nv 0 2 0 %s\nv 1 2 0 %s\nvt 0 0\n"
+local PLAIN, TINTED = STRIP:gsub(" %%s", ""), STRIP:format("1 1 0", "1 1 1", "0 1 1", "1 0 1", ".5 .5 .5", "1 1 1")
+local FACES = "%s\nf 1/1 2/1 3/1\nf 3/1 2/1 4/1\n%s\nf 3/1 4/1 5/1\nf 5/1 4/1 6/1\n"
+local MATERIALS = "newmtl a\nKd 1 .2 .2\nnewmtl b\nKd .2 .4 1\nnewmtl green\nmap_Kd green.ppm\n"
+
+local function colors_shown(model)
+  local colors = {}
+  t.frame()
+  for i, at in ipairs { { 0.3, 0.3 }, { 0.7, 0.7 }, { 0.3, 1.3 }, { 0.7, 1.7 } } do
+    colors[i] = { t.pixel(t.at { at[1], at[2], 0 }) }
+  end
+  model:remove()
+  return colors
+end
+
+local function paint(model, color)
+  for _, part in ipairs(model.mesh and { model } or model.children) do
+    for _, face in ipairs(part.mesh:face_numbers()) do
+      if face == 2 or face == 3 then part.mesh:set_face_color(face, color) end
+    end
+  end
+  return model
+end
+
+for name, source in pairs {
+  ["no colour"] = PLAIN .. FACES:format("", ""),
+  ["one material"] = PLAIN .. FACES:format("usemtl a", ""),
+  ["two materials"] = PLAIN .. FACES:format("usemtl a", "usemtl b"),
+  ["two parts"] = PLAIN .. FACES:format("o one\nusemtl a", "o two\nusemtl b"),
+  ["vertex colours"] = TINTED .. FACES:format("usemtl a", ""),
+  ["a texture"] = PLAIN .. FACES:format("usemtl green", ""),
+} do
+  t.case(("with %s, .obj and .ply keep face colours and what lies under them"):format(name), function()
+    local folder = t.folder()
+    t.write(folder .. "/green.ppm", GREEN)
+    t.write(folder .. "/in.mtl", MATERIALS)
+    local path = t.write(folder .. "/in.obj", "mtllib in.mtl\n" .. source)
+    pw.camera:set { position = { 0.5, 1, 4 }, target = { 0.5, 1, 0 } }
+    local plain, painted = colors_shown(pw.load(path)), colors_shown(paint(pw.load(path), "gold"))
+    for _, copy in ipairs { t.folder() .. "/out.obj", t.folder() .. "/out.ply" } do
+      local model = pw.load(path)
+      pw.save(copy)
+      model:remove()
+      t.near(colors_shown(pw.load(copy)), plain, 2, copy)
+      model = paint(pw.load(path), "gold")
+      pw.save(copy)
+      model:remove()
+      t.near(colors_shown(pw.load(copy)), painted, 2, copy)
+      t.near(colors_shown(paint(pw.load(copy), nil)), plain, 2, copy)
+    end
+  end)
+end
+
+t.case("a mesh of many faces comes back in order, with its exact positions and its colours", function()
+  local torus = pw.add { mesh = pw.mesh.torus { segments = 400, rings = 200 }, rotation = { 50, 0, 0 } }
+  local count = torus.mesh.face_count
+  for face = 1, count, 7 do
+    torus.mesh:set_face_color(face, ("#%06x"):format(face))
+  end
+  for _, path in ipairs { t.folder() .. "/a.obj", t.folder() .. "/a.ply" } do
+    pw.save(path, torus)
+    local mesh = pw.load(path).mesh
+    for face = 1, count, 13 do
+      t.equal({ mesh:face(face), mesh:face_color(face) }, { torus.mesh:face(face), torus.mesh:face_color(face) })
+      t.equal(mesh:vertex(face), torus:to_world(torus.mesh:vertex(face)))
+    end
+  end
+end)
