@@ -1,5 +1,6 @@
 // A geometry's elements in small groups of neighbours, under a tree. Drawing, picking and ray casts all go by these.
 #pragma once
+#include "base/prefetch.h"
 #include "geometry/geometry.h"
 
 // Every cluster draws as 64 triangles at most: a segment or a point takes two.
@@ -55,7 +56,7 @@ static inline void pw_prefetch_elements(const PwGeometry *geometry, PwElementKin
     const void *rows =
         geometry->triangle_corners ? (const void *)geometry->triangle_corners : geometry->data.faces.indices;
     if (kind != PW_TRIANGLES) rows = kind == PW_SEGMENTS ? (const void *)geometry->segments : geometry->data.positions;
-    for (uint32_t i = 0; i < count; i++) __builtin_prefetch((const uint32_t *)rows + 3 * (size_t)elements[i] + 1);
+    for (uint32_t i = 0; i < count; i++) pw_prefetch((const uint32_t *)rows + 3 * (size_t)elements[i] + 1, 1);
 }
 
 // Notes that an element looks different, if its kind has clusters yet, and refits its cluster if it has `moved`.

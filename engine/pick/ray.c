@@ -1,8 +1,13 @@
 #include "pick/ray.h"
 
+#include "base/prefetch.h"
 #include "scene/clip.h"
 
 #define TIE 1e-9 // Hits closer together than this share of their distance are coplanar.
+
+// A ray spends most of its time waiting for memory, one pointer after another. So it takes a few objects at a time,
+// and all the clusters of a small mesh, and asks for what each needs next before it reads any.
+enum { OBJECTS_AT_ONCE = 4, FEW_CLUSTERS = 16, TRIANGLES_AT_ONCE = 2 * PW_CLUSTER_TRIANGLES };
 
 // A ray set up for boxes. They are widened by a hair, so that a flat one, or one that the ray runs along, is not lost.
 typedef struct BoxRay {
@@ -19,17 +24,20 @@ typedef struct Cast {
     uint32_t triangle;
     const PwIndex *index;
     BoxRay boxes;
+    uint32_t leaves[OBJECTS_AT_ONCE], leaf_count; // Waiting to be visited.
+    size_t leaves_taken;
 } Cast;
 
 // One object's part in a cast, among its geometry's positions. Distances along the ray stay those of the world.
 typedef struct Visit {
-    BoxRay boxes; // First, for entry_distance.
+    BoxRay boxes;
     Cast *cast;
     PwSlot slot;
     const PwGeometry *geometry;
     PwRay ray;
-    PwVec3 across[2]; // At right angles to the ray, and to each other.
-    int facing;       // As from pw_facing_shown.
+    PwVec3 across[2];                    // At right angles to the ray, and to each other.
+    int facing;                          // As from pw_facing_shown.
+    uint32_t *triangles, triangle_count; // Waiting to be tested.
 } Visit;
 
 static BoxRay box_ray(PwRay ray, const PwBoxF *bounds) {
@@ -46,8 +54,7 @@ static BoxRay box_ray(PwRay ray, const PwBoxF *bounds) {
     return boxes;
 }
 
-static inline double entry_distance(void *context, const PwBoxF *box) {
-    const BoxRay *ray = context;
+static inline double entry_distance(const BoxRay *ray, const PwBoxF *box) {
     double enter = 0, leave = INFINITY;
     for (int i = 0; i < 3; i++) {
         double a = (box->min[i] - ray->low.v[i]) * ray->inverse.v[i],
@@ -112,23 +119,33 @@ static unsigned rows_entered(const Visit *visit, const PwRowBoxes *rows, const P
     return entered;
 }
 
+static void test_triangles(Visit *visit) {
+    uint32_t count = visit->triangle_count, vertices[TRIANGLES_AT_ONCE][3];
+    for (uint32_t i = 0; i < count; i++) {
+        pw_geometry_vertices(visit->geometry, PW_TRIANGLES, visit->triangles[i], vertices[i]);
+        for (int k = 0; k < 3; k++) __builtin_prefetch(visit->geometry->data.positions[vertices[i][k]]);
+    }
+    for (uint32_t i = 0; i < count; i++) test_triangle(visit, visit->triangles[i], vertices[i]);
+    visit->triangle_count = 0;
+}
+
 static void visit_cluster(void *context, uint32_t cluster) {
     Visit *visit = context;
     const PwClusters *clusters = visit->geometry->clusters[PW_TRIANGLES];
-    uint32_t size, count = 0, triangles[PW_CLUSTER_TRIANGLES], vertices[PW_CLUSTER_TRIANGLES][3];
+    uint32_t size;
     const uint32_t *elements = pw_cluster_elements(clusters, cluster, &size);
-    for (uint32_t i = 0; i < size; i += 16) __builtin_prefetch(&elements[i]);
+    pw_prefetch(elements, size * sizeof *elements);
     for (unsigned rows = rows_entered(visit, &clusters->rows[cluster], &clusters->bvh.boxes[0][cluster]); rows;
-         rows &= rows - 1)
-        for (uint32_t i = PW_ROW_SIZE * (uint32_t)__builtin_ctz(rows), end = PW_MIN(i + PW_ROW_SIZE, size); i < end;
-             i++)
-            triangles[count++] = elements[i];
-    // In two rounds, so that the waits for memory overlap.
-    for (uint32_t i = 0; i < count; i++) {
-        pw_geometry_vertices(visit->geometry, PW_TRIANGLES, triangles[i], vertices[i]);
-        __builtin_prefetch(visit->geometry->data.positions[vertices[i][0]]);
+         rows &= rows - 1) {
+        uint32_t first = PW_ROW_SIZE * (uint32_t)__builtin_ctz(rows), count = PW_MIN(size - first, PW_ROW_SIZE);
+        pw_prefetch_elements(visit->geometry, PW_TRIANGLES, &elements[first], count);
+        for (uint32_t i = 0; i < count; i++) visit->triangles[visit->triangle_count++] = elements[first + i];
     }
-    for (uint32_t i = 0; i < count; i++) test_triangle(visit, triangles[i], vertices[i]);
+    if (clusters->count > FEW_CLUSTERS || visit->triangle_count > PW_CLUSTER_TRIANGLES) test_triangles(visit);
+}
+
+static double cluster_distance(void *context, const PwBoxF *box) {
+    return entry_distance(&((Visit *)context)->boxes, box);
 }
 
 // An object scaled to nothing along one axis is still a surface; give it a hair's thickness.
@@ -147,25 +164,10 @@ static bool invert(PwTransform t, PwTransform *inverse) {
     return false;
 }
 
-// A ray spends most of its time waiting for memory, one pointer after another.
-static void prefetch_geometry(const PwGeometry *geometry) {
-    for (size_t at = 0; at < sizeof *geometry; at += 64) __builtin_prefetch((const char *)geometry + at);
-    const PwClusters *clusters = geometry->clusters[PW_TRIANGLES];
-    if (!clusters) return;
-    for (size_t at = 0; at < offsetof(PwClusters, bvh.boxes[4]); at += 64)
-        __builtin_prefetch((const char *)clusters + at);
-}
-
-static void visit_object(void *context, uint32_t leaf) {
-    Cast *cast = context;
-    PwSlot slot = cast->index->slots.items[leaf];
-    const PwMesh *mesh = cast->scene->placed.meshes.items[slot];
-    pw_scene_prefetch(cast->scene, slot);
-    if (!mesh) return;
-    prefetch_geometry(mesh->geometry);
+static void visit_object(Cast *cast, PwSlot slot) {
     const PwProps *props = &pw_scene_object(cast->scene, slot)->props;
     const PwInherited *is = &pw_scene_placement(cast->scene, slot)->is;
-    if (!mesh->geometry->triangle_count || is->through || is->anchor || props->color.a <= 0 ||
+    if (!props->mesh || !props->mesh->geometry->triangle_count || is->through || is->anchor || props->color.a <= 0 ||
         props->cull == PW_CULL_BOTH)
         return;
     if (cast->filled_only && !pw_style_fills(props->style)) return;
@@ -175,7 +177,9 @@ static void visit_object(void *context, uint32_t leaf) {
     PwTransform to_world = pw_positions_to_world(&is->world, geometry), inverse;
     to_world.shift = pw_sub(to_world.shift, cast->ray.origin);
     if (!invert(to_world, &inverse)) return;
+    uint32_t triangles[TRIANGLES_AT_ONCE];
     Visit visit = {.cast = cast,
+                   .triangles = triangles,
                    .slot = slot,
                    .geometry = geometry,
                    .ray = {inverse.shift, pw_transform_vector(&inverse, cast->ray.direction)}};
@@ -187,12 +191,45 @@ static void visit_object(void *context, uint32_t leaf) {
     visit.across[1] = pw_cross(visit.across[0], d);
     if (props->cull != PW_CULL_NONE)
         visit.facing = (props->cull == PW_CULL_BACK) == (props->winding == PW_WINDING_CCW) ? 1 : -1;
-    const PwClusters *clusters = pw_clusters_of(geometry, PW_TRIANGLES);
-    for (uint32_t i = 0; clusters->count <= 16 && i < clusters->count; i++) {
-        __builtin_prefetch(&clusters->bvh.boxes[0][i]);
-        __builtin_prefetch(&clusters->rows[i]);
+    pw_bvh_minimise(&pw_clusters_of(geometry, PW_TRIANGLES)->bvh, &cast->best, &visit, cluster_distance, visit_cluster);
+    test_triangles(&visit);
+}
+
+static void prefetch_geometries(const Cast *cast) {
+    const PwGeometry *geometries[OBJECTS_AT_ONCE];
+    const PwClusters *trees[OBJECTS_AT_ONCE];
+    uint32_t count = 0, tree_count = 0;
+    for (uint32_t i = 0; i < cast->leaf_count; i++) {
+        const PwMesh *mesh = cast->scene->placed.meshes.items[cast->index->slots.items[cast->leaves[i]]];
+        if (mesh) pw_prefetch(geometries[count++] = mesh->geometry, sizeof(PwGeometry));
     }
-    pw_bvh_minimise(&clusters->bvh, &cast->best, &visit, entry_distance, visit_cluster);
+    for (uint32_t i = 0; i < count; i++) {
+        const PwClusters *clusters = geometries[i]->clusters[PW_TRIANGLES];
+        if (clusters) pw_prefetch(trees[tree_count++] = clusters, offsetof(PwClusters, bvh.boxes[4]));
+    }
+    for (uint32_t i = 0; i < tree_count; i++) {
+        if (trees[i]->count > FEW_CLUSTERS) continue;
+        pw_prefetch(trees[i]->bvh.boxes[0], (3 * trees[i]->count / 2 + 2) * sizeof(PwBoxF));
+        pw_prefetch(trees[i]->rows, trees[i]->count * sizeof(PwRowBoxes));
+    }
+}
+
+static void visit_objects(Cast *cast) {
+    prefetch_geometries(cast);
+    for (uint32_t i = 0; i < cast->leaf_count; i++)
+        if (entry_distance(&cast->boxes, &cast->index->bvh.boxes[0][cast->leaves[i]]) <= cast->best)
+            visit_object(cast, cast->index->slots.items[cast->leaves[i]]);
+    cast->leaf_count = 0;
+}
+
+static void take_leaf(void *context, uint32_t leaf) {
+    Cast *cast = context;
+    PwSlot slot = cast->index->slots.items[leaf];
+    pw_scene_prefetch(cast->scene, slot);
+    __builtin_prefetch(cast->scene->placed.meshes.items[slot]);
+    cast->leaves[cast->leaf_count++] = leaf;
+    // The first often settles it.
+    if (!cast->leaves_taken++ || cast->leaf_count == OBJECTS_AT_ONCE) visit_objects(cast);
 }
 
 static double object_distance(void *context, const PwBoxF *box) {
@@ -205,7 +242,8 @@ static void run(Cast *cast) {
         if (!index->count) continue;
         cast->boxes = box_ray((PwRay){pw_sub(cast->ray.origin, index->origin), cast->ray.direction},
                               index->bvh.boxes[index->bvh.top]);
-        pw_bvh_minimise(&index->bvh, &cast->best, cast, object_distance, visit_object);
+        pw_bvh_minimise(&index->bvh, &cast->best, cast, object_distance, take_leaf);
+        visit_objects(cast);
     }
 }
 

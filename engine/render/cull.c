@@ -73,7 +73,7 @@ static void take_cluster(void *context, uint32_t cluster) {
     if (coat.part == PW_PART_RIMS && pw_rim_strength(walk->subject, coat, cluster) <= 0) return;
     uint32_t count;
     const uint32_t *elements = pw_cluster_elements(walk->clusters, cluster, &count);
-    for (uint32_t i = 0; i < count; i += 16) __builtin_prefetch(&elements[i]);
+    pw_prefetch(elements, count * sizeof *elements);
     count *= PW_CLUSTER_TRIANGLES / walk->clusters->size;
     uint64_t triangles = UINT64_MAX >> (PW_CLUSTER_TRIANGLES - count);
     if (coat.part == PW_PART_POINTS) triangles &= UINT64_MAX / 3; // Every other one.
