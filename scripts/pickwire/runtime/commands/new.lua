@@ -20,7 +20,7 @@ local function for_shell(word)
   return "'" .. word:gsub("'", "'\\''") .. "'"
 end
 
----@alias pw.NewFile [string, string] Its name and its contents.
+---@alias pw.NewFile [string, string] Its path within the new folder, and its contents.
 
 ---@return pw.NewFile[]
 local function starter_files()
@@ -46,14 +46,15 @@ local function find_example(name)
 end
 
 ---Only the contents are taken, so the copy of a read-only example can be edited.
----@param name string
----@return pw.NewFile[]
-local function example_files(name)
-  local files = {}
-  for _, entry in ipairs(command.attempt(pw.files.list, find_example(name))) do
-    if entry.type == "file" and not entry.name:find "^%." then
-      files[#files + 1] = { entry.name, command.attempt(pw.read, entry.path) }
-    end
+---@param folder string?
+---@param prefix string What comes before the names of its files.
+---@param files pw.NewFile[] To add them to.
+---@return pw.NewFile[] files
+local function read_files(folder, prefix, files)
+  for _, entry in ipairs(command.attempt(pw.files.list, folder)) do
+    local name, kind = prefix .. entry.name, not entry.name:find "^%." and entry.type
+    if kind == "folder" then read_files(entry.path, name .. "/", files) end
+    if kind == "file" then files[#files + 1] = { name, command.attempt(pw.read, entry.path) } end
   end
   return files
 end
@@ -62,7 +63,7 @@ end
 ---@return integer exit_code
 return function(line)
   local folder = path.absolute(line.operands[1])
-  local files = line.options.from and example_files(line.options.from) or starter_files()
+  local files = line.options.from and read_files(find_example(line.options.from), "", {}) or starter_files()
   files[#files + 1] = { ".luarc.json", SETTINGS:format(pw.json.encode(pw.resources .. "/stubs")) }
   local function shown(name) return path.shown(path.join(folder, name)) end
   for _, file in ipairs(files) do
@@ -70,10 +71,11 @@ return function(line)
       command.fail("'%s' exists already; nothing was written", shown(file[1]))
     end
   end
-  command.attempt(pw.files.mkdir, folder)
   local names, steps = {}, { "pickwire " .. for_shell(shown "main.lua") }
   for i, file in ipairs(files) do
-    command.attempt(pw.write, path.join(folder, file[1]), file[2])
+    local target = path.join(folder, file[1])
+    command.attempt(pw.files.mkdir, path.folder(target))
+    command.attempt(pw.write, target, file[2])
     names[i] = file[1]
     if file[1]:find "_test%.lua$" then steps[#steps + 1] = "pickwire test " .. for_shell(shown(file[1])) end
   end
