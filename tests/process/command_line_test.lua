@@ -136,6 +136,27 @@ t.case("new --from copies a whole example that runs, and overwrites nothing", fu
   t.ok(not pw.files.stat(folder .. "/other"))
 end)
 
+t.case("the copy of every example is whole, with the modules in its subfolders", function()
+  local folder = t.folder()
+  for _, example in ipairs(pw.files.list(pw.resources .. "/examples")) do
+    check(0, "Wrote", support.pickwire(folder, "new", example.name, "--from", example.name))
+    local code, output = support.run { "diff", "-r", "-x", ".*", example.path, folder .. "/" .. example.name }
+    t.equal({ code, output }, { 0, "" })
+  end
+end)
+
+t.case("--record replaces an earlier recording, and nothing that was written by hand", function()
+  local folder = support.project { ["main.lua"] = PW .. "pw.after(0, pw.quit)", ["helper.lua"] = "return {}" }
+  local function record(file) return support.pickwire(folder, "main.lua", "--headless", "--record", file) end
+  check(0, "", record "run_test.lua")
+  check(0, "", record "run_test.lua")
+  local checked = t.read(folder .. "/run_test.lua") .. "t.ok(true)\n"
+  t.write(folder .. "/run_test.lua", checked)
+  check(1, "would be lost", record "run_test.lua")
+  check(1, "would be lost", record "helper.lua")
+  t.equal({ t.read(folder .. "/run_test.lua"), t.read(folder .. "/helper.lua") }, { checked, "return {}" })
+end)
+
 t.case("an installed copy finds its examples from any folder", function()
   local prefix = t.folder()
   check(0, "pickwire.1", support.run { "cmake", "--install", pw.executable:match "(.*)/", "--prefix", prefix })

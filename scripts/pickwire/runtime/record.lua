@@ -10,6 +10,8 @@ local record = {}
 
 local SHORTEST_WAIT = 0.05 -- Seconds. Shorter pauses add up until they are worth a line.
 local LONGEST_CLICK = 0.5
+local PREAMBLE = "-- A recorded run. `pickwire test` plays it again; add checks where you like.\n"
+  .. 'local t = require "pickwire.test"\n\n'
 
 ---A call of the test driver: its name, then its arguments.
 ---@class pw.RecordedCall
@@ -130,12 +132,27 @@ local function relative(file, from)
   return up .. file:sub(#folder + 1)
 end
 
+local OTHER_CALLS = { open = true, wait = true, click = true, key = true, type = true, drop_files = true }
+
+---@param text string
+---@return boolean bare Whether there is nothing in it that someone has written by hand.
+local function is_bare_recording(text)
+  if text ~= "" and text:sub(1, #PREAMBLE) ~= PREAMBLE then return false end
+  for row in text:gmatch("[^\n]+", #PREAMBLE) do
+    local name = row:match "^t%.([%w_]+)%(.*%)$"
+    if not (CALLS[name] or OTHER_CALLS[name]) then return false end
+  end
+  return true
+end
+
 ---@param file string
 ---@param scene string
 ---@param arguments string[]
 function record.start(file, scene, arguments)
-  local head = "-- A recorded run. `pickwire test` plays it again; add checks where you like.\n"
-    .. 'local t = require "pickwire.test"\n\n'
+  if core.stat(file) == "file" and not is_bare_recording(core.read(file) or "?") then
+    errors.raise("cannot record to '%s': it holds more than an earlier recording, which would be lost", file)
+  end
+  local head = PREAMBLE
     .. line { "resize", pw.window.width, pw.window.height, pw.window.scale }
     .. line { "open", relative(scene, file), table.unpack(arguments) }
   local stream, problem = io.open(file, "wb")
