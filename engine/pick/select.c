@@ -1,5 +1,6 @@
 #include "pick/select.h"
 
+#include "base/headroom.h"
 #include "pick/sweep.h"
 
 static uint32_t sort_key(const PwScene *scene, PwFound found, int rank) {
@@ -66,7 +67,16 @@ static void sweep_owners(const PwRenderer *renderer, const PwSweep *sweep) {
     pw_array_free(&owners);
 }
 
-static void sweep_objects(const PwRenderer *renderer, const PwSweep *sweep) {
+// One mesh's finds fit in the headroom, but any number of objects may share it. The list may double, and is then
+// sorted.
+static bool has_room_for_more(const PwFinds *finds, size_t *checked, PwError *err) {
+    size_t bytes = finds->count * sizeof *finds->items;
+    if (bytes < *checked + PW_HEADROOM_STEP) return true;
+    *checked = bytes;
+    return pw_has_last_room(4 * bytes) || pw_fail(err, "not enough memory for over %zu elements", finds->count);
+}
+
+static bool sweep_objects(const PwRenderer *renderer, const PwSweep *sweep, PwError *err) {
     const PwFilter *filter = &sweep->query->filter;
     PwSlots slots = {0};
     for (PwRealm realm = 0; realm < PW_REALMS; realm++)
@@ -75,13 +85,16 @@ static void sweep_objects(const PwRenderer *renderer, const PwSweep *sweep) {
         const PwMesh *mesh = pw_scene_object(renderer->scene, slots.items[i])->props.mesh;
         if (mesh && mesh->geometry->triangle_count) pw_clusters_of(mesh->geometry, PW_TRIANGLES);
     }
-    for (size_t i = 0; i < slots.count; i++) {
+    bool ok = true;
+    for (size_t i = 0, checked = 0; ok && i < slots.count; i++) {
         PwSubject subject = pw_subject(renderer->scene, &renderer->view, slots.items[i]);
         if (subject.is->through || subject.props->pick == PW_PICK_BLOCK || subject.props->color.a <= 0) continue;
         if (sweep->visibility && pw_shader_features(subject.props->shader) & PW_FEATURE_DISPLACE) continue;
         if (!filter->accepts || filter->accepts(filter->context, subject.slot)) pw_sweep_object(sweep, &subject);
+        ok = has_room_for_more(sweep->finds, &checked, err);
     }
     pw_array_free(&slots);
+    return ok;
 }
 
 static void keep_inside(const PwRenderer *renderer, const PwArea *area, bool faces, PwFinds *finds) {
@@ -101,16 +114,14 @@ static bool find_all(PwRenderer *renderer, const PwAreaQuery *query, const PwAre
     PwSweep sweep = {renderer->scene, query, area, query->through ? NULL : &visibility, finds, NULL};
     bool by_pixels = query->element <= PW_CHOOSE_FACE,
          pixels_suffice = query->element == PW_CHOOSE_OBJECT || (by_pixels && query->exact);
-    if (query->through) {
-        sweep_objects(renderer, &sweep);
-        return true;
-    }
+    if (query->through) return sweep_objects(renderer, &sweep, err);
     if (pixels_suffice
             ? !pw_ids_update(&renderer->ids, &renderer->drawer, &renderer->view, area->bounds, query->filter, err)
             : !pw_visibility_open(&visibility, renderer, area->bounds, query->filter, err))
         return false;
     if (by_pixels) scan_pixels(renderer, area, query->element, finds);
-    if (!pixels_suffice) (query->exact ? sweep_owners : sweep_objects)(renderer, &sweep);
+    if (!pixels_suffice && !query->exact) return sweep_objects(renderer, &sweep, err);
+    if (!pixels_suffice) sweep_owners(renderer, &sweep);
     return true;
 }
 
@@ -118,6 +129,7 @@ bool pw_pick_area(PwRenderer *renderer, const PwAreaQuery *query, PwFinds *finds
     PwArea area;
     if (!pw_renderer_sync(renderer, err) || !pw_area_make(&area, &renderer->view, &query->area, err)) return false;
     bool ok = pw_rect_is_empty(area.bounds) || find_all(renderer, query, &area, finds, err);
+    if (!ok) pw_array_free(finds);
     sort_unique(renderer->scene, finds);
     if (query->inside && query->element <= PW_CHOOSE_FACE)
         keep_inside(renderer, &area, query->element == PW_CHOOSE_FACE, finds);

@@ -36,6 +36,20 @@ local WAYS = {
       t.ok(ok and found[1] or found == "not enough memory")
     end
   end,
+  selected_elements = function()
+    local mesh = sheet(200)
+    return function(i)
+      for _ = 1, 4 ^ i do
+        pw.add { mesh = mesh, z = -1 }
+      end
+      local _, problem = pcall(pw.pick_area, { rect = { 0, 0, 64, 48 }, element = "face", through = true })
+      if type(problem) == "string" and problem:find "elements" then error(problem) end -- Lua's own refusal comes first.
+    end, function()
+      for _, object in ipairs(pw.all()) do
+        object.visible = object.mesh ~= mesh
+      end
+    end
+  end,
   edited_copies = function()
     local file = t.folder() .. "/sheet.ply"
     local original = pw.add { mesh = sheet(200) }
