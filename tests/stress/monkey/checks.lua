@@ -73,6 +73,18 @@ end
 
 local SPOILED = { "texture", "shader", "text", "back_color", "back_style", "pick", "alpha_mode", "highlight" }
 
+local LONGEST = 1e7 -- A mesh that is longer is beyond floats, as the manual's limits say.
+
+local function is_too_long(object)
+  local first
+  for _, number in ipairs(object.mesh:vertex_numbers()) do
+    local point = object:to_world(object.mesh:vertex(number))
+    first = first or point
+    if (point - first):length() > LONGEST then return true end
+  end
+  return false
+end
+
 -- Leaves an object its place and its shape, and gives it one flat colour.
 local function paint(object, number)
   local color = { (number >> 8) / 255, (number & 255) / 255, 1 }
@@ -81,6 +93,7 @@ local function paint(object, number)
   end
   object:set { lit = false, color = color, wire_color = color, outline = false, glow = false }
   if object.style == "wire" or object.style == "hidden_line" then object.style = "solid_wire" end
+  if object.mesh and select(2, pcall(is_too_long, object)) then object.mesh = nil end -- Or too far out to be measured.
   if not object.mesh then return end
   object.mesh:set_face_color(object.mesh:face_numbers(), nil)
   object.mesh:set { colors = false } -- After that, so that it no longer counts as translucent.
