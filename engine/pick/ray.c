@@ -65,16 +65,12 @@ static inline double entry_distance(const BoxRay *ray, const PwBoxF *box) {
     return enter <= leave ? enter : INFINITY;
 }
 
-static bool is_drawn_over(const PwScene *scene, PwSlot slot, PwSlot other) {
-    const PwObject *a = pw_scene_object(scene, slot), *b = pw_scene_object(scene, other);
-    return a->props.layer != b->props.layer ? a->props.layer > b->props.layer : a->id > b->id;
-}
-
 static void offer(Visit *visit, uint32_t triangle, double distance) {
     Cast *cast = visit->cast;
     if (!(distance >= 0 && distance <= cast->best)) return;
     bool tied = cast->slot && distance * (1 + 2 * TIE) >= cast->best;
-    if (tied && !is_drawn_over(cast->scene, visit->slot, cast->slot)) return;
+    if (tied && pw_compare_ranks(pw_rank_of(cast->scene, visit->slot), pw_rank_of(cast->scene, cast->slot)) <= 0)
+        return;
     if (pw_is_clipped(cast->scene, visit->slot, pw_add(cast->ray.origin, pw_scale(cast->ray.direction, distance))))
         return;
     cast->best = distance * (1 + TIE);

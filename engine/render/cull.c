@@ -16,6 +16,7 @@ typedef struct Walk {
     const PwCulling *culling;
     const PwSubject *subject;
     const PwPiece *piece;
+    const PwSpot *spot;
     const PwClusters *clusters;
     const PwClipPlanes *planes;
     PwViewer viewer;
@@ -61,7 +62,7 @@ static PwOverlap test_box(void *context, const PwBoxF *box) {
     if (leaf < walk->clusters->count && faces_away(walk, (uint32_t)leaf)) return PW_OUTSIDE;
     if (is_clipped(walk, box)) return PW_OUTSIDE;
     walk->footprint = pw_coat_footprint(walk->subject, walk->piece->coat, box);
-    PwRect pixels = pw_rect_intersect(walk->footprint.pixels, walk->piece->pixels);
+    PwRect pixels = pw_rect_intersect(walk->footprint.pixels, pw_spot_pixels(walk->spot));
     bool unseen =
         pw_rect_is_empty(pixels) || pw_occlusion_hides(walk->culling->occlusion, pixels, walk->footprint.depth);
     return unseen ? PW_OUTSIDE : PW_CROSSING;
@@ -83,9 +84,9 @@ static void take_cluster(void *context, uint32_t cluster) {
                                                       FINE * pw_lens_w(walk->subject->lens, -walk->footprint.closest)};
 }
 
-static uint32_t filter_sightings(const Walk *walk) {
+static uint32_t filter_sightings(const Walk *walk, PwCorners *corners) {
     PwTriangleFilter filter;
-    pw_triangle_filter_init(&filter, walk->culling, walk->subject, walk->piece);
+    pw_triangle_filter_init(&filter, walk->culling, walk->subject, walk->piece, walk->spot);
     uint32_t kept = 0, count;
     for (uint32_t i = 0; i < walk->count; i++) {
         for (uint32_t ahead = i ? i + 1 : 0; ahead <= i + 1 && ahead < walk->count && walk->clusters->count > 1;
@@ -95,7 +96,7 @@ static uint32_t filter_sightings(const Walk *walk) {
         }
         PwSighting sighting = walk->sightings[i];
         const uint32_t *triangles = pw_cluster_elements(walk->clusters, sighting.cluster, &count);
-        sighting.triangles &= pw_filter_triangles(&filter, triangles, count, walk->closest[i]);
+        sighting.triangles &= pw_filter_triangles(&filter, corners, triangles, count, walk->closest[i]);
         if (sighting.triangles) walk->sightings[kept++] = sighting;
     }
     return kept;
@@ -130,8 +131,8 @@ static void thin_sightings(const Walk *walk) {
     }
 }
 
-uint32_t pw_cull_piece(const PwCulling *culling, const PwSubject *subject, const PwPiece *piece,
-                       PwSighting *sightings) {
+uint32_t pw_cull_piece(const PwCulling *culling, const PwSubject *subject, const PwPiece *piece, const PwSpot *spot,
+                       PwCorners *corners, PwSighting *sightings) {
     float closest[PW_PIECE_CLUSTERS];
     PwClipPlanes planes;
     pw_clip_planes(culling->scene, subject->view, culling->by_cluster ? subject->is->clip : 0, &planes);
@@ -139,6 +140,7 @@ uint32_t pw_cull_piece(const PwCulling *culling, const PwSubject *subject, const
                  .planes = &planes,
                  .subject = subject,
                  .piece = piece,
+                 .spot = spot,
                  .sightings = sightings,
                  .closest = closest,
                  .stretch = pw_subject_stretch(subject) * subject->lens->zoom,
@@ -155,5 +157,6 @@ uint32_t pw_cull_piece(const PwCulling *culling, const PwSubject *subject, const
         take_cluster(&walk, 0);
     }
     if (culling->by_triangle && piece->stands_in && piece->coat.part != PW_PART_FACES) thin_sightings(&walk);
-    return culling->by_triangle && rigid && piece->coat.part == PW_PART_FACES ? filter_sightings(&walk) : walk.count;
+    return culling->by_triangle && rigid && piece->coat.part == PW_PART_FACES ? filter_sightings(&walk, corners)
+                                                                              : walk.count;
 }

@@ -1,6 +1,7 @@
 // Which clusters of a piece, and which of their triangles, are worth handing to OpenGL. Everything here errs on the
 // side of drawing: OpenGL alone decides what covers a pixel.
 #pragma once
+#include "geometry/clusters.h"
 #include "render/occlusion.h"
 #include "render/pieces.h"
 
@@ -20,8 +21,15 @@ typedef struct PwSighting {
     bool fine; // Its triangles are a few pixels wide.
 } PwSighting;
 
+// The cluster that one thread has looked at last, laid out for triangle_filter.c. Many objects may share it.
+typedef struct PwCorners {
+    const uint32_t *triangles;                // NULL for none.
+    float places[3][3][PW_CLUSTER_TRIANGLES]; // By corner, axis and triangle.
+} PwCorners;
+
 // The piece's geometry must have its clusters. Returns how many sightings it wrote. Safe on any thread.
-uint32_t pw_cull_piece(const PwCulling *culling, const PwSubject *subject, const PwPiece *piece, PwSighting *sightings);
+uint32_t pw_cull_piece(const PwCulling *culling, const PwSubject *subject, const PwPiece *piece, const PwSpot *spot,
+                       PwCorners *corners, PwSighting *sightings);
 
 // Where the viewer is among a geometry's positions: a point (w = 1), or a direction (w = 0) if orthographic.
 typedef struct PwViewer {

@@ -17,12 +17,9 @@ typedef struct Pace {
 // things drawn, and what lies behind those may never have been seen, and be costly to prepare.
 static Pace pace_of(const PwDrawer *drawer, PwRect region) {
     if (!drawer->device.software) return (Pace){1 << 20, 1 << 20, 1 << 22, 0};
-    bool deep_and_narrow = pw_rect_area(region) <= 128 * 128 && drawer->pieces.all.count >= 12;
+    bool deep_and_narrow = pw_rect_area(region) <= 128 * 128 && drawer->pieces.order.count >= 12;
     return deep_and_narrow ? (Pace){3000, 1, 3000, 3000} : (Pace){98304, 9000, 16000, 0};
 }
-
-// Once the pieces are sorted, their keys hold their number of elements, and this if they are hidden.
-#define HIDDEN (1U << 31)
 
 enum { WORTH_SIMPLIFYING = 200000 }; // Triangles in view.
 
@@ -45,14 +42,15 @@ void pw_drawer_free(PwDrawer *drawer) {
     pw_ties_free(&drawer->ties);
     pw_pieces_free(&drawer->pieces);
     pw_occlusion_free(&drawer->occlusion);
+    pw_array_free(&drawer->hidden);
     pw_array_free(&drawer->entries);
     pw_array_free(&drawer->sightings);
     pw_array_free(&drawer->requests);
     pw_array_free(&drawer->unclustered);
 }
 
-static const PwPiece *piece_at(const PwDrawer *drawer, size_t place) {
-    return &drawer->pieces.all.items[drawer->pieces.order.items[place].value];
+static const PwSpot *spot_at(const PwDrawer *drawer, size_t place) {
+    return &drawer->pieces.spots.items[drawer->pieces.order.items[place].value];
 }
 
 typedef struct Lookahead {
@@ -64,13 +62,11 @@ static void mark_hidden(void *context, size_t begin, size_t end) {
     const Lookahead *job = context;
     PwDrawer *drawer = job->drawer;
     for (size_t place = job->first + begin; place < job->first + end; place++) {
-        if (place + 16 < job->first + end) {
-            __builtin_prefetch(piece_at(drawer, place + 16));
-            __builtin_prefetch(&piece_at(drawer, place + 16)->coat);
-        }
-        const PwPiece *piece = piece_at(drawer, place);
-        bool hidden = pw_occlusion_hides(&drawer->occlusion, piece->pixels, piece->depth);
-        drawer->pieces.order.items[place].key = piece->elements | (hidden ? HIDDEN : 0);
+        if (place + 16 < job->first + end) __builtin_prefetch(spot_at(drawer, place + 16));
+        if (place + 6 < job->first + end)
+            pw_occlusion_prefetch(&drawer->occlusion, pw_spot_pixels(spot_at(drawer, place + 6)));
+        const PwSpot *spot = spot_at(drawer, place);
+        drawer->hidden.items[place] = pw_occlusion_hides(&drawer->occlusion, pw_spot_pixels(spot), spot->depth);
     }
 }
 
@@ -81,19 +77,19 @@ static size_t choose_group(PwDrawer *drawer, size_t place, size_t budget, size_t
     drawer->entries.count = 0;
     for (; place < count && triangles < budget && drawer->entries.count < PW_MAX_RECORDS && clusters <= most_clusters;
          place++) {
+        const PwSpot *spot = spot_at(drawer, place);
         if (place == marked) {
-            size_t ahead = PW_MIN(count - place, PW_MAX(budget / 2 / piece_at(drawer, place)->elements, 8));
+            size_t ahead = PW_MIN(count - place, PW_MAX(budget / 2 / spot->elements, 8));
             pw_parallel_for(ahead, 256, mark_hidden, &(Lookahead){drawer, place});
             marked += ahead;
         }
-        uint32_t mark = drawer->pieces.order.items[place].key;
-        *left -= mark & ~HIDDEN;
-        if (mark & HIDDEN) continue;
-        const PwPiece *piece = piece_at(drawer, place);
-        pw_array_push(&drawer->entries, (PwEntry){.piece = piece, .first = clusters});
-        uint32_t size = pw_cluster_size(pw_part_kind(piece->coat.part));
-        clusters += (piece->elements + size - 1) / size;
-        triangles += piece->elements;
+        *left -= spot->elements;
+        if (drawer->hidden.items[place]) continue;
+        const PwPiece *piece = drawer->pieces.all.items[drawer->pieces.order.items[place].value];
+        __builtin_prefetch(piece);
+        pw_array_push(&drawer->entries, (PwEntry){.piece = piece, .spot = spot, .first = clusters});
+        clusters += spot->clusters;
+        triangles += spot->elements;
     }
     pw_array_reserve(&drawer->sightings, clusters);
     return place;
@@ -127,15 +123,22 @@ static void ensure_clusters(PwDrawer *drawer) {
 static void cull_entries(void *context, size_t begin, size_t end) {
     const Job *job = context;
     const PwDrawer *drawer = job->drawer;
+    PwCorners corners;
+    corners.triangles = NULL;
     for (size_t i = begin; i < end; i++) {
         if (i + 6 < end) __builtin_prefetch(drawer->entries.items[i + 6].piece);
-        if (i + 3 < end) pw_scene_prefetch(drawer->scene, drawer->entries.items[i + 3].piece->slot);
+        if (i + 3 < end) {
+            pw_scene_prefetch(drawer->scene, drawer->entries.items[i + 3].piece->slot);
+            pw_occlusion_prefetch(&drawer->occlusion, pw_spot_pixels(drawer->entries.items[i + 3].spot));
+        }
         PwEntry *entry = &drawer->entries.items[i];
         const PwPiece *piece = entry->piece;
-        PwSubject subject = pw_subject(drawer->scene, job->desc->view, piece->slot);
+        PwSubject subject;
+        pw_subject_init(&subject, drawer->scene, job->desc->view, piece->slot);
         bool label = piece->coat.part == PW_PART_LABEL;
         if (!label)
-            entry->count = pw_cull_piece(&job->culling, &subject, piece, &drawer->sightings.items[entry->first]);
+            entry->count = pw_cull_piece(&job->culling, &subject, piece, entry->spot, &corners,
+                                         &drawer->sightings.items[entry->first]);
         if (!label && !entry->count) continue;
         entry->material =
             pw_coat_apply(drawer->scene, &subject, piece->coat, job->desc->pass, &job->records[i * RECORD_TEXELS]);
@@ -219,8 +222,9 @@ static bool draw_group(Job *job, PwError *err) {
 
 static void start_simplifying(const PwDrawer *drawer) {
     const PwGeometry *last = NULL;
-    for (const PwPiece *piece = drawer->pieces.all.items; piece < drawer->pieces.all.items + drawer->pieces.all.count;
-         piece++) {
+    for (size_t i = 0; i < drawer->pieces.all.count; i++) {
+        const PwPiece *piece = drawer->pieces.all.items[i];
+        if (drawer->pieces.spots.items[i].clusters == 1) continue;
         if (!piece->may_simplify || piece->stands_in || piece->geometry == last) continue;
         pw_simplify_start(piece->geometry, pw_scene_object(drawer->scene, piece->slot)->props.crease_angle);
         last = piece->geometry;
@@ -236,16 +240,9 @@ bool pw_draw(PwDrawer *drawer, const PwTarget *target, const PwDrawDesc *desc, P
     pw_pieces_gather(&drawer->pieces, drawer->scene, &drawer->ties, desc);
     pw_occlusion_reset(&drawer->occlusion);
 
-    size_t left = 0, triangles_at_read = 0;
-    PwRect covered = {0};
-    for (const PwPiece *piece = drawer->pieces.all.items; piece < drawer->pieces.all.items + drawer->pieces.all.count;
-         piece++) {
-        left += piece->elements;
-        drawn->translucent |= piece->coat.translucent;
-        drawn->simplified |= piece->stands_in;
-        covered = pw_rect_union(covered, piece->pixels);
-        if (piece->haloed) drawn->haloed = pw_rect_union(drawn->haloed, piece->pixels);
-    }
+    const PwPieceTotals *totals = &drawer->pieces.totals;
+    size_t left = totals->elements, triangles_at_read = 0;
+    pw_array_reserve(&drawer->hidden, drawer->pieces.order.count);
     bool whole_frame =
         desc->pass == PW_PASS_COLOR && pw_rect_area(desc->region) == pw_rect_area(pw_view_rect(desc->view));
     if (whole_frame && left > WORTH_SIMPLIFYING && drawer->scene->canvas.simplify) start_simplifying(drawer);
@@ -260,12 +257,12 @@ bool pw_draw(PwDrawer *drawer, const PwTarget *target, const PwDrawDesc *desc, P
         place = choose_group(drawer, place, pace.group, &left);
         if (!draw_group(&job, err)) return false;
         if (occluding && batcher->triangles - triangles_at_read >= pace.before_read && left >= pace.left) {
-            pw_occlusion_read(&drawer->occlusion, target, covered);
+            pw_occlusion_read(&drawer->occlusion, target, totals->covered);
             triangles_at_read = batcher->triangles;
             pace.group += pace.growth;
         }
     }
-    drawn->covered = pw_rect_union(drawn->covered, covered);
+    pw_add_totals(&drawn->pieces, totals);
     drawn->triangles += batcher->triangles;
     return true;
 }

@@ -6,15 +6,14 @@
 #include "render/pool.h"
 
 typedef struct PwDrawn {
-    PwRect covered, haloed; // What any piece may have touched; and any outlined or glowing one.
-    size_t triangles;       // Handed to OpenGL.
-    bool simplified;        // Some piece was.
-    bool translucent;       // Some piece was.
+    PwPieceTotals pieces;
+    size_t triangles; // Handed to OpenGL.
 } PwDrawn;
 
 // A piece that is about to be drawn.
 typedef struct PwEntry {
     const PwPiece *piece;
+    const PwSpot *spot;
     PwMaterial material;
     float crease_angle;
     uint32_t first, count; // Of its sightings.
@@ -29,6 +28,7 @@ typedef struct PwDrawer {
     PwTies ties;
     PwPieces pieces;
     PwOcclusion occlusion;
+    PW_ARRAY(bool) hidden; // By place in the order.
     PW_ARRAY(PwEntry) entries;
     PW_ARRAY(PwSighting) sightings;
     PW_ARRAY(PwBlockRequest) requests;

@@ -86,7 +86,7 @@ static bool draw_ids(PwDrawer *drawer, const PwTarget *target, PwDrawDesc desc, 
     desc.last = drawer->scene->placed.having[PW_TRAIT_PICKED_BY_OWN_DEPTH] ? PW_PHASE_SORTED : PW_PHASE_SCREEN;
     bool ok = pw_draw(drawer, target, &desc, &drawn, err);
     if (!ok || desc.last == PW_PHASE_SCREEN) return ok;
-    if (drawn.translucent) {
+    if (drawn.pieces.translucent) {
         PwDrawDesc opaque = desc;
         opaque.opaque_only = true;
         pw_target_clear_depth();

@@ -22,21 +22,21 @@ static void find_plane(PwSubject *subject) {
     subject->plane_offset = pw_dot(subject->plane_normal, centre);
 }
 
-PwSubject pw_subject(const PwScene *scene, const PwView *view, PwSlot slot) {
-    const PwProps *props = &pw_scene_object(scene, slot)->props;
-    const PwInherited *is = &pw_scene_placement(scene, slot)->is;
+void pw_subject_init(PwSubject *subject, const PwScene *scene, const PwView *view, PwSlot slot) {
+    static const PwVec3 zero;
+    const PwProps *props = subject->props = &pw_scene_object(scene, slot)->props;
+    const PwPlacement *placement = pw_scene_placement(scene, slot);
     PwGeometry *geometry = props->mesh && props->mesh->geometry->data.vertex_count ? props->mesh->geometry : NULL;
-    PwSubject subject = {
-        .slot = slot,
-        .props = props,
-        .is = is,
-        .geometry = geometry,
-        .view = view,
-        .label_size = pw_scene_placement(scene, slot)->label_size,
-        .lens = pw_view_lens(view, is->screen),
-        .to_view = pw_view_from_object(view, scene, slot, geometry ? geometry->data.origin : pw_vec3(0, 0, 0))};
-    if (geometry) find_plane(&subject);
-    return subject;
+    subject->slot = slot;
+    subject->is = &placement->is;
+    subject->geometry = geometry;
+    subject->view = view;
+    subject->lens = pw_view_lens(view, placement->is.screen);
+    subject->label_size = placement->label_size;
+    subject->sunk = 0;
+    subject->flat = subject->square_on = false;
+    pw_view_from_object(view, scene, slot, geometry ? &geometry->data.origin : &zero, &subject->to_view);
+    if (geometry) find_plane(subject);
 }
 
 bool pw_subject_keeps_winding(const PwSubject *subject) {
@@ -162,11 +162,9 @@ double pw_coat_margin(const PwSubject *subject, PwCoat coat) {
 
 PwFootprint pw_coat_footprint(const PwSubject *subject, PwCoat coat, const PwBoxF *box) {
     double margin = pw_coat_margin(subject, coat), toward = coat.part == PW_PART_RIMS ? RIM_TILT * margin : 2 * margin;
-    PwFootprint footprint =
-        pw_footprint(subject->lens, &subject->to_view, pw_displaced_box(subject->props, box), margin, toward);
     // The slope's part of a lift has no bound, so nothing that is lifted counts as hidden; nor does what comes last.
-    footprint.depth = coat.lift > 0 || coat.phase >= PW_PHASE_LAST ? 0 : footprint.depth - (float)PW_LIFT_DEPTH;
-    return footprint;
+    if (coat.lift > 0 || coat.phase >= PW_PHASE_LAST) toward = INFINITY;
+    return pw_footprint(subject->lens, &subject->to_view, pw_displaced_box(subject->props, box), margin, toward);
 }
 
 PwFrustum pw_coat_frustum(const PwSubject *subject, PwCoat coat, PwRect region) {

@@ -59,7 +59,15 @@ typedef struct PwSubject {
     double plane_offset;
 } PwSubject;
 
-PwSubject pw_subject(const PwScene *scene, const PwView *view, PwSlot slot);
+// Loops over many objects fill one in place: copying it stalls on the stores that have just made it.
+void pw_subject_init(PwSubject *subject, const PwScene *scene, const PwView *view, PwSlot slot);
+
+static inline PwSubject pw_subject(const PwScene *scene, const PwView *view, PwSlot slot) {
+    PwSubject subject;
+    pw_subject_init(&subject, scene, view, slot);
+    return subject;
+}
+
 // Whether a triangle that is counter-clockwise in the mesh's own coordinates is a front face when it is so on screen.
 bool pw_subject_keeps_winding(const PwSubject *subject);
 
@@ -68,7 +76,8 @@ double pw_subject_stretch(const PwSubject *subject);
 
 // One layer of an object's look: a part of it, from one side or both.
 typedef struct PwCoat {
-    uint8_t part, side, style, phase;
+    _Alignas(8) uint8_t part; // Aligned, it moves as one word.
+    uint8_t side, style, phase;
     bool translucent; // It is blended over what is behind it, and hides nothing.
     bool flat;        // Its depth comes from its plane.
     int8_t lift;

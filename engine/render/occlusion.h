@@ -2,6 +2,7 @@
 // so nothing that would show is left out, and there is nothing to pop.
 #pragma once
 #include "base/array.h"
+#include "base/prefetch.h"
 #include "gpu/target.h"
 
 #define PW_OCCLUSION_TILE_BITS 3
@@ -19,6 +20,13 @@ void pw_occlusion_read(PwOcclusion *occlusion, const PwTarget *target, PwRect re
 
 static inline float pw_occlusion_depth(const PwOcclusion *occlusion, int x, int y) {
     return occlusion->pixels.items[(size_t)y * occlusion->stride + x];
+}
+
+static inline void pw_occlusion_prefetch(const PwOcclusion *occlusion, PwRect rect) {
+    if (pw_rect_is_empty(occlusion->known)) return;
+    for (int y = 0; y < 6; y++)
+        pw_prefetch(&occlusion->pixels.items[(size_t)PW_MIN(rect.y0 + y, rect.y1 - 1) * occlusion->stride + rect.x0],
+                    1);
 }
 
 bool pw_occlusion_hides_known(const PwOcclusion *occlusion, PwRect rect, float depth);

@@ -32,10 +32,10 @@ static bool draw_sample(PwPicture *picture, PwDrawer *drawer, PwDrawDesc desc, P
     for (desc.first = PW_PHASE_SOLID; desc.first <= PW_PHASE_SCREEN; desc.first = desc.last + 1) {
         desc.last = !reach ? PW_PHASE_SCREEN : PW_MAX(desc.first, PW_PHASE_SORTED);
         if (desc.first == PW_PHASE_LAST && !drawer->scene->placed.having[PW_TRAIT_OWN_DEPTH]) continue;
-        drawn->haloed = (PwRect){0};
+        drawn->pieces.haloed = (PwRect){0};
         pw_target_begin(target, desc.region);
         if (!pw_draw(drawer, target, &desc, drawn, err) ||
-            !pw_halos_draw(&picture->halos, drawer, target, desc, drawn->haloed, err))
+            !pw_halos_draw(&picture->halos, drawer, target, desc, drawn->pieces.haloed, err))
             return false;
     }
     return true;
@@ -53,8 +53,8 @@ bool pw_picture_repaint(PwPicture *picture, PwDrawer *drawer, const PwView *view
                          err))
             return false;
         pw_target_copy(&picture->sample, &picture->shown, region, 0);
-        PwRect edges = pw_rect_intersect(pw_rect_grow(drawn.covered, pw_halos_reach(drawer->scene) + 2), region);
-        if (drawn.simplified) picture->coarse = pw_rect_union(picture->coarse, edges);
+        PwRect edges = pw_rect_intersect(pw_rect_grow(drawn.pieces.covered, pw_halos_reach(drawer->scene) + 2), region);
+        if (drawn.pieces.simplified) picture->coarse = pw_rect_union(picture->coarse, edges);
         picture->triangles += drawn.triangles;
         if (!drawer->scene->canvas.antialias) continue;
         // Bare background needs no smoothing, unless samples of what was there before are still being summed.

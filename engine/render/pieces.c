@@ -14,28 +14,61 @@ _Static_assert(PW_PATCH_LEVEL == PW_PIECE_LEVEL + 1 &&
 
 enum { MANY_STROKES = 50000, RANGE = 1024, PHASE_SHIFT = 29, SLAB_BITS = 14 };
 
+_Static_assert(PW_MAX_CANVAS_SIDE <= UINT16_MAX, "a spot's pixels fit");
+
+// The pieces of RANGE objects, which one thread has found.
+typedef struct PwPieceRange {
+    PW_ARRAY(PwPiece) pieces;
+    PW_ARRAY(PwSpot) spots;
+    PwIndices keys;
+    PwPieceTotals totals;
+    PwRank first, last;
+    bool ranked;      // Its objects came lowest first.
+    bool lacks_trees; // Only one thread may build a large mesh's, so the range has to be done again.
+} PwPieceRange;
+
 typedef struct Gathering {
     PwPieces *pieces;
     const PwScene *scene;
     const PwTies *ties;
     const PwDrawDesc *desc;
+    bool alone; // On one thread.
 } Gathering;
 
+// One coat of one object on its way into a range.
+typedef struct Adding {
+    PwPieceRange *range;
+    const PwDrawDesc *desc;
+    PwSubject subject;
+    PwCoat coat;
+    bool thinned;
+    // For a large mesh.
+    PwFrustum frustum;
+    const PwClusters *clusters;
+} Adding;
+
 void pw_pieces_free(PwPieces *pieces) {
-    for (size_t i = 0; i < pieces->ranges.count; i++) pw_array_free(&pieces->ranges.items[i]);
+    for (size_t i = 0; i < pieces->ranges.count; i++) {
+        pw_array_free(&pieces->ranges.items[i].pieces);
+        pw_array_free(&pieces->ranges.items[i].spots);
+        pw_array_free(&pieces->ranges.items[i].keys);
+    }
     pw_array_free(&pieces->ranges);
     pw_array_free(&pieces->all);
+    pw_array_free(&pieces->spots);
     pw_array_free(&pieces->order);
     pw_array_free(&pieces->slots);
 }
 
 typedef struct IndexWalk {
-    PwFrustum frustum; // First, for test_box.
+    PwFrustum frustum;
     const PwIndex *index;
     PwSlots *slots;
 } IndexWalk;
 
-static PwOverlap test_box(void *frustum, const PwBoxF *box) { return pw_frustum_test(frustum, pw_box_of(box)); }
+static PwOverlap test_objects(void *context, const PwBoxF *box) {
+    return pw_frustum_test(&((const IndexWalk *)context)->frustum, pw_box_of(box));
+}
 
 static void take_leaf(void *context, uint32_t leaf) {
     const IndexWalk *walk = context;
@@ -51,7 +84,7 @@ void pw_objects_in(const PwScene *scene, const PwView *view, PwRealm realm, PwRe
         pw_frustum(pw_view_lens(view, screen), &to_view, region, pw_view_margin(view, realm, index->margin), 0), index,
         slots};
     if (realm == PW_REALM_PINNED) walk.frustum.count = 4; // It may reach past the near plane from before it.
-    pw_bvh_walk(&index->bvh, pw_bvh_root(&index->bvh), 0, &walk, test_box, take_leaf);
+    pw_bvh_walk(&index->bvh, pw_bvh_root(&index->bvh), 0, &walk, test_objects, take_leaf);
 }
 
 static uint32_t key_of(const PwSubject *subject, PwCoat coat, const PwFootprint *footprint) {
@@ -73,127 +106,130 @@ static uint32_t key_of(const PwSubject *subject, PwCoat coat, const PwFootprint 
     return key | ~pw_float_key(distance) >> (32 - PHASE_SHIFT);
 }
 
-static void add_piece(PwPieceList *list, const PwDrawDesc *desc, const PwSubject *subject, PwPiece piece,
-                      const PwBoxF *box) {
-    PwFootprint footprint = box ? pw_coat_footprint(subject, piece.coat, box) : pw_label_footprint(subject);
-    if (!box)
-        footprint.pixels = pw_rect_grow(
-            footprint.pixels, (int)ceil(subject->props->font_size * desc->view->scale / 2)); // Glyphs overhang.
-    piece.pixels = pw_rect_intersect(footprint.pixels, desc->region);
-    if (pw_rect_is_empty(piece.pixels)) return;
-    if (piece.coat.part == PW_PART_RIMS) {
-        if (!pw_rims_possible(subject, piece.coat, box)) return;
-        // Sorted with its faces, so that it comes right after them.
-        PwCoat faces = piece.coat;
-        faces.part = PW_PART_FACES;
-        piece.key = key_of(subject, piece.coat, (PwFootprint[]){pw_coat_footprint(subject, faces, box)});
-    } else {
-        piece.key = key_of(subject, piece.coat, &footprint);
-    }
-    piece.depth = box ? footprint.depth : 0;
-    piece.closest = footprint.closest;
-    pw_array_push(list, piece);
+static bool may_simplify(const Adding *adding) {
+    return adding->coat.part == PW_PART_FACES && adding->coat.style == PW_STYLE_SOLID &&
+           !adding->subject.props->texture && !adding->subject.props->shader;
 }
 
-static bool is_in_pass(const PwSubject *subject, PwCoat coat, PwPass pass) {
-    if (pass != PW_PASS_MASK || subject->is->outline || subject->is->glow) return true;
+// `box` is NULL for a label.
+static void add_piece(const Adding *adding, PwGeometry *geometry, uint32_t node, uint32_t elements, const PwBoxF *box) {
+    const PwSubject *subject = &adding->subject;
+    PwCoat coat = adding->coat;
+    PwFootprint footprint = box ? pw_coat_footprint(subject, coat, box) : pw_label_footprint(subject);
+    int overhang = box ? 0 : (int)ceil(subject->props->font_size * subject->view->scale / 2); // Of glyphs.
+    PwRect pixels = pw_rect_intersect(pw_rect_grow(footprint.pixels, overhang), adding->desc->region);
+    if (pw_rect_is_empty(pixels) || (coat.part == PW_PART_RIMS && !pw_rims_possible(subject, coat, box))) return;
+
+    PwPieceRange *range = adding->range;
+    bool stands_in = adding->thinned || geometry != subject->geometry;
+    uint32_t size = pw_cluster_size(pw_part_kind(coat.part));
+    pw_array_push(&range->pieces,
+                  (PwPiece){geometry, coat, subject->slot, node, footprint.closest, may_simplify(adding), stands_in});
+    pw_array_push(&range->spots,
+                  (PwSpot){(uint16_t)pixels.x0, (uint16_t)pixels.y0, (uint16_t)pixels.x1, (uint16_t)pixels.y1,
+                           box ? footprint.depth : 0, (uint16_t)elements, (uint16_t)((elements + size - 1) / size)});
+    pw_add_totals(&range->totals,
+                  &(PwPieceTotals){elements, pixels, subject->is->outline || subject->is->glow ? pixels : (PwRect){0},
+                                   stands_in, coat.translucent});
+    if (coat.part == PW_PART_RIMS) { // Sorted with its faces, so that it comes right after them.
+        PwCoat faces = coat;
+        faces.part = PW_PART_FACES;
+        footprint = pw_coat_footprint(subject, faces, box);
+    }
+    pw_array_push(&range->keys, key_of(subject, coat, &footprint));
+}
+
+// Adds a stand-in for the patch in `box`, if there is a good enough one.
+static bool add_stand_in(const Adding *adding, uint32_t patch, const PwBoxF *box) {
+    const PwSubject *subject = &adding->subject;
+    if (!adding->desc->simplify || !subject->geometry->simplified || !may_simplify(adding)) return false;
+    double closest = PW_MAX(pw_coat_footprint(subject, adding->coat, box).closest, subject->lens->near);
+    double pixel = pw_lens_w(subject->lens, -closest) / (subject->lens->zoom * pw_subject_stretch(subject));
+    PwGeometry *stand_in = pw_stand_in(subject->geometry, patch, subject->props->crease_angle, STRAY * pixel);
+    if (stand_in) add_piece(adding, stand_in, 0, stand_in->triangle_count, &stand_in->bounds);
+    return stand_in;
+}
+
+static PwOverlap test_clusters(void *context, const PwBoxF *box) {
+    return pw_frustum_test(&((const Adding *)context)->frustum, pw_box_of(box));
+}
+
+static void take_node(void *context, uint32_t node) {
+    const Adding *adding = context;
+    uint32_t size = PW_PIECE_CLUSTERS * adding->clusters->size;
+    add_piece(adding, adding->subject.geometry, node, PW_MIN(size, adding->clusters->element_count - node * size),
+              &adding->clusters->bvh.boxes[PW_PIECE_LEVEL][node]);
+}
+
+static void take_patch(void *context, uint32_t patch) {
+    const PwBvh *bvh = &((const Adding *)context)->clusters->bvh;
+    if (!add_stand_in(context, patch, &bvh->boxes[PW_PATCH_LEVEL][patch]))
+        pw_bvh_walk(bvh, (PwBvhNode){PW_PATCH_LEVEL, patch}, PW_PIECE_LEVEL, context, test_clusters, take_node);
+}
+
+static void add_large_mesh(Adding *adding, PwElementKind kind) {
+    const PwSubject *subject = &adding->subject;
+    adding->clusters = pw_clusters_of(subject->geometry, kind);
+    adding->frustum = pw_coat_frustum(subject, adding->coat, adding->desc->region);
+    adding->thinned = adding->desc->simplify && kind != PW_TRIANGLES &&
+                      adding->clusters->element_count > MANY_STROKES && !adding->coat.translucent &&
+                      !subject->props->shader;
+    const PwBvh *bvh = &adding->clusters->bvh;
+    pw_bvh_walk(bvh, pw_bvh_root(bvh), PW_PATCH_LEVEL, adding, test_clusters, take_patch);
+    adding->thinned = false;
+}
+
+static void add_coat(const Gathering *job, Adding *adding) {
+    PwGeometry *geometry = adding->subject.geometry;
+    if (adding->coat.part == PW_PART_LABEL) {
+        add_piece(adding, geometry, 0, 1, NULL);
+        return;
+    }
+    PwElementKind kind = pw_part_kind(adding->coat.part);
+    uint32_t elements = pw_geometry_count(geometry, kind);
+    if (elements <= PW_PIECE_CLUSTERS * pw_cluster_size(kind)) {
+        if (!add_stand_in(adding, 0, &geometry->bounds)) add_piece(adding, geometry, 0, elements, &geometry->bounds);
+    } else if (job->alone || geometry->clusters[kind]) {
+        add_large_mesh(adding, kind);
+    } else {
+        adding->range->lacks_trees = true;
+    }
+}
+
+static bool is_wanted(const PwSubject *subject, PwCoat coat, const PwDrawDesc *desc) {
+    if ((desc->opaque_only && coat.translucent) || coat.phase < desc->first || coat.phase > desc->last) return false;
+    if (desc->pass != PW_PASS_MASK || subject->is->outline || subject->is->glow) return true;
     // The rest matter to the mask only where they cover a haloed object without being nearer.
     return !coat.translucent && (coat.flat || coat.phase >= PW_PHASE_LAST);
 }
 
-static bool may_simplify(const PwSubject *subject, PwCoat coat) {
-    return coat.part == PW_PART_FACES && coat.style == PW_STYLE_SOLID && !subject->props->texture &&
-           !subject->props->shader;
-}
-
-// Adds a stand-in for the patch in `box`, if there is a good enough one.
-static bool add_stand_in(PwPieceList *list, const PwDrawDesc *desc, const PwSubject *subject, PwPiece piece,
-                         uint32_t patch, const PwBoxF *box) {
-    if (!desc->simplify || !piece.may_simplify || !piece.geometry->simplified) return false;
-    double closest = PW_MAX(pw_coat_footprint(subject, piece.coat, box).closest, subject->lens->near);
-    double pixel = pw_lens_w(subject->lens, -closest) / (subject->lens->zoom * pw_subject_stretch(subject));
-    piece.geometry = pw_stand_in(piece.geometry, patch, subject->props->crease_angle, STRAY * pixel);
-    if (!piece.geometry) return false;
-    piece.node = 0;
-    piece.elements = piece.geometry->triangle_count;
-    piece.stands_in = true;
-    add_piece(list, desc, subject, piece, &piece.geometry->bounds);
-    return true;
-}
-
-// A large mesh needs its tree, which only one thread may build, so it is left as one piece with no node.
 static void add_objects(void *context, size_t begin, size_t end) {
     const Gathering *job = context;
     const PwDrawDesc *desc = job->desc;
-    PwPieceList list = job->pieces->ranges.items[begin / RANGE];
-    list.count = 0;
+    const PwSlot *slots = job->pieces->slots.items;
+    PwPieceRange range = job->pieces->ranges.items[begin / RANGE]; // A copy, so that threads share no cache line.
+    range.pieces.count = range.spots.count = range.keys.count = 0;
+    range.totals = (PwPieceTotals){0};
+    range.first = range.last = pw_rank_of(job->scene, slots[begin]);
+    range.ranked = true;
+    range.lacks_trees = false;
+    Adding adding = {&range, desc, .thinned = false};
     for (size_t i = begin; i < end; i++) {
-        if (i + 6 < end) pw_scene_prefetch(job->scene, job->pieces->slots.items[i + 6]);
-        PwSlot slot = job->pieces->slots.items[i];
-        if (desc->pass == PW_PASS_IDS && pw_scene_placement(job->scene, slot)->is.through) continue;
-        if (desc->filter.accepts && !desc->filter.accepts(desc->filter.context, slot)) continue;
-        PwSubject subject = pw_subject(job->scene, desc->view, slot);
-        subject.sunk = pw_sunk(job->ties, slot);
-        uint64_t age = pw_scene_object(job->scene, slot)->id;
+        if (i + 6 < end) pw_scene_prefetch(job->scene, slots[i + 6]);
+        PwRank rank = pw_rank_of(job->scene, slots[i]);
+        range.ranked &= pw_compare_ranks(range.last, rank) <= 0;
+        range.last = rank;
+        if (desc->pass == PW_PASS_IDS && pw_scene_placement(job->scene, slots[i])->is.through) continue;
+        if (desc->filter.accepts && !desc->filter.accepts(desc->filter.context, slots[i])) continue;
+        pw_subject_init(&adding.subject, job->scene, desc->view, slots[i]);
+        adding.subject.sunk = pw_sunk(job->ties, slots[i]);
         PwCoat coats[PW_MAX_COATS];
-        for (int k = 0, count = pw_subject_coats(&subject, coats); k < count; k++) {
-            if ((desc->opaque_only && coats[k].translucent) || coats[k].phase < desc->first ||
-                coats[k].phase > desc->last || !is_in_pass(&subject, coats[k], desc->pass))
-                continue;
-            bool label = coats[k].part == PW_PART_LABEL;
-            PwElementKind kind = pw_part_kind(coats[k].part);
-            PwPiece piece = {.geometry = subject.geometry,
-                             .slot = slot,
-                             .coat = coats[k],
-                             .ties = {(uint32_t)age, (uint32_t)(age >> 32), pw_float_key(subject.props->layer)},
-                             .may_simplify = may_simplify(&subject, coats[k]),
-                             .haloed = subject.is->outline || subject.is->glow,
-                             .elements = label ? 1 : pw_geometry_count(subject.geometry, kind)};
-            if (piece.elements > PW_PIECE_CLUSTERS * pw_cluster_size(kind)) {
-                piece.node = PW_NONE;
-                piece.stands_in = desc->simplify && kind != PW_TRIANGLES && piece.elements > MANY_STROKES &&
-                                  !coats[k].translucent && !subject.props->shader;
-                pw_array_push(&list, piece);
-            } else if (label || !add_stand_in(&list, desc, &subject, piece, 0, &subject.geometry->bounds)) {
-                add_piece(&list, desc, &subject, piece, label ? NULL : &subject.geometry->bounds);
-            }
+        for (int k = 0, count = pw_subject_coats(&adding.subject, coats); k < count; k++) {
+            adding.coat = coats[k];
+            if (is_wanted(&adding.subject, adding.coat, desc)) add_coat(job, &adding);
         }
     }
-    job->pieces->ranges.items[begin / RANGE] = list;
-}
-
-typedef struct MeshWalk {
-    PwFrustum frustum; // First, for test_box.
-    const Gathering *job;
-    PwSubject subject;
-    PwPiece piece;
-    const PwClusters *clusters;
-} MeshWalk;
-
-static void take_node(void *context, uint32_t node) {
-    MeshWalk *walk = context;
-    uint32_t size = PW_PIECE_CLUSTERS * walk->clusters->size;
-    walk->piece.node = node;
-    walk->piece.elements = PW_MIN(size, walk->clusters->element_count - node * size);
-    add_piece(&walk->job->pieces->all, walk->job->desc, &walk->subject, walk->piece,
-              &walk->clusters->bvh.boxes[PW_PIECE_LEVEL][node]);
-}
-
-static void take_patch(void *context, uint32_t patch) {
-    MeshWalk *walk = context;
-    const PwBvh *bvh = &walk->clusters->bvh;
-    if (!add_stand_in(&walk->job->pieces->all, walk->job->desc, &walk->subject, walk->piece, patch,
-                      &bvh->boxes[PW_PATCH_LEVEL][patch]))
-        pw_bvh_walk(bvh, (PwBvhNode){PW_PATCH_LEVEL, patch}, PW_PIECE_LEVEL, walk, test_box, take_node);
-}
-
-static void add_large_mesh(const Gathering *job, PwPiece piece) {
-    MeshWalk walk = {.job = job,
-                     .subject = pw_subject(job->scene, job->desc->view, piece.slot),
-                     .piece = piece,
-                     .clusters = pw_clusters_of(piece.geometry, pw_part_kind(piece.coat.part))};
-    walk.frustum = pw_coat_frustum(&walk.subject, piece.coat, job->desc->region);
-    pw_bvh_walk(&walk.clusters->bvh, pw_bvh_root(&walk.clusters->bvh), PW_PATCH_LEVEL, &walk, test_box, take_patch);
+    job->pieces->ranges.items[begin / RANGE] = range;
 }
 
 // Reading objects in the order they lie in memory is several times faster than in the order of the tree.
@@ -205,49 +241,61 @@ static void sort_slots(PwPieces *pieces) {
     for (size_t i = 0; i < count; i++) pieces->slots.items[i] = pieces->order.items[i].key;
 }
 
-static bool wins_tie(const PwPiece *a, const PwPiece *b) {
-    int rank = PW_TIE_KEYS - 1;
-    while (rank && a->ties[rank] == b->ties[rank]) rank--;
-    return a->ties[rank] > b->ties[rank];
-}
-
 // Least important first: each sort keeps the order of the one before among its ties.
-static void sort_pieces(PwPieces *pieces) {
-    size_t count = pieces->order.count = pieces->all.count;
-    pw_array_reserve(&pieces->order, count);
+static void sort_by_rank(PwPieces *pieces, const PwScene *scene) {
+    size_t count = pieces->order.count;
     PwKeyed *order = pieces->order.items;
-    bool ties_in_order = true;
+    uint32_t(*keys)[4] = pw_realloc(NULL, count, sizeof *keys);
     for (size_t i = 0; i < count; i++) {
-        order[i].value = (uint32_t)i;
-        ties_in_order &= !i || !wins_tie(&pieces->all.items[i - 1], &pieces->all.items[i]);
+        PwRank rank = pw_rank_of(scene, pieces->all.items[i]->slot);
+        keys[i][0] = (uint32_t)rank.age;
+        keys[i][1] = (uint32_t)(rank.age >> 32);
+        keys[i][2] = pw_float_key(rank.layer);
+        keys[i][3] = order[i].key;
     }
-    for (int rank = ties_in_order ? PW_TIE_KEYS : 0; rank <= PW_TIE_KEYS; rank++) {
-        for (size_t i = 0; i < count; i++) {
-            const PwPiece *piece = &pieces->all.items[order[i].value];
-            order[i].key = rank < PW_TIE_KEYS ? piece->ties[rank] : piece->key;
-        }
+    for (int k = 0; k < 4; k++) {
+        for (size_t i = 0; i < count; i++) order[i].key = keys[order[i].value][k];
         pw_sort_keyed(order, count);
     }
+    free(keys);
+}
+
+static void append_range(PwPieces *pieces, const PwPieceRange *range) {
+    size_t first = pieces->order.count, count = first + range->pieces.count;
+    pw_array_reserve(&pieces->order, count);
+    pw_array_reserve(&pieces->all, count);
+    pw_array_reserve(&pieces->spots, count);
+    for (size_t i = 0; i < range->pieces.count; i++) {
+        pieces->order.items[first + i] = (PwKeyed){range->keys.items[i], (uint32_t)(first + i)};
+        pieces->all.items[first + i] = &range->pieces.items[i];
+        pieces->spots.items[first + i] = range->spots.items[i];
+    }
+    pieces->order.count = pieces->all.count = pieces->spots.count = count;
+    pw_add_totals(&pieces->totals, &range->totals);
 }
 
 void pw_pieces_gather(PwPieces *pieces, const PwScene *scene, const PwTies *ties, const PwDrawDesc *desc) {
-    Gathering job = {pieces, scene, ties, desc};
-    pieces->slots.count = pieces->all.count = 0;
+    pieces->slots.count = pieces->order.count = pieces->all.count = pieces->spots.count = 0;
+    pieces->totals = (PwPieceTotals){0};
     for (PwRealm realm = 0; realm < PW_REALMS; realm++)
         if (realm == PW_REALM_SCREEN ? desc->last == PW_PHASE_SCREEN : desc->first < PW_PHASE_SCREEN)
             pw_objects_in(scene, desc->view, realm, desc->region, &pieces->slots);
     sort_slots(pieces);
 
-    size_t ranges = (pieces->slots.count + RANGE - 1) / RANGE;
-    while (pieces->ranges.count < ranges) pw_array_push(&pieces->ranges, (PwPieceList){0});
-    pw_parallel_for(pieces->slots.count, RANGE, add_objects, &job);
-    for (const PwPieceList *list = pieces->ranges.items; ranges--; list++) {
-        for (size_t i = 0; i < list->count; i++) {
-            if (list->items[i].node == PW_NONE)
-                add_large_mesh(&job, list->items[i]);
-            else
-                pw_array_push(&pieces->all, list->items[i]);
-        }
+    size_t objects = pieces->slots.count, ranges = (objects + RANGE - 1) / RANGE;
+    while (pieces->ranges.count < ranges) pw_array_push(&pieces->ranges, (PwPieceRange){0});
+    Gathering job = {pieces, scene, ties, desc, ranges == 1};
+    pw_parallel_for(objects, RANGE, add_objects, &job);
+    job.alone = true;
+    bool ranked = true;
+    for (size_t i = 0; i < ranges; i++) {
+        const PwPieceRange *range = &pieces->ranges.items[i];
+        if (range->lacks_trees) add_objects(&job, i * RANGE, PW_MIN((i + 1) * RANGE, objects));
+        ranked &= range->ranked && (!i || pw_compare_ranks(range[-1].last, range->first) < 0);
+        append_range(pieces, range);
     }
-    sort_pieces(pieces);
+    if (ranked)
+        pw_sort_keyed(pieces->order.items, pieces->order.count);
+    else
+        sort_by_rank(pieces, scene);
 }

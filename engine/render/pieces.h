@@ -8,8 +8,6 @@
 #define PW_PIECE_LEVEL 3
 #define PW_PIECE_CLUSTERS (1U << PW_PIECE_LEVEL * PW_BVH_FAN_BITS)
 
-#define PW_TIE_KEYS 3
-
 // Called from several threads at once.
 typedef struct PwFilter {
     bool (*accepts)(const void *context, PwSlot slot); // NULL accepts all.
@@ -28,27 +26,46 @@ typedef struct PwDrawDesc {
 
 typedef struct PwPiece {
     PwGeometry *geometry;
-    PwSlot slot;
-    uint32_t node;              // Its number at PW_PIECE_LEVEL.
-    uint32_t key;               // Its place in the order, but for ties.
-    uint32_t ties[PW_TIE_KEYS]; // What settles those, least important first: its object's age, then its layer.
-    uint32_t elements;          // At most.
-    PwRect pixels;              // Within the region.
-    float depth, closest;       // As in PwFootprint.
     PwCoat coat;
+    PwSlot slot;
+    uint32_t node;     // Its number at PW_PIECE_LEVEL.
+    float closest;     // As in PwFootprint.
     bool may_simplify; // Its look allows a stand-in.
     bool stands_in;    // `geometry` is a stand-in for a patch of its object's, or its strokes are to be thinned.
-    bool haloed;       // Outlined or glowing.
 } PwPiece;
 
-typedef PW_ARRAY(PwPiece) PwPieceList;
+// All that it takes to pass over a piece that is hidden. Most are, in a large scene, so this is kept small and apart.
+typedef struct PwSpot {
+    uint16_t x0, y0, x1, y1;     // Its pixels, within the region.
+    float depth;                 // As in PwFootprint.
+    uint16_t elements, clusters; // At most.
+} PwSpot;
+
+static inline PwRect pw_spot_pixels(const PwSpot *spot) { return (PwRect){spot->x0, spot->y0, spot->x1, spot->y1}; }
+
+// What some pieces have among them.
+typedef struct PwPieceTotals {
+    size_t elements;
+    PwRect covered, haloed; // What any may touch; and any outlined or glowing one.
+    bool simplified, translucent;
+} PwPieceTotals;
+
+static inline void pw_add_totals(PwPieceTotals *sum, const PwPieceTotals *more) {
+    sum->elements += more->elements;
+    sum->covered = pw_rect_union(sum->covered, more->covered);
+    sum->haloed = pw_rect_union(sum->haloed, more->haloed);
+    sum->simplified |= more->simplified;
+    sum->translucent |= more->translucent;
+}
 
 // Zeroed, it is ready. It keeps its memory from one use to the next.
 typedef struct PwPieces {
-    PwPieceList all;
-    PW_ARRAY(PwKeyed) order; // Each value is a place in `all`.
+    PW_ARRAY(PwKeyed) order; // Each value is a place in the two arrays below.
+    PW_ARRAY(const PwPiece *) all;
+    PW_ARRAY(PwSpot) spots;
+    PwPieceTotals totals;
     PwSlots slots;
-    PW_ARRAY(PwPieceList) ranges;
+    PW_ARRAY(struct PwPieceRange) ranges;
 } PwPieces;
 
 void pw_pieces_free(PwPieces *pieces);

@@ -64,14 +64,10 @@ static bool shows_backs(const PwScene *scene, PwSlot slot) {
            pw_geometry_flat_axis(props->mesh->geometry) >= 0;
 }
 
-static PwRank rank_of(const PwScene *scene, PwSlot slot) {
-    return (PwRank){pw_scene_object(scene, slot)->props.layer, pw_scene_object(scene, slot)->id};
-}
-
 static PwTie tie_of(const PwScene *scene, PwSlot finder, PwSlot other) {
-    bool above = pw_compare_ranks(rank_of(scene, finder), rank_of(scene, other)) > 0;
+    bool above = pw_compare_ranks(pw_rank_of(scene, finder), pw_rank_of(scene, other)) > 0;
     PwTie tie = {.finder = finder, .lower = above ? other : finder, .upper = above ? finder : other};
-    tie.rank = rank_of(scene, tie.lower);
+    tie.rank = pw_rank_of(scene, tie.lower);
     const PwProps *upper = &pw_scene_object(scene, tie.upper)->props;
     tie.gap = pw_layer_level(upper->layer) - pw_layer_level(tie.rank.layer);
     tie.exact = pw_geometry_flat_axis(upper->mesh->geometry) >= 0;

@@ -16,22 +16,21 @@ enum { LANES = 8, MOST = PW_CLUSTER_TRIANGLES };
 
 // One array for each quantity, so that the compiler does eight triangles at a time.
 typedef struct Batch {
-    float corners[3][3][MOST];
     float depth[MOST];
     int x0[MOST], y0[MOST], x1[MOST], y1[MOST]; // The pixel centres in its box, both ends included.
     int kept[MOST];
 } Batch;
 
 void pw_triangle_filter_init(PwTriangleFilter *filter, const PwCulling *culling, const PwSubject *subject,
-                             const PwPiece *piece) {
+                             const PwPiece *piece, const PwSpot *spot) {
     const PwLens *lens = subject->lens;
     const PwTransform *t = &subject->to_view;
-    *filter = (PwTriangleFilter){
-        .geometry = piece->geometry,
-        .lens = lens,
-        .snap = culling->snap,
-        .region = piece->pixels,
-        .occlusion = piece->depth > 0 && !pw_rect_is_empty(culling->occlusion->known) ? culling->occlusion : NULL};
+    filter->geometry = piece->geometry;
+    filter->lens = lens;
+    filter->snap = culling->snap;
+    filter->region = pw_spot_pixels(spot);
+    filter->occlusion = spot->depth > 0 && !pw_rect_is_empty(culling->occlusion->known) ? culling->occlusion : NULL;
+    filter->facing = 0;
     if (piece->coat.side != PW_SIDE_BOTH)
         filter->facing = pw_subject_keeps_winding(subject) == (piece->coat.side == PW_SIDE_FRONT) ? 1 : -1;
     for (int i = 0; i < 4; i++) {
@@ -69,17 +68,17 @@ static inline int inside_edge(float x0, float y0, float x1, float y1, float sign
     return (at_origin >= 0) | (at_origin - dy >= 0) << 1 | (at_origin + dx >= 0) << 2 | (at_origin + dx - dy >= 0) << 3;
 }
 
-WIDE_WHERE_POSSIBLE static void test_coverage(const PwTriangleFilter *restrict filter, Batch *restrict batch,
-                                              uint32_t count, float slack) {
+WIDE_WHERE_POSSIBLE static void test_coverage(const PwTriangleFilter *restrict filter, PwCorners *restrict corners,
+                                              Batch *restrict batch, uint32_t count, float slack) {
     float left = (float)filter->region.x0, right = (float)filter->region.x1, bottom = (float)filter->region.y0,
           top = (float)filter->region.y1;
     for (uint32_t i = 0; i < count * LANES; i++) {
         float x[3], y[3], depth = 1;
         for (int k = 0; k < 3; k++) {
-            float inverse = 1 / apply(filter->rows[3], batch->corners[k], i);
-            x[k] = apply(filter->rows[0], batch->corners[k], i) * inverse;
-            y[k] = apply(filter->rows[1], batch->corners[k], i) * inverse;
-            depth = least(depth, apply(filter->rows[2], batch->corners[k], i) * inverse);
+            float inverse = 1 / apply(filter->rows[3], corners->places[k], i);
+            x[k] = apply(filter->rows[0], corners->places[k], i) * inverse;
+            y[k] = apply(filter->rows[1], corners->places[k], i) * inverse;
+            depth = least(depth, apply(filter->rows[2], corners->places[k], i) * inverse);
         }
         int x0 = floor_within(least(x[0], least(x[1], x[2])) - slack, left - 1, right) + 1;
         int y0 = floor_within(least(y[0], least(y[1], y[2])) - slack, bottom - 1, top) + 1;
@@ -103,22 +102,29 @@ WIDE_WHERE_POSSIBLE static void test_coverage(const PwTriangleFilter *restrict f
     }
 }
 
-uint64_t pw_filter_triangles(const PwTriangleFilter *filter, const uint32_t *triangles, uint32_t count, float closest) {
+static void lay_out(PwCorners *corners, const PwGeometry *geometry, const uint32_t *triangles, uint32_t count,
+                    uint32_t padded) {
+    float(*positions)[3] = geometry->data.positions;
+    uint32_t vertices[MOST][3];
+    for (uint32_t i = 0; i < padded; i++) {
+        pw_geometry_vertices(geometry, PW_TRIANGLES, triangles[PW_MIN(i, count - 1)], vertices[i]);
+        __builtin_prefetch(positions[vertices[i][0]]);
+    }
+    for (uint32_t i = 0; i < padded; i++)
+        for (int k = 0; k < 3; k++)
+            for (int axis = 0; axis < 3; axis++) corners->places[k][axis][i] = positions[vertices[i][k]][axis];
+    corners->triangles = triangles;
+}
+
+uint64_t pw_filter_triangles(const PwTriangleFilter *filter, PwCorners *corners, const uint32_t *triangles,
+                             uint32_t count, float closest) {
     float slack = filter->snap + filter->rounding / (float)pw_lens_w(filter->lens, -closest);
     if (!(closest > filter->lens->near && slack < 0.25F)) return UINT64_MAX;
 
     Batch batch;
-    float(*positions)[3] = filter->geometry->data.positions;
     uint32_t groups = (count + LANES - 1) / LANES;
-    uint32_t vertices[MOST][3];
-    for (uint32_t i = 0; i < groups * LANES; i++) {
-        pw_geometry_vertices(filter->geometry, PW_TRIANGLES, triangles[PW_MIN(i, count - 1)], vertices[i]);
-        __builtin_prefetch(positions[vertices[i][0]]);
-    }
-    for (uint32_t i = 0; i < groups * LANES; i++)
-        for (int k = 0; k < 3; k++)
-            for (int axis = 0; axis < 3; axis++) batch.corners[k][axis][i] = positions[vertices[i][k]][axis];
-    test_coverage(filter, &batch, groups, slack);
+    if (corners->triangles != triangles) lay_out(corners, filter->geometry, triangles, count, groups * LANES);
+    test_coverage(filter, corners, &batch, groups, slack);
 
     uint64_t kept = 0;
     for (uint32_t i = 0; i < count; i++) kept |= (uint64_t)batch.kept[i] << i;

@@ -14,6 +14,7 @@ typedef struct PwTriangleFilter {
 } PwTriangleFilter;
 
 void pw_triangle_filter_init(PwTriangleFilter *filter, const PwCulling *culling, const PwSubject *subject,
-                             const PwPiece *piece);
+                             const PwPiece *piece, const PwSpot *spot);
 // A bit for each of up to 64 triangles that may show. None of them is closer to the camera than `closest`.
-uint64_t pw_filter_triangles(const PwTriangleFilter *filter, const uint32_t *triangles, uint32_t count, float closest);
+uint64_t pw_filter_triangles(const PwTriangleFilter *filter, PwCorners *corners, const uint32_t *triangles,
+                             uint32_t count, float closest);

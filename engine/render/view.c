@@ -60,7 +60,7 @@ PwView pw_view_shifted(PwView view, double x, double y) {
     return view;
 }
 
-PwTransform pw_view_from(const PwView *view, bool screen, PwVec3 origin) {
+static inline PwTransform from_origin(const PwView *view, bool screen, PwVec3 origin) {
     double s = view->scale;
     if (screen)
         return (PwTransform){
@@ -71,17 +71,26 @@ PwTransform pw_view_from(const PwView *view, bool screen, PwVec3 origin) {
     return t;
 }
 
-PwTransform pw_view_from_object(const PwView *view, const PwScene *scene, PwSlot slot, PwVec3 origin) {
+PwTransform pw_view_from(const PwView *view, bool screen, PwVec3 origin) { return from_origin(view, screen, origin); }
+
+void pw_view_from_object(const PwView *view, const PwScene *scene, PwSlot slot, const PwVec3 *origin,
+                         PwTransform *restrict out) {
     const PwInherited *is = &pw_scene_placement(scene, slot)->is;
-    PwVec3 pivot = pw_scene_placement(scene, is->anchor ? is->anchor : slot)->is.world.shift;
-    PwTransform local = is->world, outer = pw_view_from(view, is->screen, pivot);
-    local.shift = pw_add(pw_transform_vector(&local, origin), pw_sub(local.shift, pivot));
+    const PwVec3 *pivot = &pw_scene_placement(scene, is->anchor ? is->anchor : slot)->is.world.shift;
+    PwTransform outer = from_origin(view, is->screen, *pivot);
     if (is->anchor) {
         double per_point =
             PW_MAX(pw_lens_w(&view->world, outer.shift.z), 0) * view->scale / view->world.zoom * view->unit;
         for (int i = 0; i < 3; i++) outer.rows[i] = pw_scale(outer.rows[i], per_point);
     }
-    return pw_transform_compose(&outer, &local);
+    const PwTransform *world = &is->world;
+    PwVec3 shift = pw_add(pw_transform_vector(world, *origin), pw_sub(world->shift, *pivot));
+    for (int i = 0; i < 3; i++) {
+        PwVec3 row = outer.rows[i];
+        for (int k = 0; k < 3; k++)
+            out->rows[i].v[k] = world->rows[0].v[k] * row.x + world->rows[1].v[k] * row.y + world->rows[2].v[k] * row.z;
+        out->shift.v[i] = pw_dot(row, shift) + outer.shift.v[i];
+    }
 }
 
 PwTransform pw_view_to_world(const PwView *view, bool screen) {
@@ -135,8 +144,10 @@ PwFootprint pw_footprint(const PwLens *lens, const PwTransform *to_view, PwBox b
         edges[i][1] = first_pixel_nearly(PW_MAX(high * most, high * least) + lens->centre[i] + margin);
     }
     footprint.pixels = (PwRect){edges[0][0], edges[1][0], edges[0][1], edges[1][1]};
-    closest = PW_MAX(closest - toward / least, lens->near);
-    footprint.depth = (float)(0.5 + 0.5 * (lens->depth[1] - lens->depth[0] * closest) / pw_lens_w(lens, -closest));
+    if (toward == INFINITY) return footprint;
+    if (toward > 0) closest = PW_MAX(closest - toward / least, lens->near);
+    double depth = 0.5 + 0.5 * (lens->depth[1] - lens->depth[0] * closest) / pw_lens_w(lens, -closest);
+    footprint.depth = (float)(depth - PW_LIFT_DEPTH);
     return footprint;
 }
 

@@ -51,7 +51,7 @@ static inline bool pw_view_pixel(const PwView *view, double x, double y, int pix
 // To view space from the world (or window points), with `origin` as its zero.
 PwTransform pw_view_from(const PwView *view, bool screen, PwVec3 origin);
 // To view space from an object's own, with `origin` as its zero. Composed in doubles.
-PwTransform pw_view_from_object(const PwView *view, const PwScene *scene, PwSlot slot, PwVec3 origin);
+void pw_view_from_object(const PwView *view, const PwScene *scene, PwSlot slot, const PwVec3 *origin, PwTransform *out);
 // From view space back to the world, or to window points.
 PwTransform pw_view_to_world(const PwView *view, bool screen);
 // How far an object in a realm's index may reach past its box, in pixels, if its margin is `points`.
@@ -80,7 +80,7 @@ typedef struct PwFootprint {
 } PwFootprint;
 
 // `to_view` takes `box` to view space. What is drawn for it reaches `margin` pixels past it on the screen, and
-// `toward` pixels' worth of distance toward the camera.
+// `toward` pixels' worth of distance toward the camera; if that is INFINITY, its depth is 0.
 PwFootprint pw_footprint(const PwLens *lens, const PwTransform *to_view, PwBox box, double margin, double toward);
 
 // The space that shows in a region, for walking trees.
