@@ -2,6 +2,7 @@
 
 #include "base/headroom.h"
 #include "base/parallel.h"
+#include "geometry/closed.h"
 #include "geometry/clusters.h"
 #include "geometry/triangulate.h"
 
@@ -122,6 +123,7 @@ PwGeometry *pw_geometry_new(PwMeshData *data) {
     pw_geometry_fit_bounds(geometry);
     if (geometry->triangle_count > data->faces.count) cut_polygons(geometry);
     if (geometry->segment_count) cut_polylines(geometry);
+    geometry->hides_backs = pw_hides_its_backs(geometry);
     return geometry;
 }
 

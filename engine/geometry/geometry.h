@@ -19,6 +19,7 @@ typedef struct PwGeometry {
     uint32_t version; // Goes up with every edit; 0 means it is still as it was made.
     PwBoxF bounds;    // Of data.positions. Edits to a large mesh only ever widen it.
     float radius;     // No vertex is further from the centre of the bounds. INFINITY for a large mesh.
+    bool hides_backs; // closed.h
     bool translucent; // Some vertex or face colour is.
 
     // For polygons; all NULL when every face is a triangle. A face's triangles follow each other.

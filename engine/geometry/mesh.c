@@ -1,5 +1,6 @@
 #include "geometry/mesh.h"
 
+#include "geometry/closed.h"
 #include "geometry/clusters.h"
 #include "geometry/normals.h"
 #include "geometry/simplify.h"
@@ -122,6 +123,9 @@ bool pw_mesh_set_vertex(PwMesh *mesh, uint32_t vertex, PwVec3 position) {
     mesh->replaced |= radius != geometry->radius;
     mesh->moved = true;
     follow_vertex(mesh, vertex);
+    bool hid_backs = geometry->hides_backs;
+    geometry->hides_backs = pw_hides_its_backs(geometry);
+    mesh->replaced |= hid_backs != geometry->hides_backs;
     free(geometry->planes);
     geometry->planes = NULL;
     drop_simplified(geometry);

@@ -116,11 +116,26 @@ static int add_side(const PwSubject *subject, PwSide side, PwCoat *coats) {
     return count;
 }
 
+// Whether its back faces lie behind its front faces, with no way to see past those.
+static bool backs_are_hidden(const PwSubject *subject) {
+    const PwProps *props = subject->props;
+    if (!subject->geometry->hides_backs || props->winding != PW_WINDING_CCW || !pw_style_fills(props->style) ||
+        subject->is->clip || subject->is->screen || props->shader || pw_has_own_depth(props) || props->color.a < 1 ||
+        subject->geometry->translucent || (props->texture && props->texture->alpha != PW_IMAGE_OPAQUE))
+        return false;
+    PwBox box = pw_box_of(&subject->geometry->bounds);
+    PwVec3 row = subject->to_view.rows[2];
+    double closest =
+        -pw_dot(row, pw_box_centre(box)) - subject->to_view.shift.z - pw_dot(pw_abs(row), pw_box_half(box));
+    return closest > subject->lens->near + 1e-3 * fabs(subject->lens->near);
+}
+
 static int add_faces(const PwSubject *subject, PwCoat *coats) {
     const PwProps *props = subject->props;
     if (props->cull == PW_CULL_BOTH) return 0;
     if (props->cull != PW_CULL_NONE)
         return add_side(subject, props->cull == PW_CULL_BACK ? PW_SIDE_FRONT : PW_SIDE_BACK, coats);
+    if (backs_are_hidden(subject)) return add_side(subject, PW_SIDE_FRONT, coats);
     bool sides_differ = props->back_color.mode == PW_COLOR_GIVEN ||
                         (props->back_style != PW_STYLE_UNSET && props->back_style != props->style);
     if (!sides_differ && props->style == PW_STYLE_POINTS) {

@@ -179,3 +179,44 @@ stage.case("a screen object faces the viewer, whatever its z", function()
   stage.shows(160, 120, "white")
   t.equal(pw.pick(160, 120).front, true)
 end)
+
+-- Closed shapes are drawn without their back faces where those cannot show. These are the ways in which they can.
+local function box_with(change)
+  local box, vertices, faces = pw.mesh.box(), {}, {}
+  for i = 1, box.vertex_count do
+    vertices[i] = box:vertex(i)
+  end
+  for i = 1, box.face_count do
+    faces[#faces + 1] = change(box:face(i), function(k) return box:vertex(box:face(i)[k]) end)
+  end
+  return pw.mesh.new { vertices = vertices, faces = faces }
+end
+
+for name, open_up in pairs {
+  ["the camera is inside"] = function() pw.camera:set { position = { 0, 0, 10 }, near = 1 } end,
+  ["the near plane cuts it"] = function() pw.camera.near = 280 end,
+  ["it is clipped"] = function(box) box.clip = { { point = { 0, 0, 0 }, normal = { 0, 0, 1 } } } end,
+  ["its texture has holes"] = function(box)
+    box.texture = stage.image(8, function(u, v) return 255, 255, 255, u == 7.5 / 8 and v == u and 255 or 0 end)
+  end,
+  ["a face is missing"] = function(box)
+    box.mesh = box_with(function(face, corner) return corner(1).z + corner(3).z < 1 and face or nil end)
+  end,
+  ["it is inside out"] = function(box)
+    box.mesh = box_with(function(face) return { face[4], face[3], face[2], face[1] } end)
+  end,
+  ["its front is pushed through its back"] = function(box)
+    for i = 1, box.mesh.vertex_count do
+      if box.mesh:vertex(i).z > 0 then box.mesh:set_vertex(i, box.mesh:vertex(i) - { 0, 0, 1.2 }) end
+    end
+  end,
+} do
+  t.case("a box shows a back face when " .. name, function()
+    stage.open "perspective"
+    local box = stage.add({ mesh = pw.mesh.box(), back_color = "red" }):set { scale = 100 }
+    stage.shows(162, 122, "white")
+    open_up(box)
+    stage.shows(162, 122, "red")
+    t.equal(pw.pick(162, 122).front, false)
+  end)
+end
