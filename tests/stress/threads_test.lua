@@ -28,10 +28,10 @@ t.case("a mesh is edited, replaced and removed while it is being simplified", fu
     function(mesh) mesh:set { colors = false } end,
   } do
     local ball, attempts = pw.add {}, 0
-    look_from(0)
-    repeat -- A frame that is held up may outlast the work.
+    repeat -- A frame that is held up may outlast the work, which only a new view starts.
+      look_from(-attempts / 100)
       ball.mesh, attempts = pw.mesh.sphere { segments = 480 + attempts, rings = 240 }, attempts + 1
-      t.ok(attempts < 20, "the work never runs in the background")
+      t.ok(attempts < 100, "the work never runs in the background")
       t.frame()
     until core.background_busy()
     disturb(ball.mesh)
