@@ -95,11 +95,11 @@
 ---@field write fun(path: string, bytes: string): any, any
 ---@field wrote fun(path: string)
 --- Models and JSON:
----@field decode_json fun(text: string, null: any, empty_objects: table): any, integer, integer, string
+---@field decode_json fun(null: any, empty_objects: table, text: string): any, integer, integer, string
+---@field encode_json fun(null: any, empty_objects: table, ...: any): string?, any[]?, string?
 ---@field fingerprint fun(text: string): integer
----@field format_number fun(number: number): string
----@field known_mesh fun(source: integer): pw.Mesh?
 ---@field read_model fun(path: string, plain: boolean, in_background?: boolean): any
+---@field saved_properties fun(object: pw.Object): table?, pw.Mesh?
 ---@field write_model fun(path: string, ...: any): string?, string?
 --- The Lua state:
 ---@field allow_interrupts fun(judge: function)

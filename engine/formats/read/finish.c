@@ -73,6 +73,13 @@ static void drop_missing_images(PwModel *model) {
     free(moved);
 }
 
+// An opaque material is only said to be so where alpha would show, so that a script can still fade the part.
+static void settle_alpha(const PwModel *model, PwModelNode *node) {
+    bool has_alpha = (node->look.image != PW_NONE && model->images.items[node->look.image]->alpha != PW_IMAGE_OPAQUE) ||
+                     (node->geometry != PW_NONE && model->geometries.items[node->geometry]->translucent);
+    if (node->look.alpha == PW_LOOK_OPAQUE && !has_alpha) node->look.alpha = PW_LOOK_AUTO;
+}
+
 static bool finish(PwReader *reader) {
     PwModel *model = reader->model;
     pw_reader_load_images(reader);
@@ -80,6 +87,7 @@ static bool finish(PwReader *reader) {
     drop_missing_images(model);
     size_t parts = 0, last_part = 0;
     for (size_t i = 0; i < model->nodes.count; i++) {
+        settle_alpha(model, &model->nodes.items[i]);
         if (model->nodes.items[i].geometry == PW_NONE) continue;
         parts++;
         last_part = i;

@@ -16,7 +16,8 @@ typedef struct Reading {
     uv_thread_t thread;
     bool threaded, ok;
     atomic_bool done;
-    PwModel model;
+    PwModel model;     // Its geometries are let go of once they have meshes,
+    uint64_t *sources; // and then found again by these.
     PwError error;
 } Reading;
 
@@ -55,28 +56,29 @@ static int l_progress(lua_State *L) {
     return 2;
 }
 
+static void join(Reading *reading) {
+    if (reading->threaded) uv_thread_join(&reading->thread);
+    reading->threaded = false;
+}
+
 // reading:close() cancels it, and lets go of the model.
 static int l_close(lua_State *L) {
     Reading *reading = check_reading(L);
     reading->progress.cancelled = true;
-    if (reading->threaded) uv_thread_join(&reading->thread);
-    reading->threaded = false;
+    join(reading);
     pw_model_free(&reading->model);
     free(reading->path);
+    free(reading->sources);
     reading->path = NULL;
+    reading->sources = NULL;
     return 0;
 }
 
 static const PwModel *check_done(lua_State *L) {
     Reading *reading = check_reading(L);
     luaL_argcheck(L, reading->done, 1, "it is still being read");
+    join(reading);
     return &reading->model;
-}
-
-static void set_vector(lua_State *L, const char *key, PwVec3 value, double usual) {
-    if (value.x == usual && value.y == usual && value.z == usual) return;
-    pw_lua_push_vec3(L, value);
-    lua_setfield(L, -2, key);
 }
 
 static void set_strings(lua_State *L, const char *key, const PwStrings *strings) {
@@ -88,44 +90,50 @@ static void set_strings(lua_State *L, const char *key, const PwStrings *strings)
     lua_setfield(L, -2, key);
 }
 
-// An opaque material is only said to be so where alpha would show, so that a script can still fade the part.
-static void set_look(lua_State *L, const PwModel *model, const PwModelNode *node) {
+static void set_vector(lua_State *L, const char *key, PwVec3 value, double usual) {
+    if (value.x == usual && value.y == usual && value.z == usual) return;
+    pw_lua_push_vec3(L, value);
+    lua_setfield(L, -2, key);
+}
+
+static void set_look(lua_State *L, const PwModel *model, PwLook look) {
     static const char *const modes[] = {NULL, "opaque", "mask", "blend"};
-    PwLook look = node->look;
-    PwImage *image = look.image == PW_NONE ? NULL : model->images.items[look.image];
-    bool has_alpha = (image && image->alpha != PW_IMAGE_OPAQUE) ||
-                     (node->geometry != PW_NONE && model->geometries.items[node->geometry]->translucent);
-    if (look.alpha != PW_LOOK_OPAQUE || has_alpha) pw_lua_set_string(L, "alpha_mode", modes[look.alpha]);
+    if (look.alpha != PW_LOOK_AUTO) pw_lua_set_string(L, "alpha_mode", modes[look.alpha]);
+    if (look.alpha == PW_LOOK_MASK) pw_lua_set_number(L, "alpha_cutoff", look.alpha_cutoff);
     if (look.one_sided) pw_lua_set_string(L, "cull", "back");
     if (look.clockwise) pw_lua_set_string(L, "winding", "cw");
     if (look.unlit) pw_lua_set_boolean(L, "lit", false);
-    if (look.alpha == PW_LOOK_MASK) {
-        pw_lua_set_number(L, "alpha_cutoff", look.alpha_cutoff);
-    }
     if (look.colored) {
         pw_lua_push_color(L, look.color);
         lua_setfield(L, -2, "color");
     }
-    if (image) {
-        pw_lua_push_image(L, image);
+    if (look.image != PW_NONE) {
+        pw_lua_push_image(L, model->images.items[look.image]);
         lua_setfield(L, -2, "texture");
     }
 }
 
-static void push_node(lua_State *L, const PwModel *model, const PwModelNode *node) {
-    lua_createtable(L, 3, 4);
-    const uint32_t links[] = {node->parent, node->geometry};
-    for (int i = 0; i < 2; i++) {
-        lua_pushinteger(L, (uint32_t)(links[i] + 1));
-        lua_rawseti(L, -2, i + 1);
+// reading:node(number, table) -> its parent's number or 0, and the JSON of its extras
+// Empties the table and fills it with the node's properties, as pw.add takes them.
+static int l_node(lua_State *L) {
+    const PwModel *model = check_done(L);
+    const PwModelNode *node =
+        &model->nodes.items[pw_lua_check_integer(L, 2, "the node", 1, (lua_Integer)model->nodes.count) - 1];
+    luaL_checktype(L, 3, LUA_TTABLE);
+    lua_settop(L, 3);
+    for (lua_pushnil(L); lua_next(L, 3);) {
+        lua_copy(L, -2, -1);
+        lua_pushnil(L);
+        lua_rawset(L, 3);
     }
-    lua_pushstring(L, node->extras);
-    lua_rawseti(L, -2, 3);
-    pw_lua_set_string(L, "name", node->name);
+    if (node->name) pw_lua_set_string(L, "name", node->name);
     set_vector(L, "position", node->position, 0);
     set_vector(L, "rotation", node->rotation, 0);
     set_vector(L, "scale", node->scale, 1);
-    set_look(L, model, node);
+    set_look(L, model, node->look);
+    lua_pushinteger(L, (uint32_t)(node->parent + 1));
+    lua_pushstring(L, node->extras);
+    return 2;
 }
 
 // reading:describe() -> a pw.ModelFile, as runtime/models/cache.lua has it
@@ -135,38 +143,42 @@ static int l_describe(lua_State *L) {
     pw_lua_set_string(L, "problem", check_reading(L)->ok ? NULL : check_reading(L)->error.message);
     set_strings(L, "side_files", &model->side_files);
     set_strings(L, "warnings", &model->warnings);
+    pw_lua_set_integer(L, "count", (lua_Integer)model->nodes.count);
     pw_lua_set_boolean(L, "saved", model->saved);
-    pw_lua_set_boolean(L, "rooted", model->rooted);
+    pw_lua_set_boolean(L, "rooted",
+                       model->rooted || (model->nodes.count == 1 && model->nodes.items->geometry != PW_NONE));
+    return 1;
+}
+
+// Ignoring the materials' colours changes only the meshes that had them as corner colours, so only their sources.
+static void name_sources(Reading *reading, uint64_t version) {
+    reading->sources = pw_alloc(reading->model.geometries.count, sizeof *reading->sources);
+    for (size_t i = 0; i < reading->model.geometries.count; i++)
+        reading->sources[i] =
+            pw_hash(pw_hash(version, i + 1), reading->model.geometries.items[i]->data.colors_by_corner);
+}
+
+// reading:meshes(fingerprint of the file's version) -> a new Mesh for each node that has one, by its number;
+// or nothing, if this is not the first call and some geometry is no longer there unedited
+static int l_meshes(lua_State *L) {
+    const PwModel *model = check_done(L);
+    Reading *reading = check_reading(L);
+    if (!reading->sources) name_sources(reading, (uint64_t)luaL_checkinteger(L, 2));
     lua_createtable(L, (int)model->nodes.count, 0);
-    for (size_t i = 0; i < model->nodes.count; i++) {
-        push_node(L, model, &model->nodes.items[i]);
+    size_t i = 0;
+    for (; i < model->nodes.count; i++) {
+        uint32_t index = model->nodes.items[i].geometry;
+        if (index == PW_NONE) continue;
+        PwGeometry **geometry = &model->geometries.items[index];
+        if (!*geometry && !(*geometry = pw_lua_find_geometry(L, reading->sources[index]))) break;
+        pw_lua_push_new_mesh(L, *geometry, reading->sources[index]);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
-    lua_setfield(L, -2, "nodes");
-    return 1;
-}
-
-// reading:mesh(fingerprint of the file's version, geometry) -> a new Mesh, and its source
-// Ignoring the materials' colours changes only the meshes that had them as corner colours, so only their sources.
-static int l_mesh(lua_State *L) {
-    const PwModel *model = check_done(L);
-    lua_Integer number = pw_lua_check_integer(L, 3, "the geometry", 1, (lua_Integer)model->geometries.count);
-    PwGeometry *geometry = model->geometries.items[number - 1];
-    uint64_t source =
-        pw_hash(pw_hash((uint64_t)luaL_checkinteger(L, 2), (uint64_t)number), geometry->data.colors_by_corner);
-    pw_lua_push_new_mesh(L, geometry, source);
-    lua_pushinteger(L, (lua_Integer)source);
-    return 2;
-}
-
-// core.known_mesh(source) -> a new Mesh, or nothing if that geometry is no longer there unedited
-static int l_known_mesh(lua_State *L) {
-    uint64_t source = (uint64_t)luaL_checkinteger(L, 1);
-    PwGeometry *geometry = pw_lua_find_geometry(L, source);
-    if (!geometry) return 0;
-    pw_lua_push_new_mesh(L, geometry, source);
-    pw_release(geometry);
-    return 1;
+    for (size_t k = 0; k < model->geometries.count; k++) {
+        pw_release(model->geometries.items[k]);
+        model->geometries.items[k] = NULL;
+    }
+    return i == model->nodes.count;
 }
 
 // core.fingerprint(text) -> integer
@@ -180,13 +192,12 @@ static int l_fingerprint(lua_State *L) {
 void pw_open_model_reading(lua_State *L) {
     static const luaL_Reg methods[] = {{"progress", l_progress},
                                        {"describe", l_describe},
-                                       {"mesh", l_mesh},
+                                       {"meshes", l_meshes},
+                                       {"node", l_node},
                                        {"close", l_close},
-                                       {"__close", l_close},
                                        {"__gc", l_close},
                                        {0}};
-    static const luaL_Reg functions[] = {
-        {"read_model", l_read_model}, {"known_mesh", l_known_mesh}, {"fingerprint", l_fingerprint}, {0}};
+    static const luaL_Reg functions[] = {{"read_model", l_read_model}, {"fingerprint", l_fingerprint}, {0}};
     pw_lua_new_type(L, &reading_type, "pw.ModelReading", methods, 0);
     lua_pushvalue(L, -1);
     lua_setfield(L, -2, "__index");

@@ -3,16 +3,68 @@
 #include "formats/model_file.h"
 #include "lua/check.h"
 #include "lua/context.h"
+#include "lua/models/encoder.h"
 #include "lua/models/models.h"
 #include "lua/objects.h"
+#include "lua/objects/convert.h"
+#include "scene/document/meshes.h"
 
-enum { PATH = 1, OBJECTS, PARENTS, NAMES, EXTRAS, ROOTED };
+enum { PATH = 1, OBJECTS, PLACES, EXTRAS, IS_SCENE, ROOTED };
 
 typedef struct Saving {
     PwModel model;
     PwInterner geometries, images; // Their numbers are their indices in the model.
     uint32_t *nodes;               // For each listed object.
 } Saving;
+
+// A node has a place for these. The last two are never true of what is saved, unless of its root.
+static const char *const in_the_node[] = {"parent", "mesh",    "position", "rotation",  "scale",
+                                          "color",  "texture", "winding",  "transient", "overlay"};
+
+static bool is_plain_name(const PwString *name) {
+    return name && strlen(name->chars) == name->length && pw_is_utf8(name->chars, name->length);
+}
+
+// A bit for each property that is saved in a node's extras.
+static uint64_t extra_properties(void) {
+    static uint64_t bits;
+    if (bits) return bits;
+    for (int key = 0; pw_properties[key].name; key++) {
+        bool extra = !pw_properties[key].part_of_position && !pw_properties[key].passing;
+        for (size_t i = 0; i < PW_COUNT(in_the_node); i++)
+            extra &= strcmp(pw_properties[key].name, in_the_node[i]) != 0;
+        bits |= (uint64_t)extra << key;
+    }
+    return bits;
+}
+
+static const PwProps *check_props(lua_State *L) {
+    return &pw_scene_object(pw_lua_scene(L), pw_lua_check_object(L, 1))->props;
+}
+
+// core.saved_properties(object) -> those for its extras that are not at their defaults, or nil; its Mesh, if it has its
+// own
+static int l_saved_properties(lua_State *L) {
+    const PwProps *props = check_props(L);
+    uint64_t keys = extra_properties() & ~((uint64_t)is_plain_name(props->name) << PW_PROPERTY_NAME);
+    lua_settop(L, 1);
+    lua_pushnil(L);
+    for (; keys; keys &= keys - 1) {
+        const PwProperty *property = &pw_properties[__builtin_ctzll(keys)];
+        PwValue value = pw_property_get(property, props);
+        if (!pw_value_difference(property, &value, &property->initial)) continue;
+        pw_lua_push_value(L, property, &value);
+        if (lua_isnil(L, 2)) {
+            lua_createtable(L, 0, 2);
+            lua_replace(L, 2);
+        }
+        lua_setfield(L, 2, property->name);
+        props = check_props(L); // A finaliser may have run.
+    }
+    if (!props->mesh || pw_document_mesh(props->mesh)->origin == PW_MESH_BUILTIN) return 1;
+    pw_lua_push_value(L, &pw_properties[PW_PROPERTY_MESH], &(PwValue){.shared = props->mesh});
+    return 2;
+}
 
 // Adds a shared value to one of the model's lists, once.
 #define INDEX_IN(list, set, value, index)                                                                              \
@@ -43,25 +95,21 @@ static PwModelNode node_of(Saving *saving, const PwProps *props) {
     return node;
 }
 
-// The lists keep their strings alive.
-static char *string_at(lua_State *L, int list, lua_Integer i) {
-    const char *text = lua_rawgeti(L, list, i) == LUA_TSTRING ? lua_tostring(L, -1) : NULL;
-    lua_pop(L, 1);
-    return (char *)text;
-}
-
 // An object that is saved without its parent keeps its place in the world.
 static bool add_object(lua_State *L, Saving *saving, lua_Integer i, PwError *err) {
     lua_rawgeti(L, OBJECTS, i);
-    lua_rawgeti(L, PARENTS, i);
-    PwSlot slot = pw_lua_test_object(L, -2);
-    lua_Integer parent = lua_tointeger(L, -1);
-    lua_pop(L, 2);
-    if (!slot || parent < 0 || parent >= i) return pw_fail(err, "the scene changed while it was being saved");
+    PwSlot slot = pw_lua_test_object(L, -1);
     const PwProps *props = &pw_scene_object(pw_lua_scene(L), slot)->props;
+    pw_lua_push_object(L, props->parent);
+    lua_rawget(L, PLACES);
+    lua_Integer parent = lua_tointeger(L, -1);
+    const char *extras =
+        lua_rawgeti(L, EXTRAS, i) == LUA_TSTRING ? lua_tostring(L, -1) : NULL; // The list keeps it alive.
+    lua_pop(L, 3);
+    if (!slot || parent < 0 || parent >= i) return pw_fail(err, "the scene changed while it was being saved");
     PwModelNode node = node_of(saving, props);
-    node.name = string_at(L, NAMES, i);
-    node.extras = string_at(L, EXTRAS, i);
+    if (props->name && (!lua_toboolean(L, IS_SCENE) || is_plain_name(props->name))) node.name = props->name->chars;
+    node.extras = (char *)extras;
     if (parent) {
         node.parent = saving->nodes[parent - 1];
         node.hidden |= saving->model.nodes.items[node.parent].hidden;
@@ -76,7 +124,7 @@ static bool add_object(lua_State *L, Saving *saving, lua_Integer i, PwError *err
     return ok;
 }
 
-// core.write_model(absolute path, objects, their parents' places or 0, names, extras, rooted)
+// core.write_model(absolute path, objects, their places in that list, extras, whether it is a saved scene, rooted)
 // -> a message, or nil and the name of any material file
 // Nothing in it raises or allocates in Lua while the model exists.
 static int l_write_model(lua_State *L) {
@@ -98,6 +146,6 @@ static int l_write_model(lua_State *L) {
 }
 
 void pw_open_model_writing(lua_State *L) {
-    lua_pushcfunction(L, l_write_model);
-    lua_setfield(L, -2, "write_model");
+    static const luaL_Reg functions[] = {{"saved_properties", l_saved_properties}, {"write_model", l_write_model}, {0}};
+    luaL_setfuncs(L, functions, 0);
 }

@@ -39,3 +39,34 @@ t.case("errors name the place and the cause", function()
   t.raises(function() encode { [true] = 1 } end, "boolean as a key")
   t.raises(function() encode "\255" end, "not UTF-8")
 end)
+
+t.case("tables of every kind, and what is refused in them", function()
+  local tags, gap = pw.add({ tags = { "a", "b" } }).tags, { 1, 2, 3 }
+  gap[2] = nil
+  t.equal(encode { tags, gap, -0.0, pw.color(0.1, 0.2, 0.3) }, '[["a","b"],{"1":1,"3":3},-0.0,[0.1,0.2,0.3,1.0]]')
+  t.raises(function() encode { a = { [1] = 1, ["1"] = 2 } } end, "value.a has the key 1 both")
+  t.raises(function() encode { { [1.5] = 1 } } end, "value[1] has a float as a key")
+  t.raises(function() encode { ["a b"] = { { pw.add {} } } } end, "value[a b][1][1] is a pw.Object")
+  t.raises(function()
+    encode(setmetatable({}, { __pairs = function() error "mine" end }))
+  end, "mine")
+  local deep = {}
+  for _ = 2, 1000 do
+    deep = { deep }
+  end
+  t.equal(encode(deep), ("["):rep(1000) .. ("]"):rep(1000))
+  t.raises(function() encode { deep } end, "nested over 1000 deep")
+end)
+
+t.case("a table that is emptied while it is being written does no harm", function()
+  local outer = {}
+  local function empty()
+    for key in pairs(outer) do
+      outer[key] = nil
+    end
+    collectgarbage()
+    return next, {}
+  end
+  outer.a, outer[("z"):rep(50)] = setmetatable({}, { __pairs = empty }), 1
+  t.equal(encode(outer), ('{"a":[],"%s":null}'):format(("z"):rep(50)))
+end)

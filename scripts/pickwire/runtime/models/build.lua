@@ -3,7 +3,7 @@ local errors = require "pickwire.runtime.errors"
 local json = require "pickwire.runtime.json"
 local path = require "pickwire.runtime.path"
 local pw = require "pickwire"
-local values = require "pickwire.runtime.models.values"
+local unpack = require "pickwire.runtime.models.unpack"
 
 ---@param names string
 ---@return table<string, boolean>
@@ -22,6 +22,8 @@ local LOOK =
 -- A file may not set what would open another file, run code or hide the object from scripts.
 local NEVER_FROM_FILES = set_of "mesh texture shader parent overlay transient data"
 
+local NONE = {}
+
 local known_properties = {}
 for _, property in ipairs(pw.properties()) do
   known_properties[property.name] = property.saved and not NEVER_FROM_FILES[property.name]
@@ -29,23 +31,38 @@ end
 
 ---@class pw.ModelBuild
 ---@field file pw.ModelFile
+---@field name string The file's, for a model that has none.
 ---@field meshes table<integer, pw.Mesh>
 ---@field shaders table<string, pw.Shader?> Those that the script allows, by file name.
 ---@field missing_shaders table<string, boolean>
 ---@field look table
+---@field props table Of the node in hand.
+---@field records table<string, table?> By their JSON, those that many nodes may have alike.
 ---@field root? pw.Object
 ---@field objects pw.Object[] By node.
 ---@field by_id table<integer, pw.Object>
 ---@field data {[1]: integer, [2]: any}[] Set last, since it may refer to any of the objects.
 
 ---@param build pw.ModelBuild
----@param index integer
----@param props table
----@return integer? id
-local function restore(build, index, props)
-  local record = json.decode(build.file.nodes[index][3])
+---@param extras string
+---@return table record Its properties are unpacked, but not its `data`.
+local function read_record(build, extras)
+  local record = json.decode(extras)
   for name, value in pairs(record) do
-    if known_properties[name] then props[name] = values.unpack(value, {}) end
+    if known_properties[name] then record[name] = unpack(value, NONE) end
+  end
+  if record.data == nil then build.records[extras] = record end
+  return record
+end
+
+---@param build pw.ModelBuild
+---@param index integer
+---@param extras string
+---@return integer? id
+local function restore(build, index, extras)
+  local props, record = build.props, build.records[extras] or read_record(build, extras)
+  for name, value in pairs(record) do
+    if known_properties[name] then props[name] = value end
   end
   if record["$mesh"] then props.mesh = build.by_id[record["$mesh"]].mesh end
   if record.data ~= nil then table.insert(build.data, { index, record.data }) end
@@ -68,13 +85,12 @@ end
 ---@param index integer
 ---@param own? table What the script gives the model, if this node is the model.
 local function add_node(build, index, own)
-  local node, id = build.file.nodes[index], nil
-  local props = { parent = build.objects[node[1]] or build.root, mesh = build.meshes[index] }
-  for name, value in next, node, node[3] and 3 or 2 do
-    props[name] = value
-  end
-  if node[3] and build.file.saved then id = restore(build, index, props) end
-  if node[3] and not build.file.saved then props.data = foreign_data(node[3]) end
+  local props, id = build.props, nil
+  local parent, extras = build.file.reading:node(index, props)
+  props.parent, props.mesh = build.objects[parent] or build.root, build.meshes[index]
+  if extras and build.file.saved then id = restore(build, index, extras) end
+  if extras and not build.file.saved then props.data = foreign_data(extras) end
+  if own and not (props.name or build.file.saved) then props.name = build.name end
   for name, value in pairs(own or build.look) do
     if own or props.mesh then props[name] = value end
   end
@@ -82,25 +98,21 @@ local function add_node(build, index, own)
   if id then build.by_id[id] = build.objects[index] end
 end
 
----Whether the first node is the model: the root that was saved, or the only object.
----@param file pw.ModelFile
----@return boolean
-local function is_rooted(file) return file.rooted or (#file.nodes == 1 and file.nodes[1][2] > 0) end
-
 ---@param build pw.ModelBuild
----@param name string
 ---@param own table
-local function add_all(build, name, own)
-  local nodes, rooted = build.file.nodes, is_rooted(build.file)
-  if own.name == nil and not (rooted and (nodes[1].name or build.file.saved)) then own.name = name end
-  if rooted then add_node(build, 1, own) end
+local function add_all(build, own)
+  if build.file.rooted then
+    add_node(build, 1, own)
+  elseif own.name == nil then
+    own.name = build.name
+  end
   build.root = build.objects[1] or pw.add(own)
-  for index = rooted and 2 or 1, #nodes do
+  for index = #build.objects + 1, build.file.count do
     add_node(build, index)
   end
   for _, entry in ipairs(build.data) do
     local object = build.objects[entry[1]]
-    if object ~= build.root or own.data == nil then object.data = values.unpack(entry[2], build.by_id) end
+    if object ~= build.root or own.data == nil then object.data = unpack(entry[2], build.by_id) end
   end
 end
 
@@ -116,10 +128,13 @@ return function(source, file, meshes, props, shaders)
   ---@type pw.ModelBuild
   local build = {
     file = file,
+    name = path.name(source):gsub("%.[^.]*$", ""),
     meshes = meshes,
     shaders = shaders,
     missing_shaders = {},
     look = {},
+    props = {},
+    records = {},
     objects = {},
     by_id = {},
     data = {},
@@ -129,7 +144,7 @@ return function(source, file, meshes, props, shaders)
     own[name] = value
     if LOOK[name] then build.look[name] = value end
   end
-  local ok, problem = pcall(add_all, build, (path.name(source):gsub("%.[^.]*$", "")), own)
+  local ok, problem = pcall(add_all, build, own)
   if not ok then
     if build.root then build.root:remove() end
     errors.raise("%s: %s", source, (tostring(problem):gsub("^.-:%d+: ", "", 1)))

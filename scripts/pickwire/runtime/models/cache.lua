@@ -3,19 +3,15 @@
 local core = require "pickwire.core"
 local path = require "pickwire.runtime.path"
 
----Properties as `pw.add` takes them. [1] is the parent's place in the list and [2] the geometry's number, or 0 for
----none; [3] is the JSON of its extras.
----@alias pw.ModelNode table
-
 ---@class pw.ModelFile
----@field nodes pw.ModelNode[] Parents first.
+---@field reading any Has the nodes, parents first.
+---@field count integer Of those.
 ---@field rooted boolean The first node is the model itself.
 ---@field saved boolean
 ---@field problem? string Why it could not be read.
 ---@field warnings string[]
 ---@field side_files string[]
 ---@field stamps table<string, string?> Of the file and its side files.
----@field sources table<integer, integer> Of the nodes' meshes.
 
 ---@class pw.ModelRequest
 ---@field path string
@@ -46,12 +42,8 @@ function cache.find(request)
   for _, side_file in ipairs(file.side_files) do
     if file.stamps[side_file] ~= core.stamp(side_file) then return end
   end
-  local meshes = {}
-  for node, source in pairs(file.sources) do
-    meshes[node] = core.known_mesh(source)
-    if not meshes[node] then return end
-  end
-  return file, meshes
+  local meshes = file.reading:meshes()
+  return meshes and file, meshes
 end
 
 ---Takes what a finished reading found.
@@ -62,17 +54,12 @@ end
 function cache.take(request, reading)
   local file = reading:describe() ---@type pw.ModelFile
   local version = { request.path, request.stamp or "" }
-  file.stamps, file.sources = { [request.path] = request.stamp }, {}
+  file.stamps, file.reading = { [request.path] = request.stamp }, reading
   for _, side_file in ipairs(file.side_files) do
     file.stamps[side_file] = core.stamp(side_file)
     if SHAPES_MESHES[path.extension(side_file)] then version[#version + 1] = file.stamps[side_file] end
   end
-  local fingerprint, meshes = core.fingerprint(table.concat(version, "\0")), {}
-  for i, node in ipairs(file.nodes) do
-    if node[2] > 0 then
-      meshes[i], file.sources[i] = reading:mesh(fingerprint, node[2])
-    end
-  end
+  local meshes = reading:meshes(core.fingerprint(table.concat(version, "\0")))
   if not file.problem then files[request.key] = file end
   return file, meshes
 end

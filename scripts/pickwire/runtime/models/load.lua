@@ -65,8 +65,7 @@ function load.now(path, given_props, given_options)
   core.depend(request.path)
   local file, meshes = cache.find(request)
   if not file then
-    local reading <close> = core.read_model(request.path, request.plain)
-    file, meshes = cache.take(request, reading)
+    file, meshes = cache.take(request, core.read_model(request.path, request.plain))
   end
   for _, side_file in ipairs(file.side_files) do
     core.depend(side_file)
@@ -85,8 +84,9 @@ function load.in_background(path, given_props, on_done, given_options)
   local reading, owner = core.read_model(request.path, request.plain, true), scope.new()
   local loading = { progress = 0, done = false, cancel = function() owner:close() end }
   local release = loop.hold()
+  local is_taken = false
   owner:defer(function()
-    reading:close()
+    if not is_taken then reading:close() end
     release()
     loading.done = true
   end)
@@ -95,6 +95,7 @@ function load.in_background(path, given_props, on_done, given_options)
     loading.progress = done and 1 or math.max(loading.progress, progress)
     if not done then return end
     local file, meshes = cache.take(request, reading)
+    is_taken = true
     owner:close()
     local files = { request.path, table.unpack(file.side_files) }
     if file.problem then return on_done(nil, file.problem, files) end

@@ -5,12 +5,10 @@ local errors = require "pickwire.runtime.errors"
 local json = require "pickwire.runtime.json"
 local path = require "pickwire.runtime.path"
 local pw = require "pickwire"
-local values = require "pickwire.runtime.models.values"
 
 local save = {}
 
--- The model itself holds these. The rest go into a node's extras.
-local IN_THE_MODEL = { "parent", "mesh", "position", "rotation", "scale", "color", "texture", "winding" }
+local NONE = {}
 
 ---An object and all below it, in the order of `pw.all`, which after a reload is not that of their ids. An overlay is
 ---not in that list, and stays in the order of the walk.
@@ -35,62 +33,70 @@ end
 ---@return table<pw.Object, integer?> places
 local function list_objects(root)
   local objects, places, waiting = {}, {}, {}
+  local function list(object)
+    if object == root or not object.transient then
+      objects[#objects + 1], places[object] = object, #objects + 1
+    end
+  end
   for _, candidate in ipairs(root and family_of(root) or pw.all()) do
-    local parent = candidate ~= root and candidate.parent
-    local ready = (not parent or places[parent]) and { candidate } or {}
+    local parent, next_listed = candidate ~= root and candidate.parent, #objects + 1
     if parent and not places[parent] then
       waiting[parent] = waiting[parent] or {}
       table.insert(waiting[parent], candidate)
+    else
+      list(candidate)
     end
-    for _, object in ipairs(ready) do
-      if object == root or not object.transient then
-        objects[#objects + 1], places[object] = object, #objects + 1
-        if waiting[object] then table.move(waiting[object], 1, #waiting[object], #ready + 1, ready) end
+    while objects[next_listed] do
+      for _, child in ipairs(waiting[objects[next_listed]] or NONE) do
+        list(child)
       end
+      next_listed = next_listed + 1
     end
   end
   return objects, places
 end
 
 ---@param object pw.Object
----@param state pw.Packing
----@return table
-local function pack_properties(object, state)
-  local properties = object:properties() --[[@as table]]
-  for _, name in ipairs(IN_THE_MODEL) do
-    properties[name] = nil
-  end
-  properties.transient, properties.overlay = nil, nil
-  if values.is_plain_text(properties.name) then properties.name = nil end
+---@param properties table
+---@param id_of fun(object: pw.Object): integer?
+---@return string?
+local function pack(object, properties, id_of)
   if type(properties.tooltip) == "function" then properties.tooltip = nil end -- Behaviour, as a handler is.
-  properties.shader = object.shader and path.name(object.shader.path)
-  for name, value in pairs(properties) do
-    if type(value) ~= "boolean" and not values.is_plain_text(value) then
-      state.object, state.property = object, name
-      properties[name] = values.pack(state, value)
-    end
-  end
-  return properties
+  properties.shader = properties.shader and path.name(properties.shader.path)
+  if not next(properties) then return nil end
+  local text, problem = json.try_encode(properties, id_of)
+  if text then return text end
+  local owner = object.name and ("'%s'"):format(object.name) or "an object with no name"
+  return errors.raise("pw.save: nothing was written: in %s, %s", owner, (assert(problem):gsub("^%.", "")))
 end
 
+---@param record string? The JSON of an object that has members.
+---@param name string
+---@param id integer
+---@return string
+local function with_id(record, name, id) return ('{"%s":%d%s'):format(name, id, record and "," .. record:sub(2) or "}") end
+
+---The JSON of the properties that the model itself does not hold.
 ---@param objects pw.Object[]
 ---@param places table<pw.Object, integer?>
 ---@return table<integer, string?>
 local function extras_for(objects, places)
-  local state = { ids = places, referred = {}, keys = {}, open = {} } ---@type pw.Packing
-  local records, first_user, extras = {}, {}, {}
+  local extras, first_user, referred = {}, {}, {}
+  local function id_of(object)
+    if places[object] then referred[places[object]] = true end
+    return places[object]
+  end
   for i, object in ipairs(objects) do
-    local mesh = object.mesh
-    records[i] = pack_properties(object, state)
+    local properties, mesh = core.saved_properties(object)
+    extras[i] = properties and pack(object, properties, id_of)
     if mesh and first_user[mesh] then
-      records[i]["$mesh"], state.referred[objects[first_user[mesh]]] = first_user[mesh], true
+      extras[i], referred[first_user[mesh]] = with_id(extras[i], "$mesh", first_user[mesh]), true
     elseif mesh then
       first_user[mesh] = i
     end
   end
-  for i, record in ipairs(records) do
-    record["$id"] = state.referred[objects[i]] and i or nil
-    extras[i] = next(record) and json.encode(record)
+  for id in pairs(referred) do
+    extras[id] = with_id(extras[id], "$id", id)
   end
   return extras
 end
@@ -107,14 +113,8 @@ function save.save(file, root, options)
   if root ~= nil then arguments.object(root, "pw.save: the root") end
   local objects, places = list_objects(root)
   local is_scene = path.extension(absolute) == "glb"
-  local parents, names = {}, {}
-  for i, object in ipairs(objects) do
-    local name = object.name
-    parents[i] = places[object.parent] or 0
-    names[i] = (not is_scene or values.is_plain_text(name)) and name or nil
-  end
   local extras = is_scene and extras_for(objects, places) or { data and json.encode(data) }
-  local problem, materials = core.write_model(absolute, objects, parents, names, extras, root ~= nil)
+  local problem, materials = core.write_model(absolute, objects, places, extras, is_scene, root ~= nil)
   if problem then errors.raise("%s", problem) end
   core.wrote(absolute)
   if materials then core.wrote(path.join(path.folder(absolute), materials)) end

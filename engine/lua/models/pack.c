@@ -1,0 +1,105 @@
+// Lua values as JSON can hold them without loss, for saved scenes. What JSON has no form for becomes an object with one
+// member whose name starts with "$", which runtime/models/unpack.lua reads. Add to these forms, and change none.
+#include "lua/models/encoder.h"
+
+#include <math.h>
+
+#define EXACT (1LL << 53) // Other programs read JSON's numbers as doubles.
+
+static bool is_plain_text(lua_State *L, int index) {
+    size_t length;
+    const char *text = lua_type(L, index) == LUA_TSTRING ? lua_tolstring(L, index, &length) : NULL;
+    return text && strlen(text) == length && pw_is_utf8(text, length);
+}
+
+static bool put_form(PwEncoder *encoder, const char *form, const char *text) {
+    pw_put_text(&encoder->out, "{");
+    pw_json_string(&encoder->out, form, text);
+    pw_put_text(&encoder->out, "}");
+    return true;
+}
+
+static bool pack_number(PwEncoder *encoder) {
+    char text[PW_NUMBER_SIZE + 1];
+    if (lua_isinteger(encoder->L, -1)) {
+        lua_Integer integer = lua_tointeger(encoder->L, -1);
+        if (integer >= -EXACT && integer <= EXACT) return pw_encode_value(encoder);
+        snprintf(text, sizeof text, LUA_INTEGER_FMT, integer);
+        return put_form(encoder, "$integer", text);
+    }
+    double number = lua_tonumber(encoder->L, -1);
+    if (!isfinite(number)) return put_form(encoder, "$float", isnan(number) ? "nan" : number > 0 ? "inf" : "-inf");
+    if (number != floor(number)) return pw_encode_value(encoder);
+    *pw_format_number(text, number, false) = 0;
+    return put_form(encoder, "$float", number == 0 && signbit(number) ? "-0.0" : text);
+}
+
+static bool pack_bytes(PwEncoder *encoder) {
+    static const char digits[] = "0123456789abcdef";
+    size_t length;
+    const uint8_t *bytes = (const uint8_t *)lua_tolstring(encoder->L, -1, &length);
+    pw_put_text(&encoder->out, "{\"$bytes\":\"");
+    for (size_t i = 0; i < length; i++)
+        pw_put(&encoder->out, (char[]){digits[bytes[i] >> 4], digits[bytes[i] & 15]}, 2);
+    pw_put_text(&encoder->out, "\"}");
+    return true;
+}
+
+static bool pack_object(PwEncoder *encoder) {
+    lua_State *L = encoder->L;
+    lua_pushvalue(L, PW_JSON_ID_OF);
+    lua_pushvalue(L, -2);
+    lua_call(L, 1, 1);
+    lua_Integer id = lua_tointeger(L, -1);
+    lua_pop(L, 1);
+    pw_put_count(&encoder->out, "{\"$object\":", (uint64_t)id);
+    pw_put_text(&encoder->out, "}");
+    return id || pw_encode_refuse(encoder, "is an object that is not being saved");
+}
+
+static bool pack_userdata(PwEncoder *encoder) {
+    const char *name = pw_encode_type_name(encoder->L);
+    if (strcmp(name, "pw.Object") == 0) return pack_object(encoder);
+    pw_put_text(&encoder->out, "{\"$");
+    pw_put_text(&encoder->out, strchr(name, '.') ? strchr(name, '.') + 1 : name); // All but the tuples are refused.
+    pw_put_text(&encoder->out, "\":");
+    if (!pw_encode_value(encoder)) return false;
+    pw_put_text(&encoder->out, "}");
+    return true;
+}
+
+bool pw_pack_value(PwEncoder *encoder) {
+    switch (lua_type(encoder->L, -1)) {
+    case LUA_TNUMBER: return pack_number(encoder);
+    case LUA_TSTRING: return is_plain_text(encoder->L, -1) ? pw_encode_value(encoder) : pack_bytes(encoder);
+    case LUA_TUSERDATA: return pack_userdata(encoder);
+    default: return pw_encode_value(encoder);
+    }
+}
+
+static bool has_plain_keys(lua_State *L) {
+    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
+        if (is_plain_text(L, -2) && *lua_tostring(L, -2) != '$') continue;
+        lua_pop(L, 2);
+        return false;
+    }
+    return true;
+}
+
+bool pw_pack_table(PwEncoder *encoder) {
+    lua_State *L = encoder->L;
+    if (has_plain_keys(L)) return pw_encode_object(encoder);
+    int table = lua_gettop(L);
+    pw_put_text(&encoder->out, "{\"$pairs\":[");
+    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
+        pw_json_raw(&encoder->out, NULL, "[");
+        lua_pushvalue(L, -2);
+        if (!pw_pack_value(encoder)) return pw_encode_blame(encoder, table + 1);
+        lua_pop(L, 1);
+        pw_put_text(&encoder->out, ",");
+        if (!pw_pack_value(encoder)) return pw_encode_blame(encoder, table + 1);
+        pw_put_text(&encoder->out, "]");
+    }
+    pw_put_text(&encoder->out, "]}");
+    return true;
+}
