@@ -51,6 +51,13 @@ return function(bench)
     scenes.boxes(size)
     return function() pw.save(path) end
   end)
+  bench("save objects that all differ", "objects", 100, 100000, function(size)
+    local path = t.folder() .. "/boxes.glb"
+    for i, box in ipairs(scenes.boxes(size)) do
+      box:set { name = "bin " .. i, color = ("#%06x"):format(i), data = { level = math.random() } }
+    end
+    return function() pw.save(path) end
+  end)
   bench("load objects", "objects", 100, 100000, function(size)
     local path, group = t.folder() .. "/boxes.glb", pw.add {}
     scenes.boxes(size, { parent = group })

@@ -14,7 +14,8 @@ typedef struct PwObjAttribute {
     const char *name;
     uint32_t size; // Floats in a value.
     PW_ARRAY(float) values;
-    PwIndices corners; // Each corner's value or PW_NONE, up to the last corner that has one.
+    size_t alike;      // So many corners at the start use the value that has their vertex's number, as often all do.
+    PwIndices corners; // The value of each corner after those, or PW_NONE, up to the last that has one.
     PwObjReach reach;
 } PwObjAttribute;
 

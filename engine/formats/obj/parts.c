@@ -2,7 +2,9 @@
 #include "formats/obj/materials.h"
 #include "formats/obj/obj.h"
 
-static uint32_t value_at(const PwObjAttribute *attribute, size_t corner) {
+static uint32_t value_at(const PwObjAttribute *attribute, const PwMeshData *data, size_t corner) {
+    if (corner < attribute->alike) return data->faces.indices[corner];
+    corner -= attribute->alike;
     return corner < attribute->corners.count ? attribute->corners.items[corner] : PW_NONE;
 }
 
@@ -10,7 +12,7 @@ static uint32_t value_at(const PwObjAttribute *attribute, size_t corner) {
 static uint32_t *values_by_vertex(const PwObjAttribute *attribute, const PwMeshData *data) {
     uint32_t *values = pw_try_alloc(data->vertex_count, sizeof *values);
     for (uint32_t corner = 0; values && corner < pw_lists_total(&data->faces); corner++) {
-        uint32_t *known = &values[data->faces.indices[corner]], value = value_at(attribute, corner) + 1;
+        uint32_t *known = &values[data->faces.indices[corner]], value = value_at(attribute, data, corner) + 1;
         if (value && (!*known || *known == value)) {
             *known = value;
         } else {
@@ -22,14 +24,20 @@ static uint32_t *values_by_vertex(const PwObjAttribute *attribute, const PwMeshD
 }
 
 // NULL if the faces use none, or with a failure recorded.
-static void *lay_out(const PwObj *obj, const PwObjAttribute *attribute, bool *by_corner) {
+static void *lay_out(const PwObj *obj, PwObjAttribute *attribute, bool *by_corner) {
     const PwMeshData *data = &obj->whole.data;
-    if (!attribute->values.count || !attribute->corners.count) return NULL;
+    if (!attribute->values.count || !(attribute->alike || attribute->corners.count)) return NULL;
+    if (attribute->alike == pw_lists_total(&data->faces) &&
+        attribute->values.count == (size_t)data->vertex_count * attribute->size) {
+        float *values = attribute->values.items;
+        attribute->values.items = NULL;
+        return values;
+    }
     uint32_t *by_vertex = values_by_vertex(attribute, data);
     size_t count = by_vertex ? data->vertex_count : pw_lists_total(&data->faces), size = attribute->size;
     float *out = pw_source_alloc(&obj->reader->source, count, size * sizeof *out);
     for (size_t i = 0; out && i < count; i++) {
-        uint32_t value = by_vertex ? by_vertex[i] - 1 : value_at(attribute, i);
+        uint32_t value = by_vertex ? by_vertex[i] - 1 : value_at(attribute, data, i);
         if (value != PW_NONE) memcpy(out + i * size, attribute->values.items + value * size, size * sizeof *out);
     }
     *by_corner = !by_vertex;

@@ -55,7 +55,11 @@ static bool read_corner_value(PwObj *obj, uint32_t i, PwObjAttribute *attribute,
     if (!read_reference(lines, i, attribute->name, attribute->values.count / attribute->size, &attribute->reach,
                         &value))
         return false;
-    while (attribute->corners.count < corner)
+    if (corner == attribute->alike && value == obj->faces.indices.items[corner]) {
+        attribute->alike++;
+        return true;
+    }
+    while (attribute->alike + attribute->corners.count < corner)
         if (!pw_source_push(lines->source, &attribute->corners, PW_NONE)) return false;
     return pw_source_push(lines->source, &attribute->corners, value);
 }

@@ -48,65 +48,88 @@ static bool store(const PwPlyBody *body, const PwPlyProperty *property, size_t r
     }
 }
 
-// Binary rows of one size, which all cores can read at once. A list of corners is taken to be a triangle's.
+// Binary rows of one size, which all cores can read at once. Each list is taken to be as long as in the first.
 typedef struct Table {
     const PwPlyBody *body;
     const PwPlyElement *element;
     size_t row_size;
+    uint32_t lengths[PW_MAX_PLY_PROPERTIES];
     atomic_bool irregular; // The guess was wrong, or a value is.
 } Table;
 
 // The two loops that nearly all of a large file goes through.
-static bool copy_positions(const uint8_t *in, size_t step, size_t rows, float (*out)[3]) {
-    bool finite = true;
-    for (size_t i = 0; i < rows; i++, in += step) {
-        memcpy(out[i], in, sizeof(float));
-        finite &= (pw_u32_at(in) & 0x7F800000U) != 0x7F800000U;
-    }
-    return finite;
+static inline void copy_values(const uint8_t *in, size_t step, size_t rows, char *out, size_t stride, size_t size) {
+    for (size_t i = 0; i < rows; i++) memcpy(out + i * stride, in + i * step, size);
 }
 
-static bool copy_triangles(const uint8_t *in, size_t step, size_t rows, uint32_t *out, uint32_t vertices) {
+static inline bool copy_corners(const uint8_t *in, size_t step, size_t rows, uint32_t *out, uint32_t length,
+                                uint32_t vertices) {
     bool valid = true;
-    for (size_t i = 0; i < rows; i++, in += step, out += 3) {
-        uint32_t a = pw_u32_at(in + 1), b = pw_u32_at(in + 5), c = pw_u32_at(in + 9);
-        out[0] = a, out[1] = b, out[2] = c;
-        valid &= (*in == 3) & (a < vertices) & (b < vertices) & (c < vertices);
+    for (size_t i = 0; i < rows; i++, in += step) {
+        valid &= *in == length;
+        for (size_t k = 0; k < length; k++) valid &= (*out++ = pw_u32_at(in + 1 + 4 * k)) < vertices;
     }
     return valid;
 }
 
-static bool read_triangles(const Table *table, const PwPlyProperty *list, const uint8_t *in, size_t first,
-                           size_t rows) {
+// Says where a list's values go, from the `first` of them all on.
+static PwPlyProperty entry_of(const PwPlyBody *body, const PwPlyProperty *list, size_t first) {
+    PwPlyProperty entry = {.type = list->type, .stride = 4};
+    if (list->use == PW_PLY_SKIP) return entry;
+    entry.use = list->use == PW_PLY_CORNERS ? PW_PLY_VERTEX : PW_PLY_FLOAT;
+    entry.out = list->use == PW_PLY_CORNERS ? (char *)(body->faces.indices.items + first)
+                                            : (char *)(list->floats->items + first);
+    return entry;
+}
+
+static bool read_lists(const Table *table, const PwPlyProperty *list, const uint8_t *in, size_t first, size_t rows) {
     const PwPlyBody *body = table->body;
-    uint32_t *out = body->faces.indices.items + 3 * first;
+    uint32_t length = table->lengths[list - table->element->properties.items];
+    PwPlyProperty entry = entry_of(body, list, first * length);
     size_t skip = pw_scalar_size(list->count_type), size = pw_scalar_size(list->type);
-    if (body->format == PW_PLY_LITTLE_ENDIAN && skip == 1 && (list->type == PW_I32 || list->type == PW_U32))
-        return copy_triangles(in, table->row_size, rows, out, body->vertex_count);
-    PwPlyProperty corner = {.use = PW_PLY_VERTEX, .out = (char *)out, .stride = sizeof *out};
+    if (list->use == PW_PLY_CORNERS && body->format == PW_PLY_LITTLE_ENDIAN && skip == 1 &&
+        (list->type == PW_I32 || list->type == PW_U32))
+        return length == 3 ? copy_corners(in, table->row_size, rows, (uint32_t *)entry.out, 3, body->vertex_count)
+                           : copy_corners(in, table->row_size, rows, (uint32_t *)entry.out, length, body->vertex_count);
     for (size_t i = 0; i < rows; i++, in += table->row_size) {
-        if (decode(in, list->count_type, body->format) != 3) return false;
-        for (size_t k = 0; k < 3; k++)
-            if (!store(body, &corner, 3 * i + k, decode(in + skip + k * size, list->type, body->format))) return false;
+        if (decode(in, list->count_type, body->format) != length) return false;
+        for (size_t k = 0; k < length; k++)
+            if (!store(body, &entry, i * length + k, decode(in + skip + k * size, list->type, body->format)))
+                return false;
     }
     return true;
+}
+
+// Whether the floats are all numbers, and below 2^99, so that `store` would keep them as they are.
+static bool are_tame(const uint8_t *in, size_t step, size_t rows) {
+    bool tame = true;
+    for (size_t i = 0; i < rows; i++) tame &= pw_u32_at(in + i * step) << 1 < (127U + 99) << 24;
+    return tame;
 }
 
 static bool read_column(const Table *table, const PwPlyProperty *property, const uint8_t *in, size_t first,
                         size_t rows) {
     const PwPlyBody *body = table->body;
+    if (property->list) return read_lists(table, property, in, first, rows);
     if (property->use == PW_PLY_SKIP) return true;
-    if (property->use == PW_PLY_CORNERS) return read_triangles(table, property, in, first, rows);
-    if (property->use == PW_PLY_POSITION && property->type == PW_F32 && body->format == PW_PLY_LITTLE_ENDIAN)
-        return copy_positions(in, table->row_size, rows, (void *)(property->out + first * property->stride));
-    for (size_t i = 0; i < rows; i++, in += table->row_size)
-        if (!store(body, property, first + i, decode(in, property->type, body->format))) return false;
+    bool as_stored = body->format == PW_PLY_LITTLE_ENDIAN,
+         is_float = property->use == PW_PLY_POSITION || property->use == PW_PLY_FLOAT;
+    char *out = property->out + first * property->stride;
+    if (as_stored && is_float && property->type == PW_F32 && are_tame(in, table->row_size, rows))
+        copy_values(in, table->row_size, rows, out, property->stride, sizeof(float));
+    else if (as_stored && property->use == PW_PLY_DOUBLE && property->type == PW_F64)
+        copy_values(in, table->row_size, rows, out, property->stride, sizeof(double));
+    else if (property->use == PW_PLY_CHANNEL && property->type == PW_U8)
+        copy_values(in, table->row_size, rows, out, property->stride, 1);
+    else
+        for (size_t i = 0; i < rows; i++, in += table->row_size)
+            if (!store(body, property, first + i, decode(in, property->type, body->format))) return false;
     return true;
 }
 
-static size_t column_size(const PwPlyProperty *property) {
-    size_t size = pw_scalar_size(property->type);
-    return property->list ? pw_scalar_size(property->count_type) + 3 * size : size;
+static size_t column_size(const Table *table, const PwPlyProperty *property) {
+    size_t size = pw_scalar_size(property->type), length = table->lengths[property - table->element->properties.items];
+    return property->list ? pw_scalar_size(property->count_type) + length * size : size;
 }
 
 static void read_table_rows(void *context, size_t begin, size_t end) {
@@ -117,32 +140,59 @@ static void read_table_rows(void *context, size_t begin, size_t end) {
         bool ok = pw_source_read(&table->body->reader->source, table->body->offset + begin * table->row_size, block,
                                  rows * table->row_size);
         const PwPlyProperty *property = table->element->properties.items;
-        for (size_t at = 0; ok && at < table->row_size; at += column_size(property++))
+        for (size_t at = 0; ok && at < table->row_size; at += column_size(table, property++))
             ok = read_column(table, property, block + at, begin, rows);
         if (!ok) table->irregular = true;
     }
 }
 
+// Finds the lengths of the first row's lists, and so its size. False unless the file has room for so many such rows.
+static bool measure_row(Table *table) {
+    const PwPlyBody *body = table->body;
+    const PwSource *source = &body->reader->source;
+    for (size_t i = 0; i < table->element->properties.count; i++) {
+        const PwPlyProperty *property = &table->element->properties.items[i];
+        uint8_t bytes[8];
+        uint64_t at = body->offset + table->row_size, size = pw_scalar_size(property->count_type);
+        if (property->list) {
+            if (at + size > source->size || !pw_source_read(source, at, bytes, size)) return false;
+            double length = decode(bytes, property->count_type, body->format);
+            if (!is_index(length, INT8_MAX) || length < (property->use == PW_PLY_CORNERS ? 3 : 1)) return false;
+            table->lengths[i] = (uint32_t)length;
+        }
+        table->row_size += column_size(table, property);
+    }
+    return table->row_size <= BLOCK && (uint64_t)table->row_size * table->element->count <= source->size - body->offset;
+}
+
+static bool make_room(PwPlyBody *body, const PwPlyProperty *property, size_t rows, size_t length) {
+    if (property->use == PW_PLY_FLOATS) return pw_array_try_reserve(property->floats, rows * length);
+    if (property->use != PW_PLY_CORNERS) return true;
+    return rows * length <= 3 * (size_t)PW_MAX_ELEMENTS && pw_array_try_reserve(&body->faces.indices, rows * length);
+}
+
+static void keep_lists(PwPlyBody *body, const PwPlyProperty *property, uint32_t rows, uint32_t length) {
+    if (property->use == PW_PLY_FLOATS) property->floats->count = (size_t)rows * length;
+    if (property->use != PW_PLY_CORNERS) return;
+    body->faces.count = rows;
+    body->faces.indices.count = (size_t)rows * length;
+    if (length == 3) return;
+    body->faces.starts.count = (size_t)rows + 1;
+    body->faces.starts.items = pw_source_alloc(&body->reader->source, body->faces.starts.count, sizeof(uint32_t));
+    for (uint32_t i = 0; body->faces.starts.items && i <= rows; i++) body->faces.starts.items[i] = i * length;
+}
+
 // False if the rows must be read one by one, which also finds the place of a fault.
 static bool read_table(PwPlyBody *body, const PwPlyElement *element) {
     Table table = {.body = body, .element = element};
-    bool faces = false;
-    for (size_t i = 0; i < element->properties.count; i++) {
-        const PwPlyProperty *property = &element->properties.items[i];
-        if (property->list && property->use != PW_PLY_CORNERS) return false;
-        faces |= property->list;
-        table.row_size += column_size(property);
-    }
-    uint64_t size = (uint64_t)table.row_size * element->count;
-    if (!size || size > body->reader->source.size - body->offset) return false;
-    if (faces && !pw_array_try_reserve(&body->faces.indices, 3 * (size_t)element->count)) return false;
+    if (!measure_row(&table)) return false;
+    for (size_t i = 0; i < element->properties.count; i++)
+        if (!make_room(body, &element->properties.items[i], element->count, table.lengths[i])) return false;
     pw_parallel_for(element->count, 1 << 17, read_table_rows, &table);
     if (table.irregular) return false;
-    body->offset += size;
-    if (faces) {
-        body->faces.count = element->count;
-        body->faces.indices.count = 3 * (size_t)element->count;
-    }
+    body->offset += (uint64_t)table.row_size * element->count;
+    for (size_t i = 0; i < element->properties.count; i++)
+        keep_lists(body, &element->properties.items[i], element->count, table.lengths[i]);
     return true;
 }
 
@@ -191,18 +241,15 @@ static bool read_list(PwPlyBody *body, const PwPlyProperty *list) {
     if (!is_index(length, PW_MAX_ELEMENTS) || length > (double)room)
         return FAIL(body, "a list of %.10g values is cut off, or its count is wrong", length);
     uint32_t count = (uint32_t)length;
-    PwPlyProperty entry = {.type = list->type, .stride = 4};
+    size_t first = list->use == PW_PLY_FLOATS ? list->floats->count : body->faces.indices.count;
     if (list->use == PW_PLY_CORNERS) {
         if (count < 3) return FAIL(body, "face %u has fewer than 3 vertices", body->faces.count + 1);
-        entry.use = PW_PLY_VERTEX;
-        entry.out = (char *)pw_lists_append(source, &body->faces, count);
-        if (!entry.out) return false;
-    } else if (list->use == PW_PLY_FLOATS && count) {
-        if (!pw_array_try_reserve(list->floats, list->floats->count + count)) return pw_source_fail_memory(source);
-        entry.use = PW_PLY_FLOAT;
-        entry.out = (char *)(list->floats->items + list->floats->count);
+        if (!pw_lists_append(source, &body->faces, count)) return false;
+    } else if (list->use == PW_PLY_FLOATS) {
+        if (!pw_array_try_reserve(list->floats, first + count + 1)) return pw_source_fail_memory(source);
         list->floats->count += count;
     }
+    PwPlyProperty entry = entry_of(body, list, first);
     for (uint32_t i = 0; i < count; i++)
         if (!read_scalar(body, &entry, i)) return false;
     return true;
@@ -225,7 +272,8 @@ static bool read_row(PwPlyBody *body, const PwPlyElement *element, size_t row) {
 }
 
 bool pw_ply_read_element(PwPlyBody *body, const PwPlyElement *element) {
-    if (!element->properties.count || (body->format != PW_PLY_ASCII && read_table(body, element))) return true;
+    if (!element->properties.count || (body->format != PW_PLY_ASCII && read_table(body, element)))
+        return !body->reader->source.failure->failed;
     for (size_t row = 0; row < element->count; row++)
         if (!read_row(body, element, row)) return false;
     return true;

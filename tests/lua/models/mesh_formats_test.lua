@@ -88,3 +88,32 @@ t.case("mistakes are refused with their place", function()
   helpers.refuses("m.step", "ISO-10303-21;", "not supported", ".obj")
   t.raises(function() pw.load "nowhere.stl" end, "mesh_formats_test.lua:", "nowhere.stl", "no such file")
 end)
+
+t.case("binary PLY faces that start out all of one size, and then stay so or do not", function()
+  for _, order in ipairs { { "<", "little" }, { ">", "big" } } do
+    for _, faces in ipairs {
+      { { 1, 2, 3, 4 }, { 2, 3, 4, 5 }, { 5, 4, 2, 1 } },
+      { { 1, 2, 3, 4 }, { 2, 3, 4 }, { 5, 4, 3, 2, 1 } },
+      { { 1, 2, 3 }, { 2, 3, 4 }, { 5, 4, 3, 2, 1 } },
+    } do
+      local bytes = ("ply\nformat binary_%s_endian 1.0\nelement vertex 5\n"):format(order[2])
+        .. "property double x\nproperty double y\nproperty double z\nelement face 3\n"
+        .. "property list uchar short unknown\nproperty list uchar int vertex_indices\nproperty float size\nend_header\n"
+      for i = 1, 5 do
+        bytes = bytes .. (order[1] .. "ddd"):pack(i / 10, i * i, 0)
+      end
+      for _, face in ipairs(faces) do
+        bytes = bytes .. (order[1] .. "BhB"):pack(1, 7, #face)
+        for _, vertex in ipairs(face) do
+          bytes = bytes .. (order[1] .. "i4"):pack(vertex - 1)
+        end
+        bytes = bytes .. (order[1] .. "f"):pack(#face)
+      end
+      local mesh = helpers.load("m.ply", bytes).mesh
+      t.equal(
+        { helpers.faces_of(mesh), mesh:vertex(3), mesh:face_data("size", 3) },
+        { faces, { 0.3, 9, 0 }, #faces[3] }
+      )
+    end
+  end
+end)

@@ -74,7 +74,10 @@ end
 ---@param name string
 ---@param id integer
 ---@return string
-local function with_id(record, name, id) return ('{"%s":%d%s'):format(name, id, record and "," .. record:sub(2) or "}") end
+local function with_id(record, name, id)
+  local rest = record and "," .. record:sub(2) or "}"
+  return ('{"%s":%d%s'):format(name, id, rest)
+end
 
 ---The JSON of the properties that the model itself does not hold.
 ---@param objects pw.Object[]
