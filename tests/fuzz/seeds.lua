@@ -3,6 +3,17 @@ local pw = require "pickwire"
 local samples = dofile(pw.files.path "../lua/models/samples.lua")
 
 samples.files["saved.glb"] = pw.read "../data/saved_version_1.glb"
+
+-- What only the writers here put in a file: face colours, and the colours under them.
+local folder = require("pickwire.test").folder()
+pw.add({ mesh = "box", color = "red" }).mesh:set_face_color(2, "gold")
+pw.add { mesh = "box", color = "teal" }
+for _, name in ipairs { "painted.obj", "painted.ply" } do
+  pw.save(folder .. "/" .. name)
+  samples.files[name] = pw.read(folder .. "/" .. name)
+end
+samples.side_files["painted.obj"] = { "painted.mtl", pw.read(folder .. "/painted.mtl") }
+
 for name, bytes in pairs(samples.files) do
   local ending = name:match("%w+$"):gsub("gltf", "glb")
   local side_file = samples.side_files[name]

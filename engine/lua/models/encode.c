@@ -71,6 +71,7 @@ static void break_line(PwEncoder *encoder, int depth) {
 // Numbers stay on one line.
 static bool put_list(PwEncoder *encoder, lua_Integer count, PwEncodeFn put) {
     lua_State *L = encoder->L;
+    int list = lua_gettop(L);
     bool broken = false;
     pw_put_text(&encoder->out, "[");
     for (lua_Integer i = 1; i <= count; i++) {
@@ -79,6 +80,7 @@ static bool put_list(PwEncoder *encoder, lua_Integer count, PwEncodeFn put) {
         if (i > 1) pw_put(&encoder->out, ", ", broken || encoder->indent < 0 ? 1 : 2);
         if (broken) break_line(encoder, encoder->depth);
         if (!put(encoder)) {
+            lua_settop(L, list);
             lua_pushinteger(L, i);
             return pw_encode_blame(encoder, -1);
         }

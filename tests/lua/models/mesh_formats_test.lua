@@ -98,7 +98,7 @@ t.case("binary PLY faces that start out all of one size, and then stay so or do 
     } do
       local bytes = ("ply\nformat binary_%s_endian 1.0\nelement vertex 5\n"):format(order[2])
         .. "property double x\nproperty double y\nproperty double z\nelement face 3\n"
-        .. "property list uchar short unknown\nproperty list uchar int vertex_indices\nproperty float size\nend_header\n"
+        .. "property list uchar short other\nproperty list uchar int vertex_indices\nproperty float size\nend_header\n"
       for i = 1, 5 do
         bytes = bytes .. (order[1] .. "ddd"):pack(i / 10, i * i, 0)
       end
