@@ -10,6 +10,7 @@
 typedef struct Finder {
     PwPlane kept[PW_MOST_PLANES];
     uint32_t count, smallest;
+    double whole_area;
     // The plane at hand: its triangles' normals and centres, both weighted by area.
     PwVec3 normals, centres;
     double area;
@@ -30,6 +31,7 @@ static void finish_plane(Finder *finder) {
         for (uint32_t i = 0; finder->count == PW_MOST_PLANES && i < PW_MOST_PLANES; i++)
             if (finder->kept[i].area < finder->kept[finder->smallest].area) finder->smallest = i;
     }
+    finder->whole_area += finder->area;
     finder->normals = finder->centres = pw_vec3(0, 0, 0);
     finder->area = 0;
     finder->box = pw_boxf_empty();
@@ -54,6 +56,13 @@ static void add_triangle(Finder *finder, const PwGeometry *geometry, uint32_t tr
         pw_boxf_add(&finder->box, geometry->data.positions[vertices[k]], geometry->data.positions[vertices[k]]);
 }
 
+// Some few of a curved surface's many facets would be of no use.
+static void drop_facets(Finder *finder) {
+    finder->count = 0;
+    for (int i = 0; i < PW_MOST_PLANES; i++)
+        if (finder->kept[i].area >= finder->whole_area / 256) finder->kept[finder->count++] = finder->kept[i];
+}
+
 const PwPlanes *pw_planes_of(PwGeometry *geometry) {
     if (geometry->planes) return geometry->planes;
     Finder finder = {.box = pw_boxf_empty()};
@@ -61,6 +70,7 @@ const PwPlanes *pw_planes_of(PwGeometry *geometry) {
     for (uint32_t triangle = 0; triangle < geometry->triangle_count; triangle++)
         add_triangle(&finder, geometry, triangle, tolerance);
     finish_plane(&finder);
+    if (finder.count == PW_MOST_PLANES) drop_facets(&finder);
     geometry->planes = pw_alloc(1, sizeof(PwPlanes) + finder.count * sizeof(PwPlane));
     geometry->planes->count = finder.count;
     memcpy(geometry->planes->items, finder.kept, finder.count * sizeof(PwPlane));
@@ -118,6 +128,7 @@ static uint32_t turn_planes(const PwPlacedGeometry *placed, const PwTransform *t
 }
 
 bool pw_lie_flush(const PwPlacedGeometry *a, const PwPlacedGeometry *b, bool either_way) {
+    if (!pw_planes_of(a->geometry)->count || !pw_planes_of(b->geometry)->count) return false;
     const PwPlacedGeometry *both[2] = {a, b};
     PwTransform frame = frame_of(b), t[2];
     PwBox bounds[2];

@@ -2,7 +2,7 @@
 #pragma once
 #include "base/sort.h"
 #include "render/look.h"
-#include "render/ties.h"
+#include "render/ties/ties.h"
 
 // A large mesh is cut into pieces at this level of its cluster tree.
 #define PW_PIECE_LEVEL 3

@@ -100,3 +100,72 @@ t.case("among very many objects, it settles when the picture rests", function()
   t.settle()
   shows_whole(small, frame)
 end)
+
+-- Where a ray enters an upright box, or nil; false if that is too near one of its edges to tell.
+local function entry(box, origin, direction)
+  local enters, leave = {}, math.huge
+  for i, axis in ipairs { "x", "y", "z" } do
+    local middle = (box.position[axis] - origin[axis]) / direction[axis]
+    local half = math.abs(box.scale[axis] / 2 / direction[axis])
+    enters[i], leave = middle - half, math.min(leave, middle + half)
+  end
+  table.sort(enters)
+  if enters[3] > leave + 2 then return nil end
+  return enters[3] < leave - 2 and enters[3] > enters[2] + 2 and enters[3]
+end
+
+-- What must show at a point, or false if that is not clear.
+local function expected_at(x, y)
+  local best, nearest = nil, math.huge
+  for _, box in ipairs(pw.all()) do -- Oldest first.
+    local distance = box.visible and entry(box, pw.camera:ray(x, y))
+    if distance == false and box.visible then return false end
+    local gap = distance and distance - nearest or math.huge
+    if math.abs(gap) > 1e-6 and math.abs(gap) < 2 then return false end
+    if gap < -1 or gap < 1 and box.layer >= best.layer then
+      best, nearest = box, distance
+    end
+  end
+  return best
+end
+
+local function grid_place() return { 20 * math.random(-3, 3), 20 * math.random(-2, 2), 20 * math.random(-1, 1) } end
+
+local function add_box()
+  local scale = { 40 * math.random(3), 40 * math.random(2), 40 * math.random(2) }
+  stage.add { mesh = "box", position = grid_place(), scale = scale }
+end
+
+local EDITS = {
+  add_box,
+  function(box) box.position = grid_place() end,
+  function(box) box.layer = math.random(-2, 2) / 2 end,
+  function(box) box.visible = not box.visible end,
+  function(box)
+    box:remove()
+    add_box()
+  end,
+}
+
+for seed = 1, tonumber((...)) or 4 do
+  t.case("random boxes on a grid, as they change, seed " .. seed, function()
+    math.randomseed(seed)
+    stage.open(stage.PROJECTIONS[seed % 2 + 1])
+    pw.camera.position = { 130, 110, 270 }
+    for _ = 1, 10 do
+      add_box()
+    end
+    local judged = 0
+    for step = 1, 25 do
+      for _ = 1, 60 do
+        local x, y = math.random(60, 260) + 0.5, math.random(50, 190) + 0.5
+        local expected = expected_at(x, y)
+        if expected ~= false then t.equal(stage.picked(x, y), expected, ("step %d at %g, %g"):format(step, x, y)) end
+        judged = judged + (expected and 1 or 0)
+      end
+      local boxes = pw.all()
+      EDITS[math.random(#EDITS)](boxes[math.random(#boxes)])
+    end
+    t.ok(judged > 400)
+  end)
+end

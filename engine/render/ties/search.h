@@ -31,6 +31,9 @@ typedef struct PwTieSearch {
     PwSlots around; // The owner frees it.
     // Work is counted, not timed, so that a scene comes out the same on any machine. A unit is about 10 ns.
     int64_t work_left;
+    // Flat objects tie exactly by themselves, so their ties with each other are passed over until one of them turns
+    // out to lie under a solid, which sets this.
+    bool flats_sink;
     bool hurried; // Puts off what takes long and would soon have to be done again.
 } PwTieSearch;
 

@@ -4,7 +4,7 @@
 // are found as the scene changes, and the one that belongs below is sunk by a hair, in every pass alike. A change to a
 // great many objects is worked off in steps; until then they keep the depth that they had.
 #pragma once
-#include "render/tie_search.h"
+#include "render/ties/search.h"
 
 #define PW_MAX_SINK 15
 
@@ -21,6 +21,8 @@ typedef struct PwTies {
     PwSlots round, next; // Objects to look at: `round` from `done` on, and then `next`.
     size_t done;
     PwSlots sunk;
+    int64_t saved;       // Work that was left over, toward the end of the round.
+    bool flats_sink;     // As in PwTieSearch.
     bool touched, found; // In this round: an object that is tied; new pairs.
 } PwTies;
 
@@ -30,6 +32,9 @@ void pw_ties_free(PwTies *ties);
 // and does so little work that a frame or a pick can afford it; the second does a step's worth.
 bool pw_ties_follow(PwTies *ties, const PwScene *scene);
 bool pw_ties_advance(PwTies *ties, const PwScene *scene);
+
+// Sets `sunk` from the pairs, and returns whether it has changed. The two above call it.
+bool pw_ties_sink(PwTies *ties);
 
 static inline bool pw_ties_are_pending(const PwTies *ties) { return ties->round.count || ties->next.count; }
 

@@ -1,4 +1,4 @@
-#include "render/ties.h"
+#include "render/ties/ties.h"
 
 #include "base/hash.h"
 #include "base/sort.h"
@@ -6,7 +6,7 @@
 #include <string.h>
 
 // In the units of PwTieSearch.
-enum { PER_OBJECT = 50, IN_PASSING = 150000, WITH_NO_END_IN_SIGHT = 15000, IN_A_STEP = 1200000 };
+enum { PER_OBJECT = 50, PER_TIE = 15, IN_PASSING = 150000, WITH_NO_END_IN_SIGHT = 15000, IN_A_STEP = 1200000 };
 enum { MANY_CHANGES = 1024 };
 
 void pw_ties_free(PwTies *ties) {
@@ -61,53 +61,34 @@ static bool drop_stale_pairs(PwTies *ties, const PwScene *scene) {
     return ties->pairs.count < count;
 }
 
-static int from_top_down(const void *a, const void *b) {
-    return pw_compare_ranks(((const PwTie *)b)->rank, ((const PwTie *)a)->rank);
-}
-
-// Below all that lie on it. Where a long chain of them leaves no room for that, at least level with none.
-static uint8_t depth_below(uint32_t taken) {
-    int below = taken ? 32 - __builtin_clz(taken) : 0;
-    return (uint8_t)(below <= PW_MAX_SINK ? below : PW_MIN(__builtin_ctz(~taken), PW_MAX_SINK));
-}
-
-static uint64_t fingerprint(const PwTies *ties) {
-    uint64_t sum = 0;
-    for (size_t i = 0; i < ties->sunk.count; i++)
-        sum += pw_hash(ties->sunk.items[i], ties->states.items[ties->sunk.items[i]].sunk);
-    return sum;
-}
-
-static bool sink(PwTies *ties) {
-    uint64_t before = fingerprint(ties);
-    PwTieState *states = ties->states.items;
-    for (size_t i = 0; i < ties->sunk.count; i++) states[ties->sunk.items[i]].sunk = 0;
-    ties->sunk.count = 0;
-    if (ties->pairs.count) qsort(ties->pairs.items, ties->pairs.count, sizeof(PwTie), from_top_down);
-    for (const PwTie *tie = ties->pairs.items, *end = tie + ties->pairs.count; tie < end;) {
-        PwSlot slot = tie->lower;
-        uint32_t taken = 0; // A bit for each depth, counted from its own layer, that it must lie below.
-        for (; tie < end && tie->lower == slot; tie++) {
-            int depth = states[tie->upper].sunk - tie->gap - tie->exact;
-            if (depth >= 0) taken |= 1U << depth;
-            states[tie->upper].tied = states[slot].tied = true;
-        }
-        states[slot].sunk = depth_below(taken);
-        if (states[slot].sunk) pw_array_push(&ties->sunk, slot);
-    }
-    return fingerprint(ties) != before;
-}
-
 static bool finish_round(PwTies *ties, const PwScene *scene) {
     bool changed = (ties->touched || ties->found) && (drop_stale_pairs(ties, scene) || ties->found);
     ties->round.count = ties->done = 0;
+    ties->saved = 0;
     ties->touched = ties->found = false;
-    return changed && sink(ties);
+    return changed && pw_ties_sink(ties);
+}
+
+// A round ends with a pass over all ties. Where they are many, that waits until enough work has been saved up.
+static bool can_afford_to_finish(PwTies *ties, PwTieSearch *search) {
+    if (!search->hurried || !(ties->touched || ties->found)) return true;
+    ties->saved += search->work_left;
+    if (ties->saved >= PER_TIE * (int64_t)ties->pairs.count) return true;
+    search->work_left = 0;
+    return false;
+}
+
+static void enqueue_all(PwTies *ties, const PwPlacements *placed) {
+    for (PwRealm realm = PW_REALM_WORLD; realm <= PW_REALM_PINNED; realm++)
+        for (size_t i = 0; i < placed->indexes[realm].slots.count; i++)
+            enqueue(ties, placed->indexes[realm].slots.items[i]);
+    ties->touched = true; // Both objects of a pair may have gone.
 }
 
 // Finishes the round that is under way and the next, as far as the work allows.
 static bool work_off(PwTies *ties, PwTieSearch search) {
     bool changed = false;
+    search.flats_sink = ties->flats_sink;
     for (int rounds = ties->round.count ? 2 : 1; rounds && search.work_left > 0; rounds--) {
         if (!ties->round.count) {
             PwSlots spare = ties->round;
@@ -116,7 +97,13 @@ static bool work_off(PwTies *ties, PwTieSearch search) {
         }
         while (ties->done < ties->round.count && search.work_left > 0)
             examine(ties, &search, ties->round.items[ties->done++]);
-        if (ties->done == ties->round.count) changed |= finish_round(ties, search.scene);
+        if (search.flats_sink != ties->flats_sink) {
+            ties->flats_sink = true;
+            enqueue_all(ties, &search.scene->placed);
+            rounds++;
+        }
+        if (ties->done == ties->round.count && can_afford_to_finish(ties, &search))
+            changed |= finish_round(ties, search.scene);
     }
     pw_array_free(&search.around);
     return changed;
@@ -125,10 +112,7 @@ static bool work_off(PwTies *ties, PwTieSearch search) {
 static void enqueue_damaged(PwTies *ties, PwTieSearch *search) {
     const PwPlacements *placed = &search->scene->placed;
     if (placed->all_damaged || placed->damage.count > MANY_CHANGES) {
-        for (PwRealm realm = PW_REALM_WORLD; realm <= PW_REALM_PINNED; realm++)
-            for (size_t i = 0; i < placed->indexes[realm].slots.count; i++)
-                enqueue(ties, placed->indexes[realm].slots.items[i]);
-        ties->touched = true; // Both objects of a pair may have gone.
+        enqueue_all(ties, placed);
         return;
     }
     for (const PwDamage *damage = placed->damage.items; damage < placed->damage.items + placed->damage.count;

@@ -1,9 +1,10 @@
-#include "render/tie_search.h"
+#include "render/ties/search.h"
 
 #include "geometry/planes.h"
 #include "render/programs.h"
 
-enum { PER_PAIR = 40, LARGE = 32768, MOST_NEIGHBOURS = 64 }; // The last keeps a heap of objects in one place linear.
+enum { PER_NEIGHBOUR = 3, PER_PAIR = 20, PER_PLANE = 3, LARGE = 32768 };
+enum { MOST_NEIGHBOURS = 64, MOST_TIES = 16 }; // For one object, so that a heap of them in one place stays linear.
 
 static bool takes_part(const PwScene *scene, PwSlot slot) {
     const PwPlacement *placement = pw_scene_placement(scene, slot);
@@ -57,11 +58,12 @@ static PwPlacedGeometry placed_geometry(const PwScene *scene, PwSlot slot) {
                               props->winding == PW_WINDING_CW};
 }
 
-// Where two solids only rest against each other, the faces between them cannot be seen.
+static bool is_flat(const PwGeometry *geometry) { return pw_geometry_flat_axis(geometry) >= 0; }
+
+// Where two solids only rest against each other, the faces between them cannot be seen but by these means.
 static bool shows_backs(const PwScene *scene, PwSlot slot) {
     const PwProps *props = &pw_scene_object(scene, slot)->props;
-    return pw_scene_placement(scene, slot)->is.clip || props->color.a < 1 || props->cull == PW_CULL_FRONT ||
-           pw_geometry_flat_axis(props->mesh->geometry) >= 0;
+    return pw_scene_placement(scene, slot)->is.clip || props->color.a < 1 || props->cull == PW_CULL_FRONT;
 }
 
 static PwTie tie_of(const PwScene *scene, PwSlot finder, PwSlot other) {
@@ -70,15 +72,17 @@ static PwTie tie_of(const PwScene *scene, PwSlot finder, PwSlot other) {
     tie.rank = pw_rank_of(scene, tie.lower);
     const PwProps *upper = &pw_scene_object(scene, tie.upper)->props;
     tie.gap = pw_layer_level(upper->layer) - pw_layer_level(tie.rank.layer);
-    tie.exact = pw_geometry_flat_axis(upper->mesh->geometry) >= 0;
+    tie.exact = is_flat(upper->mesh->geometry);
     return tie;
 }
 
 // False for a large mesh that is being edited, whose planes can wait until the scene rests.
-static bool pay_for_planes(PwTieSearch *search, const PwGeometry *geometry) {
-    if (geometry->planes) return true;
-    if (search->hurried && geometry->version && geometry->triangle_count > LARGE) return false;
-    search->work_left -= geometry->triangle_count;
+static bool pay_for_planes(PwTieSearch *search, PwGeometry *geometry) {
+    if (!geometry->planes) {
+        if (search->hurried && geometry->version && geometry->triangle_count > LARGE) return false;
+        search->work_left -= geometry->triangle_count;
+    }
+    search->work_left -= PER_PAIR / 2 + PER_PLANE * pw_planes_of(geometry)->count;
     return true;
 }
 
@@ -87,14 +91,20 @@ bool pw_find_ties(PwTieSearch *search, PwSlot slot, PwTieList *ties) {
     if (!takes_part(scene, slot)) return true;
     PwBox box = pw_index_box(&scene->placed.indexes[pw_scene_placement(scene, slot)->realm], slot);
     find_around(scene, box, 0.999 * size_of(box), MOST_NEIGHBOURS, &search->around);
-    for (size_t i = 0; i < search->around.count; i++) {
-        PwSlot other = search->around.items[i];
-        if (other == slot || !takes_part(scene, other)) continue;
-        PwPlacedGeometry a = placed_geometry(scene, slot), b = placed_geometry(scene, other);
-        if (!pay_for_planes(search, a.geometry) || !pay_for_planes(search, b.geometry)) return false;
-        search->work_left -= PER_PAIR;
-        if (pw_lie_flush(&a, &b, shows_backs(scene, slot) || shows_backs(scene, other)))
-            pw_array_push(ties, tie_of(scene, slot, other));
+    search->work_left -= PER_NEIGHBOUR * (int64_t)search->around.count;
+    PwPlacedGeometry own = placed_geometry(scene, slot);
+    for (size_t i = 0, most = ties->count + MOST_TIES; i < search->around.count && ties->count < most; i++) {
+        PwSlot next = search->around.items[i];
+        if (next == slot || !takes_part(scene, next)) continue;
+        PwPlacedGeometry other = placed_geometry(scene, next);
+        int flats = is_flat(own.geometry) + is_flat(other.geometry);
+        if (flats == 2 && !search->flats_sink) continue;
+        if (!pay_for_planes(search, own.geometry) || !pay_for_planes(search, other.geometry)) return false;
+        bool either_way = flats ? flats == 2 : shows_backs(scene, slot) || shows_backs(scene, next);
+        if (!pw_lie_flush(&own, &other, either_way)) continue;
+        PwTie tie = tie_of(scene, slot, next);
+        search->flats_sink |= flats == 1 && !tie.exact;
+        pw_array_push(ties, tie);
     }
     return true;
 }
