@@ -1,4 +1,4 @@
-// The passes that work on a finished picture, one for each define. All write linear, premultiplied colour.
+// The passes that work on a finished picture, one for each define. All but TILES write linear, premultiplied colour.
 
 #if defined(COPY) || defined(GLOW_DOWN) || defined(SHOW_DEPTH)
 uniform sampler2D pw_source;
@@ -12,7 +12,11 @@ uniform usampler2D pw_extra;
 #endif
 uniform vec4 pw_options;
 
+#ifdef TILES
+layout(location = 0) out uvec2 pw_result;
+#else
 layout(location = 0) out vec4 pw_result;
+#endif
 
 ivec2 inside(ivec2 pixel) { return clamp(pixel, ivec2(0), textureSize(pw_source, 0) - 1); }
 
@@ -39,6 +43,14 @@ void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
 #if defined(COPY)
     pw_result = texelFetch(pw_source, pixel, 0);
+
+#elif defined(TILES)
+    // A pixel for each tile of the mask, whose side is pw_options.x: the words that all of it has. At 0, all are mixed.
+    int side = int(pw_options.x);
+    uvec2 first = texelFetch(pw_source, inside(pixel * side), 0).xy, others = uvec2(side == 0 ? 1U : 0U);
+    for (int y = 0; y < side; y++)
+        for (int x = 0; x < side; x++) others |= texelFetch(pw_source, inside(pixel * side + ivec2(x, y)), 0).xy ^ first;
+    pw_result = uvec2(others.x == 0U ? first.x : MIXED_TILE, others.y == 0U ? first.y : MIXED_TILE);
 
 #elif defined(OUTLINE)
     // pw_options.x is the line's width in pixels. It lies outside the object; between two, it is the upper one's.

@@ -58,3 +58,6 @@
 // The second integer of an ID: an element's place in its geometry's order, with its kind above.
 #define ID_KIND_SHIFT 30U
 #define ID_LABEL 3U
+
+// Stands for a tile of the halo mask whose words differ. No word is ever this.
+#define MIXED_TILE 1U

@@ -28,3 +28,7 @@ static inline PwRect pw_rect_union(PwRect a, PwRect b) {
     if (pw_rect_is_empty(b)) return a;
     return (PwRect){PW_MIN(a.x0, b.x0), PW_MIN(a.y0, b.y0), PW_MAX(a.x1, b.x1), PW_MAX(a.y1, b.y1)};
 }
+// The square tiles of that side which a rectangle with no negative places touches.
+static inline PwRect pw_tiles_of(PwRect rect, int side) {
+    return (PwRect){rect.x0 / side, rect.y0 / side, (rect.x1 + side - 1) / side, (rect.y1 + side - 1) / side};
+}

@@ -48,7 +48,7 @@ void pw_stream_draw_vertices(const PwStream *stream, size_t first, size_t count)
     }
 }
 
-void pw_stream_draw_cover(const PwStream *stream) {
+void pw_stream_draw_bare(const PwStream *stream, int triangles) {
     glBindVertexArray(stream->empty_array);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glDrawArrays(GL_TRIANGLES, 0, 3 * triangles);
 }

@@ -20,5 +20,5 @@ void pw_stream_load(const PwStream *stream, const PwRun *runs, size_t count);
 void pw_stream_draw_instances(const PwStream *stream, size_t first, size_t count, uint32_t triangles);
 // One vertex for each run. For software drivers.
 void pw_stream_draw_vertices(const PwStream *stream, size_t first, size_t count);
-// One triangle with no input, for a shader that covers the target.
-void pw_stream_draw_cover(const PwStream *stream);
+// Triangles with no input, for a shader that places them by their numbers.
+void pw_stream_draw_bare(const PwStream *stream, int triangles);

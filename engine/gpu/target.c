@@ -53,6 +53,11 @@ void pw_target_begin_color(const PwTarget *target, PwRect region) {
     begin(target, target->owns_depth ? target->color_framebuffer : target->framebuffer, region);
 }
 
+void pw_target_begin_scratch(const PwTarget *target, PwRect region) {
+    PwRect all = {0, 0, target->color.width, target->color.height};
+    pw_target_begin(target, pw_rect_area(region) > pw_rect_area(all) / 16 ? all : region);
+}
+
 void pw_target_clear_color(const PwTarget *target, const float color[4]) {
     glDisable(GL_FRAMEBUFFER_SRGB);
     if (target->color.format == PW_FORMAT_IDS)

@@ -12,6 +12,7 @@ typedef enum PwUnit {
     PW_UNIT_ATLAS,
     PW_UNIT_SOURCE,
     PW_UNIT_EXTRA,
+    PW_UNIT_TILES,
     PW_UNITS
 } PwUnit;
 

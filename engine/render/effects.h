@@ -8,21 +8,10 @@ typedef struct PwEffectDesc {
     const PwTarget *target;
     PwRect region;
     float options[4];
-    bool over; // Blends by the result's alpha...
-    float mix; // ...or by this weight. With neither, it replaces.
+    bool over;              // Blends by the result's alpha...
+    float mix;              // ...or by this weight. With neither, it replaces.
+    const PwTexture *tiles; // For a tiled effect: what PW_EFFECT_TILES has made of the mask...
+    int tile_side;          // ...with this side.
 } PwEffectDesc;
 
 bool pw_run_effect(PwDrawer *drawer, const PwEffectDesc *desc, PwError *err);
-
-// Outlines and glows. Zeroed, it is ready.
-typedef struct PwHalos {
-    PwTarget mask, blur;
-} PwHalos;
-
-void pw_halos_free(PwHalos *halos);
-// How many pixels past their objects the scene's halos reach.
-int pw_halos_reach(const PwScene *scene);
-// Adds halos to what `desc` has just drawn on `target`, where `haloed` is from that draw. They are right but for the
-// outermost pw_halos_reach pixels of the region.
-bool pw_halos_draw(PwHalos *halos, PwDrawer *drawer, const PwTarget *target, PwDrawDesc desc, PwRect haloed,
-                   PwError *err);

@@ -11,9 +11,7 @@ void pw_ids_free(PwIdBuffer *buffer) {
     *buffer = (PwIdBuffer){0};
 }
 
-static PwRect tiles_of(PwRect rect) {
-    return (PwRect){rect.x0 / TILE, rect.y0 / TILE, (rect.x1 + TILE - 1) / TILE, (rect.y1 + TILE - 1) / TILE};
-}
+static PwRect tiles_of(PwRect rect) { return pw_tiles_of(rect, TILE); }
 
 static void stamp(PwIdBuffer *buffer, PwRect tiles, uint32_t era) {
     for (int y = tiles.y0; y < tiles.y1; y++)

@@ -23,9 +23,7 @@ static bool draw_sample(PwPicture *picture, PwDrawer *drawer, PwDrawDesc desc, P
     PwColor color = drawer->scene->canvas.background;
     float stored[4] = {color.r, color.g, color.b, color.a};
     for (int i = 0; color.a < 1 && i < 3; i++) stored[i] = pw_linear_to_srgb(pw_srgb_to_linear(stored[i]) * color.a);
-    // Nothing else in the target is kept, and drivers clear a whole one far faster than most of one.
-    PwRect all = pw_view_rect(desc.view);
-    pw_target_begin(target, pw_rect_area(desc.region) > pw_rect_area(all) / 16 ? all : desc.region);
+    pw_target_begin_scratch(target, desc.region);
     pw_target_clear_color(target, stored);
     pw_target_clear_depth();
     // Halos lie under what is meant to be on top of the world: handles and the like, and the screen.

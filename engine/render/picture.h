@@ -5,6 +5,7 @@
 #pragma once
 #include "render/damage.h"
 #include "render/effects.h"
+#include "render/halos.h"
 
 // Zeroed, it is ready once all of it is damaged.
 typedef struct PwPicture {

@@ -12,7 +12,7 @@ static const char *const feature_names[] = {"FACES",   "STROKES", "GLYPHS",     
                                             "TEXTURE", "CLIP",    "FLAT_DEPTH", "DISPLACE", "SURFACE",
                                             "ENCODED", "SHADING", "LINES"};
 static const char *const pass_names[PW_PASSES] = {"COLOR", "IDS", "MASK"};
-static const char *const effect_names[PW_EFFECTS] = {"COPY",      "OUTLINE",  "GLOW_ACROSS",
+static const char *const effect_names[PW_EFFECTS] = {"COPY",      "TILES",    "OUTLINE",   "GLOW_ACROSS",
                                                      "GLOW_DOWN", "SHOW_IDS", "SHOW_DEPTH"};
 
 // The files of each stage of a scene program, in the order they are joined.
@@ -75,10 +75,12 @@ unsigned pw_scene_program(PwPrograms *programs, PwPass pass, unsigned features, 
 
 unsigned pw_effect_program(PwPrograms *programs, PwEffect effect, PwError *err) {
     if (programs->effects[effect]) return programs->effects[effect];
-    const PwShaderSource sources[] = {{false, {VERSION, source("shaders/cover.vert")}},
-                                      {true,
-                                       {VERSION, "#define ", effect_names[effect], "\n", source("shaders/color.glsl"),
-                                        source("shaders/effects.frag")}}};
+    const char *name = effect_names[effect], *layout = source("shaders/layout.glsl");
+    const char *vertex = source(pw_effect_is_tiled(effect) ? "shaders/tiles.vert" : "shaders/cover.vert");
+    const PwShaderSource sources[] = {
+        {false, {VERSION, "#define ", name, "\n", layout, vertex}},
+        {true,
+         {VERSION, "#define ", name, "\n", layout, source("shaders/color.glsl"), source("shaders/effects.frag")}}};
     return programs->effects[effect] = pw_program_link(sources, PW_COUNT(sources), err);
 }
 

@@ -5,6 +5,7 @@
 
 typedef enum PwEffect {
     PW_EFFECT_COPY,
+    PW_EFFECT_TILES,
     PW_EFFECT_OUTLINE,
     PW_EFFECT_GLOW_ACROSS,
     PW_EFFECT_GLOW_DOWN,
@@ -12,6 +13,11 @@ typedef enum PwEffect {
     PW_EFFECT_SHOW_DEPTH,
     PW_EFFECTS,
 } PwEffect;
+
+// These are drawn tile by tile, and the others over their whole region.
+static inline bool pw_effect_is_tiled(PwEffect effect) {
+    return effect >= PW_EFFECT_OUTLINE && effect <= PW_EFFECT_GLOW_DOWN;
+}
 
 typedef struct PwVariant {
     unsigned key, program;

@@ -37,14 +37,10 @@ bool pw_renderer_check_shader(PwRenderer *renderer, PwShader *shader, PwError *e
 static bool draw_diagram(PwRenderer *renderer, bool depth, PwError *err) {
     const PwView *view = &renderer->view;
     const PwTarget *ids = &renderer->ids.target;
-    PwEffectDesc effect = {depth ? PW_EFFECT_SHOW_DEPTH : PW_EFFECT_SHOW_IDS,
-                           depth ? &ids->depth : &ids->color,
-                           NULL,
-                           &renderer->diagram,
-                           pw_view_rect(view),
-                           {0},
-                           false,
-                           0};
+    PwEffectDesc effect = {.effect = depth ? PW_EFFECT_SHOW_DEPTH : PW_EFFECT_SHOW_IDS,
+                           .source = depth ? &ids->depth : &ids->color,
+                           .target = &renderer->diagram,
+                           .region = pw_view_rect(view)};
     if (!pw_ids_update(&renderer->ids, &renderer->drawer, view, effect.region, (PwFilter){0}, err)) return false;
     if (depth) {
         float least = 1, most = 0;

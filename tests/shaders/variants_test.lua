@@ -89,8 +89,9 @@ t.case("the effects, and a script's shader in both stages", function()
     t.write(folder .. "/script.frag", VERSION .. script),
   }
   for _, name in ipairs(names_in "effect_names") do
-    local text = ("%s#define %s\n%s"):format(VERSION, name, read("color.glsl", "effects.frag"))
-    files[#files + 1] = t.write(("%s/%s.frag"):format(folder, name), text)
+    local start = ("%s#define %s\n%s"):format(VERSION, name, read "layout.glsl")
+    files[#files + 1] = t.write(("%s/%s.vert"):format(folder, name), start .. read "tiles.vert")
+    files[#files + 1] = t.write(("%s/%s.frag"):format(folder, name), start .. read("color.glsl", "effects.frag"))
   end
   validate(files)
 end)

@@ -1,0 +1,81 @@
+#include "render/halos.h"
+
+#include "render/effects.h"
+
+enum { OUTLINE_POINTS = 2, GLOW_POINTS = 16, LEAST_TILE = 8, LARGEST_TILE = 128 };
+
+void pw_halos_free(PwHalos *halos) {
+    pw_target_free(&halos->mask);
+    pw_target_free(&halos->tiles);
+    pw_target_free(&halos->blur);
+}
+
+static int pixels(const PwScene *scene, int points) { return PW_MAX(pw_canvas_pixels(&scene->canvas, points), 1); }
+
+int pw_halos_reach(const PwScene *scene) {
+    if (scene->placed.having[PW_TRAIT_GLOWING]) return pixels(scene, GLOW_POINTS);
+    return scene->placed.having[PW_TRAIT_OUTLINED] ? pixels(scene, OUTLINE_POINTS) : 0;
+}
+
+// Most of a large object's pixels, and of those around it, are far from any border. Tiles let the passes skip them.
+static bool find_borders(PwHalos *halos, PwDrawer *drawer, PwRect masked, int side, PwError *err) {
+    PwRect most = pw_tiles_of((PwRect){0, 0, halos->mask.color.width, halos->mask.color.height}, LEAST_TILE);
+    PwEffectDesc effect = {.effect = PW_EFFECT_TILES,
+                           .source = &halos->mask.color,
+                           .target = &halos->tiles,
+                           .region = pw_tiles_of(masked, side),
+                           .options = {drawer->plain || side > LARGEST_TILE ? 0 : (float)side}};
+    return pw_target_ensure(&halos->tiles, &(PwTargetDesc){PW_FORMAT_IDS, most.x1, most.y1, false, NULL}, err) &&
+           pw_run_effect(drawer, &effect, err);
+}
+
+static bool draw_glow(PwHalos *halos, PwDrawer *drawer, PwEffectDesc effect, PwRect masked, PwError *err) {
+    PwTargetDesc blur = {PW_FORMAT_COLOR, halos->mask.color.width, halos->mask.color.height, false, NULL};
+    if (!pw_target_ensure(&halos->blur, &blur, err)) return false;
+    pw_target_begin_scratch(&halos->blur, masked);
+    pw_target_clear_color(&halos->blur, (const float[4]){0});
+    effect.options[0] = (float)pixels(drawer->scene, GLOW_POINTS);
+    PwEffectDesc across = effect;
+    across.effect = PW_EFFECT_GLOW_ACROSS;
+    across.extra = NULL;
+    across.target = &halos->blur;
+    across.region = masked;
+    across.over = false;
+    effect.effect = PW_EFFECT_GLOW_DOWN;
+    effect.source = &halos->blur.color;
+    effect.extra = &halos->mask.color;
+    return pw_run_effect(drawer, &across, err) && pw_run_effect(drawer, &effect, err);
+}
+
+bool pw_halos_draw(PwHalos *halos, PwDrawer *drawer, const PwTarget *target, PwDrawDesc desc, PwRect haloed,
+                   PwError *err) {
+    if (pw_rect_is_empty(haloed)) return true;
+    const PwScene *scene = drawer->scene;
+    int reach = pw_halos_reach(scene);
+    PwRect lit = pw_rect_intersect(pw_rect_grow(haloed, reach), desc.region);
+    PwRect masked = pw_rect_intersect(pw_rect_grow(lit, reach), pw_view_rect(desc.view));
+    if (!pw_target_ensure(&halos->mask,
+                          &(PwTargetDesc){PW_FORMAT_IDS, target->color.width, target->color.height, false, target},
+                          err))
+        return false;
+    pw_target_begin_scratch(&halos->mask, masked);
+    pw_target_clear_color(&halos->mask, NULL);
+    pw_target_begin(&halos->mask, haloed);
+    desc.pass = PW_PASS_MASK;
+    desc.region = haloed;
+    int side = PW_MAX(reach, LEAST_TILE);
+    if (!pw_draw(drawer, &halos->mask, &desc, &(PwDrawn){0}, err) || !find_borders(halos, drawer, masked, side, err))
+        return false;
+
+    PwEffectDesc effect = {.effect = PW_EFFECT_OUTLINE,
+                           .source = &halos->mask.color,
+                           .extra = &target->depth,
+                           .target = target,
+                           .region = lit,
+                           .options = {(float)pixels(scene, OUTLINE_POINTS), desc.first < PW_PHASE_LAST ? 1 : 0},
+                           .over = true,
+                           .tiles = &halos->tiles.color,
+                           .tile_side = side};
+    if (scene->placed.having[PW_TRAIT_GLOWING] && !draw_glow(halos, drawer, effect, masked, err)) return false;
+    return !scene->placed.having[PW_TRAIT_OUTLINED] || pw_run_effect(drawer, &effect, err);
+}
