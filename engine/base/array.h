@@ -27,6 +27,10 @@ typedef PW_ARRAY(uint32_t) PwIndices;
 #define pw_array_push(array, ...)                                                                                      \
     (pw_array_reserve(array, (array)->count + 1), (array)->items[(array)->count] = (__VA_ARGS__),                      \
      (void)(array)->count++)
+// Gives back the room that is not in use.
+#define pw_array_shrink(array)                                                                                         \
+    ((array)->items = pw_realloc((array)->items, (array)->count, sizeof *(array)->items),                              \
+     (void)((array)->capacity = (array)->count))
 #define pw_array_free(array)                                                                                           \
     (free((array)->items), (array)->items = NULL, (void)((array)->count = (array)->capacity = 0))
 

@@ -1,7 +1,9 @@
 // Reference counting for values that objects, the undo history and Lua hold at once. Main thread only.
 #pragma once
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 // The first member of every shared value.
 typedef struct PwShared {
@@ -32,3 +34,6 @@ typedef struct PwString {
 } PwString;
 
 PwString *pw_string_new(const char *chars, size_t length);
+static inline bool pw_string_is(const PwString *string, const char *chars, size_t length) {
+    return string->length == length && !memcmp(string->chars, chars, length);
+}

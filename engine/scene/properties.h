@@ -84,6 +84,13 @@ PwValue pw_property_get(const PwProperty *property, const void *owner);
 // Retains a shared value and releases the one that it replaces.
 void pw_property_set(const PwProperty *property, void *owner, const PwValue *value, PwParts parts);
 
+// Sets of properties have a bit for each row of pw_properties.
+#define PW_EVERY_PROPERTY UINT64_MAX
+// Those that are undone, saved, cloned and merged, without x, y and z.
+uint64_t pw_lasting_properties(void);
+// A quick look: a set that has at least the properties in which two objects differ.
+uint64_t pw_props_screen(const PwProps *a, const PwProps *b);
+
 // A copy with references of its own, for pw_props_release.
 PwProps pw_props_copy(const PwProps *props);
 

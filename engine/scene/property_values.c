@@ -57,12 +57,17 @@ void pw_property_set(const PwProperty *property, void *owner, const PwValue *val
 // What follows from the property table, worked out once.
 static PwProps defaults;
 static size_t shared_offsets[PW_MAX_PROPERTIES], shared_count;
+static uint8_t shared_rows[PW_MAX_PROPERTIES];
+static uint64_t lasting;
 static atomic_bool studied;
 
 static void study_table(void) {
     for (const PwProperty *property = pw_properties; property->name; property++) {
         pw_property_set(property, &defaults, &property->initial, PW_ALL_PARTS);
-        if (pw_property_is_shared(property)) shared_offsets[shared_count++] = property->offset;
+        if (!property->passing && !property->part_of_position) lasting |= (uint64_t)1 << (property - pw_properties);
+        if (!pw_property_is_shared(property)) continue;
+        shared_rows[shared_count] = (uint8_t)(property - pw_properties);
+        shared_offsets[shared_count++] = property->offset;
     }
     studied = true;
 }
@@ -71,6 +76,25 @@ const PwProps *pw_props_defaults(void) {
     static uv_once_t once = UV_ONCE_INIT;
     if (!studied) uv_once(&once, study_table);
     return &defaults;
+}
+
+uint64_t pw_lasting_properties(void) {
+    pw_props_defaults();
+    return lasting;
+}
+
+uint64_t pw_props_screen(const PwProps *a, const PwProps *b) {
+    PwProps rest = *a;
+    uint64_t differing = 0;
+    for (size_t i = 0; i < shared_count; i++) {
+        char *own = (char *)&rest + shared_offsets[i];
+        const char *other = (const char *)b + shared_offsets[i];
+        if (!memcmp(own, other, sizeof(void *))) continue;
+        differing |= (uint64_t)1 << shared_rows[i];
+        memcpy(own, other, sizeof(void *));
+    }
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false difference only costs time.
+    return memcmp(&rest, b, sizeof rest) ? PW_EVERY_PROPERTY : differing;
 }
 
 // Writes the shared values of `props`, which began as the defaults, to `values`, and returns how many there are.
@@ -97,7 +121,7 @@ void pw_props_release(PwProps *props) {
 
 bool pw_tags_contain(const PwTags *tags, const char *name, size_t length) {
     for (uint32_t i = 0; tags && i < tags->count; i++)
-        if (tags->names[i]->length == length && !memcmp(tags->names[i]->chars, name, length)) return true;
+        if (pw_string_is(tags->names[i], name, length)) return true;
     return false;
 }
 
@@ -139,8 +163,8 @@ uint64_t pw_value_fingerprint(const PwProperty *property, const PwValue *value) 
 
 static bool same_shared(PwPropertyType type, const void *a, const void *b) {
     if (a == b || !a || !b) return a == b;
-    bool by_content =
-        type == PW_TYPE_STRING || type == PW_TYPE_TAGS || type == PW_TYPE_CLIP || type == PW_TYPE_UNIFORMS;
+    if (type == PW_TYPE_STRING) return pw_string_is(a, ((const PwString *)b)->chars, ((const PwString *)b)->length);
+    bool by_content = type == PW_TYPE_TAGS || type == PW_TYPE_CLIP || type == PW_TYPE_UNIFORMS;
     return by_content && fingerprint_shared(type, a) == fingerprint_shared(type, b);
 }
 

@@ -42,6 +42,7 @@ void pw_scene_free(PwScene *scene) {
     pw_placements_free(&scene->placed);
     pw_array_free(&scene->objects);
     pw_array_free(&scene->free_slots);
+    pw_array_free(&scene->line);
     free(scene);
 }
 
@@ -143,11 +144,14 @@ PwSlot pw_scene_skip(const PwScene *scene, PwSlot root, PwSlot slot) {
 PwTransform pw_scene_world(PwScene *scene, PwSlot slot) {
     if (!scene->placed.dirty.count && object_at(scene, slot)->attached)
         return pw_scene_placement(scene, slot)->is.world;
-    PW_ARRAY(PwSlot) line = {0};
-    for (; slot; slot = object_at(scene, slot)->props.parent) pw_array_push(&line, slot);
-    PwInherited is = pw_scene_placement(scene, 0)->is;
-    while (line.count--) is = pw_inherit(&is, &object_at(scene, line.items[line.count])->props, line.items[line.count]);
-    free(line.items);
+    PwSlots *line = &scene->line;
+    size_t outdated = line->count = 0;
+    for (; slot; slot = object_at(scene, slot)->props.parent) {
+        pw_array_push(line, slot);
+        if (pw_scene_placement(scene, slot)->dirty || !object_at(scene, slot)->attached) outdated = line->count;
+    }
+    PwInherited is = pw_scene_placement(scene, outdated < line->count ? line->items[outdated] : 0)->is;
+    while (outdated--) is = pw_inherit(&is, &object_at(scene, line->items[outdated])->props, line->items[outdated]);
     return is.world;
 }
 

@@ -22,6 +22,7 @@ typedef struct PwScene {
     PwCanvas canvas;
     PwPlacements placed; // Derived from the objects by pw_scene_update.
     PwSlots free_slots;
+    PwSlots line; // Room for an object and its ancestors.
     uint64_t last_id;
 } PwScene;
 

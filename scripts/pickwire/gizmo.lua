@@ -32,11 +32,14 @@ local SHORTEST_STEP = 6 -- Points, for the step that the gizmo chooses itself.
 ---@field handles pw.Handles
 ---@field handles_scope? pw.Scope
 ---@field bindings? pw.Scope
----@field held? {handle: pw.Handle, motion: pw.Motion, step: number}
+---@field held? {handle: pw.Handle, motion: pw.Motion, step: number, pivot: pw.Vec3}
 ---@field readout pw.Note
 ---@field announce fun(text: string)
 local Gizmo = {}
 Gizmo.__index = Gizmo
+
+---@return boolean
+function Gizmo:is_local() return self.settings.space == "local" or self.settings.mode == "scale" end
 
 ---@return pw.GizmoFrame?
 function Gizmo:frame()
@@ -50,17 +53,17 @@ function Gizmo:frame()
       self.grips[object] = known[object] or Frame.grip(object)
     end
   end
-  local is_local = self.settings.space == "local" or self.settings.mode == "scale"
-  return self.objects[1] and Frame.new(self.objects, self.grips, is_local)
+  return self.objects[1] and Frame.new(self.objects, Frame.pivot_of(self.objects, self.grips), self:is_local())
 end
 
 ---The frame to show. Finding it takes a look at each object, so for many it is kept until an event calls for a new one,
----or the last object moves.
+---or something other than a drag moves the last object.
 ---@return pw.GizmoFrame?
 function Gizmo:shown_frame()
   local kept, objects = self.kept, self.objects
   local last = objects and #objects > MANY and objects[#objects]
   if not last or last.removed then return self:frame() end
+  if self.held then return Frame.new(objects --[[@as pw.Object[] ]], self.held.pivot, self:is_local()) end
   local place = last:to_world(self.grips[last])
   if kept and kept.frame.objects == objects and kept.place == place then return kept.frame end
   local frame = self:frame()
@@ -80,17 +83,16 @@ function Gizmo:grab(e)
   local frame, handle, settings = self:frame(), self.handles:find(e.hit.object), self.settings
   if not (frame and handle) or e.button ~= "left" then return end
   local step = settings[settings.mode .. "_step"] or (10 ^ math.ceil(math.log(SHORTEST_STEP * frame:point_size(), 10)))
-  self.held = { handle = handle, motion = motions[settings.mode](frame, handle, e.x, e.y, settings.size), step = step }
+  local motion = motions[settings.mode](frame, handle, e.x, e.y, settings.size)
+  self.held = { handle = handle, motion = motion, step = step, pivot = frame.pivot }
 end
 
 ---@param e pw.Event
 function Gizmo:drag(e)
   local held = self.held
   if not held then return end
-  local text
-  for _, point in ipairs(self.settings.mode == "turn" and e.path or { { e.x, e.y } }) do -- Turns add up on the way.
-    text = held.motion(point[1], point[2], self.settings.snap ~= e.ctrl and held.step or 0) or text
-  end
+  local text, pivot = held.motion(e.path, self.settings.snap ~= e.ctrl and held.step or 0)
+  held.pivot = pivot or held.pivot
   if text then self.readout.show(text, card.beside_pointer) end
 end
 

@@ -37,13 +37,12 @@
 ---@field allow_removed fun(on: boolean)
 ---@field begin_declarations fun()
 ---@field commit_declarations fun(): {added: integer, changed: integer, removed: integer}?
----@field copy_object fun(original: pw.Object, props: pw.Props?, data: any, parent: pw.Object?): pw.Object
+---@field copy_family fun(original: pw.Object, props: pw.Props?, copies: pw.Object[], copy_data: fun(data: table): table)
 ---@field frame_scene fun()
 ---@field hooks table<string, function>
 ---@field mesh_methods table<string, function>
 ---@field new_step fun(): pw.NativeStep
 ---@field object_methods table<string, function>
----@field peek_data fun(object: pw.Object): any
 ---@field pin fun(object: pw.Object, pinned: boolean)
 ---@field record_into fun(step: pw.NativeStep?)
 ---@field reset_scene fun()

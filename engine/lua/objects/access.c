@@ -24,16 +24,9 @@ static _Noreturn void raise_unknown(lua_State *L, const char *kind, bool methods
 static void push_children(lua_State *L, const PwHandle *handle) {
     lua_newtable(L);
     PwSlot slot = pw_lua_usable_slot(L, handle);
-    PwDocument *document = pw_lua_document(L);
     PwSlots *list = &pw_lua_objects(L)->list;
     list->count = 0;
-    bool in_tool = false; // An overlay hides from the scene's objects, not from its own kind.
-    for (PwSlot above = slot; above; above = pw_script_run_outer_parent(document, above))
-        in_tool |= pw_props(document, above)->overlay;
-    PwSlot child = slot ? pw_scene_object(document->scene, slot)->first_child : 0;
-    for (; child; child = pw_scene_object(document->scene, child)->next)
-        if (in_tool || !pw_props(document, child)->overlay) pw_array_push(list, child);
-    pw_document_sort(document, list);
+    if (slot) pw_document_list_children(pw_lua_document(L), slot, list);
     pw_lua_fill_objects(L, list);
 }
 

@@ -30,31 +30,32 @@ static int l_abort(lua_State *L) {
     return 0;
 }
 
-enum { OBJECTS = 1, DECLARED, LIVE, PLACES, CHANGED };
+enum { DECLARED = 1, LIVE, EARLIER, CHANGED, MERGED };
 
-// Pushes four lists, with an entry for each declared object that has or had data: the object, its data as declared
-// now and as it is live, and its place among the declarations.
+static bool involves_data(const PwDocument *document, const PwDeclaration *new) {
+    if (!new->group || pw_props(document, new->slot)->data) return new->group;
+    if (!new->live) return false;
+    const PwProps *old = document->declared.objects.items[pw_record(document, new->live)->declaration - 1].declared;
+    return pw_props(document, new->live)->data || (old && old->data);
+}
+
+// Pushes three tables, with entries at the place of each declaration that has or had data: the data as declared now
+// and as it is live, and the object's place in the last run or 0. Returns the last such place.
 static lua_Integer list_data(lua_State *L) {
-    for (int i = OBJECTS; i <= PLACES; i++) lua_newtable(L);
     const PwDocument *document = pw_lua_document(L);
     const PwDeclarations *declared = &document->run->declared;
-    lua_Integer count = 0;
-    for (size_t i = 0; i < declared->objects.count; i++) {
+    size_t count = declared->objects.count;
+    while (count && !involves_data(document, &declared->objects.items[count - 1])) count--;
+    for (int list = DECLARED; list <= EARLIER; list++) lua_createtable(L, (int)count, 0);
+    for (size_t i = 0; i < count; i++) {
         const PwDeclaration *new = &declared->objects.items[i];
-        const PwShared *data = pw_props(document, new->slot)->data,
-                       *live = new->live ? pw_props(document, new->live)->data : NULL;
-        const PwProps *old =
-            new->live ? document->declared.objects.items[pw_record(document, new->live)->declaration - 1].declared
-                      : NULL;
-        if (!new->group || !(data || live || (old && old->data))) continue;
-        pw_lua_push_object(L, new->slot);
-        pw_lua_push_opaque(L, data);
-        pw_lua_push_opaque(L, live);
-        lua_pushinteger(L, (lua_Integer)i);
-        count++;
-        for (int list = PLACES; list >= OBJECTS; list--) lua_rawseti(L, list, count);
+        if (!involves_data(document, new)) continue;
+        pw_lua_push_opaque(L, pw_props(document, new->slot)->data);
+        pw_lua_push_opaque(L, new->live ? pw_props(document, new->live)->data : NULL);
+        lua_pushinteger(L, new->live ? pw_record(document, new->live)->declaration : 0);
+        for (int list = EARLIER; list >= DECLARED; list--) lua_rawseti(L, list, (lua_Integer)i + 1);
     }
-    return count;
+    return (lua_Integer)count;
 }
 
 // Has Lua merge the data, and gives the staged objects the results. Returns a flag for each declaration.
@@ -62,8 +63,9 @@ static const bool *merge_data(lua_State *L) {
     lua_settop(L, 0);
     lua_Integer count = list_data(L);
     pw_lua_push_hook(L, "merge_data");
-    for (int list = OBJECTS; list <= LIVE; list++) lua_pushvalue(L, list);
-    lua_call(L, 3, 1); // Leaves the merged values in DECLARED.
+    lua_pushinteger(L, count);
+    for (int list = DECLARED; list <= EARLIER; list++) lua_pushvalue(L, list);
+    lua_call(L, 4, 2);
 
     void **owner = pw_lua_new_owner(L);
     PwDocument *document = pw_lua_document(L);
@@ -71,13 +73,12 @@ static const bool *merge_data(lua_State *L) {
     *owner = flags;
     bool *changes = (bool *)(flags + 1);
     const PwProperty *property = &pw_properties[PW_PROPERTY_DATA];
-    for (lua_Integer i = 1; i <= count; i++, lua_pop(L, 3)) {
-        lua_rawgeti(L, PLACES, i);
-        lua_Integer place = lua_tointeger(L, -1);
-        changes[place] = lua_rawgeti(L, CHANGED, i) != LUA_TNIL;
-        lua_rawgeti(L, DECLARED, i);
+    for (lua_Integer i = 0, top = lua_gettop(L); i < count; i++, lua_settop(L, (int)top)) {
+        changes[i] = lua_rawgeti(L, CHANGED, i + 1) != LUA_TNIL;
+        if (lua_rawgeti(L, MERGED, i + 1) == LUA_TNIL) continue;
+        lua_rawgeti(L, -1, 1);
         PwValue value = pw_lua_check_value(L, -1, property);
-        pw_slot_write(document, document->run->declared.objects.items[place].slot, property, &value, PW_ALL_PARTS);
+        pw_slot_write(document, document->run->declared.objects.items[i].slot, property, &value, PW_ALL_PARTS);
     }
     pw_lua_keep(L, NULL);
     return changes;

@@ -79,9 +79,24 @@ static void destroy_tags(void *value) {
     for (uint32_t i = 0; i < tags->count; i++) pw_release(tags->names[i]);
 }
 
+// Whether the list at `index` has just these tags.
+static bool lists_tags(lua_State *L, int index, uint32_t count, const PwTags *tags) {
+    bool same = tags && tags->count == count;
+    for (uint32_t i = 0; same && i < count; i++, lua_pop(L, 1)) {
+        size_t length = 0;
+        const char *name = lua_rawgeti(L, index, i + 1) == LUA_TSTRING ? lua_tolstring(L, -1, &length) : NULL;
+        same = name && pw_string_is(tags->names[i], name, length);
+    }
+    return same;
+}
+
+// Many objects have the same few lists, and share them.
 static PwTags *read_tags(lua_State *L, int index) {
     uint32_t count = check_list(L, index, "tags", "a list of strings such as {\"crate\"}", MOST_TAGS);
     if (!count) return NULL;
+    PwLuaObjects *objects = pw_lua_objects(L);
+    for (size_t i = 0; i < PW_COUNT(objects->recent_tags); i++)
+        if (lists_tags(L, index, count, objects->recent_tags[i])) return objects->recent_tags[i];
     PwTags *tags = pw_lua_keep(L, pw_shared_new(sizeof *tags + count * sizeof(PwString *), destroy_tags));
     for (uint32_t i = 1; i <= count; i++) {
         size_t length;
@@ -90,7 +105,9 @@ static PwTags *read_tags(lua_State *L, int index) {
         if (!pw_tags_contain(tags, name, length)) tags->names[tags->count++] = pw_string_new(name, length);
         lua_pop(L, 1);
     }
-    return tags;
+    PwTags **place = &objects->recent_tags[objects->tag_lists++ % PW_COUNT(objects->recent_tags)];
+    pw_release(*place);
+    return *place = pw_retain(tags);
 }
 
 static PwClip *read_clip(lua_State *L, int index) {

@@ -76,6 +76,7 @@ static int l_close(lua_State *L) {
     pw_release(objects->scratch);
     pw_array_free(&objects->list);
     pw_map_free(&objects->keys);
+    for (size_t i = 0; i < PW_COUNT(objects->recent_tags); i++) pw_release(objects->recent_tags[i]);
     pw_lua_forget_assets(L);
     pw_document_free(objects->document);
     return 0;
@@ -96,8 +97,8 @@ void pw_open_objects(lua_State *L) {
     lua_setfield(L, -2, "hooks");
 
     static void (*const parts[])(lua_State *) = {
-        pw_open_vec3,     pw_open_quat,     pw_open_color, pw_open_boxes,    pw_open_object_methods,
-        pw_open_object,   pw_open_scene,    pw_open_mesh,  pw_open_new_mesh, pw_open_assets,
-        pw_open_uniforms, pw_open_viewport, pw_open_steps, pw_open_runs,     pw_open_descriptions};
+        pw_open_vec3,     pw_open_quat,  pw_open_color, pw_open_boxes,       pw_open_object_methods, pw_open_object,
+        pw_open_add,      pw_open_scene, pw_open_mesh,  pw_open_new_mesh,    pw_open_assets,         pw_open_uniforms,
+        pw_open_viewport, pw_open_steps, pw_open_runs,  pw_open_descriptions};
     for (size_t i = 0; i < PW_COUNT(parts); i++) parts[i](L);
 }

@@ -30,6 +30,8 @@ typedef struct PwLuaObjects {
     PwShared *scratch;
     PwSlots list; // Likewise, on the way to Lua.
     PW_ARRAY(PwAsset) assets;
+    PwTags *recent_tags[4]; // Each is a reference.
+    size_t tag_lists;       // How many have been made.
 
     uint64_t last_id;
     uint32_t last_file; // The symbol of the script that last added an object.
@@ -60,6 +62,7 @@ _Noreturn void pw_lua_raise_removed(lua_State *L, const PwHandle *handle);
 // Each adds to the module on top of the stack.
 void pw_open_object_methods(lua_State *L);
 void pw_open_object(lua_State *L);
+void pw_open_add(lua_State *L);
 void pw_open_scene(lua_State *L);
 void pw_open_mesh(lua_State *L);
 void pw_open_new_mesh(lua_State *L);

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "scene/document/journal.h"
 #include "scene/document/meshes.h"
+#include "scene/document/names.h"
 #include "scene/document/reload/script_run.h"
 #include "scene/document/slots.h"
 
@@ -19,6 +20,7 @@ PwDocument *pw_document_new(PwScene *scene, PwHandleFn point_handle, void *conte
 void pw_document_reset(PwDocument *document) {
     if (document->run) pw_script_run_abort(document);
     document->recording = NULL;
+    pw_names_forget(document);
     for (PwStep *step = document->steps; step; step = step->next) pw_step_clear(step);
     pw_declarations_free(document, &document->declared);
     for (PwSlot slot = 1; slot < document->records.count; slot++) pw_script_run_pin(document, slot, false);
@@ -35,7 +37,6 @@ void pw_document_free(PwDocument *document) {
     for (size_t i = 0; i < document->symbols.count; i++) pw_release(document->symbols.items[i]);
     pw_array_free(&document->symbols);
     pw_map_free(&document->symbol_numbers);
-    pw_map_free(&document->names);
     pw_array_free(&document->records);
     free(document);
 }
@@ -74,6 +75,18 @@ void pw_document_sort(const PwDocument *document, PwSlots *slots) {
     qsort(pairs, slots->count, sizeof *pairs, compare_keys);
     for (size_t i = 0; i < slots->count; i++) slots->items[i] = (PwSlot)pairs[i].value;
     free(pairs);
+}
+
+void pw_document_list_children(const PwDocument *document, PwSlot slot, PwSlots *list) {
+    PwSlot child = pw_scene_object(document->scene, slot)->first_child;
+    if (!child) return;
+    bool in_tool = false; // An overlay hides from the scene's objects, not from its own kind.
+    for (PwSlot above = slot; above; above = pw_script_run_outer_parent(document, above))
+        in_tool |= pw_props(document, above)->overlay;
+    size_t before = list->count;
+    for (; child; child = pw_scene_object(document->scene, child)->next)
+        if (in_tool || !pw_props(document, child)->overlay) pw_array_push(list, child);
+    if (list->count > before) pw_document_sort(document, &(PwSlots){list->items + before, list->count - before, 0});
 }
 
 static bool check_depth(const PwDocument *document, PwSlot parent, PwError *err) {

@@ -55,6 +55,7 @@ typedef struct PwDocument {
     void *context;
 
     PwMap names; // names.h
+    bool names_indexed;
     PwMap symbol_numbers;
     PW_ARRAY(PwString *) symbols;
     PwMesh *builtins[PW_PRIMITIVE_COUNT]; // meshes.h
@@ -108,6 +109,8 @@ void pw_document_keep_declared(PwDocument *document, PwSlot slot);
 bool pw_document_is_passing(const PwDocument *document, PwSlot slot);
 // Whether it shows in lists: it is under no overlay, and not set aside for the run in progress.
 bool pw_document_is_listed(const PwDocument *document, PwSlot slot);
+// Appends the children that a script sees, oldest first.
+void pw_document_list_children(const PwDocument *document, PwSlot slot, PwSlots *list);
 // Puts the oldest first.
 void pw_document_sort(const PwDocument *document, PwSlots *slots);
 

@@ -1,7 +1,6 @@
 // Writing steps. replay.c reads them.
 #include "scene/document/journal.h"
 
-#include "base/hash.h"
 #include "scene/document/slots.h"
 
 PwStep *pw_step_new(PwDocument *document) {
@@ -44,7 +43,7 @@ static void release_edit(const PwEdit *edit) {
 }
 
 static void forget_entries(PwStep *step) {
-    pw_map_free(&step->entries);
+    pw_paged_map_free(&step->entries);
     step->last_move = step->last_whole_mesh = 0;
 }
 
@@ -84,7 +83,7 @@ static void extend(PwDocument *document, PwChange *earlier, const PwChange *late
 
 void pw_step_note_change(PwStep *step, const PwChange *change) {
     bool moves = change->property == PW_PROPERTY_PARENT;
-    uint64_t *entry = pw_map_at(&step->entries, (uint64_t)change->slot << 8 | change->property, 0);
+    uint64_t *entry = pw_paged_map_at(&step->entries, pw_change_key(change->slot, change->property), 0);
     if (*entry && (!moves || *entry == step->last_move)) {
         extend(step->document, &step->changes.items[*entry - 1], change);
         return;
@@ -107,7 +106,7 @@ void pw_step_note_presence(PwStep *step, PwSlot slot, const PwSlots *taken) {
 
 void pw_step_note_edit(PwStep *step, const PwEdit *edit) {
     bool whole = edit->cell == PW_WHOLE_MESH;
-    uint64_t *entry = pw_map_at(&step->entries, pw_hash((uintptr_t)edit->mesh, edit->cell), 0);
+    uint64_t *entry = pw_paged_map_at(&step->entries, pw_edit_key(edit->mesh, edit->cell), 0);
     PwEdit *earlier = *entry ? &step->edits.items[*entry - 1] : NULL;
     if (*entry && earlier->mesh == edit->mesh && earlier->cell == edit->cell) {
         // Geometries that come and go between two states are of no interest, unless they were edited on the way.
@@ -185,4 +184,6 @@ void pw_step_finish(PwStep *step) {
     if (leaves_no_trace(step))
         for (size_t i = 0; i < step->changes.count; i++) step->changes.items[i].parts = 0;
     pw_step_trim(step);
+    pw_array_shrink(&step->changes);
+    pw_array_shrink(&step->edits);
 }

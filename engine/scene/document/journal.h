@@ -1,6 +1,7 @@
 // Steps: lists of changes that can be played backwards and forwards. An action's undo, the rollback of one that
 // failed and the rollback of a failed reload are all steps.
 #pragma once
+#include "base/hash.h"
 #include "scene/document/meshes.h"
 
 #define PW_PRESENCE UINT8_MAX // In the place of a property: the object was added or removed.
@@ -38,7 +39,7 @@ typedef struct PwStep {
     struct PwStep *next, *previous;
 
     // A value that changes again and again takes one entry: this finds it, by a fingerprint of what it is about.
-    PwMap entries;
+    PwPagedMap entries;
     size_t last_move;       // 1 + the last entry that changed the hierarchy. The order of those matters.
     size_t last_whole_mesh; // Likewise, among the edits.
 } PwStep;
@@ -52,6 +53,12 @@ void pw_step_note_change(PwStep *step, const PwChange *change);
 // `taken` is NULL for an add.
 void pw_step_note_presence(PwStep *step, PwSlot slot, const PwSlots *taken);
 void pw_step_note_edit(PwStep *step, const PwEdit *edit);
+
+// Fingerprints of what an entry is about. Neighbouring slots and cells get neighbouring ones.
+static inline uint64_t pw_change_key(PwSlot slot, uint8_t property) { return (uint64_t)property << 32 | slot; }
+static inline uint64_t pw_edit_key(const PwMesh *mesh, PwCell cell) {
+    return pw_hash((uintptr_t)mesh, cell / PW_PAGE_KEYS) * PW_PAGE_KEYS + cell % PW_PAGE_KEYS;
+}
 
 void pw_change_hold(PwDocument *document, const PwChange *change);
 void pw_change_release(PwDocument *document, const PwChange *change);

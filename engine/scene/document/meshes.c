@@ -25,7 +25,7 @@ static void destroy_mesh(void *value) {
         pw_map_remove(&mesh->sources->meshes, mesh->source);
     pw_release(mesh->sources);
     pw_release(mesh->pristine);
-    pw_map_free(&mesh->history.originals);
+    pw_paged_map_free(&mesh->history.originals);
 }
 
 static PwDocumentMesh *make_mesh(PwGeometry *geometry, PwMeshOrigin origin, uint64_t source) {
@@ -106,20 +106,18 @@ PwMesh *pw_document_mesh_for_clone(PwDocument *document, PwMesh *of) {
     return pw_document_new_mesh(document, of->geometry, PW_MESH_FILE, untold ? 0 : source);
 }
 
-static void write_cells(const PwDocument *document, PwMesh *mesh, const PwMap *cells) {
-    for (int pass = 0; pass < 2; pass++) // A column can go only when it is all zeros again.
-        for (size_t i = 0; i < cells->capacity; i++)
-            if (pw_cell_exists(mesh, cells->entries[i].key))
-                pw_cell_write(document, mesh, cells->entries[i].key, cells->entries[i].value);
+static void write_cells(const PwDocument *document, PwMesh *mesh, const PwPagedMap *cells) {
+    for (int columns = 0; columns < 2; columns++) // A column can go only when it is all zeros again.
+        for (PwMapWalk cell = {0}; pw_paged_map_next(cells, &cell);)
+            if ((pw_cell_kind(cell.key) == PW_CELL_COLUMN) == columns && pw_cell_exists(mesh, cell.key))
+                pw_cell_write(document, mesh, cell.key, *cell.value);
 }
 
 // For as long as the run lasts, the mesh is as it was declared. That costs what the edits did, not a copy.
 static void lift_edits(PwDocument *document, PwDocumentMesh *mesh) {
-    const PwMap *originals = &mesh->history.originals;
-    for (size_t i = 0; i < originals->capacity; i++) {
-        PwCell cell = originals->entries[i].key;
-        if (cell != PW_NO_KEY) pw_map_at(&mesh->lifted, cell, pw_cell_read(document, mesh->mesh, cell));
-    }
+    const PwPagedMap *originals = &mesh->history.originals;
+    for (PwMapWalk cell = {0}; pw_paged_map_next(originals, &cell);)
+        pw_paged_map_at(&mesh->lifted, cell.key, pw_cell_read(document, mesh->mesh, cell.key));
     write_cells(document, mesh->mesh, originals);
     pw_scene_mesh_edited(document->scene, mesh->mesh);
     pw_array_push(&document->run->lifted, pw_retain(mesh->mesh));
@@ -127,7 +125,7 @@ static void lift_edits(PwDocument *document, PwDocumentMesh *mesh) {
 
 void pw_document_return_edits(PwDocument *document, PwMesh *of) {
     write_cells(document, of, &pw_document_mesh(of)->lifted);
-    pw_map_free(&pw_document_mesh(of)->lifted);
+    pw_paged_map_free(&pw_document_mesh(of)->lifted);
     pw_scene_mesh_edited(document->scene, of);
 }
 
@@ -167,9 +165,9 @@ static void note_edit(PwDocument *document, const PwEdit *edit, uint64_t fingerp
         history->declared_edits = pw_hash(pw_hash(history->declared_edits, edit->cell), fingerprint) | 1;
     } else if (edit->cell == PW_WHOLE_MESH || !(mesh->declared || mesh->origin == PW_MESH_OWN)) {
         history->replaced = true;
-        pw_map_free(&history->originals);
+        pw_paged_map_free(&history->originals);
     } else if (!history->replaced) {
-        pw_map_at(&history->originals, edit->cell, edit->before);
+        pw_paged_map_at(&history->originals, edit->cell, edit->before);
     }
     pw_scene_mesh_edited(document->scene, edit->mesh);
 }

@@ -1,5 +1,6 @@
 // The document's meshes: where each came from, and its edits.
 #pragma once
+#include "base/paged_map.h"
 #include "scene/document/cells.h"
 
 typedef enum PwMeshOrigin {
@@ -12,7 +13,7 @@ typedef enum PwMeshOrigin {
 // What a run has made of a mesh, and how the mesh has changed since.
 typedef struct PwMeshHistory {
     uint64_t declared_edits; // A fingerprint of the edits that the run made; 0 if there were none.
-    PwMap originals;         // The declared value of each cell that was edited afterwards.
+    PwPagedMap originals;    // The declared value of each cell that was edited afterwards.
     bool replaced;           // Afterwards, it got another geometry, or edits that were not kept track of.
 } PwMeshHistory;
 
@@ -35,7 +36,7 @@ typedef struct PwDocumentMesh {
     bool staged; // The run declared it. If it did so before too, its live state is set aside here:
     PwGeometry *live_geometry;
     PwMeshHistory live_history;
-    PwMap lifted;       // The live values of the cells in `originals`, if the run needed the mesh without them.
+    PwPagedMap lifted;  // The live values of the cells in `originals`, if the run needed the mesh without them.
     PwMesh *stands_for; // It is a fresh copy of this older mesh, which objects get in its place.
 } PwDocumentMesh;
 

@@ -13,7 +13,7 @@ static void join(PwDocument *document, PwSlot before, PwSlot after) {
 }
 
 void pw_names_add(PwDocument *document, PwSlot slot) {
-    const PwString *name = pw_props(document, slot)->name;
+    const PwString *name = document->names_indexed ? pw_props(document, slot)->name : NULL;
     if (!name) return;
     uint64_t *ring = pw_map_at(&document->names, key_of(name->chars, name->length), slot);
     PwSlot first = (PwSlot)*ring, last = first == slot ? slot : pw_record(document, first)->previous_named;
@@ -23,7 +23,7 @@ void pw_names_add(PwDocument *document, PwSlot slot) {
 }
 
 void pw_names_remove(PwDocument *document, PwSlot slot) {
-    const PwString *name = pw_props(document, slot)->name;
+    const PwString *name = document->names_indexed ? pw_props(document, slot)->name : NULL;
     if (!name) return;
     uint64_t key = key_of(name->chars, name->length), *ring = pw_map_at(&document->names, key, slot);
     PwSlot next = pw_record(document, slot)->next_named;
@@ -32,6 +32,17 @@ void pw_names_remove(PwDocument *document, PwSlot slot) {
         pw_map_remove(&document->names, key);
     else if ((PwSlot)*ring == slot)
         *ring = (*ring & UNSORTED) | next;
+}
+
+static void index_all(PwDocument *document) {
+    document->names_indexed = true;
+    for (PwSlot slot = 1; slot < document->records.count; slot++)
+        if (pw_is_attached(document, slot)) pw_names_add(document, slot);
+}
+
+void pw_names_forget(PwDocument *document) {
+    pw_map_free(&document->names);
+    document->names_indexed = false;
 }
 
 static PwSlot sort_ring(PwDocument *document, PwSlot first) {
@@ -49,14 +60,14 @@ static PwSlot sort_ring(PwDocument *document, PwSlot first) {
 }
 
 PwSlot pw_names_find(PwDocument *document, const char *name, size_t length) {
+    if (!document->names_indexed) index_all(document);
     uint64_t *ring = pw_map_find(&document->names, key_of(name, length));
     if (!ring) return 0;
     if (*ring & UNSORTED) *ring = sort_ring(document, (PwSlot)*ring);
     PwSlot slot = (PwSlot)*ring;
     do {
         const PwString *own = pw_props(document, slot)->name;
-        if (own->length == length && !memcmp(own->chars, name, length) && pw_document_is_listed(document, slot))
-            return slot;
+        if (pw_string_is(own, name, length) && pw_document_is_listed(document, slot)) return slot;
         slot = pw_record(document, slot)->next_named;
     } while (slot != *ring);
     return 0;

@@ -52,7 +52,9 @@ void pw_step_play(PwStep *step, bool forwards) {
 static void add_users_of_meshes(const PwStep *step, PwSlots *slots) {
     const PwDocument *document = step->document;
     PwMap meshes = {0};
-    for (size_t i = 0; i < step->edits.count; i++) pw_map_at(&meshes, (uintptr_t)step->edits.items[i].mesh, 1);
+    const PwEdit *edits = step->edits.items;
+    for (size_t i = 0; i < step->edits.count; i++)
+        if (!i || edits[i].mesh != edits[i - 1].mesh) pw_map_at(&meshes, (uintptr_t)edits[i].mesh, 1);
     for (PwSlot slot = 1; meshes.count && slot < document->records.count; slot++)
         if (pw_is_attached(document, slot) && pw_map_get(&meshes, (uintptr_t)pw_props(document, slot)->mesh))
             pw_array_push(slots, slot);

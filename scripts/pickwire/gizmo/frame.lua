@@ -47,48 +47,60 @@ end
 ---@return pw.Vec3
 function Frame.grip(object)
   local low, high = object:bounds()
-  local origin, margin = object:to_world(ZERO), (high - low):length() * 0.01
-  for i = 1, 3 do
-    if origin[i] < low[i] - margin or origin[i] > high[i] + margin then
-      local ok, middle = pcall(object.to_local, object, (low + high) / 2)
-      return ok and middle or ZERO
-    end
-  end
-  return ZERO
+  local low_x, low_y, low_z = low:unpack()
+  local high_x, high_y, high_z = high:unpack()
+  local x, y, z = object:to_world(ZERO):unpack()
+  local outside = math.max(low_x - x, x - high_x, low_y - y, y - high_y, low_z - z, z - high_z)
+  if outside <= 0 or outside <= high:distance(low) * 0.01 then return ZERO end
+  local ok, middle = pcall(object.to_local, object, (low + high) / 2)
+  return ok and middle or ZERO
 end
 
----@param selected pw.Object[]
+---@param selected pw.Object[] The selection.
 ---@param tag? string
 ---@return pw.Object[] objects In the space of the newest, and without those whose parents are selected.
 function Frame.subjects(selected, tag)
-  local set, objects = {}, {}
+  local objects, on_screen = {}, view.is_on_screen(selected[#selected])
+  local parent, carried, parent_on_screen = nil, false, false -- Neighbours in the list tend to be siblings.
+  local function counts(object) return not tag or object:has_tag(tag) end
   for _, object in ipairs(selected) do
-    set[object] = not tag or object:has_tag(tag)
-  end
-  local on_screen = view.is_on_screen(selected[#selected])
-  for _, object in ipairs(selected) do
-    local parent = object.parent
-    while parent and not set[parent] do
-      parent = parent.parent
+    if object.parent ~= parent then
+      parent = object.parent
+      local above = parent
+      while above and not (pw.selection:has(above) and counts(above)) do
+        above = above.parent
+      end
+      carried, parent_on_screen = above ~= nil, view.is_on_screen(parent)
     end
-    if set[object] and not parent and view.is_on_screen(object) == on_screen then objects[#objects + 1] = object end
+    if not carried and counts(object) and (parent_on_screen or object.space == "screen") == on_screen then
+      objects[#objects + 1] = object
+    end
   end
   return objects
 end
 
 ---@param objects pw.Object[] At least one.
 ---@param grips table<pw.Object, pw.Vec3>
+---@return pw.Vec3 pivot The mean of the grips, in the world.
+function Frame.pivot_of(objects, grips)
+  local first, x, y, z = objects[1]:to_world(grips[objects[1]]), 0, 0, 0
+  local first_x, first_y, first_z = first:unpack()
+  for i = 2, #objects do
+    local at_x, at_y, at_z = objects[i]:to_world(grips[objects[i]]):unpack()
+    x, y, z = x + (at_x - first_x), y + (at_y - first_y), z + (at_z - first_z)
+  end
+  return first + { x / #objects, y / #objects, z / #objects }
+end
+
+---@param objects pw.Object[] At least one.
+---@param pivot pw.Vec3
 ---@param is_local boolean Whether the axes are those of the last object.
 ---@return pw.GizmoFrame
-function Frame.new(objects, grips, is_local)
-  local first, offset = objects[1]:to_world(grips[objects[1]]), ZERO
-  for i = 2, #objects do
-    offset = offset + (objects[i]:to_world(grips[objects[i]]) - first)
-  end
+function Frame.new(objects, pivot, is_local)
   local turn = is_local and orientation(Frame.axes_of(objects[#objects])) or pw.quat()
   return setmetatable({
     objects = objects,
-    pivot = first + offset / #objects,
+    pivot = pivot,
     turn = turn,
     axes = { turn * UNITS[1], turn * UNITS[2], turn * UNITS[3] },
     on_screen = view.is_on_screen(objects[1]),

@@ -1,15 +1,16 @@
 -- What dragging each handle does to the objects. Every step starts from how they stood at the press, so none drifts.
 local Frame = require "pickwire.gizmo.frame"
 local numbers = require "pickwire.tool.numbers"
+local poses = require "pickwire.gizmo.poses"
 local pw = require "pickwire"
-local view = require "pickwire.tool.view"
 
 local ZERO = pw.vec3(0, 0, 0)
 local EDGE_ON = 0.25 -- Below this cosine, a ring's plane is too slanted to follow the pointer in.
 local SMALLEST_FACTOR = 0.01
 
----Applies the drag as far as a window point, in steps of `step` unless that is 0. Returns what to tell the user.
----@alias pw.Motion fun(x: number, y: number, step: number): string?
+---Applies the drag to the end of a path of window points, in steps of `step` unless that is 0. Returns what to tell the
+---user, and the pivot if that has moved.
+---@alias pw.Motion fun(path: number[][], step: number): string?, pw.Vec3?
 
 ---@type table<string, fun(frame: pw.GizmoFrame, handle: pw.Handle, x: number, y: number, size: number): pw.Motion>
 local motions = {}
@@ -21,33 +22,9 @@ local function rounded(value, step) return step > 0 and math.floor(value / step 
 ---@return string
 local function shown(value, fineness) return numbers.format(value, numbers.decimals_for(fineness, 1), true) end
 
----@class pw.Pose
----@field object pw.Object
----@field parent? pw.Object
----@field offset pw.Vec3 From the pivot to its origin, in the world.
----@field position pw.Vec3
----@field rotation pw.Vec3
----@field scale pw.Vec3
----@field nearest_axis? integer
-
----Makes the function that calls `change` for each object with its pose at the press, and shifts the object by the
----world step that `change` returns.
----@param frame pw.GizmoFrame
----@return fun(change: fun(pose: pw.Pose): pw.Vec3)
-local function poser(frame)
-  local poses = {}
-  for i, object in ipairs(frame.objects) do
-    poses[i] = { object = object, parent = object.parent, offset = object:to_world(ZERO) - frame.pivot }
-    poses[i].position, poses[i].rotation, poses[i].scale = object.position, object.rotation, object.scale
-  end
-  return function(change)
-    for _, pose in ipairs(poses) do
-      if not pose.object.removed and pose.object.parent == pose.parent then
-        pose.object.position = pose.position + view.step_within(pose.parent, change(pose))
-      end
-    end
-  end
-end
+---@param fn fun(unit: pw.Vec3): pw.Vec3
+---@return pw.Vec3[]
+local function for_units(fn) return { fn(Frame.UNITS[1]), fn(Frame.UNITS[2]), fn(Frame.UNITS[3]) } end
 
 ---The normal of the plane that a handle slides in.
 ---@param frame pw.GizmoFrame
@@ -60,10 +37,10 @@ local function plane_of(frame, handle)
 end
 
 function motions.move(frame, handle, x, y)
-  local each, normal = poser(frame), plane_of(frame, handle)
+  local families, normal = poses.of(frame), plane_of(frame, handle)
   local start = frame:reach(x, y, normal) or ZERO
-  return function(to_x, to_y, step)
-    local reached = frame:reach(to_x, to_y, normal)
+  return function(path, step)
+    local reached = frame:reach(path[#path][1], path[#path][2], normal)
     if not reached then return nil end
     local way, words = ZERO, {}
     for i, axis in ipairs(frame.axes) do
@@ -74,8 +51,10 @@ function motions.move(frame, handle, x, y)
           way + axis * length, ("%s %s"):format(("XYZ"):sub(i, i), shown(length, frame:point_size()))
       end
     end
-    each(function() return way end)
-    return table.concat(words, "   ")
+    for _, siblings in ipairs(families) do
+      poses.move(siblings, way)
+    end
+    return table.concat(words, "   "), frame.pivot + way
   end
 end
 
@@ -116,46 +95,73 @@ local function turn_within(parent, axis, degrees)
 end
 
 function motions.turn(frame, handle, x, y, size)
-  local each, axis = poser(frame), plane_of(frame, handle)
+  local families, axis, rotations = poses.of(frame), plane_of(frame, handle), {}
   local follow = angle_follower(frame, axis, x, y, size)
-  return function(to_x, to_y, step)
-    local degrees = rounded(follow(to_x, to_y), step)
+  for _, siblings in ipairs(families) do
+    rotations[siblings] = poses.values(siblings, "rotation")
+  end
+  return function(path, step)
+    local degrees = 0
+    for _, point in ipairs(path) do -- Turns add up on the way.
+      degrees = rounded(follow(point[1], point[2]), step)
+    end
     local turn = pw.quat(axis, degrees)
-    each(function(pose)
-      pose.object.rotation = turn_within(pose.parent, axis, degrees) * pw.quat(pose.rotation)
-      return turn * pose.offset - pose.offset
-    end)
+    local swing = for_units(function(unit) return turn * unit - unit end)
+    for _, siblings in ipairs(families) do
+      local before, own_turn, from, to = rotations[siblings], nil, nil, nil
+      poses.move(siblings, ZERO, swing, function(object, i)
+        own_turn = own_turn or turn_within(siblings.parent, axis, degrees)
+        if not rawequal(from, before[i]) then
+          from, to = before[i], (own_turn * pw.quat(before[i])):euler()
+        end
+        object.rotation = to
+      end)
+    end
     return shown(degrees, 0.1) .. "°"
   end
 end
 
----Objects cannot be sheared, so each is stretched along its own axis that lies nearest to `axis`.
----@param pose pw.Pose
+---Objects cannot be sheared, so each is stretched along its own axis that lies nearest to the gizmo's.
+---@param siblings pw.Siblings
 ---@param axis pw.Vec3
----@param factor number
----@return number[]
-local function stretched(pose, axis, factor)
-  local scale, nearest = { pose.scale:unpack() }, pose.nearest_axis or 1
-  local axes = pose.nearest_axis and {} or Frame.axes_of(pose.object)
-  for i = 2, #axes do
-    if math.abs(axes[i]:dot(axis)) > math.abs(axes[nearest]:dot(axis)) then nearest = i end
+---@return integer[]
+local function nearest_axes(siblings, axis)
+  local rotations, nearest = poses.values(siblings, "rotation"), {}
+  for i, object in ipairs(siblings.objects) do
+    local best = rawequal(rotations[i], rotations[i - 1]) and nearest[i - 1]
+    if not best then
+      local axes = Frame.axes_of(object)
+      best = math.abs(axes[2]:dot(axis)) > math.abs(axes[1]:dot(axis)) and 2 or 1
+      best = math.abs(axes[3]:dot(axis)) > math.abs(axes[best]:dot(axis)) and 3 or best
+    end
+    nearest[i] = best
   end
-  pose.nearest_axis, scale[nearest] = nearest, scale[nearest] * factor
-  return scale
+  return nearest
 end
 
 function motions.scale(frame, handle, x, y, size)
-  local each, axis, normal = poser(frame), frame.axes[handle.axis], plane_of(frame, handle)
-  local start = frame:reach(x, y, normal)
-  return function(to_x, to_y, step)
+  local families, axis, normal = poses.of(frame), frame.axes[handle.axis], plane_of(frame, handle)
+  local start, scales, stretched, scale = frame:reach(x, y, normal), {}, {}, {}
+  for _, siblings in ipairs(families) do
+    scales[siblings], stretched[siblings] = poses.values(siblings, "scale"), axis and nearest_axes(siblings, axis)
+  end
+  return function(path, step)
+    local to_x, to_y = table.unpack(path[#path])
     local reached = frame:reach(to_x, to_y, normal)
     if not (start and reached) then return nil end
     local factor = axis and reached:dot(axis) / start:dot(axis) or 2 ^ ((to_x - x + y - to_y) / size)
     factor = math.max(step > 0 and math.min(step, 1) or SMALLEST_FACTOR, 1 + rounded(factor - 1, step))
-    each(function(pose)
-      pose.object.scale = axis and stretched(pose, axis, factor) or pose.scale * factor
-      return (axis and axis * pose.offset:dot(axis) or pose.offset) * (factor - 1)
-    end)
+    local spread = for_units(function(unit) return (axis and axis * unit:dot(axis) or unit) * (factor - 1) end)
+    for _, siblings in ipairs(families) do
+      local before, only = scales[siblings], stretched[siblings]
+      poses.move(siblings, ZERO, spread, function(object, i)
+        scale[1], scale[2], scale[3] = before[i]:unpack()
+        for k = only and only[i] or 1, only and only[i] or 3 do
+          scale[k] = scale[k] * factor
+        end
+        object.scale = scale
+      end)
+    end
     return "× " .. shown(factor, 0.01)
   end
 end

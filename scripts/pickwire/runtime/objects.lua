@@ -12,22 +12,12 @@ local objects = {}
 ---@return pw.Object
 local function clone(original, props)
   arguments.object(original, "what is cloned")
-  -- The whole family is listed first, since the clone may be put inside it.
-  local family, copies, copied_data = { original }, {}, {}
-  for _, member in ipairs(family) do
-    local children = member.children
-    table.move(children, 1, #children, #family + 1, family)
-  end
+  local copies, copied_data = {}, {}
   local done = false -- A limit can be met half way.
-  local _ <close> = setmetatable({}, {
-    __close = function() return not done and copies[original] and copies[original]:remove() end,
-  })
-  for i, member in ipairs(family) do
-    local data = tables.deep_copy(core.peek_data(member), copied_data)
-    copies[member] = core.copy_object(member, i == 1 and props or nil, data, i > 1 and copies[member.parent] or nil)
-  end
+  local _ <close> = setmetatable({}, { __close = function() return not done and copies[1] and copies[1]:remove() end })
+  core.copy_family(original, props, copies, function(data) return tables.deep_copy(data, copied_data) end)
   done = true
-  return copies[original]
+  return copies[1]
 end
 
 local shown = {} ---@type {title?: string, width?: number, height?: number} What the real window has been told.
@@ -59,9 +49,9 @@ function objects.install(pw)
   hooks.window_changed, hooks.window_resized, hooks.data_read = update_window, note_size, history.watch_data
   hooks.live_list = require "pickwire.runtime.live_list"
   hooks.run_began, hooks.run_aborted = history.begin_run, history.abort_run
-  function hooks.merge_data(declared_objects, declared, live)
-    revision = reload.merge(declared_objects, declared, live)
-    return revision.changed
+  function hooks.merge_data(count, declared, live, earlier)
+    revision = reload.merge(count, declared, live, earlier)
+    return revision.changed, revision.merged
   end
   function hooks.run_committed()
     history.commit_run(revision --[[@as pw.DataRevision]])

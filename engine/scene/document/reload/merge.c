@@ -4,8 +4,6 @@
 #include "scene/document/reload/script_run.h"
 #include "scene/document/slots.h"
 
-#include <string.h>
-
 // Where an object is to go, once every object has its values.
 typedef struct Move {
     PwSlot slot, parent;
@@ -45,10 +43,11 @@ static bool merge_property(Merge *merge, const PwDeclaration *old, PwSlot staged
     PwDocument *document = merge->document;
     PwValue live = pw_document_get(document, old->slot, property), new = pw_document_get(document, staged, property);
     PwValue before = old->declared ? pw_property_get(property, old->declared) : live;
-    PwParts changed = declared_difference(property, old->slot, &before, &new), taken = changed;
+    PwParts different = pw_value_difference(property, &live, &new);
+    PwParts changed = old->declared || different ? declared_difference(property, old->slot, &before, &new) : 0;
+    PwParts taken = changed;
     // An equal value may still be a newer one, such as a function, or a built-in that the script has now edited.
     if (pw_property_is_shared(property) && live.shared == before.shared) taken = PW_ALL_PARTS;
-    PwParts different = pw_value_difference(property, &live, &new);
     if (different & taken) pw_slot_write(document, old->slot, property, &new, taken);
     if (changed) pw_revise_property(&merge->revision, old->slot, (uint8_t)(property - pw_properties), changed);
     merge->bounds_changed |= changed && property->affects_bounds;
@@ -75,12 +74,13 @@ static void merge_presence(Merge *merge, const PwDeclaration *old, const PwDecla
     ++*(new->present ? &merge->counts.added : &merge->counts.removed);
 }
 
-// Nearly every object is declared just as before, and has not been touched since.
-static bool is_untouched(const PwDocument *document, const PwDeclaration *old, PwSlot staged) {
+// The properties that need merging. Nearly every object is declared just as before and has not been touched since,
+// which leaves at most the values that each run makes anew.
+static uint64_t properties_in_question(const PwDocument *document, const PwDeclaration *old, PwSlot staged) {
     PwProps props = *pw_props(document, staged);
     props.parent = pw_props(document, old->slot)->parent;
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false "differs" only leads to the full comparison.
-    return !old->declared && !memcmp(&props, pw_props(document, old->slot), sizeof props);
+    uint64_t differing = old->declared ? PW_EVERY_PROPERTY : pw_props_screen(&props, pw_props(document, old->slot));
+    return differing & pw_lasting_properties() & ~(uint64_t)(1 << PW_PROPERTY_PARENT);
 }
 
 static void merge_object(Merge *merge, PwDeclaration *new, bool data_changed) {
@@ -88,12 +88,12 @@ static void merge_object(Merge *merge, PwDeclaration *new, bool data_changed) {
     const PwDeclaration *old = &document->declared.objects.items[pw_record(document, new->live)->declaration - 1];
     PwSlot parent = pw_script_run_live_slot(document, pw_script_run_outer_parent(document, new->slot));
     bool departs = false, changed = merge_parent(merge, old, parent, &departs) || data_changed;
-    const PwProperty *property = is_untouched(document, old, new->slot) ? NULL : pw_properties;
-    for (; property && property->name; property++) {
+    for (uint64_t left = properties_in_question(document, old, new->slot); left; left &= left - 1) {
+        const PwProperty *property = &pw_properties[__builtin_ctzll(left)];
         if (property->type == PW_TYPE_DATA) {
             PwValue data = pw_document_get(document, new->slot, property);
             pw_slot_write(document, old->slot, property, &data, PW_ALL_PARTS);
-        } else if (property->type != PW_TYPE_OBJECT && !property->part_of_position && !property->passing) {
+        } else {
             changed |= merge_property(merge, old, new->slot, property, &departs);
         }
     }

@@ -9,18 +9,17 @@ static bool same_numbering(const PwGeometry *a, const PwGeometry *b) {
 // Carries the edits made at run time over to the new geometry, but for cells that the script now sets otherwise.
 static void carry_edits(PwDocument *document, PwDocumentMesh *mesh, PwRevision *revision) {
     const PwMesh live = {.geometry = mesh->live_geometry};
-    PwMap *originals = &mesh->live_history.originals;
+    PwPagedMap *originals = &mesh->live_history.originals;
     PW_ARRAY(PwCell) kept = {0};
-    for (PwMapEntry *cell = originals->entries; cell < originals->entries + originals->capacity; cell++) {
-        if (cell->key == PW_NO_KEY) continue;
-        uint64_t declared = pw_cell_read(document, mesh->mesh, cell->key);
-        if (declared == cell->value) {
-            pw_array_push(&kept, cell->key);
+    for (PwMapWalk cell = {0}; pw_paged_map_next(originals, &cell);) {
+        uint64_t declared = pw_cell_read(document, mesh->mesh, cell.key);
+        if (declared == *cell.value) {
+            pw_array_push(&kept, cell.key);
         } else {
-            pw_revise_cell(revision, mesh->mesh, cell->key);
-            pw_map_remove(&mesh->lifted, cell->key);
+            pw_revise_cell(revision, mesh->mesh, cell.key);
+            pw_paged_map_remove(&mesh->lifted, cell.key);
         }
-        cell->value = declared;
+        *cell.value = declared;
     }
     for (size_t i = 0; i < kept.count; i++)
         pw_cell_write(document, mesh->mesh, kept.items[i], pw_cell_read(document, &live, kept.items[i]));
@@ -37,8 +36,8 @@ static bool merge_mesh(PwDocument *document, PwDocumentMesh *mesh, PwRevision *r
         pw_mesh_set_geometry(mesh->mesh, mesh->live_geometry); // With all that was built for drawing it.
     } else if (mesh->live_history.replaced || !same_numbering(mesh->mesh->geometry, mesh->live_geometry)) {
         pw_revise_cell(revision, mesh->mesh, PW_WHOLE_MESH);
-        pw_map_free(&mesh->live_history.originals);
-        pw_map_free(&mesh->lifted);
+        pw_paged_map_free(&mesh->live_history.originals);
+        pw_paged_map_free(&mesh->lifted);
     } else {
         carry_edits(document, mesh, revision);
     }

@@ -1,16 +1,11 @@
 #include "scene/document/reload/revision.h"
 
-#include "base/hash.h"
-
-static uint64_t change_key(PwSlot slot, uint8_t property) { return (uint64_t)slot << 8 | property; }
-static uint64_t edit_key(const PwMesh *mesh, PwCell cell) { return pw_hash((uintptr_t)mesh, cell); }
-
 void pw_revise_property(PwRevision *revision, PwSlot slot, uint8_t property, PwParts parts) {
-    *pw_map_at(&revision->changes, change_key(slot, property), 0) |= parts;
+    *pw_map_at(&revision->changes, pw_change_key(slot, property), 0) |= parts;
 }
 
 void pw_revise_cell(PwRevision *revision, const PwMesh *mesh, PwCell cell) {
-    pw_map_at(&revision->edits, edit_key(mesh, cell), true);
+    pw_map_at(&revision->edits, pw_edit_key(mesh, cell), true);
 }
 
 void pw_revise_step(PwRevision *revision, const PwStep *step) {
@@ -28,13 +23,13 @@ static bool is_moot(const PwDocument *document, const PwChange *change) {
 
 static void strike(const PwRevision *revision, PwStep *step) {
     for (PwChange *change = step->changes.items; change < step->changes.items + step->changes.count; change++) {
-        change->parts &= (PwParts)~pw_map_get(&revision->changes, change_key(change->slot, change->property));
+        change->parts &= (PwParts)~pw_map_get(&revision->changes, pw_change_key(change->slot, change->property));
         if (is_moot(step->document, change)) change->parts = 0;
     }
     for (PwEdit *edit = step->edits.items; revision->edits.count && edit < step->edits.items + step->edits.count;
          edit++) {
-        if (!pw_map_get(&revision->edits, edit_key(edit->mesh, edit->cell)) &&
-            !pw_map_get(&revision->edits, edit_key(edit->mesh, PW_WHOLE_MESH)))
+        if (!pw_map_get(&revision->edits, pw_edit_key(edit->mesh, edit->cell)) &&
+            !pw_map_get(&revision->edits, pw_edit_key(edit->mesh, PW_WHOLE_MESH)))
             continue;
         if (edit->cell == PW_WHOLE_MESH) pw_release(edit->other);
         edit->cell = PW_NO_CELL;

@@ -2,6 +2,7 @@
 #include "scene/document/reload/script_run.h"
 
 #include "scene/document/journal.h"
+#include "scene/document/names.h"
 #include "scene/document/slots.h"
 
 enum { MOST_ATTEMPTS = 4 };
@@ -14,6 +15,7 @@ bool pw_script_run_begin(PwDocument *document, PwError *err) {
     props->visible = false;
     props->overlay = true;
     pw_slot_attach(document, limbo);
+    pw_names_forget(document);
     for (PwSlot slot = pw_scene_object(scene, 0)->first_child, next; slot; slot = next) {
         next = pw_scene_object(scene, slot)->next;
         if (!pw_props(document, slot)->overlay) pw_slot_move(document, slot, limbo);

@@ -4,9 +4,10 @@
 -- changed at run time are written into them.
 local tables = require "pickwire.runtime.data.tables"
 
----What a reload has done to the data, for the undo history.
+---What a reload has done to the data. Objects go by their place among the declarations.
 ---@class pw.DataRevision
----@field changed table<integer, true> The objects, by their place in the list, whose data is declared otherwise.
+---@field changed table<integer, true> The objects whose data is declared otherwise.
+---@field merged table<integer, [any]> The data of those that do not get what is declared now.
 ---@field successors table<table, table> For a table of the last run, the one in its place.
 ---@field redeclared table<table, table<any, true>> The keys that are declared otherwise, by the table in use now.
 
@@ -14,8 +15,11 @@ local next, rawequal, rawget, type = next, rawequal, rawget, type -- This runs f
 
 local reload = {}
 
-local roots = {} ---@type table<pw.Object, any> Each object's data as the last run declared it.
+local roots = {} ---@type table<integer, any> Each object's data as the last run declared it.
 local contents = {} ---@type pw.Copies What was in those tables then.
+-- Most data is one table with no others in it, and looking each up by its address would take longer than the script
+-- did. So those are left out of `contents` until they turn out to need merging.
+local flat_contents = {} ---@type table<integer, table>
 
 ---Whether two runs have declared the same. Each makes its own functions and tables, so those go by contents.
 ---@param old any
@@ -131,38 +135,111 @@ local function follow_successors(self)
   end
 end
 
----@param objects pw.Object[]
----@param declared any[] Each object's data as the new run has it. The merged data takes its place.
----@param live any[]
----@return pw.DataRevision
-function reload.merge(objects, declared, live)
-  ---@type pw.DataMerge
-  local self =
-    { changed = {}, successors = {}, redeclared = {}, contents = {}, waiting = {}, kept = {}, found_change = false }
-  local new_roots = {}
-  for i, object in ipairs(objects) do
-    new_roots[object] = declared[i]
-    tables.remember(declared[i], self.contents)
+---@param value any
+---@return table? copy Nil unless it is a table with no tables in it.
+local function flat_copy(value)
+  if type(value) ~= "table" then return nil end
+  local copy = {}
+  for key, item in next, value do
+    if type(item) == "table" then return nil end
+    copy[key] = item
   end
-  for i, object in ipairs(objects) do
-    if roots[object] ~= nil or live[i] ~= nil then
-      self.found_change = false
-      declared[i] = merge_root(self, roots[object], declared[i], live[i])
-      self.changed[i] = self.found_change or nil
-      if type(declared[i]) == "table" and not rawequal(declared[i], new_roots[object]) then
-        self.kept[#self.kept + 1] = { declared, i }
+  return copy
+end
+
+---Whether a table is still like its flat copy, and the new run has declared the same again.
+---@param copy table
+---@param live table
+---@param new any
+---@return boolean
+local function is_untouched(copy, live, new)
+  if type(new) ~= "table" then return false end
+  local balance = 0
+  for key, value in next, live do
+    if not rawequal(value, copy[key]) then return false end
+    balance = balance + 2
+  end
+  for key, value in next, new do
+    if not rawequal(value, copy[key]) then return false end
+    balance = balance - 1
+  end
+  for _ in next, copy do
+    balance = balance - 1
+  end
+  return balance == 0
+end
+
+---Has `successors` learn of the untouched tables too, once it is asked for one that it does not know.
+---@param successors table<table, table>
+---@param untouched table[] Each table of the last run, followed by its successor.
+local function add_on_demand(successors, untouched)
+  setmetatable(successors, {
+    __index = function(_, wanted)
+      if type(wanted) ~= "table" then return nil end
+      setmetatable(successors, nil)
+      for i = 1, #untouched, 2 do
+        local old, new = untouched[i], untouched[i + 1]
+        if not rawequal(old, new) then successors[old] = successors[old] or new end
       end
-    else
-      self.changed[i] = true
+      return successors[wanted]
+    end,
+  })
+end
+
+---@param count integer
+---@param declared table<integer, any> Each object's data as the new run has it.
+---@param live table<integer, any>
+---@param earlier table<integer, integer> Its place in the last run, or 0. Nil if it has never had data.
+---@return pw.DataRevision
+function reload.merge(count, declared, live, earlier)
+  ---@type pw.DataMerge
+  local self = {
+    changed = {},
+    merged = {},
+    successors = {},
+    redeclared = {},
+    contents = {},
+    waiting = {},
+    kept = {},
+    found_change = false,
+  }
+  local flat, untouched, to_merge = {}, {}, {}
+  for i = 1, count do
+    local place, new = earlier[i], declared[i]
+    local old, copy = roots[place], flat_contents[place]
+    if copy and rawequal(old, live[i]) and is_untouched(copy, old, new) then
+      flat[i], untouched[#untouched + 1] = copy, old
+      untouched[#untouched + 1] = new
+    elseif place then
+      flat[i] = flat_copy(new)
+      if not flat[i] then tables.remember(new, self.contents) end
+      if old ~= nil or live[i] ~= nil then
+        to_merge[#to_merge + 1] = i
+      else
+        self.changed[i] = true
+      end
     end
   end
+  for _, i in ipairs(to_merge) do
+    local old, new = roots[earlier[i]], declared[i]
+    if flat_contents[earlier[i]] then contents[old] = flat_contents[earlier[i]] end
+    if flat[i] then self.contents[new] = flat[i] end
+    self.found_change = false
+    local value = merge_root(self, old, new, live[i])
+    self.changed[i] = self.found_change or nil
+    if not rawequal(value, new) then
+      self.merged[i] = { value }
+      if type(value) == "table" then self.kept[#self.kept + 1] = { self.merged[i], 1 } end
+    end
+  end
+  add_on_demand(self.successors, untouched)
   follow_successors(self)
-  roots, contents = new_roots, self.contents
+  roots, contents, flat_contents = declared, self.contents, flat
   return self
 end
 
 function reload.reset()
-  roots, contents = {}, {}
+  roots, contents, flat_contents = {}, {}, {}
 end
 
 return reload
