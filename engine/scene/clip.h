@@ -1,6 +1,13 @@
-// The clip planes that cut an object: its own and its ancestors'. The scene must be up to date.
+// The clip planes that cut an object: its own and its ancestors'.
 #pragma once
 #include "scene/scene.h"
+
+enum { PW_MAX_FAMILY_PLANES = 18 }; // Of an object and its ancestors together.
+
+// Whether no object has more than that, once the one in `slot` (0 for a new one) has that parent and those planes.
+bool pw_planes_fit(const PwScene *scene, PwSlot slot, PwSlot parent, const PwClip *clip);
+
+// For the rest, the scene must be up to date.
 
 // The next object above `owner` whose planes apply to it too, or 0.
 static inline PwSlot pw_next_clip(const PwScene *scene, PwSlot owner) {

@@ -21,7 +21,7 @@ void pw_placements_free(PwPlacements *placed) {
 PwInherited pw_inherit(const PwInherited *parent, const PwProps *props, PwSlot slot) {
     PwInherited is = *parent;
     is.screen |= props->space == PW_SPACE_SCREEN;
-    is.world = pw_transform_make(props->position, props->rotation, props->scale);
+    is.world = pw_pose_transform(&props->pose);
     bool anchored = props->fixed_size && !is.screen;
     if (is.screen != parent->screen) {
         is.anchor = is.clip = 0; // The world's places and planes mean nothing on the screen.

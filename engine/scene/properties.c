@@ -26,6 +26,8 @@ const PwProperty pw_properties[] = {
      .doc = "Degrees about the parent's X axis, then its Y, then its Z. A single number turns about Z."},
     {FIELD(scale, SCALE), .affects_bounds = true, .initial.vector = {{1, 1, 1}},
      .doc = "One factor, or one for each axis. A negative one mirrors."},
+    {FIELD(shear, VECTOR), .affects_bounds = true,
+     .doc = "A slant, before the scale: what x gains per unit of y, x per unit of z, and y per unit of z."},
     {FIELD(space, CHOICE), .affects_bounds = true, CHOICES("world", "screen"), .inherited = true,
      .doc = "A screen object is placed in window points, y down, and drawn unlit over the world."},
     {FIELD(layer, FLOAT), RANGE(-1e7, 0, 1e7),

@@ -43,6 +43,7 @@ typedef union PwValue {
 typedef struct PwOpaque {
     PwShared shared;
     uint64_t fingerprint; // Of its contents when it was assigned. All functions have the same one.
+    size_t size;          // About how many bytes it had then, tables within tables aside.
 } PwOpaque;
 
 // The parts of a value that a change covers: bits 0 to 2 for a vector's components. Any other value has one part.

@@ -4,6 +4,7 @@
 #include "base/depth_test.h"
 #include "formats/image.h"
 #include "geometry/mesh.h"
+#include "geometry/pose.h"
 
 #define PW_MAX_CLIP_PLANES 6
 
@@ -78,7 +79,12 @@ typedef struct PwProps {
     float wire_width, point_size, font_size, alpha_cutoff;
     PwOptionalColor wire_color, back_color, outline, glow;
     PwOptionalColor highlight; // An outline that belongs to a tool; it wins over `outline`.
-    PwVec3 position, rotation, scale;
+    union {
+        struct {
+            PwVec3 position, rotation, scale, shear;
+        };
+        PwPose pose;
+    };
     PwSlot parent; // Change it with pw_scene_set_parent only.
     PwString *name;
     PwTags *tags;

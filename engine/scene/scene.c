@@ -141,9 +141,8 @@ PwSlot pw_scene_skip(const PwScene *scene, PwSlot root, PwSlot slot) {
 }
 
 // Goes by the ancestors alone, so that a script can move a large group and ask where it is, over and over.
-PwTransform pw_scene_world(PwScene *scene, PwSlot slot) {
-    if (!scene->placed.dirty.count && object_at(scene, slot)->attached)
-        return pw_scene_placement(scene, slot)->is.world;
+static PwInherited inherited_now(PwScene *scene, PwSlot slot) {
+    if (!scene->placed.dirty.count && object_at(scene, slot)->attached) return pw_scene_placement(scene, slot)->is;
     PwSlots *line = &scene->line;
     size_t outdated = line->count = 0;
     for (; slot; slot = object_at(scene, slot)->props.parent) {
@@ -152,7 +151,26 @@ PwTransform pw_scene_world(PwScene *scene, PwSlot slot) {
     }
     PwInherited is = pw_scene_placement(scene, outdated < line->count ? line->items[outdated] : 0)->is;
     while (outdated--) is = pw_inherit(&is, &object_at(scene, line->items[outdated])->props, line->items[outdated]);
-    return is.world;
+    return is;
+}
+
+PwTransform pw_scene_world(PwScene *scene, PwSlot slot) { return inherited_now(scene, slot).world; }
+
+bool pw_scene_pose_under(PwScene *scene, PwSlot slot, PwSlot parent, PwPose *pose) {
+    PwInherited above = inherited_now(scene, parent);
+    PwTransform placed = pw_scene_world(scene, slot), inverse;
+    PwProps bare = object_at(scene, slot)->props;
+    bare.pose = pw_props_defaults()->pose;
+    bare.parent = parent;
+    // What it would take from that parent: nothing across spaces, and no scale if its size is fixed.
+    PwInherited frame = pw_inherit(&above, &bare, slot);
+    PwVec3 offset = pw_sub(placed.shift, frame.world.shift); // Exact for neighbours far from the origin.
+    if (!pw_transform_invert(&frame.world, &inverse)) return false;
+    placed = pw_transform_compose(&inverse, &placed);
+    if (frame.screen == above.screen && !pw_transform_invert(&above.world, &inverse)) return false;
+    placed.shift = pw_transform_vector(&inverse, offset);
+    *pose = pw_pose_of(&placed);
+    return true;
 }
 
 void pw_scene_count(PwScene *scene, size_t *objects, size_t *triangles) {

@@ -63,7 +63,9 @@ function Gizmo:shown_frame()
   local kept, objects = self.kept, self.objects
   local last = objects and #objects > MANY and objects[#objects]
   if not last or last.removed then return self:frame() end
-  if self.held then return Frame.new(objects --[[@as pw.Object[] ]], self.held.pivot, self:is_local()) end
+  if self.held then
+    return Frame.new(objects --[[@as pw.Object[] ]], self.held.pivot, self:is_local())
+  end
   local place = last:to_world(self.grips[last])
   if kept and kept.frame.objects == objects and kept.place == place then return kept.frame end
   local frame = self:frame()

@@ -4,7 +4,7 @@
 
 ---@class pw.NativeStep
 ---@field absorb fun(self: pw.NativeStep, later: pw.NativeStep)
----@field finish fun(self: pw.NativeStep): integer
+---@field finish fun(self: pw.NativeStep): integer, table<any, integer>
 ---@field is_empty fun(self: pw.NativeStep): boolean
 ---@field play fun(self: pw.NativeStep, forwards: boolean)
 ---@field objects fun(self: pw.NativeStep): pw.Object[]
@@ -39,6 +39,8 @@
 ---@field commit_declarations fun(): {added: integer, changed: integer, removed: integer}?
 ---@field copy_family fun(original: pw.Object, props: pw.Props?, copies: pw.Object[], copy_data: fun(data: table): table)
 ---@field frame_scene fun()
+---@field inserted_lines table<string, table<integer, true>?> By the name of a chunk, while a script loads.
+---@field check_camera fun()
 ---@field hooks table<string, function>
 ---@field mesh_methods table<string, function>
 ---@field new_step fun(): pw.NativeStep

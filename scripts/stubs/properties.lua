@@ -24,6 +24,8 @@
 ---@field rotation? pw.Rotation
 ---One factor, or one for each axis. A negative one mirrors.
 ---@field scale? pw.Vector|number
+---A slant, before the scale: what x gains per unit of y, x per unit of z, and y per unit of z.
+---@field shear? pw.Vector
 ---A screen object is placed in window points, y down, and drawn unlit over the world.
 ---@field space? "world"|"screen"
 ---Settles what depth leaves open: the higher layer is on top, and within a layer the newer object.
@@ -125,6 +127,8 @@
 ---@field rotation pw.Rotation
 ---One factor, or one for each axis. A negative one mirrors.
 ---@field scale pw.Vector|number
+---A slant, before the scale: what x gains per unit of y, x per unit of z, and y per unit of z.
+---@field shear pw.Vector
 ---A screen object is placed in window points, y down, and drawn unlit over the world.
 ---@field space "world"|"screen"
 ---Settles what depth leaves open: the higher layer is on top, and within a layer the newer object.
@@ -216,7 +220,7 @@
 ---@field up pw.Vector
 ---How many degrees a perspective camera sees from bottom to top.
 ---@field fov number
----Nothing closer is drawn. Unless set, it fits what is in view.
+---Nothing closer is drawn. It must be less than far. Unless set, it fits what is in view.
 ---@field near number
 ---Nothing farther is drawn. Unless set, it fits what is in view.
 ---@field far number

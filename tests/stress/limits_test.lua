@@ -114,9 +114,8 @@ case("the clip planes of a family", function()
     object = pw.add { parent = object, mesh = "box", clip = list(6, plane) }
   end
   t.frame()
-  local child = pw.add { parent = object, mesh = "box", scale = 2, clip = { plane(1) } }
-  t.raises(t.frame, "18 clip planes")
-  child.clip, child.lit, child.color = nil, false, "red"
+  local child = pw.add { parent = object, mesh = "box", scale = 2, lit = false, color = "red" }
+  t.raises(function() child.clip = { plane(1) } end, "18 clip planes")
   t.frame()
   t.equal({ t.pixel(32, 24) }, { 255, 0, 0 })
 end)

@@ -4,7 +4,8 @@
 #include "lua/objects/assets.h"
 #include "lua/objects/boxes.h"
 #include "lua/objects/convert.h"
-#include "scene/document/meshes.h"
+#include "scene/clip.h"
+#include "scene/document/journal.h"
 #include "scene/document/reload/script_run.h"
 
 static const char object_type = 0;
@@ -125,6 +126,17 @@ void pw_lua_assign(lua_State *L, PwSlot slot, const PwProperty *property, const 
         pw_lua_raise(L, "%s", err.message);
 }
 
+void pw_lua_check_planes(lua_State *L, PwSlot slot, PwSlot parent, const PwClip *clip) {
+    if (!pw_planes_fit(pw_lua_scene(L), slot, parent, clip))
+        pw_lua_raise(L, "an object and its ancestors can have at most %d clip planes together", PW_MAX_FAMILY_PLANES);
+}
+
+void pw_lua_need_step_room(lua_State *L) {
+    const PwDocument *document = pw_lua_document(L);
+    size_t growth = pw_step_growth(document->recording) + pw_step_growth(document->run ? document->run->to_live : NULL);
+    if (growth) pw_lua_need_room(L, growth, "the undo step");
+}
+
 static int l_newindex(lua_State *L) {
     const PwHandle *handle = lua_touserdata(L, 1);
     int key = pw_lua_find_key(L, 2);
@@ -134,8 +146,11 @@ static int l_newindex(lua_State *L) {
     if (property->type == PW_TYPE_TEXTURE && lua_type(L, 3) == LUA_TSTRING) pw_lua_load_texture(L, 3);
     PwSlot slot = pw_lua_usable_slot(L, handle);
     PwValue value = pw_lua_check_value(L, 3, property);
-    if (property->type == PW_TYPE_UNIFORMS && slot)
-        pw_lua_check_uniforms(L, value.shared, pw_props(pw_lua_document(L), slot)->shader);
+    const PwProps *own = pw_props(pw_lua_document(L), slot);
+    if (property->type == PW_TYPE_UNIFORMS && slot) pw_lua_check_uniforms(L, value.shared, own->shader);
+    if (property->type == PW_TYPE_OBJECT && slot) pw_lua_check_planes(L, slot, value.slot, own->clip);
+    if (property->type == PW_TYPE_CLIP && slot) pw_lua_check_planes(L, slot, own->parent, value.shared);
+    pw_lua_need_step_room(L);
     if (property->part_of_position) {
         value.vector = pw_vec3(value.number, value.number, value.number);
         pw_lua_assign(L, slot, &pw_properties[PW_PROPERTY_POSITION], &value, property->part_of_position);

@@ -17,3 +17,9 @@ PwSlot pw_lua_usable_slot(lua_State *L, const PwHandle *handle);
 void pw_lua_push_property(lua_State *L, PwSlot slot, const PwProperty *property);
 // Changes a property as a script asks it to, or raises.
 void pw_lua_assign(lua_State *L, PwSlot slot, const PwProperty *property, const PwValue *value, PwParts parts);
+
+// Both raise unless a change is within the limits. Call them before making any part of it.
+// The object in `slot`, or a new one if that is 0, is to have that parent and those clip planes.
+void pw_lua_check_planes(lua_State *L, PwSlot slot, PwSlot parent, const PwClip *clip);
+// The steps that are being written are to grow by a few entries.
+void pw_lua_need_step_room(lua_State *L);

@@ -1,26 +1,19 @@
 // Adding objects, new and cloned.
 #include "lua/objects.h"
+#include "lua/objects/access.h"
 #include "lua/objects/boxes.h"
 #include "lua/objects/convert.h"
 #include "lua/objects/patch.h"
 #include "scene/document/meshes.h"
 #include "scene/document/reload/script_run.h"
 
-static PwScriptLine script_source(lua_State *L) {
-    PwLuaObjects *objects = pw_lua_objects(L);
-    lua_Debug frame;
-    if (!pw_lua_script_frame(L, &frame) &&
-        !(lua_getstack(L, 1, &frame) && lua_getinfo(L, "Sl", &frame) && frame.source[0] == '='))
-        return (PwScriptLine){0};
-    if (!pw_string_is(objects->document->symbols.items[objects->last_file], frame.source + 1, frame.srclen - 1))
-        objects->last_file = pw_document_symbol(objects->document, frame.source + 1, frame.srclen - 1);
-    return (PwScriptLine){objects->last_file, (uint32_t)PW_MAX(frame.currentline, 0)};
-}
-
 // Adds what has been read. The new handle is on top of the stack; the object's is when this returns.
 static int finish_add(lua_State *L, PwHandle *handle, uint64_t given, PwScriptLine source) {
     PwLuaObjects *objects = pw_lua_objects(L);
     PwError err;
+    if (objects->patch.clip) pw_lua_check_planes(L, 0, objects->patch.parent, objects->patch.clip);
+    pw_lua_need_step_room(L);
+    objects->adding = L;
     PwSlot slot = pw_document_add(objects->document, &objects->patch, given, source, &err);
     if (!slot) pw_lua_raise(L, "%s", err.message);
     objects->patch_in_use = false;
@@ -40,7 +33,7 @@ static int l_add(lua_State *L) {
     lua_settop(L, 1);
     pw_lua_prepare_patch(L, 1);
     PwHandle *handle = pw_lua_new_handle(L);
-    return finish_add(L, handle, pw_lua_read_patch(L, 1, 2, 0).given, script_source(L));
+    return finish_add(L, handle, pw_lua_read_patch(L, 1, 2, 0).given, pw_lua_script_line(L));
 }
 
 enum { ORIGINAL = 1, PROPS, COPIES, COPY_DATA, TEXTURE, FAMILY, PARENTS };
@@ -118,7 +111,7 @@ static int l_copy_family(lua_State *L) {
     lua_settop(L, COPY_DATA);
     pw_lua_prepare_patch(L, PROPS);
     lua_Integer count = list_family(L); // All of it first, since the clone may be put inside it.
-    PwScriptLine source = script_source(L);
+    PwScriptLine source = pw_lua_script_line(L);
     uint64_t passing = 0;
     for (int key = 0; pw_properties[key].name; key++) passing |= (uint64_t)pw_properties[key].passing << key;
     for (lua_Integer place = 1; place <= count; place++, lua_settop(L, PARENTS)) {

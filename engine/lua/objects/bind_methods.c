@@ -12,6 +12,14 @@ static PwSlot self(lua_State *L) {
     return pw_lua_usable_slot(L, handle);
 }
 
+static void check_planes(lua_State *L, PwSlot slot, PwPatch patch) {
+    const PwProps *own = pw_props(pw_lua_document(L), slot), *new = &pw_lua_objects(L)->patch;
+    const PwClip *clip = own->clip;
+    for (uint64_t left = patch.given; left; left &= left - 1)
+        if (pw_properties[__builtin_ctzll(left)].type == PW_TYPE_CLIP) clip = new->clip;
+    pw_lua_check_planes(L, slot, patch.given & 1 << PW_PROPERTY_PARENT ? new->parent : own->parent, clip);
+}
+
 // obj:set(props) -> obj
 static int l_set(lua_State *L) {
     self(L);
@@ -23,6 +31,8 @@ static int l_set(lua_State *L) {
     PwLuaObjects *objects = pw_lua_objects(L);
     if (slot && !objects->patch.shader)
         pw_lua_check_uniforms(L, objects->patch.uniforms, pw_props(objects->document, slot)->shader);
+    if (slot) check_planes(L, slot, patch);
+    pw_lua_need_step_room(L);
     // The parent goes first: it is the only one that can still be refused.
     uint64_t parent = patch.given & 1 << PW_PROPERTY_PARENT;
     for (uint64_t left = patch.given; left; parent = 0) {
@@ -39,6 +49,7 @@ static int l_set(lua_State *L) {
 
 static int l_remove(lua_State *L) {
     PwSlot slot = self(L);
+    pw_lua_need_step_room(L);
     if (slot && pw_is_attached(pw_lua_document(L), slot)) pw_document_remove(pw_lua_document(L), slot);
     return 0;
 }
@@ -70,22 +81,20 @@ static int l_to_local(lua_State *L) {
 // obj:reparent(parent or nil) -> obj
 static int l_reparent(lua_State *L) {
     lua_settop(L, 2);
-    PwTransform placed = pw_scene_world(pw_lua_scene(L), pw_lua_check_object(L, 1));
-    if (!lua_isnil(L, 2)) {
-        PwTransform parent = pw_scene_world(pw_lua_scene(L), pw_lua_check_object(L, 2)), inverse;
-        if (!pw_transform_invert(&parent, &inverse)) pw_lua_raise(L, "nothing keeps its place under a scale of 0");
-        placed.shift = pw_sub(placed.shift, parent.shift); // Exact for neighbours far from the origin.
-        inverse.shift = pw_vec3(0, 0, 0);
-        placed = pw_transform_compose(&inverse, &placed);
+    PwSlot slot = pw_lua_check_object(L, 1), parent = lua_isnil(L, 2) ? 0 : pw_lua_check_object(L, 2);
+    PwPose pose;
+    if (!pw_scene_pose_under(pw_lua_scene(L), slot, parent, &pose))
+        pw_lua_raise(L, "nothing keeps its place under a scale of 0");
+    static const char *const names[] = {"position", "rotation", "scale", "shear"};
+    const PwVec3 parts[] = {pose.position, pose.rotation, pose.scale, pose.shear};
+    for (size_t i = 0; i < PW_COUNT(parts); i++) {
+        pw_lua_push_vec3(L, parts[i]);
+        pw_lua_check_vec3(L, -1, names[i]); // All are checked before any is assigned.
     }
-    static const char *const names[] = {"position", "rotation", "scale"};
-    PwVec3 values[3];
-    pw_transform_split(&placed, &values[0], &values[1], &values[2]);
+    lua_pushvalue(L, 2);
     lua_setfield(L, 1, "parent");
-    for (int i = 0; i < 3; i++) {
-        pw_lua_push_vec3(L, values[i]);
-        lua_setfield(L, 1, names[i]);
-    }
+    for (size_t i = PW_COUNT(parts); i--;) lua_setfield(L, 1, names[i]);
+    lua_settop(L, 1);
     return 1;
 }
 

@@ -35,11 +35,21 @@ static int l_absorb(lua_State *L) {
     return 0;
 }
 
-// step:finish() -> about how many bytes it keeps in use
+// step:finish() -> about how many bytes it keeps in use, and the bytes of each large value besides, by a number
 static int l_finish(lua_State *L) {
+    lua_newtable(L);
     pw_step_finish(check_step(L, 1));
-    lua_pushinteger(L, (lua_Integer)pw_step_bytes(check_step(L, 1)));
-    return 1;
+    PwStepCost cost = pw_step_cost(check_step(L, 1));
+    for (const PwMapEntry *entry = cost.large.entries; cost.large.count; entry++) {
+        if (entry->key == PW_NO_KEY) continue;
+        lua_pushinteger(L, (lua_Integer)entry->value);
+        lua_rawseti(L, -2, (lua_Integer)entry->key);
+        cost.large.count--;
+    }
+    pw_map_free(&cost.large);
+    lua_pushinteger(L, (lua_Integer)cost.bytes);
+    lua_insert(L, -2);
+    return 2;
 }
 
 static int l_is_empty(lua_State *L) {

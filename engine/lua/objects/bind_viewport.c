@@ -12,7 +12,25 @@ enum { KEYS = 1 }; // The upvalue: a row of pw_viewport_properties, or a method,
 
 static PwViewport *viewport_of(lua_State *L) { return &pw_lua_document(L)->viewport; }
 
-void pw_lua_settle_viewport(lua_State *L) { pw_viewport_settle(viewport_of(L)); }
+#define RANGE_ERROR "the camera's near must be less than its far, and they are %g and %g"
+
+// core.check_camera(): raises at the line that put near and far in the wrong order, and takes that back
+static int l_check_camera(lua_State *L) {
+    const PwCamera *camera = &viewport_of(L)->now.camera;
+    if (pw_is_sound_range(camera->near, camera->far)) return 0;
+    PwError err;
+    PwScriptLine line = pw_lua_objects(L)->range_line;
+    pw_fail(&err, "%s:%u: " RANGE_ERROR, pw_lua_document(L)->symbols.items[line.file]->chars, line.line, camera->near,
+            camera->far);
+    pw_viewport_restore_range(viewport_of(L));
+    lua_pushstring(L, err.message);
+    return lua_error(L);
+}
+
+void pw_lua_settle_viewport(lua_State *L) {
+    l_check_camera(L);
+    pw_viewport_settle(viewport_of(L));
+}
 
 void pw_lua_update_window(lua_State *L) {
     if (viewport_of(L)->running) return;
@@ -20,8 +38,13 @@ void pw_lua_update_window(lua_State *L) {
     lua_call(L, 0, 0);
 }
 
-// `key` and `index` are places on the stack. Sets nothing unless `really`.
-static const PwProperty *assign(lua_State *L, int key, int index, bool really) {
+static bool is_of_window(const PwProperty *property) {
+    return property->offset >= offsetof(PwViewportValues, canvas) &&
+           property->offset != offsetof(PwViewportValues, controls);
+}
+
+// `key` and `index` are places on the stack. Given a `trial`, it sets only that one's numbers.
+static const PwProperty *assign(lua_State *L, int key, int index, PwViewportValues *trial) {
     lua_pushvalue(L, key);
     if (lua_rawget(L, lua_upvalueindex(KEYS)) != LUA_TLIGHTUSERDATA) {
         lua_pushvalue(L, lua_upvalueindex(KEYS));
@@ -35,15 +58,19 @@ static const PwProperty *assign(lua_State *L, int key, int index, bool really) {
     bool given = !lua_isnil(L, index);
     if (given && property->offset == offsetof(PwViewportValues, camera.up) && pw_length(value.vector) == 0)
         pw_lua_raise(L, "up must not be zero");
-    bool is_size = property >= pw_window_properties() && property->type == PW_TYPE_DOUBLE;
+    bool is_size = property->type == PW_TYPE_DOUBLE && is_of_window(property);
     if (given && is_size && value.number * viewport_of(L)->now.canvas.scale > PW_MAX_CANVAS_SIDE)
         pw_lua_raise(L, "a window's %s is at most %d pixels", property->name, PW_MAX_CANVAS_SIDE);
-    if (really) pw_viewport_set(viewport_of(L), property, given ? &value : NULL);
+    if (!trial && property->optional) pw_lua_objects(L)->range_line = pw_lua_script_line(L);
+    if (!trial)
+        pw_viewport_set(viewport_of(L), property, given ? &value : NULL);
+    else if (property->type == PW_TYPE_DOUBLE)
+        pw_property_set(property, trial, &value, PW_ALL_PARTS);
     return property;
 }
 
 static int l_newindex(lua_State *L) {
-    if (assign(L, 2, 3, true) >= pw_window_properties()) pw_lua_update_window(L);
+    if (is_of_window(assign(L, 2, 3, NULL))) pw_lua_update_window(L);
     return 0;
 }
 
@@ -51,11 +78,15 @@ static int l_newindex(lua_State *L) {
 static int l_set(lua_State *L) {
     if (!lua_istable(L, 2)) pw_lua_raise_type(L, 2, "the properties", "a table");
     lua_settop(L, 2);
-    for (lua_pushnil(L); lua_next(L, 2); lua_pop(L, 1)) assign(L, 3, 4, false);
+    PwViewportValues trial = viewport_of(L)->now;
+    int ends = 0; // Of the range from near to far.
+    for (lua_pushnil(L); lua_next(L, 2); lua_pop(L, 1)) ends += assign(L, 3, 4, &trial)->optional;
+    if (ends == 2 && !pw_is_sound_range(trial.camera.near, trial.camera.far))
+        pw_lua_raise(L, RANGE_ERROR, trial.camera.near, trial.camera.far);
     // The projection goes first, since changing it can move the camera.
     for (int pass = 0; pass < 2; pass++)
         for (lua_pushnil(L); lua_next(L, 2); lua_pop(L, 1))
-            if ((strcmp(lua_tostring(L, 3), "projection") != 0) == pass) assign(L, 3, 4, true);
+            if ((strcmp(lua_tostring(L, 3), "projection") != 0) == pass) assign(L, 3, 4, NULL);
     if (pw_lua_test_type(L, 1, &window_type)) pw_lua_update_window(L);
     return 0;
 }
@@ -75,9 +106,13 @@ static int l_index(lua_State *L) {
     return 1;
 }
 
+static void check_self(lua_State *L) {
+    if (lua_touserdata(L, 1) != pw_lua_objects(L)->camera) pw_lua_raise_self(L, 1, "pw.Camera");
+}
+
 // The scene whose camera a method uses. What is worked out from the camera must stay true, so it is framed for good.
 static const PwScene *use_camera(lua_State *L) {
-    if (!pw_lua_test_type(L, 1, &camera_type)) pw_lua_raise_self(L, 1, "pw.Camera");
+    check_self(L);
     pw_viewport_settle(viewport_of(L));
     viewport_of(L)->now.framing_due = false;
     return pw_lua_scene(L);
@@ -92,7 +127,7 @@ static PwBox bounds_of(lua_State *L, int index) {
 
 // camera:fit([object or list])
 static int l_fit(lua_State *L) {
-    if (!pw_lua_test_type(L, 1, &camera_type)) pw_lua_raise_self(L, 1, "pw.Camera");
+    check_self(L);
     PwBox box = pw_box_empty();
     if (lua_isnoneornil(L, 2))
         box = pw_scene_bounds(pw_lua_scene(L), 0);
@@ -201,9 +236,12 @@ void pw_open_viewport(lua_State *L) {
     static const luaL_Reg methods[] = {{"set", l_set},     {"fit", l_fit}, {"project", l_project},
                                        {"depth", l_depth}, {"ray", l_ray}, {"unproject", l_unproject},
                                        {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"set_canvas", l_set_canvas}, {"frame_scene", l_frame_scene}, {"check_camera", l_check_camera}, {NULL, NULL}};
     push_face(L, &camera_type, "pw.Camera", pw_viewport_properties, methods);
+    pw_lua_objects(L)->camera = lua_touserdata(L, -1);
     lua_setfield(L, -2, "camera");
     push_face(L, &window_type, "pw.Window", pw_window_properties(), (luaL_Reg[]){{"set", l_set}, {NULL, NULL}});
     lua_setfield(L, -2, "window");
-    luaL_setfuncs(L, (luaL_Reg[]){{"set_canvas", l_set_canvas}, {"frame_scene", l_frame_scene}, {NULL, NULL}}, 0);
+    luaL_setfuncs(L, functions, 0);
 }

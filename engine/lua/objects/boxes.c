@@ -88,6 +88,12 @@ static uint64_t fingerprint(lua_State *L, int index, int depth) {
     return sum;
 }
 
+static size_t size_of(lua_State *L, int index) {
+    enum { LIST_ITEM_BYTES = 16 };
+    int type = lua_type(L, index);
+    return type == LUA_TSTRING ? lua_rawlen(L, index) : type == LUA_TTABLE ? lua_rawlen(L, index) * LIST_ITEM_BYTES : 0;
+}
+
 PwOpaque *pw_lua_new_opaque(lua_State *L, int index) {
     PwLuaObjects *objects = pw_lua_objects(L);
     luaL_checkstack(L, 12, NULL);
@@ -96,6 +102,7 @@ PwOpaque *pw_lua_new_opaque(lua_State *L, int index) {
     int reference = luaL_ref(L, LUA_REGISTRYINDEX);
     LuaValue *value = pw_shared_new(sizeof *value, destroy_value);
     value->opaque.fingerprint = print;
+    value->opaque.size = size_of(L, index);
     value->keeper = objects->keeper;
     value->reference = reference;
     return &value->opaque;

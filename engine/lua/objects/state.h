@@ -24,6 +24,7 @@ typedef struct PwAsset {
 typedef struct PwLuaObjects {
     PwDocument *document;
     lua_State *keeper; // A stack for work that no Lua call is waiting on.
+    lua_State *adding; // The one whose object is being added.
     // Values read from Lua wait here until they are used, so that an error in between leaks nothing.
     PwProps patch;
     bool patch_in_use; // An error has left values in it.
@@ -34,17 +35,22 @@ typedef struct PwLuaObjects {
     size_t tag_lists;       // How many have been made.
 
     uint64_t last_id;
-    uint32_t last_file; // The symbol of the script that last added an object.
+    uint32_t last_file;      // The symbol of the script that last added an object.
+    PwScriptLine range_line; // The one that last set the camera's near or far.
+    const void *camera;      // The address of pw.camera.
     bool allow_removed;
     PwMap keys;                   // access.h
     const void *object_metatable; // Its address, for quick comparison.
     // References in the registry.
     int object_type, property_keys, methods, texture_key, hooks;
+    int inserted_lines; // core.inserted_lines: a set of line numbers by the name of a chunk.
 } PwLuaObjects;
 
 static inline PwLuaObjects *pw_lua_objects(lua_State *L) { return pw_lua_context(L)->objects; }
 static inline PwDocument *pw_lua_document(lua_State *L) { return pw_lua_objects(L)->document; }
 
+// Where the script is now.
+PwScriptLine pw_lua_script_line(lua_State *L);
 // Pushes a function that the library has put in core.hooks.
 void pw_lua_push_hook(lua_State *L, const char *name);
 // Fills the table on top of the stack. Make it before listing the slots: that can run a finaliser, and this cannot.

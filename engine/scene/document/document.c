@@ -7,9 +7,9 @@
 #include "scene/document/reload/script_run.h"
 #include "scene/document/slots.h"
 
-PwDocument *pw_document_new(PwScene *scene, PwHandleFn point_handle, void *context) {
+PwDocument *pw_document_new(PwScene *scene, PwScriptHost host) {
     PwDocument *document = pw_alloc(1, sizeof *document);
-    *document = (PwDocument){.scene = scene, .point_handle = point_handle, .context = context};
+    *document = (PwDocument){.scene = scene, .host = host};
     pw_array_push(&document->records, (PwRecord){0});
     pw_document_symbol(document, "?", 1); // So that a zeroed PwScriptLine is valid.
     pw_meshes_init(document);
@@ -26,7 +26,7 @@ void pw_document_reset(PwDocument *document) {
     for (PwSlot slot = 1; slot < document->records.count; slot++) pw_script_run_pin(document, slot, false);
     for (PwSlot root; (root = pw_scene_object(document->scene, 0)->last_child);) pw_slot_discard(document, root);
     document->first_id = 0;
-    document->attempts = 0;
+    document->repeating = false;
     document->undeclared = false;
     pw_viewport_reset(&document->viewport, document->scene);
 }

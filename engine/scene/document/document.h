@@ -45,14 +45,19 @@ typedef struct PwDeclarations {
     PW_ARRAY(PwMesh *) meshes; // Each is a reference.
 } PwDeclarations;
 
-// Tells Lua which slot a handle stands for from now on. With slot 0, the object and the handle are gone for good.
-typedef void (*PwHandleFn)(void *context, int handle, PwSlot slot);
+// What the document needs of the language that scripts are in.
+typedef struct PwScriptHost {
+    // Tells which slot a handle stands for from now on. With slot 0, the object and the handle are gone for good.
+    void (*point_handle)(void *context, int handle, PwSlot slot);
+    // Whether the object that is being added comes from lines that the script did not have in its last run.
+    bool (*is_inserted)(void *context);
+    void *context;
+} PwScriptHost;
 
 typedef struct PwDocument {
     PwScene *scene;
     PW_ARRAY(PwRecord) records; // By slot.
-    PwHandleFn point_handle;
-    void *context;
+    PwScriptHost host;
 
     PwMap names; // names.h
     bool names_indexed;
@@ -68,11 +73,11 @@ typedef struct PwDocument {
     PwDeclarations declared; // By the last run that succeeded.
     uint64_t first_id;       // Of the range that is set aside for declared objects; 0 before the first run.
     struct PwScriptRun *run; // The one in progress, or NULL.
-    int attempts;            // At the same run, so far.
+    bool repeating;          // That is the second try at the same reload.
     bool undeclared;         // Objects added now do not belong to the run.
 } PwDocument;
 
-PwDocument *pw_document_new(PwScene *scene, PwHandleFn point_handle, void *context);
+PwDocument *pw_document_new(PwScene *scene, PwScriptHost host);
 // Leaves the scene empty. Steps must have been freed.
 void pw_document_free(PwDocument *document);
 // Makes everything as it is at the start. Steps stay valid, and empty.

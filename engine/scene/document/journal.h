@@ -63,6 +63,12 @@ static inline uint64_t pw_edit_key(const PwMesh *mesh, PwCell cell) {
 void pw_change_hold(PwDocument *document, const PwChange *change);
 void pw_change_release(PwDocument *document, const PwChange *change);
 
+// How many bytes a large step that is nearly full is about to take; otherwise 0. Takes NULL.
+static inline size_t pw_step_growth(const PwStep *step) {
+    bool full = step && step->changes.count > 4096 && step->changes.count + PW_MAX_PROPERTIES > step->changes.capacity;
+    return full ? 3 * step->changes.count * sizeof(PwChange) : 0;
+}
+
 // Appends the later step to `step`, and leaves it empty.
 void pw_step_absorb(PwStep *step, PwStep *later);
 // Drops the entries that have no effect.
@@ -76,5 +82,11 @@ void pw_step_play(PwStep *step, bool forwards);
 
 // The objects that the step changes or whose meshes it edits, each once, oldest first.
 PwSlots pw_step_objects(const PwStep *step);
-// About how much memory the step keeps in use.
-size_t pw_step_bytes(const PwStep *step);
+
+// About how much memory a step keeps in use.
+typedef struct PwStepCost {
+    size_t bytes; // Without the following.
+    PwMap large;  // The bytes of each large value that no object shows, by its serial: other steps may hold it too.
+} PwStepCost;
+
+PwStepCost pw_step_cost(const PwStep *step);

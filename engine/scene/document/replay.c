@@ -78,29 +78,3 @@ PwSlots pw_step_objects(const PwStep *step) {
     slots.count = kept;
     return slots;
 }
-
-// Those who hold a geometry share its cost.
-static size_t geometry_bytes(const PwGeometry *geometry) {
-    enum { VERTEX_BYTES = 32, TRIANGLE_BYTES = 32 }; // With what is derived from them.
-    size_t bytes =
-        (size_t)geometry->data.vertex_count * VERTEX_BYTES + (size_t)geometry->triangle_count * TRIANGLE_BYTES;
-    return (sizeof *geometry + bytes) / geometry->shared.references;
-}
-
-static size_t mesh_bytes(const PwMesh *mesh) {
-    return mesh ? geometry_bytes(mesh->geometry) / mesh->shared.references : 0;
-}
-
-size_t pw_step_bytes(const PwStep *step) {
-    size_t bytes = step->changes.capacity * sizeof(PwChange) + step->edits.capacity * sizeof(PwEdit);
-    for (size_t i = 0; i < step->changes.count; i++) {
-        const PwChange *change = &step->changes.items[i];
-        if (change->property == PW_PROPERTY_MESH) bytes += mesh_bytes(change->before.shared);
-        for (size_t k = 0; change->property == PW_PRESENCE && k < change->taken.count; k++)
-            bytes += sizeof(PwObject) + sizeof(PwRecord) +
-                     mesh_bytes(pw_props(step->document, change->taken.items[k])->mesh);
-    }
-    for (size_t i = 0; i < step->edits.count; i++)
-        if (step->edits.items[i].cell == PW_WHOLE_MESH) bytes += geometry_bytes(step->edits.items[i].other);
-    return bytes;
-}

@@ -20,7 +20,7 @@ void pw_slot_drop(PwDocument *document, PwSlot slot) {
     while (slot && !--pw_record(document, slot)->holds && !pw_is_attached(document, slot)) {
         PwRecord *record = pw_record(document, slot);
         PwSlot parent = pw_props(document, slot)->parent;
-        if (record->handle) document->point_handle(document->context, record->handle, 0);
+        if (record->handle) document->host.point_handle(document->host.context, record->handle, 0);
         *record = (PwRecord){0};
         pw_scene_destroy(document->scene, slot);
         slot = parent;

@@ -6,6 +6,11 @@ enum { POSITION = 1, TARGET = 2, HEIGHT = 4, PROJECTION = 8, PLACEMENT = POSITIO
 static uint32_t bit_of(const PwProperty *property) { return 1U << (property - pw_viewport_properties); }
 
 static void publish(PwViewport *viewport) {
+    PwViewportValues *now = &viewport->now;
+    if (pw_is_sound_range(now->camera.near, now->camera.far)) {
+        now->sound_near = now->camera.near;
+        now->sound_far = now->camera.far;
+    }
     viewport->scene->camera = viewport->now.camera;
     viewport->scene->canvas = viewport->now.canvas;
 }
@@ -47,9 +52,14 @@ static void keep_apparent_size(PwViewportValues *values) {
     values->height_given = values->height_in_use = values->zoomed = false;
 }
 
+static PwValue default_of(const PwProperty *property) {
+    PwViewportValues defaults = pw_viewport_defaults();
+    return pw_property_get(property, &defaults);
+}
+
 void pw_viewport_set(PwViewport *viewport, const PwProperty *property, const PwValue *value) {
-    PwViewportValues *now = &viewport->now, defaults = pw_viewport_defaults();
-    PwValue old = pw_property_get(property, now), new = value ? *value : pw_property_get(property, &defaults);
+    PwViewportValues *now = &viewport->now;
+    PwValue old = pw_property_get(property, now), new = value ? *value : default_of(property);
     uint32_t bit = bit_of(property);
     bool changes = pw_value_difference(property, &old, &new);
     pw_property_set(property, now, &new, PW_ALL_PARTS);
@@ -65,6 +75,12 @@ void pw_viewport_set(PwViewport *viewport, const PwProperty *property, const PwV
         now->zoomed |= changes && now->height_in_use;
     }
     if (bit == PROJECTION && changes) keep_apparent_size(now);
+    publish(viewport);
+}
+
+void pw_viewport_restore_range(PwViewport *viewport) {
+    viewport->now.camera.near = viewport->now.sound_near;
+    viewport->now.camera.far = viewport->now.sound_far;
     publish(viewport);
 }
 
@@ -194,6 +210,10 @@ void pw_viewport_commit_run(PwViewport *viewport, const PwViewportValues *live, 
         bounds_changed |= property->affects_bounds;
     }
     now->given = (now->given & ~changed) | (new.given &changed);
+    if (!pw_is_sound_range(now->camera.near, now->camera.far)) { // One is newly declared, and the other live.
+        now->camera.near = new.camera.near;
+        now->camera.far = new.camera.far;
+    }
     if (changed & PROJECTION && now->camera.projection != live->camera.projection) {
         now->height_given = new.given &HEIGHT;
         now->zoomed &= !(changed & POSITION);

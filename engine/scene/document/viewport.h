@@ -12,12 +12,13 @@ typedef struct PwViewportValues {
     PwString *title;
     uint8_t controls, cursor;
 
-    uint32_t given;     // A bit for each row of pw_viewport_properties that somebody has set.
-    bool fitted;        // The position and the target come from pw_viewport_fit.
-    bool framing_due;   // The camera has not been used yet.
-    bool height_given;  // Since the projection last changed.
-    bool height_in_use; // The present orthographic viewport has been drawn or picked.
-    bool zoomed;        // Its height has changed since then.
+    double sound_near, sound_far; // The last pair in which near was less than far.
+    uint32_t given;               // A bit for each row of pw_viewport_properties that somebody has set.
+    bool fitted;                  // The position and the target come from pw_viewport_fit.
+    bool framing_due;             // The camera has not been used yet.
+    bool height_given;            // Since the projection last changed.
+    bool height_in_use;           // The present orthographic viewport has been drawn or picked.
+    bool zoomed;                  // Its height has changed since then.
 } PwViewportValues;
 
 typedef struct PwViewport {
@@ -36,6 +37,10 @@ PwViewportValues pw_viewport_defaults(void);
 void pw_viewport_reset(PwViewport *viewport, PwScene *scene);
 // NULL restores the default.
 void pw_viewport_set(PwViewport *viewport, const PwProperty *property, const PwValue *value);
+// A script may give near and far one after the other, so a pair in the wrong order is let be until it is to be used.
+static inline bool pw_is_sound_range(double near, double far) { return far == 0 || near < far; }
+// Goes back to the last sound pair.
+void pw_viewport_restore_range(PwViewport *viewport);
 // For a change that comes from the window itself.
 void pw_viewport_resize(PwViewport *viewport, double width, double height, double scale);
 void pw_viewport_fit(PwViewport *viewport, PwBox box);

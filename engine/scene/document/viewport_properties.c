@@ -20,7 +20,7 @@ const PwProperty pw_viewport_properties[] = {
     {CAMERA(fov, DOUBLE), .low = 0.001, .high = 179, .affects_bounds = true,
      .doc = "How many degrees a perspective camera sees from bottom to top."},
     {CAMERA(near, DOUBLE), LENGTH, .optional = true,
-     .doc = "Nothing closer is drawn. Unless set, it fits what is in view."},
+     .doc = "Nothing closer is drawn. It must be less than far. Unless set, it fits what is in view."},
     {CAMERA(far, DOUBLE), LENGTH, .optional = true,
      .doc = "Nothing farther is drawn. Unless set, it fits what is in view."},
     {FIELD(controls, controls, CHOICE), CHOICES("orbit", "pan", "fly", "false"), .affects_bounds = true,

@@ -2,6 +2,7 @@
 -- Nothing of an earlier run shows through, and a run that fails leaves the one before it untouched.
 local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
+local insertions = require "pickwire.runtime.insertions"
 local path = require "pickwire.runtime.path"
 local watcher = require "pickwire.runtime.watcher"
 
@@ -37,6 +38,7 @@ local function compile(file, globals, mode)
     return nil, ("%s:1: the file is in UTF-16; save it as UTF-8"):format(name)
   end
   text = text:gsub("^\xEF\xBB\xBF", "", 1):gsub("^#[^\n]*", "", 1)
+  insertions.note("@" .. name, text)
   return load(text, "@" .. name, mode, globals)
 end
 environment.compile = compile

@@ -15,6 +15,7 @@ history.on_change = nil
 local open = {} ---@type pw.Step[] Those being written, outermost first.
 local suspended = {} ---@type pw.Step[] Left open between the events of a drag.
 local steps, position, bytes = {}, 0, 0 ---@type pw.Step[], integer, integer The first `position` are done.
+local held = {} ---@type table<any, {steps: integer, bytes: integer}?> The large values that they keep.
 local saved_at = 0 ---@type integer? The position at which the work was saved, while that can still be reached.
 local outside_run ---@type pw.Step[]? While a script loads: the steps that were open when it began.
 local run_step ---@type pw.Step? What that run does to the data of objects that it did not declare.
@@ -25,11 +26,23 @@ local function redirect()
   core.record_into(not replaying and step and step.native or nil)
 end
 
+---@param step pw.Step
+---@param sign 1|-1 Whether it joins the history or leaves it.
+local function count_bytes(step, sign)
+  bytes = bytes + sign * step.bytes
+  for value, size in next, step.large do
+    local hold = held[value] or { steps = 0, bytes = size }
+    hold.steps = hold.steps + sign
+    if hold.steps == 0 or not held[value] then bytes = bytes + sign * hold.bytes end
+    held[value] = hold.steps > 0 and hold or nil
+  end
+end
+
 ---@param first integer
 ---@param last integer
 local function drop_steps(first, last)
   for i = first, last do
-    bytes = bytes - steps[i].bytes
+    count_bytes(steps[i], -1)
     steps[i]:free()
   end
   local count = last - first + 1
@@ -47,8 +60,9 @@ end
 local function add_step(step)
   if saved_at and saved_at > position then saved_at = nil end
   drop_steps(position + 1, #steps)
-  position, bytes = position + 1, bytes + step.bytes
+  position = position + 1
   steps[position] = step
+  count_bytes(step, 1)
   while #steps > MAX_STEPS or bytes > MAX_BYTES and #steps > 1 do
     drop_steps(1, 1)
     saved_at = saved_at and saved_at > 0 and saved_at - 1 or nil

@@ -4,6 +4,7 @@ local core = require "pickwire.core"
 local environment = require "pickwire.runtime.environment"
 local errors = require "pickwire.runtime.errors"
 local history = require "pickwire.runtime.history"
+local insertions = require "pickwire.runtime.insertions"
 local interaction = require "pickwire.runtime.interaction"
 local path = require "pickwire.runtime.path"
 local processes = require "pickwire.runtime.processes"
@@ -64,8 +65,10 @@ local function attempt(current)
   scope.begin_run()
 
   local ok, failure = errors.try(current.main, globals, table.unpack(current.arguments, 1, current.arguments.n))
-  if ok then
-    ok, failure = errors.try(bindings.check_promised)
+  for _, check in ipairs { bindings.check_promised, core.check_camera } do
+    if ok then
+      ok, failure = errors.try(check)
+    end
   end
   local counts = ok and core.commit_declarations()
   if counts then
@@ -90,9 +93,11 @@ local function run(current)
   local counts, failure
   local silence_old_errors = errors.clear()
   read_now = read
-  repeat
+  insertions.begin_run()
+  repeat -- Twice at most.
     counts, failure = attempt(current)
   until counts or failure
+  insertions.end_run(counts ~= nil)
   read_now = nil
   if not counts then -- The old version stays, and the files of both stay watched.
     silence_old_errors()

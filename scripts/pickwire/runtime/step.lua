@@ -14,20 +14,21 @@ local tables = require "pickwire.runtime.data.tables"
 ---@field native pw.NativeStep
 ---@field data pw.DataChange[]
 ---@field records {undo: function, redo: function}[]
----@field bytes integer
+---@field bytes integer About how much memory it keeps in use...
+---@field large table<any, integer> ...besides these values, which other steps may hold too.
 ---@field copies? pw.Copies The data that has been read since the step last took stock, as it was then.
 ---@field readers? table<table, pw.Object>
 ---@field places table<table, table<any, pw.DataChange>> Finds the entry for a key, while the step is open.
 local Step = {}
 Step.__index = Step
 
-local DATA_CHANGE_BYTES = 250
+local DATA_CHANGE_BYTES, KEY_BYTES, LONG_STRING = 250, 32, 1000
 
 ---@param label string
 ---@return pw.Step
 function Step.new(label)
   return setmetatable(
-    { label = label, native = core.new_step(), data = {}, records = {}, places = {}, bytes = 0 },
+    { label = label, native = core.new_step(), data = {}, records = {}, places = {}, bytes = 0, large = {} },
     Step
   )
 end
@@ -104,11 +105,34 @@ function Step:filter_data(keep)
   end
 end
 
+---Notes the memory of a value that has left the data, by what was copied of it.
+---@param value any
+function Step:charge(value)
+  local waiting = { value }
+  while #waiting > 0 do
+    value = table.remove(waiting)
+    local copy = self.copies and self.copies[value]
+    if type(value) == "string" and #value > LONG_STRING then
+      self.large[value] = #value
+    elseif copy and not self.large[value] then
+      local keys = 0
+      for _, item in next, copy do
+        keys, waiting[#waiting + 1] = keys + 1, (type(item) == "table" or type(item) == "string") and item or nil
+      end
+      self.large[value] = keys * KEY_BYTES
+    end
+  end
+end
+
 ---Call when nothing more will be added.
 function Step:finish()
   self:filter_data(function(change) return not tables.same(change.before, change.after) end)
+  self.bytes, self.large = self.native:finish()
+  self.bytes = self.bytes + DATA_CHANGE_BYTES * (#self.data + #self.records)
+  for _, change in ipairs(self.data) do
+    if type(change.before) == "table" or type(change.before) == "string" then self:charge(change.before) end
+  end
   self.copies, self.readers, self.places = nil, nil, {}
-  self.bytes = self.native:finish() + DATA_CHANGE_BYTES * (#self.data + #self.records)
 end
 
 ---@return boolean

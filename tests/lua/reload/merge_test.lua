@@ -280,3 +280,36 @@ for _, placing in ipairs { "", "pw.camera:fit()" } do
     t.equal(pw.camera.position, position)
   end)
 end
+
+t.case("undo and kept references follow data that the reload found untouched", function()
+  local source = 'pw.add { name = "a", data = { hits = 0 } }; pw.add { name = "b", data = {} }'
+  open(source)
+  local a, b = pw.find "a", pw.find "b"
+  act(function() a.data.hits = 1 end)
+  pw.undo()
+  b.data.friend = a.data
+  edit(source)
+  pw.redo()
+  t.equal({ a.data.hits, rawequal(b.data.friend, a.data) }, { 1, true })
+  edit(source)
+  t.equal({ a.data.hits, rawequal(b.data.friend, a.data) }, { 1, true })
+end)
+
+t.case("a child made at run time keeps its shape when its stretched parent goes", function()
+  open 'pw.add { name = "a", scale = { 3, 1, 1 } }'
+  local child = pw.add { parent = pw.find "a", rotation = 45 }
+  edit ""
+  t.near({ child:to_world { 1, 0, 0 }, child:to_world { 0, 1, 0 } }, {
+    { 3 * 0.5 ^ 0.5, 0.5 ^ 0.5, 0 },
+    { -3 * 0.5 ^ 0.5, 0.5 ^ 0.5, 0 },
+  })
+end)
+
+t.case("near and far are never merged into the wrong order, and a script that ends so fails", function()
+  open "pw.camera.near = 1"
+  pw.camera.far = 5
+  edit "pw.camera.near = 8"
+  t.equal({ pw.camera.near, pw.camera.far }, { 8 })
+  local ok, problem = t.edit 'local pw = require "pickwire"\npw.camera.far = 2\npw.camera.near = 3\nlocal _'
+  t.equal({ ok, problem:match "main.lua:(%d+): the camera's near", pw.camera.near }, { false, "3", 8 })
+end)

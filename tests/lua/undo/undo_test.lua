@@ -169,3 +169,23 @@ t.case("undo copes with what plain code has removed since", function()
   t.ok(pw.undo() and pw.undo())
   t.equal({ pw.all(), leaf.parent }, { { top, leaf }, top })
 end)
+
+local function count_steps()
+  local count = 0
+  while pw.undo() do
+    count = count + 1
+  end
+  return count
+end
+
+t.case("the cap on memory counts the values that steps keep, each once", function()
+  local object, big = pw.add { data = {} }, ("x"):rep(pw.history.max_bytes // 8)
+  for i = 1, 20 do
+    pw.undoable("swap", function() object.data.text = i % 2 == 0 and big or "" end)
+  end
+  t.equal(count_steps(), 20)
+  for i = 1, 10 do
+    pw.undoable("replace", function() object.data.text = big .. i end)
+  end
+  t.equal(count_steps(), 7) -- Each keeps a little over an eighth of the cap.
+end)

@@ -168,16 +168,18 @@ static void move_objects(Merge *merge) {
 // Moves an object out from under a parent that is about to go, to the same place in the world.
 static void move_up(PwDocument *document, PwSlot slot, PwSlot parent) {
     const PwProps *above = pw_props(document, parent), *own = pw_props(document, slot);
-    PwTransform outer = pw_transform_make(above->position, above->rotation, above->scale);
     PwProps values = *own;
     values.space = PW_MAX(own->space, above->space);
-    if (pw_length(above->rotation) == 0 && pw_length(pw_sub(above->scale, pw_vec3(1, 1, 1))) == 0) {
+    if (pw_length(above->rotation) + pw_length(above->shear) + pw_length(pw_sub(above->scale, pw_vec3(1, 1, 1))) == 0) {
         values.position = pw_add(own->position, above->position);
     } else {
-        PwTransform inner = pw_transform_make(own->position, own->rotation, own->scale);
+        PwTransform outer = pw_pose_transform(&above->pose), inner = pw_pose_transform(&own->pose);
         PwTransform both = pw_transform_compose(&outer, &inner);
-        pw_transform_split(&both, &values.position, &values.rotation, &values.scale);
-        if (own->fixed_size) values.scale = own->scale;
+        values.pose = pw_pose_of(&both);
+        if (own->fixed_size) {
+            values.scale = own->scale;
+            values.shear = own->shear;
+        }
     }
     values.parent = above->parent;
     PwError err;
@@ -255,7 +257,7 @@ PwMergeCounts pw_script_run_commit(PwDocument *document, const bool *data_change
 
     PwViewportValues live_viewport = document->run->live_viewport;
     pw_script_run_free(document);
-    document->attempts = 0;
+    document->repeating = false;
     remove_leaving(document, &merge.leaving);
     pw_revision_apply(&merge.revision, document);
     pw_viewport_commit_run(&document->viewport, &live_viewport,

@@ -1,11 +1,9 @@
-// Beginning and abandoning a run. matching.c stages what it declares, and merge.c commits it.
+// Beginning and abandoning a run. staging.c stages what it declares, and merge.c commits it.
 #include "scene/document/reload/script_run.h"
 
 #include "scene/document/journal.h"
 #include "scene/document/names.h"
 #include "scene/document/slots.h"
-
-enum { MOST_ATTEMPTS = 4 };
 
 bool pw_script_run_begin(PwDocument *document, PwError *err) {
     PwScene *scene = document->scene;
@@ -28,14 +26,18 @@ bool pw_script_run_begin(PwDocument *document, PwError *err) {
     document->run = pw_alloc(1, sizeof *document->run);
     document->run->limbo = limbo;
     document->run->to_live = pw_step_new(document);
-    document->attempts++;
+    document->run->matcher = (PwMatcher){.old = &document->declared,
+                                         .is_inserted = document->repeating ? NULL : document->host.is_inserted,
+                                         .context = document->host.context};
     pw_viewport_begin_run(&document->viewport, &document->run->live_viewport);
     return true;
 }
 
 bool pw_script_run_must_repeat(PwDocument *document) {
-    document->run->repeats = document->run->misled && document->attempts < MOST_ATTEMPTS;
-    return document->run->repeats;
+    PwScriptRun *run = document->run;
+    run->repeats = run->matcher.doubtful && !document->repeating &&
+                   !pw_matcher_review(&document->declared, &run->declared, run->requests.items);
+    return run->repeats;
 }
 
 PwSlot pw_script_run_live_slot(const PwDocument *document, PwSlot slot) {
@@ -65,7 +67,7 @@ void pw_script_run_unstage(PwDocument *document, const PwDeclaration *staged) {
     PwRecord *record = pw_record(document, staged->slot);
     record->banned = true;
     if (staged->live) {
-        document->point_handle(document->context, record->handle, staged->live);
+        document->host.point_handle(document->host.context, record->handle, staged->live);
         record->handle = 0;
     }
     pw_slot_discard(document, staged->slot);
@@ -93,11 +95,6 @@ void pw_declarations_free(PwDocument *document, PwDeclarations *declarations) {
     pw_array_free(&declarations->meshes);
 }
 
-static void free_chains(PwChains *chains) {
-    pw_map_free(&chains->first);
-    free(chains->next);
-}
-
 void pw_script_run_free(PwDocument *document) {
     PwScriptRun *run = document->run;
     document->run = NULL;
@@ -110,9 +107,9 @@ void pw_script_run_free(PwDocument *document) {
     pw_array_free(&run->lifted);
     pw_slot_discard(document, run->limbo);
     pw_slot_drop(document, run->limbo);
-    free_chains(&run->by_arguments);
-    free_chains(&run->by_group);
-    free_chains(&run->meshes_by_source);
+    pw_matcher_free(&run->matcher);
+    pw_array_free(&run->requests);
+    pw_chains_free(&run->meshes_by_source);
     free(run);
 }
 
@@ -159,5 +156,5 @@ void pw_script_run_abort(PwDocument *document) {
         old->matched = old->guessed = false;
     }
     pw_script_run_free(document);
-    if (!repeats) document->attempts = 0;
+    document->repeating = repeats;
 }

@@ -4,23 +4,17 @@
 // slot of its own. If that matches an object of the last run, the object's handle points to the staged slot for as
 // long as the run lasts. A commit merges staged into live; an abort has little more to do than to throw it away.
 #pragma once
-#include "scene/document/document.h"
-
-// Finds the last run's declarations, by keys that several may have. Entries are 1 + an index; 0 is none.
-typedef struct PwChains {
-    PwMap first; // The first one that is still of interest.
-    uint32_t *next;
-} PwChains;
+#include "scene/document/reload/matcher.h"
 
 typedef struct PwScriptRun {
     PwDeclarations declared;
     PwSlot limbo;              // The hidden group.
     struct PwStep *to_live;    // The run's changes to what it did not declare, such as objects kept in pw.state.
     PW_ARRAY(PwMesh *) lifted; // Meshes whose edits are set aside. Each is a reference.
-    size_t unchanged;          // So many of the last run's declarations have come again, in the same order.
-    PwChains by_arguments, by_group, meshes_by_source; // Each is made when it is first needed.
-    bool misled;                                       // A guess took an object whose very arguments came later.
-    bool repeats;                                      // It got to its end, and is to be run again.
+    PwMatcher matcher;
+    PW_ARRAY(PwRequest) requests; // One for each declaration, if there was a run before.
+    PwChains meshes_by_source;    // Made when it is first needed.
+    bool repeats;                 // It got to its end, and is to be run again.
     PwViewportValues live_viewport;
 } PwScriptRun;
 
@@ -29,7 +23,7 @@ typedef struct PwMergeCounts {
 } PwMergeCounts;
 
 bool pw_script_run_begin(PwDocument *document, PwError *err);
-// If so, abort it and run the script again: the next attempt will match better.
+// If so, abort it and run the script once more: that will match better.
 bool pw_script_run_must_repeat(PwDocument *document);
 void pw_script_run_abort(PwDocument *document);
 // Objects keep their staged `data`, so merge that first. `data_changes` has a flag for each declaration.

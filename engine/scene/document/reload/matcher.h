@@ -1,0 +1,42 @@
+// Which of the last run's declarations a new one stands for.
+//
+// Objects with the same parent and name (or none) form a group. Within it, a declaration takes the first object that
+// had the same arguments. Failing that, it guesses that it is an edit of the one after the group's last match. It
+// cannot wait to see what comes, because pw.add must return the object at once. So a guess can turn out wrong, when the
+// very arguments of the guessed object come later; pw_matcher_review then finds what should have been.
+#pragma once
+#include "scene/document/document.h"
+
+// Finds the last run's declarations, by keys that several may have. Entries are 1 + an index; 0 is none.
+typedef struct PwChains {
+    PwMap first; // The first one that is still of interest.
+    uint32_t *next;
+} PwChains;
+
+void pw_chains_prepend(PwChains *chains, uint64_t key, size_t index);
+void pw_chains_free(PwChains *chains);
+
+// What a call of pw.add asked for, as fingerprints that do not depend on what has been matched.
+typedef struct PwRequest {
+    uint64_t name, arguments;
+    uint32_t parent; // The slot; or, if the run has declared it, its place among the declarations.
+    bool parent_staged;
+} PwRequest;
+
+typedef struct PwMatcher {
+    PwDeclarations *old;
+    size_t unchanged;                // So many of those have come again, in the same order.
+    PwChains by_arguments, by_group; // Made when they are first needed.
+    // May be NULL. Whether the declaration in hand comes from lines that a save has inserted, and so is likely new.
+    bool (*is_inserted)(void *context);
+    void *context;
+    bool doubtful; // A guess was wrong, or was left out for that reason.
+} PwMatcher;
+
+// Sets the group, the arguments and the live slot of `new`. Those in `earlier` have been through it.
+void pw_matcher_match(PwMatcher *matcher, const PwRequest *request, const PwDeclaration *earlier, PwDeclaration *new);
+void pw_matcher_free(PwMatcher *matcher);
+
+// Matches a whole run again, with hindsight, and returns whether that gives what the run got. If not, it has reserved
+// the old declarations that a repeat of the run must not guess at.
+bool pw_matcher_review(PwDeclarations *old, const PwDeclarations *new, const PwRequest *requests);
