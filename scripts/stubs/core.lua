@@ -37,7 +37,7 @@
 ---@field allow_removed fun(on: boolean)
 ---@field begin_declarations fun()
 ---@field commit_declarations fun(): {added: integer, changed: integer, removed: integer}?
----@field copy_family fun(original: pw.Object, props: pw.Props?, copies: pw.Object[], copy_data: fun(data: table): table)
+---@field copy_family fun(original: pw.Object, props: pw.Props?, copies: pw.Object[], copy: fun(data: table): table)
 ---@field frame_scene fun()
 ---@field inserted_lines table<string, table<integer, true>?> By the name of a chunk, while a script loads.
 ---@field check_camera fun()

@@ -27,10 +27,7 @@ static int l_check_camera(lua_State *L) {
     return lua_error(L);
 }
 
-void pw_lua_settle_viewport(lua_State *L) {
-    l_check_camera(L);
-    pw_viewport_settle(viewport_of(L));
-}
+void pw_lua_settle_viewport(lua_State *L) { pw_viewport_settle(viewport_of(L)); }
 
 void pw_lua_update_window(lua_State *L) {
     if (viewport_of(L)->running) return;

@@ -11,8 +11,10 @@ static void publish(PwViewport *viewport) {
         now->sound_near = now->camera.near;
         now->sound_far = now->camera.far;
     }
-    viewport->scene->camera = viewport->now.camera;
-    viewport->scene->canvas = viewport->now.canvas;
+    viewport->scene->camera = now->camera;
+    viewport->scene->camera.near = now->sound_near;
+    viewport->scene->camera.far = now->sound_far;
+    viewport->scene->canvas = now->canvas;
 }
 
 static void assign(PwViewportValues *to, const PwViewportValues *from) {

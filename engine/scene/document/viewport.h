@@ -37,7 +37,7 @@ PwViewportValues pw_viewport_defaults(void);
 void pw_viewport_reset(PwViewport *viewport, PwScene *scene);
 // NULL restores the default.
 void pw_viewport_set(PwViewport *viewport, const PwProperty *property, const PwValue *value);
-// A script may give near and far one after the other, so a pair in the wrong order is let be until it is to be used.
+// A script may give near and far one after the other, so a pair in the wrong order is let be for a while, unused.
 static inline bool pw_is_sound_range(double near, double far) { return far == 0 || near < far; }
 // Goes back to the last sound pair.
 void pw_viewport_restore_range(PwViewport *viewport);

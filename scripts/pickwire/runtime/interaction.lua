@@ -52,6 +52,7 @@ function interaction.step(dt)
   focus.get()
   hover_changed = hover.state.inside and hover.refresh()
   if handlers.exist_in_scene "before_draw" then interaction.emit "before_draw" end
+  errors.call(core.check_camera)
   cursor.refresh()
   was_updating = handlers.exist_in_scene "update"
   clock.end_frame()

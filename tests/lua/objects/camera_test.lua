@@ -107,7 +107,6 @@ t.case("the camera and its like cannot be replaced, and pw takes no new names", 
 end)
 
 t.case("near and far may pass each other on the way, but are not used in the wrong order", function()
-  local camera = pw.camera
   camera:set { near = 1, far = 10 }
   camera.near = 20
   camera.far = 100
@@ -116,7 +115,8 @@ t.case("near and far may pass each other on the way, but are not used in the wro
   t.equal({ camera.near, camera.far, camera.fov }, { 20, 100, 45 })
   camera.far = 3
   local line = debug.getinfo(1, "l").currentline - 1
-  t.raises(function() pw.pick(5, 5) end, ("camera_test.lua:%d: "):format(line), "20 and 3")
+  t.frame()
+  t.equal(t.errors()[1]:match "camera_test.lua:(%d+): .* 20 and 3", tostring(line))
   t.equal({ camera.near, camera.far }, { 20, 100 })
   t.frame()
 end)
