@@ -38,6 +38,11 @@
 #define RECORD_EXTRA 6  // The mesh's origin (3), a step for finding displaced normals.
 #define RECORD_MASK 7   // The second word that the mask pass writes; the first stands in the place of the ID.
 
+// One step of lift, which settles faces in one plane: this much depth, and this share of a face's change in depth over
+// one pixel. That covers the rounding of both. A layer is two steps.
+#define LIFT_DEPTH (1.0 / 2097152.0)
+#define LIFT_SLOPE (1.0 / 128.0)
+
 #define MAX_CLIP_PLANES 18 // Of an object and its ancestors together.
 
 #define LOOK_LIT 0x1U

@@ -23,7 +23,8 @@
 // x, y: view space to clip space; z, w: what each unit of w adds to them.
 // Then: clip z and clip w, each as a multiple of view z and a constant.
 // Then: half the viewport's size in pixels, pixels a point, and 1 if runs are instances.
-// Last: 1 if the picture is one sample of many, and needs no soft edges of its own; 0; the target's centre.
+// Last: 1 if the picture is one sample of many, and needs no soft edges of its own; 1 if the batch is sunk;
+// the target's centre.
 uniform vec4 pw_lens[4];
 
 VARYING vec4 pw_color; // Linear, unless it is finished.

@@ -77,7 +77,7 @@ void pw_device_apply(PwRasterState state) {
     glDepthFunc(tests[state.depth_test]);
     glDepthMask(state.depth_written);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    glPolygonOffset((float)-state.lift * PW_LIFT_SLOPE, 0);
+    glPolygonOffset(-state.lift, 0);
 }
 
 void pw_device_write_color(bool on) { glColorMask(on, on, on, on); }

@@ -30,11 +30,8 @@ typedef struct PwRasterState {
     bool depth_tested, depth_written, blended, culled; // Colours are premultiplied; clockwise faces are culled.
     bool encoded;                                      // The shader writes sRGB, not linear light.
     uint8_t depth_test;                                // PwDepthTest.
-    int8_t lift;                                       // Steps toward the viewer, to settle coplanar faces.
+    float lift; // Toward the viewer, in multiples of the change in depth over one pixel.
 } PwRasterState;
-
-// One step of lift is this fraction of a face's change in depth over one pixel.
-#define PW_LIFT_SLOPE 0x1p-8F
 
 void pw_device_apply(PwRasterState state);
 // While it is off, draws and clears change only depth.

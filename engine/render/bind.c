@@ -11,12 +11,12 @@ static void set_lens(const PwDevice *device, const PwView *view, const PwMateria
     const PwLens *lens = pw_view_lens(view, material->screen);
     int margin = pw_viewport_margin(view->width, view->height);
     double middle[2] = {view->width / 2.0, view->height / 2.0}, x = middle[0] + margin, y = middle[1] + margin;
-    double lift = 2 * PW_LIFT_DEPTH * material->raster.lift;
+    double lift = 2 * LIFT_DEPTH * material->raster.lift / LIFT_SLOPE;
     const double rows[4][4] = {
         {lens->zoom / x, lens->zoom / y, (lens->centre[0] - middle[0]) / x, (lens->centre[1] - middle[1]) / y},
         {lens->depth[0] - lift * lens->w[0], lens->depth[1] - lift * lens->w[1], lens->w[0], lens->w[1]},
         {x, y, view->scale, !device->software},
-        {(double)view->shifted, 0, middle[0], middle[1]},
+        {(double)view->shifted, material->raster.lift < 0, middle[0], middle[1]},
     };
     float floats[16];
     for (int i = 0; i < 16; i++) floats[i] = (float)rows[i / 4][i % 4];

@@ -64,7 +64,7 @@ static void write_depth_plane(const PwSubject *subject, int lift, float plane[3]
              y * (lens->centre[1] - subject->view->height / 2.0);
     plane[0] = (float)x;
     plane[1] = (float)y;
-    plane[2] = (float)(centre - lift * (PW_LIFT_DEPTH + PW_LIFT_SLOPE * (fabs(x) + fabs(y))));
+    plane[2] = (float)(centre - lift * (LIFT_DEPTH + LIFT_SLOPE * (fabs(x) + fabs(y))));
 }
 
 static uint32_t halo_word(const PwScene *scene, PwSlot owner, bool glow) {
@@ -115,7 +115,7 @@ static PwRasterState raster_of(const PwSubject *subject, PwCoat coat, PwPass pas
     }
     raster.depth_tested = true;
     raster.depth_test = props->depth_test;
-    raster.lift = (int8_t)(coat.flat ? 0 : coat.lift);
+    raster.lift = coat.flat ? 0 : (float)(coat.lift * LIFT_SLOPE);
     // All layers of something translucent show, whatever order its faces come in, but a pick wants the nearest.
     raster.depth_written = props->depth_write && (pass == PW_PASS_IDS || (pass == PW_PASS_COLOR && !coat.translucent));
     // Its depth floats above its plane, and would keep what is drawn over it there from being picked.

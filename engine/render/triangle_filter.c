@@ -39,7 +39,7 @@ void pw_triangle_filter_init(PwTriangleFilter *filter, const PwCulling *culling,
         filter->rows[0][i] = (float)(lens->zoom * column.x + (lens->centre[0] - 0.5) * w);
         filter->rows[1][i] = (float)(lens->zoom * column.y + (lens->centre[1] - 0.5) * w);
         filter->rows[2][i] =
-            (float)(0.5 * (lens->depth[0] * column.z + lens->depth[1] * one) + (0.5 - 2 * PW_LIFT_DEPTH) * w);
+            (float)(0.5 * (lens->depth[0] * column.z + lens->depth[1] * one) + (0.5 - 2 * LIFT_DEPTH) * w);
         filter->rows[3][i] = (float)w;
     }
     PwBox box = pw_box_of(&piece->geometry->bounds);

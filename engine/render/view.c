@@ -147,7 +147,7 @@ PwFootprint pw_footprint(const PwLens *lens, const PwTransform *to_view, PwBox b
     if (toward == INFINITY) return footprint;
     if (toward > 0) closest = PW_MAX(closest - toward / least, lens->near);
     double depth = 0.5 + 0.5 * (lens->depth[1] - lens->depth[0] * closest) / pw_lens_w(lens, -closest);
-    footprint.depth = (float)(depth - PW_LIFT_DEPTH);
+    footprint.depth = (float)(depth - LIFT_DEPTH);
     return footprint;
 }
 

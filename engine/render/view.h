@@ -2,10 +2,8 @@
 // camera, the canvas and what the scene holds: never on a region, a filter or what was drawn before.
 #pragma once
 #include "base/rect.h"
+#include "render/layout.h"
 #include "scene/scene.h"
-
-// One step of lift, besides PW_LIFT_SLOPE: enough depth to cover the rounding of two coplanar faces.
-#define PW_LIFT_DEPTH 0x1p-21
 
 // Screen objects lie at half this depth, before all the world.
 #define PW_SCREEN_DEPTH 0x1p-19

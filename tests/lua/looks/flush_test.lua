@@ -49,6 +49,23 @@ from_all_sides("the newer shows, unless a layer says otherwise", function(frame)
   shows_whole(small, frame)
 end)
 
+t.case("the wires of the one below are covered too, and whole where they show", function()
+  stage.open "perspective"
+  pw.camera.position = { 70, 50, 280 }
+  local frame = pw.add {}
+  local wired = block(frame, { scale = { 20, 150, 60 }, depth = 60, color = "black", wire_color = "lime" })
+  local cover = block(frame, { width = 60, depth = 30, color = "red" })
+  for _, edges in ipairs { "polygon", "feature" } do
+    wired:set { style = "solid_wire", wire_width = 4, edges = edges }
+    cover.visible = false
+    local covered, beyond = stage.ink(120, 110, 170, 140), stage.ink(120, 30, 190, 80)
+    t.ok(covered > 200 and beyond > 200)
+    cover.visible = true
+    t.near(stage.ink(120, 110, 170, 140), 0, 2, edges)
+    t.near(stage.ink(120, 30, 190, 80), beyond, 4, edges)
+  end
+end)
+
 from_all_sides("flat and solid things share one order", function(frame)
   block(frame, { width = 100, color = "lime" })
   stage.add { parent = frame, z = 50, scale = 90, color = "gold" }
