@@ -131,7 +131,8 @@ static void visit_cluster(void *context, uint32_t cluster) {
     uint32_t size;
     const uint32_t *elements = pw_cluster_elements(clusters, cluster, &size);
     pw_prefetch(elements, size * sizeof *elements);
-    for (unsigned rows = rows_entered(visit, &clusters->rows[cluster], &clusters->bvh.boxes[0][cluster]); rows;
+    unsigned used = (1U << (size + PW_ROW_SIZE - 1) / PW_ROW_SIZE) - 1; // A ray can enter the box of an empty row.
+    for (unsigned rows = used & rows_entered(visit, &clusters->rows[cluster], &clusters->bvh.boxes[0][cluster]); rows;
          rows &= rows - 1) {
         uint32_t first = PW_ROW_SIZE * (uint32_t)__builtin_ctz(rows), count = PW_MIN(size - first, PW_ROW_SIZE);
         pw_prefetch_elements(visit->geometry, PW_TRIANGLES, &elements[first], count);

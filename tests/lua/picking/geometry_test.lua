@@ -143,3 +143,14 @@ each_scene("snapping to edges", function(truth, origin)
     return 1
   end)
 end)
+
+t.case("a ray through the very corner or edge of a small mesh hits it", function()
+  for mesh, top in pairs { rect = 0, box = 0.5 } do
+    local object = pw.add { mesh = mesh }
+    for i = 0, 24 do
+      local x, y = i % 5 / 4 - 0.5, i // 5 / 4 - 0.5
+      t.near(pw.raycast({ x, y, 5 }, { 0, 0, -1 }).position, pw.vec3(x, y, top), 1e-12)
+    end
+    object:remove()
+  end
+end)
