@@ -92,6 +92,7 @@ function dialogs.dialog(options)
   local title = titled and options[1] or options.title
   local function press(answer)
     if not answer or answer.enabled ~= nil and not widget.evaluate(answer.enabled) then return end
+    if not (keyboard.commit() or answer.cancel) then return end
     if not answer.stay then pane.close() end
     value.act({ label = type(title) == "string" and title or answer[1], undo = options.undo }, answer[2])
   end

@@ -34,6 +34,10 @@ function keyboard.release(surface)
   if old.node.kind.blur then old.node.kind.blur(old.node) end
 end
 
+---Has the holder hand what has been typed to the app, and keep the keyboard.
+---@return boolean accepted
+function keyboard.commit() return not (holder and holder.node.kind.commit) or holder.node.kind.commit(holder.node) end
+
 ---@param node pw.ui.Node
 ---@param by_key? boolean
 function keyboard.take(node, by_key)

@@ -33,7 +33,10 @@ local function on_pointer(self, e)
   local part = hit and self.regions[hit.object]
   local name = e.button == "left" and e.type or e.button .. "_" .. e.type
   local handler = part and part.handlers and part.handlers[name]
-  if e.type == "press" and not (part and part.handlers and part.handlers.keeps_keyboard) then keyboard.release() end
+  if e.type == "press" and not (part and part.handlers and part.handlers.keeps_keyboard) then
+    -- A dialog's field that refuses its text goes on showing why, or OK would pass the old value off as the new one.
+    if not self.modal or keyboard.commit() then keyboard.release() end
+  end
   if handler then handler(e) end
 end
 

@@ -70,6 +70,26 @@ t.case("ask takes what is typed straight after its key, but not that key's own l
   t.equal({ answer, u.names() }, { 12, {} })
 end)
 
+t.case("a click on OK does not pass the old number off for one that was refused", function()
+  local answers = {}
+  local function ask()
+    ui.ask { "Length", value = 1, on_ok = function(number) answers[#answers + 1] = number end }
+    t.frame()
+    t.type "2,5"
+  end
+  ask()
+  u.click "OK"
+  t.equal(answers, {})
+  t.contains(ui.find("answer").problem, "with a point")
+  t.key "backspace"
+  t.key "backspace"
+  t.type ".5"
+  u.click "OK"
+  ask()
+  u.click "Cancel"
+  t.equal({ answers, u.names() }, { { 2.5 }, {} })
+end)
+
 local function sample_folder()
   local folder = t.folder()
   for name in ("scan10.obj scan2.OBJ notes.txt .hidden.obj zone/inner.obj"):gmatch "%S+" do

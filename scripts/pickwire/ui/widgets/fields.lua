@@ -155,6 +155,7 @@ function fields.define(name, kind)
   local options = value.options(kind.options or {})
   options.placeholder, options.on_submit, options.live = "string", "callback", "boolean"
   kind.options, kind.check, kind.draw, kind.key, kind.is_field = options, value.check, draw, on_key, true
+  kind.commit = commit
   function kind.width(node) return layout.label_width(node) + kind.usual_width end
   function kind.focus(node) node.state.editor = Editor.new(kind.show(node, value.get(node))) end
   function kind.blur(node)
