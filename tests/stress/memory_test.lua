@@ -73,6 +73,20 @@ local WAYS = {
       t.equal(mesh:face_data("label", 1), kept.label - 1)
     end
   end,
+  one_step = function()
+    local left, right, first, second = pw.add {}, pw.add {}, pw.add {}, pw.add {}
+    local function shuffle(count)
+      for i = 1, count do
+        first.parent = i % 2 == 0 and left or right
+        second.parent = first.parent
+      end
+      error("enough", 0)
+    end
+    return function(i)
+      local _, problem = pcall(pw.undoable, "shuffle", shuffle, 1000 * 8 ^ i // 8)
+      if problem ~= "enough" then error(problem) end
+    end, function() t.equal({ first.parent, second.parent, pw.history.can_undo }, { nil, nil, false }) end
+  end,
   textures = function()
     local folder, image = t.folder(), "P5 1024 1024 255\n" .. ("x"):rep(1 << 20)
     return function(i) pw.add { texture = t.write(("%s/%d.pgm"):format(folder, i), image) } end
