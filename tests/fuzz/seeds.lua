@@ -12,7 +12,7 @@ for _, name in ipairs { "painted.obj", "painted.ply" } do
   pw.save(folder .. "/" .. name)
   samples.files[name] = pw.read(folder .. "/" .. name)
 end
-samples.side_files["painted.obj"] = { "painted.mtl", pw.read(folder .. "/painted.mtl") }
+samples.side_files["painted.obj"] = { "painted.mtl", pw.read(folder .. "/painted.mtl") .. "map_Kd -s 2 2 -o 1 a.png\n" }
 
 for name, bytes in pairs(samples.files) do
   local ending = name:match("%w+$"):gsub("gltf", "glb")

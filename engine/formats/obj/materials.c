@@ -8,11 +8,13 @@ typedef struct Library {
     PwReader *reader;
     const PwInterner *used;
     PwFileMaterial *materials;
+    PwObjMapping *mappings;
     bool *defined;
     bool complete; // Every MTL file could be read.
 
     PwLines lines;
     PwLook *look; // NULL while the material is one that the model does not use.
+    PwObjMapping *mapping;
     bool has_opacity;
 } Library;
 
@@ -22,7 +24,9 @@ static void begin_material(Library *library) {
     free(name);
     library->look = number == PW_NONE ? NULL : &library->materials[number].look;
     library->has_opacity = false;
-    if (number != PW_NONE) library->defined[number] = true;
+    if (number == PW_NONE) return;
+    library->defined[number] = true;
+    library->mapping = &library->mappings[number];
 }
 
 static float channel(const PwLines *lines, uint32_t i) {
@@ -37,7 +41,13 @@ static void read_texture(Library *library) {
     uint32_t last = 0;
     while (last + 3 < lines->count && *pw_lines_text(lines, last + 1) == '-') {
         if (pw_lines_is(lines, last + 1, "-clamp") && pw_lines_is(lines, last + 2, "on")) wrap = PW_WRAP_CLAMP;
+        uint32_t option = last + 1;
         for (last += 2; last + 2 < lines->count && lines->tokens[last + 1].kind != PW_TOKEN_WORD;) last++;
+        double *values = pw_lines_is(lines, option, "-s")   ? library->mapping->scale
+                         : pw_lines_is(lines, option, "-o") ? library->mapping->offset
+                                                            : NULL;
+        for (uint32_t i = 0; values && i < 2 && option + i < last; i++)
+            pw_lines_number(lines, option + 1 + i, &values[i]);
     }
     char *text = pw_lines_rest(lines, last), *name = text;
     size_t length = strlen(name);
@@ -99,12 +109,15 @@ static void read_files(Library *library, const char *names) {
 }
 
 void pw_obj_read_materials(PwReader *reader, const PwInterner *libraries, const PwInterner *used,
-                           PwFileMaterial *materials) {
+                           PwFileMaterial *materials, PwObjMapping *mappings) {
     if (!used->count) return;
-    Library library = {.reader = reader, .used = used, .materials = materials, .complete = libraries->count > 0};
+    Library library = {
+        .reader = reader, .used = used, .materials = materials, .mappings = mappings, .complete = libraries->count > 0};
     library.defined = pw_alloc(used->count, sizeof(bool));
-    for (uint32_t i = 0; i < used->count; i++)
+    for (uint32_t i = 0; i < used->count; i++) {
         materials[i] = (PwFileMaterial){pw_interner_key(used, i), pw_look_default()};
+        mappings[i] = (PwObjMapping){.scale = {1, 1}};
+    }
     for (uint32_t i = 0; i < libraries->count; i++) read_files(&library, pw_interner_key(libraries, i));
     for (uint32_t i = 0; i < used->count; i++) {
         PwLook *look = &materials[i].look;

@@ -5,6 +5,12 @@
 // A material whose name starts so is a face colour. It covers the material before it, which its faces keep.
 #define PW_OBJ_PAINT "pickwire_face"
 
-// Fills in the looks of the materials in `used`, by their numbers there. `libraries` holds the mtllib lines' texts.
+// How a material moves texture coordinates: they are multiplied, and then shifted.
+typedef struct PwObjMapping {
+    double scale[2], offset[2];
+} PwObjMapping;
+
+// Fills in the looks and mappings of the materials in `used`, by their numbers there. `libraries` holds the mtllib
+// lines' texts.
 void pw_obj_read_materials(PwReader *reader, const PwInterner *libraries, const PwInterner *used,
-                           PwFileMaterial *materials);
+                           PwFileMaterial *materials, PwObjMapping *mappings);

@@ -61,6 +61,33 @@ static bool gather_mesh(PwObj *obj) {
     return !obj->reader->source.failure->failed;
 }
 
+static bool spread_uvs_over_corners(const PwSource *source, PwMeshData *data) {
+    if (data->uvs_by_corner) return true;
+    float(*uvs)[2] = pw_source_alloc(source, pw_lists_total(&data->faces), sizeof *uvs);
+    if (!uvs) return false;
+    for (uint32_t i = 0; i < pw_lists_total(&data->faces); i++)
+        memcpy(uvs[i], data->uvs[data->faces.indices[i]], sizeof *uvs);
+    free(data->uvs);
+    data->uvs = uvs;
+    data->uvs_by_corner = true;
+    return true;
+}
+
+static bool map_uvs(PwObj *obj, const PwObjMapping *mappings) {
+    PwMeshData *data = &obj->whole.data;
+    for (size_t i = 0; data->uvs && i < obj->whole.runs.count; i++) {
+        PwElementRun run = obj->whole.runs.items[i];
+        if (run.kind != PW_RUN_FACES || run.material == PW_NONE) continue;
+        PwObjMapping map = mappings[run.material];
+        if (map.scale[0] == 1 && map.scale[1] == 1 && map.offset[0] == 0 && map.offset[1] == 0) continue;
+        if (!spread_uvs_over_corners(&obj->reader->source, data)) return false;
+        for (uint32_t k = pw_lists_start(&data->faces, run.begin); k < pw_lists_start(&data->faces, run.end); k++)
+            for (int axis = 0; axis < 2; axis++)
+                data->uvs[k][axis] = pw_tame(data->uvs[k][axis] * map.scale[axis] + map.offset[axis]);
+    }
+    return true;
+}
+
 static bool paint_faces(PwObj *obj) {
     PwMeshData *data = &obj->whole.data;
     if (!obj->paints.count) return true;
@@ -112,13 +139,15 @@ bool pw_obj_add_parts(PwObj *obj) {
     if (!gather_mesh(obj)) return false;
     if (!obj->whole.runs.count) return pw_reader_add_only_part(obj->reader, &obj->whole.data, pw_look_default());
     PwFileMaterial *materials = pw_alloc(obj->materials.count, sizeof *materials);
-    pw_obj_read_materials(obj->reader, &obj->libraries, &obj->materials, materials);
+    PwObjMapping *mappings = pw_alloc(obj->materials.count, sizeof *mappings);
+    pw_obj_read_materials(obj->reader, &obj->libraries, &obj->materials, materials, mappings);
     obj->whole.materials = materials;
     PwPartPieces pieces = {0};
-    bool ok = paint_faces(obj) && pw_whole_cut(obj->reader, &obj->whole, &pieces);
+    bool ok = map_uvs(obj, mappings) && paint_faces(obj) && pw_whole_cut(obj->reader, &obj->whole, &pieces);
     pw_reader_keep_pieces(obj->reader, &pieces);
     ok = ok && add_nodes(obj, &pieces);
     free(pieces.items);
     free(materials);
+    free(mappings);
     return ok;
 }

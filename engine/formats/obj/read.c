@@ -23,7 +23,8 @@ static bool read_vertex(PwObj *obj) {
 static bool is_not_a_number(const PwLines *lines, uint32_t i) {
     const char *text = pw_lines_text(lines, i);
     text += *text == '-';
-    return lines->tokens[i].kind == PW_TOKEN_WORD && (*text == 'n' || *text == 'N' || *text == 'i');
+    return lines->tokens[i].kind == PW_TOKEN_WORD &&
+           (*text == 'n' || *text == 'N' || *text == 'i' || strncmp(text, "1.#", 3) == 0);
 }
 
 static bool read_attribute(PwObj *obj, PwObjAttribute *attribute, uint32_t required) {

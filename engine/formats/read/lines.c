@@ -84,7 +84,8 @@ static const char *scan_token(const char *start, PwToken *token) {
         while (*p == '/' && token->slashes < 2) p++, token->slashes++;
         if (token->slashes) return p;
     }
-    if (p != start && (*p == '#' || is_continuation(p))) return p;
+    bool starts_comment = *p == '#' && !(p != start && p[-1] == '.' && p[1] && strchr("IQS", p[1])); // Not in "1.#INF".
+    if (p != start && (starts_comment || is_continuation(p))) return p;
     token->kind = PW_TOKEN_WORD;
     for (p = start + 1; !pw_is_blank(*p);) p++;
     return p;

@@ -162,6 +162,9 @@ bool pw_read_stl(PwReader *reader) {
     if (!pw_source_read(source, 0, head, size)) return false;
     uint32_t count = pw_u32_at(head + HEADER - 4);
     if (HEADER + (uint64_t)count * FACET != source->size && is_text(head, size)) return read_text(reader);
+    // A program that streams its facets may never go back to fill in their count.
+    if (!count && size >= HEADER && (source->size - HEADER) % FACET == 0)
+        count = (uint32_t)PW_MIN((source->size - HEADER) / FACET, UINT32_MAX);
     return size < HEADER ? pw_source_fail_byte(source, size, "the file is cut off in its header")
                          : read_binary(reader, count);
 }

@@ -31,6 +31,9 @@ return function(inspector)
     margin = 6,
     visible = function() return not inspector.bare and #inspector.parts > 1 end,
     function()
+      local more_lines = 2 * math.min(#inspector.warnings, 4)
+        + (inspector.problem and 3 or 0)
+        + (inspector.defects and 3 or 0)
       return ui.tree {
         id = inspector.path,
         items = { inspector.model },
@@ -39,7 +42,7 @@ return function(inspector)
         text = function(part) return part.name or part.mesh and "(part)" or "(group)" end,
         detail = faces_of,
         open = count <= MOST_ROWS and count or 1,
-        rows = math.max(FEWEST_ROWS, math.min(count, MOST_ROWS, (pw.window.height - OTHER_PANELS) // ROW)),
+        rows = math.max(FEWEST_ROWS, math.min(count, MOST_ROWS, (pw.window.height - OTHER_PANELS) // ROW - more_lines)),
         selection = pw.selection,
         checked = function(part) return part.visible end,
         on_check = show,

@@ -48,20 +48,4 @@ function words.clipped(text, most)
   return text:sub(1, length and utf8.offset(text, most) - 1 or most - 1) .. "…"
 end
 
----@param text string
----@param columns integer
----@return string[]
-function words.wrapped(text, columns)
-  local lines = {}
-  for word in text:gmatch "%S+" do
-    local last = lines[#lines]
-    if last and #last + #word < columns then
-      lines[#lines] = last .. " " .. word
-    else
-      lines[#lines + 1] = word
-    end
-  end
-  return lines
-end
-
 return words

@@ -51,7 +51,8 @@ function json.encode(value, options)
     errors.raise("pw.json.encode: 'indent' must be a whole number from 0 to 16, not %s", tostring(indent))
   end
   local text, problem = json.try_encode(value, nil, indent)
-  return text or errors.raise("pw.json.encode: value%s", problem)
+  if not text then errors.raise("pw.json.encode: value%s", problem) end
+  return text --[[@as string]]
 end
 
 ---@param text string

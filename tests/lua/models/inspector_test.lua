@@ -129,3 +129,14 @@ t.case("the section's slider cuts the model, on either side", function()
   t.key "tab"
   t.equal({ solid(0.5), solid(2.35), solid(2.45) }, { false, false, true })
 end)
+
+t.case("each click on a command's row runs it, and the keys stay the scene's", function()
+  local inspector = inspect("m.obj", TWO_SQUARES)
+  u.click "Style: solid"
+  t.equal(inspector.parts[1].style, "solid_wire")
+  u.click "Grid: off"
+  u.click "Grid: on"
+  t.key "down"
+  t.ok(u.shows "Grid: off")
+  t.equal(inspector.parts[1].style, "solid_wire")
+end)

@@ -117,3 +117,8 @@ t.case("binary PLY faces that start out all of one size, and then stay so or do 
     end
   end
 end)
+
+t.case("a binary STL whose count was left at zero", function()
+  local facet = ("<ffffffffffffI2"):pack(0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0)
+  t.equal(helpers.load("m.stl", ("\0"):rep(84) .. facet:rep(3)).mesh.face_count, 3)
+end)

@@ -144,3 +144,20 @@ t.case("mistakes are refused with their line", function()
   helpers.refuses("m.obj", "# nothing\n", "no faces, lines or points")
   helpers.refuses("m.obj", "", "empty")
 end)
+
+t.case("Windows's spellings of NaN pass in a normal, and are no comment in a vertex", function()
+  local triangle = "v 0 0 0\nv 1 0 0\nv 0 1 %s\nvn -1.#IND00 1.#QNAN0 -1.#INF\nf 1//1 2//1 3//1\n"
+  t.equal(helpers.load("m.obj", triangle:format "2.# a comment").mesh:vertex(3), { 0, 1, 2 })
+  helpers.refuses("m.obj", triangle:format "-1.#IND00", "line 3", "-1.#IND00")
+end)
+
+t.case("a texture's scale and offset move its own faces' uvs", function()
+  local folder = t.folder()
+  t.write(folder .. "/a.ppm", "P6 1 1 255\n\0\255\0")
+  t.write(folder .. "/m.mtl", "newmtl moved\nmap_Kd -s 2 4 1 -o 0.25 a.ppm\nnewmtl still\nmap_Kd a.ppm\n")
+  local vertices = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nvt 1 1\n"
+  local faces = "usemtl moved\nf 1/1 2/2 3/3\nusemtl still\nf 3/3 2/2 4/4\n"
+  pw.load(t.write(folder .. "/m.obj", "mtllib m.mtl\n" .. vertices .. faces))
+  t.near(pw.raycast({ 0.25, 0.125, 1 }, { 0, 0, -1 }).uv, { 0.75, 0.5, 0 }, 1e-6)
+  t.near(pw.raycast({ 0.75, 0.875, 1 }, { 0, 0, -1 }).uv, { 0.75, 0.875, 0 }, 1e-6)
+end)

@@ -188,6 +188,7 @@ t.case("a saved shader is only used if the script hands it over", function()
   local model, path = round_trip(".glb", nil, { on_warning = function(text) table.insert(warnings, text) end })
   t.equal(model.shader, nil)
   t.contains(warnings[1], "'white.glsl' is left out")
+  pw.save(path, model)
   t.equal(pw.load(path, nil, { shaders = { ["white.glsl"] = shader } }).shader, shader)
 end)
 

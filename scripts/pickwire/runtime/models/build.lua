@@ -1,4 +1,5 @@
 -- Makes the objects of a model file. They are added as a script would add them, so reload and undo treat them alike.
+local cache = require "pickwire.runtime.models.cache"
 local errors = require "pickwire.runtime.errors"
 local json = require "pickwire.runtime.json"
 local path = require "pickwire.runtime.path"
@@ -58,7 +59,7 @@ end
 ---@param build pw.ModelBuild
 ---@param index integer
 ---@param extras string
----@return integer? id
+---@return table record
 local function restore(build, index, extras)
   local props, record = build.props, build.records[extras] or read_record(build, extras)
   for name, value in pairs(record) do
@@ -70,7 +71,7 @@ local function restore(build, index, extras)
     props.shader = build.shaders[record.shader]
     build.missing_shaders[record.shader] = not props.shader or nil
   end
-  return record["$id"]
+  return record
 end
 
 ---Another program's extras are a convenience, not worth refusing its file for.
@@ -85,17 +86,19 @@ end
 ---@param index integer
 ---@param own? table What the script gives the model, if this node is the model.
 local function add_node(build, index, own)
-  local props, id = build.props, nil
+  local props, record = build.props, NONE
   local parent, extras = build.file.reading:node(index, props)
   props.parent, props.mesh = build.objects[parent] or build.root, build.meshes[index]
-  if extras and build.file.saved then id = restore(build, index, extras) end
+  if extras and build.file.saved then record = restore(build, index, extras) end
   if extras and not build.file.saved then props.data = foreign_data(extras) end
   if own and not (props.name or build.file.saved) then props.name = build.name end
   for name, value in pairs(own or build.look) do
     if own or props.mesh then props[name] = value end
   end
-  build.objects[index] = pw.add(props)
-  if id then build.by_id[id] = build.objects[index] end
+  local object = pw.add(props)
+  build.objects[index] = object
+  if record["$id"] then build.by_id[record["$id"]] = object end
+  if build.missing_shaders[record.shader] and not props.shader then cache.unapplied_shaders[object] = record.shader end
 end
 
 ---@param build pw.ModelBuild

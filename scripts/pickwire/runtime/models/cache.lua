@@ -21,6 +21,9 @@ local path = require "pickwire.runtime.path"
 
 local cache = {}
 
+---The names of the shaders that loaded objects were not given. A save writes them again.
+cache.unapplied_shaders = setmetatable({}, { __mode = "k" }) ---@type table<pw.Object, string?>
+
 local SHAPES_MESHES = { bin = true, glbin = true, glbuf = true, mtl = true }
 
 local files = setmetatable({}, { __mode = "v" }) ---@type table<string, pw.ModelFile?>

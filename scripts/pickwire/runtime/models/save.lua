@@ -1,5 +1,6 @@
 -- `pw.save`
 local arguments = require "pickwire.runtime.arguments"
+local cache = require "pickwire.runtime.models.cache"
 local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
 local json = require "pickwire.runtime.json"
@@ -62,7 +63,7 @@ end
 ---@return string?
 local function pack(object, properties, id_of)
   if type(properties.tooltip) == "function" then properties.tooltip = nil end -- Behaviour, as a handler is.
-  properties.shader = properties.shader and path.name(properties.shader.path)
+  properties.shader = object.shader and path.name(object.shader.path) or cache.unapplied_shaders[object]
   if not next(properties) then return nil end
   local text, problem = json.try_encode(properties, id_of)
   if text then return text end
@@ -91,7 +92,7 @@ local function extras_for(objects, places)
   end
   for i, object in ipairs(objects) do
     local properties, mesh = core.saved_properties(object)
-    extras[i] = properties and pack(object, properties, id_of)
+    if properties or cache.unapplied_shaders[object] then extras[i] = pack(object, properties or {}, id_of) end
     if mesh and first_user[mesh] then
       extras[i], referred[first_user[mesh]] = with_id(extras[i], "$mesh", first_user[mesh]), true
     elseif mesh then
