@@ -14,6 +14,12 @@ for _, name in ipairs { "painted.obj", "painted.ply" } do
 end
 samples.side_files["painted.obj"] = { "painted.mtl", pw.read(folder .. "/painted.mtl") .. "map_Kd -s 2 2 -o 1 a.png\n" }
 
+samples.files["textures.ply"] = "ply\nformat ascii 1.0\ncomment TextureFile a\ncomment TextureFile b\n"
+  .. "element vertex 3\n"
+  .. "property float x\nproperty float y\nproperty float z\nelement face 2\nproperty list uchar int vertex_indices\n"
+  .. "property list uchar float texcoord\nproperty int texnumber\nproperty int label\nend_header\n"
+  .. "0 0 0\n1 0 0\n0 1 0\n3 0 1 2 6 0 0 1 0 0 1 0 5\n3 2 1 0 6 0 0 1 0 0 1 1 6\n"
+
 for name, bytes in pairs(samples.files) do
   local ending = name:match("%w+$"):gsub("gltf", "glb")
   local side_file = samples.side_files[name]

@@ -70,7 +70,7 @@ static bool parse_property(Parser *p) {
 static void parse_comment(Parser *p) {
     p->header->is_ours |= is(p->rest, PW_PLY_SIGNATURE);
     const char *word = next_word(p);
-    if (is(word, "TextureFile") && !p->header->texture) p->header->texture = p->rest + strspn(p->rest, " \t");
+    if (is(word, "TextureFile")) pw_array_push(&p->header->textures, p->rest + strspn(p->rest, " \t"));
     if (is(word, PW_PLY_COLOR_WORD)) p->header->color = __builtin_bswap32((uint32_t)strtoul(next_word(p), NULL, 16));
     if (!is(word, PW_PLY_DATA_WORD)) return;
     for (const char *c = next_word(p); *c; c++) pw_array_push(&p->header->data, *c);
@@ -140,6 +140,7 @@ bool pw_ply_read_header(const PwSource *source, PwPlyHeader *header) {
 void pw_ply_free_header(PwPlyHeader *header) {
     for (size_t i = 0; i < header->elements.count; i++) free(header->elements.items[i].properties.items);
     free(header->elements.items);
+    free((void *)header->textures.items);
     free(header->data.items);
     free(header->text);
 }

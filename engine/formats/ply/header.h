@@ -8,6 +8,7 @@
 #define PW_PLY_SIGNATURE "Written by Pickwire"
 #define PW_PLY_DATA_WORD "pickwire_data"   // Starts each comment that holds a piece of the model's data.
 #define PW_PLY_COLOR_WORD "pickwire_color" // Starts the comment with its object's colour, as RRGGBBAA.
+#define PW_PLY_TEXTURE_NUMBER "texnumber"  // The property that says which texture a face has, from 0.
 #define PW_MAX_PLY_PROPERTIES 1024U        // In one element.
 
 typedef enum PwPlyFormat { PW_PLY_ASCII, PW_PLY_LITTLE_ENDIAN, PW_PLY_BIG_ENDIAN } PwPlyFormat;
@@ -46,7 +47,7 @@ typedef struct PwPlyElement {
 typedef struct PwPlyHeader {
     PwPlyFormat format;
     PW_ARRAY(PwPlyElement) elements;
-    const char *texture; // A file name, or NULL.
+    PW_ARRAY(const char *) textures; // File names.
     bool is_ours;
     PwRgba color;        // 0 if it has none.
     PW_ARRAY(char) data; // The pieces of data, joined and still escaped. No zero ends it.

@@ -1,5 +1,6 @@
 // PLY: gives the properties that have a meaning their place in a mesh.
 #include "formats/ply/rows.h"
+#include "formats/read/parts.h"
 
 #include <strings.h>
 
@@ -10,6 +11,7 @@ typedef struct Ply {
     PwMeshData data;
     PwVec3 *vertices; // Where positions go unless they are binary floats.
     PwPlyFloats corner_uvs, corner_colors;
+    double *texture_numbers; // By face, or NULL.
 } Ply;
 
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -106,6 +108,8 @@ static bool bind_faces(Ply *ply, const PwPlyElement *element) {
     bind_floats(colors && colors->type >= PW_F32 ? colors : NULL, &ply->corner_colors);
     bind_floats(find_property(element, true, NAMES("texcoord")), &ply->corner_uvs);
     data->face_colors = bind_colors(ply, element);
+    PwPlyProperty *texture = ply->header.textures.count ? SCALAR(element, PW_PLY_TEXTURE_NUMBER) : NULL;
+    ply->texture_numbers = bind(ply, element, &texture, 1, PW_PLY_DOUBLE, sizeof(double));
     for (size_t i = 0; i < element->properties.count; i++) {
         PwPlyProperty *property = &element->properties.items[i];
         if (property->list || property->use != PW_PLY_SKIP) continue;
@@ -151,6 +155,44 @@ static void take_corner_colors(Ply *ply) {
         data->colors[i] = pw_color_pack((PwColor){c[0], c[1], c[2], channels == 4 ? c[3] : 1});
 }
 
+static bool list_runs(const Ply *ply, PwWhole *whole) {
+    for (uint32_t face = 0; face < whole->data.faces.count; face++) {
+        double number = ply->texture_numbers[face];
+        uint32_t material = number >= 0 && number < (double)ply->header.textures.count ? (uint32_t)number : PW_NONE;
+        if (!pw_whole_add_run(ply->source, whole, (PwElementRun){PW_RUN_FACES, face, face + 1, 0, material}))
+            return false;
+    }
+    return pw_whole_add_run(ply->source, whole, (PwElementRun){PW_RUN_LINES, 0, whole->data.lines.count, 0, PW_NONE});
+}
+
+static PwLook look_with(const Ply *ply, PwReader *reader, size_t texture) {
+    PwLook look = pw_look_default();
+    look.colored = ply->header.color != 0;
+    if (look.colored) look.color = pw_color_unpack(ply->header.color);
+    if (texture < ply->header.textures.count && ply->data.uvs)
+        look.image =
+            pw_reader_image_file(reader, ply->source->path, ply->header.textures.items[texture], (PwWrap[2]){0});
+    return look;
+}
+
+// The model is still one part, with a child for each texture if there are several.
+static bool add_textured_part(Ply *ply, PwReader *reader) {
+    PwFileMaterial *materials = pw_alloc(ply->header.textures.count, sizeof *materials);
+    for (size_t i = 0; i < ply->header.textures.count; i++)
+        materials[i] = (PwFileMaterial){ply->header.textures.items[i], look_with(ply, reader, i)};
+    PwWhole whole = {.data = ply->data, .materials = materials};
+    ply->data = (PwMeshData){0};
+    PwPartPieces pieces = {0};
+    bool ok = list_runs(ply, &whole) && pw_whole_cut(reader, &whole, &pieces);
+    pw_reader_keep_pieces(reader, &pieces);
+    ok = ok && pw_reader_add_part(reader, pw_model_node(NULL, PW_NONE), NULL, pieces.items, pieces.count) != PW_NONE;
+    reader->model->rooted = true;
+    pw_whole_free(&whole);
+    free(pieces.items);
+    free(materials);
+    return ok;
+}
+
 static bool finish(Ply *ply, PwReader *reader) {
     PwMeshData *data = &ply->data;
     data->faces = pw_lists_take(&ply->body.faces);
@@ -166,12 +208,9 @@ static bool finish(Ply *ply, PwReader *reader) {
     PwVec3 *vertices = ply->vertices;
     ply->vertices = NULL;
     if (vertices && !pw_reader_take_vertices(reader, data, vertices, data->vertex_count)) return false;
-    PwLook look = pw_look_default();
-    look.colored = ply->header.color != 0;
-    if (look.colored) look.color = pw_color_unpack(ply->header.color);
-    if (ply->header.texture && data->uvs)
-        look.image = pw_reader_image_file(reader, ply->source->path, ply->header.texture, (PwWrap[2]){0});
-    if (!pw_reader_add_only_part(reader, data, look)) return false;
+    bool ok = ply->texture_numbers ? add_textured_part(ply, reader)
+                                   : pw_reader_add_only_part(reader, data, look_with(ply, reader, 0));
+    if (!ok) return false;
     if (ply->header.data.count && reader->model->nodes.count)
         reader->model->nodes.items[0].extras =
             pw_unescape(pw_text_copy(ply->header.data.items, ply->header.data.count));
@@ -189,6 +228,7 @@ bool pw_read_ply(PwReader *reader) {
     pw_ply_free_header(&ply.header);
     pw_mesh_data_free(&ply.data);
     free(ply.vertices);
+    free(ply.texture_numbers);
     free(ply.corner_uvs.items);
     free(ply.corner_colors.items);
     return ok;

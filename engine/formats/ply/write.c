@@ -9,17 +9,24 @@
 #include <float.h>
 #include <strings.h>
 
-enum { DATA_PIECE = 200 }; // Other programs read a header's lines into small buffers.
+enum { MOST_TEXTURES = 1000 }; // Their names must fit the header.
+enum { DATA_PIECE = 200 };     // Other programs read a header's lines into small buffers.
+
+typedef struct Name {
+    char text[PW_SIDE_NAME_SIZE];
+} Name;
 
 typedef struct Ply {
     PwFlat flat;
     bool normals, vertex_uvs, corner_uvs, vertex_colors, corner_colors, face_colors, long_lists;
     bool translucent; // Corner colours get an alpha.
     uint64_t segments;
-    PwInterner columns;              // The names of the face data of all parts,
-    PW_ARRAY(PwScalar) types;        // and the smallest type that holds each exactly.
-    char *data;                      // The model's, escaped; NULL if it has none.
-    char texture[PW_SIDE_NAME_SIZE]; // Empty if it has none.
+    PwInterner columns;       // The names of the face data of all parts,
+    PW_ARRAY(PwScalar) types; // and the smallest type that holds each exactly.
+    char *data;               // The model's, escaped; NULL if it has none.
+    PW_ARRAY(Name) textures;
+    uint32_t *texture_of; // By the model's images: its number in the file + 1, or 0.
+    bool texture_numbers; // The faces differ in their textures.
 } Ply;
 
 static inline void put_scalar(PwBytes *out, double value, PwScalar type) {
@@ -33,30 +40,34 @@ static void put_vector(PwBytes *out, PwVec3 vector, PwScalar type) {
     for (int axis = 0; axis < 3; axis++) put_scalar(out, vector.v[axis], type);
 }
 
+static bool has_texture(const PwFlatPart *part) {
+    return part->node->look.image != PW_NONE && part->data->uvs && part->data->faces.count;
+}
+
 // The colour of an only part goes in the header. Those of several go into their vertices or faces.
 static bool bakes_color(const Ply *ply, const PwFlatPart *part) {
     return ply->flat.parts.count > 1 && part->node->look.colored;
 }
 
 static PwRgba shown_color(const Ply *ply, const PwFlatPart *part, const PwRgba *own) {
-    if (!own) return pw_look_rgba(&part->node->look);
+    if (!own) return has_texture(part) && !part->node->look.colored ? UINT32_MAX : pw_look_rgba(&part->node->look);
     return bakes_color(ply, part) ? pw_look_tint(&part->node->look, *own) : *own;
 }
 
 // Face colours stand for a part's or its corners' colours where they can. Corner colours, which few programs read, are
-// for where they cannot: corners that differ, and what lies under a face's own colour.
+// for where they cannot: corners that differ, what lies under a face's own colour, and what tints a texture.
 static void survey_colors(Ply *ply, const PwFlatPart *part) {
     const PwMeshData *data = part->data;
     bool by_face = data->faces.count && (data->colors ? data->colors_by_corner : bakes_color(ply, part));
     ply->vertex_colors |= data->colors ? !data->colors_by_corner : bakes_color(ply, part) && !data->faces.count;
     ply->face_colors |= by_face || data->face_colors;
-    ply->corner_colors |= part->blends_corners || (by_face && data->face_colors);
+    ply->corner_colors |= part->blends_corners || (by_face && (data->face_colors || has_texture(part)));
     ply->translucent |= part->geometry->translucent || part->node->look.color.a < 1;
 }
 
 static bool survey_column(Ply *ply, const PwFaceData *column, uint32_t faces) {
     uint32_t number = pw_intern_text(&ply->columns, column->name);
-    if (number > PW_MAX_PLY_PROPERTIES - 8) return false;
+    if (number > PW_MAX_PLY_PROPERTIES - 9) return false;
     if (number == ply->types.count) pw_array_push(&ply->types, PW_I32);
     PwScalar *type = &ply->types.items[number];
     for (uint32_t i = 0; i < faces && *type != PW_F64; i++) {
@@ -93,20 +104,35 @@ static bool find_data(Ply *ply, const PwModel *model, PwError *err) {
            pw_fail(err, "the data takes over %u bytes, which is too much for a PLY header", PW_MAX_PLY_DATA);
 }
 
-// A PLY file has one texture, so all its faces must agree on it.
-static bool write_texture(Ply *ply, const PwModel *model, const char *path, PwError *err) {
-    uint32_t image = ply->flat.face_count ? ply->flat.faces->part->node->look.image : PW_NONE;
-    for (size_t i = 0; i < ply->flat.parts.count; i++)
-        if (ply->flat.parts.items[i].data->faces.count && ply->flat.parts.items[i].node->look.image != image)
-            return true;
-    if (image == PW_NONE || !(ply->vertex_uvs || ply->corner_uvs)) return true;
-    return pw_write_image_beside(path, model->images.items[image], ply->texture, err);
+// PW_NONE, which is written as -1, if it has none.
+static uint32_t texture_number(const Ply *ply, const PwFlatPart *part) {
+    return has_texture(part) ? ply->texture_of[part->node->look.image] - 1 : PW_NONE;
 }
 
-// Whether a reader would take the name for a colour's channel.
+static bool write_textures(Ply *ply, const PwModel *model, const char *path, PwError *err) {
+    ply->texture_of = pw_alloc(model->images.count, sizeof *ply->texture_of);
+    bool all_first = true;
+    for (const PwFlatPart *part = ply->flat.parts.items; part < ply->flat.parts.items + ply->flat.parts.count; part++) {
+        uint32_t image = part->node->look.image;
+        if (has_texture(part) && !ply->texture_of[image]) {
+            if (ply->textures.count == MOST_TEXTURES)
+                return pw_fail(err, "PLY takes at most %d textures", MOST_TEXTURES);
+            Name name;
+            if (!pw_write_image_beside(path, model->images.items[image], name.text, err)) return false;
+            pw_array_push(&ply->textures, name);
+            ply->texture_of[image] = (uint32_t)ply->textures.count;
+        }
+        all_first &= !part->data->faces.count || texture_number(ply, part) == 0;
+    }
+    ply->texture_numbers = ply->textures.count && !all_first;
+    return true;
+}
+
+// Whether a reader would give the name a meaning of its own.
 static bool is_reserved(const char *name) {
-    static const char *const reserved[] = {"red", "green", "blue",           "alpha",    "r",    "g",
-                                           "b",   "a",     "vertex_indices", "texcoord", "color"};
+    static const char *const reserved[] = {
+        "red", "green", "blue",           "alpha",    "r",     "g",
+        "b",   "a",     "vertex_indices", "texcoord", "color", PW_PLY_TEXTURE_NUMBER};
     if (strncasecmp(name, "diffuse_", 8) == 0) name += 8;
     for (size_t i = 0; i < PW_COUNT(reserved); i++)
         if (strcasecmp(name, reserved[i]) == 0) return true;
@@ -116,7 +142,8 @@ static bool is_reserved(const char *name) {
 static void write_comments(FILE *file, const Ply *ply) {
     const PwLook *look = &ply->flat.parts.items->node->look;
     fputs("comment " PW_PLY_SIGNATURE "\n", file);
-    if (*ply->texture) fprintf(file, "comment TextureFile %s\n", ply->texture);
+    for (size_t i = 0; i < ply->textures.count; i++)
+        fprintf(file, "comment TextureFile %s\n", ply->textures.items[i].text);
     if (ply->flat.parts.count == 1 && look->colored)
         fprintf(file, "comment " PW_PLY_COLOR_WORD " %08x\n", __builtin_bswap32(pw_look_rgba(look)));
     for (size_t at = 0, size = ply->data ? strlen(ply->data) : 0; at < size; at += DATA_PIECE)
@@ -137,6 +164,7 @@ static void write_header(FILE *file, const Ply *ply) {
     if (ply->vertex_colors) fputs(color, file);
     fprintf(file, "element face %u\nproperty list %s int vertex_indices\n", ply->flat.face_count, length);
     if (ply->corner_uvs) fprintf(file, "property list %s float texcoord\n", length);
+    if (ply->texture_numbers) fputs("property int " PW_PLY_TEXTURE_NUMBER "\n", file);
     if (ply->face_colors) fputs(color, file);
     if (ply->corner_colors) fprintf(file, "property list %s float color\n", length);
     for (uint32_t i = 0; i < ply->types.count; i++) {
@@ -198,6 +226,7 @@ static void put_face(PwBytes *out, const Ply *ply, PwFlatElement face) {
         uint32_t corner = pw_flat_corner(face, k), at = data->uvs_by_corner ? corner : data->faces.indices[corner];
         pw_put(out, data->uvs ? data->uvs[at] : (float[2]){0}, sizeof(float[2]));
     }
+    if (ply->texture_numbers) pw_put(out, &(uint32_t){texture_number(ply, face.part)}, sizeof(uint32_t));
     if (ply->face_colors) pw_put(out, &(PwRgba){face_color(ply, face)}, sizeof(PwRgba));
     if (ply->corner_colors) put_scalar(out, (double)channels * size, length);
     for (uint32_t k = 0; ply->corner_colors && k < size; k++) {
@@ -234,11 +263,13 @@ static bool write_all(FILE *file, const Ply *ply) {
 bool pw_write_ply(FILE *file, const PwModel *model, PwDestination *destination, PwError *err) {
     Ply ply = {0};
     bool ok = find_data(&ply, model, err) && pw_flatten(&ply.flat, model, err) && survey(&ply, err) &&
-              write_texture(&ply, model, destination->path, err) &&
+              write_textures(&ply, model, destination->path, err) &&
               (write_all(file, &ply) || pw_fail_write_memory(err));
     pw_flat_free(&ply.flat);
     pw_interner_free(&ply.columns);
     free(ply.data);
     free(ply.types.items);
+    free(ply.textures.items);
+    free(ply.texture_of);
     return ok;
 }

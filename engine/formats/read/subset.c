@@ -94,6 +94,14 @@ static void gather_attributes(const Subset *subset, PwMeshData *out) {
     out->colors = gather(subset, data->colors, sizeof *data->colors,
                          data->colors_by_corner ? &subset->corners : &subset->vertices);
     out->face_colors = gather(subset, data->face_colors, sizeof *data->face_colors, &subset->faces);
+    if (subset->faces.count && data->face_data_count)
+        out->face_data = pw_alloc(data->face_data_count, sizeof *out->face_data);
+    for (; out->face_data && out->face_data_count < data->face_data_count; out->face_data_count++) {
+        PwFaceData column = data->face_data[out->face_data_count];
+        out->face_data[out->face_data_count] =
+            (PwFaceData){pw_text_copy(column.name, strlen(column.name)),
+                         gather(subset, column.values, sizeof(double), &subset->faces)};
+    }
     out->normals_by_corner = out->normals && data->normals_by_corner;
     out->uvs_by_corner = out->uvs && data->uvs_by_corner;
     out->colors_by_corner = out->colors && data->colors_by_corner;

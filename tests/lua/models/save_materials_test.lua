@@ -67,6 +67,7 @@ local STRIP = "v 0 0 0 %s\nv 1 0 0 %s\nv 0 1 0 %s\nv 1 1 0 %s\nv 0 2 0 %s\nv 1 2
 local PLAIN, TINTED = STRIP:gsub(" %%s", ""), STRIP:format("1 1 0", "1 1 1", "0 1 1", "1 0 1", ".5 .5 .5", "1 1 1")
 local FACES = "%s\nf 1/1 2/1 3/1\nf 3/1 2/1 4/1\n%s\nf 3/1 4/1 5/1\nf 5/1 4/1 6/1\n"
 local MATERIALS = "newmtl a\nKd 1 .2 .2\nnewmtl b\nKd .2 .4 1\nnewmtl green\nmap_Kd green.ppm\n"
+  .. "newmtl dim\nKd .5 .5 .5\nmap_Kd pink.ppm\n"
 
 local function colors_shown(model)
   local colors = {}
@@ -79,8 +80,8 @@ local function colors_shown(model)
 end
 
 local function paint(model, color)
-  for _, part in ipairs(model.mesh and { model } or model.children) do
-    for _, face in ipairs(part.mesh:face_numbers()) do
+  for _, part in ipairs(pw.all()) do
+    for _, face in ipairs(part.mesh and part.mesh:face_numbers() or {}) do
       if face == 2 or face == 3 then part.mesh:set_face_color(face, color) end
     end
   end
@@ -93,11 +94,14 @@ for name, source in pairs {
   ["two materials"] = PLAIN .. FACES:format("usemtl a", "usemtl b"),
   ["two parts"] = PLAIN .. FACES:format("o one\nusemtl a", "o two\nusemtl b"),
   ["vertex colours"] = TINTED .. FACES:format("usemtl a", ""),
+  ["two textures"] = PLAIN .. FACES:format("usemtl green", "usemtl dim"),
+  ["a texture and a colour"] = PLAIN .. FACES:format("usemtl a", "usemtl green"),
   ["a texture"] = PLAIN .. FACES:format("usemtl green", ""),
 } do
   t.case(("with %s, .obj and .ply keep face colours and what lies under them"):format(name), function()
     local folder = t.folder()
     t.write(folder .. "/green.ppm", GREEN)
+    t.write(folder .. "/pink.ppm", "P6 1 1 255\n\255\128\128")
     t.write(folder .. "/in.mtl", MATERIALS)
     local path = t.write(folder .. "/in.obj", "mtllib in.mtl\n" .. source)
     pw.camera:set { position = { 0.5, 1, 4 }, target = { 0.5, 1, 0 } }
@@ -130,4 +134,13 @@ t.case("a mesh of many faces comes back in order, with its exact positions and i
       t.equal(mesh:vertex(face), torus:to_world(torus.mesh:vertex(face)))
     end
   end
+end)
+
+t.case("a PLY of several textures keeps its data and its faces' data", function()
+  local root, path = add_parts(), t.folder() .. "/a.ply"
+  root.children[3].mesh:set_face_data("texnumber", 2, 7)
+  pw.save(path, root, { data = { "note" } })
+  local model = pw.load(path)
+  t.equal({ model.name, model.data, #model.children }, { "a", { "note" }, 2 })
+  t.equal({ model.children[2].texture.width, model.children[2].mesh:face_data("texnumber", 14) }, { 1, 7 })
 end)
