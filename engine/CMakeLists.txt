@@ -29,6 +29,7 @@ pw_layer(lua pw_pick pw_platform lua PkgConfig::JANSSON)
 if(NOT PICKWIRE_SANITIZE AND NOT CMAKE_C_FLAGS MATCHES sanitize)
   target_compile_definitions(pw_lua PRIVATE PW_USE_MIMALLOC)
   target_link_libraries(pw_lua PRIVATE c mimalloc)
+  set_source_files_properties(lua/heap.c PROPERTIES COMPILE_OPTIONS -fno-plt)
 endif()
 
 file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}

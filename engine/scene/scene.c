@@ -58,6 +58,7 @@ PwSlot pw_scene_create_with(PwScene *scene, const PwProps *props, PwError *err) 
         add_slot(scene);
     }
     PwObject *object = object_at(scene, slot);
+    for (size_t ahead = 0; ahead < sizeof *object; ahead += 64) __builtin_prefetch((char *)(object + 1) + ahead, 1);
     object->props = *props;
     object->id = ++scene->last_id;
     object->first_child = object->last_child = object->previous = object->next = 0;
