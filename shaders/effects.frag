@@ -59,7 +59,7 @@ void main() {
     int wide = int(pw_options.x), slant = int(0.71 * pw_options.x + 0.5), near = (wide + 1) / 2;
     ivec2 arms[3] = ivec2[3](ivec2(wide, 0), ivec2(slant, slant), ivec2(near, 0));
     bool on_border = false; // Most pixels are not, and skip the depths.
-    for (int i = 0; i < 8; i++) {
+    for (int i = 0; i < 12; i++) {
         ivec2 arm = (i & 1) == 0 ? arms[i >> 2] : ivec2(-arms[i >> 2].y, arms[i >> 2].x);
         on_border = on_border || texelFetch(pw_source, inside(pixel + ((i & 2) == 0 ? arm : -arm)), 0).x != own;
     }

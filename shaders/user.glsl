@@ -12,7 +12,7 @@ struct Surface {
 
 #ifdef USER_VERTEX_STAGE
 // `surface` is never called here, but it has to compile.
-#define discard {}
+#define discard do {} while (false)
 #define dFdx(x) (x)
 #define dFdy(x) (x)
 #define fwidth(x) (x)

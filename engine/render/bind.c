@@ -58,5 +58,6 @@ bool pw_bind_material(const PwDevice *device, const PwScene *scene, const PwView
     set_lens(device, view, material, program);
     if (material->shader) set_user_values(view, material, program);
     if (material->clip && !set_planes(scene, view, material, program, err)) return false;
+    if (material->shader && !material->texture) pw_texture_bind(&(PwTexture){0}, PW_UNIT_IMAGE); // It reads as black.
     return !material->texture || pw_bind_image(device, material->texture, material->alpha_ignored, err);
 }

@@ -171,7 +171,8 @@ PwMaterial pw_coat_apply(const PwScene *scene, const PwSubject *subject, PwCoat 
     material.raster.encoded = encoded;
     material.alpha_ignored = props->alpha_mode == PW_ALPHA_OPAQUE;
     material.lit = flags & LOOK_LIT;
-    if (material.features & PW_FEATURE_TEXTURE) material.texture = props->texture;
+    if (material.features & (PW_FEATURE_TEXTURE | PW_FEATURE_DISPLACE | PW_FEATURE_SURFACE))
+        material.texture = props->texture;
     if (material.features & (PW_FEATURE_DISPLACE | PW_FEATURE_SURFACE)) {
         material.shader = props->shader;
         material.uniforms = props->uniforms;

@@ -69,11 +69,11 @@ vec4 line_vertex(Item item, uint word, uint first, uint form, bool is_rim) {
     vec2 along = size > 1e-3 ? (pb.xy - pa.xy) / size : vec2(1, 0), across = vec2(-along.y, along.x);
     vec3 line = vec3(across, -dot(across, pa.xy));
 
-    bool sunk = pw_lens[3].y > 0.0;
+    bool lowered = pw_lens[3].y > 0.0;
     bool outside_only = is_rim && has(item.flags, LOOK_WIRED), inner = is_rim && form == FORM_INNER;
     float inward = dot(line, to_pixels(apex)) < 0.0 ? -1.0 : 1.0;
     vec2 offset = (2.0 * corner - 1.0) * reach;
-    if (inner && offset.y * inward < 0.0) offset.y = (sunk ? -0.005 : -0.05) * inward; // Leaves no crack.
+    if (inner && offset.y * inward < 0.0) offset.y = (lowered ? -0.005 : -0.05) * inward; // Leaves no crack.
     if (inner && outside_only) offset.x = 0.0;
     vec2 aside = form == FORM_OUTSIDE ? -inward * (pw_radius - 0.1) * across : vec2(0.0);
     vec3 p = (corner.x > 0.5 ? pb : pa) + vec3(offset.x * along + offset.y * across + aside, 0.0);
@@ -82,10 +82,10 @@ vec4 line_vertex(Item item, uint word, uint first, uint form, bool is_rim) {
     if (is_rim) {
         vec2 slopes = vec2(clamp((pb.z - pa.z) / max(size, 1e-3), -limit, limit) * size / (size + 1e-3),
                            form == FORM_OUTSIDE ? 0.0 : rim_slope(pa, pb, apex, line, limit));
-        // It lies just above its face; on a sunk object, by half the way to whatever lies on that.
+        // It lies just above its face; on a lowered object, by half the way to whatever lies on that.
         vec2 rise = abs(slopes.x * along + slopes.y * across);
         float step_of_lift = LIFT_SLOPE * max(rise.x, rise.y) + 2.0 * LIFT_DEPTH;
-        p.z += dot(offset, slopes) - (sunk ? step_of_lift : 0.05 * pixel_depth);
+        p.z += dot(offset, slopes) - (lowered ? step_of_lift : 0.05 * pixel_depth);
     } else {
         p.z -= (pw_radius + 0.5) * pixel_depth; // As for a point.
     }

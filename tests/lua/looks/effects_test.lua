@@ -139,3 +139,12 @@ stage.case("in a tie, the newer object keeps its outline, however many came befo
     end
   end
 end)
+
+for scale = 1, 3 do
+  t.case("the outline of a thin line touches it, at scale " .. scale, function()
+    stage.open("orthographic", scale)
+    local line = pw.mesh.new { vertices = { { 0.25, -50 }, { 0.25, 50 } }, lines = { { 1, 2 } } }
+    stage.add { mesh = line, color = "lime", outline = "lime" }
+    t.near(stage.ink(150, 110, 170, 130) / 20, 5, 0.01)
+  end)
+end

@@ -153,3 +153,33 @@ stage.case("a uniform that nothing could fill is refused, not left for the drive
     t.raises(function() stage.shader(source) end, ".glsl", "the uniform 'extra'")
   end
 end)
+
+for _, style in ipairs { "solid", "hidden_line", "wire", "points" } do
+  stage.case("a sampler reads its own object's texture, or black, in the style " .. style, function()
+    local white = stage.image(4, function() return 255, 255, 255 end)
+    local shader = stage.shader [[
+      uniform sampler2D map;
+      vec3 displace(vec3 p) { return p + vec3(textureLod(map, vec2(0.5), 0.0).r, 0, 0); }]]
+    local square = stage.add { scale = 50, shader = shader, texture = white, style = style, wire_width = 4 }
+    local other = stage.add { mesh = "box", scale = 30, position = { -120, 0, 50 } }
+    other.texture = stage.image(8, function() return 0, 0, 0 end)
+    t.frame()
+    t.equal({ stage.picked(134, 95), stage.picked(234, 95) }, { nil, square })
+    square.texture, other.texture = nil, white
+    t.frame()
+    t.equal({ stage.picked(135, 95), stage.picked(234, 95) }, { square, nil })
+  end)
+end
+
+stage.case("a shader may use any name and any form of statement", function()
+  local shader = stage.shader [[
+    const float NUDGE = 0.0;
+    vec3 to_linear(vec3 c) { return c.grb; }
+    vec3 shade(vec3 c, vec3 n) { return to_linear(c); }
+    float distance_to_segment(vec2 a, vec2 b) { return NUDGE; }
+    vec3 displace(vec3 p) { return p + distance_to_segment(p.xy, p.xy); }
+    vec4 surface(Surface s) { if (s.position.x > 20.0) discard; else return vec4(shade(s.color.rgb, s.normal), 1); }]]
+  stage.add { shader = shader, color = "red", style = "solid_wire", edges = "feature" }
+  stage.shows(160, 120, "lime")
+  stage.shows(190, 120, "black")
+end)
