@@ -1,5 +1,3 @@
-// If a surface is closed and every triangle faces away from one point, it bounds a sum of tetrahedra none of which is
-// inside out, however it may cross itself. That holds for all convex shapes and many more.
 #include "geometry/closed.h"
 
 #include "base/hash.h"
@@ -9,24 +7,33 @@ static uint64_t hash_of(const float p[3]) {
     return pw_hash(pw_hash(pw_float_key(p[0]), pw_float_key(p[1])), pw_float_key(p[2]));
 }
 
-bool pw_hides_its_backs(const PwGeometry *geometry) {
-    if (geometry->data.vertex_count > PW_FEW_VERTICES || geometry->triangle_count > 2 * PW_FEW_VERTICES) return false;
-    PwVec3 centre = pw_box_centre(pw_box_of(&geometry->bounds));
-    uint64_t unpaired = 0; // Each edge adds what the same edge in the other direction takes away.
-    double volume = 0;
+// Each edge adds to a sum what the same edge in the other direction takes away.
+bool pw_is_closed(const PwGeometry *geometry) {
+    uint64_t unpaired = 0;
     for (uint32_t triangle = 0, vertices[3]; triangle < geometry->triangle_count; triangle++) {
         pw_geometry_vertices(geometry, PW_TRIANGLES, triangle, vertices);
-        PwVec3 p[3];
         uint64_t hashes[3];
-        for (int k = 0; k < 3; k++) {
-            p[k] = pw_sub(pw_vec3_of(geometry->data.positions[vertices[k]]), centre);
-            hashes[k] = hash_of(geometry->data.positions[vertices[k]]);
-        }
-        double own = pw_dot(p[0], pw_cross(pw_sub(p[1], p[0]), pw_sub(p[2], p[0])));
-        if (own <= 0 && hashes[0] != hashes[1] && hashes[1] != hashes[2] && hashes[2] != hashes[0]) return false;
-        volume += own;
+        for (int k = 0; k < 3; k++) hashes[k] = hash_of(geometry->data.positions[vertices[k]]);
         for (int k = 0; k < 3; k++)
             unpaired += pw_hash(hashes[k], hashes[(k + 1) % 3]) - pw_hash(hashes[(k + 1) % 3], hashes[k]);
     }
-    return !unpaired && volume > 0;
+    return !unpaired;
+}
+
+// If a surface is closed and every triangle faces away from one point, it bounds a sum of tetrahedra none of which is
+// inside out, however it may cross itself. That holds for all convex shapes and many more.
+bool pw_hides_its_backs(const PwGeometry *geometry) {
+    if (geometry->data.vertex_count > PW_FEW_VERTICES || geometry->triangle_count > 2 * PW_FEW_VERTICES) return false;
+    PwVec3 centre = pw_box_centre(pw_box_of(&geometry->bounds));
+    bool has_volume = false;
+    for (uint32_t triangle = 0, vertices[3]; triangle < geometry->triangle_count; triangle++) {
+        pw_geometry_vertices(geometry, PW_TRIANGLES, triangle, vertices);
+        PwVec3 p[3];
+        for (int k = 0; k < 3; k++) p[k] = pw_vec3_of(geometry->data.positions[vertices[k]]);
+        PwVec3 normal = pw_cross(pw_sub(p[1], p[0]), pw_sub(p[2], p[0]));
+        if (pw_dot(normal, normal) == 0) continue;
+        if (pw_dot(normal, pw_sub(p[0], centre)) <= 0) return false;
+        has_volume = true;
+    }
+    return has_volume && pw_is_closed(geometry);
 }

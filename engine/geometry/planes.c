@@ -1,5 +1,7 @@
 #include "geometry/planes.h"
 
+#include "geometry/closed.h"
+
 #include <float.h>
 #include <string.h>
 
@@ -10,7 +12,7 @@
 typedef struct Finder {
     PwPlane kept[PW_MOST_PLANES];
     uint32_t count, smallest;
-    double whole_area;
+    double whole_area, tolerance;
     // The plane at hand: its triangles' normals and centres, both weighted by area.
     PwVec3 normals, centres;
     double area;
@@ -19,25 +21,42 @@ typedef struct Finder {
 
 static double size_of(const PwGeometry *geometry) { return 2 * pw_length(pw_box_half(pw_box_of(&geometry->bounds))); }
 
-static void finish_plane(Finder *finder) {
-    bool full = finder->count == PW_MOST_PLANES;
-    if (finder->area > (full ? 1.01 * finder->kept[finder->smallest].area : 0)) { // Near equals stay as they came.
-        PwVec3 n = pw_normalize(finder->normals);
-        double offset = pw_dot(n, finder->centres) / finder->area;
-        finder->kept[full ? finder->smallest : finder->count++] = (PwPlane){finder->box,
-                                                                            {(float)n.x, (float)n.y, (float)n.z},
-                                                                            (float)PW_CLAMP(offset, -FLT_MAX, FLT_MAX),
-                                                                            (float)PW_MIN(finder->area, FLT_MAX)};
-        for (uint32_t i = 0; finder->count == PW_MOST_PLANES && i < PW_MOST_PLANES; i++)
-            if (finder->kept[i].area < finder->kept[finder->smallest].area) finder->smallest = i;
+// Faces that lie in one plane need not follow each other in the file.
+static bool join_plane(Finder *finder, const PwPlane *plane) {
+    for (PwPlane *kept = finder->kept; kept < finder->kept + finder->count; kept++) {
+        if (pw_dot(pw_vec3_of(kept->normal), pw_vec3_of(plane->normal)) < 1 - PARALLEL ||
+            fabs((double)kept->offset - plane->offset) > finder->tolerance)
+            continue;
+        pw_boxf_add(&kept->box, plane->box.min, plane->box.max);
+        kept->area = fminf(kept->area + plane->area, FLT_MAX);
+        return true;
     }
+    return false;
+}
+
+static void keep_plane(Finder *finder) {
+    PwVec3 n = pw_normalize(finder->normals);
+    double offset = pw_dot(n, finder->centres) / finder->area;
+    PwPlane plane = {finder->box,
+                     {(float)n.x, (float)n.y, (float)n.z},
+                     (float)PW_CLAMP(offset, -FLT_MAX, FLT_MAX),
+                     (float)PW_MIN(finder->area, FLT_MAX)};
+    if (!join_plane(finder, &plane))
+        finder->kept[finder->count < PW_MOST_PLANES ? finder->count++ : finder->smallest] = plane;
+    for (uint32_t i = 0; finder->count == PW_MOST_PLANES && i < PW_MOST_PLANES; i++)
+        if (finder->kept[i].area < finder->kept[finder->smallest].area) finder->smallest = i;
+}
+
+static void finish_plane(Finder *finder) {
+    double least = finder->count == PW_MOST_PLANES ? finder->kept[finder->smallest].area : 0;
+    if (finder->area > 1.01 * least) keep_plane(finder); // Near equals stay as they came.
     finder->whole_area += finder->area;
     finder->normals = finder->centres = pw_vec3(0, 0, 0);
     finder->area = 0;
     finder->box = pw_boxf_empty();
 }
 
-static void add_triangle(Finder *finder, const PwGeometry *geometry, uint32_t triangle, double tolerance) {
+static void add_triangle(Finder *finder, const PwGeometry *geometry, uint32_t triangle) {
     uint32_t vertices[3];
     PwVec3 p[3];
     pw_geometry_vertices(geometry, PW_TRIANGLES, triangle, vertices);
@@ -47,13 +66,21 @@ static void add_triangle(Finder *finder, const PwGeometry *geometry, uint32_t tr
     double area = pw_length(normal), sum = finder->area;
     if (area == 0) return;
     if (pw_dot(normal, finder->normals) < (1 - PARALLEL) * area * sum ||
-        fabs(pw_dot(finder->normals, pw_sub(pw_scale(centre, sum), finder->centres))) > tolerance * sum * sum)
+        fabs(pw_dot(finder->normals, pw_sub(pw_scale(centre, sum), finder->centres))) > finder->tolerance * sum * sum)
         finish_plane(finder);
     finder->normals = pw_add(finder->normals, normal);
     finder->centres = pw_add(finder->centres, pw_scale(centre, area));
     finder->area += area;
     for (int k = 0; k < 3; k++)
         pw_boxf_add(&finder->box, geometry->data.positions[vertices[k]], geometry->data.positions[vertices[k]]);
+}
+
+static void add_strokes(Finder *finder, const PwGeometry *geometry) {
+    int axis = pw_geometry_flat_axis(geometry);
+    if (axis < 0) return;
+    PwPlane *plane = &finder->kept[finder->count++];
+    *plane = (PwPlane){.box = geometry->bounds, .offset = geometry->bounds.min[axis]};
+    plane->normal[axis] = 1;
 }
 
 // Some few of a curved surface's many facets would be of no use.
@@ -65,14 +92,15 @@ static void drop_facets(Finder *finder) {
 
 const PwPlanes *pw_planes_of(PwGeometry *geometry) {
     if (geometry->planes) return geometry->planes;
-    Finder finder = {.box = pw_boxf_empty()};
-    double tolerance = NEAR * size_of(geometry);
+    Finder finder = {.box = pw_boxf_empty(), .tolerance = NEAR * size_of(geometry)};
     for (uint32_t triangle = 0; triangle < geometry->triangle_count; triangle++)
-        add_triangle(&finder, geometry, triangle, tolerance);
+        add_triangle(&finder, geometry, triangle);
     finish_plane(&finder);
+    if (!geometry->triangle_count) add_strokes(&finder, geometry);
     if (finder.count == PW_MOST_PLANES) drop_facets(&finder);
     geometry->planes = pw_alloc(1, sizeof(PwPlanes) + finder.count * sizeof(PwPlane));
     geometry->planes->count = finder.count;
+    geometry->planes->open = finder.count && !pw_is_closed(geometry);
     memcpy(geometry->planes->items, finder.kept, finder.count * sizeof(PwPlane));
     return geometry->planes;
 }
@@ -82,12 +110,12 @@ static PwVec3 point_of(const PwPlane *plane) {
     return pw_add(centre, pw_scale(normal, plane->offset - pw_dot(normal, centre)));
 }
 
-// Along how many axes two boxes have some length in common; 0 if they are apart.
+// Along how many axes two boxes have some length in common; -1 if they are apart.
 static int shared_axes(PwBox a, PwBox b, double tolerance) {
     int axes = 0;
     for (int i = 0; i < 3; i++) {
         double common = PW_MIN(a.max.v[i], b.max.v[i]) - PW_MAX(a.min.v[i], b.min.v[i]);
-        if (common < -tolerance) return 0;
+        if (common < -tolerance) return -1;
         axes += common > tolerance;
     }
     return axes;
@@ -114,12 +142,12 @@ typedef struct Turned {
 
 // Those of a geometry's planes that reach `within`. Returns how many.
 static uint32_t turn_planes(const PwPlacedGeometry *placed, const PwTransform *t, PwBox within, double tolerance,
-                            Turned turned[PW_MOST_PLANES]) {
+                            int axes, Turned turned[PW_MOST_PLANES]) {
     const PwPlanes *planes = pw_planes_of(placed->geometry);
     uint32_t count = 0;
     for (const PwPlane *plane = planes->items; plane < planes->items + planes->count; plane++) {
         PwBox box = pw_transform_box(t, pw_box_of(&plane->box));
-        if (shared_axes(box, within, tolerance) < 2) continue;
+        if (shared_axes(box, within, tolerance) < axes) continue;
         PwVec3 normal = pw_normalize(pw_transform_normal(t, pw_vec3_of(plane->normal)));
         turned[count++] = (Turned){box, pw_scale(normal, placed->clockwise ? -1 : 1),
                                    pw_transform_point(t, point_of(plane)), pw_length(pw_box_half(box))};
@@ -137,18 +165,19 @@ bool pw_lie_flush(const PwPlacedGeometry *a, const PwPlacedGeometry *b, bool eit
         bounds[i] = pw_transform_box(&t[i], pw_box_of(&both[i]->geometry->bounds));
     }
     double tolerance = NEAR * (size_in_world(a) + size_in_world(b));
-    if (shared_axes(bounds[0], bounds[1], tolerance) < 2) return false;
+    int axes = a->geometry->triangle_count && b->geometry->triangle_count ? 2 : 0; // Lines and points have no area.
+    if (shared_axes(bounds[0], bounds[1], tolerance) < axes) return false;
 
     Turned first[PW_MOST_PLANES], second[PW_MOST_PLANES];
-    uint32_t firsts = turn_planes(a, &t[0], bounds[1], tolerance, first);
-    uint32_t seconds = firsts ? turn_planes(b, &t[1], bounds[0], tolerance, second) : 0;
+    uint32_t firsts = turn_planes(a, &t[0], bounds[1], tolerance, axes, first);
+    uint32_t seconds = firsts ? turn_planes(b, &t[1], bounds[0], tolerance, axes, second) : 0;
     for (const Turned *p = first; p < first + firsts; p++) {
         for (const Turned *q = second; q < second + seconds; q++) {
             double cosine = pw_dot(p->normal, q->normal);
             if ((either_way ? fabs(cosine) : cosine) < 1 - PARALLEL) continue;
             PwVec3 surer = p->size > q->size ? p->normal : q->normal;
             if (fabs(pw_dot(surer, pw_sub(p->point, q->point))) <= tolerance &&
-                shared_axes(p->box, q->box, tolerance) >= 2)
+                shared_axes(p->box, q->box, tolerance) >= axes)
                 return true;
         }
     }

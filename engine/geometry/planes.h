@@ -5,7 +5,7 @@
 
 #define PW_MOST_PLANES 64
 
-// Triangles that follow each other in one plane.
+// Triangles in one plane. Lines or points that lie flat have one too, around them all.
 typedef struct PwPlane {
     PwBoxF box;
     float normal[3], offset; // Its points have dot(normal, point) = offset.
@@ -14,6 +14,7 @@ typedef struct PwPlane {
 
 typedef struct PwPlanes {
     uint32_t count;
+    bool open; // Its back faces can be seen. Not looked into if it has no planes.
     PwPlane items[];
 } PwPlanes;
 

@@ -2,6 +2,7 @@
 
 #include "base/prefetch.h"
 #include "scene/clip.h"
+#include "scene/rank.h"
 
 #define TIE 1e-9 // Hits closer together than this share of their distance are coplanar.
 

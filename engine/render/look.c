@@ -120,7 +120,8 @@ static int add_side(const PwSubject *subject, PwSide side, PwCoat *coats) {
 static bool backs_are_hidden(const PwSubject *subject) {
     const PwProps *props = subject->props;
     if (!subject->geometry->hides_backs || props->winding != PW_WINDING_CCW || !pw_style_fills(props->style) ||
-        subject->is->clip || subject->is->screen || props->shader || pw_has_own_depth(props) || props->color.a < 1 ||
+        (props->back_style != PW_STYLE_UNSET && props->back_style != props->style) || subject->is->clip ||
+        subject->is->screen || props->shader || pw_has_own_depth(props) || props->color.a < 1 ||
         subject->geometry->translucent || (props->texture && props->texture->alpha != PW_IMAGE_OPAQUE))
         return false;
     PwBox box = pw_box_of(&subject->geometry->bounds);

@@ -95,14 +95,15 @@ static uint32_t key_of(const PwSubject *subject, PwCoat coat, const PwFootprint 
         return key | (uint32_t)(coat.lift + 64) << (SLAB_BITS + 2) | (coat.part & 3U) << SLAB_BITS | slab;
     }
     if (coat.phase != PW_PHASE_SORTED) return key;
-    // A shell's back goes by its far end and its front by its near one, so that what it encloses comes between.
+    // A shell's back goes by its far end and its front by its near one, so that what it encloses comes between,
+    // and what lies on its front comes after.
     float distance = (footprint->closest + footprint->distant) / 2;
     if (coat.flat && subject->square_on)
         distance = (float)-subject->plane_offset;
     else if (!coat.translucent || (coat.side == PW_SIDE_BACK && !coat.flat))
         distance = footprint->distant;
     else if (coat.side == PW_SIDE_FRONT && !coat.flat)
-        distance = footprint->closest;
+        distance = fminf(footprint->closest + 1e-5F * fabsf(footprint->closest), footprint->distant);
     return key | ~pw_float_key(distance) >> (32 - PHASE_SHIFT);
 }
 

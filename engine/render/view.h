@@ -1,4 +1,4 @@
-// How the scene maps to pixels. Two draws with equal views agree on every pixel, so a view depends only on the
+// How the scene maps to pixels. Two draws of one scene must agree on every pixel, so a view depends only on the
 // camera, the canvas and what the scene holds: never on a region, a filter or what was drawn before.
 #pragma once
 #include "base/rect.h"

@@ -4,13 +4,18 @@
 #include "render/programs.h"
 
 enum { PER_NEIGHBOUR = 3, PER_PAIR = 20, PER_PLANE = 3, LARGE = 32768 };
-enum { MOST_NEIGHBOURS = 64, MOST_TIES = 16 }; // For one object, so that a heap of them in one place stays linear.
+
+// How many neighbours one object looks at. Once the scene has a great many ties, as a heap of objects in one place
+// does, it makes do with few, so that time and memory stay linear.
+enum { MOST_NEIGHBOURS = 1024, FEW_NEIGHBOURS = 16, MANY_TIES = 1 << 18 };
+
+static bool is_flat(const PwGeometry *geometry) { return pw_geometry_flat_axis(geometry) >= 0; }
 
 static bool takes_part(const PwScene *scene, PwSlot slot) {
     const PwPlacement *placement = pw_scene_placement(scene, slot);
     const PwProps *props = &pw_scene_object(scene, slot)->props;
     return placement->realm <= PW_REALM_PINNED && !placement->is.anchor && props->mesh &&
-           props->mesh->geometry->triangle_count && !pw_has_own_depth(props) &&
+           (props->mesh->geometry->triangle_count || is_flat(props->mesh->geometry)) && !pw_has_own_depth(props) &&
            !(pw_shader_features(props->shader) & PW_FEATURE_DISPLACE);
 }
 
@@ -58,12 +63,12 @@ static PwPlacedGeometry placed_geometry(const PwScene *scene, PwSlot slot) {
                               props->winding == PW_WINDING_CW};
 }
 
-static bool is_flat(const PwGeometry *geometry) { return pw_geometry_flat_axis(geometry) >= 0; }
-
 // Where two solids only rest against each other, the faces between them cannot be seen but by these means.
+// The mesh must have its planes.
 static bool shows_backs(const PwScene *scene, PwSlot slot) {
     const PwProps *props = &pw_scene_object(scene, slot)->props;
-    return pw_scene_placement(scene, slot)->is.clip || props->color.a < 1 || props->cull == PW_CULL_FRONT;
+    return pw_scene_placement(scene, slot)->is.clip || props->color.a < 1 || props->cull == PW_CULL_FRONT ||
+           (props->cull == PW_CULL_NONE && props->mesh->geometry->planes->open);
 }
 
 static PwTie tie_of(const PwScene *scene, PwSlot finder, PwSlot other) {
@@ -90,15 +95,17 @@ bool pw_find_ties(PwTieSearch *search, PwSlot slot, PwTieList *ties) {
     const PwScene *scene = search->scene;
     if (!takes_part(scene, slot)) return true;
     PwBox box = pw_index_box(&scene->placed.indexes[pw_scene_placement(scene, slot)->realm], slot);
-    find_around(scene, box, 0.999 * size_of(box), MOST_NEIGHBOURS, &search->around);
+    find_around(scene, box, 0.999 * size_of(box), ties->count < MANY_TIES ? MOST_NEIGHBOURS : FEW_NEIGHBOURS,
+                &search->around);
     search->work_left -= PER_NEIGHBOUR * (int64_t)search->around.count;
     PwPlacedGeometry own = placed_geometry(scene, slot);
-    for (size_t i = 0, most = ties->count + MOST_TIES; i < search->around.count && ties->count < most; i++) {
+    for (size_t i = 0; i < search->around.count; i++) {
         PwSlot next = search->around.items[i];
         if (next == slot || !takes_part(scene, next)) continue;
         PwPlacedGeometry other = placed_geometry(scene, next);
         int flats = is_flat(own.geometry) + is_flat(other.geometry);
-        if (flats == 2 && !search->flats_sink) continue;
+        bool strokes = !own.geometry->triangle_count || !other.geometry->triangle_count;
+        if (flats == 2 ? !search->flats_sink : strokes) continue; // Lines and points lie on top of a solid's face.
         if (!pay_for_planes(search, own.geometry) || !pay_for_planes(search, other.geometry)) return false;
         bool either_way = flats ? flats == 2 : shows_backs(scene, slot) || shows_backs(scene, next);
         if (!pw_lie_flush(&own, &other, either_way)) continue;

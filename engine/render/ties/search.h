@@ -1,20 +1,6 @@
 // Finds the objects that an object lies flush with. See ties.h.
 #pragma once
-#include "scene/scene.h"
-
-// Of two objects, the one with the higher rank belongs on top.
-typedef struct PwRank {
-    float layer;
-    uint64_t age;
-} PwRank;
-
-static inline PwRank pw_rank_of(const PwScene *scene, PwSlot slot) {
-    return (PwRank){pw_scene_object(scene, slot)->props.layer, pw_scene_object(scene, slot)->id};
-}
-
-static inline int pw_compare_ranks(PwRank a, PwRank b) {
-    return a.layer != b.layer ? (a.layer > b.layer) - (a.layer < b.layer) : (a.age > b.age) - (a.age < b.age);
-}
+#include "scene/rank.h"
 
 typedef struct PwTie {
     PwSlot finder, lower, upper; // The finder is the smaller of the two.

@@ -115,11 +115,16 @@ static void enqueue_damaged(PwTies *ties, PwTieSearch *search) {
         enqueue_all(ties, placed);
         return;
     }
+    size_t found = 0;
     for (const PwDamage *damage = placed->damage.items; damage < placed->damage.items + placed->damage.count;
          damage++) {
         if (damage->recolored || damage->realm == PW_REALM_SCREEN) continue;
         pw_find_around(search, damage->box);
         for (size_t i = 0; i < search->around.count; i++) enqueue(ties, search->around.items[i]);
+        found += search->around.count;
+        if (found <= ties->states.count + MANY_CHANGES) continue;
+        enqueue_all(ties, placed); // Large changes are finding the same objects over and over.
+        return;
     }
 }
 

@@ -186,3 +186,26 @@ for seed = 1, tonumber((...)) or 4 do
     t.ok(judged > 400)
   end)
 end
+
+stage.case("a peg in a sheet uncovers nothing that the sheet lies on", function()
+  local line = pw.mesh.new { vertices = { { -100, 0 }, { 100, 0 } }, lines = { { 1, 2 } } }
+  stage.add { mesh = line, wire_width = 6, color = "lime" }
+  for i = 1, 30 do
+    stage.add { scale = { 5, 900, 1 }, x = 6 * i - 93, color = "lime" }
+  end
+  stage.add { scale = 190, color = "red" }
+  stage.add { mesh = "box", scale = 10, position = { 80, 80, -5 }, color = "blue" }
+  t.equal(stage.ink(70, 30, 250, 210), 0)
+  stage.shows(240, 40, "blue")
+end)
+
+from_all_sides("an open mesh seen from its back, whose faces alternate between two planes", function(frame)
+  local vertices, faces = {}, {}
+  for i = 0, 199 do
+    local x, z = i // 2 - 50, i % 2 == 0 and 50 or -50
+    table.move({ { x, -50, z }, { x, 50, z }, { x + 1, 50, z }, { x + 1, -50, z } }, 1, 4, #vertices + 1, vertices)
+    faces[#faces + 1] = { 4 * i + 1, 4 * i + 2, 4 * i + 3, 4 * i + 4 }
+  end
+  stage.add { parent = frame, mesh = pw.mesh.new { vertices = vertices, faces = faces }, color = "lime" }
+  shows_whole(block(frame, { width = 30, depth = 20, color = "red" }), frame)
+end)

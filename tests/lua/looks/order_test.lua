@@ -178,3 +178,8 @@ t.case("a decal on the face of a solid shows whole", function()
   local x, y = pw.camera:project { 0, 0, 50 }
   t.equal(stage.ink(x - 15, y - 15, x + 15, y + 15), 0)
 end)
+
+stage.case("a label on the front of a glass box shows over it, seen square on too", function()
+  stage.add { mesh = "box", color = "#ff000080" }
+  on_top(pw.add { z = 50, text = "█", align = "center", font_size = 40, color = "lime" }, 160, 120)
+end)

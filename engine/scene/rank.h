@@ -1,0 +1,17 @@
+// What settles a tie between two objects where depth does not.
+#pragma once
+#include "scene/scene.h"
+
+// Of two objects, the one with the higher rank belongs on top.
+typedef struct PwRank {
+    float layer;
+    uint64_t age;
+} PwRank;
+
+static inline PwRank pw_rank_of(const PwScene *scene, PwSlot slot) {
+    return (PwRank){pw_scene_object(scene, slot)->props.layer, pw_scene_object(scene, slot)->id};
+}
+
+static inline int pw_compare_ranks(PwRank a, PwRank b) {
+    return a.layer != b.layer ? (a.layer > b.layer) - (a.layer < b.layer) : (a.age > b.age) - (a.age < b.age);
+}
