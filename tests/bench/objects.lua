@@ -104,6 +104,25 @@ return function(bench)
       t.frame()
     end
   end)
+  bench("reload with names and data", "objects", 100, 100000, function(size)
+    local source = [[
+      local pw = require "pickwire"
+      for i = 1, %d do
+        pw.add { mesh = "box", x = i %% 300, y = i // 300, name = "box " .. i, tags = { "box" }, data = { index = i } }
+      end
+      pw.add { mesh = "sphere", color = { %g, 0, 0 } }
+    ]]
+    t.scene(source:format(size, 0))
+    return function(round)
+      t.edit(source:format(size, 1 / (round + 1)))
+      settle()
+    end
+  end)
+  bench("paint every face in an action", "triangles", 2000, 2000000, function(size)
+    local mesh = scenes.torus(size).mesh
+    local faces = mesh:face_numbers()
+    return function(round) pw.undoable("paint", mesh.set_face_color, mesh, faces, round % 2 == 0 and "red" or "tan") end
+  end)
   bench("move a vertex and frame", "triangles", 2000, 2000000, function(size)
     local mesh = scenes.torus(size).mesh
     return function(round)

@@ -89,14 +89,34 @@ void pw_document_list_children(const PwDocument *document, PwSlot slot, PwSlots 
     if (list->count > before) pw_document_sort(document, &(PwSlots){list->items + before, list->count - before, 0});
 }
 
-static bool check_depth(const PwDocument *document, PwSlot parent, PwError *err) {
-    int depth = 0;
-    for (; parent; parent = pw_props(document, parent)->parent) depth++;
+static int count_up(const PwDocument *document, PwSlot slot) {
+    int count = 0;
+    for (; slot; slot = pw_props(document, slot)->parent) count++;
+    return count;
+}
+
+// How many generations there are under an object.
+static int height_of(const PwScene *scene, PwSlot root) {
+    int height = 0, depth = 0;
+    for (PwSlot slot = root, next; (next = pw_scene_next(scene, root, slot)); slot = next) {
+        for (; slot != pw_scene_object(scene, next)->props.parent; slot = pw_scene_object(scene, slot)->props.parent)
+            depth--;
+        depth++;
+        height = PW_MAX(height, depth);
+    }
+    return height;
+}
+
+// `slot` is 0 for a new object.
+static bool check_depth(const PwDocument *document, PwSlot slot, PwSlot parent, PwError *err) {
+    int depth = count_up(document, parent);
+    if (slot && pw_scene_object(document->scene, slot)->first_child && depth >= count_up(document, slot))
+        depth += height_of(document->scene, slot);
     return depth <= PW_MAX_DEPTH || pw_fail(err, "an object can have at most %d ancestors", PW_MAX_DEPTH);
 }
 
 PwSlot pw_document_add(PwDocument *document, PwProps *props, uint64_t given, PwScriptLine source, PwError *err) {
-    if (!check_depth(document, props->parent, err)) return 0;
+    if (!check_depth(document, 0, props->parent, err)) return 0;
     PwSlot slot = pw_slot_create(document, props, err);
     if (!slot) return 0;
     PwRecord *record = pw_record(document, slot);
@@ -180,7 +200,7 @@ bool pw_document_set(PwDocument *document, PwSlot slot, const PwProperty *proper
         return write(document, &change);
     }
     if (!(pw_value_difference(property, &change.before, value) & parts)) return true;
-    if (property->type == PW_TYPE_OBJECT && !check_depth(document, value->slot, err)) return false;
+    if (property->type == PW_TYPE_OBJECT && !check_depth(document, slot, value->slot, err)) return false;
     pw_document_keep_declared(document, slot);
     bool may_end_passing =
         property->type == PW_TYPE_OBJECT || (property->type == PW_TYPE_BOOLEAN && property->inherited);

@@ -108,7 +108,7 @@ function motions.turn(frame, handle, x, y, size)
     local turn = pw.quat(axis, degrees)
     local swing = for_units(function(unit) return turn * unit - unit end)
     for _, siblings in ipairs(families) do
-      local before, own_turn, from, to = rotations[siblings], nil, nil, nil
+      local before, own_turn, from, to = rotations[siblings], nil, nil, ZERO
       poses.move(siblings, ZERO, swing, function(object, i)
         own_turn = own_turn or turn_within(siblings.parent, axis, degrees)
         if not rawequal(from, before[i]) then
@@ -128,13 +128,15 @@ end
 local function nearest_axes(siblings, axis)
   local rotations, nearest = poses.values(siblings, "rotation"), {}
   for i, object in ipairs(siblings.objects) do
-    local best = rawequal(rotations[i], rotations[i - 1]) and nearest[i - 1]
-    if not best then
-      local axes = Frame.axes_of(object)
-      best = math.abs(axes[2]:dot(axis)) > math.abs(axes[1]:dot(axis)) and 2 or 1
-      best = math.abs(axes[3]:dot(axis)) > math.abs(axes[best]:dot(axis)) and 3 or best
+    if rawequal(rotations[i], rotations[i - 1]) then
+      nearest[i] = nearest[i - 1]
+    else
+      local axes, best = Frame.axes_of(object), 1
+      for k = 2, 3 do
+        if math.abs(axes[k]:dot(axis)) > math.abs(axes[best]:dot(axis)) then best = k end
+      end
+      nearest[i] = best
     end
-    nearest[i] = best
   end
   return nearest
 end

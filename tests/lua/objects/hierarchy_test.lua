@@ -92,3 +92,20 @@ t.case("thousands of objects moved with their ancestors, in any order, are where
   end
   t.equal({ pw.raycast({ 10, 500, 51 }, { 0, -1, 0 }).object, pw.stats().objects }, { rider, 3009 })
 end)
+
+t.case("the limit on ancestors covers the descendants of what is moved", function()
+  local function chain(length)
+    local top = pw.add {}
+    local bottom = top
+    for _ = 2, length do
+      pw.add { parent = bottom }
+      bottom = pw.add { parent = bottom }
+    end
+    return top, bottom
+  end
+  local _, foot = chain(5001)
+  local head = chain(5001)
+  t.raises(function() head.parent = foot end, "10000 ancestors")
+  head.parent = foot.parent
+  t.equal(head.parent, foot.parent)
+end)

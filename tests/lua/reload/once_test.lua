@@ -2,13 +2,12 @@
 local pw = require "pickwire"
 local t = require "pickwire.test"
 
-local HEAD = 'local pw = require "pickwire"\npw.state.count()\n'
+local HEAD = 'local pw = require "pickwire"\nselect(1, ...)()\n'
 local runs
 
 local function open(source)
   runs = 0
-  pw.state.count = function() runs = runs + 1 end
-  t.scene(HEAD .. source)
+  t.scene(HEAD .. source, function() runs = runs + 1 end)
   return pw.all()
 end
 
@@ -65,3 +64,38 @@ t.case("new items ahead of old ones in a loop take two runs, however many genera
   end
   t.equal({ runs, kept, #pw.all() }, { 2, old, 24 })
 end)
+
+-- For each new object, the place of the old one that it is, or 0.
+local function matches(before, after, separator)
+  local function source(xs)
+    local lines = {}
+    for i, x in ipairs(xs) do
+      lines[i] = ("pw.add { x = %d }"):format(x)
+    end
+    return table.concat(lines, separator)
+  end
+  local places, found = {}, {}
+  for i, object in ipairs(open(source(before))) do
+    places[object] = i
+  end
+  for i, object in ipairs(edit(source(after))) do
+    found[i] = places[object] or 0
+  end
+  assert(runs <= 2)
+  return found
+end
+
+for seed = 1, 4 do
+  t.case("how a script is broken into lines never changes what matches, seed " .. seed, function()
+    math.randomseed(seed)
+    for _ = 1, 25 do
+      local before, after = {}, {}
+      for x = 1, math.random(6) do
+        before[x] = x
+        if math.random(3) == 1 then after[#after + 1] = 10 + x end
+        if math.random(6) > 1 then after[#after + 1] = math.random(5) == 1 and 20 + x or x end
+      end
+      t.equal(matches(before, after, "\n"), matches(before, after, " "), table.concat(after, " "))
+    end
+  end)
+end

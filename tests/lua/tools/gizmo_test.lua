@@ -134,3 +134,16 @@ t.case("a drag on it goes on through a reload", function()
   t.release(800, 360)
   t.near(pw.find("a").x, 1)
 end)
+
+t.case("the handles follow a drag of very many objects, under any parents", function()
+  local boxes, parents = {}, { pw.add { scale = 2 }, pw.add { rotation = 90 } }
+  for i = 1, 600 do
+    boxes[i] = box { parent = parents[i % 2 + 1], scale = 0.01, z = -1 }
+  end
+  stage({}, table.unpack(boxes))
+  t.press(700, 360)
+  t.move(900, 360)
+  t.equal({ pw.pick(700, 360), pw.pick(900, 360).object ~= nil }, { nil, true })
+  t.release(900, 360)
+  t.near({ boxes[1].position, boxes[2].position }, { { 0, -2, -1 }, { 1, 0, -1 } })
+end)
