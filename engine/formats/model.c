@@ -36,7 +36,7 @@ PwModelNode pw_model_node(const char *name, uint32_t parent) {
     return (PwModelNode){.name = (char *)name,
                          .parent = parent,
                          .geometry = PW_NONE,
-                         .scale = pw_vec3(1, 1, 1),
+                         .pose.scale = pw_vec3(1, 1, 1),
                          .look = pw_look_default()};
 }
 
@@ -49,7 +49,8 @@ bool pw_model_add_node(PwModel *model, PwModelNode node, PwError *err) {
     if (model->nodes.count >= PW_MAX_MODEL_NODES) return pw_fail(err, "there are over %u nodes", PW_MAX_MODEL_NODES);
     if (model->triangles > PW_MAX_MODEL_TRIANGLES)
         return pw_fail(err, "the instances add up to over %llu triangles", PW_MAX_MODEL_TRIANGLES);
-    if (!is_finite(node.position) || !is_finite(node.rotation) || !is_finite(node.scale))
+    if (!is_finite(node.pose.position) || !is_finite(node.pose.rotation) || !is_finite(node.pose.scale) ||
+        !(pw_length(node.pose.shear) <= PW_MAX_COORDINATE))
         return pw_fail(err, "the transform of node '%s' is not finite", node.name ? node.name : "");
     if (!pw_array_try_reserve(&model->nodes, model->nodes.count + 1))
         return pw_fail(err, "not enough memory for %zu nodes", model->nodes.count + 1);
@@ -59,50 +60,24 @@ bool pw_model_add_node(PwModel *model, PwModelNode node, PwError *err) {
     return true;
 }
 
-static PwVec3 column(const PwTransform *t, int i) { return pw_vec3(t->rows[0].v[i], t->rows[1].v[i], t->rows[2].v[i]); }
-
-// Turns two columns of `t` in their plane until they are square to each other, and notes the turn in `undo`.
-static bool square_columns(PwTransform *t, PwTransform *undo, int i, int j, double tolerance) {
-    PwVec3 a = column(t, i), b = column(t, j);
-    if (!(fabs(pw_dot(a, b)) > tolerance * pw_length(a) * pw_length(b))) return false;
-    double angle = atan2(2 * pw_dot(a, b), pw_dot(a, a) - pw_dot(b, b)) / 2, c = cos(angle), s = sin(angle);
-    for (int row = 0; row < 3; row++) {
-        t->rows[row].v[i] = c * a.v[row] + s * b.v[row];
-        t->rows[row].v[j] = c * b.v[row] - s * a.v[row];
-    }
-    PwVec3 u = undo->rows[i], v = undo->rows[j];
-    undo->rows[i] = pw_add(pw_scale(u, c), pw_scale(v, s));
-    undo->rows[j] = pw_sub(pw_scale(v, c), pw_scale(u, s));
-    return true;
+// A shear that a file's rounded digits explain is none.
+static double real_shear(double shear, double gaining_scale, double other_scale) {
+    return fabs(shear * gaining_scale) <= 1e-5 * fabs(other_scale) ? 0 : shear;
 }
 
-// Splits `outer` into a part without shear, which it keeps, and a rotation applied before it (one-sided Jacobi SVD).
-// False if it has no more shear than a file's rounded digits explain.
-static bool factor_shear(PwTransform *outer, PwTransform *inner) {
-    bool sheared = false;
-    for (int step = 0; step < (sheared ? 36 : 3); step++)
-        sheared |= square_columns(outer, inner, step % 3, (step + 1) % 3, sheared ? 1e-15 : 1e-5);
-    return sheared;
-}
-
-bool pw_model_add_placed_node(PwModel *model, PwModelNode node, const PwTransform *placement, PwError *err) {
-    PwTransform outer = *placement, inner = pw_transform_identity();
-    bool sheared = factor_shear(&outer, &inner);
-    if (sheared) {
-        PwModelNode holder = pw_model_node(NULL, node.parent);
-        pw_transform_split(&outer, &holder.position, &holder.rotation, &holder.scale);
-        node.parent = (uint32_t)model->nodes.count;
-        if (!pw_model_add_node(model, holder, err)) return false;
-    }
-    pw_transform_split(sheared ? &inner : placement, &node.position, &node.rotation, &node.scale);
-    return pw_model_add_node(model, node, err);
+void pw_model_place_node(PwModelNode *node, const PwTransform *placement) {
+    PwPose pose = pw_pose_of(placement);
+    pose.shear = pw_vec3(real_shear(pose.shear.x, pose.scale.x, pose.scale.y),
+                         real_shear(pose.shear.y, pose.scale.x, pose.scale.z),
+                         real_shear(pose.shear.z, pose.scale.y, pose.scale.z));
+    node->pose = pose;
 }
 
 PwTransform *pw_model_transforms(const PwModel *model) {
     PwTransform *transforms = pw_alloc(model->nodes.count, sizeof *transforms);
     for (size_t i = 0; i < model->nodes.count; i++) {
         const PwModelNode *node = &model->nodes.items[i];
-        PwTransform local = pw_transform_make(node->position, node->rotation, node->scale);
+        PwTransform local = pw_pose_transform(&node->pose);
         transforms[i] = node->parent == PW_NONE ? local : pw_transform_compose(&transforms[node->parent], &local);
     }
     return transforms;

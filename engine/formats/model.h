@@ -3,7 +3,7 @@
 #include "base/array.h"
 #include "formats/image.h"
 #include "geometry/geometry.h"
-#include "geometry/transform.h"
+#include "geometry/pose.h"
 
 #define PW_MAX_MODEL_NODES (1U << 22)
 #define PW_MAX_MODEL_DEPTH 10000U
@@ -24,11 +24,11 @@ typedef struct PwLook {
 } PwLook;
 
 typedef struct PwModelNode {
-    char *name;                       // May be NULL.
-    char *extras;                     // JSON text that the file attaches to the node, or NULL.
-    uint32_t parent, geometry;        // Indices, or PW_NONE. A parent comes before its children.
-    uint32_t depth;                   // Set by pw_model_add_node.
-    PwVec3 position, rotation, scale; // As pw_transform_make takes them.
+    char *name;                // May be NULL.
+    char *extras;              // JSON text that the file attaches to the node, or NULL.
+    uint32_t parent, geometry; // Indices, or PW_NONE. A parent comes before its children.
+    uint32_t depth;            // Set by pw_model_add_node.
+    PwPose pose;
     PwLook look;
     bool hidden, in_screen; // For writers: other programs are not shown these.
 } PwModelNode;
@@ -59,11 +59,10 @@ static inline PwRgba pw_look_rgba(const PwLook *look) {
 
 // An empty node at its parent's origin.
 PwModelNode pw_model_node(const char *name, uint32_t parent);
+void pw_model_place_node(PwModelNode *node, const PwTransform *placement);
 
 // Appends a node, with copies of its strings. Fails at the limits above.
 bool pw_model_add_node(PwModel *model, PwModelNode node, PwError *err);
-// The same for a node placed by any affine transform. A shear takes a second, unnamed node as its parent.
-bool pw_model_add_placed_node(PwModel *model, PwModelNode node, const PwTransform *placement, PwError *err);
 
 // The transform from each node to the model's space, to free().
 PwTransform *pw_model_transforms(const PwModel *model);

@@ -120,7 +120,8 @@ static bool add_node(Converter *c, const struct aiNode *node, uint32_t parent) {
     if (!find_pieces(c, node, &pieces)) return false;
     if (!root || pieces.count) {
         PwModelNode added = pw_model_node(node->mName.length ? node->mName.data : NULL, parent);
-        parent = pw_reader_add_part(c->reader, added, root ? NULL : &placement, pieces.items, pieces.count);
+        if (!root) pw_model_place_node(&added, &placement);
+        parent = pw_reader_add_part(c->reader, added, pieces.items, pieces.count);
         if (parent == PW_NONE) return false;
     }
     for (unsigned i = 0; i < node->mNumChildren; i++)

@@ -89,27 +89,27 @@ static void add_instances(PwItem attributes, PwModelNode holder, uint32_t parent
     float *s = read_instance_values(attributes, "SCALE", 3, &count);
     for (size_t i = 0; (t || r || s) && i < count && pw_gltf_ok(attributes.gltf); i++) {
         PwModelNode node = pw_model_node(holder.name, parent);
-        if (t) node.position = pw_vec3_of(t + 3 * i);
-        if (r) node.rotation = pw_quat_to_euler((PwQuat){r[4 * i], r[4 * i + 1], r[4 * i + 2], r[4 * i + 3]});
-        if (s) node.scale = pw_vec3_of(s + 3 * i);
+        if (t) node.pose.position = pw_vec3_of(t + 3 * i);
+        if (r) node.pose.rotation = pw_quat_to_euler((PwQuat){r[4 * i], r[4 * i + 1], r[4 * i + 2], r[4 * i + 3]});
+        if (s) node.pose.scale = pw_vec3_of(s + 3 * i);
         if (pw_item_spend(attributes, sizeof node * pieces->count))
-            pw_reader_add_part(attributes.gltf->reader, node, NULL, pieces->items, pieces->count);
+            pw_reader_add_part(attributes.gltf->reader, node, pieces->items, pieces->count);
     }
     free(t);
     free(r);
     free(s);
 }
 
-// True if the node has a matrix in place of its three parts.
-static bool read_transform(PwItem item, PwModelNode *node, PwTransform *matrix) {
+static void read_transform(PwItem item, PwModelNode *node) {
     double q[4], m[16];
-    pw_item_numbers(item, "translation", node->position.v, 3);
-    pw_item_numbers(item, "scale", node->scale.v, 3);
-    if (pw_item_numbers(item, "rotation", q, 4)) node->rotation = pw_quat_to_euler((PwQuat){q[0], q[1], q[2], q[3]});
-    if (!pw_item_numbers(item, "matrix", m, 16)) return false;
-    for (int row = 0; row < 3; row++) matrix->rows[row] = pw_vec3(m[row], m[4 + row], m[8 + row]);
-    matrix->shift = pw_vec3(m[12], m[13], m[14]);
-    return true;
+    pw_item_numbers(item, "translation", node->pose.position.v, 3);
+    pw_item_numbers(item, "scale", node->pose.scale.v, 3);
+    if (pw_item_numbers(item, "rotation", q, 4))
+        node->pose.rotation = pw_quat_to_euler((PwQuat){q[0], q[1], q[2], q[3]});
+    if (!pw_item_numbers(item, "matrix", m, 16)) return;
+    PwTransform matrix = {.shift = pw_vec3(m[12], m[13], m[14])};
+    for (int row = 0; row < 3; row++) matrix.rows[row] = pw_vec3(m[row], m[4 + row], m[8 + row]);
+    pw_model_place_node(node, &matrix);
 }
 
 static void add_node(Scene *scene, Visit *visit) {
@@ -120,13 +120,11 @@ static void add_node(Scene *scene, Visit *visit) {
     PwModelNode node = pw_model_node(pw_item_string(item, "name"),
                                      visit->parent == PW_NONE ? PW_NONE : scene->visits.items[visit->parent].added);
     if (!node.name) node.name = (char *)pw_item_string(mesh, "name");
-    PwTransform matrix;
-    bool has_matrix = read_transform(item, &node, &matrix);
+    read_transform(item, &node);
     cJSON *extras = pw_item_get(item, "extras").json;
     if (!pw_item_spend(item, sizeof node * pieces.count)) return;
     if (extras) node.extras = pw_json_text(extras);
-    visit->added = pw_reader_add_part(gltf->reader, node, has_matrix ? &matrix : NULL, pieces.items,
-                                      instances.json ? 0 : pieces.count);
+    visit->added = pw_reader_add_part(gltf->reader, node, pieces.items, instances.json ? 0 : pieces.count);
     free(node.extras);
     if (instances.json && pieces.count) add_instances(instances, node, visit->added, &pieces);
 }
@@ -136,7 +134,7 @@ static bool add_nodes(Scene *scene) {
     for (size_t i = 0; i < scene->visits.count && pw_gltf_ok(gltf); i++) add_node(scene, &scene->visits.items[i]);
     for (uint32_t i = 0; !pw_gltf_count(gltf, PW_GLTF_NODES) && i < pw_gltf_count(gltf, PW_GLTF_MESHES); i++) {
         PwModelNode node = pw_model_node(pw_item_string(pw_gltf_item(gltf, PW_GLTF_MESHES, i), "name"), PW_NONE);
-        pw_reader_add_part(gltf->reader, node, NULL, scene->meshes[i].items, scene->meshes[i].count);
+        pw_reader_add_part(gltf->reader, node, scene->meshes[i].items, scene->meshes[i].count);
     }
     return pw_gltf_ok(gltf);
 }

@@ -117,9 +117,10 @@ static bool read_node(PwItem item, PwGltfMaterials *materials) {
     if ((node.parent != PW_NONE && node.parent >= item.index) ||
         (node.geometry != PW_NONE && node.geometry >= gltf->reader->model->geometries.count))
         return pw_item_fail(item, "its saved parent or mesh is not there");
-    pw_item_numbers(item, "translation", node.position.v, 3);
-    pw_item_numbers(item, "scale", node.scale.v, 3);
-    pw_item_numbers(record, "rotation", node.rotation.v, 3);
+    pw_item_numbers(item, "translation", node.pose.position.v, 3);
+    pw_item_numbers(item, "scale", node.pose.scale.v, 3);
+    pw_item_numbers(record, "rotation", node.pose.rotation.v, 3);
+    pw_item_numbers(record, "shear", node.pose.shear.v, 3);
     double c[4];
     node.look.colored = pw_item_numbers(record, "color", c, 4);
     if (node.look.colored) node.look.color = (PwColor){pw_tame(c[0]), pw_tame(c[1]), pw_tame(c[2]), pw_tame(c[3])};

@@ -1,5 +1,6 @@
 // Writes a saved scene: valid glTF for every program, with extras from which Pickwire loads it back exactly.
 #include "formats/gltf/saved.h"
+#include "formats/gltf/shear.h"
 #include "formats/gltf/write_geometry.h"
 #include "formats/write/png.h"
 #include "formats/write/writers.h"
@@ -9,11 +10,14 @@ typedef struct Links {
     uint32_t first_child, next;
 } Links;
 
-// glTF's positions have no origin of their own, so a mesh that has one goes to an extra child, after all other nodes.
-typedef struct Holder {
-    PwVec3 origin;
-    uint32_t mesh;
-} Holder;
+// What glTF's nodes cannot say takes extra ones, each inside the last and listed after all the model's own: two for a
+// shear, and one for a mesh's origin.
+typedef enum Level { OWN, STRETCH, TURN, ORIGIN } Level;
+
+typedef struct Extra {
+    uint32_t node;
+    Level level;
+} Extra;
 
 typedef struct Writer {
     PwGlb glb;
@@ -23,7 +27,7 @@ typedef struct Writer {
     PW_ARRAY(PwGlbShape) shapes;  // and what shows it.
     PwInterner materials, meshes; // Their numbers are their indices in the file.
     Links *links;
-    PW_ARRAY(Holder) holders;
+    PW_ARRAY(Extra) extras;
     bool uses_unlit;
 } Writer;
 
@@ -128,27 +132,41 @@ static uint32_t add_mesh(Writer *w, const PwModelNode *node) {
     return index;
 }
 
-static void put_mesh_and_children(PwBytes *out, Writer *w, uint32_t index) {
+static PwVec3 origin_of(const Writer *w, const PwModelNode *node) {
+    return w->model->geometries.items[node->geometry]->data.origin;
+}
+
+static void put_mesh_and_children(PwBytes *out, Writer *w, uint32_t index, Level level) {
     const PwModelNode *node = &w->model->nodes.items[index];
-    uint32_t mesh = node->hidden || node->in_screen || node->geometry == PW_NONE ? PW_NONE : add_mesh(w, node);
-    PwVec3 origin = mesh == PW_NONE ? pw_vec3(0, 0, 0) : w->model->geometries.items[node->geometry]->data.origin;
-    bool needs_holder = pw_length(origin) != 0;
-    if (mesh != PW_NONE && !needs_holder) pw_json_count(out, "mesh", mesh);
-    if (!needs_holder && !w->links[index].first_child) return;
+    bool in_shear = level < TURN && pw_length(node->pose.shear) != 0;
+    bool shown = !in_shear && !node->hidden && !node->in_screen && node->geometry != PW_NONE;
+    uint32_t mesh = shown ? add_mesh(w, node) : PW_NONE;
+    uint32_t child = in_shear || level == ORIGIN ? 0 : w->links[index].first_child;
+    bool goes_on = in_shear || (mesh != PW_NONE && level != ORIGIN && pw_length(origin_of(w, node)) != 0);
+    if (mesh != PW_NONE && !goes_on) pw_json_count(out, "mesh", mesh);
+    if (!goes_on && !child) return;
     pw_json_raw(out, "children", "[");
-    for (uint32_t child = w->links[index].first_child; child; child = w->links[child].next)
-        pw_json_count(out, NULL, child);
-    if (needs_holder) {
-        pw_json_count(out, NULL, w->model->nodes.count + w->holders.count);
-        pw_array_push(&w->holders, (Holder){origin, mesh});
+    for (; child; child = w->links[child].next) pw_json_count(out, NULL, child);
+    if (goes_on) {
+        pw_json_count(out, NULL, w->model->nodes.count + w->extras.count);
+        pw_array_push(&w->extras, (Extra){index, in_shear ? level + 1 : ORIGIN});
     }
     pw_put_text(out, "]");
+}
+
+static void put_pose(PwBytes *out, const PwPose *pose) {
+    if (pw_length(pose->position) != 0) pw_json_doubles(out, "translation", pose->position.v, 3);
+    if (pose->scale.x != 1 || pose->scale.y != 1 || pose->scale.z != 1) pw_json_doubles(out, "scale", pose->scale.v, 3);
+    if (pw_length(pose->rotation) == 0) return;
+    PwQuat q = pw_quat_from_euler(pose->rotation);
+    pw_json_floats(out, "rotation", (float[]){(float)q.x, (float)q.y, (float)q.z, (float)q.w}, 4);
 }
 
 static void put_record(PwBytes *out, const PwModelNode *node) {
     PwColor c = node->look.color;
     pw_json_raw(out, "extras", "{\"" PW_SAVED_KEY "\":{");
-    if (pw_length(node->rotation) != 0) pw_json_doubles(out, "rotation", node->rotation.v, 3);
+    if (pw_length(node->pose.rotation) != 0) pw_json_doubles(out, "rotation", node->pose.rotation.v, 3);
+    if (pw_length(node->pose.shear) != 0) pw_json_doubles(out, "shear", node->pose.shear.v, 3);
     if (node->parent != PW_NONE) pw_json_count(out, "parent", node->parent);
     if (node->geometry != PW_NONE) pw_json_count(out, "geometry", node->geometry);
     if (node->look.image != PW_NONE) pw_json_count(out, "texture", node->look.image);
@@ -163,13 +181,21 @@ static void add_node(Writer *w, uint32_t index) {
     PwBytes *out = pw_glb_add(&w->glb, PW_GLTF_NODES, NULL);
     if (node->name) pw_json_string(out, "name", node->name);
     put_record(out, node);
-    if (pw_length(node->position) != 0) pw_json_doubles(out, "translation", node->position.v, 3);
-    if (node->scale.x != 1 || node->scale.y != 1 || node->scale.z != 1) pw_json_doubles(out, "scale", node->scale.v, 3);
-    if (pw_length(node->rotation) != 0) {
-        PwQuat q = pw_quat_from_euler(node->rotation);
-        pw_json_floats(out, "rotation", (float[]){(float)q.x, (float)q.y, (float)q.z, (float)q.w}, 4);
+    put_pose(out, &node->pose);
+    put_mesh_and_children(out, w, index, OWN);
+}
+
+static void add_extra(Writer *w, Extra extra) {
+    const PwModelNode *node = &w->model->nodes.items[extra.node];
+    PwBytes *out = pw_glb_add(&w->glb, PW_GLTF_NODES, NULL);
+    if (extra.level == ORIGIN) {
+        pw_json_doubles(out, "translation", origin_of(w, node).v, 3);
+    } else {
+        PwPose stretch, turn;
+        pw_factor_shear(node->pose.shear, &stretch, &turn);
+        put_pose(out, extra.level == STRETCH ? &stretch : &turn);
     }
-    put_mesh_and_children(out, w, index);
+    put_mesh_and_children(out, w, extra.node, extra.level);
 }
 
 static void add_nodes(Writer *w) {
@@ -181,11 +207,7 @@ static void add_nodes(Writer *w) {
         w->links[parent].first_child = i;
     }
     for (uint32_t i = 0; i < count; i++) add_node(w, i);
-    for (size_t i = 0; i < w->holders.count; i++) {
-        PwBytes *out = pw_glb_add(&w->glb, PW_GLTF_NODES, NULL);
-        pw_json_doubles(out, "translation", w->holders.items[i].origin.v, 3);
-        pw_json_count(out, "mesh", w->holders.items[i].mesh);
-    }
+    for (size_t i = 0; i < w->extras.count; i++) add_extra(w, w->extras.items[i]);
 }
 
 static void add_scene(Writer *w) {
@@ -228,7 +250,7 @@ bool pw_write_glb(FILE *file, const PwModel *model, PwDestination *destination, 
     pw_interner_free(&w.materials);
     pw_interner_free(&w.meshes);
     free(w.shapes.items);
-    free(w.holders.items);
+    free(w.extras.items);
     free(w.views);
     free(w.links);
     return pw_glb_finish(&w.glb, file, err);

@@ -119,7 +119,7 @@ static bool add_part(PwObj *obj, Object *objects, const PwPartPiece *pieces, siz
     }
     bool by_object = !part->group || (part->object && object->groups == 1);
     PwModelNode node = pw_model_node(name_of(obj, by_object ? part->object : part->group), object->node - 1);
-    return pw_reader_add_part(obj->reader, node, NULL, pieces, count) != PW_NONE;
+    return pw_reader_add_part(obj->reader, node, pieces, count) != PW_NONE;
 }
 
 static bool add_nodes(PwObj *obj, const PwPartPieces *pieces) {

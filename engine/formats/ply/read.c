@@ -185,7 +185,7 @@ static bool add_textured_part(Ply *ply, PwReader *reader) {
     PwPartPieces pieces = {0};
     bool ok = list_runs(ply, &whole) && pw_whole_cut(reader, &whole, &pieces);
     pw_reader_keep_pieces(reader, &pieces);
-    ok = ok && pw_reader_add_part(reader, pw_model_node(NULL, PW_NONE), NULL, pieces.items, pieces.count) != PW_NONE;
+    ok = ok && pw_reader_add_part(reader, pw_model_node(NULL, PW_NONE), pieces.items, pieces.count) != PW_NONE;
     reader->model->rooted = true;
     pw_whole_free(&whole);
     free(pieces.items);

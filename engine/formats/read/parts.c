@@ -156,12 +156,11 @@ static PwModelNode showing(PwModelNode node, const PwPartPiece *piece) {
     return node;
 }
 
-uint32_t pw_reader_add_part(PwReader *reader, PwModelNode node, const PwTransform *placement, const PwPartPiece *pieces,
-                            size_t count) {
+uint32_t pw_reader_add_part(PwReader *reader, PwModelNode node, const PwPartPiece *pieces, size_t count) {
     PwModel *model = reader->model;
     PwError err;
     if (count == 1) node = showing(node, pieces);
-    bool ok = placement ? pw_model_add_placed_node(model, node, placement, &err) : pw_model_add_node(model, node, &err);
+    bool ok = pw_model_add_node(model, node, &err);
     uint32_t index = (uint32_t)model->nodes.count - 1;
     for (size_t i = 0; ok && count > 1 && i < count; i++)
         ok = pw_model_add_node(model, showing(pw_model_node(pieces[i].name, index), &pieces[i]), &err);

@@ -45,7 +45,6 @@ bool pw_whole_cut(const PwReader *reader, PwWhole *whole, PwPartPieces *pieces);
 // Call it after pw_whole_cut, whether that failed or not.
 void pw_reader_keep_pieces(PwReader *reader, PwPartPieces *pieces);
 
-// Adds `node` for one part: with the piece itself if there is one, else with a child for each. `placement` may be NULL.
+// Adds `node` for one part: with the piece itself if there is one, else with a child for each.
 // Returns the node's index, or PW_NONE.
-uint32_t pw_reader_add_part(PwReader *reader, PwModelNode node, const PwTransform *placement, const PwPartPiece *pieces,
-                            size_t count);
+uint32_t pw_reader_add_part(PwReader *reader, PwModelNode node, const PwPartPiece *pieces, size_t count);

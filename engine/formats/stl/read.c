@@ -125,8 +125,7 @@ static bool add_solids(Text *text) {
     pw_reader_keep_pieces(reader, &pieces);
     for (size_t i = 0; ok && i < pieces.count; i++) {
         const char *name = text->solids.items[pieces.items[i].part];
-        ok = pw_reader_add_part(reader, pw_model_node(*name ? name : NULL, PW_NONE), NULL, &pieces.items[i], 1) !=
-             PW_NONE;
+        ok = pw_reader_add_part(reader, pw_model_node(*name ? name : NULL, PW_NONE), &pieces.items[i], 1) != PW_NONE;
     }
     free(pieces.items);
     return ok;

@@ -95,7 +95,8 @@ bool pw_flatten(PwFlat *flat, const PwModel *model, PwError *err) {
     if (!flat->faces || !(flat->own_numbers || place_in_order(flat))) return pw_fail_write_memory(err);
     for (uint32_t i = 0; i < flat->vertex_count; i++) {
         PwVec3 p = pw_flat_position(flat->vertices[i]);
-        if (!(pw_dot(p, p) <= (double)FLT_MAX * FLT_MAX))
+        if (!(fabs(p.x) + fabs(p.y) + fabs(p.z) <= PW_MAX_COORDINATE / 2)) // Well within what can be read back.
+
             return pw_fail(err, "a vertex lies too far out to be written");
         flat->needs_doubles |= p.x != (float)p.x || p.y != (float)p.y || p.z != (float)p.z;
     }

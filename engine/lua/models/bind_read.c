@@ -127,9 +127,10 @@ static int l_node(lua_State *L) {
         lua_rawset(L, 3);
     }
     if (node->name) pw_lua_set_string(L, "name", node->name);
-    set_vector(L, "position", node->position, 0);
-    set_vector(L, "rotation", node->rotation, 0);
-    set_vector(L, "scale", node->scale, 1);
+    set_vector(L, "position", node->pose.position, 0);
+    set_vector(L, "rotation", node->pose.rotation, 0);
+    set_vector(L, "scale", node->pose.scale, 1);
+    set_vector(L, "shear", node->pose.shear, 0);
     set_look(L, model, node->look);
     lua_pushinteger(L, (uint32_t)(node->parent + 1));
     lua_pushstring(L, node->extras);

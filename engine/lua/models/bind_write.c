@@ -14,11 +14,10 @@ enum { PATH = 1, OBJECTS, PLACES, EXTRAS, IS_SCENE, ROOTED };
 typedef struct Saving {
     PwModel model;
     PwInterner geometries, images; // Their numbers are their indices in the model.
-    uint32_t *nodes;               // For each listed object.
 } Saving;
 
 // A node has a place for these. The last two are never true of what is saved, unless of its root.
-static const char *const in_the_node[] = {"parent", "mesh",    "position", "rotation",  "scale",
+static const char *const in_the_node[] = {"parent", "mesh",    "position", "rotation",  "scale",  "shear",
                                           "color",  "texture", "winding",  "transient", "overlay"};
 
 static bool is_plain_name(const PwString *name) {
@@ -77,9 +76,7 @@ static PwModelNode node_of(Saving *saving, const PwProps *props) {
     PwModelNode node = pw_model_node(NULL, PW_NONE);
     PwColor usual = pw_props_defaults()->color, c = props->color;
     PwGeometry *geometry = props->mesh ? props->mesh->geometry : NULL;
-    node.position = props->position;
-    node.rotation = props->rotation;
-    node.scale = props->scale;
+    node.pose = props->pose;
     node.hidden = !props->visible;
     node.in_screen = props->space == PW_SPACE_SCREEN;
     node.look = (PwLook){.color = node.look.color,
@@ -111,17 +108,15 @@ static bool add_object(lua_State *L, Saving *saving, lua_Integer i, PwError *err
     if (props->name && (!lua_toboolean(L, IS_SCENE) || is_plain_name(props->name))) node.name = props->name->chars;
     node.extras = (char *)extras;
     if (parent) {
-        node.parent = saving->nodes[parent - 1];
+        node.parent = (uint32_t)parent - 1;
         node.hidden |= saving->model.nodes.items[node.parent].hidden;
         node.in_screen |= saving->model.nodes.items[node.parent].in_screen;
     }
-    PwTransform world;
-    bool moved = !parent && props->parent;
-    if (moved) world = pw_scene_world(pw_lua_scene(L), slot);
-    bool ok = moved ? pw_model_add_placed_node(&saving->model, node, &world, err)
-                    : pw_model_add_node(&saving->model, node, err);
-    saving->nodes[i - 1] = (uint32_t)saving->model.nodes.count - 1;
-    return ok;
+    if (!parent && props->parent) {
+        PwTransform world = pw_scene_world(pw_lua_scene(L), slot);
+        node.pose = pw_pose_of(&world);
+    }
+    return pw_model_add_node(&saving->model, node, err);
 }
 
 // core.write_model(absolute path, objects, their places in that list, extras, whether it is a saved scene, rooted)
@@ -131,7 +126,7 @@ static int l_write_model(lua_State *L) {
     PwDestination destination = {.path = luaL_checkstring(L, PATH)};
     for (int i = OBJECTS; i <= EXTRAS; i++) luaL_checktype(L, i, LUA_TTABLE);
     lua_Integer count = (lua_Integer)lua_rawlen(L, OBJECTS);
-    Saving saving = {.model.rooted = lua_toboolean(L, ROOTED), .nodes = pw_alloc((size_t)count, sizeof(uint32_t))};
+    Saving saving = {.model.rooted = lua_toboolean(L, ROOTED)};
     PwError err;
     bool ok = true;
     for (lua_Integer i = 1; ok && i <= count; i++) ok = add_object(L, &saving, i, &err);
@@ -139,7 +134,6 @@ static int l_write_model(lua_State *L) {
     pw_model_free(&saving.model);
     pw_interner_free(&saving.geometries);
     pw_interner_free(&saving.images);
-    free(saving.nodes);
     lua_pushstring(L, ok ? NULL : err.message);
     lua_pushstring(L, *destination.materials ? destination.materials : NULL);
     return 2;

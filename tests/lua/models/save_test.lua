@@ -257,3 +257,30 @@ t.case("a group is saved in the order that is drawn, also after a reload has put
   local parts = pw.load(path).children
   t.equal({ parts[1].name, parts[2].name }, { "under", "over" })
 end)
+
+t.case("a shear is kept in every format, under a parent that is not saved, and for other programs", function()
+  local function add()
+    clear()
+    local above = pw.add { scale = { 1, 2, 1 }, rotation = 20 }
+    local root =
+      pw.add { name = "root", parent = above, mesh = "box", shear = { 0.5, -1, 0.25 }, rotation = { 10, 0, 30 } }
+    local far = pw.mesh.new { vertices = { { 100, 0, 0 }, { 101, 0, 0 }, { 100, 1, 1 } }, faces = { { 1, 2, 3 } } }
+    pw.add { parent = root, mesh = far, x = -98, shear = { 0, 0, 2 } }
+    return root
+  end
+  local expected = { add():bounds() }
+  for _, ending in ipairs { ".obj", ".ply", ".stl", ".glb" } do
+    local model, path = round_trip(ending, add())
+    t.near({ model:bounds() }, expected, 1e-5, ending)
+    if ending == ".glb" then
+      t.equal({ model.name, model.children[1].shear }, { "root", { 0, 0, 2 } })
+      local plain = helpers.load("m.glb", (t.read(path):gsub('"generator":"Pickwire', '"generator":"Reworked')))
+      t.near({ plain:bounds() }, expected, 1e-3)
+    end
+  end
+end)
+
+t.case("what lies too far out to be read again is not written", function()
+  pw.add { mesh = "box", scale = 1e15, parent = pw.add { scale = 1e5 } }
+  t.raises(function() pw.save(t.folder() .. "/a.obj") end, "too far out")
+end)
