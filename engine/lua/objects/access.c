@@ -93,7 +93,7 @@ static int l_index(lua_State *L) {
 // Undo and redo must bring back the very mesh that later steps have edited, so it is never a shared built-in.
 static void assign_mesh(PwDocument *document, PwSlot slot, PwMesh *mesh) {
     const PwDocumentMesh *new = pw_document_mesh(mesh), *old = pw_document_mesh(pw_props(document, slot)->mesh);
-    bool named = new &&new->origin == PW_MESH_BUILTIN;
+    bool named = mesh && new->origin == PW_MESH_BUILTIN;
     if (named && old && pw_mesh_is_plain_builtin(old->mesh) && old->shape == new->shape &&
         (old == new || old->owner == pw_script_run_live_slot(document, slot)))
         return;

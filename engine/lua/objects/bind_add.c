@@ -4,6 +4,7 @@
 #include "lua/objects/boxes.h"
 #include "lua/objects/convert.h"
 #include "lua/objects/patch.h"
+#include "lua/objects/script_lines.h"
 #include "scene/document/meshes.h"
 #include "scene/document/reload/script_run.h"
 

@@ -4,6 +4,7 @@
 #include "lua/objects.h"
 #include "lua/objects/assets.h"
 #include "lua/objects/boxes.h"
+#include "lua/objects/script_lines.h"
 #include "lua/values.h"
 
 static const char state_type = 0;
@@ -14,23 +15,6 @@ static void point_handle(void *context, int handle, PwSlot slot) {
     ((PwHandle *)lua_touserdata(L, -1))->slot = slot;
     lua_pop(L, 1);
     if (!slot) luaL_unref(L, LUA_REGISTRYINDEX, handle);
-}
-
-// Any call on the way counts, since objects are often made by a function of the script's own.
-static bool is_inserted(void *context) {
-    const PwLuaObjects *objects = context;
-    lua_State *L = objects->adding;
-    lua_Debug frame;
-    bool inserted = false;
-    int top = lua_gettop(L);
-    lua_rawgeti(L, LUA_REGISTRYINDEX, objects->inserted_lines);
-    for (int level = 1; !inserted && level < 32 && lua_getstack(L, level, &frame); level++, lua_settop(L, top + 1)) {
-        lua_getinfo(L, "Sl", &frame);
-        for (lua_pushnil(L); !inserted && lua_next(L, top + 1); lua_settop(L, top + 2))
-            inserted = !strcmp(lua_tostring(L, -2), frame.source) && lua_rawgeti(L, -1, frame.currentline) != LUA_TNIL;
-    }
-    lua_settop(L, top);
-    return inserted;
 }
 
 PwHandle *pw_lua_new_handle(lua_State *L) {
@@ -80,17 +64,6 @@ void pw_lua_fill_objects(lua_State *L, const PwSlots *slots) {
     }
 }
 
-PwScriptLine pw_lua_script_line(lua_State *L) {
-    PwLuaObjects *objects = pw_lua_objects(L);
-    lua_Debug frame;
-    if (!pw_lua_script_frame(L, &frame) &&
-        !(lua_getstack(L, 1, &frame) && lua_getinfo(L, "Sl", &frame) && frame.source[0] == '='))
-        return (PwScriptLine){0};
-    if (!pw_string_is(objects->document->symbols.items[objects->last_file], frame.source + 1, frame.srclen - 1))
-        objects->last_file = pw_document_symbol(objects->document, frame.source + 1, frame.srclen - 1);
-    return (PwScriptLine){objects->last_file, (uint32_t)PW_MAX(frame.currentline, 0)};
-}
-
 void pw_lua_push_hook(lua_State *L, const char *name) {
     lua_rawgeti(L, LUA_REGISTRYINDEX, pw_lua_objects(L)->hooks);
     lua_getfield(L, -1, name);
@@ -114,7 +87,7 @@ void pw_open_objects(lua_State *L) {
     pw_lua_new_type(L, &state_type, "pickwire.objects", (luaL_Reg[]){{"__gc", l_close}, {NULL, NULL}}, 0);
     lua_pop(L, 1);
     PwLuaObjects *objects = pw_lua_context(L)->objects = pw_lua_new_value(L, &state_type, sizeof *objects);
-    objects->document = pw_document_new(pw_lua_scene(L), (PwScriptHost){point_handle, is_inserted, objects});
+    objects->document = pw_document_new(pw_lua_scene(L), (PwScriptHost){point_handle, pw_lua_is_inserted, objects});
     objects->patch = *pw_props_defaults();
     luaL_ref(L, LUA_REGISTRYINDEX);
     objects->keeper = lua_newthread(L);

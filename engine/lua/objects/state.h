@@ -48,9 +48,8 @@ typedef struct PwLuaObjects {
 
 static inline PwLuaObjects *pw_lua_objects(lua_State *L) { return pw_lua_context(L)->objects; }
 static inline PwDocument *pw_lua_document(lua_State *L) { return pw_lua_objects(L)->document; }
+static inline PwViewport *pw_lua_viewport(lua_State *L) { return &pw_lua_document(L)->viewport; }
 
-// Where the script is now.
-PwScriptLine pw_lua_script_line(lua_State *L);
 // Pushes a function that the library has put in core.hooks.
 void pw_lua_push_hook(lua_State *L, const char *name);
 // Fills the table on top of the stack. Make it before listing the slots: that can run a finaliser, and this cannot.
@@ -65,7 +64,7 @@ static inline bool pw_lua_is_alive(const PwLuaObjects *objects, const PwHandle *
 }
 _Noreturn void pw_lua_raise_removed(lua_State *L, const PwHandle *handle);
 
-// Each adds to the module on top of the stack.
+// Each adds to the table on top of the stack.
 void pw_open_object_methods(lua_State *L);
 void pw_open_object(lua_State *L);
 void pw_open_add(lua_State *L);
@@ -74,6 +73,7 @@ void pw_open_mesh(lua_State *L);
 void pw_open_new_mesh(lua_State *L);
 void pw_open_assets(lua_State *L);
 void pw_open_uniforms(lua_State *L);
+void pw_open_camera_methods(lua_State *L);
 void pw_open_viewport(lua_State *L);
 void pw_open_steps(lua_State *L);
 void pw_open_runs(lua_State *L);

@@ -188,7 +188,7 @@ static PwParts declared_difference(const PwProperty *property, const PwViewportV
     uint32_t bit = bit_of(property);
     if ((old->given ^ new->given) & bit) return PW_ALL_PARTS;
     PwValue before = pw_property_get(property, old), after = pw_property_get(property, new);
-    return new->given &bit ? pw_value_difference(property, &before, &after) : 0;
+    return (bit & new->given) ? pw_value_difference(property, &before, &after) : 0;
 }
 
 static bool has_moved(const PwViewportValues *from, const PwViewportValues *to) {
@@ -201,7 +201,7 @@ void pw_viewport_commit_run(PwViewport *viewport, const PwViewportValues *live, 
     const PwViewportValues *old = &viewport->declared;
     *now = *live;
     // A script that only asks for a fit has no opinion on where the user has taken the camera since.
-    uint32_t ignored = old->fitted && new.fitted &&has_moved(old, live) ? PLACEMENT : 0, changed = 0;
+    uint32_t ignored = has_moved(old, live) && old->fitted && new.fitted ? PLACEMENT : 0, changed = 0;
     const PwProperty *window = pw_window_properties();
     for (const PwProperty *property = pw_viewport_properties; property < window || property->name; property++) {
         PwParts parts = property->name && !(bit_of(property) & ignored) ? declared_difference(property, old, &new) : 0;
@@ -211,13 +211,13 @@ void pw_viewport_commit_run(PwViewport *viewport, const PwViewportValues *live, 
         changed |= bit_of(property);
         bounds_changed |= property->affects_bounds;
     }
-    now->given = (now->given & ~changed) | (new.given &changed);
+    now->given = (now->given & ~changed) | (changed & new.given);
     if (!pw_is_sound_range(now->camera.near, now->camera.far)) { // One is newly declared, and the other live.
         now->camera.near = new.camera.near;
         now->camera.far = new.camera.far;
     }
     if (changed & PROJECTION && now->camera.projection != live->camera.projection) {
-        now->height_given = new.given &HEIGHT;
+        now->height_given = HEIGHT & new.given;
         now->zoomed &= !(changed & POSITION);
         keep_apparent_size(now);
     }

@@ -123,7 +123,7 @@ static void merge_objects(Merge *merge, const bool *data_changes) {
         } else {
             if (live_parent != pw_props(document, new->slot)->parent)
                 pw_array_push(&merge->moves, (Move){new->slot, live_parent});
-            merge->counts.added += new->present &&new->group;
+            merge->counts.added += new->group != 0 && new->present;
         }
         pw_record(document, new->live ? new->live : new->slot)->banned = !new->present;
     }

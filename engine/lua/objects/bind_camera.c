@@ -1,0 +1,105 @@
+// The methods of pw.camera.
+#include "lua/objects.h"
+#include "lua/objects/state.h"
+#include "lua/values.h"
+
+static void check_self(lua_State *L) {
+    if (lua_touserdata(L, 1) != pw_lua_objects(L)->camera) pw_lua_raise_self(L, 1, "pw.Camera");
+}
+
+// The scene whose camera a method uses. What is worked out from the camera must stay true, so it is framed for good.
+static const PwScene *use_camera(lua_State *L) {
+    check_self(L);
+    pw_viewport_settle(pw_lua_viewport(L));
+    pw_lua_viewport(L)->now.framing_due = false;
+    return pw_lua_scene(L);
+}
+
+static PwBox bounds_of(lua_State *L, int index) {
+    if (!pw_lua_is_object(L, index)) pw_lua_raise_type(L, index, "what to fit", "an object or a list of objects");
+    PwSlot slot = pw_lua_check_object(L, index);
+    PwBox box = pw_scene_bounds(pw_lua_scene(L), slot);
+    return pw_box_is_empty(box) ? pw_box_add(box, pw_scene_world(pw_lua_scene(L), slot).shift) : box;
+}
+
+// camera:fit([object or list])
+static int l_fit(lua_State *L) {
+    check_self(L);
+    PwBox box = pw_box_empty();
+    if (lua_isnoneornil(L, 2))
+        box = pw_scene_bounds(pw_lua_scene(L), 0);
+    else if (!lua_istable(L, 2))
+        box = bounds_of(L, 2);
+    for (lua_Integer i = 1; lua_istable(L, 2) && lua_rawgeti(L, 2, i) != LUA_TNIL; i++, lua_pop(L, 1))
+        box = pw_box_union(box, bounds_of(L, -1));
+    pw_viewport_fit(pw_lua_viewport(L), box);
+    return 0;
+}
+
+// camera:project(point) -> x, y
+static int l_project(lua_State *L) {
+    const PwScene *scene = use_camera(L);
+    PwVec3 seen = pw_camera_project(&scene->camera, &scene->canvas, pw_lua_check_vec3(L, 2, "the point"));
+    lua_pushnumber(L, seen.x);
+    lua_pushnumber(L, seen.y);
+    return 2;
+}
+
+// camera:depth(point) -> how far in front of the camera it is
+static int l_depth(lua_State *L) {
+    const PwScene *scene = use_camera(L);
+    lua_pushnumber(L, pw_camera_project(&scene->camera, &scene->canvas, pw_lua_check_vec3(L, 2, "the point")).z);
+    return 1;
+}
+
+static PwRay check_ray(lua_State *L) {
+    const PwScene *scene = use_camera(L);
+    double x = pw_lua_check_number(L, 2, "x"), y = pw_lua_check_number(L, 3, "y");
+    return pw_camera_ray(&scene->camera, &scene->canvas, x, y);
+}
+
+// camera:ray(x, y) -> origin, direction
+static int l_ray(lua_State *L) {
+    PwRay ray = check_ray(L);
+    pw_lua_push_vec3(L, ray.origin);
+    pw_lua_push_vec3(L, ray.direction);
+    return 2;
+}
+
+// A point of the plane, and its normal.
+static PwRay check_plane(lua_State *L, int index, const PwCamera *camera) {
+    PwRay plane = {pw_vec3(0, 0, 0), pw_vec3(0, 0, 0)};
+    if (lua_isnoneornil(L, index)) return (PwRay){camera->target, pw_camera_rotation(camera).rows[2]};
+    if (lua_type(L, index) == LUA_TSTRING) {
+        plane.direction.v[pw_lua_check_choice(L, index, "plane", (const char *const[]){"yz", "xz", "xy", NULL})] = 1;
+        return plane;
+    }
+    int point = pw_lua_unpack_options(L, index, "the plane", (const char *const[]){"point", "normal", NULL});
+    if (!lua_isnil(L, point)) plane.origin = pw_lua_check_vec3(L, point, "the plane's point");
+    plane.direction = pw_normalize(pw_lua_check_vec3(L, point + 1, "the plane's normal"));
+    if (pw_length(plane.direction) == 0) pw_lua_raise(L, "the plane's normal must not be zero");
+    return plane;
+}
+
+// camera:unproject(x, y[, plane]) -> the point, or nil if the plane does not show there
+static int l_unproject(lua_State *L) {
+    PwRay ray = check_ray(L);
+    const PwCamera *camera = &pw_lua_scene(L)->camera;
+    PwRay plane = check_plane(L, 4, camera);
+    double along = pw_dot(pw_sub(plane.origin, ray.origin), plane.direction) / pw_dot(ray.direction, plane.direction);
+    if (!pw_is_reasonable(along) || (along < 0 && camera->projection == PW_PERSPECTIVE)) {
+        lua_pushnil(L);
+        return 1;
+    }
+    PwVec3 point = pw_add(ray.origin, pw_scale(ray.direction, along));
+    for (int axis = 0; axis < 3; axis++) // Exactly on a plane such as "xy".
+        if (fabs(plane.direction.v[axis]) == 1) point.v[axis] = plane.origin.v[axis];
+    pw_lua_push_vec3(L, point);
+    return 1;
+}
+
+void pw_open_camera_methods(lua_State *L) {
+    static const luaL_Reg methods[] = {{"fit", l_fit}, {"project", l_project},     {"depth", l_depth},
+                                       {"ray", l_ray}, {"unproject", l_unproject}, {NULL, NULL}};
+    luaL_setfuncs(L, methods, 0);
+}
