@@ -14,24 +14,32 @@ local function measure()
   return { heap = core.heap_size(), lua = collectgarbage "count" * 1024, objects = pw.stats().objects }
 end
 
--- Tables and lists grow in steps. The heap holds the engine's memory and, on a software driver, the graphics'.
+-- The heap holds the engine's memory and, on a software driver, the graphics'.
 local SLACK = { objects = 0, lua = 64 << 10, heap = 256 << 10 }
+-- Tables grow and shrink in steps, and the driver's threads hold more or less from moment to moment. A leak differs
+-- from that in showing in every stretch; one into a list that doubles, in its size.
+local JUMPS = 8
 
--- Runs `cycle` so many times, and compares what is held after the first stretch with what is held at the end.
+-- Runs `cycle` so many times, and compares what is held after each stretch.
 local function stays_flat(count, cycle, more_heap)
-  local first, last
+  local held = {}
   count = count * LENGTH // STRETCHES
   for stretch = 1, STRETCHES do
     for i = 1, count do
       cycle((stretch - 1) * count + i)
     end
-    last = measure()
-    first = first or last
+    held[stretch] = measure()
   end
   for name, slack in pairs(SLACK) do
-    local report = ("%s: from %d to %d"):format(name, first[name], last[name])
+    local amounts, steady = { held[1][name] }, math.huge
+    for i = 2, STRETCHES do
+      amounts[i] = held[i][name]
+      steady = math.min(steady, amounts[i] - amounts[i - 1])
+    end
+    local report = ("%s: %s"):format(name, table.concat(amounts, ", "))
     if LENGTH > 1 then print(report) end
-    t.ok(last[name] <= first[name] + slack + (name == "heap" and more_heap or 0), report)
+    slack = slack + (name == "heap" and more_heap or 0)
+    t.ok(steady * (STRETCHES - 1) <= slack and amounts[STRETCHES] - amounts[1] <= JUMPS * slack, report)
   end
 end
 
