@@ -36,6 +36,9 @@ static void offer_region(void) {
 }
 
 void pw_lua_prepare_heap(void) {
+    // Freed pages wait so many milliseconds: enough for a busy script to use them again, and too few to raise the peak.
+    mi_option_set(mi_option_decommit_delay, 3);
+    mi_option_set(mi_option_decommit_extend_delay, 0);
     offer_region();
     for_userdata = mi_heap_new();
     for_the_rest = mi_heap_get_default();
