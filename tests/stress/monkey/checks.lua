@@ -110,6 +110,8 @@ function checks.picks_equal_the_picture()
   each_pixel(function(x, y)
     local hit, seen = pw.pick(x, y), objects[pixel(x, y) >> 8]
     if seen == (hit and hit.object) then return end
+    -- Across a sliver far under a pixel, the driver's interpolation can spoil even one flat colour.
+    if hit and pixel(x, y) & 255 > 0 and pixel(x, y) & 255 < 255 then return end
     fail("at %g, %g, %s is seen (%06x) and %s is picked", x, y, seen, pixel(x, y), hit and hit.object)
   end)
 end
