@@ -1,4 +1,4 @@
-// The passes that work on a finished picture, one for each define. All but TILES write linear, premultiplied colour.
+// The passes that work on a finished picture, one for each define. Their colours are linear and premultiplied.
 
 #if defined(COPY) || defined(GLOW_DOWN) || defined(SHOW_DEPTH)
 uniform sampler2D pw_source;
@@ -12,7 +12,7 @@ uniform usampler2D pw_extra;
 #endif
 uniform vec4 pw_options;
 
-#ifdef TILES
+#if defined(TILES) || defined(CLEAR_IDS)
 layout(location = 0) out uvec2 pw_result;
 #else
 layout(location = 0) out vec4 pw_result;
@@ -43,6 +43,12 @@ void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
 #if defined(COPY)
     pw_result = texelFetch(pw_source, pixel, 0);
+
+#elif defined(CLEAR)
+    pw_result = pw_options; // As it is to be stored.
+
+#elif defined(CLEAR_IDS)
+    pw_result = uvec2(0U);
 
 #elif defined(TILES)
     // A pixel for each tile of the mask, whose side is pw_options.x: the words that all of it has. At 0, all are mixed.

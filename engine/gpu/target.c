@@ -53,22 +53,16 @@ void pw_target_begin_color(const PwTarget *target, PwRect region) {
     begin(target, target->owns_depth ? target->color_framebuffer : target->framebuffer, region);
 }
 
-void pw_target_begin_scratch(const PwTarget *target, PwRect region) {
-    PwRect all = {0, 0, target->color.width, target->color.height};
-    pw_target_begin(target, pw_rect_area(region) > pw_rect_area(all) / 16 ? all : region);
-}
-
-void pw_target_clear_color(const PwTarget *target, const float color[4]) {
+void pw_target_clear(const PwTarget *target, const float color[4]) {
+    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    glDisable(GL_SCISSOR_TEST);
     glDisable(GL_FRAMEBUFFER_SRGB);
     if (target->color.format == PW_FORMAT_IDS)
         glClearBufferuiv(GL_COLOR, 0, (const GLuint[4]){0});
     else
         glClearBufferfv(GL_COLOR, 0, color);
-}
-
-void pw_target_clear_depth(void) {
     glDepthMask(GL_TRUE);
-    glClearBufferfv(GL_DEPTH, 0, (const GLfloat[]){1});
+    if (target->owns_depth) glClearBufferfv(GL_DEPTH, 0, (const GLfloat[]){1});
 }
 
 void pw_target_copy(const PwTarget *from, const PwTarget *to, PwRect region, int shift) {

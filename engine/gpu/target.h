@@ -31,11 +31,8 @@ int pw_viewport_margin(int width, int height);
 void pw_target_begin(const PwTarget *target, PwRect region);
 // The same for colour alone. Shaders may then read the target's depth, which is undefined while it is attached.
 void pw_target_begin_color(const PwTarget *target, PwRect region);
-// For a clear of `region` in a target where nothing else is kept. Drivers clear all of one far faster than much of one.
-void pw_target_begin_scratch(const PwTarget *target, PwRect region);
-// Both clear the region just begun: to a colour as it is stored (IDs to zero), and to the far plane.
-void pw_target_clear_color(const PwTarget *target, const float color[4]);
-void pw_target_clear_depth(void);
+// Clears all of the target: to a colour as it is stored (IDs to zero), and the depth, if it owns one, to the far plane.
+void pw_target_clear(const PwTarget *target, const float color[4]);
 
 // Copies colours bit for bit, shifted right by `shift`. A NULL `to` is the window.
 void pw_target_copy(const PwTarget *from, const PwTarget *to, PwRect region, int shift);

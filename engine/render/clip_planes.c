@@ -2,6 +2,8 @@
 
 #include "scene/clip.h"
 
+_Static_assert(MAX_CLIP_PLANES == PW_MAX_FAMILY_PLANES, "the shaders take all the planes that a scene allows");
+
 bool pw_clip_planes(const PwScene *scene, const PwView *view, PwSlot owner, PwClipPlanes *planes) {
     for (planes->count = 0; owner; owner = pw_next_clip(scene, owner)) {
         const PwClip *clip = pw_scene_object(scene, owner)->props.clip;

@@ -31,9 +31,8 @@ static bool find_borders(PwHalos *halos, PwDrawer *drawer, PwRect masked, int si
 
 static bool draw_glow(PwHalos *halos, PwDrawer *drawer, PwEffectDesc effect, PwRect masked, PwError *err) {
     PwTargetDesc blur = {PW_FORMAT_COLOR, halos->mask.color.width, halos->mask.color.height, false, NULL};
-    if (!pw_target_ensure(&halos->blur, &blur, err)) return false;
-    pw_target_begin_scratch(&halos->blur, masked);
-    pw_target_clear_color(&halos->blur, (const float[4]){0});
+    if (!pw_target_ensure(&halos->blur, &blur, err) || !pw_clear_at_least(drawer, &halos->blur, masked, 0, err))
+        return false;
     effect.options[0] = (float)pixels(drawer->scene, GLOW_POINTS);
     PwEffectDesc across = effect;
     across.effect = PW_EFFECT_GLOW_ACROSS;
@@ -56,10 +55,9 @@ bool pw_halos_draw(PwHalos *halos, PwDrawer *drawer, const PwTarget *target, PwD
     PwRect masked = pw_rect_intersect(pw_rect_grow(lit, reach), pw_view_rect(desc.view));
     if (!pw_target_ensure(&halos->mask,
                           &(PwTargetDesc){PW_FORMAT_IDS, target->color.width, target->color.height, false, target},
-                          err))
+                          err) ||
+        !pw_clear_at_least(drawer, &halos->mask, masked, 0, err))
         return false;
-    pw_target_begin_scratch(&halos->mask, masked);
-    pw_target_clear_color(&halos->mask, NULL);
     pw_target_begin(&halos->mask, haloed);
     desc.pass = PW_PASS_MASK;
     desc.region = haloed;

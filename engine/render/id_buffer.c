@@ -1,5 +1,7 @@
 #include "render/id_buffer.h"
 
+#include "render/effects.h"
+
 #include <string.h>
 
 enum { TILE = 4 };
@@ -87,9 +89,8 @@ static bool draw_ids(PwDrawer *drawer, const PwTarget *target, PwDrawDesc desc, 
     if (drawn.pieces.translucent) {
         PwDrawDesc opaque = desc;
         opaque.opaque_only = true;
-        pw_target_clear_depth();
         pw_device_write_color(false);
-        ok = pw_draw(drawer, target, &opaque, &drawn, err);
+        ok = pw_clear_region(drawer, target, desc.region, 0, err) && pw_draw(drawer, target, &opaque, &drawn, err);
         pw_device_write_color(true);
     }
     desc.first = PW_PHASE_LAST;
@@ -106,10 +107,8 @@ bool pw_ids_update(PwIdBuffer *buffer, PwDrawer *drawer, const PwView *view, PwR
     region = pw_rect_intersect((PwRect){tiles.x0 * TILE, tiles.y0 * TILE, tiles.x1 * TILE, tiles.y1 * TILE},
                                pw_view_rect(view));
     stamp(buffer, tiles, 0);
-    pw_target_begin(&buffer->target, region);
-    pw_target_clear_color(&buffer->target, NULL);
-    pw_target_clear_depth();
-    if (!draw_ids(drawer, &buffer->target,
+    if (!pw_clear_region(drawer, &buffer->target, region, 0, err) ||
+        !draw_ids(drawer, &buffer->target,
                   (PwDrawDesc){.view = view, .region = region, .pass = PW_PASS_IDS, .filter = filter}, err))
         return false;
     pw_target_read(&buffer->target, false, region, &buffer->ids[(size_t)region.y0 * buffer->width + region.x0],

@@ -15,17 +15,21 @@ static bool ensure(PwTarget *target, const PwView *view, bool with_depth, PwErro
     return pw_target_ensure(target, &(PwTargetDesc){PW_FORMAT_COLOR, view->width, view->height, with_depth, NULL}, err);
 }
 
+// Premultiplied in linear light.
+static PwRgba stored_color(PwColor color) {
+    float *channels[] = {&color.r, &color.g, &color.b};
+    for (int i = 0; color.a < 1 && i < 3; i++)
+        *channels[i] = pw_linear_to_srgb(pw_srgb_to_linear(*channels[i]) * color.a);
+    return pw_color_pack(color);
+}
+
 // Leaves `region` of the sample target finished.
 static bool draw_sample(PwPicture *picture, PwDrawer *drawer, PwDrawDesc desc, PwDrawn *drawn, PwError *err) {
     const PwTarget *target = &picture->sample;
     int reach = pw_halos_reach(drawer->scene);
     desc.region = pw_rect_intersect(pw_rect_grow(desc.region, reach), pw_view_rect(desc.view));
-    PwColor color = drawer->scene->canvas.background;
-    float stored[4] = {color.r, color.g, color.b, color.a};
-    for (int i = 0; color.a < 1 && i < 3; i++) stored[i] = pw_linear_to_srgb(pw_srgb_to_linear(stored[i]) * color.a);
-    pw_target_begin_scratch(target, desc.region);
-    pw_target_clear_color(target, stored);
-    pw_target_clear_depth();
+    if (!pw_clear_at_least(drawer, target, desc.region, stored_color(drawer->scene->canvas.background), err))
+        return false;
     // Halos lie under what is meant to be on top of the world: handles and the like, and the screen.
     for (desc.first = PW_PHASE_SOLID; desc.first <= PW_PHASE_SCREEN; desc.first = desc.last + 1) {
         desc.last = !reach ? PW_PHASE_SCREEN : PW_MAX(desc.first, PW_PHASE_SORTED);

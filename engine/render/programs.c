@@ -14,8 +14,8 @@ static const char *const feature_names[] = {"FACES",   "STROKES", "GLYPHS",     
                                             "TEXTURE", "CLIP",    "FLAT_DEPTH", "DISPLACE", "SURFACE",
                                             "ENCODED", "SHADING", "LINES"};
 static const char *const pass_names[PW_PASSES] = {"COLOR", "IDS", "MASK"};
-static const char *const effect_names[PW_EFFECTS] = {"COPY",      "TILES",    "OUTLINE",   "GLOW_ACROSS",
-                                                     "GLOW_DOWN", "SHOW_IDS", "SHOW_DEPTH"};
+static const char *const effect_names[PW_EFFECTS] = {"COPY",        "CLEAR",     "CLEAR_IDS", "TILES",     "OUTLINE",
+                                                     "GLOW_ACROSS", "GLOW_DOWN", "SHOW_IDS",  "SHOW_DEPTH"};
 
 // The files of each stage of a scene program, in the order they are joined.
 static const char *const vertex_files[] = {

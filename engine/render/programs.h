@@ -5,6 +5,8 @@
 
 typedef enum PwEffect {
     PW_EFFECT_COPY,
+    PW_EFFECT_CLEAR,
+    PW_EFFECT_CLEAR_IDS,
     PW_EFFECT_TILES,
     PW_EFFECT_OUTLINE,
     PW_EFFECT_GLOW_ACROSS,

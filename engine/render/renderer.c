@@ -2,12 +2,13 @@
 
 #include "render/state.h"
 
+#include <string.h>
 #include <uv.h>
 
 #define SMOOTHING_BUDGET 0.006 // Seconds that a frame may spend on being smooth at once.
 #define STEP_SECONDS 0.012
 
-enum { FEWEST_ROWS = 8, FIRST_ROWS = 32, ALL_ROWS = PW_MAX_CANVAS_SIDE };
+enum { ROWS_READ = 4, FEWEST_ROWS = 8, FIRST_ROWS = 32, ALL_ROWS = PW_MAX_CANVAS_SIDE };
 
 PwRenderer *pw_renderer_new(PwScene *scene, PwGlLoader loader, PwError *err) {
     PwRenderer *renderer = pw_alloc(1, sizeof *renderer);
@@ -26,6 +27,7 @@ void pw_renderer_free(PwRenderer *renderer) {
     pw_picture_free(&renderer->picture);
     pw_ids_free(&renderer->ids);
     pw_target_free(&renderer->diagram);
+    pw_array_free(&renderer->pixels);
     pw_drawer_free(&renderer->drawer);
     free(renderer);
 }
@@ -65,6 +67,7 @@ static bool draw_diagram(PwRenderer *renderer, bool depth, PwError *err) {
 // The split view keeps its IDs in the diagram's right half, beside a copy of the picture's left half.
 static bool compose_view(PwRenderer *renderer, PwError *err) {
     uint8_t view = renderer->canvas.view;
+    renderer->pixels_known = (PwRect){0};
     if (view == PW_VIEW_COLOR || pw_rect_is_empty(pw_view_rect(&renderer->view))) return true;
     if (!draw_diagram(renderer, view == PW_VIEW_DEPTH, err)) return false;
     if (view != PW_VIEW_SPLIT) return true;
@@ -157,7 +160,14 @@ void pw_renderer_present(PwRenderer *renderer) {
 bool pw_renderer_pixel(PwRenderer *renderer, double x, double y, uint8_t rgba[4]) {
     int pixel[2];
     if (!on_show(renderer)->framebuffer || !pw_view_pixel(&renderer->view, x, y, pixel)) return false;
-    pw_target_read(on_show(renderer), false, (PwRect){pixel[0], pixel[1], pixel[0] + 1, pixel[1] + 1}, rgba, 1);
+    PwRect *known = &renderer->pixels_known;
+    if (pixel[1] < known->y0 || pixel[1] >= known->y1) {
+        int first = pixel[1] / ROWS_READ * ROWS_READ;
+        *known = (PwRect){0, first, renderer->view.width, PW_MIN(first + ROWS_READ, renderer->view.height)};
+        pw_array_reserve(&renderer->pixels, pw_rect_area(*known));
+        pw_target_read(on_show(renderer), false, *known, renderer->pixels.items, known->x1);
+    }
+    memcpy(rgba, &renderer->pixels.items[(size_t)(pixel[1] - known->y0) * known->x1 + pixel[0]], sizeof(PwRgba));
     return true;
 }
 

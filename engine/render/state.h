@@ -18,6 +18,10 @@ struct PwRenderer {
     int halo_reach;
     bool camera_moved; // Since the last frame.
 
+    // Some rows of what is on show, since each read waits for the driver.
+    PW_ARRAY(PwRgba) pixels;
+    PwRect pixels_known;
+
     int step_rows; // How many one step of refinement does.
     uint64_t frames;
     bool unshown; // Saving a picture has drawn a frame that no caller has heard of yet.

@@ -47,6 +47,7 @@ bool pw_renderer_sync(PwRenderer *renderer, PwError *err) {
     if (view.width > most || view.height > most)
         return pw_fail(err, "cannot draw %d x %d pixels: the limit is %d a side", view.width, view.height, most);
     if (view.width != renderer->view.width || view.height != renderer->view.height) {
+        renderer->pixels_known = (PwRect){0};
         pw_picture_free(&renderer->picture);
         pw_ids_free(&renderer->ids);
         pw_target_free(&renderer->diagram);
