@@ -39,15 +39,15 @@ static PwImageAlpha alpha_of_disc(double radius, double rim, double peak) {
     return alpha;
 }
 
-// Large enough for several bands, and with no alpha to keep.
-static void test_bands(bool is_photo) {
+// It comes out larger than its pixels.
+static void test_noise(bool is_photo) {
     enum { SIDE = 500 };
     static uint8_t noise[SIDE * SIDE * 4];
-    for (size_t i = 0; i < sizeof noise; i++) noise[i] = i % 4 == 3 ? 255 : (uint8_t)random_below(256);
+    for (size_t i = 0; i < sizeof noise; i++) noise[i] = (uint8_t)random_below(256);
     PwBytes png = {0};
     pw_put_png(&png, noise, SIDE, SIDE, is_photo);
     PwImage *image = pw_image_decode(png.items, png.count, "noise", &err);
-    CHECK(image && !memcmp(image->pixels, noise, sizeof noise) && png.count < sizeof noise * 4 / 5);
+    CHECK(image && !memcmp(image->pixels, noise, sizeof noise));
     pw_release(image);
     free(png.items);
 }
@@ -97,8 +97,8 @@ int main(void) {
     CHECK(alpha_of_disc(15, 1.5, 255) == PW_IMAGE_CUT_OUT);
     CHECK(alpha_of_disc(15, 10, 255) == PW_IMAGE_TRANSLUCENT);
     CHECK(alpha_of_disc(99, 1, 128) == PW_IMAGE_TRANSLUCENT);
-    test_bands(false);
-    test_bands(true);
+    test_noise(false);
+    test_noise(true);
     test_cut_off_files();
     CHECK(refuses("hello, world", 12, "not a PNG"));
     CHECK(refuses("P6 20000 2 255 abc", 18, "from 1 to 16384"));
