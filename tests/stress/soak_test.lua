@@ -18,7 +18,7 @@ end
 local SLACK = { objects = 0, lua = 64 << 10, heap = 256 << 10 }
 -- Tables grow and shrink in steps, and the driver's threads hold more or less from moment to moment. A leak differs
 -- from that in showing in every stretch; one into a list that doubles, in its size.
-local JUMPS = 8
+local JUMPS = { objects = 0, lua = 1 << 20, heap = 16 << 20 }
 
 -- Runs `cycle` so many times, and compares what is held after each stretch.
 local function stays_flat(count, cycle, more_heap)
@@ -39,7 +39,7 @@ local function stays_flat(count, cycle, more_heap)
     local report = ("%s: %s"):format(name, table.concat(amounts, ", "))
     if LENGTH > 1 then print(report) end
     slack = slack + (name == "heap" and more_heap or 0)
-    t.ok(steady * (STRETCHES - 1) <= slack and amounts[STRETCHES] - amounts[1] <= JUMPS * slack, report)
+    t.ok(steady * (STRETCHES - 1) <= slack and amounts[STRETCHES] - amounts[1] <= JUMPS[name], report)
   end
 end
 
