@@ -67,5 +67,5 @@ void main() {
 #ifdef GLYPHS
     if (kind == KIND_GLYPH) clip = glyph_vertex(item);
 #endif
-    gl_Position = clip;
+    gl_Position = along > last ? vec4(0, 0, 2, 1) : clip;
 }
