@@ -2,6 +2,7 @@
 // level below, so the tree has no links, grows at its end, and is refitted in place.
 #pragma once
 #include "base/array.h"
+#include "base/prefetch.h"
 #include "geometry/vector.h"
 
 #include <stdint.h>
@@ -94,6 +95,8 @@ static inline void pw_bvh_minimise(const PwBvh *bvh, const double *best, void *c
             const PwBoxF *box = &bvh->boxes[first.level][i];
             double cost = pw_boxf_is_empty(box) ? INFINITY : bound(context, box);
             if (cost > *best || cost == INFINITY) continue;
+            if (first.level)
+                pw_prefetch(&bvh->boxes[first.level - 1][(size_t)i * PW_BVH_FAN], PW_BVH_FAN * sizeof *box);
             size_t k = depth++;
             for (; k > base && stack[k - 1].cost < cost; k--) stack[k] = stack[k - 1];
             stack[k].node = (PwBvhNode){first.level, i};

@@ -1,6 +1,7 @@
 #include "pick/ray.h"
 
 #include "base/prefetch.h"
+#include "base/wide.h"
 #include "scene/clip.h"
 #include "scene/rank.h"
 
@@ -142,6 +143,16 @@ static void visit_cluster(void *context, uint32_t cluster) {
     if (clusters->count > FEW_CLUSTERS || visit->triangle_count > PW_CLUSTER_TRIANGLES) test_triangles(visit);
 }
 
+static void visit_all_clusters(Visit *visit, const PwClusters *clusters) {
+    unsigned entered = 0;
+    for (uint32_t i = 0; i < clusters->count; i++)
+        entered |= (unsigned)(entry_distance(&visit->boxes, &clusters->bvh.boxes[0][i]) <= visit->cast->best) << i;
+    for (unsigned rest = entered; rest; rest &= rest - 1)
+        pw_prefetch(&clusters->elements[(size_t)__builtin_ctz(rest) * clusters->size],
+                    clusters->size * sizeof(uint32_t));
+    for (; entered; entered &= entered - 1) visit_cluster(visit, (uint32_t)__builtin_ctz(entered));
+}
+
 static double cluster_distance(void *context, const PwBoxF *box) {
     return entry_distance(&((Visit *)context)->boxes, box);
 }
@@ -189,7 +200,11 @@ static void visit_object(Cast *cast, PwSlot slot) {
     visit.across[1] = pw_cross(visit.across[0], d);
     if (props->cull != PW_CULL_NONE)
         visit.facing = (props->cull == PW_CULL_BACK) == (props->winding == PW_WINDING_CCW) ? 1 : -1;
-    pw_bvh_minimise(&pw_clusters_of(geometry, PW_TRIANGLES)->bvh, &cast->best, &visit, cluster_distance, visit_cluster);
+    const PwClusters *clusters = pw_clusters_of(geometry, PW_TRIANGLES);
+    if (clusters->count > FEW_CLUSTERS)
+        pw_bvh_minimise(&clusters->bvh, &cast->best, &visit, cluster_distance, visit_cluster);
+    else
+        visit_all_clusters(&visit, clusters);
     test_triangles(&visit);
 }
 
@@ -199,15 +214,16 @@ static void prefetch_geometries(const Cast *cast) {
     uint32_t count = 0, tree_count = 0;
     for (uint32_t i = 0; i < cast->leaf_count; i++) {
         const PwMesh *mesh = cast->scene->placed.meshes.items[cast->index->slots.items[cast->leaves[i]]];
-        if (mesh) pw_prefetch(geometries[count++] = mesh->geometry, sizeof(PwGeometry));
+        if (mesh) geometries[count++] = mesh->geometry;
     }
+    for (uint32_t i = 0; i < count; i++) pw_prefetch(geometries[i], offsetof(PwGeometry, clusters[1]));
     for (uint32_t i = 0; i < count; i++) {
         const PwClusters *clusters = geometries[i]->clusters[PW_TRIANGLES];
-        if (clusters) pw_prefetch(trees[tree_count++] = clusters, offsetof(PwClusters, bvh.boxes[4]));
+        if (clusters) pw_prefetch(trees[tree_count++] = clusters, offsetof(PwClusters, bvh.boxes[1]));
     }
     for (uint32_t i = 0; i < tree_count; i++) {
         if (trees[i]->count > FEW_CLUSTERS) continue;
-        pw_prefetch(trees[i]->bvh.boxes[0], (3 * trees[i]->count / 2 + 2) * sizeof(PwBoxF));
+        pw_prefetch(trees[i]->bvh.boxes[0], trees[i]->count * sizeof(PwBoxF));
         pw_prefetch(trees[i]->rows, trees[i]->count * sizeof(PwRowBoxes));
     }
 }
@@ -224,7 +240,7 @@ static void take_leaf(void *context, uint32_t leaf) {
     Cast *cast = context;
     PwSlot slot = cast->index->slots.items[leaf];
     pw_scene_prefetch(cast->scene, slot);
-    __builtin_prefetch(cast->scene->placed.meshes.items[slot]);
+    __builtin_prefetch(&cast->scene->placed.meshes.items[slot]);
     cast->leaves[cast->leaf_count++] = leaf;
     // The first often settles it.
     if (!cast->leaves_taken++ || cast->leaf_count == OBJECTS_AT_ONCE) visit_objects(cast);
@@ -234,7 +250,7 @@ static double object_distance(void *context, const PwBoxF *box) {
     return entry_distance(&((Cast *)context)->boxes, box);
 }
 
-static void run(Cast *cast) {
+PW_WIDE static void run(Cast *cast) {
     for (PwRealm realm = PW_REALM_WORLD; realm <= PW_REALM_PINNED; realm++) {
         const PwIndex *index = cast->index = &cast->scene->placed.indexes[realm];
         if (!index->count) continue;

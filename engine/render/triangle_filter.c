@@ -1,18 +1,12 @@
 // Each test is on the triangle widened by all that rounding and the driver's snapping could move it.
 #include "render/triangle_filter.h"
 
+#include "base/wide.h"
 #include "geometry/clusters.h"
 
 #include <float.h>
 
 enum { LANES = 8, MOST = PW_CLUSTER_TRIANGLES };
-
-// The choice is made before ThreadSanitizer has started, which it does not survive.
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__SANITIZE_THREAD__)
-#define WIDE_WHERE_POSSIBLE __attribute__((target_clones("arch=x86-64-v3", "default")))
-#else
-#define WIDE_WHERE_POSSIBLE
-#endif
 
 // One array for each quantity, so that the compiler does eight triangles at a time.
 typedef struct Batch {
@@ -68,8 +62,8 @@ static inline int inside_edge(float x0, float y0, float x1, float y1, float sign
     return (at_origin >= 0) | (at_origin - dy >= 0) << 1 | (at_origin + dx >= 0) << 2 | (at_origin + dx - dy >= 0) << 3;
 }
 
-WIDE_WHERE_POSSIBLE static void test_coverage(const PwTriangleFilter *restrict filter, PwCorners *restrict corners,
-                                              Batch *restrict batch, uint32_t count, float slack) {
+PW_WIDE static void test_coverage(const PwTriangleFilter *restrict filter, PwCorners *restrict corners,
+                                  Batch *restrict batch, uint32_t count, float slack) {
     float left = (float)filter->region.x0, right = (float)filter->region.x1, bottom = (float)filter->region.y0,
           top = (float)filter->region.y1;
     for (uint32_t i = 0; i < count * LANES; i++) {
