@@ -37,7 +37,8 @@ find_library(LUA_ARCHIVE lib${lua_name}.a HINTS ${LUA_LIBRARY_DIRS})
 if(LUA_ARCHIVE)
   target_include_directories(lua SYSTEM INTERFACE ${LUA_INCLUDE_DIRS})
   target_link_libraries(lua INTERFACE ${LUA_ARCHIVE} m ${CMAKE_DL_LIBS})
-  target_link_options(lua INTERFACE "LINKER:--export-dynamic-symbol=lua*")
+  target_link_options(lua INTERFACE "LINKER:--export-dynamic-symbol=lua*"
+                      "LINKER:--wrap=strtod,--undefined=__wrap_strtod") # See lua/numbers.c.
 else()
   target_link_libraries(lua INTERFACE PkgConfig::LUA)
 endif()

@@ -1,5 +1,6 @@
 #include "formats/read/lines.h"
 
+#include "base/decimal.h"
 #include "base/parallel.h"
 
 #include <float.h>
@@ -7,69 +8,31 @@
 
 enum { WINDOW = 1 << 20, SMALLEST_PIECE = WINDOW / PW_WINDOW_PIECES, LONGEST_QUOTE = 40 };
 
-static const double powers_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
-                                       1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-
-static bool is_digit(char c) { return (unsigned)(c - '0') < 10; }
 static bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 
-static const char *scan_digits(const char *p, uint64_t *value) {
-    for (; is_digit(*p); p++) *value = *value * 10 + (uint64_t)(*p - '0');
-    return p;
-}
-
-static const char *scan_exponent(const char *p, int *exponent) {
-    const char *digits = p + 1 + (p[1] == '-' || p[1] == '+');
-    uint64_t value = 0;
-    const char *end = scan_digits(digits, &value);
-    if (end == digits || end - digits > 4) return p;
-    *exponent += p[1] == '-' ? -(int)value : (int)value;
-    return end;
-}
-
-// Up to 19 digits, as programs write doubles, are exact in a long double. Rounding twice then goes wrong only where the
-// first result lies half way between two doubles.
-static double long_value(const char *text, uint64_t digits, int exponent, double power) {
-    long double close = exponent < 0 ? (long double)digits / power : (long double)digits * power;
-    double value = (double)close;
-    long double mirrored = close + (close - value);
-    return LDBL_MANT_DIG >= 64 && (close == value || mirrored != (double)mirrored) ? value : strtod(text, NULL);
-}
-
-// Digits below 2^53 and a power of ten up to 22 are both exact doubles, so one operation rounds correctly (Clinger).
-static double real_value(const char *text, uint64_t digits, ptrdiff_t length, int exponent, bool *needs_double) {
-    bool in_table = abs(exponent) < (int)PW_COUNT(powers_of_ten);
-    double power = in_table ? powers_of_ten[abs(exponent)] : pow(10, abs(exponent));
-    double value = !in_table || length > 19 ? strtod(text, NULL)
-                   : digits >> 53           ? long_value(text, digits, exponent, power)
-                   : exponent < 0           ? (double)digits / power
-                                            : (double)digits * power;
+static double real_value(const char *text, const PwDecimal *number, bool *needs_double) {
+    double value;
+    if (!pw_decimal_value(number, &value)) value = strtod(text, NULL);
+    int places = abs(number->exponent);
+    double power = places < PW_EXACT_POWERS ? pw_powers_of_ten[places] : pow(10, places);
     double error = value <= FLT_MAX ? fabs(value - (float)value) : INFINITY;
-    *needs_double = value > FLT_MIN && (exponent < 0 ? error * power : error / power) > 0.5;
+    *needs_double = value > FLT_MIN && (number->exponent < 0 ? error * power : error / power) > 0.5;
     return value;
 }
 
 // Returns where the number ends, or `p` if none starts there.
 static const char *scan_number(const char *p, PwToken *token) {
     const char *start = p + (*p == '-' || *p == '+');
-    uint64_t digits = 0;
-    const char *end = scan_digits(start, &digits);
-    ptrdiff_t length = end - start;
-    if (length && length < 8 && (pw_is_blank(*end) || *end == '/')) {
+    PwDecimal number;
+    const char *whole_end = pw_scan_whole_part(start, &number);
+    if (number.length && number.length < 8 && (pw_is_blank(*whole_end) || *whole_end == '/')) {
         token->kind = PW_TOKEN_INTEGER;
-        token->number = *p == '-' ? -(double)(int32_t)digits : (double)(int32_t)digits;
-        return end;
+        token->number = *p == '-' ? -(double)(int32_t)number.digits : (double)(int32_t)number.digits;
+        return whole_end;
     }
-    const char *whole_end = end;
-    int exponent = 0;
-    if (*end == '.') {
-        end = scan_digits(end + 1, &digits);
-        exponent = (int)(whole_end + 1 - end);
-        length -= exponent;
-    }
-    if (!length) return p;
-    if (*end == 'e' || *end == 'E') end = scan_exponent(end, &exponent);
-    double value = real_value(start, digits, length, exponent, &token->needs_double);
+    const char *end = pw_scan_rest(whole_end, &number);
+    if (!number.length) return p;
+    double value = real_value(start, &number, &token->needs_double);
     token->kind = end == whole_end ? PW_TOKEN_INTEGER : PW_TOKEN_REAL;
     token->number = *p == '-' ? -value : value;
     return end;

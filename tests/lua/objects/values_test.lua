@@ -77,3 +77,30 @@ t.case("quaternions turn as the same Euler angles do", function()
   t.near(pw.add({ rotation = { 10, 20, 30 } }):to_world { 1, 2, 3 }, composed * { 1, 2, 3 })
   t.raises(function() pw.quat(0, 0, 0, 0) end, "zeros")
 end)
+
+-- The engine reads decimals for Lua. Hexadecimal ones, which it leaves alone, say what they must come to.
+t.case("Lua reads decimal numbers exactly", function()
+  for text, expected in pairs {
+    ["0.1"] = 0x1.999999999999ap-4,
+    ["-.5e1"] = -0x5p0,
+    ["5."] = 0x5p0,
+    [" +2.5 "] = 0x5p-1,
+    ["1e23"] = 0x1.52d02c7e14af6p76,
+    ["9007199254740993.0"] = 0x1p53,
+    ["9007199254740993.001"] = 0x1.0000000000001p53,
+    ["18446744073709551616.0"] = 0x1p64,
+    ["4.9e-324"] = 0x1p-1074,
+    ["1e99999"] = math.huge,
+  } do
+    t.equal(tonumber(text), expected, text)
+  end
+  t.equal(1 / tonumber "-0.0", -math.huge)
+  for _, text in ipairs { ".", "-", "1e", "1e+", ".e1", "1.2.3", "--1.0", "1.5x" } do
+    t.equal(tonumber(text), nil, text)
+  end
+  for _ = 1, 20000 do
+    local number = string.unpack("d", string.pack("j", math.random(960, 1090) << 52 | math.random(0, (1 << 52) - 1)))
+    local text = ("%%.%dg"):format(math.random(1, 19)):format(number)
+    t.equal(tonumber(text), tonumber(" " .. text), text) -- A blank in front sends it to the C library.
+  end
+end)
