@@ -1,14 +1,16 @@
 #include "lua/context.h"
 
+#include "base/parallel.h"
 #include "platform/events.h"
 #include "platform/headless.h"
+#include "render/prepare.h"
 #include "render/warm_up.h"
 
 #include <uv.h>
 
 typedef struct PwHeadStart {
     uv_thread_t thread;
-    atomic_bool wanted;
+    atomic_bool wanted, done;
     PwScene *scene; // Not to be read on that thread.
     PwCanvas canvas;
     PwHeadless *headless;
@@ -20,14 +22,15 @@ static void run_head_start(void *argument) {
     PwHeadStart *start = argument;
     PwError err;
     start->headless = pw_headless_open(&err);
-    if (!start->headless) return;
-    start->renderer = pw_renderer_new(start->scene, pw_headless_gl_function, &err);
+    if (start->headless) start->renderer = pw_renderer_new(start->scene, pw_headless_gl_function, &err);
     if (start->renderer) pw_renderer_warm_up(start->renderer, start->canvas, &start->wanted);
-    pw_headless_set_current(start->headless, false);
+    if (start->headless) pw_headless_set_current(start->headless, false);
+    start->done = true;
 }
 
 void pw_context_prepare_headless(PwContext *context) {
     if (context->window || context->headless || context->head_start) return;
+    pw_parallel_start(); // While a thread loads the driver, no other can be started.
     PwHeadStart *start = pw_alloc(1, sizeof *start);
     start->scene = context->scene;
     start->canvas = context->scene->canvas;
@@ -80,7 +83,7 @@ static bool start_renderer(PwContext *context, PwError *err) {
 PwRenderer *pw_lua_renderer(lua_State *L) {
     PwContext *context = pw_lua_context(L);
     PwError err;
-    if (context->head_start) pw_prepare_large_meshes(context->scene);
+    if (context->head_start) pw_prepare_meshes(context->scene, &context->head_start->done);
     finish_head_start(context);
     if (!context->renderer && !start_renderer(context, &err)) {
         lua_pushstring(L, err.message);

@@ -1,10 +1,7 @@
 #include "render/warm_up.h"
 
-#include "geometry/normals.h"
 #include "geometry/primitives.h"
 #include "render/state.h"
-
-enum { LARGE = 100000 }; // Triangles.
 
 static void add_shape(PwScene *scene, PwPrimitive shape, double scale) {
     PwError err;
@@ -17,16 +14,6 @@ static void add_shape(PwScene *scene, PwPrimitive shape, double scale) {
     props->scale = pw_vec3(scale, scale, scale);
     pw_release(geometry);
     pw_scene_attach(scene, slot);
-}
-
-void pw_prepare_large_meshes(PwScene *scene) {
-    pw_scene_update(scene);
-    for (PwSlot slot = 1; slot < scene->placed.meshes.count; slot++) {
-        const PwMesh *mesh = scene->placed.meshes.items[slot];
-        if (!mesh || mesh->geometry->triangle_count < LARGE || pw_scene_placement(scene, slot)->is.hidden) continue;
-        pw_clusters_of(mesh->geometry, PW_TRIANGLES);
-        pw_normals_prepare(mesh->geometry, pw_scene_object(scene, slot)->props.crease_angle);
-    }
 }
 
 void pw_renderer_warm_up(PwRenderer *renderer, PwCanvas canvas, const atomic_bool *stop) {

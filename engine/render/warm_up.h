@@ -5,8 +5,5 @@
 
 #include <stdatomic.h>
 
-// Meanwhile the main thread can build what the first frame will need of the real scene's large meshes.
-void pw_prepare_large_meshes(PwScene *scene);
-
 // Touches nothing of the renderer's own scene. Returns early, between two draws, once *stop is set.
 void pw_renderer_warm_up(PwRenderer *renderer, PwCanvas canvas, const atomic_bool *stop);
