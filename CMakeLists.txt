@@ -15,7 +15,7 @@ option(PICKWIRE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanit
 option(PICKWIRE_FUZZ "Build the fuzzers in tests/fuzz; needs Clang" OFF)
 
 add_compile_definitions(_DEFAULT_SOURCE PW_VERSION="${PROJECT_VERSION}")
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -fno-math-errno)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -fno-math-errno -fno-trapping-math)
 if(PICKWIRE_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -3,6 +3,7 @@
 #include "geometry/normals.h"
 
 #include "base/parallel.h"
+#include "base/wide.h"
 #include "geometry/topology.h"
 
 #include <cglm/vec3.h>
@@ -25,18 +26,19 @@ static int smooth_spread(float crease_angle) {
     return crease_angle > 0 ? (int)(254 * sinf(crease_angle * (float)(PW_PI / 720))) : -1;
 }
 
-static PwPackedNormal pack(const float n[3]) {
-    float sum = fabsf(n[0]) + fabsf(n[1]) + fabsf(n[2]);
-    if (!(sum > 1e-37F && sum < INFINITY)) return 0;
-    float x = n[0] / sum, y = n[1] / sum;
-    if (n[2] < 0) {
-        float folded = copysignf(1 - fabsf(y), x);
-        y = copysignf(1 - fabsf(x), y);
-        x = folded;
-    }
+// With no branch, so that several can be done at once.
+static inline PwPackedNormal pack_parts(float x, float y, float z) {
+    float sum = fabsf(x) + fabsf(y) + fabsf(z);
+    uint32_t valid = -(uint32_t)((sum > 1e-37F) & (sum < INFINITY));
+    x = valid ? x / sum : 0;
+    y = valid ? y / sum : 0;
+    float u = z < 0 ? copysignf(1 - fabsf(y), x) : x, v = z < 0 ? copysignf(1 - fabsf(x), y) : y;
     // Rounding away from zero keeps the sign that unfolding goes by.
-    return (uint16_t)(int)(x * 32766 + copysignf(1, x)) | (uint32_t)(uint16_t)(int)(y * 32766 + copysignf(1, y)) << 16;
+    return valid & (((uint32_t)(int)(u * 32766 + copysignf(1, u)) & 0xffff) |
+                    (uint32_t)(int)(v * 32766 + copysignf(1, v)) << 16);
 }
+
+static PwPackedNormal pack(const float n[3]) { return pack_parts(n[0], n[1], n[2]); }
 
 void pw_unpack_normal(PwPackedNormal packed, float normal[3]) {
     float x = (float)(int16_t)packed / 32767, y = (float)(int16_t)(packed >> 16) / 32767, z = 1 - fabsf(x) - fabsf(y);
@@ -143,6 +145,7 @@ void pw_normals_init(PwNormals *normals, const PwGeometry *geometry, float creas
     normals->crease_cosine = pw_crease_cosine(crease_angle);
     normals->smooth_spread = smooth_spread(crease_angle);
     for (int i = 0; i < PW_FACES_REMEMBERED; i++) normals->owners[i] = PW_NONE;
+    for (int i = 0; i < PW_VERTICES_REMEMBERED; i++) normals->vertices[i] = PW_NONE;
 }
 
 static inline struct PwFaceNormal face_normal(PwNormals *normals, uint32_t face) {
@@ -155,17 +158,46 @@ static inline struct PwFaceNormal face_normal(PwNormals *normals, uint32_t face)
     return normals->faces[place];
 }
 
-static PwPackedNormal creased_normal(PwNormals *normals, uint32_t face, uint32_t vertex) {
+// The normals at a vertex of up to PW_FAN faces: for each, the sum over those of the vertex's that meet it smoothly.
+PW_WIDE static void find_fan(PwNormals *normals, uint32_t vertex, const uint32_t *faces, uint32_t count,
+                             PwPackedNormal out[PW_FAN]) {
     const PwIndexLists *around = &normals->geometry->vertex_faces;
+    float own[3][PW_FAN] = {0}, sum[3][PW_FAN] = {0}, crease_cosine = normals->crease_cosine;
+    for (uint32_t k = 0; k < count; k++) {
+        struct PwFaceNormal normal = face_normal(normals, faces[k]);
+        for (int axis = 0; axis < 3; axis++) own[axis][k] = normal.direction[axis];
+    }
     uint32_t begin = around->starts[vertex], end = around->starts[vertex + 1];
-    struct PwFaceNormal own = face_normal(normals, face);
-    vec3 sum = {0};
     for (uint32_t i = begin, step = (end - begin) / MAX_FACES_AROUND + 1; i < end; i += step) {
         struct PwFaceNormal other = face_normal(normals, around->indices[i]);
-        bool smooth = glm_vec3_dot(other.direction, own.direction) >= normals->crease_cosine;
-        glm_vec3_muladds(other.direction, other.weight * (float)smooth, sum);
+        float x = other.direction[0], y = other.direction[1], z = other.direction[2];
+#pragma GCC unroll 1
+        for (int k = 0; k < PW_FAN; k++) {
+            float weight = x * own[0][k] + y * own[1][k] + z * own[2][k] >= crease_cosine ? other.weight : 0;
+            sum[0][k] += x * weight, sum[1][k] += y * weight, sum[2][k] += z * weight;
+        }
     }
-    return pack(glm_vec3_dot(sum, own.direction) > 0 ? sum : own.direction);
+    for (int k = 0; k < PW_FAN; k++) {
+        bool agrees = sum[0][k] * own[0][k] + sum[1][k] * own[1][k] + sum[2][k] * own[2][k] > 0;
+        out[k] =
+            pack_parts(agrees ? sum[0][k] : own[0][k], agrees ? sum[1][k] : own[1][k], agrees ? sum[2][k] : own[2][k]);
+    }
+}
+
+// The other corners at a vertex are usually asked for soon, so they are all found together.
+static PwPackedNormal creased_normal(PwNormals *normals, uint32_t face, uint32_t vertex) {
+    const PwIndexLists *around = &normals->geometry->vertex_faces;
+    const uint32_t *faces = &around->indices[around->starts[vertex]];
+    uint32_t count = pw_lists_size(around, vertex), place = vertex * 0x9E3779B1U >> 25, k = 0;
+    if (count > PW_FAN) {
+        PwPackedNormal alone[PW_FAN];
+        find_fan(normals, vertex, &face, 1, alone);
+        return alone[0];
+    }
+    if (normals->vertices[place] != vertex) find_fan(normals, vertex, faces, count, normals->fans[place]);
+    normals->vertices[place] = vertex;
+    for (uint32_t i = 0; i < count; i++) k = faces[i] == face ? i : k;
+    return normals->fans[place][k];
 }
 
 PwPackedNormal pw_corner_normal(PwNormals *normals, uint32_t face, uint32_t corner) {

@@ -3,6 +3,8 @@
 #include "geometry/geometry.h"
 
 #define PW_FACES_REMEMBERED 256
+#define PW_VERTICES_REMEMBERED 128
+#define PW_FAN 8 // Faces around a vertex that are done together.
 
 // Octahedral, 16 bits a coordinate.
 typedef uint32_t PwPackedNormal;
@@ -16,6 +18,8 @@ typedef struct PwNormals {
     struct PwFaceNormal {
         float direction[3], weight;
     } faces[PW_FACES_REMEMBERED];
+    uint32_t vertices[PW_VERTICES_REMEMBERED];
+    PwPackedNormal fans[PW_VERTICES_REMEMBERED][PW_FAN]; // In the order of each vertex's faces.
 } PwNormals;
 
 // The cosine below which two faces make a crease. An angle of exactly `degrees` is none.

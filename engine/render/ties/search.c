@@ -3,7 +3,7 @@
 #include "geometry/planes.h"
 #include "render/programs.h"
 
-enum { PER_NEIGHBOUR = 3, PER_PAIR = 20, PER_PLANE = 3, LARGE = 32768 };
+enum { PER_TRIANGLE = 3, PER_NEIGHBOUR = 3, PER_PAIR = 20, PER_PLANE = 3, LARGE = 32768 };
 
 // How many neighbours one object looks at. Once the scene has a great many ties, as a heap of objects in one place
 // does, it makes do with few, so that time and memory stay linear.
@@ -85,7 +85,7 @@ static PwTie tie_of(const PwScene *scene, PwSlot finder, PwSlot other) {
 static bool pay_for_planes(PwTieSearch *search, PwGeometry *geometry) {
     if (!geometry->planes) {
         if (search->hurried && geometry->version && geometry->triangle_count > LARGE) return false;
-        search->work_left -= geometry->triangle_count;
+        search->work_left -= (int64_t)PER_TRIANGLE * geometry->triangle_count;
     }
     search->work_left -= PER_PAIR / 2 + PER_PLANE * pw_planes_of(geometry)->count;
     return true;
