@@ -9,7 +9,7 @@
 #include <cglm/vec3.h>
 
 // In pixels.
-#define FINE 6
+#define FINE 12
 #define THINNED 0.95
 
 typedef struct Walk {
