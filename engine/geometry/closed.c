@@ -26,11 +26,8 @@ bool pw_hides_its_backs(const PwGeometry *geometry) {
     if (geometry->data.vertex_count > PW_FEW_VERTICES || geometry->triangle_count > 2 * PW_FEW_VERTICES) return false;
     PwVec3 centre = pw_box_centre(pw_box_of(&geometry->bounds));
     bool has_volume = false;
-    for (uint32_t triangle = 0, vertices[3]; triangle < geometry->triangle_count; triangle++) {
-        pw_geometry_vertices(geometry, PW_TRIANGLES, triangle, vertices);
-        PwVec3 p[3];
-        for (int k = 0; k < 3; k++) p[k] = pw_vec3_of(geometry->data.positions[vertices[k]]);
-        PwVec3 normal = pw_cross(pw_sub(p[1], p[0]), pw_sub(p[2], p[0]));
+    for (uint32_t triangle = 0; triangle < geometry->triangle_count; triangle++) {
+        PwVec3 p[3], normal = pw_geometry_corners(geometry, triangle, p);
         if (pw_dot(normal, normal) == 0) continue;
         if (pw_dot(normal, pw_sub(p[0], centre)) <= 0) return false;
         has_volume = true;

@@ -84,6 +84,14 @@ static inline void pw_geometry_vertices(const PwGeometry *geometry, PwElementKin
     }
 }
 
+// A triangle's corners in doubles. Returns its normal, as long as twice its area.
+static inline PwVec3 pw_geometry_corners(const PwGeometry *geometry, uint32_t triangle, PwVec3 corners[3]) {
+    uint32_t vertices[3];
+    pw_geometry_vertices(geometry, PW_TRIANGLES, triangle, vertices);
+    for (int k = 0; k < 3; k++) corners[k] = pw_vec3_of(geometry->data.positions[vertices[k]]);
+    return pw_cross(pw_sub(corners[1], corners[0]), pw_sub(corners[2], corners[0]));
+}
+
 // Whether any of these triangles has a face colour. `triangles` is NULL for the first `count`.
 bool pw_geometry_has_face_colors(const PwGeometry *geometry, const uint32_t *triangles, uint32_t count);
 

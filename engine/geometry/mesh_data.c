@@ -53,7 +53,7 @@ PwMeshData pw_mesh_data_copy(const PwMeshData *data) {
 static PwVec3 choose_origin(PwBox box) {
     if (pw_box_is_empty(box)) return pw_vec3(0, 0, 0);
     PwVec3 centre = pw_box_centre(box);
-    return pw_length(centre) > 8 * pw_length(pw_box_half(box)) ? centre : pw_vec3(0, 0, 0);
+    return pw_length(centre) > 8 * pw_box_radius(box) ? centre : pw_vec3(0, 0, 0);
 }
 
 bool pw_mesh_data_take_vertices(PwMeshData *data, PwVec3 *vertices, uint32_t count, PwError *err) {

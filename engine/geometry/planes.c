@@ -19,7 +19,7 @@ typedef struct Finder {
     PwBoxF box;
 } Finder;
 
-static double size_of(const PwGeometry *geometry) { return 2 * pw_length(pw_box_half(pw_box_of(&geometry->bounds))); }
+static double size_of(const PwGeometry *geometry) { return 2 * pw_box_radius(pw_box_of(&geometry->bounds)); }
 
 // Faces that lie in one plane need not follow each other in the file.
 static bool join_plane(Finder *finder, const PwPlane *plane) {
@@ -57,11 +57,7 @@ static void finish_plane(Finder *finder) {
 }
 
 static void add_triangle(Finder *finder, const PwGeometry *geometry, uint32_t triangle) {
-    uint32_t vertices[3];
-    PwVec3 p[3];
-    pw_geometry_vertices(geometry, PW_TRIANGLES, triangle, vertices);
-    for (int k = 0; k < 3; k++) p[k] = pw_vec3_of(geometry->data.positions[vertices[k]]);
-    PwVec3 normal = pw_cross(pw_sub(p[1], p[0]), pw_sub(p[2], p[0]));
+    PwVec3 p[3], normal = pw_geometry_corners(geometry, triangle, p);
     PwVec3 centre = pw_scale(pw_add(p[0], pw_add(p[1], p[2])), 1.0 / 3);
     double area = pw_length(normal), sum = finder->area;
     if (area == 0) return;
@@ -71,8 +67,10 @@ static void add_triangle(Finder *finder, const PwGeometry *geometry, uint32_t tr
     finder->normals = pw_add(finder->normals, normal);
     finder->centres = pw_add(finder->centres, pw_scale(centre, area));
     finder->area += area;
-    for (int k = 0; k < 3; k++)
-        pw_boxf_add(&finder->box, geometry->data.positions[vertices[k]], geometry->data.positions[vertices[k]]);
+    for (int k = 0; k < 3; k++) {
+        const float corner[3] = {(float)p[k].x, (float)p[k].y, (float)p[k].z};
+        pw_boxf_add(&finder->box, corner, corner);
+    }
 }
 
 static void add_strokes(Finder *finder, const PwGeometry *geometry) {
@@ -150,7 +148,7 @@ static uint32_t turn_planes(const PwPlacedGeometry *placed, const PwTransform *t
         if (shared_axes(box, within, tolerance) < axes) continue;
         PwVec3 normal = pw_normalize(pw_transform_normal(t, pw_vec3_of(plane->normal)));
         turned[count++] = (Turned){box, pw_scale(normal, placed->clockwise ? -1 : 1),
-                                   pw_transform_point(t, point_of(plane)), pw_length(pw_box_half(box))};
+                                   pw_transform_point(t, point_of(plane)), pw_box_radius(box)};
     }
     return count;
 }

@@ -42,6 +42,7 @@ static inline PwBox pw_box_empty(void) {
 static inline bool pw_box_is_empty(PwBox box) { return !(box.min.x <= box.max.x); }
 static inline PwVec3 pw_box_centre(PwBox box) { return pw_scale(pw_add(box.min, box.max), 0.5); }
 static inline PwVec3 pw_box_half(PwBox box) { return pw_scale(pw_sub(box.max, box.min), 0.5); }
+static inline double pw_box_radius(PwBox box) { return pw_length(pw_box_half(box)); }
 static inline PwBox pw_box_union(PwBox a, PwBox b) {
     for (int i = 0; i < 3; i++) {
         a.min.v[i] = PW_MIN(a.min.v[i], b.min.v[i]);

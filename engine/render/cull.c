@@ -40,7 +40,7 @@ bool pw_viewer_of(const PwSubject *subject, PwViewer *viewer) {
 int pw_facing_of(const PwViewer *viewer, const PwBoxF *box, const float axis[3], double spread) {
     PwVec3 toward = pw_toward_viewer(viewer, pw_box_centre(pw_box_of(box)));
     double along = pw_dot(toward, pw_vec3_of(axis));
-    double doubt = (spread + 0.02) * pw_length(toward) + 2 * viewer->w * pw_length(pw_box_half(pw_box_of(box)));
+    double doubt = (spread + 0.02) * pw_length(toward) + 2 * viewer->w * pw_box_radius(pw_box_of(box));
     return (along > doubt) - (along < -doubt);
 }
 
@@ -109,7 +109,7 @@ static void thin_sightings(const Walk *walk) {
     for (uint32_t i = 0; i < walk->count; i++) {
         PwSighting *sighting = &walk->sightings[i];
         double reach = THINNED * pw_lens_w(walk->subject->lens, -walk->closest[i]) / walk->stretch;
-        double size = 2 * pw_length(pw_box_half(pw_box_of(&walk->clusters->bvh.boxes[0][sighting->cluster])));
+        double size = 2 * pw_box_radius(pw_box_of(&walk->clusters->bvh.boxes[0][sighting->cluster]));
         if (size < reach) sighting->triangles &= 3;
         if (size < reach || size > reach * PW_CLUSTER_TRIANGLES / 2) continue;
         uint32_t count, ends[3];

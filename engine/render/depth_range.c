@@ -47,7 +47,7 @@ static PwBox box_of(const Search *search, PwSlot slot) {
     if (props->shader && props->mesh && !isfinite(props->shader->reach) && !is->anchor) {
         PwTransform to_world = pw_positions_to_world(&is->world, props->mesh->geometry);
         box = pw_transform_box(&to_world, pw_box_of(&props->mesh->geometry->bounds));
-        double room = UNKNOWN_REACH * pw_length(pw_box_half(box));
+        double room = UNKNOWN_REACH * pw_box_radius(box);
         box = (PwBox){pw_sub(box.min, pw_vec3(room, room, room)), pw_add(box.max, pw_vec3(room, room, room))};
     }
     return (PwBox){pw_sub(box.min, search->index->origin), pw_sub(box.max, search->index->origin)};

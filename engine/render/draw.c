@@ -224,7 +224,7 @@ static void start_simplifying(const PwDrawer *drawer) {
     const PwGeometry *last = NULL;
     for (size_t i = 0; i < drawer->pieces.all.count; i++) {
         const PwPiece *piece = drawer->pieces.all.items[i];
-        if (drawer->pieces.spots.items[i].clusters == 1) continue;
+        if (drawer->pieces.spots.items[i].clusters == 1) continue; // Too small, and its piece need not be fetched.
         if (!piece->may_simplify || piece->stands_in || piece->geometry == last) continue;
         pw_simplify_start(piece->geometry, pw_scene_object(drawer->scene, piece->slot)->props.crease_angle);
         last = piece->geometry;

@@ -135,7 +135,7 @@ static void write_placing(const PwSubject *subject, PwCoat coat, PwTexel *record
     if (coat.flat) write_depth_plane(subject, coat.lift, record[RECORD_DEPTH].numbers);
     if (!subject->props->shader || !subject->geometry) return;
     for (int i = 0; i < 3; i++) record[RECORD_EXTRA].numbers[i] = (float)subject->geometry->data.origin.v[i];
-    record[RECORD_EXTRA].numbers[3] = (float)(1e-3 * pw_length(pw_box_half(pw_box_of(&subject->geometry->bounds))));
+    record[RECORD_EXTRA].numbers[3] = (float)(1e-3 * pw_box_radius(pw_box_of(&subject->geometry->bounds)));
 }
 
 PwMaterial pw_coat_apply(const PwScene *scene, const PwSubject *subject, PwCoat coat, PwPass pass,

@@ -70,10 +70,7 @@ typedef struct Triangle {
 static Triangle triangle_of(const Finder *finder, uint32_t number) {
     const PwGeometry *geometry = finder->subject->geometry;
     Triangle t = {.number = number, .face = pw_geometry_face_of(geometry, number)};
-    uint32_t vertices[3];
-    pw_geometry_vertices(geometry, PW_TRIANGLES, number, vertices);
-    for (int k = 0; k < 3; k++) t.corners[k] = pw_vec3_of(geometry->data.positions[vertices[k]]);
-    t.normal = pw_cross(pw_sub(t.corners[1], t.corners[0]), pw_sub(t.corners[2], t.corners[0]));
+    t.normal = pw_geometry_corners(geometry, number, t.corners);
     t.facing = pw_dot(t.normal, pw_toward_viewer(&finder->viewer, t.corners[0]));
     return t;
 }

@@ -27,13 +27,12 @@ typedef struct Walk {
     PwSlots *found;
 } Walk;
 
-static double size_of(PwBox box) { return pw_length(pw_box_half(box)); }
-
 static PwOverlap test_box(void *context, const PwBoxF *box) {
     const Walk *walk = context;
     for (int i = 0; i < 3; i++)
         if (box->min[i] > walk->box.max.v[i] || box->max[i] < walk->box.min.v[i]) return PW_OUTSIDE;
-    return walk->found->count < walk->most && size_of(pw_box_of(box)) >= walk->least_size ? PW_CROSSING : PW_OUTSIDE;
+    return walk->found->count < walk->most && pw_box_radius(pw_box_of(box)) >= walk->least_size ? PW_CROSSING
+                                                                                                : PW_OUTSIDE;
 }
 
 static void take_leaf(void *context, uint32_t leaf) {
@@ -42,7 +41,7 @@ static void take_leaf(void *context, uint32_t leaf) {
 }
 
 static void find_around(const PwScene *scene, PwBox box, double least_size, size_t most, PwSlots *found) {
-    double hair = 1e-5 * size_of(box);
+    double hair = 1e-5 * pw_box_radius(box);
     found->count = 0;
     for (PwRealm realm = PW_REALM_WORLD; realm <= PW_REALM_PINNED; realm++) {
         const PwIndex *index = &scene->placed.indexes[realm];
@@ -95,7 +94,7 @@ bool pw_find_ties(PwTieSearch *search, PwSlot slot, PwTieList *ties) {
     const PwScene *scene = search->scene;
     if (!takes_part(scene, slot)) return true;
     PwBox box = pw_index_box(&scene->placed.indexes[pw_scene_placement(scene, slot)->realm], slot);
-    find_around(scene, box, 0.999 * size_of(box), ties->count < MANY_TIES ? MOST_NEIGHBOURS : FEW_NEIGHBOURS,
+    find_around(scene, box, 0.999 * pw_box_radius(box), ties->count < MANY_TIES ? MOST_NEIGHBOURS : FEW_NEIGHBOURS,
                 &search->around);
     search->work_left -= PER_NEIGHBOUR * (int64_t)search->around.count;
     PwPlacedGeometry own = placed_geometry(scene, slot);

@@ -4,6 +4,7 @@ local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
 local insertions = require "pickwire.runtime.insertions"
 local path = require "pickwire.runtime.path"
+local tables = require "pickwire.runtime.data.tables"
 local watcher = require "pickwire.runtime.watcher"
 
 local environment = {}
@@ -11,16 +12,6 @@ local environment = {}
 local LIBRARIES = { "coroutine", "debug", "io", "os", "string", "table", "utf8" }
 local SEED = 1
 local SHARED = { runtime = true, test = true, ui = true, document = true } -- What they hold outlasts a reload.
-
----@param original table
----@return table
-local function copy(original)
-  local result = {}
-  for key, value in pairs(original) do
-    result[key] = value
-  end
-  return result
-end
 
 ---Compiles a file of a script's.
 ---@param file string An absolute path.
@@ -208,7 +199,7 @@ end
 ---@param folder string
 ---@param on_module fun(file: string)
 local function add_require(globals, folder, on_module)
-  local own = copy(package)
+  local own = tables.listed(package)
   local loaded = { _G = globals, math = globals.math } ---@type table<string, any>
   globals.package, loaded.package = own, own
   for _, name in ipairs(LIBRARIES) do
@@ -242,10 +233,10 @@ end
 ---@param on_module? fun(file: string) Hears of each file that `require` reads or would have read.
 ---@return table globals
 function environment.new(folder, on_module)
-  local globals = copy(_G)
+  local globals = tables.listed(_G)
   globals._G, globals.xpcall = globals, safe_xpcall
   for _, name in ipairs(LIBRARIES) do
-    globals[name] = copy(_G[name])
+    globals[name] = tables.listed(_G[name])
     for key, replacement in pairs(tracked[name] or {}) do
       globals[name][key] = replacement
     end

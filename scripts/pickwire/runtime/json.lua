@@ -2,6 +2,7 @@
 local arguments = require "pickwire.runtime.arguments"
 local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
+local tables = require "pickwire.runtime.data.tables"
 
 local json = {}
 
@@ -10,16 +11,6 @@ json.null = setmetatable({}, { __tostring = function() return "null" end, __meta
 
 -- An empty table is written as an array unless it was read as an object.
 local empty_objects = setmetatable({}, { __mode = "k" })
-
----@param value table
----@return table
-local function plain_copy(value)
-  local copy = {}
-  for key, member in pairs(value) do
-    copy[key] = member
-  end
-  return copy
-end
 
 ---@param keys any[] From a value back to the outermost table.
 ---@return string
@@ -38,7 +29,7 @@ end
 ---@return string? text
 ---@return string? problem The way to what is refused, and why.
 function json.try_encode(value, id_of, indent)
-  local text, keys, cause = core.encode_json(json.null, empty_objects, plain_copy, id_of, indent, value)
+  local text, keys, cause = core.encode_json(json.null, empty_objects, tables.listed, id_of, indent, value)
   return text, keys and ("%s %s"):format(place(keys), cause)
 end
 

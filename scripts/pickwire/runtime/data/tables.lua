@@ -1,5 +1,16 @@
--- Copies and comparisons of scripts' own tables. All of it is raw: no metamethod of a script's runs.
+-- Copies and comparisons of scripts' own tables. All but `listed` is raw: no metamethod of a script's runs.
 local tables = {}
+
+---A plain table of what `pairs` lists for this one.
+---@param original table
+---@return table
+function tables.listed(original)
+  local copy = {}
+  for key, value in pairs(original) do
+    copy[key] = value
+  end
+  return copy
+end
 
 ---A shallow copy of each table, by the table.
 ---@alias pw.Copies table<table, table>
