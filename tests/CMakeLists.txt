@@ -3,7 +3,9 @@
 # pw_test(NAME GL COMMAND...) runs with PICKWIRE_GL set to GL. Under "debug", an OpenGL error ends the test.
 function(pw_test name gl)
   add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  # GCC 12's sanitizer can misjudge the bounds of a loaded library's thread-local data, and then crash at exit.
   set(environment PICKWIRE_GL=${gl} XDG_STATE_HOME=${PROJECT_BINARY_DIR}/test-state
+                  ASAN_OPTIONS=intercept_tls_get_addr=0
                   LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
 endfunction()
