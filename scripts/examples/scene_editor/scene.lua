@@ -24,12 +24,14 @@ end
 local function root() return scene.root() or scene.clear() end
 
 ---@param name string
+---@param reached? table<string, integer> How far each stem has been counted, so that naming many counts only once.
 ---@return string name The same, or with the first number that no object has.
-local function free_name(name)
-  local stem, number = name:gsub(" %d+$", ""), 1
+local function free_name(name, reached)
+  local stem = name:gsub(" %d+$", "")
+  reached = reached or {}
   while pw.find(name) do
-    number = number + 1
-    name = ("%s %d"):format(stem, number)
+    reached[stem] = (reached[stem] or 1) + 1
+    name = ("%s %d"):format(stem, reached[stem])
   end
   return name
 end
@@ -120,11 +122,11 @@ function scene.delete()
 end
 
 function scene.duplicate()
-  local copies = {}
+  local copies, reached = {}, {}
   for i, object in ipairs(scene.selected()) do
     local low, high = object:bounds()
     local beside = object.parent:to_local(object:to_world { 0, 0, 0 } + { 1.1 * (high.x - low.x), 0, 0 })
-    copies[i] = object:clone { name = object.name and free_name(object.name), position = beside }
+    copies[i] = object:clone { name = object.name and free_name(object.name, reached), position = beside }
   end
   pw.selection:set(copies)
 end
