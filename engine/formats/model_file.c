@@ -4,7 +4,10 @@
 #include "formats/read/reader.h"
 #include "formats/write/writers.h"
 
+#include <stdarg.h>
 #include <strings.h>
+
+enum { MOST_WARNINGS = 100 };
 
 typedef struct Format {
     const char *ending;
@@ -39,6 +42,20 @@ bool pw_model_read(PwModel *model, const char *path, const PwReadOptions *option
     const Format *format = format_of(path);
     *model = (PwModel){0};
     return format ? pw_reader_run(format->read, model, path, options, err) : fail_ending(path, false, err);
+}
+
+void pw_destination_warn(PwDestination *destination, const char *format, ...) {
+    char cause[sizeof(PwError)];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    PwError note;
+    pw_fail(&note, "%s: %s", destination->path, cause);
+    PwStrings *warnings = &destination->warnings;
+    for (size_t i = 0; i < warnings->count; i++)
+        if (strcmp(warnings->items[i], note.message) == 0) return;
+    if (warnings->count < MOST_WARNINGS) pw_array_push(warnings, pw_text_copy(note.message, strlen(note.message)));
 }
 
 typedef struct Writing {

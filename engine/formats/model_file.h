@@ -27,7 +27,11 @@ bool pw_model_read(PwModel *model, const char *path, const PwReadOptions *option
 typedef struct PwDestination {
     const char *path;
     char materials[PW_SIDE_NAME_SIZE]; // Starts empty, and gets the name of any material file that goes beside it.
+    PwStrings warnings;                // What the file could not hold. The caller frees them, whatever happens.
 } PwDestination;
+
+// For writers: notes something that the file cannot hold, after the file's name. The same words are noted only once.
+void pw_destination_warn(PwDestination *destination, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 // Atomic.
 bool pw_model_write(const PwModel *model, PwDestination *destination, PwError *err);

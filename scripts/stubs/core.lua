@@ -101,7 +101,7 @@
 ---@field fingerprint fun(text: string): integer
 ---@field read_model fun(path: string, plain: boolean, in_background?: boolean): any
 ---@field saved_properties fun(object: pw.Object): table?, pw.Mesh?
----@field write_model fun(path: string, ...: any): string?, string?
+---@field write_model fun(path: string, ...: any): string[], string?, string?
 --- The Lua state:
 ---@field allow_interrupts fun(judge: function)
 ---@field catch_signals fun()

@@ -75,6 +75,7 @@ function pw.shader(path, options) end
 pw.load = require("pickwire.runtime.models.load").now
 pw.load_async = require("pickwire.runtime.models.load").in_background
 pw.save = require("pickwire.runtime.models.save").save
+pw.collect_warnings = require("pickwire.runtime.models.warnings").collect
 
 -- Picking
 

@@ -119,8 +119,13 @@ static bool add_object(lua_State *L, Saving *saving, lua_Integer i, PwError *err
     return pw_model_add_node(&saving->model, node, err);
 }
 
+static int push_warnings(lua_State *L) {
+    pw_lua_push_strings(L, lua_touserdata(L, 1));
+    return 1;
+}
+
 // core.write_model(absolute path, objects, their places in that list, extras, whether it is a saved scene, rooted)
-// -> a message, or nil and the name of any material file
+// -> the warnings; a message if it failed; the name of any material file
 // Nothing in it raises or allocates in Lua while the model exists.
 static int l_write_model(lua_State *L) {
     PwDestination destination = {.path = luaL_checkstring(L, PATH)};
@@ -134,9 +139,14 @@ static int l_write_model(lua_State *L) {
     pw_model_free(&saving.model);
     pw_interner_free(&saving.geometries);
     pw_interner_free(&saving.images);
+    lua_pushcfunction(L, push_warnings);
+    lua_pushlightuserdata(L, &destination.warnings);
+    int status = lua_pcall(L, 1, 1, 0);
+    pw_strings_free(&destination.warnings);
+    if (status != LUA_OK) return lua_error(L);
     lua_pushstring(L, ok ? NULL : err.message);
     lua_pushstring(L, *destination.materials ? destination.materials : NULL);
-    return 2;
+    return 3;
 }
 
 void pw_open_model_writing(lua_State *L) {

@@ -15,6 +15,7 @@ function models.install(pw)
   pw.json = { encode = json.encode, decode = json.decode, null = json.null }
   pw.load, pw.load_async = lazy("models.load", "now"), lazy("models.load", "in_background")
   pw.save = lazy("models.save", "save")
+  pw.collect_warnings = lazy("models.warnings", "collect")
 end
 
 return models

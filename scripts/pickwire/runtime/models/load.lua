@@ -7,6 +7,7 @@ local errors = require "pickwire.runtime.errors"
 local loop = require "pickwire.runtime.loop"
 local pw = require "pickwire"
 local scope = require "pickwire.runtime.scope"
+local warnings = require "pickwire.runtime.models.warnings"
 
 local load = {}
 
@@ -20,9 +21,6 @@ local POLL_SECONDS = 1 / 60
 ---@field progress number From 0 to 1.
 ---@field done boolean
 ---@field cancel fun()
-
----@param message string
-local function print_warning(message) io.stderr:write("pickwire: warning: ", message, "\n") end
 
 ---@param what string
 ---@param file any
@@ -48,11 +46,9 @@ end
 ---@return pw.Object
 local function add(request, file, meshes, props, options)
   if file.problem then errors.raise("%s", file.problem) end
-  local model, warnings = build(request.path, file, meshes or {}, props, options.shaders or {})
+  local model, left_out = build(request.path, file, meshes or {}, props, options.shaders or {})
   cache.keep(file, model)
-  for _, warning in ipairs(warnings) do
-    (options.on_warning or print_warning)(warning)
-  end
+  warnings.report(left_out, options.on_warning)
   return model
 end
 

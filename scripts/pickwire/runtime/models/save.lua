@@ -6,6 +6,7 @@ local errors = require "pickwire.runtime.errors"
 local json = require "pickwire.runtime.json"
 local path = require "pickwire.runtime.path"
 local pw = require "pickwire"
+local warnings = require "pickwire.runtime.models.warnings"
 
 local save = {}
 
@@ -105,12 +106,17 @@ local function extras_for(objects, places)
   return extras
 end
 
+---@class pw.SaveOptions
+---@field data? table What a PLY file carries in its header, and gives its model as `data`.
+---@field on_warning? fun(message: string) Hears what the file could not hold, in place of printing it.
+
 ---@param file string
 ---@param root? pw.Object
----@param options? {data?: table} What a PLY file carries in its header, and gives its model as `data`.
+---@param options? pw.SaveOptions
 function save.save(file, root, options)
   local absolute = core.resolve(file)
-  local data = arguments.options(options, { data = "table" }, "pw.save").data
+  local checked = arguments.options(options, { data = "table", on_warning = "function" }, "pw.save")
+  local data = checked.data
   if data and path.extension(absolute) ~= "ply" then
     errors.raise "pw.save: only a .ply file takes the option 'data'"
   end
@@ -118,10 +124,11 @@ function save.save(file, root, options)
   local objects, places = list_objects(root)
   local is_scene = path.extension(absolute) == "glb"
   local extras = is_scene and extras_for(objects, places) or { data and json.encode(data) }
-  local problem, materials = core.write_model(absolute, objects, places, extras, is_scene, root ~= nil)
+  local left_out, problem, materials = core.write_model(absolute, objects, places, extras, is_scene, root ~= nil)
   if problem then errors.raise("%s", problem) end
   core.wrote(absolute)
   if materials then core.wrote(path.join(path.folder(absolute), materials)) end
+  warnings.report(left_out, checked.on_warning)
 end
 
 return save
