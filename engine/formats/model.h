@@ -43,6 +43,9 @@ typedef struct PwModel {
     PwStrings side_files; // The materials, buffers and images that were looked for, found or not.
     PwStrings warnings;   // What was left out.
     uint64_t triangles;
+    // What the file or its format declares, or zero. Coordinates are never converted by either.
+    double meters_per_unit;
+    PwVec3 up;   // One of the six axis directions.
     bool saved;  // It is a saved scene: the nodes' extras are their objects' properties.
     bool rooted; // Node 0 is the only top node, and stands for the model as a whole.
 } PwModel;

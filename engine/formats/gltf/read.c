@@ -161,6 +161,10 @@ bool pw_read_gltf(PwReader *reader) {
     PwGltf gltf;
     bool ok = pw_gltf_open(&gltf, reader);
     PwItem saved = ok ? pw_saved_record(&gltf) : (PwItem){0};
+    if (!saved.json) { // A saved scene is in whatever unit and axes its script chose.
+        reader->model->meters_per_unit = 1;
+        reader->model->up = pw_vec3(0, 1, 0);
+    }
     ok = ok && (saved.json ? pw_read_saved(saved) : read_scene(&gltf));
     pw_gltf_close(&gltf);
     return ok;

@@ -1,4 +1,4 @@
-// Saved scenes: GLB files whose extras hold, exactly, what glTF would round or has no place for. docs/models.md
+// Saved scenes: GLB files whose extras hold, exactly, what glTF would round or has no place for. docs/saving.md
 // describes them. Every later release must read every version, so change this format only by adding to it.
 #pragma once
 #include "formats/gltf/document.h"

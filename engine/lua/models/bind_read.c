@@ -145,6 +145,8 @@ static int l_describe(lua_State *L) {
     set_strings(L, "side_files", &model->side_files);
     set_strings(L, "warnings", &model->warnings);
     pw_lua_set_integer(L, "count", (lua_Integer)model->nodes.count);
+    if (model->meters_per_unit > 0) pw_lua_set_number(L, "meters_per_unit", model->meters_per_unit);
+    set_vector(L, "up", model->up, 0);
     pw_lua_set_boolean(L, "saved", model->saved);
     pw_lua_set_boolean(L, "rooted",
                        model->rooted || (model->nodes.count == 1 && model->nodes.items->geometry != PW_NONE));

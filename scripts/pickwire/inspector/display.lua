@@ -3,7 +3,6 @@ local pw = require "pickwire"
 local targets = require "pickwire.inspector.targets"
 
 local BACK_TINT = "#d9625a"
-local Z_UP = { stl = true, ["3mf"] = true } -- As 3D printers have it.
 
 local SETTINGS = {
   { key = "s", name = "style", label = "Style", "solid", "solid_wire", "hidden_line", "wire", "points" },
@@ -18,16 +17,37 @@ local SETTINGS = {
 local ASLANT = { 0.55, 0.45, 1 }
 local VIEWS = { { "Front", { 0, 0, 1 } }, { "Side", { 1, 0, 0 } }, { "Top", { 0, 1, 1e-4 } } }
 
+local AXES = {
+  X = { up = pw.vec3(1, 0, 0), front = pw.vec3(0, 0, 1), ground = "yz" },
+  Y = { up = pw.vec3(0, 1, 0), front = pw.vec3(0, 0, 1), ground = "xz" },
+  Z = { up = pw.vec3(0, 0, 1), front = pw.vec3(0, -1, 0), ground = "xy" },
+}
+for _, name in ipairs { "X", "Y", "Z" } do
+  local axis = AXES[name]
+  AXES["-" .. name] = { up = -axis.up, front = axis.front, ground = axis.ground }
+end
+
+---@param model pw.Object
+---@return string
+local function declared_up(model)
+  local up = assert(pw.model_info(model)).up
+  for name, axis in pairs(AXES) do
+    if axis.up == up then return name end
+  end
+  return "Y"
+end
+
 ---@param inspector pw.Inspector
 return function(inspector)
-  local chosen = {}
+  local chosen, declared = {}, "Y"
   local grid = require "pickwire.grid" { visible = false }
   require "pickwire.axes" {}
 
   local function look_from(direction)
     local x, y, z = table.unpack(direction)
-    pw.camera.up = chosen.up == "Z" and { 0, 0, 1 } or { 0, 1, 0 }
-    pw.camera.position = pw.camera.target + (chosen.up == "Z" and pw.vec3(x, -z, y) or pw.vec3(x, y, z))
+    local up, front = AXES[chosen.up].up, AXES[chosen.up].front
+    pw.camera.up = up
+    pw.camera.position = pw.camera.target + up:cross(front) * x + up * y + front * z
     if inspector.model then pw.camera:fit(inspector.model) end
   end
 
@@ -38,15 +58,16 @@ return function(inspector)
       part.back_color = chosen.back == "tinted" and BACK_TINT or nil --[[@as any]]
     end
     pw.camera.projection = chosen.projection
-    grid.visible, grid.plane = chosen.grid == "on", chosen.up == "Z" and "xy" or "xz"
+    grid.visible, grid.plane = chosen.grid == "on", AXES[chosen.up].ground
   end
 
   local function cycle(setting)
-    local at = 1
-    while setting[at] ~= chosen[setting.name] do
+    local choices, at = { table.unpack(setting) }, 1
+    if setting.name == "up" and declared ~= "Y" and declared ~= "Z" then table.insert(choices, declared) end
+    while choices[at] and choices[at] ~= chosen[setting.name] do
       at = at + 1
     end
-    chosen[setting.name] = setting[at % #setting + 1]
+    chosen[setting.name] = choices[at + 1] or choices[1]
     if setting.name == "edges" and (chosen.style == "solid" or chosen.style == "points") then
       chosen.style = "solid_wire"
     end
@@ -79,7 +100,8 @@ return function(inspector)
   })
 
   pw.on("inspector:loaded", function(e)
-    if not e.again then chosen.up = Z_UP[inspector.path:match("[^.]*$"):lower()] and "Z" or "Y" end
+    declared = declared_up(inspector.model)
+    if not e.again then chosen.up = declared end
     apply()
     if not e.again then look_from(ASLANT) end
   end)

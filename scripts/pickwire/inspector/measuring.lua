@@ -13,7 +13,8 @@ return function(inspector)
   local function next_mode()
     local mode = NEXT_MODE[tool and tool.mode or "off"]
     if mode == "off" then return stop() end
-    tool = tool or owner:run(require "pickwire.measure", { keys = false })
+    local info = inspector.model and pw.model_info(inspector.model)
+    tool = tool or owner:run(require "pickwire.measure", { keys = false, unit = info and info.unit })
     tool.mode = mode
   end
   local function value() return tool and tool.mode or "off" end

@@ -25,7 +25,8 @@ local function summary(inspector)
   if faces > 0 then add(words.counted(faces, "face")) end
   if faces < triangles then add(words.counted(triangles, "triangle")) end
   local min, max = inspector.model:bounds()
-  add("size " .. words.vector(max - min, 10 * (max - min):length(), " × "))
+  local unit = assert(pw.model_info(inspector.model)).unit
+  add("size " .. words.vector(max - min, 10 * (max - min):length(), " × ") .. (unit and " " .. unit or ""))
   for _, kind in ipairs(inspector.defects and kinds or {}) do
     local count = inspector.defects[kind.name]
     add(words.counted(count, kind.noun), count > 0 and kind.color or nil)

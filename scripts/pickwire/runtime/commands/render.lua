@@ -40,7 +40,7 @@ end
 ---@param line pw.CommandLine
 local function open(file, line)
   if script.is_model(file) then
-    command.attempt(pw.load, file)
+    command.attempt(function() pw.camera.up = assert(pw.model_info(pw.load(file))).up end)
   else
     script.open(file, table.unpack(line.arguments))
   end

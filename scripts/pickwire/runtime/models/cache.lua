@@ -8,6 +8,9 @@ local path = require "pickwire.runtime.path"
 ---@field count integer Of those.
 ---@field rooted boolean The first node is the model itself.
 ---@field saved boolean
+---@field meters_per_unit? number
+---@field up? pw.Vec3
+---@field path string
 ---@field problem? string Why it could not be read.
 ---@field warnings string[]
 ---@field side_files string[]
@@ -57,7 +60,7 @@ end
 function cache.take(request, reading)
   local file = reading:describe() ---@type pw.ModelFile
   local version = { request.path, request.stamp or "" }
-  file.stamps, file.reading = { [request.path] = request.stamp }, reading
+  file.path, file.stamps, file.reading = request.path, { [request.path] = request.stamp }, reading
   for _, side_file in ipairs(file.side_files) do
     file.stamps[side_file] = core.stamp(side_file)
     if SHAPES_MESHES[path.extension(side_file)] then version[#version + 1] = file.stamps[side_file] end
@@ -70,5 +73,9 @@ end
 ---@param file pw.ModelFile
 ---@param user pw.Object
 function cache.keep(file, user) users[user] = file end
+
+---@param user pw.Object
+---@return pw.ModelFile?
+function cache.file_of(user) return users[user] end
 
 return cache

@@ -45,6 +45,8 @@ return function(file)
   local model = pw.load(file, nil, { on_warning = function(message) warnings[#warnings + 1] = as_utf8(message) end })
   local info = { file = as_utf8(path.shown(file)), format = path.extension(file), parts = {}, warnings = warnings }
   info.vertices, info.faces, info.triangles, info.bounds = 0, 0, 0, bounds_of(model)
+  local declared = assert(pw.model_info(model))
+  info.unit, info.meters_per_unit, info.up = declared.unit, declared.meters_per_unit, { declared.up:unpack() }
   for _, object in ipairs(pw.all()) do
     if object.mesh then
       local part = describe_part(object, object.mesh)

@@ -14,6 +14,7 @@ function models.install(pw)
   local json = require "pickwire.runtime.json"
   pw.json = { encode = json.encode, decode = json.decode, null = json.null }
   pw.load, pw.load_async = lazy("models.load", "now"), lazy("models.load", "in_background")
+  pw.model_info = lazy("models.declared", "info")
   pw.save = lazy("models.save", "save")
   pw.collect_warnings = lazy("models.warnings", "collect")
 end
