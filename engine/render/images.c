@@ -1,8 +1,8 @@
 #include "render/images.h"
 
+#include "base/downsample.h"
 #include "gpu/texture.h"
 
-#include <stb_image_resize.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -52,12 +52,14 @@ static PwTexture upload(const PwDevice *device, const PwImage *image, bool flood
     size_t count = (size_t)width * height;
     uint8_t *pixels = pw_try_alloc(count, 4);
     PwTexture texture = {0};
-    if (pixels && (fits || stbir_resize_uint8_srgb(image->pixels, image->width, image->height, 0, pixels, width, height,
-                                                   0, 4, 3, 0))) {
-        if (fits) memcpy(pixels, image->pixels, 4 * count);
-        if (!flooded || flood_clear_texels(pixels, (size_t)width, (size_t)height))
-            texture = pw_texture_new(PW_FORMAT_COLOR, width, height, pixels);
-    }
+    if (!pixels) return texture;
+    if (fits)
+        memcpy(pixels, image->pixels, 4 * count);
+    else
+        pw_downsample((PwPixels){(PwRgba *)image->pixels, image->width, image->height},
+                      (PwPixels){(PwRgba *)pixels, width, height});
+    if (!flooded || flood_clear_texels(pixels, (size_t)width, (size_t)height))
+        texture = pw_texture_new(PW_FORMAT_COLOR, width, height, pixels);
     free(pixels);
     return texture;
 }
