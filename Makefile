@@ -4,7 +4,7 @@ OPTIONS ?=
 EXAMPLE ?= scripts/examples/crates/main.lua
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
-.PHONY: all run test check fuzz bench clean
+.PHONY: all run test check fuzz bench debian13 clean
 
 all:
 	@.ci/setup build
@@ -33,6 +33,10 @@ fuzz: all
 
 bench: all
 	$(BUILD)/pickwire test tests/bench/run.lua -- $(ARGS)
+
+# The example and the tests on a bare Debian 13, with the packages for the Wayland and tiling tests added.
+debian13:
+	.ci/debian trixie sh -c 'make run && .ci/setup desktop && make test'
 
 clean:
 	rm -rf $(BUILD)

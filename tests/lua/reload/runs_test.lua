@@ -68,7 +68,8 @@ end)
 
 t.case("a byte order mark, a #! line and CRLF change nothing, line numbers included", function()
   t.scene ""
-  t.contains(select(2, t.edit "\xEF\xBB\xBF#!/usr/bin/env pickwire\r\n\r\nerror [[a\r\nb]]"), "main.lua:3: a\nb")
+  local source = "\xEF\xBB\xBF#!/usr/bin/env pickwire\r\n\r\nlocal text = [[a\r\nb]]\r\nerror(text)"
+  t.contains(select(2, t.edit(source)), "main.lua:5: a\nb")
   t.contains(select(2, t.edit "\xFF\xFEp\0r\0"), "UTF-16")
 end)
 
