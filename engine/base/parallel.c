@@ -52,12 +52,6 @@ static void start_workers(void) {
     while (pool.workers < wanted && uv_thread_create(&thread, work, NULL) == 0) pool.workers++;
 }
 
-void pw_parallel_start(void) {
-    if (atomic_flag_test_and_set(&pool.taken)) return;
-    if (!pool.started) start_workers();
-    atomic_flag_clear(&pool.taken);
-}
-
 void pw_parallel_for(size_t count, size_t grain, PwRangeFn fn, void *context) {
     Loop loop = {.fn = fn, .context = context, .count = count, .grain = grain};
     if (count <= grain || atomic_flag_test_and_set(&pool.taken)) {

@@ -10,6 +10,3 @@ size_t pw_parallel_width(void);
 // Calls `fn` on [0, count) in ranges that start at multiples of `grain`, and returns when all are done.
 // Callable from any thread. A loop started while another one runs (or inside it) runs on the caller's thread.
 void pw_parallel_for(size_t count, size_t grain, PwRangeFn fn, void *context);
-
-// Starts the threads now, and not at the first loop that needs them.
-void pw_parallel_start(void);

@@ -1,6 +1,10 @@
 # The system libraries that the engine stands on, each as a target.
 find_package(PkgConfig REQUIRED)
-pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
+# Each minor version of Lua has another C API and another language, so a later one will not do.
+pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua<5.5)
+if(LUA_VERSION VERSION_LESS 5.4)
+  message(FATAL_ERROR "Pickwire needs Lua 5.4, and pkg-config has found Lua ${LUA_VERSION}.")
+endif()
 pkg_check_modules(GLFW REQUIRED IMPORTED_TARGET glfw3>=3.3)
 pkg_check_modules(CGLM REQUIRED IMPORTED_TARGET cglm)
 pkg_check_modules(UV REQUIRED IMPORTED_TARGET libuv)
@@ -37,8 +41,7 @@ find_library(LUA_ARCHIVE lib${lua_name}.a HINTS ${LUA_LIBRARY_DIRS})
 if(LUA_ARCHIVE)
   target_include_directories(lua SYSTEM INTERFACE ${LUA_INCLUDE_DIRS})
   target_link_libraries(lua INTERFACE ${LUA_ARCHIVE} m ${CMAKE_DL_LIBS})
-  target_link_options(lua INTERFACE "LINKER:--export-dynamic-symbol=lua*"
-                      "LINKER:--wrap=strtod,--undefined=__wrap_strtod") # See lua/numbers.c.
+  target_link_options(lua INTERFACE "LINKER:--export-dynamic-symbol=lua*")
 else()
   target_link_libraries(lua INTERFACE PkgConfig::LUA)
 endif()

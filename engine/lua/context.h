@@ -12,7 +12,6 @@ typedef struct PwContext {
     struct PwEvents *events;
     struct PwWindow *window; // At most one of these two holds the OpenGL context.
     struct PwHeadless *headless;
-    struct PwHeadStart *head_start; // While another thread is setting up the headless context.
 } PwContext;
 
 bool pw_context_init(PwContext *context, PwError *err);
@@ -21,9 +20,6 @@ void pw_context_free(PwContext *context);
 
 static inline PwContext *pw_lua_context(lua_State *L) { return *(PwContext **)lua_getextraspace(L); }
 static inline PwScene *pw_lua_scene(lua_State *L) { return pw_lua_context(L)->scene; }
-
-// Starts making a renderer with no window on another thread, so that it is ready sooner when it is first used.
-void pw_context_prepare_headless(PwContext *context);
 
 // The renderer, made on first use. Raises if there is no usable OpenGL.
 PwRenderer *pw_lua_renderer(lua_State *L);

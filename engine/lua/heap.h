@@ -2,8 +2,6 @@
 #pragma once
 #include <stddef.h>
 
-// Call once, before the rest.
-void pw_lua_prepare_heap(void);
 // A lua_Alloc. It refuses what would eat into the engine's headroom.
 void *pw_lua_allocate(void *unused, void *memory, size_t old_size, size_t size);
 

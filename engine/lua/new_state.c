@@ -18,7 +18,6 @@ static void print_warning(void *unused, const char *text, int continues) {
 }
 
 lua_State *pw_lua_new_state(void) {
-    pw_lua_prepare_heap();
     lua_State *L = lua_newstate(pw_lua_allocate, NULL);
     if (L) lua_setwarnf(L, print_warning, NULL);
     return L;

@@ -76,17 +76,12 @@ PwHeadless *pw_headless_open(PwError *err) {
     return NULL;
 }
 
-void pw_headless_set_current(PwHeadless *headless, bool current) {
-    eglBindAPI(EGL_OPENGL_API); // Each thread has a choice of its own.
-    eglMakeCurrent(headless->display, EGL_NO_SURFACE, EGL_NO_SURFACE, current ? headless->context : EGL_NO_CONTEXT);
-    if (!current) eglReleaseThread();
-}
-
 void pw_headless_close(PwHeadless *headless) {
     if (!headless) return;
-    pw_headless_set_current(headless, false);
+    eglMakeCurrent(headless->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     eglDestroyContext(headless->display, headless->context);
     eglTerminate(headless->display);
+    eglReleaseThread();
     free(headless);
 }
 

@@ -59,7 +59,6 @@
 ---@field refining fun(): boolean
 ---@field screenshot fun(path: string, ids?: boolean)
 ---@field start_graphics fun()
----@field prepare_graphics fun()
 ---@field nearest_name fun(name: string, names: string[]): string?
 --- The window and input:
 ---@field clipboard fun(): string

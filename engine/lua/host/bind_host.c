@@ -55,12 +55,6 @@ static int l_start_graphics(lua_State *L) {
     return 0;
 }
 
-// core.prepare_graphics(): gets OpenGL ready in the background, for a run with no window
-static int l_prepare_graphics(lua_State *L) {
-    pw_context_prepare_headless(pw_lua_context(L));
-    return 0;
-}
-
 // core.nearest_name(name, list of strings) -> the one that was most likely meant, or nil if there are none
 static int l_nearest_name(lua_State *L) {
     const char *name = luaL_checkstring(L, 1);
@@ -89,7 +83,6 @@ void pw_open_host(lua_State *L) {
                                          {"catch_signals", l_catch_signals},
                                          {"signalled", l_signalled},
                                          {"start_graphics", l_start_graphics},
-                                         {"prepare_graphics", l_prepare_graphics},
                                          {"nearest_name", l_nearest_name},
                                          {0}};
     luaL_setfuncs(L, functions, 0);

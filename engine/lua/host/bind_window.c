@@ -14,8 +14,7 @@ static PwWindow *check_window(lua_State *L) {
 // core.open_window(width, height) -> pictures a second, or nil and a message. It stays hidden until show_window.
 static int l_open_window(lua_State *L) {
     PwContext *context = pw_lua_context(L);
-    if (context->window || context->headless || context->head_start)
-        return luaL_error(L, "there is an OpenGL context already");
+    if (context->window || context->headless) return luaL_error(L, "there is an OpenGL context already");
     PwError err;
     context->window = pw_window_open(luaL_checknumber(L, 1), luaL_checknumber(L, 2), &err);
     if (!context->window) return pw_lua_soft_fail(L, err.message);

@@ -49,7 +49,6 @@ local COMMANDS = {
   new = { operand = "a folder", options = { from = VALUE } },
   test = { operand = "test files", many = true, options = {} },
 }
-local NO_WINDOW = { render = true, test = true } -- And yet they draw.
 
 ---Takes the option at `words[index]`, if the command has it.
 ---@param line pw.CommandLine
@@ -133,7 +132,6 @@ local function run(words)
   end
   check_operands(line)
   core.set_folder(core.working_folder)
-  if NO_WINDOW[line.command] then core.prepare_graphics() end -- It gets ready while the library and the scene load.
   require "pickwire"
   return require("pickwire.runtime.commands." .. line.command)(line)
 end
