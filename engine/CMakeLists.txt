@@ -22,7 +22,7 @@ pw_layer(scene pw_geometry pw_text pw_formats)
 pw_layer(gpu pw_base glad)
 pw_layer(render pw_scene pw_gpu)
 pw_layer(pick pw_render)
-pw_layer(platform pw_base glad PkgConfig::GLFW)
+pw_layer(platform pw_base glad PkgConfig::GLFW PkgConfig::KEYMAP)
 target_compile_definitions(pw_platform PRIVATE GLFW_INCLUDE_NONE)
 pw_layer(lua pw_pick pw_platform lua PkgConfig::JANSSON)
 # The sanitizers must see every allocation. The C library goes first, or mimalloc would replace malloc for the driver too.

@@ -22,14 +22,25 @@ typedef struct PwWindowSize {
     double scale;         // Pixels a point.
 } PwWindowSize;
 
+enum { PW_KEY_NAME_SIZE = 16 };
+
+// Any of the names may be empty.
+typedef struct PwKey {
+    char name[PW_KEY_NAME_SIZE];   // What the layout makes of it, shift aside: a word, or a character in lower case.
+    char symbol[PW_KEY_NAME_SIZE]; // What shift makes of it, if that is down and gives more than a capital.
+    char physical[2];              // The character at its place on a US keyboard.
+    bool repeated;
+} PwKey;
+
 typedef struct PwInput {
     PwInputType type;
-    bool ctrl, shift, alt, repeated;
+    bool ctrl, shift, alt, super;
     double time;   // Seconds on pw_clock.
     double x, y;   // Where the pointer was, in points.
     double dx, dy; // Wheel steps.
     PwWindowSize size;
-    char name[16];      // A button's or a key's.
+    PwKey key;
+    const char *button; // A literal.
     unsigned character; // The code point of a text event.
     char *paths;        // Owned. The dropped files, each ended by a zero byte, and then an empty one.
 } PwInput;

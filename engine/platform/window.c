@@ -66,6 +66,7 @@ PwWindow *pw_window_open(double width, double height, PwError *err) {
 
 void pw_window_close(PwWindow *window) {
     if (!window) return;
+    pw_keyboard_close(window->keyboard);
     glfwTerminate();
     for (size_t i = 0; i < window->inputs.count; i++) free(window->inputs.items[i].paths);
     pw_array_free(&window->inputs);

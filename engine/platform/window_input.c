@@ -1,9 +1,7 @@
 // GLFW's callbacks. Each only adds to the window's list of input, so none is lost and no script runs inside GLFW.
 #include "platform/clock.h"
-#include "platform/keys.h"
 #include "platform/window_state.h"
 
-#include <stdio.h>
 #include <string.h>
 
 static PwWindow *window_of(GLFWwindow *handle) { return glfwGetWindowUserPointer(handle); }
@@ -14,6 +12,7 @@ static PwInput *add(PwWindow *window, PwInputType type) {
                                              .ctrl = window->modifiers & GLFW_MOD_CONTROL,
                                              .shift = window->modifiers & GLFW_MOD_SHIFT,
                                              .alt = window->modifiers & GLFW_MOD_ALT,
+                                             .super = window->modifiers & GLFW_MOD_SUPER,
                                              .time = pw_clock(),
                                              .x = window->x * points,
                                              .y = window->y * points});
@@ -36,8 +35,7 @@ static void on_button(GLFWwindow *handle, int button, int action, int modifiers)
     if (button >= (int)PW_COUNT(names)) return;
     PwWindow *window = window_of(handle);
     window->modifiers = modifiers;
-    PwInput *input = add(window, action == GLFW_PRESS ? PW_INPUT_PRESS : PW_INPUT_RELEASE);
-    snprintf(input->name, sizeof input->name, "%s", names[button]);
+    add(window, action == GLFW_PRESS ? PW_INPUT_PRESS : PW_INPUT_RELEASE)->button = names[button];
 }
 
 static void on_wheel(GLFWwindow *handle, double dx, double dy) {
@@ -46,33 +44,18 @@ static void on_wheel(GLFWwindow *handle, double dx, double dy) {
     input->dy = dy;
 }
 
-// X11 reports the modifiers as they were before the event, which is wrong for the modifier keys themselves.
-static int modifiers_after(GLFWwindow *handle, int key, int modifiers) {
-    static const struct {
-        int left, right, bit;
-    } pairs[] = {{GLFW_KEY_LEFT_CONTROL, GLFW_KEY_RIGHT_CONTROL, GLFW_MOD_CONTROL},
-                 {GLFW_KEY_LEFT_SHIFT, GLFW_KEY_RIGHT_SHIFT, GLFW_MOD_SHIFT},
-                 {GLFW_KEY_LEFT_ALT, GLFW_KEY_LEFT_ALT, GLFW_MOD_ALT}}; // The right one may be AltGr.
-    for (size_t i = 0; i < PW_COUNT(pairs); i++) {
-        if (key != pairs[i].left && key != pairs[i].right) continue;
-        bool down = glfwGetKey(handle, pairs[i].left) == GLFW_PRESS || glfwGetKey(handle, pairs[i].right) == GLFW_PRESS;
-        return down ? modifiers | pairs[i].bit : modifiers & ~pairs[i].bit;
-    }
-    return key == GLFW_KEY_RIGHT_ALT ? modifiers & ~GLFW_MOD_ALT : modifiers;
-}
-
-static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers) {
+static void on_key(GLFWwindow *handle, int glfw_key, int scancode, int action, int modifiers) {
     PwWindow *window = window_of(handle);
-    window->modifiers = modifiers_after(handle, key, modifiers);
-    const char *name = pw_key_name(key, scancode);
-    if (!name) return;
-    PwInput *input = add(window, action == GLFW_RELEASE ? PW_INPUT_KEY_UP : PW_INPUT_KEY_DOWN);
-    input->repeated = action == GLFW_REPEAT;
-    snprintf(input->name, sizeof input->name, "%s", name);
+    bool down = action != GLFW_RELEASE;
+    PwKey key = pw_keyboard_report(window->keyboard, glfw_key, scancode, down, &modifiers);
+    window->modifiers = modifiers;
+    if (key.name[0]) add(window, down ? PW_INPUT_KEY_DOWN : PW_INPUT_KEY_UP)->key = key;
 }
 
 static void on_character(GLFWwindow *handle, unsigned character) {
-    add(window_of(handle), PW_INPUT_TEXT)->character = character;
+    PwWindow *window = window_of(handle);
+    // GLFW holds back the text of a shortcut with ctrl or alt, but not of one with super.
+    if (!(window->modifiers & GLFW_MOD_SUPER)) add(window, PW_INPUT_TEXT)->character = character;
 }
 
 static void on_drop(GLFWwindow *handle, int count, const char **paths) {
@@ -87,6 +70,7 @@ static void on_close(GLFWwindow *handle) { add(window_of(handle), PW_INPUT_CLOSE
 static void on_focus(GLFWwindow *handle, int focused) {
     if (focused) return;
     window_of(handle)->modifiers = 0;
+    pw_keyboard_reset(window_of(handle)->keyboard);
     add(window_of(handle), PW_INPUT_BLUR);
 }
 
@@ -132,6 +116,8 @@ void pw_window_listen(PwWindow *window) {
     GLFWwindow *handle = window->handle;
     glfwSetWindowUserPointer(handle, window);
     measure(window);
+    window->keyboard = pw_keyboard_open();
+    glfwSetInputMode(handle, GLFW_LOCK_KEY_MODS, GLFW_TRUE);
     glfwSetCursorPosCallback(handle, on_move);
     glfwSetCursorEnterCallback(handle, on_enter);
     glfwSetMouseButtonCallback(handle, on_button);

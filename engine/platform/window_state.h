@@ -1,5 +1,6 @@
 // Shared by window.c and window_input.c alone.
 #pragma once
+#include "platform/keys.h"
 #include "platform/window.h"
 
 #include <GLFW/glfw3.h>
@@ -10,6 +11,7 @@ struct PwWindow {
     int cursor_shape;
     PwInputs inputs;
     double x, y; // The pointer as of the event being handled, in GLFW's units. Asking GLFW would give a later place.
+    PwKeyboard *keyboard;
     int modifiers;
     bool exposed, minimised;
     int pixel_width, pixel_height;

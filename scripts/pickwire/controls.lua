@@ -6,6 +6,7 @@ local TURN_PER_WINDOW = 300 -- Degrees for a drag as long as the window is high.
 local STEEPEST = 89.9 -- Degrees. Straight along `up`, a camera has no sides.
 local ZOOM_PER_STEP = 0.85
 local NEAREST, FARTHEST = 1e-9, 1e15 -- What doubles can still tell apart, with room to spare.
+-- By their places, so on a French keyboard they are Z, S, D, Q, E and A.
 local FLY_KEYS = { w = { 1, 1 }, s = { 1, -1 }, d = { 2, 1 }, a = { 2, -1 }, e = { 3, 1 }, q = { 3, -1 } }
 local HURRY = 4
 local LAST = { phase = "last" }
@@ -115,11 +116,11 @@ local function start_flying()
     shift(step * (speed * e.dt / step:length()))
   end
   pw.on("key_down", function(e)
-    if camera.controls ~= "fly" or not FLY_KEYS[e.key] or e.ctrl or e.alt then return end
-    down[e.key], stop_updates = true, stop_updates or pw.on("update", fly)
+    if camera.controls ~= "fly" or not FLY_KEYS[e.physical] or e.ctrl or e.alt or e.super then return end
+    down[e.physical], stop_updates = true, stop_updates or pw.on("update", fly)
   end, LAST)
   pw.on("key_up", function(e)
-    down[e.key] = nil
+    down[e.physical] = nil
     if next(down) or not stop_updates then return end
     stop_updates()
     stop_updates = nil

@@ -16,8 +16,9 @@ local CAMERA = {
   pan = { { "drag", "Pan" }, { "right_drag", "Pan" }, { "wheel", "Zoom" } },
   fly = {
     { "drag", "Look around" },
-    { "W, A, S, D", "Fly; faster with shift" },
+    { "W, A, S, D", "Fly, or the keys in their places" },
     { "E, Q", "Rise, sink" },
+    { "shift", "Fly faster" },
     { "middle_drag", "Pan" },
     { "wheel", "Approach" },
   },

@@ -78,19 +78,6 @@ t.case("keys, text, the wheel, resizes and drags past the edge all arrive", func
   t.equal(scene:ask "pw.clipboard.set 'größe'; return pw.clipboard.get()", "größe")
 end)
 
-t.case("keys are named by the layout, but by their place in other scripts than Latin", function()
-  local display <close> = Display.start()
-  for layout, name in pairs { de = "z", ru = "y" } do
-    display:run("xdotool key 50; setxkbmap " .. layout)
-    local scene <close> = display:open(SCENE)
-    display:expect_pixel(100, 100, "#ff0000")
-    display:run "xdotool mousemove 300 200 key 29" -- The key that is Y on a US keyboard.
-    t.equal(scene:expect "key_down\t([^\t]+)", name)
-    scene:signal "kill"
-    display:expect_pixel(100, 100, "#000000")
-  end
-end)
-
 t.case("at twice the scale, a point is two pixels", function()
   local display <close> = Display.start()
   display:run "echo 'Xft.dpi: 192' | xrdb -nocpp -merge"

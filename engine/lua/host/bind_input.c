@@ -25,15 +25,17 @@ static void set_paths(lua_State *L, const char *paths) {
 static void set_details(lua_State *L, const PwInput *input) {
     switch (input->type) {
     case PW_INPUT_PRESS:
-    case PW_INPUT_RELEASE: pw_lua_set_string(L, "button", input->name); break;
+    case PW_INPUT_RELEASE: pw_lua_set_string(L, "button", input->button); break;
     case PW_INPUT_WHEEL:
         pw_lua_set_number(L, "dx", input->dx);
         pw_lua_set_number(L, "dy", input->dy);
         break;
     case PW_INPUT_KEY_DOWN:
     case PW_INPUT_KEY_UP:
-        pw_lua_set_string(L, "key", input->name);
-        pw_lua_set_boolean(L, "repeated", input->repeated);
+        pw_lua_set_string(L, "key", input->key.name);
+        if (input->key.symbol[0]) pw_lua_set_string(L, "symbol", input->key.symbol);
+        if (input->key.physical[0]) pw_lua_set_string(L, "physical", input->key.physical);
+        pw_lua_set_boolean(L, "repeated", input->key.repeated);
         break;
     case PW_INPUT_TEXT:
         lua_pushfstring(L, "%U", (long)input->character);
@@ -66,6 +68,7 @@ static void push_event(lua_State *L, const PwInput *input) {
     pw_lua_set_boolean(L, "ctrl", input->ctrl);
     pw_lua_set_boolean(L, "shift", input->shift);
     pw_lua_set_boolean(L, "alt", input->alt);
+    pw_lua_set_boolean(L, "super", input->super);
     pw_lua_set_number(L, "time", input->time);
     if (types[input->type].has_place) {
         pw_lua_set_number(L, "x", input->x);

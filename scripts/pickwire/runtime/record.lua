@@ -50,7 +50,7 @@ end
 ---@param input table
 ---@return string
 local function key_name(input)
-  local held = { ctrl = input.ctrl, shift = input.shift, alt = input.alt }
+  local held = gestures.copy_modifiers(input, {})
   held[input.key] = nil
   return gestures.prefix(held) .. input.key
 end
@@ -63,7 +63,10 @@ local CALLS = {
   wheel = function(e)
     return { "wheel", e.x, e.y, e.dy, how(e) or e.dx ~= 0 and "left" or nil, e.dx ~= 0 and e.dx or nil }
   end,
-  key_down = function(e) return { "key_down", key_name(e), e.repeated or nil } end,
+  key_down = function(e)
+    if (e.physical or e.key) == e.key and not e.symbol then return { "key_down", key_name(e), e.repeated or nil } end
+    return { "key_down", key_name(e), e.repeated or false, e.physical or e.key, e.symbol }
+  end,
   key_up = function(e) return { "key_up", key_name(e) } end,
   text = function(e) return { "text", e.text } end,
   file_drop = function(e) return { "drop_files", e.paths } end,
@@ -84,7 +87,7 @@ local function shorter(calls)
   if pair == "key_down key_up" and same_place and brief then return { "key", c[2] }, 2 end
   if pair == "move move" and b[4] == c[4] and c.time - b.time < clock.FRAME then return c, 2 end
   if pair == "type type" and brief then return { "type", b[2] .. c[2] }, 2 end
-  local typed = pair == "text key_up" and a[1] == "key_down" and not a[3] and a[2] == c[2]
+  local typed = pair == "text key_up" and a[1] == "key_down" and not a[3] and not a[4] and a[2] == c[2]
   if typed and b[2] == (c[2] == "space" and " " or c[2]) then return { "type", b[2] }, 3 end
 end
 

@@ -151,9 +151,11 @@ end
 
 ---@param key string
 ---@param repeated? boolean As a key that is held sends it.
-function input.key_down(key, repeated)
+---@param physical? string The key in its place on a US keyboard, for another layout.
+---@param symbol? string What shift makes of it.
+function input.key_down(key, repeated, physical, symbol)
   local fields = key_fields(key, true)
-  fields.repeated = repeated
+  fields.repeated, fields.physical, fields.symbol = repeated, physical, symbol
   send(fields, "key_down")
 end
 

@@ -139,7 +139,7 @@ function Editor:key(e)
   elseif direction then
     self:move(self:beyond(self.caret, direction, e.ctrl), e.shift)
   else
-    return e.ctrl and not e.alt and self:shortcut(e)
+    return e.ctrl and not (e.alt or e.super) and self:shortcut(e)
   end
   return true
 end

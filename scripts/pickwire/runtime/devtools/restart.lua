@@ -42,6 +42,7 @@ local function ask()
     question.root:on("dismiss", keep)
     question.root:on("key_down", function(e)
       e:stop()
+      if e.ctrl or e.alt or e.super then return end
       if e.key == "escape" or e.key == "n" then keep() end
       if (e.key == "return" or e.key == "y" or e.key == "f5") and not e.repeated then restart() end
     end)

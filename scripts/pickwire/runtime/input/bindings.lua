@@ -90,6 +90,8 @@ end
 ---@return boolean
 local function outranks(a, b)
   if a.priority ~= b.priority then return a.priority > b.priority end
+  -- Both match only if shift makes a character. "1" must then win over "shift+1", or a French user could not reach it.
+  if a.gesture.shift ~= b.gesture.shift then return b.gesture.shift end
   if (a.when == nil) ~= (b.when == nil) then return a.when ~= nil end
   return a.number > b.number
 end

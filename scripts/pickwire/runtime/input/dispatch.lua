@@ -19,6 +19,7 @@ local dispatch = {}
 ---@field ctrl boolean
 ---@field shift boolean
 ---@field alt boolean
+---@field super boolean The Windows or Command key.
 ---@field start_x number Drags: where the press was.
 ---@field start_y number
 ---@field start_hit pw.Hit Drags: what was pressed, or nil.
@@ -26,7 +27,9 @@ local dispatch = {}
 ---@field delta pw.Vec3 Drags: the step in the world since the last event.
 ---@field path number[][] `drag`: every window point passed since the last event.
 ---@field dragged pw.Object Drags and `drop`: the object that is dragged, or nil.
----@field key string
+---@field key string What the user's layout makes of the key, shift aside.
+---@field physical string The key that is in its place on a US keyboard.
+---@field symbol string `key_down`: what shift makes of the key, such as "+" of "=", or nil.
 ---@field repeated boolean `key_down`: the key is being held.
 ---@field text string
 ---@field paths string[] `file_drop`

@@ -6,6 +6,7 @@ local drag_plane = require "pickwire.runtime.input.drag_plane"
 local errors = require "pickwire.runtime.errors"
 local handlers = require "pickwire.runtime.input.handlers"
 local history = require "pickwire.runtime.history"
+local gestures = require "pickwire.runtime.input.gestures"
 local hover = require "pickwire.runtime.input.hover"
 local route = require "pickwire.runtime.input.route"
 local view = require "pickwire.tool.view"
@@ -65,7 +66,7 @@ end
 ---@param subject? pw.Object
 ---@return boolean
 local function has_own_meaning(self, subject)
-  if not (self.press.ctrl or self.press.shift or self.press.alt) then return false end
+  if not (self.press.ctrl or self.press.shift or self.press.alt or self.press.super) then return false end
   for _, link in ipairs(self.route) do
     if not link.object.removed and bindings.find("drag", link.tags, self.probe(link.object), self.verdicts) then
       return true
@@ -147,7 +148,7 @@ function drag.begin(press, way)
   function self.probe(object)
     local probe = event(self, "drag", press.hit)
     probe.x, probe.y, probe.object = press.x, press.y, object
-    probe.ctrl, probe.shift, probe.alt = press.ctrl, press.shift, press.alt
+    gestures.copy_modifiers(press, probe)
     return probe
   end
   self.start = drag_plane(press, way.on_screen, true)

@@ -4,16 +4,19 @@ local core = require "pickwire.core"
 
 local gestures = {}
 
----@class pw.Gesture
----@field type string The event that it matches.
----@field button? string
----@field key? string
+---@class pw.Modifiers
 ---@field ctrl boolean
 ---@field shift boolean
 ---@field alt boolean
+---@field super boolean
+
+---@class pw.Gesture: pw.Modifiers
+---@field type string The event that it matches.
+---@field button? string
+---@field key? string
 ---@field name string Its one spelling.
 
-local MODIFIERS = { ctrl = true, shift = true, alt = true }
+local MODIFIERS = { ctrl = true, shift = true, alt = true, super = true }
 local BUTTONS = { left = true, right = true, middle = true }
 
 ---@type table<string, {type: string, button: string?, key: string?}>
@@ -33,12 +36,24 @@ for _, key in ipairs(core.key_names) do
   triggers[key] = triggers[key] or { type = "key_down", key = key }
 end
 
+---Copies the modifiers of an event, or of raw input.
+---@generic T: table
+---@param from table
+---@param to T
+---@return T to
+function gestures.copy_modifiers(from, to)
+  for modifier in pairs(MODIFIERS) do
+    to[modifier] = from[modifier] or false
+  end
+  return to
+end
+
 ---Splits "ctrl+shift+x" into its modifiers and "x".
 ---@param text string
----@return {ctrl: boolean, shift: boolean, alt: boolean} held
+---@return pw.Modifiers held
 ---@return string rest
 local function split(text)
-  local held, rest = { ctrl = false, shift = false, alt = false }, text:lower():gsub("%s", "")
+  local held, rest = gestures.copy_modifiers({}, {}), text:lower():gsub("%s", "")
   while true do
     local modifier, after = rest:match "^(%w+)%+(.+)$"
     if not modifier then return held, rest end
@@ -48,10 +63,13 @@ local function split(text)
 end
 
 ---The part of a gesture's name that its modifiers make: "ctrl+shift+".
----@param held {ctrl: boolean?, shift: boolean?, alt: boolean?}
+---@param held table
 ---@return string
 function gestures.prefix(held)
-  return (held.ctrl and "ctrl+" or "") .. (held.shift and "shift+" or "") .. (held.alt and "alt+" or "")
+  return (held.ctrl and "ctrl+" or "")
+    .. (held.shift and "shift+" or "")
+    .. (held.alt and "alt+" or "")
+    .. (held.super and "super+" or "")
 end
 
 ---@param text string
@@ -70,7 +88,7 @@ end
 
 ---Reads "ctrl+z" as the fields of a key event.
 ---@param text string
----@return {ctrl: boolean, shift: boolean, alt: boolean, key: string}
+---@return pw.Modifiers|{key: string}
 function gestures.key(text)
   arguments.check(text, "string", "a key")
   local fields, key = split(text)
@@ -82,7 +100,7 @@ end
 
 ---Reads "ctrl+right", or "ctrl" alone for the left button, as the fields of a pointer event.
 ---@param text? string
----@return {ctrl: boolean, shift: boolean, alt: boolean, button: string}
+---@return pw.Modifiers|{button: string}
 function gestures.button(text)
   if text ~= nil then arguments.check(text, "string", "a button") end
   local fields, button = split(text or "left")
@@ -99,11 +117,13 @@ end
 ---@param e pw.Event Of the gesture's type.
 ---@return boolean
 function gestures.matches(gesture, e)
-  return (gesture.key == nil or gesture.key == e.key)
+  -- A character that takes shift on the user's layout, as "+" does on a US one, is bound without it.
+  local is_typed = gesture.key ~= nil and gesture.key == e.symbol
+  return (is_typed or (gesture.key == nil or gesture.key == e.key) and gesture.shift == e.shift)
     and (gesture.button == nil or gesture.button == e.button)
     and gesture.ctrl == e.ctrl
-    and gesture.shift == e.shift
     and gesture.alt == e.alt
+    and gesture.super == e.super
 end
 
 return gestures

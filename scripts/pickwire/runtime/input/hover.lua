@@ -16,11 +16,13 @@ local REACH = { reach = 4 } -- Points from which the pointer hits lines, points 
 ---@field ctrl boolean
 ---@field shift boolean
 ---@field alt boolean
+---@field super boolean
 ---@field pressed boolean Whether a button is down.
 ---@field dragging boolean
-local state = { inside = false, ctrl = false, shift = false, alt = false, pressed = false, dragging = false }
+local state =
+  { inside = false, ctrl = false, shift = false, alt = false, super = false, pressed = false, dragging = false }
 hover.state = state
-hover.FIELDS = { x = 1, y = 1, inside = 1, hit = 1, ctrl = 1, shift = 1, alt = 1, pressed = 1, dragging = 1 }
+hover.FIELDS = { x = 1, y = 1, inside = 1, hit = 1, ctrl = 1, shift = 1, alt = 1, super = 1, pressed = 1, dragging = 1 }
 
 ---The route of the last pick.
 ---@type pw.Route
@@ -43,6 +45,7 @@ function hover.event(event_type, hit)
     ctrl = state.ctrl,
     shift = state.shift,
     alt = state.alt,
+    super = state.super,
     hit = hit,
     object = hit and hit.object,
   })
@@ -129,7 +132,7 @@ end
 function hover.reset()
   entered_as = {}
   hover.route, state.hit, state.x, state.y = route.SCENE, nil, nil, nil
-  for _, flag in ipairs { "inside", "ctrl", "shift", "alt", "pressed", "dragging" } do
+  for _, flag in ipairs { "inside", "ctrl", "shift", "alt", "super", "pressed", "dragging" } do
     state[flag] = false
   end
 end

@@ -7,7 +7,8 @@ local route = require "pickwire.runtime.input.route"
 
 local keyboard = {}
 
----@type table<string, true>
+---The places of the keys that are down, by their names.
+---@type table<string, string>
 local held = {}
 
 ---@param event_type string
@@ -28,18 +29,26 @@ local function send(event_type, fields)
   dispatch.send(e, way)
 end
 
----@param input {key: string, repeated: boolean?}
+---@class pw.KeyInput
+---@field key string
+---@field physical? string Its `key`, if absent.
+---@field symbol? string
+---@field repeated? boolean
+
+---@param input pw.KeyInput
 function keyboard.key_down(input)
   if input.key == "escape" and drag.cancel() then return end
-  held[input.key] = true
-  send("key_down", { key = input.key, repeated = input.repeated or false })
+  local physical = input.physical or input.key
+  held[input.key] = physical
+  send("key_down", { key = input.key, physical = physical, symbol = input.symbol, repeated = input.repeated or false })
 end
 
----@param input {key: string}
+---@param input pw.KeyInput
 function keyboard.key_up(input)
-  if not held[input.key] then return end
+  local physical = held[input.key]
+  if not physical then return end
   held[input.key] = nil
-  send("key_up", { key = input.key })
+  send("key_up", { key = input.key, physical = physical })
 end
 
 ---@param input {text: string}

@@ -1,6 +1,7 @@
 -- Drains the queue of raw input, in order. Only runs of moves are merged.
 local core = require "pickwire.core"
 local dispatch = require "pickwire.runtime.input.dispatch"
+local gestures = require "pickwire.runtime.input.gestures"
 local hover = require "pickwire.runtime.input.hover"
 local keyboard = require "pickwire.runtime.input.keyboard"
 local pointer = require "pickwire.runtime.input.pointer"
@@ -45,7 +46,7 @@ function queue.drain()
       pointer.move(path)
       path = nil
     end
-    state.ctrl, state.shift, state.alt = input.ctrl or false, input.shift or false, input.alt or false
+    gestures.copy_modifiers(input, state)
     if input.type == "move" then
       path = path or {}
       path[#path + 1] = { input.x, input.y }

@@ -55,7 +55,7 @@ local function on_key(node, e)
     return after_edit(node)
   end
   -- Shortcuts such as ctrl+s reach the app, which then finds what has been typed. Letters never do.
-  local is_shortcut = e.key ~= "ctrl" and e.ctrl and not e.alt or e.key:find "^f%d+$"
+  local is_shortcut = e.key ~= "ctrl" and e.ctrl and not e.alt or e.key ~= "super" and e.super or e.key:find "^f%d+$"
   if is_shortcut then commit(node) end
   return not is_shortcut and not modal
 end
