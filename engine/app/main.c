@@ -1,12 +1,12 @@
 #include "base/memory.h"
-#include "formats/assimp/import.h"
+#include "formats/import.h"
 #include "lua/vm.h"
 #include "platform/signals.h"
 
 #include <stdio.h>
 
 int main(int argc, char **argv) {
-    if (pw_import_requested(argc, argv)) return pw_import_main(argv);
+    pw_import_if_requested(argc, argv);
     pw_signals_harden();
     pw_memory_init();
     PwContext context;

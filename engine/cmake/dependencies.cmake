@@ -10,7 +10,9 @@ pkg_check_modules(KEYMAP REQUIRED IMPORTED_TARGET xkbcommon xkbcommon-x11 xcb xc
 pkg_check_modules(CGLM REQUIRED IMPORTED_TARGET cglm)
 pkg_check_modules(UV REQUIRED IMPORTED_TARGET libuv)
 pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
-pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng)
+pkg_check_modules(IMAGES REQUIRED IMPORTED_TARGET libpng libjpeg libwebp libwebpdemux libexif)
+pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET libzip)
+pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET expat)
 pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(ASSIMP REQUIRED assimp>=5)
 # Two JSON libraries: cJSON is fast enough for large glTF files, and Jansson is exact and strict enough for users' data.

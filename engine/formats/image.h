@@ -2,8 +2,7 @@
 #pragma once
 #include "base/error.h"
 #include "base/shared.h"
-
-#define PW_MAX_IMAGE_SIDE 16384
+#include "formats/decode/decode.h"
 
 typedef enum PwImageAlpha { PW_IMAGE_OPAQUE, PW_IMAGE_CUT_OUT, PW_IMAGE_TRANSLUCENT } PwImageAlpha;
 typedef enum PwWrap { PW_WRAP_REPEAT, PW_WRAP_CLAMP, PW_WRAP_MIRROR } PwWrap;
@@ -16,11 +15,12 @@ typedef struct PwImage {
     PwImageAlpha alpha; // A cut-out's alpha is all or nothing, but for its antialiased rims.
     PwWrap wrap[2];     // Along u and v.
     PwString *path;     // Where it was read from, if it is a file of its own.
-    PwString *encoded;  // The file's bytes, so that a saved scene holds the image as it came.
+    PwString *encoded;  // The file's bytes, so that a saved scene holds the image as it came. NULL if it was turned.
     PwShared *gpu;      // The renderer's copy; released with the image.
 } PwImage;
 
 // Both return a new reference, or NULL with an error that names `path` or `name`. Safe on any thread.
+// The first turns a photo upright. The second is for a model's textures, whose uvs count in the pixels as stored.
 PwImage *pw_image_read(const char *path, PwError *err);
 PwImage *pw_image_decode(const void *bytes, size_t size, const char *name, PwError *err);
 

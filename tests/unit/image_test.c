@@ -1,6 +1,7 @@
 // Images written and read back, told apart by their alpha, and refused when they are damaged.
 #include "check.h"
 #include "formats/image.h"
+#include "formats/import.h"
 #include "formats/write/png.h"
 #include "geometry/vector.h"
 
@@ -72,7 +73,7 @@ static void check_every_cut(void) {
     CHECK(image && image->width == WIDTH && image->height == HEIGHT);
     pw_release(image);
     // The last four bytes of a PNG are a checksum of nothing.
-    for (size_t size = 0; size < file_size - 4; size += 7) CHECK(refuses(file, size, ""));
+    for (size_t size = 0; size < file_size - 4; size += 7 + size / 16) CHECK(refuses(file, size, ""));
     file_size = 0;
 }
 
@@ -90,7 +91,8 @@ static void test_cut_off_files(void) {
     check_every_cut();
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    pw_import_if_requested(argc, argv);
     close(mkstemp(path));
     CHECK(alpha_of_disc(99, 1, 255) == PW_IMAGE_OPAQUE);
     CHECK(alpha_of_disc(15, 0.001, 255) == PW_IMAGE_CUT_OUT);

@@ -2,7 +2,7 @@
 // This runs in a process that ends right afterwards, so nothing of Assimp's is released.
 #include "formats/assimp/convert.h"
 
-#include "formats/assimp/import.h"
+#include "formats/assimp/exchange.h"
 
 #include <assimp/cimport.h>
 #include <assimp/config.h>

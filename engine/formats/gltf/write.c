@@ -50,7 +50,8 @@ static uint32_t add_as_png(PwGlb *glb, const PwImage *image) {
 static void add_texture(PwGlb *glb, const PwImage *image) {
     static const uint32_t wraps[] = {PW_GL_REPEAT, PW_GL_CLAMP_TO_EDGE, PW_GL_MIRRORED_REPEAT};
     const PwString *file = image->encoded;
-    bool jpeg = strncmp(file->chars, "\xFF\xD8\xFF", 3) == 0, allowed = jpeg || strncmp(file->chars, "\x89PNG", 4) == 0;
+    bool jpeg = file && strncmp(file->chars, "\xFF\xD8\xFF", 3) == 0;
+    bool allowed = jpeg || (file && strncmp(file->chars, "\x89PNG", 4) == 0);
     uint32_t index;
     PwBytes *source = pw_glb_add(glb, PW_GLTF_IMAGES, &index), *sampler = pw_glb_add(glb, PW_GLTF_SAMPLERS, NULL);
     PwBytes *texture = pw_glb_add(glb, PW_GLTF_TEXTURES, NULL);

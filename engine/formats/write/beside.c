@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "formats/write/png.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -82,18 +83,28 @@ static bool put_beside(const char *model, const char *name, Bytes bytes, PwError
 }
 
 static const char *ending_of(Bytes image) {
-    static const char *const kinds[][2] = {{"\x89PNG", "png"}, {"\xFF\xD8", "jpg"}, {"BM", "bmp"}, {"GIF8", "gif"},
-                                           {"8BPS", "psd"},    {"P5", "pgm"},       {"P6", "ppm"}, {"#?", "hdr"}};
+    static const char *const kinds[][2] = {{"\x89PNG", "png"}, {"\xFF\xD8", "jpg"}, {"BM", "bmp"},
+                                           {"GIF8", "gif"},    {"8BPS", "psd"},     {"P5", "pgm"},
+                                           {"P6", "ppm"},      {"#?", "hdr"},       {"RIFF", "webp"}};
     for (size_t i = 0; i < PW_COUNT(kinds); i++)
         if (strncmp(image.begin, kinds[i][0], strlen(kinds[i][0])) == 0) return kinds[i][1];
     return "tga"; // The one kind with no signature.
 }
 
-bool pw_write_image_beside(const char *model, const PwImage *image, char name[PW_SIDE_NAME_SIZE], PwError *err) {
-    Bytes bytes = {image->encoded->chars, image->encoded->length};
+static bool put_image(const char *model, Bytes bytes, char name[PW_SIDE_NAME_SIZE], PwError *err) {
     char ending[16];
     snprintf(ending, sizeof ending, "-%08x.%s", (unsigned)pw_hash_bytes(0, bytes.begin, bytes.size), ending_of(bytes));
     return choose_name(model, ending, &bytes, name, err) && put_beside(model, name, bytes, err);
+}
+
+bool pw_write_image_beside(const char *model, const PwImage *image, char name[PW_SIDE_NAME_SIZE], PwError *err) {
+    if (image->encoded) return put_image(model, (Bytes){image->encoded->chars, image->encoded->length}, name, err);
+    PwBytes png = {0};
+    pw_put_png(&png, image->pixels, image->width, image->height, true);
+    bool ok = png.exhausted ? pw_fail(err, "not enough memory to write a texture")
+                            : put_image(model, (Bytes){(const char *)png.items, png.count}, name, err);
+    free(png.items);
+    return ok;
 }
 
 bool pw_name_text_beside(const char *model, const char *ending, char name[PW_SIDE_NAME_SIZE], PwError *err) {
