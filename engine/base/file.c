@@ -1,6 +1,7 @@
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for O_TMPFILE.
 #include "base/file.h"
 
+#include "base/file_attributes.h"
 #include "base/memory.h"
 
 #include <errno.h>
@@ -14,6 +15,7 @@
 #include <unistd.h>
 
 #define OPEN_FILES "/proc/self/fd/"
+#define SPARE_ENDING ".pickwire-new"
 
 enum { MAX_LINKS = 40, NANOSECONDS = 1000000000 };
 
@@ -112,7 +114,7 @@ static bool remove_if_abandoned(const char *name) {
 
 // Not mkstemp, whose mode of 0600 would replace the one that the umask gives a new file.
 static bool create_named(Draft *draft) {
-    draft->file = open(draft->name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    draft->file = open(draft->name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (draft->file < 0) return false;
     while (flock(draft->file, LOCK_EX) != 0 && errno == EINTR) continue;
     if (is_named(draft->file, draft->name)) return true;
@@ -139,11 +141,26 @@ static bool find_name(Draft *draft, bool (*take)(Draft *)) {
     return false;
 }
 
+static int open_folder_of(const char *path, int flags) {
+    char folder[PATH_MAX + 1];
+    snprintf(folder, sizeof folder, "%.*s.", folder_length(path), path);
+    return open(folder, flags | O_CLOEXEC, 0666);
+}
+
+// Some file systems cannot sync a folder, and a folder may be closed to reading; neither
+// is a reason to fail.
+bool pw_file_sync_name(const char *path) {
+    int folder = open_folder_of(path, O_RDONLY);
+    if (folder < 0) return true;
+    int cause = fsync(folder) == 0 ? 0 : errno;
+    close(folder);
+    errno = cause;
+    return cause != EIO && cause != ENOSPC && cause != EDQUOT;
+}
+
 static bool open_draft(Draft *draft) {
 #ifdef O_TMPFILE
-    char folder[PATH_MAX + 1];
-    snprintf(folder, sizeof folder, "%.*s.", folder_length(draft->target), draft->target);
-    draft->file = access(OPEN_FILES, X_OK) == 0 ? open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666) : -1;
+    draft->file = access(OPEN_FILES, X_OK) == 0 ? open_folder_of(draft->target, O_RDWR | O_TMPFILE) : -1;
     if (draft->file >= 0) {
         flock(draft->file, LOCK_EX);
         return true;
@@ -167,6 +184,54 @@ static bool fill(int descriptor, bool durable, const char *path, PwWriteFn write
     return ok;
 }
 
+// Gives the draft another name in its folder, and has that on the disk. False with errno set.
+static bool rename_draft(Draft *draft, const char *name) {
+    if (!(*draft->name || find_name(draft, link_nameless)) || rename(draft->name, name) != 0) return false;
+    *draft->name = 0;
+    return pw_file_sync_name(name);
+}
+
+// Takes the room that the file is about to need, so that a full disk shows before any old byte is replaced.
+static bool reserve(int file, off_t size) {
+    off_t old_size = lseek(file, 0, SEEK_END);
+    if (old_size < 0) return false;
+    int cause = size > old_size ? posix_fallocate(file, old_size, size - old_size) : 0;
+    if (!cause || cause == EOPNOTSUPP || cause == EINVAL) return true;
+    if (ftruncate(file, old_size) == 0) errno = cause;
+    return false;
+}
+
+static bool copy_bytes(int from, int to, off_t size) {
+    char bytes[1 << 16];
+    for (off_t done = 0; done < size;) {
+        ssize_t count = pread(from, bytes, sizeof bytes, done);
+        if (count > 0) count = pwrite(to, bytes, (size_t)count, done);
+        if (count == 0) errno = EIO;
+        if (count <= 0 && errno != EINTR) return false;
+        done += PW_MAX(count, 0);
+    }
+    return ftruncate(to, size) == 0 && fsync(to) == 0;
+}
+
+// For a file that a new one cannot stand in for: copies the finished draft into it. That is not one step, so for as
+// long as it takes, the draft lies beside the file under a name that nothing else removes.
+static bool overwrite_from(Draft *draft, const char *path, PwError *err) {
+    char spare[sizeof draft->name];
+    snprintf(spare, sizeof spare, "%s" SPARE_ENDING, draft->target);
+    off_t size = lseek(draft->file, 0, SEEK_END);
+    int file = size < 0 ? -1 : open(draft->target, O_WRONLY | O_CLOEXEC);
+    if (file < 0) return cannot(err, "write", path, errno);
+    bool ok = rename_draft(draft, spare) && reserve(file, size);
+    bool damaged = ok && !copy_bytes(draft->file, file, size);
+    if (damaged)
+        ok = pw_fail(err, "cannot write '%s': %s; the new contents are in '%s'", path, strerror(errno), spare);
+    else if (!ok)
+        cannot(err, "write", path, errno);
+    if (!damaged && is_named(draft->file, spare)) unlink(spare);
+    close(file);
+    return ok;
+}
+
 bool pw_file_replace(const char *path, PwWriteFn write, void *context, PwError *err) {
     struct stat old;
     bool exists = stat(path, &old) == 0;
@@ -180,10 +245,12 @@ bool pw_file_replace(const char *path, PwWriteFn write, void *context, PwError *
     if (cause) return cannot(err, "write", path, cause);
     Draft draft = {.target = target};
     if (!open_draft(&draft)) return cannot(err, "write", path, errno);
-    if (exists) fchmod(draft.file, old.st_mode & 0777);
-    // Only an old file has anything to lose to a power cut.
-    bool ok = fill(fcntl(draft.file, F_DUPFD_CLOEXEC, 0), exists, path, write, context, err);
-    if (ok && !((*draft.name || find_name(&draft, link_nameless)) && rename(draft.name, target) == 0))
+    // A rename would part the file from its other hard links.
+    bool in_place = exists && (!pw_file_copy_attributes(target, draft.file) || old.st_nlink > 1);
+    bool ok = fill(fcntl(draft.file, F_DUPFD_CLOEXEC, 0), true, path, write, context, err);
+    if (ok && in_place)
+        ok = overwrite_from(&draft, path, err);
+    else if (ok && !rename_draft(&draft, target))
         ok = cannot(err, "write", path, errno);
     if (!ok && *draft.name) unlink(draft.name);
     close(draft.file);

@@ -9,11 +9,16 @@
 // The file's bytes with a zero byte after them, to free(); or NULL with an error that names the path and the cause.
 char *pw_file_read(const char *path, size_t *size, PwError *err);
 
-// Calls `write` on a temporary file and puts that in the place of `path`, through symbolic links and with the old
-// file's permissions. If `write` fails, the disk fills or the program is killed, the old file stays as it was.
+// Calls `write` on a temporary file and puts that in the place of `path`. The file and its name are on the disk when it
+// returns. Links of both kinds, the owner, the group, the mode and extended attributes all stay. If `write` fails, the
+// disk fills or the program is killed, the old file stays as it was; but one with hard links, or whose attributes this
+// user cannot give to a new file, is overwritten in place, and a kill just then leaves the new contents beside it.
 typedef bool (*PwWriteFn)(FILE *file, void *context, PwError *err);
 bool pw_file_replace(const char *path, PwWriteFn write, void *context, PwError *err);
 bool pw_file_write(const char *path, const void *bytes, size_t size, PwError *err);
+
+// Has the name of a new file or folder on the disk, by syncing the folder that holds it. False with errno set.
+bool pw_file_sync_name(const char *path);
 
 // Tells one version of a file from the next without reading it. Compare with pw_file_stamp_equal.
 typedef struct PwFileStamp {

@@ -163,6 +163,8 @@ pw.spawn = require("pickwire.runtime.processes").spawn
 pw.json = {}
 pw.json.encode = require("pickwire.runtime.json").encode
 pw.json.decode = require("pickwire.runtime.json").decode
+pw.json.from_bytes = require("pickwire.runtime.json").from_bytes
+pw.json.to_bytes = require("pickwire.runtime.json").to_bytes
 pw.json.null = require("pickwire.runtime.json").null
 
 pw.files = {}
@@ -172,6 +174,7 @@ pw.files.mkdir = require("pickwire.runtime.files").mkdir
 pw.files.lock = require("pickwire.runtime.files").lock
 pw.files.path = require("pickwire.runtime.files").path
 pw.files.remove = require("pickwire.runtime.files").remove
+pw.files.fingerprint = require("pickwire.runtime.files").fingerprint
 pw.files.state_folder = require("pickwire.runtime.files").state_folder
 
 ---The folder in which the program was started.

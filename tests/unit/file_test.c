@@ -1,4 +1,4 @@
-// A file's replacement, killed half way or met by another.
+// A file's replacement, killed half way or met by another, and what it keeps of the old file.
 #include "base/file.h"
 #include "check.h"
 
@@ -8,7 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 static PwError err;
@@ -63,11 +66,52 @@ static void test_leftovers(void) {
     CHECK(pw_file_write("work", "again", 5, &err) && holds("work", "again") && count_files() == 1);
 }
 
+static void test_links(void) {
+    CHECK(link("work", "hard") == 0 && symlink("work", "soft") == 0);
+    CHECK(pw_file_write("soft", "a longer text", 13, &err) && holds("hard", "a longer text"));
+    CHECK(pw_file_write("hard", "short", 5, &err) && holds("work", "short") && holds("soft", "short"));
+    CHECK(count_files() == 3);
+
+    // A limit on the size of files stands in for a full disk.
+    struct rlimit usual;
+    CHECK(getrlimit(RLIMIT_FSIZE, &usual) == 0 && signal(SIGXFSZ, SIG_IGN) != SIG_ERR);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){8, usual.rlim_max});
+    bool written = pw_file_write("work", "does not fit", 12, &err);
+    setrlimit(RLIMIT_FSIZE, &usual);
+    CHECK(!written && holds("hard", "short") && count_files() == 3);
+    CHECK(unlink("hard") == 0 && unlink("soft") == 0);
+}
+
+// Only root can give a file away, and not every file system has extended attributes: what could be set must stay.
+static void test_attributes(void) {
+    struct stat before, after;
+    char value[8] = "";
+    bool has_attribute = setxattr("work", "user.origin", "lab", 3, 0) == 0;
+    if (chown("work", 1234, 5678) != 0) puts("The file stays this user's own.");
+    CHECK(chmod("work", 0660) == 0 && stat("work", &before) == 0);
+    CHECK(pw_file_write("work", "kept", 4, &err) && stat("work", &after) == 0);
+    CHECK(after.st_uid == before.st_uid && after.st_gid == before.st_gid && after.st_mode == before.st_mode);
+    CHECK(!has_attribute || (getxattr("work", "user.origin", value, sizeof value) == 3 && !strcmp(value, "lab")));
+}
+
+// Another member of the file's group cannot make a file that has the same owner.
+static void test_colleague(void) {
+    struct stat status;
+    if (!CHECK(stat("work", &status) == 0) || status.st_uid != 1234 || geteuid() != 0) return;
+    CHECK(chmod(".", 0777) == 0 && setegid(5678) == 0 && seteuid(4321) == 0);
+    CHECK(pw_file_write("work", "theirs", 6, &err));
+    CHECK(seteuid(0) == 0 && stat("work", &status) == 0);
+    CHECK(status.st_uid == 1234 && status.st_gid == 5678 && holds("work", "theirs") && count_files() == 1);
+}
+
 int main(void) {
     char folder[] = "/tmp/pickwire-file-XXXXXX";
     if (!CHECK(mkdtemp(folder) && chdir(folder) == 0)) return 1;
     test_kill();
     test_leftovers();
+    test_links();
+    test_attributes();
+    test_colleague();
     CHECK(unlink("work") == 0 && rmdir(folder) == 0);
     return check_status();
 }

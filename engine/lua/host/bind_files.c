@@ -96,8 +96,9 @@ static int l_read_link(lua_State *L) {
     return 1;
 }
 
-// core.make_folder(path) -> true, once it and all above it exist
+// core.make_folder(path[, private]) -> true, once it and all above it exist. Only its owner can enter a private one.
 static int l_make_folder(lua_State *L) {
+    bool private = lua_toboolean(L, 2);
     const char *path = pw_lua_check_path(L, 1);
     for (const char *end = path; *end;) {
         end += 1 + strcspn(end + 1, "/");
@@ -106,8 +107,10 @@ static int l_make_folder(lua_State *L) {
         int cause = mkdir(part, 0777) == 0 ? 0 : errno;
         if (cause && !(stat(part, &status) == 0 && S_ISDIR(status.st_mode)))
             return refuse(L, "make the folder", part, uv_translate_sys_error(cause));
+        if (!cause) pw_file_sync_name(part);
         lua_pop(L, 1);
     }
+    if (private) chmod(path, 0700);
     lua_pushboolean(L, true);
     return 1;
 }

@@ -44,6 +44,10 @@ function files.write(file, text)
 end
 
 ---@param file string
+---@return integer fingerprint The same for the same bytes, within one release of the program.
+function files.fingerprint(file) return core.fingerprint(or_raise(core.read(file))) end
+
+---@param file string
 ---@param on_change fun(path: string)
 ---@return fun() stop
 function files.watch(file, on_change)
@@ -121,7 +125,7 @@ function files.state_folder(app)
   local root = files.state_stand_in and files.state_stand_in() or os.getenv "XDG_STATE_HOME" or ""
   if not root:find "^/" then root = or_raise(os.getenv "HOME", "HOME is not set") .. "/.local/state" end
   local folder = core.resolve(("%s/pickwire/%s"):format(root, app))
-  files.mkdir(folder)
+  or_raise(core.make_folder(folder, true)) -- It may get copies of files that others must not read.
   return folder
 end
 

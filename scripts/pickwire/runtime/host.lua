@@ -60,6 +60,7 @@ function host.install(pw)
   pw.files = {
     path = files.path,
     stat = files.stat,
+    fingerprint = files.fingerprint,
     list = files.list,
     mkdir = files.mkdir,
     remove = files.remove,

@@ -61,4 +61,29 @@ function json.decode(text, name)
   return value
 end
 
+---JSON's text is Unicode, but a path is any bytes.
+---@param bytes string
+---@return string|integer[] value The same if it is UTF-8, and else the list of its bytes.
+function json.from_bytes(bytes)
+  arguments.check(bytes, "string", "pw.json.from_bytes: the bytes")
+  if utf8.len(bytes) then return bytes end
+  local list = {}
+  for i = 1, #bytes do
+    list[i] = bytes:byte(i)
+  end
+  return list
+end
+
+---@param value any What `from_bytes` has made.
+---@return string? bytes Nil for any other value.
+function json.to_bytes(value)
+  if type(value) ~= "table" then return type(value) == "string" and value or nil end
+  local bytes = {}
+  for i, byte in ipairs(value) do
+    if math.type(byte) ~= "integer" or byte < 0 or byte > 255 then return nil end
+    bytes[i] = string.char(byte)
+  end
+  return bytes[1] and table.concat(bytes)
+end
+
 return json

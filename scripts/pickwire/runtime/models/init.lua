@@ -12,7 +12,13 @@ end
 ---@param pw table
 function models.install(pw)
   local json = require "pickwire.runtime.json"
-  pw.json = { encode = json.encode, decode = json.decode, null = json.null }
+  pw.json = {
+    encode = json.encode,
+    decode = json.decode,
+    null = json.null,
+    from_bytes = json.from_bytes,
+    to_bytes = json.to_bytes,
+  }
   pw.load, pw.load_async = lazy("models.load", "now"), lazy("models.load", "in_background")
   pw.model_info = lazy("models.declared", "info")
   pw.save = lazy("models.save", "save")
