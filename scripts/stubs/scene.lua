@@ -113,4 +113,5 @@
 ---@field max_steps integer
 ---@field max_bytes integer
 ---@field mark_saved fun(self: pw.History)
+---@field mark_unsaved fun(self: pw.History) For a change that made no step.
 ---@field clear fun(self: pw.History)

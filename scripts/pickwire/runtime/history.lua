@@ -84,6 +84,39 @@ local function close_step()
   return step
 end
 
+---A step that has changed what a drag under way has changed cannot be undone before the drag, nor after it. So it
+---becomes a part of the drag's step. The same goes for an action that is set aside by `pw.unrecorded`.
+---@param step pw.Step
+---@return boolean joined
+local function join_suspended(step)
+  for i = #suspended, 1, -1 do
+    local host = suspended[i]
+    if host:overlaps(step) then
+      local objects = step:objects()
+      host:absorb(step)
+      host.announced = true
+      if history.on_change then history.on_change(objects) end
+      return true
+    end
+  end
+  return false
+end
+
+---@param list pw.Step[]
+---@return boolean
+local function any_changes(list)
+  for _, step in ipairs(list) do
+    if not step:is_empty() then return true end
+  end
+  return false
+end
+
+---@return boolean changed Whether an action or a drag that is under way has changed anything so far.
+local function is_mid_change()
+  if open[1] then open[#open]:take_stock() end
+  return any_changes(open) or any_changes(suspended)
+end
+
 function history.commit()
   local step = close_step()
   if not step then return end
@@ -91,6 +124,7 @@ function history.commit()
   step:finish()
   if step:is_empty() or replaying then return step:free() end
   if outside_run then return step:free() end -- What a script does while it loads is part of the scene that it declares.
+  if join_suspended(step) then return end
   add_step(step)
   announce(step)
 end
@@ -110,6 +144,7 @@ function history.rollback()
   local step = close_step()
   if not step then return end
   step:play(false, call_unrecorded)
+  if step.announced then announce(step) end
   step:free()
 end
 
@@ -136,11 +171,8 @@ end
 ---@return boolean moved
 local function travel(forwards)
   if replaying or outside_run then return false end
-  for _, step in ipairs(open) do
-    step:take_stock()
-    if not step:is_empty() then
-      errors.raise("pw.%s cannot run in an action that has changed something", forwards and "redo" or "undo")
-    end
+  if is_mid_change() then
+    errors.raise("pw.%s cannot run in an action that has changed something", forwards and "redo" or "undo")
   end
   local step = steps[forwards and position + 1 or position]
   if not step then return false end
@@ -207,16 +239,25 @@ function history.commit_run(revision)
   end
 end
 
-local function mark_saved() saved_at = position end
+local function is_dirty() return saved_at ~= position or any_changes(suspended) end
 
----Forgets every step. Unsaved work stays unsaved.
+---What is saved halfway through a step is a state that no position of the history stands for.
+local function mark_saved() saved_at = not is_mid_change() and position or nil end
+
+local function mark_unsaved() saved_at = nil end
+
+---Forgets every step, and what a drag under way has done so far. Unsaved work stays unsaved.
 local function clear()
-  saved_at = saved_at == position and 0 or nil
+  saved_at = not is_dirty() and 0 or nil
   drop_steps(1, #steps)
+  for i, step in ipairs(suspended) do
+    suspended[i] = Step.new(step.label)
+    step:free()
+  end
 end
 
 local fields = {
-  dirty = function() return saved_at ~= position end,
+  dirty = is_dirty,
   can_undo = function() return position > 0 end,
   can_redo = function() return position < #steps end,
   undo_label = function() return position > 0 and steps[position].label or nil end,
@@ -224,6 +265,7 @@ local fields = {
   max_steps = function() return MAX_STEPS end,
   max_bytes = function() return MAX_BYTES end,
   mark_saved = function() return mark_saved end,
+  mark_unsaved = function() return mark_unsaved end,
   clear = function() return clear end,
 }
 

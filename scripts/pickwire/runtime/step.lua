@@ -18,6 +18,7 @@ local tables = require "pickwire.runtime.data.tables"
 ---@field large table<any, integer> ...besides these values, which other steps may hold too.
 ---@field copies? pw.Copies The data that has been read since the step last took stock, as it was then.
 ---@field readers? table<table, pw.Object>
+---@field announced? boolean Scripts have heard of a part of it, while it was still open.
 ---@field places table<table, table<any, pw.DataChange>> Finds the entry for a key, while the step is open.
 local Step = {}
 Step.__index = Step
@@ -164,6 +165,25 @@ function Step:objects()
     end
   end
   return objects
+end
+
+---Whether the two may have changed the same thing, so that the order in which they are undone matters.
+---@param other pw.Step
+---@return boolean
+function Step:overlaps(other)
+  if self:is_empty() then return false end
+  if self.records[1] and other.records[1] then return true end -- There is no telling what those change.
+  for _, change in ipairs(other.data) do
+    if self.places[change.holder] then return true end
+  end
+  local own = {}
+  for _, object in ipairs(self:objects()) do
+    own[object] = true
+  end
+  for _, object in ipairs(other:objects()) do
+    if own[object] then return true end
+  end
+  return false
 end
 
 ---Follows a reload: the changes go to the tables in use now, but for keys that the script has declared anew.

@@ -189,3 +189,68 @@ t.case("the cap on memory counts the values that steps keep, each once", functio
   end
   t.equal(count_steps(), 7) -- Each keeps a little over an eighth of the cap.
 end)
+
+---Leaves a box in the middle of a drag along x.
+local function dragged_box()
+  local box = pw.add { mesh = "box", draggable = "x", data = { n = 0 } }
+  local x, y = t.at(box)
+  t.press(x, y)
+  t.move(x + 100, y)
+  return box, function() t.release(x + 100, y) end
+end
+
+t.case("an action in a drag that changes the dragged object is undone and redone with the drag", function()
+  local box, release = dragged_box()
+  local x, heard = box.x, 0
+  pw.on("change", function() heard = heard + 1 end)
+  act(function()
+    box.x, box.scale, box.data.n = box.x + 1, 2, 1
+  end)
+  t.equal(heard, 1)
+  release()
+  t.equal({ count_steps(), box.x, box.scale.x, box.data.n, pw.history.dirty }, { 1, 0, 1, 0, false })
+  pw.redo()
+  t.equal({ box.x, box.scale.x, box.data.n }, { x + 1, 2, 1 })
+end)
+
+t.case("an action in a drag that changes something else outlasts the drag's cancelling", function()
+  local other = pw.add()
+  local box = dragged_box()
+  pw.after(0.1, function()
+    pw.undoable("move", function() other.y = 5 end)
+  end)
+  t.wait(0.2)
+  t.key "escape"
+  t.equal({ box.x, other.y, count_steps(), other.y }, { 0, 5, 1, 0 })
+end)
+
+t.case("a step inside pw.unrecorded that builds on the action around it undoes to the start", function()
+  local object = pw.add()
+  act(function()
+    object.x = 1
+    pw.unrecorded(pw.undoable, "inner", function() object.x = 2 end)
+    t.raises(function() pw.unrecorded(pw.undo) end, "has changed something")
+  end)
+  count_steps()
+  t.equal(object.x, 0)
+end)
+
+t.case("a drag under way is unsaved, and what is saved in it matches neither of its ends", function()
+  dragged_box()
+  t.ok(pw.history.dirty)
+  t.key "escape"
+  t.ok(not pw.history.dirty)
+  dragged_box()
+  pw.history:mark_saved()
+  t.key "escape"
+  t.ok(pw.history.dirty)
+end)
+
+t.case("undoing an action that saved halfway does not count as saved", function()
+  local object = pw.add { data = { n = 0 } }
+  act(function()
+    object.data.n = 1
+    pw.history:mark_saved()
+  end)
+  t.ok(pw.undo() and pw.history.dirty)
+end)
