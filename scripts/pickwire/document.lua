@@ -1,6 +1,8 @@
 -- New, Open, Save and Save As for an app that holds work, with the questions and the recovery that keep it from loss.
 local Work = require "pickwire.document.work"
+local autosave = require "pickwire.document.autosave"
 local pw = require "pickwire"
+local questions = require "pickwire.document.questions"
 local recovery = require "pickwire.document.recovery"
 local ui = require "pickwire.ui"
 local widget = require "pickwire.ui.widget"
@@ -14,12 +16,14 @@ local widget = require "pickwire.ui.widget"
 ---@field clear fun() Removes all the work.
 ---@field load fun(path: string): "import"? Builds the work in a file. With "import", Save never writes to that file.
 ---@field save fun(path: string)
+---@field compare? boolean With false, only undo steps count as changes, and `save` is not called to look for others.
 
 ---@class pw.Document
 ---@field new fun()
 ---@field open fun(path?: string)
 ---@field save fun()
 ---@field save_as fun(path?: string)
+---@field warn fun(warnings: string[]) Tells what a load into the work has left out, now and before the next save.
 ---@field menu pw.ui.MenuItem[] The items of a File menu.
 ---@field path? string The work's file.
 ---@field name string That file's name, or "Untitled".
@@ -34,9 +38,8 @@ local OPTIONS = {
   clear = "callback",
   load = "callback",
   save = "callback",
+  compare = "boolean",
 }
-local AUTOSAVE_DELAY = 2 -- Seconds after a change.
-local AUTOSAVE_SHARE = 1 / 20 -- Of the time, at most, goes to autosaving.
 
 local work ---@type pw.Work It lasts from one cold start to the next.
 local question ---@type pw.ui.Pane? The one about unsaved changes.
@@ -45,38 +48,25 @@ local question ---@type pw.ui.Pane? The one about unsaved changes.
 ---@param what string
 ---@param fn function
 ---@return boolean ok
+---@return any result
 local function attempt(what, fn, ...)
-  local ok, problem = pcall(fn, ...)
-  if ok then return true end
-  io.stderr:write(("pickwire: %s: %s\n"):format(what, tostring(problem)))
-  ui.alert { (tostring(problem):gsub("^[^\n]-%.lua:%d+: ", "")), title = what }
-  return false
+  local ok, result = pcall(fn, ...)
+  if not ok then questions.problem(what, result) end
+  return ok, result
 end
-
----@return string? folder
-local function folder() return (work.path or work.origin or ""):match "^.*/" end
 
 ---@param path string
 ---@param go_on? function Called once it is saved.
 local function write(path, go_on)
-  if not attempt("Could not save " .. path:match "[^/]*$", work.save, work, path) then return end
-  ui.notify("Saved " .. work:name())
+  local ok, warnings = attempt("Could not save " .. path:match "[^/]*$", work.save, work, path)
+  if not ok then return end
+  questions.tell("Saved " .. work:name(), warnings)
   if go_on then go_on() end
 end
 
 ---@param go_on? function
 local function save_as(go_on)
-  local name = work.path and work:name() or work:name():gsub("%.[^.]*$", "") .. "." .. work.app.extensions[1]
-  local function on_ok(path) write(path, go_on) end
-  ui.choose_file {
-    "Save as",
-    save = true,
-    extensions = work.app.extensions,
-    folder = folder(),
-    name = name,
-    on_ok = on_ok,
-    undo = false,
-  }
+  questions.where_to_save(work, function(path) write(path, go_on) end)
 end
 
 ---@param go_on? function
@@ -84,40 +74,48 @@ local function save(go_on)
   ui.focus()
   local path = work.path
   if not path then return save_as(go_on) end
-  if not work:is_overtaken() then return write(path, go_on) end
-  ui.dialog {
-    title = work:name() .. " has changed on disk",
-    "Another program has written to it since you opened it. Saving would replace what that wrote.",
-    undo = false,
-    buttons = {
-      { "Overwrite", function() write(path, go_on) end },
-      { "Cancel", cancel = true },
-      { "Save as…", function() save_as(go_on) end },
-    },
-  }
+  local function here() write(path, go_on) end
+  local function elsewhere() save_as(go_on) end
+  local function if_whole()
+    if work.left_out[1] then return questions.incomplete(work, here, elsewhere) end
+    here()
+  end
+  if work:is_overtaken() then return questions.overtaken(work, if_whole, elsewhere) end
+  if_whole()
 end
 
 ---Calls `go_on` at once if nothing is unsaved; else once the user has saved it or given it up.
 ---@param go_on function
 local function when_safe(go_on)
   ui.focus()
-  if not pw.history.dirty then return go_on() end
+  if not work:check() then return go_on() end
   if question then question.close() end
-  question = ui.dialog {
-    title = ("Save the changes to %s?"):format(work:name()),
-    "If you don't, they will be lost.",
-    undo = false,
-    buttons = { { "Don't save", go_on }, { "Cancel", cancel = true }, { "Save", function() save(go_on) end } },
-  }
+  question = questions.unsaved(work, go_on, function() save(go_on) end)
 end
 
 ---@param path string
-local function read(path) attempt("Could not open " .. path:match "[^/]*$", work.open, work, path) end
+local function read(path)
+  local ok, result = pcall(work.open, work, path)
+  if ok then return questions.tell(nil, result) end
+  if not work:knows_ending_of(path) then
+    result = ("%s\n\n%s opens these files: .%s"):format(
+      result,
+      work.app.name,
+      table.concat(work:readable_extensions(), ", .")
+    )
+  end
+  questions.problem("Could not open " .. path:match "[^/]*$", result)
+end
 
-local function choose_and_read()
-  local extensions = table.move(work.app.extensions, 1, #work.app.extensions, 1, {})
-  table.move(work.app.imports or {}, 1, #(work.app.imports or {}), #extensions + 1, extensions)
-  ui.choose_file { extensions = extensions, folder = folder(), on_ok = read, undo = false }
+---@param version pw.Version
+local function restore(version)
+  local path, title = work.path, "Could not restore that version"
+  local is_read, bytes = attempt(title, pw.read, version.path) -- Now, since a save on the way may push it out.
+  if not is_read then return end
+  when_safe(function()
+    local ok, warnings = attempt(title, work.restore, work, path, bytes)
+    if ok then questions.tell("Restored " .. work:name(), warnings) end
+  end)
 end
 
 ---Offers one crash's work after another, until the user takes one. The rest wait for the next start.
@@ -126,7 +124,6 @@ end
 local function offer(slots, home)
   local slot = table.remove(slots, 1)
   if not slot then return end
-  local note = slot.note --[[@as pw.RecoveryNote]]
   local function pass()
     slot.release()
     offer(slots, home)
@@ -142,16 +139,7 @@ local function offer(slots, home)
     end
   end
   home:defer(slot.release)
-  ui.dialog {
-    title = "Recover unsaved work?",
-    ("%s ended before the changes to %s were saved. A copy from %s has been kept."):format(
-      work.app.name,
-      (note.path or note.origin or "a new file"):match "[^/]*$",
-      os.date("%Y-%m-%d %H:%M", note.time)
-    ),
-    undo = false,
-    buttons = { { "Discard", discard }, { "Later", pass, cancel = true }, { "Recover", recover } },
-  }
+  questions.recover(work, assert(slot.note), { discard = discard, later = pass, recover = recover })
 end
 
 ---Runs on the first frame: what it makes is then the user's work, which a reload leaves alone.
@@ -168,26 +156,9 @@ local function begin(home)
     pw.history:clear() -- It may have run actions.
     pw.history:mark_saved()
   end
-  local ok, slots = pcall(recovery.abandoned, work.app.name)
+  if work.saved_print == nil then work:remember() end
+  local ok, slots = pcall(function() return recovery.abandoned(work:state_folder()) end)
   if ok then offer(slots, home) end
-end
-
----@param home pw.Scope
-local function keep_copies(home)
-  local waiting, warned = false, false
-  local function autosave()
-    if pw.pointer.dragging then return home:run(pw.after, AUTOSAVE_DELAY, autosave) end
-    waiting = false
-    local ok, problem = pcall(work.autosave, work)
-    if not ok and not warned then attempt("Could not keep a recovery copy", error, problem, 0) end
-    warned = not ok
-  end
-  pw.on("change", function()
-    if not waiting then
-      home:run(pw.after, math.max(AUTOSAVE_DELAY, work.autosave_seconds / AUTOSAVE_SHARE), autosave)
-    end
-    waiting = true
-  end, { phase = "first" })
 end
 
 local function guard_quit()
@@ -200,7 +171,7 @@ local function guard_quit()
   pw.on("quit", function(e)
     if e.cancelled and not e.forced then return end
     if not e.forced then ui.focus() end
-    if given_up or not pw.history.dirty then return work:drop_copy() end
+    if given_up or not work:check() then return work:drop_copy() end
     if e.forced then return work:autosave() end
     e:cancel()
     when_safe(quit_anyway)
@@ -216,7 +187,10 @@ local function start()
     if own.slot then own.slot.release() end
     apps, question = {}, nil
   end)
-  home:run(keep_copies, home)
+  own.home = home
+  home:run(autosave, own, function(problem) questions.problem("Could not keep a recovery copy", problem) end)
+  home:run(pw.on, "history:check", function() own:check() end)
+  home:run(pw.on, "reload", function() own:recount() end, { phase = "last" })
   home:run(guard_quit)
   home:run(pw.on, "before_draw", function()
     if not begun and apps[1] then
@@ -226,7 +200,6 @@ local function start()
     local title = ("%s%s - %s"):format(work:name(), pw.history.dirty and "*" or "", work.app.name)
     if pw.window.title ~= title then pw.window.title = title end
   end, { phase = "first" }) -- So that tools draw the work in the frame that opens it.
-  own.home = home
   return own
 end
 
@@ -239,7 +212,10 @@ end
 ---@param path? string With none, the user chooses.
 function commands.open(path)
   path = type(path) == "string" and pw.files.path(path) or nil
-  when_safe(path and function() read(path) end or choose_and_read)
+  when_safe(function()
+    if path then return read(path) end
+    questions.what_to_open(work, read)
+  end)
 end
 
 function commands.save() save() end
@@ -251,11 +227,24 @@ function commands.save_as(path)
   save_as()
 end
 
+function commands.versions()
+  ui.focus()
+  local ok, versions = attempt("Could not list the earlier versions", work.versions, work)
+  if ok then questions.which_version(work, versions, restore) end
+end
+
+---@param warnings string[]
+function commands.warn(warnings)
+  table.move(warnings, 1, #warnings, #work.left_out + 1, work.left_out)
+  questions.tell(nil, warnings)
+end
+
 local COMMANDS = {
   { text = "New", action = "new", key = "ctrl+n", run = commands.new },
   { text = "Open…", action = "open", key = "ctrl+o", run = commands.open },
   { text = "Save", action = "save", key = "ctrl+s", run = commands.save },
   { text = "Save as…", action = "save as", key = "ctrl+shift+s", run = commands.save_as },
+  { text = "Earlier versions…", action = "earlier versions", run = commands.versions },
 }
 
 local FIELDS = {
@@ -287,11 +276,18 @@ return function(options)
     end
     work.app = apps[#apps] or work.app
   end)
-  local document =
-    { menu = {}, new = commands.new, open = commands.open, save = commands.save, save_as = commands.save_as }
+  local document = {
+    menu = {},
+    new = commands.new,
+    open = commands.open,
+    save = commands.save,
+    save_as = commands.save_as,
+    warn = commands.warn,
+  }
   for i, command in ipairs(COMMANDS) do
     pw.action(command.action, command.run, { undo = false })
-    pw.bind(command.key, command.action, { priority = -1, label = (command.text:gsub("…", "")) })
+    local label = command.text:gsub("…", "")
+    if command.key then pw.bind(command.key, command.action, { priority = -1, label = label }) end
     document.menu[i] = { command.text, command.action }
   end
   pw.on("file_drop", function(e)

@@ -15,7 +15,7 @@ require "pickwire.document" {
   load = function(path) note.data.text = pw.read(path) end,
   save = function(path)
     pw.write(path, note.data.text)
-    print "written"
+    print("written: " .. note.data.text)
   end,
 }
 pw.window.width, pw.window.height = 600, 400
@@ -47,7 +47,7 @@ t.case("what is typed outlives a kill, and a second copy leaves it alone until t
     click(display, first, "Text")
     display:run "xdotool key g r odiaeresis ssharp e ctrl+a ctrl+c End ctrl+v Return"
     expect_text(first, "größegröße")
-    first:expect "written"
+    first:expect "written: größegröße"
     first:ask "return 'the copy is complete'"
     local second <close> = start(display, state)
     t.equal(second:ask "return ui.find 'Recover'", "nil")

@@ -13,6 +13,7 @@ local theme = require "pickwire.ui.theme"
 ---@field extensions? string[] Those to list. The first is added to a new name that has none of them.
 ---@field folder? string Where it starts: by default where the last choice was made, or else the working folder.
 ---@field name? string
+---@field note? string Something to know before choosing.
 ---@field on_ok fun(path: string) Gets an absolute path.
 ---@field on_cancel? function
 ---@field undo? boolean
@@ -22,10 +23,13 @@ local OPTIONS = {
   extensions = "table",
   folder = "string",
   name = "string",
+  note = "string",
   on_ok = "callback",
   on_cancel = "callback",
   undo = "boolean",
 }
+
+local NOTE_HEIGHT = 200 -- The list leaves this much room for one.
 
 local last_folder ---@type string?
 
@@ -158,9 +162,10 @@ end
 
 ---@return pw.ui.Widget
 function Chooser:listing()
+  local note_height = self.options.note and NOTE_HEIGHT or 0
   return lists.list {
     id = self.folder, -- Each folder has a scroll position of its own.
-    rows = math.max(3, math.min(12, (pw.window.height - 260) // theme.ROW)),
+    rows = math.max(3, math.min(12, (pw.window.height - 260 - note_height) // theme.ROW)),
     items = self.entries,
     empty = "Nothing here",
     bind = { self, "entry" },
@@ -205,6 +210,7 @@ return function(options)
       fields.text { "Name", id = "name", grow = true, live = true, bind = { self, "name" }, on_change = on_name },
       buttons.toggle { "Hidden files", bind = { self, "hidden" }, on_change = function() enter "." end },
     },
+    options.note and basic.label { options.note, color = theme.ACCENT } or false,
     function() return self.problem and basic.label { self.problem, color = theme.ERROR } end,
     title = options[1] or verb .. " a file",
     width = 620,

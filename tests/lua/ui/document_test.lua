@@ -218,3 +218,145 @@ t.case("a reload keeps the work and its file, and takes the new code", function(
   t.key "ctrl+s"
   t.equal({ notes(), t.read(file) }, { "x n2", "x,n2" })
 end)
+
+local UNRECORDED = {
+  ["a plain handler"] = 'pw.on("key_down", function(e) if e.key == "p" then add "p" end end)',
+  ["a timer"] = 'pw.bind("p", function() pw.after(0.01, function() add "p" end) end)',
+  ["a task"] = 'pw.bind("p", function() pw.task(function() pw.wait(0.01) add "p" end) end)',
+  ["an action with no undo"] = 'pw.bind("p", function() add "p" end, { undo = false })',
+}
+
+for name, code in pairs(UNRECORDED) do
+  local function change()
+    local script = t.scene(APP .. code)
+    t.frame()
+    t.key "p"
+    t.frame(3)
+    return script
+  end
+
+  t.case(("what %s adds is not dropped unasked"):format(name), function()
+    for _, leave in ipairs { t.close, function() t.key "ctrl+n" end, function() t.key "ctrl+o" end } do
+      change()
+      leave()
+      t.ok(u.shows "Don't save")
+    end
+  end)
+
+  t.case(("what %s adds shows in the title, and is recovered"):format(name), function()
+    local script = change()
+    t.wait(2.1)
+    t.equal(pw.window.title, "Untitled* - Notes")
+    t.key "p"
+    t.wait(2.2)
+    crash_and_start(script)
+    u.click "Recover"
+    t.equal(notes(), "p p")
+  end)
+end
+
+t.case("what a timer does outside the work is no change", function()
+  t.scene(APP .. "local fan = pw.add {} pw.every(0.1, function() fan.x = fan.x + 1 end)")
+  t.wait(5)
+  t.close()
+  t.ok(pw.state.ended)
+end)
+
+t.case("with compare = false, only undo steps count", function()
+  t.scene(APP:gsub("path = arg%[1%]", "compare = false") .. UNRECORDED["a plain handler"])
+  t.frame()
+  t.key "p"
+  t.close()
+  t.ok(pw.state.ended)
+end)
+
+t.case("a save during an animation writes where it ends", function()
+  local file = t.folder() .. "/work.notes"
+  local slide = 'pw.bind("m", function() pw.all("note")[1]:animate({ x = 4 }, 1) end)'
+  t.scene(APP:gsub("= note.name", "= note.x") .. slide, file)
+  t.frame()
+  t.key "a"
+  t.key "m"
+  t.wait(0.3)
+  t.key "ctrl+s"
+  t.wait(3)
+  t.equal({ tonumber(t.read(file)), pw.history.dirty }, { 4, false })
+end)
+
+local function restore_newest()
+  u.click "File"
+  u.click "Earlier versions…"
+  u.click "Restore"
+end
+
+t.case("the version that a Save replaces can be restored, and so can the one that this replaces", function()
+  local file, script = start "x"
+  t.key "a"
+  t.key "ctrl+s"
+  t.open(script, file)
+  t.frame()
+  restore_newest()
+  t.equal({ notes(), t.read(file), pw.window.title }, { "x", "x", "work.notes - Notes" })
+  t.key "a"
+  t.key "a"
+  restore_newest()
+  u.click "Don't save"
+  t.equal({ notes(), t.read(file) }, { "x n2", "x n2" })
+end)
+
+t.case("a version that cannot be opened leaves the file and the work as they are", function()
+  local file = start "x"
+  t.write(file, "broken !")
+  t.key "ctrl+s"
+  u.click "Overwrite"
+  restore_newest()
+  t.ok(u.shows "the file is damaged")
+  t.equal({ notes(), t.read(file) }, { "x", "x" })
+end)
+
+t.case("only the last 20 versions of a file are kept, each once", function()
+  local file = start "x"
+  for _ = 1, 23 do
+    t.key "a"
+    t.key "ctrl+s"
+    t.key "ctrl+s"
+  end
+  local counts = {}
+  for _, entry in ipairs(pw.files.list(pw.files.state_folder "Notes" .. "/versions" .. file)) do
+    counts[#counts + 1] = select(2, t.read(entry.path):gsub("%S+", ""))
+  end
+  table.sort(counts)
+  t.equal({ #counts, counts[1], counts[20] }, { 20, 5, 24 })
+end)
+
+t.case("a file whose path is not UTF-8 is recovered and saved", function()
+  local folder = t.folder() .. "/caf\xe9"
+  pw.files.mkdir(folder)
+  local file = t.write(folder .. "/\xe9t\xe9.notes", "x")
+  local script = t.scene(APP, file)
+  t.frame()
+  t.key "a"
+  t.wait(2.1)
+  crash_and_start(script)
+  u.click "Recover"
+  t.key "ctrl+s"
+  t.equal(t.read(file), "x n2")
+  t.key "a"
+  t.key "ctrl+shift+s"
+  t.key "return"
+  u.click "Replace"
+  t.equal({ t.read(file), #pw.files.list(folder) }, { "x n2 n3", 1 })
+end)
+
+t.case(
+  "an object that a plain handler adds counts even if no save would hold it, and a transient one does not",
+  function()
+    for _, transient in ipairs { true, false } do
+      t.scene(APP .. ('pw.on("key_down", function() pw.add { transient = %s } end)'):format(transient))
+      t.frame()
+      t.key "p"
+      t.close()
+      t.equal(pw.state.ended, transient)
+    end
+  end
+)
