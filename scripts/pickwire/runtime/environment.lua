@@ -101,6 +101,13 @@ for _, name in ipairs { "remove", "rename" } do
   end
 end
 
+-- Numbers are read and written with a point whatever the locale, or a file saved here would not open elsewhere.
+function tracked.os.setlocale(locale, category)
+  local name = os.setlocale(locale, category)
+  os.setlocale("C", "numeric")
+  return name
+end
+
 -- An interrupt raises from inside a hook, where nothing could stop a message handler that never returns.
 local function safe_xpcall(fn, handler, ...)
   if type(handler) ~= "function" or handler == debug.traceback then return xpcall(fn, handler, ...) end

@@ -53,14 +53,51 @@ end
 
 sum = chain(chain(factor, "^%s*([*/])()"), "^%s*([-+])()")
 
----Reads a number, or a sum such as "25.4 * (3 + 1/8)".
+-- What other keyboards and programs write for a minus, a space or an apostrophe.
+local PLAIN = { ["\u{2212}"] = "-", ["\u{A0}"] = " ", ["\u{2009}"] = " ", ["\u{202F}"] = " ", ["\u{2019}"] = "'" }
+
+---The digits of a whole number whose thousands are set apart by one kind of mark.
+---@param text string
+---@return string? digits
+---@return string? mark
+local function ungrouped(text)
+  local mark, groups = text:match "^[1-9]%d?%d?(%D)", text:match "^%d+(.*)"
+  if not mark or groups:gsub(mark:gsub("%p", "%%%0") .. "%d%d%d", "") ~= "" then return nil end
+  return (text:gsub("%D", "")), mark
+end
+
+---Writes a number as Lua does, whether its decimals follow a point or a comma, and its thousands are marked or not.
+---@param written string
+---@return string? plain Nil if it is malformed.
+---@return string? problem
+local function plain_number(written)
+  local whole, mark, decimals = written:match "^(.*)([.,])(%d*)$"
+  local digits = ungrouped(written)
+  if whole and not whole:find "%D" then
+    local plain = whole .. "." .. decimals
+    -- Half the world reads "1,250" as a thousand times what the other half does, so any guess would be wrong for many.
+    if mark == "," and digits then return nil, ("Write %s or %s"):format(digits, plain) end
+    return plain
+  end
+  if digits or not whole then return digits end
+  local thousands, group_mark = ungrouped(whole)
+  return thousands and group_mark ~= mark and thousands .. "." .. decimals or nil
+end
+
+---Reads a number, or a sum such as "25.4 * (3 + 1/8)". Decimals may follow a point or a comma.
 ---@param text string
 ---@param unit? string It may follow the number.
 ---@return number? number Nil unless it is finite.
 ---@return string? problem
 function numbers.parse(text, unit)
-  text = text:gsub("\u{2212}", "-"):gsub("\u{A0}", " ")
-  if text:find "%d,%d" then return nil, "Write decimals with a point, and no commas" end
+  local problem
+  text = text:gsub(utf8.charpattern, PLAIN):gsub("[%d.,][%d.,' ]*", function(run)
+    local written, spaces = run:sub(1, LONGEST):match "^(.-)( *)$"
+    local plain, doubt = plain_number(written)
+    problem = problem or doubt
+    return plain and #run <= LONGEST and plain .. spaces
+  end)
+  if problem then return nil, problem end
   local result, at = sum(text:sub(1, LONGEST), 1)
   local rest = text:sub(at):match "^%s*(.-)%s*$"
   if result and result * 0 == 0 and (rest == "" or rest:lower() == (unit or ""):lower()) then return result end

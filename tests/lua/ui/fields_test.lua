@@ -125,7 +125,7 @@ t.case("a number field reads numbers as people type them", function()
     t.equal(state.n, number, text)
   end
   u.set("Field", 1)
-  for _, text in ipairs { "", "1,5", "1/0", "2 3", "(1", "1.2.3", "3 in", "os.exit()", ("("):rep(5000) } do
+  for _, text in ipairs { "", "1/0", "2 3", "(1", "1.2.3", "3 in", "os.exit()", ("("):rep(5000) } do
     u.set("Field", text)
     t.ok(state.n == 1 and ui.find("Field").problem, text)
   end
@@ -136,4 +136,33 @@ t.case("a number field reads numbers as people type them", function()
   local spot = ui.find "Field"
   t.drag(spot.x, spot.y, spot.x - 40, spot.y)
   t.equal(state.n, 1.1)
+end)
+
+t.case("numbers are read as people write them, and one that could be read in two ways is refused", function()
+  local state = { size = 0 }
+  ui.panel { ui.number { "Size", bind = { state, "size" }, unit = "mm" } }
+  local function enter(text)
+    state.size = 7
+    ui.focus "Size"
+    t.key "ctrl+a"
+    t.text(text)
+    t.key "return"
+    local problem = ui.find("Size").problem
+    t.key "escape"
+    return state.size, problem
+  end
+  -- stylua: ignore
+  local read = {
+    ["2,5"] = 2.5, [",5"] = 0.5, ["-0,125"] = -0.125, ["1234,567"] = 1234.567, ["1.234"] = 1.234, ["2,5 mm"] = 2.5,
+    ["1,234.5"] = 1234.5, ["1.234,5"] = 1234.5, ["1 234,5"] = 1234.5, ["1\u{202F}234,567"] = 1234.567,
+    ["1'234.5"] = 1234.5, ["1,234,567"] = 1234567, ["1.234.567"] = 1234567, ["12 000"] = 12000, ["1,5e3"] = 1500,
+    ["1,5 * (2,5 + 0.5)"] = 4.5, ["3,"] = 3,
+  }
+  for text, number in pairs(read) do
+    t.equal({ enter(text) }, { number }, text)
+  end
+  t.equal({ enter "1,250" }, { 7, "Write 1250 or 1.250" })
+  for _, text in ipairs { "1,2,3", "1,23.4", "1.2.3", "1,234,5", "1.234,567.8", "2 5", "1, 5", ",", "0,123,456" } do
+    t.equal({ enter(text) }, { 7, "This is not a number" }, text)
+  end
 end)
