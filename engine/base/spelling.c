@@ -6,8 +6,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
+#include <strings.h>
 
-enum { LONGEST_NAME = 48 };
+enum { LONGEST_NAME = 48, SHORTEST_PART = 3, STEM = 5 };
 
 // Edits that turn one name into the other, letter case aside. Swapping two neighbours is one edit.
 static size_t edit_distance(const char *a, const char *b) {
@@ -28,14 +29,29 @@ static size_t edit_distance(const char *a, const char *b) {
     return cost[rows][columns];
 }
 
+// Whether `part` starts `whole` or one of its words, as "pos" does "position" and "width" does "line_width".
+static bool starts_a_word(const char *part, const char *whole) {
+    size_t length = strlen(part);
+    if (length < SHORTEST_PART) return false;
+    for (const char *at = whole; *at; at++)
+        if ((at == whole || at[-1] == '_') && strncasecmp(at, part, length) == 0) return true;
+    return false;
+}
+
+// In half edits, or SIZE_MAX if nobody would write the one for the other.
+static size_t remoteness(const char *a, const char *b) {
+    size_t edits = edit_distance(a, b), length = PW_MAX(strlen(a), strlen(b));
+    bool is_slip = 4 * edits <= PW_MIN(length, (size_t)LONGEST_NAME) + 2; // One edit in two letters, two in six.
+    bool shares_stem = strlen(a) >= STEM && strncasecmp(a, b, STEM) == 0; // As "rotate" and "rotation" do.
+    if (starts_a_word(a, b) || starts_a_word(b, a)) return PW_MIN(2 * edits, 3U);
+    return is_slip || shares_stem ? 2 * edits : SIZE_MAX;
+}
+
 const char *pw_nearest_name(const char *name, const char *const names[]) {
     const char *nearest = NULL;
     size_t least = SIZE_MAX;
     for (; *names; names++) {
-        size_t distance = 2 * edit_distance(name, *names);
-        // "pos" means "position", though it is fewer edits from other names.
-        if (strlen(name) > 2 && strlen(*names) > 2 && (strstr(*names, name) || strstr(name, *names)))
-            distance = PW_MIN(distance, 3U);
+        size_t distance = remoteness(name, *names);
         if (distance < least) least = distance, nearest = *names;
     }
     return nearest;

@@ -1,5 +1,6 @@
 -- Calls scripts' code under protection, and reports what goes wrong in it.
 local core = require "pickwire.core"
+local culprit = require "pickwire.runtime.culprit"
 local path = require "pickwire.runtime.path"
 
 ---@class pw.Failure
@@ -93,6 +94,10 @@ function errors.describe(value, thread)
     if cause:find "^attempt to" then table.insert(lines, 1, inside .. ": in Pickwire's library") end
   elseif place and not message:find "^[^\n]-:%d+: " then
     message = ("%s: %s"):format(place, message)
+  end
+  if place and message:sub(1, #place + 2) == place .. ": " then
+    cause = message:sub(#place + 3)
+    message = ("%s: %s"):format(culprit.find(cause, lines) or place, cause)
   end
   return { message = message, traceback = table.concat(lines, "\n") }
 end
@@ -204,7 +209,7 @@ function errors.raise(format, ...)
   error(place and ("%s: %s"):format(place, message) or message, 0)
 end
 
----An ending for a message: "; did you mean 'x'?", or nothing if there are no valid names.
+---An ending for a message: "; did you mean 'x'?", or nothing if no valid name is near.
 ---@param name any
 ---@param valid table A list of names, or a table whose keys are the names.
 ---@return string

@@ -186,7 +186,7 @@ t.case("a wrong declaration raises at the script's line", function()
   t.raises(function() ui.panel { side = "rihgt" } end, here, "'right'")
   t.raises(function() ui.button { "A", print } end, here, "only its text")
   t.raises(function() ui.menu { { "A", cheked = true } } end, here, "'checked'")
-  t.raises(function() ui.confirm { "A", on_yes = print } end, here, "'on_ok'")
+  t.raises(function() ui.confirm { "A", onok = print } end, here, "'on_ok'")
   t.raises(function() ui.buton "A" end, here, "did you mean 'button'")
 end)
 
