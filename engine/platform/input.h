@@ -26,9 +26,9 @@ enum { PW_KEY_NAME_SIZE = 16 };
 
 // Any of the names may be empty.
 typedef struct PwKey {
-    char name[PW_KEY_NAME_SIZE];   // What the layout makes of it, shift aside: a word, or a character in lower case.
-    char symbol[PW_KEY_NAME_SIZE]; // What shift makes of it, if that is down and gives more than a capital.
-    char physical[2];              // The character at its place on a US keyboard.
+    char name[PW_KEY_NAME_SIZE];     // What the layout makes of it, shift aside: a word, or a character in lower case.
+    char symbol[PW_KEY_NAME_SIZE];   // What shift makes of it, if that is down and gives more than a capital.
+    char physical[PW_KEY_NAME_SIZE]; // The character at its place on a US keyboard, after "pad_" on the number pad.
     bool repeated;
 } PwKey;
 

@@ -4,7 +4,6 @@
 #include "platform/keymap.h"
 
 #include <GLFW/glfw3.h>
-#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -116,11 +115,17 @@ static bool is_altgr_down(const PwKeyboard *keyboard) {
     return false;
 }
 
+static void name_place(char name[PW_KEY_NAME_SIZE], int glfw_key) {
+    // GLFW numbers the keys of the main block by their US characters.
+    if (glfw_key > GLFW_KEY_SPACE && glfw_key <= GLFW_KEY_GRAVE_ACCENT) spell(name, (xkb_keysym_t)glfw_key);
+    if (glfw_key >= GLFW_KEY_KP_0 && glfw_key <= GLFW_KEY_KP_ADD)
+        snprintf(name, PW_KEY_NAME_SIZE, "pad_%c", "0123456789./*-+"[glfw_key - GLFW_KEY_KP_0]);
+}
+
 static HeldKey identify(PwKeyboard *keyboard, int glfw_key, xkb_keycode_t keycode, int modifiers) {
     HeldKey held = {0};
     PwKey *key = &held.key;
-    // GLFW numbers the keys of the main block by their US characters.
-    if (glfw_key > GLFW_KEY_SPACE && glfw_key <= GLFW_KEY_GRAVE_ACCENT) key->physical[0] = (char)tolower(glfw_key);
+    name_place(key->physical, glfw_key);
     xkb_layout_index_t layout;
     struct xkb_keymap *map = pw_keymap_current(keyboard->keymap, &layout);
     struct xkb_state *state = map ? xkb_state_new(map) : NULL;
@@ -135,7 +140,7 @@ static HeldKey identify(PwKeyboard *keyboard, int glfw_key, xkb_keycode_t keycod
     // Shift turns Num Lock around, and French and Czech layouts need it for digits.
     if (on_pad || (shifted >= XKB_KEY_0 && shifted <= XKB_KEY_9)) plain = shifted;
     if (!(level & ALTGR) && !is_latin(keysym_of(state, layout, KEYCODE_A, 0)))
-        plain = in_latin(state, keycode, plain, key->physical[0]);
+        plain = in_latin(state, keycode, plain, key->physical[1] ? '\0' : key->physical[0]);
     spell(key->name, plain);
     held.is_altgr = plain == XKB_KEY_ISO_Level3_Shift;
     xkb_state_unref(state);

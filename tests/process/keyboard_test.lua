@@ -8,9 +8,10 @@ if Display.missing() then return end
 -- The zero keeps xdotool from taking 9 for the digit.
 -- stylua: ignore
 local CODES = {
-  escape = "09", ["1"] = 10, ["6"] = 15, ["7"] = 16, ["8"] = 17, ["="] = 21, tab = 23, q = 24, w = 25, y = 29, ["["] = 34,
-  ["]"] = 35, ctrl = 37, a = 38, d = 40, [";"] = 47, ["`"] = 49, shift = 50, z = 52, ["/"] = 61, alt = 64, caps = 66, f9 = 75,
-  num_lock = 77, pad7 = 79, pad_minus = 82, pad4 = 83, pad_point = 91, pad_enter = 104, right_alt = 108, super = 133,
+  escape = "09", ["1"] = 10, ["6"] = 15, ["7"] = 16, ["8"] = 17, ["="] = 21, tab = 23, q = 24, w = 25, y = 29,
+  ["["] = 34, ["]"] = 35, ctrl = 37, a = 38, d = 40, [";"] = 47, ["`"] = 49, shift = 50, z = 52, ["/"] = 61,
+  caps = 66, f9 = 75, num_lock = 77, pad7 = 79, pad_minus = 82, pad4 = 83, pad_point = 91,
+  pad_enter = 104, right_alt = 108, super = 133,
 }
 
 local SCENE = support.PRELUDE
