@@ -99,6 +99,12 @@ static double find_end(Search search, bool for_far) {
     return search.best;
 }
 
+double pw_depth_behind(const PwScene *scene, const PwView *view) {
+    PwView mirrored = *view;
+    mirrored.rotation.rows[2] = pw_scale(view->rotation.rows[2], -1);
+    return PW_MAX(-find_end((Search){.scene = scene, .view = &mirrored}, true) * (1 + SLACK), 0);
+}
+
 void pw_fit_depth_range(const PwScene *scene, const PwView *view, double *near, double *far) {
     double focus = pw_length(pw_sub(scene->camera.target, scene->camera.position));
     Search search = {.scene = scene, .view = view, .focus = focus > 0 ? focus : INFINITY};

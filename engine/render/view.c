@@ -42,8 +42,12 @@ PwView pw_view_of(const PwScene *scene) {
                  .w = {perspective ? -1 : 0, perspective ? 0 : 1},
                  .far = INFINITY};
 
+    // Drawing and picking only look ahead, so for a negative near the eye steps back, though no further than it must.
+    if (!perspective && camera->near < 0) view.setback = PW_MIN(-camera->near, pw_depth_behind(scene, &view));
+    view.eye = pw_add(view.eye, pw_scale(view.rotation.rows[2], view.setback));
     pw_fit_depth_range(scene, &view, &view.nearest, &view.farthest);
-    double near = camera->near > 0 ? camera->near : view.nearest, far = camera->far > 0 ? camera->far : view.farthest;
+    double near = camera->near > 0 ? camera->near : view.nearest,
+           far = camera->far > 0 ? camera->far + view.setback : view.farthest;
     if (far <= near && camera->near > 0) far = 2 * near;
     if (far <= near) near = far / 2;
     set_depth(&view, near, far);
