@@ -80,6 +80,7 @@
 ---@field face_data_names fun(self: pw.Mesh): string[]
 ---@field faces_by_data fun(self: pw.Mesh, name: string): table<number, integer[]> The faces with each value but 0.
 ---@field tally fun(self: pw.Mesh, name: string): table<number, {faces: integer, area: number}?> For each value but 0.
+---@field fingerprint fun(self: pw.Mesh, face?: integer): integer Of where the corners of a face, or of all, lie.
 ---@field flood fun(self: pw.Mesh, face: integer, limits?: {crease?: number, spread?: number, same?: string}): integer[]
 ---@field extract fun(self: pw.Mesh, elements: {faces?: integer[], edges?: integer[][], vertices?: integer[]}): pw.Mesh
 ---@field defects fun(self: pw.Mesh): {borders: integer[][], non_manifold: integer[][], flipped: integer[]}

@@ -165,6 +165,7 @@ void pw_open_mesh(lua_State *L) {
     }
     luaL_newlib(L, methods);
     pw_open_face_data(L);
+    pw_open_fingerprints(L);
     pw_open_extract(L);
     pw_open_defects(L);
     lua_pushvalue(L, -1);

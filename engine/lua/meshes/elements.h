@@ -24,5 +24,6 @@ static inline const PwMeshData *pw_lua_self_data(lua_State *L) { return &pw_lua_
 
 // Each adds its methods to the table on top of the stack.
 void pw_open_face_data(lua_State *L);
+void pw_open_fingerprints(lua_State *L);
 void pw_open_extract(lua_State *L);
 void pw_open_defects(lua_State *L);
