@@ -81,8 +81,7 @@ static void cut_polylines(PwGeometry *geometry) {
         uint32_t before = last > 2 && vertices[0] == vertices[last] ? vertices[last - 1] : vertices[0];
         for (uint32_t i = 0; i < last; i++) {
             *next++ = (PwSegment){vertices[i], vertices[i + 1], before};
-            const float *from = geometry->data.positions[vertices[i]], *to = geometry->data.positions[vertices[i + 1]];
-            if (from[0] != to[0] || from[1] != to[1] || from[2] != to[2]) before = vertices[i];
+            if (!pw_same_position(geometry, vertices[i], vertices[i + 1])) before = vertices[i];
         }
     }
 }
@@ -127,15 +126,28 @@ PwGeometry *pw_geometry_new(PwMeshData *data) {
     return geometry;
 }
 
+// Writers repeat a corner to store a triangle as a quad. A side that skips only such repeats is still an edge.
+static bool is_polygon_edge(const PwGeometry *geometry, uint32_t face, uint32_t from, uint32_t to) {
+    enum { MOST_REPEATS = 8 }; // So that a polygon of one point, repeated, takes no quadratic time.
+    const PwIndexLists *faces = &geometry->data.faces;
+    uint32_t start = pw_lists_start(faces, face), end = start + pw_lists_size(faces, face);
+    for (uint32_t corner = from, repeats = 0; repeats <= MOST_REPEATS; repeats++) {
+        corner = corner + 1 < end ? corner + 1 : start;
+        if (corner == to) return true;
+        if (!pw_same_position(geometry, faces->indices[corner], faces->indices[from]) &&
+            !pw_same_position(geometry, faces->indices[corner], faces->indices[to]))
+            break;
+    }
+    return false;
+}
+
 unsigned pw_geometry_real_edges(const PwGeometry *geometry, uint32_t triangle) {
     if (!geometry->triangle_corners) return 7;
     const uint32_t *corners = geometry->triangle_corners[triangle];
-    uint32_t size = pw_lists_size(&geometry->data.faces, geometry->triangle_faces[triangle]);
     unsigned edges = 0;
-    for (int k = 0; k < 3; k++) {
-        uint32_t from = corners[k], to = corners[(k + 1) % 3];
-        if (to == from + 1 || from == to + size - 1) edges |= 1U << k;
-    }
+    for (int k = 0; k < 3; k++)
+        if (is_polygon_edge(geometry, geometry->triangle_faces[triangle], corners[k], corners[(k + 1) % 3]))
+            edges |= 1U << k;
     return edges;
 }
 

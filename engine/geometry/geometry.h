@@ -92,6 +92,11 @@ static inline PwVec3 pw_geometry_corners(const PwGeometry *geometry, uint32_t tr
     return pw_cross(pw_sub(corners[1], corners[0]), pw_sub(corners[2], corners[0]));
 }
 
+static inline bool pw_same_position(const PwGeometry *geometry, uint32_t a, uint32_t b) {
+    const float *p = geometry->data.positions[a], *q = geometry->data.positions[b];
+    return p[0] == q[0] && p[1] == q[1] && p[2] == q[2];
+}
+
 // Whether any of these triangles has a face colour. `triangles` is NULL for the first `count`.
 bool pw_geometry_has_face_colors(const PwGeometry *geometry, const uint32_t *triangles, uint32_t count);
 

@@ -72,7 +72,14 @@ void pw_find_opposites(PwGeometry *geometry) {
     const PwMeshData *data = &geometry->data;
     size_t count = geometry->triangle_count;
     uint32_t(*sides)[3] = pw_alloc(count, sizeof *sides), (*adjacent)[3][2] = pw_alloc(count, sizeof *adjacent);
-    for (uint32_t i = 0; i < count; i++) pw_geometry_vertices(geometry, PW_TRIANGLES, i, sides[i]);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t *v = sides[i];
+        pw_geometry_vertices(geometry, PW_TRIANGLES, i, v);
+        // A triangle that has collapsed onto an edge would pass for the neighbour there. As a point it cannot.
+        if (pw_same_position(geometry, v[0], v[1]) || pw_same_position(geometry, v[1], v[2]) ||
+            pw_same_position(geometry, v[2], v[0]))
+            v[1] = v[2] = v[0];
+    }
     meshopt_generateAdjacencyIndexBuffer(adjacent[0][0], sides[0], 3 * count, data->positions[0], data->vertex_count,
                                          sizeof *data->positions);
     // Each corner is followed by the vertex across its side, or by itself where nothing is across.

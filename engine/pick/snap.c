@@ -1,6 +1,7 @@
 #include "pick/snap.h"
 
 #include "pick/visibility.h"
+#include "render/rims.h"
 
 typedef struct Search {
     PwVisibility visibility;
@@ -12,18 +13,37 @@ typedef struct Search {
     double along;
 } Search;
 
+// Tries an edge, or a vertex if both ends are the same.
+static void try_ends(Search *search, const PwSubject *subject, uint32_t from, uint32_t to, int x, int y) {
+    PwVec3 a = pw_seen_vertex(subject, from), b = pw_seen_vertex(subject, to);
+    double distance, t = pw_nearest_on_screen(subject->lens, a, b, search->pointer, &distance);
+    if (!(distance < search->least) || !pw_is_visible(&search->visibility, subject, pw_mix(a, b, t))) return;
+    *search = (Search){search->visibility, search->pointer, search->edges, distance, {x, y}, {from, to}, t};
+}
+
+static void try_feature_edges(Search *search, const PwSubject *subject, uint32_t face, int x, int y) {
+    const PwGeometry *geometry = subject->geometry;
+    uint32_t end = pw_geometry_first_triangle(geometry, face + 1), v[3];
+    for (uint32_t triangle = pw_geometry_first_triangle(geometry, face); triangle < end; triangle++) {
+        pw_geometry_vertices(geometry, PW_TRIANGLES, triangle, v);
+        for (int k = 0; k < 3; k++)
+            if (pw_geometry_real_edges(geometry, triangle) >> k & 1 && pw_is_feature_edge(subject, triangle, k))
+                try_ends(search, subject, v[k], v[(k + 1) % 3], x, y);
+    }
+}
+
 // Tries the vertices or edges of the element that shows at a pixel.
 static void consider(Search *search, const PwSubject *subject, PwId id, int x, int y) {
-    PwPerimeter perimeter;
-    pw_perimeter_of(subject->geometry, pw_id_kind(id), pw_id_element(subject->geometry, id), &perimeter);
-    for (uint32_t i = 0; i < (search->edges ? perimeter.edges : perimeter.count); i++) {
-        uint32_t from = perimeter.vertices[i],
-                 to = search->edges ? perimeter.vertices[(i + 1) % perimeter.count] : from;
-        PwVec3 a = pw_seen_vertex(subject, from), b = pw_seen_vertex(subject, to);
-        double distance, t = pw_nearest_on_screen(subject->lens, a, b, search->pointer, &distance);
-        if (!(distance < search->least) || !pw_is_visible(&search->visibility, subject, pw_mix(a, b, t))) continue;
-        *search = (Search){search->visibility, search->pointer, search->edges, distance, {x, y}, {from, to}, t};
+    uint32_t element = pw_id_element(subject->geometry, id);
+    if (search->edges && pw_id_kind(id) == PW_TRIANGLES && subject->props->edges == PW_EDGES_FEATURE) {
+        try_feature_edges(search, subject, pw_geometry_face_of(subject->geometry, element), x, y);
+        return;
     }
+    PwPerimeter perimeter;
+    pw_perimeter_of(subject->geometry, pw_id_kind(id), element, &perimeter);
+    for (uint32_t i = 0; i < (search->edges ? perimeter.edges : perimeter.count); i++)
+        try_ends(search, subject, perimeter.vertices[i], perimeter.vertices[(i + search->edges) % perimeter.count], x,
+                 y);
 }
 
 static bool is_same(PwId a, PwId b) { return a.slot == b.slot && a.element == b.element; }

@@ -116,6 +116,14 @@ static int form_of(const Finder *finder, const Triangle *t, int k) {
                : -1;
 }
 
+bool pw_is_feature_edge(const PwSubject *subject, uint32_t triangle, int k) {
+    Finder finder = {.subject = subject, .crease_cosine = pw_crease_cosine(subject->props->crease_angle)};
+    if (!pw_viewer_of(subject, &finder.viewer)) return false;
+    pw_find_opposites(subject->geometry);
+    Triangle t = triangle_of(&finder, triangle);
+    return pw_dot(t.normal, t.normal) > 0 && form_of(&finder, &t, k) >= 0;
+}
+
 static uint32_t find_rims(Finder *finder, PwCoat coat, uint32_t cluster, PwRun *runs) {
     const PwSubject *subject = finder->subject;
     uint32_t count, found = 0;

@@ -13,6 +13,9 @@
 bool pw_rims_possible(const PwSubject *subject, PwCoat coat, const PwBoxF *box);
 double pw_rim_strength(const PwSubject *subject, PwCoat coat, uint32_t cluster);
 
+// Whether side k of a triangle is one of the lines that `edges = "feature"` draws in this view.
+bool pw_is_feature_edge(const PwSubject *subject, uint32_t triangle, int k);
+
 // Writes a cluster's rims as runs with no address or record, and returns how many. If `thorough`, it looks at every
 // edge, to the same effect.
 uint32_t pw_rims_of(const PwSubject *subject, PwCoat coat, uint32_t cluster, bool thorough, PwRun *runs);

@@ -202,3 +202,37 @@ stage.case("faded wires let a thing behind them show, whichever is older", funct
     group:remove()
   end
 end)
+
+local SQUARE = { { -50, -50 }, { 50, -50 }, { 50, 50 }, { -50, 50 }, { 50, 50 } } -- The last repeats the third.
+
+stage.case("a collapsed triangle neither makes a feature edge nor hides a border", function()
+  for _, collapsed in ipairs { { 1, 3, 3 }, { 1, 3, 5 }, { 3, 1, 1 }, { 2, 1, 1 } } do
+    local mesh = pw.mesh.new { vertices = SQUARE, faces = { { 1, 2, 3 }, collapsed, { 1, 3, 4 } } }
+    local sheet = stage.add { mesh = mesh, style = "hidden_line", edges = "feature", wire_width = 4 }
+    stage.shows(160, 120, "black")
+    t.near(stage.width_between({ -50, -50, 0 }, { 50, -50, 0 }), 4, 0.3)
+    sheet:remove()
+  end
+end)
+
+stage.case("a triangle that is stored as a quad with a corner repeated has all three edges", function()
+  for _, face in ipairs { { 1, 2, 3, 3 }, { 1, 1, 2, 3 }, { 1, 2, 2, 3 }, { 1, 2, 3, 1 }, { 5, 1, 2, 3 } } do
+    for _, edges in ipairs { "polygon", "feature" } do
+      local mesh = pw.mesh.new { vertices = SQUARE, faces = { face } }
+      local sheet = stage.add { mesh = mesh, style = "hidden_line", edges = edges, wire_width = 4 }
+      for i = 1, 3 do
+        t.near(stage.width_between(SQUARE[i], SQUARE[i % 3 + 1]), 4, 0.6, table.concat(face, " "))
+      end
+      sheet:remove()
+    end
+  end
+end)
+
+stage.case("under feature edges a snap takes only those", function()
+  local mesh = pw.mesh.new { vertices = SQUARE, faces = { { 1, 2, 3 }, { 1, 3, 4 } } }
+  local sheet = stage.add { mesh = mesh, style = "solid_wire", edges = "feature" }
+  local function snapped(x, y) return (pw.pick(x, y, { radius = 12, element = "edge" }) or {}).edge end
+  t.equal({ snapped(165, 120), snapped(118, 163) }, { nil, { 1, 2 } })
+  sheet.edges = "polygon"
+  t.ok(snapped(165, 120))
+end)
