@@ -183,3 +183,16 @@ stage.case("a shader may use any name and any form of statement", function()
   stage.shows(160, 120, "lime")
   stage.shows(190, 120, "black")
 end)
+
+stage.case("beside a displace, surface may use all that only fragment shaders have", function()
+  local shader = stage.shader [[
+    uniform sampler2D image;
+    vec3 displace(vec3 p) { return p + texture(image, vec2(0.5)).rgb * 0.0; }
+    vec4 surface(Surface s) {
+      vec4 sum = texture(image, s.uv, 1.0) + textureProj(image, vec3(s.uv, 1.0), 1.0);
+      sum += textureOffset(image, s.uv, ivec2(1, 0), 1.0) + textureProjOffset(image, vec4(s.uv, 0, 1), ivec2(1), 1.0);
+      return gl_PrimitiveID < 0 ? vec4(0.0) : sum / 4.0;
+    }]]
+  stage.add { shader = shader, texture = stage.image(4, function() return 0, 255, 0 end) }
+  stage.shows(160, 120, "lime", 1)
+end)
