@@ -32,7 +32,7 @@
 
 // A record is one look of one object. Its first three texels are the rows of the transform to view space.
 #define RECORD_TEXELS 8
-#define RECORD_MAIN 3   // Colour (2 words), flags, ID.
+#define RECORD_MAIN 3   // Colour (2 words), flags, and the ID or, where transparency is peeled, its turn.
 #define RECORD_STROKE 4 // Wire colour (2 words), wire radius, point radius.
 #define RECORD_DEPTH 5  // The depth plane of a flat object or label (3), alpha cutoff.
 #define RECORD_EXTRA 6  // The mesh's origin (3), a step for finding displaced normals.
@@ -53,12 +53,17 @@
 #define LOOK_DIAGONALS 0x20U
 #define LOOK_PLAIN 0x40U   // No vertex colours, face colours or texture.
 #define LOOK_TEXTURED 0x80U
-#define LOOK_OPAQUE 0x100U // The texture's and the vertices' alpha do not blend.
+#define LOOK_OPAQUE 0x100U // The alpha of the paint (the texture and the vertex colours) does not blend.
 #define LOOK_TWO_SIDED 0x200U
 #define LOOK_SCREEN 0x400U
 #define LOOK_FINISHED 0x800U // The vertex stage has lit and encoded the colour.
-#define LOOK_BITS 0xfffU
-#define LOOK_TAG_SHIFT 12U // In the flags of a pass that writes IDs: what the second integer starts with.
+#define LOOK_CUT_OUT 0x1000U  // There is a hole where the texture's alpha is below the cutoff...
+#define LOOK_MASKED 0x2000U   // ...or where the whole paint's is.
+#define LOOK_ONLY_OPAQUE 0x4000U // Draws only where the paint is opaque...
+#define LOOK_ONLY_CLEAR 0x8000U  // ...or only where it is not.
+#define LOOK_NEAREST 0x10000U    // Draws only the nearest translucent layer, and not all the others.
+#define LOOK_BITS 0x1ffffU
+#define LOOK_TAG_SHIFT 17U // In the flags of a pass that writes IDs: what the second integer starts with.
 
 // The second integer of an ID: an element's place in its geometry's order, with its kind above.
 #define ID_KIND_SHIFT 30U

@@ -39,6 +39,42 @@ bool is_on_stroke(vec3 edges) {
 }
 #endif
 
+#ifdef PAINT
+// Multiplies `color` by the texture, and settles what alpha means. False if it makes a hole here.
+bool apply_paint(inout vec4 color, bool is_rim) {
+    float vertex_alpha = color.a / max(pw_alpha.x, 1e-9), texel_alpha = 1.0, cutoff = pw_alpha.y;
+#ifdef TEXTURE
+    vec2 uv = vec2(pw_uv.x, has(pw_flags, LOOK_SCREEN) ? pw_uv.y : 1.0 - pw_uv.y);
+    vec4 texel = texture(pw_image, uv);
+#ifdef CUT_OUT
+    // A mipmap averages a thin bar with the holes beside it, to less than the cutoff, and a far fence would vanish. At
+    // the image's full size a bar covers as many pixel centres as one made of triangles, and is antialiased likewise.
+    float sharp_alpha = textureLod(pw_image, uv, 0.0).a;
+    if (has(pw_flags, LOOK_CUT_OUT | LOOK_MASKED)) texel.a = sharp_alpha;
+#endif
+    if (has(pw_flags, LOOK_TEXTURED)) {
+        color.rgb *= texel.rgb;
+        texel_alpha = texel.a;
+    }
+#endif
+    if (is_rim) return true; // It has the wire's colour.
+    bool present = (has(pw_flags, LOOK_MASKED) ? vertex_alpha : 1.0) * texel_alpha >= cutoff;
+    float alpha = has(pw_flags, LOOK_CUT_OUT) ? vertex_alpha : vertex_alpha * texel_alpha;
+    color.a = has(pw_flags, LOOK_OPAQUE) ? pw_alpha.x : pw_alpha.x * alpha;
+    return present && !has(pw_flags, alpha > 254.5 / 255.0 ? LOOK_ONLY_CLEAR : LOOK_ONLY_OPAQUE);
+}
+#endif
+
+#ifdef PEELED
+uniform usampler2D pw_nearest; // What the PEEL pass has written.
+
+// Whether this fragment is the nearest translucent one, or belongs on top of that.
+bool is_nearest(float depth) {
+    uvec2 nearest = texelFetch(pw_nearest, ivec2(gl_FragCoord.xy), 0).xy;
+    return nearest.x != 0U && pw_id.x >= nearest.x && depth <= uintBitsToFloat(nearest.y);
+}
+#endif
+
 #ifdef SURFACE
 uniform vec4 pw_to_world[3];
 
@@ -68,15 +104,8 @@ void main() {
 #endif
 
     // Whatever needs derivatives comes before the first discard.
-#ifdef TEXTURE
-    vec4 texel = texture(pw_image, vec2(pw_uv.x, has(pw_flags, LOOK_SCREEN) ? pw_uv.y : 1.0 - pw_uv.y));
-    if (has(pw_flags, LOOK_TEXTURED)) {
-        present = texel.a >= pw_depth.w;
-        color *= texel;
-    }
-#endif
 #ifdef PAINT
-    if (has(pw_flags, LOOK_OPAQUE) && kind == KIND_FACE) color.a = 1.0;
+    present = apply_paint(color, kind == KIND_RIM);
 #endif
 #ifdef SURFACE
     vec4 own = run_surface(color, normal, kind == KIND_FACE ? max(min(edges.x, min(edges.y, edges.z)), 0.0) : 0.0);
@@ -117,15 +146,23 @@ void main() {
 #ifdef CLIP
     present = present && !is_clipped();
 #endif
-#if defined(PAINT) || defined(STROKES) || defined(CLIP) || defined(GLYPHS) || (defined(WIRES) && !defined(ENCODED))
+#ifdef FLAT_DEPTH
+    // Coplanar objects have the very same plane, so their depths tie exactly and the order of drawing decides.
+    float depth = clamp(dot(pw_depth_plane, vec3(gl_FragCoord.xy - pw_lens[3].zw, 1.0)), 0.0, 1.0);
+    gl_FragDepth = depth;
+#else
+    float depth = gl_FragCoord.z;
+#endif
+#ifdef PEELED
+    present = present && is_nearest(depth) == has(pw_flags, LOOK_NEAREST);
+#endif
+#if defined(PAINT) || defined(STROKES) || defined(CLIP) || defined(GLYPHS) || defined(PEELED) || (defined(WIRES) && !defined(ENCODED))
     if (!present || color.a <= 0.0) discard;
 #endif
 
-#ifdef FLAT_DEPTH
-    // Coplanar objects have the very same plane, so their depths tie exactly and the order of drawing decides.
-    gl_FragDepth = clamp(dot(pw_depth.xyz, vec3(gl_FragCoord.xy - pw_lens[3].zw, 1.0)), 0.0, 1.0);
-#endif
-#ifdef INTEGER_PASS
+#if defined(PEEL)
+    pw_result = uvec2(pw_id.x, floatBitsToUint(depth));
+#elif defined(INTEGER_PASS)
     pw_result = pw_id;
 #else
     pw_result = color;

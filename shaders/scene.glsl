@@ -2,12 +2,14 @@
 //   FACES, STROKES, GLYPHS  the kinds of run in it
 //   LINES                   some strokes are more than points
 //   WIRES, PAINT, TEXTURE, FLAT_DEPTH, CLIP, DISPLACE, SURFACE
+//   CUT_OUT                 some textures cut holes
+//   PEELED                  the nearest translucent layer is drawn apart from the others
 //   ENCODED                 nothing blends, and the shaders write sRGB themselves
 //   SHADING                 some colours are not finished by the vertex stage
-// and the pass: IDS writes object and element, MASK writes the record's own two words, neither writes colour.
+// and the pass: IDS writes object and element, MASK the record's own two words, and PEEL a turn and a depth.
 // Colour and ID passes run the same code up to the last line, so they cannot disagree about coverage or depth.
 
-#if defined(IDS) || defined(MASK)
+#if defined(IDS) || defined(MASK) || defined(PEEL)
 #define INTEGER_PASS
 #endif
 #if defined(WIRES) || defined(LINES)
@@ -29,7 +31,7 @@ uniform vec4 pw_lens[4];
 
 VARYING vec4 pw_color; // Linear, unless it is finished.
 flat VARYING uint pw_flags;
-#ifdef INTEGER_PASS
+#if defined(INTEGER_PASS) || defined(PEELED)
 flat VARYING uvec2 pw_id;
 #endif
 #ifdef NORMALS
@@ -60,8 +62,11 @@ flat VARYING vec4 pw_ends; // In pixels.
 #ifdef LINES
 flat VARYING vec3 pw_joint; // The far end of the segment before, and 1 if what that one covers is to be left out.
 #endif
-#if defined(FLAT_DEPTH) || defined(TEXTURE)
-flat VARYING vec4 pw_depth; // The record's.
+#ifdef FLAT_DEPTH
+flat VARYING vec3 pw_depth_plane;
+#endif
+#ifdef PAINT
+flat VARYING vec2 pw_alpha; // The object's own, and the cutoff.
 #endif
 
 // Lines are shifted by this many pixels, so that a pixel centre exactly on a boundary goes to one side only.

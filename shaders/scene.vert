@@ -7,6 +7,8 @@ void set_defaults(Item item, uvec4 main_texel, uint kind) {
     pw_id = uvec2(main_texel.w, main_texel.z >> LOOK_TAG_SHIFT << ID_KIND_SHIFT);
 #elif defined(MASK)
     pw_id = uvec2(main_texel.w, texelFetch(pw_records, item.record + RECORD_MASK).x);
+#elif defined(PEEL) || defined(PEELED)
+    pw_id = uvec2(main_texel.w, 0U);
 #endif
 #ifdef NORMALS
     pw_normal = vec3(0, 0, 1);
@@ -37,8 +39,11 @@ void set_defaults(Item item, uvec4 main_texel, uint kind) {
 #ifdef LINES
     pw_joint = vec3(0);
 #endif
-#if defined(FLAT_DEPTH) || defined(TEXTURE)
-    pw_depth = record_numbers(item, RECORD_DEPTH);
+#ifdef FLAT_DEPTH
+    pw_depth_plane = record_numbers(item, RECORD_DEPTH).xyz;
+#endif
+#ifdef PAINT
+    pw_alpha = vec2(pw_color.a, record_numbers(item, RECORD_DEPTH).w);
 #endif
 }
 

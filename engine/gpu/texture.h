@@ -13,6 +13,7 @@ typedef enum PwUnit {
     PW_UNIT_SOURCE,
     PW_UNIT_EXTRA,
     PW_UNIT_TILES,
+    PW_UNIT_NEAREST,
     PW_UNITS
 } PwUnit;
 

@@ -174,7 +174,9 @@ static PwVec3 toward_viewer(const PwSubject *subject, PwRay ray) {
 
 // Only the shader knows where it has moved a surface to, so here the depth buffer has to do.
 static void follow_displacement(PwHit *hit, PwRenderer *renderer, const PwSubject *subject, const int pixel[2]) {
-    bool glass_forgotten = renderer->scene->placed.having[PW_TRAIT_PICKED_BY_OWN_DEPTH] && subject->props->color.a < 1;
+    bool glass_forgotten =
+        subject->props->color.a < 1 &&
+        (pw_has_own_depth(subject->props) || renderer->scene->placed.having[PW_TRAIT_PICKED_BY_OWN_DEPTH]);
     if (!subject->is->screen && (!subject->props->depth_write || glass_forgotten)) return; // The depth is not its own.
     // The four pixels of a square at even coordinates are always drawn together.
     PwRect square = {pixel[0] & ~1, pixel[1] & ~1, (pixel[0] | 1) + 1, (pixel[1] | 1) + 1};

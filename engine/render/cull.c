@@ -8,9 +8,7 @@
 
 #include <cglm/vec3.h>
 
-// In pixels.
-#define FINE 12
-#define THINNED 0.95
+#define THINNED 0.95 // Pixels.
 
 typedef struct Walk {
     const PwCulling *culling;
@@ -79,9 +77,7 @@ static void take_cluster(void *context, uint32_t cluster) {
     uint64_t triangles = UINT64_MAX >> (PW_CLUSTER_TRIANGLES - count);
     if (coat.part == PW_PART_POINTS) triangles &= UINT64_MAX / 3; // Every other one.
     walk->closest[walk->count] = walk->footprint.closest;
-    walk->sightings[walk->count++] = (PwSighting){triangles, cluster,
-                                                  walk->clusters->items[cluster].grain * walk->stretch <
-                                                      FINE * pw_lens_w(walk->subject->lens, -walk->footprint.closest)};
+    walk->sightings[walk->count++] = (PwSighting){triangles, cluster};
 }
 
 static uint32_t filter_sightings(const Walk *walk, PwCorners *corners) {

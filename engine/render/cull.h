@@ -18,7 +18,6 @@ typedef struct PwCulling {
 typedef struct PwSighting {
     uint64_t triangles; // A bit for each of the cluster's triangles that is to be drawn.
     uint32_t cluster;
-    bool fine; // Its triangles are a few pixels wide.
 } PwSighting;
 
 // The cluster that one thread has looked at last, laid out for triangle_filter.c. Many objects may share it.

@@ -4,7 +4,9 @@
 
 #include "base/parallel.h"
 #include "geometry/simplify.h"
+#include "render/effects.h"
 #include "render/rims.h"
+#include "render/transparency.h"
 
 typedef struct Pace {
     size_t group;       // Triangles in one, before culling.
@@ -28,6 +30,11 @@ typedef struct Job {
     const PwDrawDesc *desc;
     PwCulling culling;
     PwTexel *records;
+    const PwTarget *target;
+    Pace pace;
+    bool occluding;
+    size_t left, triangles_at_read; // For the pace.
+    PwPeelStep peel;
 } Job;
 
 void pw_drawer_init(PwDrawer *drawer, const PwScene *scene) {
@@ -42,6 +49,7 @@ void pw_drawer_free(PwDrawer *drawer) {
     pw_ties_free(&drawer->ties);
     pw_pieces_free(&drawer->pieces);
     pw_occlusion_free(&drawer->occlusion);
+    pw_target_free(&drawer->nearest);
     pw_array_free(&drawer->hidden);
     pw_array_free(&drawer->entries);
     pw_array_free(&drawer->sightings);
@@ -70,10 +78,20 @@ static void mark_hidden(void *context, size_t begin, size_t end) {
     }
 }
 
-// Lists the next pieces that are not hidden, as many as one group takes. Returns where it stopped.
-static size_t choose_group(PwDrawer *drawer, size_t place, size_t budget, size_t *left) {
+static bool is_in_step(const Job *job, const PwPiece *piece, const PwSpot *spot) {
+    const PwDrawer *drawer = job->drawer;
+    if (job->peel == PW_PEEL_FIND &&
+        pw_rect_is_empty(pw_rect_intersect(pw_spot_pixels(spot), drawer->pieces.totals.peeled)))
+        return false;
+    return pw_peel_step_draws(job->peel,
+                              pw_blend_role(&pw_scene_placement(drawer->scene, piece->slot)->is, piece->coat));
+}
+
+// Lists the next pieces before `count` that are not hidden, as many as one group takes. Returns where it stopped.
+static size_t choose_group(Job *job, size_t place, size_t count) {
+    PwDrawer *drawer = job->drawer;
     uint32_t clusters = 0, most_clusters = pw_pool_limit(drawer->pool) - PW_PIECE_CLUSTERS;
-    size_t count = drawer->pieces.order.count, triangles = 0, marked = place;
+    size_t budget = job->pace.group, triangles = 0, marked = place;
     drawer->entries.count = 0;
     for (; place < count && triangles < budget && drawer->entries.count < PW_MAX_RECORDS && clusters <= most_clusters;
          place++) {
@@ -83,11 +101,13 @@ static size_t choose_group(PwDrawer *drawer, size_t place, size_t budget, size_t
             pw_parallel_for(ahead, 256, mark_hidden, &(Lookahead){drawer, place});
             marked += ahead;
         }
-        *left -= spot->elements;
+        if (job->peel <= PW_PEEL_FIND) job->left -= spot->elements;
         if (drawer->hidden.items[place]) continue;
         const PwPiece *piece = drawer->pieces.all.items[drawer->pieces.order.items[place].value];
+        if (job->peel && !is_in_step(job, piece, spot)) continue;
         __builtin_prefetch(piece);
-        pw_array_push(&drawer->entries, (PwEntry){.piece = piece, .spot = spot, .first = clusters});
+        pw_array_push(&drawer->entries,
+                      (PwEntry){.piece = piece, .spot = spot, .first = clusters, .place = (uint32_t)place});
         clusters += spot->clusters;
         triangles += spot->elements;
     }
@@ -140,8 +160,9 @@ static void cull_entries(void *context, size_t begin, size_t end) {
             entry->count = pw_cull_piece(&job->culling, &subject, piece, entry->spot, &corners,
                                          &drawer->sightings.items[entry->first]);
         if (!label && !entry->count) continue;
-        entry->material =
-            pw_coat_apply(drawer->scene, &subject, piece->coat, job->desc->pass, &job->records[i * RECORD_TEXELS]);
+        PwTexel *record = &job->records[i * RECORD_TEXELS];
+        entry->material = pw_coat_apply(drawer->scene, &subject, piece->coat, drawer->batcher.pass, record);
+        if (job->peel) pw_peel_apply(job->peel, &subject, piece->coat, entry->place, record, &entry->material);
         entry->crease_angle = subject.props->crease_angle;
     }
 }
@@ -165,20 +186,21 @@ static void add_rims(const Job *job, const PwEntry *entry, uint32_t cluster, PwR
                        (PwRun){{rims[i].words[0] | base.words[0], rims[i].words[1] | base.words[1]}}, UINT64_MAX);
 }
 
-static bool is_lit_at_vertices(const PwEntry *entry, const PwSighting *sighting, const PwBlock *block) {
+// Where a face has one normal and one colour, lighting its corners gives the same pixels for less work.
+static bool is_lit_at_vertices(const PwEntry *entry, const PwBlock *block) {
     const PwMaterial *material = &entry->material;
     if (!material->raster.encoded || entry->piece->coat.part != PW_PART_FACES || material->texture || material->shader)
         return false;
-    // A vertex cannot tell which side of a curved face is seen. Wide blends of vertex colours need linear light.
-    if (sighting->fine && (material->raster.culled || !material->lit)) return true;
-    return (block->faceted || !material->lit) && (sighting->fine || !entry->piece->geometry->data.colors);
+    return (block->faceted || !material->lit) && !entry->piece->geometry->data.colors;
 }
 
 static void add_cluster(const Job *job, uint32_t record, const PwSighting *sighting, const PwBlock *block) {
     const PwEntry *entry = &job->drawer->entries.items[record];
     PwPart part = entry->piece->coat.part;
     PwMaterial material = entry->material;
-    bool finished = is_lit_at_vertices(entry, sighting, block);
+    if (entry->piece->coat.texels == PW_TEXELS_CLEAR && !block->painted && !(material.features & PW_FEATURE_TEXTURE))
+        return; // It is opaque all over.
+    bool finished = !job->drawer->plain && is_lit_at_vertices(entry, block);
     if (finished) material.features &= ~PW_FEATURE_SHADING;
     if (block->painted) material.features |= PW_FEATURE_PAINT;
     pw_batcher_use(&job->drawer->batcher, &material);
@@ -220,6 +242,49 @@ static bool draw_group(Job *job, PwError *err) {
     return require_blocks(drawer, err) && add_entries(job, err) && pw_batcher_flush(&drawer->batcher, err);
 }
 
+static bool draw_range(Job *job, size_t place, size_t end, PwError *err) {
+    PwDrawer *drawer = job->drawer;
+    while (place < end) {
+        place = choose_group(job, place, end);
+        if (!draw_group(job, err)) return false;
+        if (job->occluding && !job->peel &&
+            drawer->batcher.triangles - job->triangles_at_read >= job->pace.before_read &&
+            job->left >= job->pace.left) {
+            pw_occlusion_read(&drawer->occlusion, job->target, drawer->pieces.totals.covered);
+            job->triangles_at_read = drawer->batcher.triangles;
+            job->pace.group += job->pace.growth;
+        }
+    }
+    return true;
+}
+
+static bool find_nearest_layer(Job *job, size_t begin, size_t end, PwError *err) {
+    PwDrawer *drawer = job->drawer;
+    PwTargetDesc desc = {PW_FORMAT_IDS, job->target->color.width, job->target->color.height, true, NULL};
+    if (drawer->nearest.color.width != desc.width || drawer->nearest.color.height != desc.height)
+        pw_target_free(&drawer->nearest);
+    if (!pw_target_ensure(&drawer->nearest, &desc, err) ||
+        !pw_clear_at_least(drawer, &drawer->nearest, job->desc->region, 0, err))
+        return false;
+    job->peel = PW_PEEL_FIND;
+    drawer->batcher.pass = PW_PASS_PEEL;
+    bool drawn = draw_range(job, begin, end, err);
+    drawer->batcher.pass = PW_PASS_COLOR;
+    pw_target_begin(job->target, job->desc->region);
+    pw_texture_bind(&drawer->nearest.color, PW_UNIT_NEAREST);
+    return drawn;
+}
+
+static bool draw_with_peeling(Job *job, PwError *err) {
+    const PwPieces *pieces = &job->drawer->pieces;
+    size_t begin = pw_pieces_phase_start(pieces, PW_PHASE_SORTED), end = pw_pieces_phase_start(pieces, PW_PHASE_LAST);
+    if (!draw_range(job, 0, begin, err) || !find_nearest_layer(job, begin, end, err)) return false;
+    for (job->peel = PW_PEEL_BEHIND; job->peel <= PW_PEEL_MARKS; job->peel++)
+        if (!draw_range(job, begin, end, err)) return false;
+    job->peel = PW_PEEL_OFF;
+    return draw_range(job, end, pieces->order.count, err);
+}
+
 static void start_simplifying(const PwDrawer *drawer) {
     const PwGeometry *last = NULL;
     for (size_t i = 0; i < drawer->pieces.all.count; i++) {
@@ -241,27 +306,25 @@ bool pw_draw(PwDrawer *drawer, const PwTarget *target, const PwDrawDesc *desc, P
     pw_occlusion_reset(&drawer->occlusion);
 
     const PwPieceTotals *totals = &drawer->pieces.totals;
-    size_t left = totals->elements, triangles_at_read = 0;
     pw_array_reserve(&drawer->hidden, drawer->pieces.order.count);
     bool whole_frame =
         desc->pass == PW_PASS_COLOR && pw_rect_area(desc->region) == pw_rect_area(pw_view_rect(desc->view));
-    if (whole_frame && left > WORTH_SIMPLIFYING && drawer->scene->canvas.simplify) start_simplifying(drawer);
-    bool software = drawer->device.software,
-         occluding = !drawer->plain && desc->first == PW_PHASE_SOLID && desc->pass != PW_PASS_MASK;
-    Pace pace = pace_of(drawer, desc->region);
-    Job job = {drawer,
-               desc,
-               {drawer->scene, &drawer->occlusion, !drawer->plain, !drawer->plain && software, drawer->device.snap},
-               NULL};
-    for (size_t place = 0; place < drawer->pieces.order.count;) {
-        place = choose_group(drawer, place, pace.group, &left);
-        if (!draw_group(&job, err)) return false;
-        if (occluding && batcher->triangles - triangles_at_read >= pace.before_read && left >= pace.left) {
-            pw_occlusion_read(&drawer->occlusion, target, totals->covered);
-            triangles_at_read = batcher->triangles;
-            pace.group += pace.growth;
-        }
-    }
+    if (whole_frame && totals->elements > WORTH_SIMPLIFYING && drawer->scene->canvas.simplify)
+        start_simplifying(drawer);
+    Job job = {.drawer = drawer,
+               .desc = desc,
+               .culling = {.scene = drawer->scene,
+                           .occlusion = &drawer->occlusion,
+                           .by_cluster = !drawer->plain,
+                           .by_triangle = !drawer->plain && drawer->device.software,
+                           .snap = drawer->device.snap},
+               .target = target,
+               .pace = pace_of(drawer, desc->region),
+               .occluding = !drawer->plain && desc->first == PW_PHASE_SOLID && desc->pass != PW_PASS_MASK,
+               .left = totals->elements};
+    bool peeling =
+        desc->pass == PW_PASS_COLOR && !pw_rect_is_empty(totals->peeled) && (totals->interleaved || drawer->plain);
+    if (!(peeling ? draw_with_peeling(&job, err) : draw_range(&job, 0, drawer->pieces.order.count, err))) return false;
     pw_add_totals(&drawn->pieces, totals);
     drawn->triangles += batcher->triangles;
     return true;

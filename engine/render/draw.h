@@ -17,6 +17,7 @@ typedef struct PwEntry {
     PwMaterial material;
     float crease_angle;
     uint32_t first, count; // Of its sightings.
+    uint32_t place;        // In the order of drawing.
 } PwEntry;
 
 typedef struct PwDrawer {
@@ -28,6 +29,7 @@ typedef struct PwDrawer {
     PwTies ties;
     PwPieces pieces;
     PwOcclusion occlusion;
+    PwTarget nearest;      // For each pixel, the turn and the depth of the nearest translucent layer.
     PW_ARRAY(bool) hidden; // By place in the order.
     PW_ARRAY(PwEntry) entries;
     PW_ARRAY(PwSighting) sightings;

@@ -92,6 +92,21 @@ static PwCoat coat_of(const PwSubject *subject, PwPart part, PwSide side, uint8_
     return coat;
 }
 
+// Opaque texels belong among the solids, where they hide what is behind them whatever the order of their faces.
+static bool may_be_opaque_in_places(const PwSubject *subject, PwCoat coat, float alpha) {
+    return coat.translucent && alpha >= 1 && coat.phase == PW_PHASE_SORTED && !subject->square_on &&
+           coat.style != PW_STYLE_WIRE && !(pw_shader_features(subject->props->shader) & PW_FEATURE_SURFACE);
+}
+
+static PwCoat split_off_opaque_texels(PwCoat *coat) {
+    PwCoat opaque = *coat;
+    coat->texels = PW_TEXELS_CLEAR;
+    opaque.texels = PW_TEXELS_OPAQUE;
+    opaque.translucent = false;
+    opaque.phase = opaque.flat ? PW_PHASE_FLAT : PW_PHASE_SOLID;
+    return opaque;
+}
+
 static int add_side(const PwSubject *subject, PwSide side, PwCoat *coats) {
     const PwProps *props = subject->props;
     bool back = side == PW_SIDE_BACK;
@@ -109,6 +124,7 @@ static int add_side(const PwSubject *subject, PwSide side, PwCoat *coats) {
     PwCoat coat = coat_of(subject, PW_PART_FACES, side, style, alpha);
     bool rims_only = style == PW_STYLE_POINTS || (style == PW_STYLE_WIRE && props->edges == PW_EDGES_FEATURE);
     if (!rims_only) coats[count++] = coat;
+    if (!rims_only && may_be_opaque_in_places(subject, coat, alpha)) coats[count++] = split_off_opaque_texels(coats);
     if (style == PW_STYLE_SOLID) return count;
     coat.part = PW_PART_RIMS;
     if (coat.phase == PW_PHASE_SOLID) coat.phase = PW_PHASE_RIMS;
@@ -187,6 +203,7 @@ PwFrustum pw_coat_frustum(const PwSubject *subject, PwCoat coat, PwRect region) 
     PwBox box = pw_box_of(&subject->geometry->bounds);
     double size = pw_length(pw_add(pw_abs(pw_box_centre(box)), pw_box_half(box)));
     PwFrustum frustum = pw_frustum(subject->lens, &subject->to_view, region, pw_coat_margin(subject, coat), size);
-    if (subject->props->shader) frustum.grow = PW_MIN(subject->props->shader->reach, 1e30);
+    if (subject->props->shader && subject->props->shader->displaces)
+        frustum.grow = PW_MIN(subject->props->shader->reach, 1e30);
     return frustum;
 }

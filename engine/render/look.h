@@ -9,6 +9,7 @@ typedef enum PwPass {
     PW_PASS_COLOR,
     PW_PASS_IDS,  // Leaves out what picks pass through.
     PW_PASS_MASK, // Marks where outlined and glowing objects show, against the depth of a finished colour pass.
+    PW_PASS_PEEL, // Finds the nearest translucent layer; see transparency.h.
     PW_PASSES,
 } PwPass;
 
@@ -41,6 +42,8 @@ enum {
     PW_FEATURE_ENCODED = 1 << 10,
     PW_FEATURE_SHADING = 1 << 11,
     PW_FEATURE_LINES = 1 << 12,
+    PW_FEATURE_CUT_OUT = 1 << 13,
+    PW_FEATURE_PEELED = 1 << 14,
 };
 
 // An object as one view sees it.
@@ -74,16 +77,19 @@ bool pw_subject_keeps_winding(const PwSubject *subject);
 // The most that the way to view space lengthens any axis along which the geometry extends.
 double pw_subject_stretch(const PwSubject *subject);
 
+// Where faces are opaque in places and translucent in others, as under a texture atlas, each kind is drawn apart.
+typedef enum PwTexels { PW_TEXELS_ALL, PW_TEXELS_OPAQUE, PW_TEXELS_CLEAR } PwTexels;
+
 // One layer of an object's look: a part of it, from one side or both.
 typedef struct PwCoat {
     _Alignas(8) uint8_t part; // Aligned, it moves as one word.
-    uint8_t side, style, phase;
+    uint8_t side, style, phase, texels;
     bool translucent; // It is blended over what is behind it, and hides nothing.
     bool flat;        // Its depth comes from its plane.
     int8_t lift;
 } PwCoat;
 
-#define PW_MAX_COATS 7
+#define PW_MAX_COATS 9
 #define PW_MAX_LEVEL 16 // Layers beyond this still order ties, but lift no further.
 
 // How many times a layer lifts an object toward the camera.

@@ -46,10 +46,22 @@ static PwColor fill_color(const PwScene *scene, const PwSubject *subject, PwCoat
                                                      : props->color;
 }
 
-static float alpha_cutoff(const PwProps *props) {
-    if (props->alpha_mode == PW_ALPHA_OPAQUE) return -1;
-    bool cut_out = props->alpha_mode == PW_ALPHA_AUTO && props->texture->alpha == PW_IMAGE_CUT_OUT;
-    return cut_out || props->alpha_mode == PW_ALPHA_MASK ? props->alpha_cutoff : 2.0F / 255;
+// What the alpha of the texture and of the vertex colours does. The object's own alpha always blends.
+static uint32_t alpha_flags(const PwProps *props, PwCoat coat, uint32_t flags) {
+    if (coat.part == PW_PART_LABEL) return 0;
+    if (props->alpha_mode == PW_ALPHA_MASK) return LOOK_OPAQUE | LOOK_MASKED;
+    if (props->alpha_mode == PW_ALPHA_OPAQUE) return LOOK_OPAQUE;
+    bool cut_out =
+        flags & LOOK_TEXTURED && props->alpha_mode == PW_ALPHA_AUTO && props->texture->alpha == PW_IMAGE_CUT_OUT;
+    return (coat.translucent ? 0 : LOOK_OPAQUE) | (cut_out ? LOOK_CUT_OUT : 0) |
+           (coat.texels == PW_TEXELS_OPAQUE ? LOOK_ONLY_OPAQUE : 0) |
+           (coat.texels == PW_TEXELS_CLEAR ? LOOK_ONLY_CLEAR : 0);
+}
+
+// A texel that blends is a hole too if it is all but invisible, so that picks pass through it.
+static float alpha_cutoff(const PwProps *props, uint32_t flags) {
+    if (flags & (LOOK_CUT_OUT | LOOK_MASKED)) return props->alpha_cutoff;
+    return props->alpha_mode == PW_ALPHA_OPAQUE ? -1 : 2.0F / 255;
 }
 
 // Depth as a function of the pixel, from the target's centre.
@@ -100,6 +112,7 @@ static uint16_t features_of(const PwSubject *subject, PwCoat coat, uint32_t flag
     if (coat.part != PW_PART_FACES) return features | PW_FEATURE_STROKES | PW_FEATURE_LINES;
     if (flags & LOOK_WIRED) features |= PW_FEATURE_WIRES;
     if (flags & LOOK_TEXTURED) features |= PW_FEATURE_TEXTURE | PW_FEATURE_PAINT;
+    if (flags & LOOK_TEXTURED && flags & (LOOK_CUT_OUT | LOOK_MASKED)) features |= PW_FEATURE_CUT_OUT;
     return features | PW_FEATURE_FACES;
 }
 
@@ -116,8 +129,10 @@ static PwRasterState raster_of(const PwSubject *subject, PwCoat coat, PwPass pas
     raster.depth_tested = true;
     raster.depth_test = props->depth_test;
     raster.lift = coat.flat ? 0 : (float)(coat.lift * LIFT_SLOPE);
-    // All layers of something translucent show, whatever order its faces come in, but a pick wants the nearest.
-    raster.depth_written = props->depth_write && (pass == PW_PASS_IDS || (pass == PW_PASS_COLOR && !coat.translucent));
+    // All layers of something translucent show, so it writes no depth in the picture. A pick wants the layer on top:
+    // the nearest, or the last drawn if the object has depth settings of its own.
+    bool finds_nearest = (pass == PW_PASS_IDS || pass == PW_PASS_PEEL) && coat.phase != PW_PHASE_LAST;
+    raster.depth_written = props->depth_write && pass != PW_PASS_MASK && (finds_nearest || !coat.translucent);
     // Its depth floats above its plane, and would keep what is drawn over it there from being picked.
     if (coat.part == PW_PART_LABEL && pw_label_is_square_on(subject)) raster.depth_written = false;
     // The mask is drawn over finished depth, which holds what passed a strict test itself.
@@ -146,8 +161,8 @@ PwMaterial pw_coat_apply(const PwScene *scene, const PwSubject *subject, PwCoat 
     for (int i = RECORD_MAIN; i < RECORD_TEXELS; i++) record[i] = (PwTexel){0};
     write_placing(subject, coat, record);
     pack_color(fill_color(scene, subject, coat, &flags), true, record[RECORD_MAIN].bits);
-    if (!coat.translucent) flags |= LOOK_OPAQUE;
-    if (flags & LOOK_TEXTURED) record[RECORD_DEPTH].numbers[3] = alpha_cutoff(props);
+    flags |= alpha_flags(props, coat, flags);
+    record[RECORD_DEPTH].numbers[3] = alpha_cutoff(props, flags);
     bool encoded = pass == PW_PASS_COLOR && coat.phase == PW_PHASE_SOLID;
     if (coat.style != PW_STYLE_SOLID) pack_color(wire_color(props, coat), !encoded, record[RECORD_STROKE].bits);
     record[RECORD_STROKE].numbers[2] = pw_wire_radius(subject);

@@ -4,6 +4,7 @@
 #include "geometry/simplify.h"
 #include "render/labels.h"
 #include "render/rims.h"
+#include "render/transparency.h"
 
 // How far a stand-in may stray, in pixels. Its error is an average, which its worst place can exceed twofold.
 #define STRAY 0.45
@@ -129,9 +130,14 @@ static void add_piece(const Adding *adding, PwGeometry *geometry, uint32_t node,
     pw_array_push(&range->spots,
                   (PwSpot){(uint16_t)pixels.x0, (uint16_t)pixels.y0, (uint16_t)pixels.x1, (uint16_t)pixels.y1,
                            box ? footprint.depth : 0, (uint16_t)elements, (uint16_t)((elements + size - 1) / size)});
-    pw_add_totals(&range->totals,
-                  &(PwPieceTotals){elements, pixels, subject->is->outline || subject->is->glow ? pixels : (PwRect){0},
-                                   stands_in, coat.translucent});
+    PwPieceTotals totals = {
+        .elements = elements, .covered = pixels, .simplified = stands_in, .translucent = coat.translucent};
+    if (subject->is->outline || subject->is->glow) totals.haloed = pixels;
+    if (coat.phase == PW_PHASE_SORTED) {
+        if (pw_blend_role(subject->is, coat) == PW_BLEND_LAYER) totals.peeled = pixels;
+        totals.interleaved = box && !subject->square_on;
+    }
+    pw_add_totals(&range->totals, &totals);
     if (coat.part == PW_PART_RIMS) { // Sorted with its faces, so that it comes right after them.
         PwCoat faces = coat;
         faces.part = PW_PART_FACES;
@@ -273,6 +279,12 @@ static void append_range(PwPieces *pieces, const PwPieceRange *range) {
     }
     pieces->order.count = pieces->all.count = pieces->spots.count = count;
     pw_add_totals(&pieces->totals, &range->totals);
+}
+
+size_t pw_pieces_phase_start(const PwPieces *pieces, PwPhase phase) {
+    size_t place = pieces->order.count;
+    while (place && pieces->order.items[place - 1].key >> PHASE_SHIFT >= phase) place--;
+    return place;
 }
 
 void pw_pieces_gather(PwPieces *pieces, const PwScene *scene, const PwTies *ties, const PwDrawDesc *desc) {

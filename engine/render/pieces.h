@@ -47,13 +47,17 @@ static inline PwRect pw_spot_pixels(const PwSpot *spot) { return (PwRect){spot->
 typedef struct PwPieceTotals {
     size_t elements;
     PwRect covered, haloed; // What any may touch; and any outlined or glowing one.
+    PwRect peeled;          // The same for those that are layers to transparency.h.
     bool simplified, translucent;
+    bool interleaved; // Some are sorted by distance though they do not lie at one distance.
 } PwPieceTotals;
 
 static inline void pw_add_totals(PwPieceTotals *sum, const PwPieceTotals *more) {
     sum->elements += more->elements;
     sum->covered = pw_rect_union(sum->covered, more->covered);
     sum->haloed = pw_rect_union(sum->haloed, more->haloed);
+    sum->peeled = pw_rect_union(sum->peeled, more->peeled);
+    sum->interleaved |= more->interleaved;
     sum->simplified |= more->simplified;
     sum->translucent |= more->translucent;
 }
@@ -70,6 +74,9 @@ typedef struct PwPieces {
 
 void pw_pieces_free(PwPieces *pieces);
 void pw_pieces_gather(PwPieces *pieces, const PwScene *scene, const PwTies *ties, const PwDrawDesc *desc);
+
+// The place in the order of the first piece in that phase or a later one.
+size_t pw_pieces_phase_start(const PwPieces *pieces, PwPhase phase);
 
 // Appends the objects of a realm that may touch the region, in no useful order.
 void pw_objects_in(const PwScene *scene, const PwView *view, PwRealm realm, PwRect region, PwSlots *slots);

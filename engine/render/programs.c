@@ -12,8 +12,8 @@
 
 static const char *const feature_names[] = {"FACES",   "STROKES", "GLYPHS",     "WIRES",    "PAINT",
                                             "TEXTURE", "CLIP",    "FLAT_DEPTH", "DISPLACE", "SURFACE",
-                                            "ENCODED", "SHADING", "LINES"};
-static const char *const pass_names[PW_PASSES] = {"COLOR", "IDS", "MASK"};
+                                            "ENCODED", "SHADING", "LINES",      "CUT_OUT",  "PEELED"};
+static const char *const pass_names[PW_PASSES] = {"COLOR", "IDS", "MASK", "PEEL"};
 static const char *const effect_names[PW_EFFECTS] = {"COPY",        "CLEAR",     "CLEAR_IDS", "TILES",     "OUTLINE",
                                                      "GLOW_ACROSS", "GLOW_DOWN", "SHOW_IDS",  "SHOW_DEPTH"};
 
@@ -114,6 +114,7 @@ bool pw_shader_prepare(PwPrograms *programs, PwShader *shader, PwError *err) {
     if (shader->gpu) return true;
     unsigned features = (pw_user_defines(shader, "displace") ? PW_FEATURE_DISPLACE : 0) |
                         (pw_user_defines(shader, "surface") ? PW_FEATURE_SURFACE : 0);
+    shader->displaces = features & PW_FEATURE_DISPLACE;
     if (!features)
         return pw_fail(err, "%s: defines neither `vec3 displace(vec3 position)` nor `vec4 surface(Surface s)`",
                        shader->path->chars);

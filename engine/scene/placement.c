@@ -50,7 +50,7 @@ PwText pw_label_of(const PwProps *props) {
 }
 
 PwBox pw_displaced_box(const PwProps *props, const PwBoxF *box) {
-    if (!props->shader) return pw_box_of(box);
+    if (!props->shader || !props->shader->displaces) return pw_box_of(box);
     double reach = PW_MIN(props->shader->reach, UNBOUNDED);
     PwVec3 by = pw_vec3(reach, reach, reach);
     return (PwBox){pw_sub(pw_vec3_of(box->min), by), pw_add(pw_vec3_of(box->max), by)};

@@ -48,8 +48,9 @@ typedef struct PwClip {
 typedef struct PwShader {
     PwShared shared;
     PwString *path, *source;
-    double reach;  // How far `displace` moves a vertex at most, in object space; INFINITY if it is not known.
-    PwShared *gpu; // The renderer's programs; released with the shader.
+    double reach;   // How far `displace` moves a vertex at most, in object space; INFINITY if it is not known.
+    bool displaces; // It has a `displace`; without one, its reach does not count.
+    PwShared *gpu;  // The renderer's programs; released with the shader.
 } PwShader;
 
 typedef struct PwUniforms {

@@ -19,7 +19,7 @@ vec3 normal_in_view(Item item, uvec4 vertex) {
 #endif
 
 #ifdef ENCODED
-// On a face that is flat or a few pixels wide, lighting the corners gives the same picture for less work.
+// On a flat face, lighting the corners gives the same picture for less work.
 void finish_color(Item item, vec3 position, vec3 normal) {
     vec3 sight = pw_lens[1].z != 0.0 ? position : vec3(0, 0, -1);
     if (has(item.flags, LOOK_TWO_SIDED) && dot(normal, sight) > 0.0) normal = -normal;

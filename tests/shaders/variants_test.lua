@@ -11,6 +11,8 @@ local NEEDS = {
   ENCODED = { "COLOR" },
   SHADING = { "COLOR" },
   LINES = { "STROKES" },
+  CUT_OUT = { "TEXTURE" },
+  PEELED = { "COLOR" },
 }
 
 local function names_in(array)

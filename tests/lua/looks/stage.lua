@@ -127,19 +127,28 @@ function stage.picture()
   return pixels
 end
 
--- How many pixels differ between two pictures, and the first of them in words.
-function stage.differences(a, b)
+-- The most that two pixels differ by in one channel.
+function stage.distance(a, b)
+  return math.max(
+    math.abs((a >> 16) - (b >> 16)),
+    math.abs((a >> 8 & 255) - (b >> 8 & 255)),
+    math.abs((a & 255) - (b & 255))
+  )
+end
+
+-- How many pixels differ between two pictures, by more than `steps` if given, and the first of them in words.
+function stage.differences(a, b, steps)
   local count, first, columns = 0, "none", math.floor(pw.window.width * pw.window.scale + 0.5)
   for i = #a, 1, -1 do
-    if a[i] ~= b[i] then
+    if a[i] ~= b[i] and (not steps or stage.distance(a[i], b[i]) > steps) then
       count, first = count + 1, ("pixel %d, %d: #%06x, #%06x"):format((i - 1) % columns, (i - 1) // columns, a[i], b[i])
     end
   end
   return count, first
 end
 
-function stage.same_picture(a, b, note)
-  local count, first = stage.differences(a, b)
+function stage.same_picture(a, b, note, steps)
+  local count, first = stage.differences(a, b, steps)
   t.equal(count, 0, ("%s: pixels that differ, from %s"):format(note or "two pictures", first))
 end
 

@@ -1,4 +1,5 @@
 -- Culling, batching and partial repaints change no pixel: each picture equals one drawn plainly and afresh.
+-- A flat face is lit at its corners and not for each pixel, which can round to the next step of 255.
 local core = require "pickwire.core"
 local pw = require "pickwire"
 local scenes = require "scenes"
@@ -11,6 +12,7 @@ local function decorate(objects)
   for _, object in ipairs(objects) do
     object.lit = math.random() < 0.7
     if math.random() < 0.1 then object.color = object.color:with_alpha(0.5) end
+    if math.random() < 0.1 and object.mesh.face_count > 0 then object.mesh:set_face_color(1, "#ff000080") end
     if math.random() < 0.05 then object[one_of { "outline", "glow" }] = true end
     if math.random() < 0.05 then object.style = "hidden_line" end
   end
@@ -58,7 +60,7 @@ local function compare(name, seed, options, step)
       for frame = 1, 10 do
         local picture = stage.picture()
         pictures[frame] = pictures[frame] or picture
-        stage.same_picture(picture, pictures[frame], "frame " .. frame)
+        stage.same_picture(picture, pictures[frame], "frame " .. frame, 1)
         step(objects)
       end
     end)

@@ -1,0 +1,30 @@
+// Keeps the nearest translucent layer on top, so that the picture shows what a pick finds.
+//
+// What blends is sorted by distance, far to near. That is wrong within a mesh and where objects cross, so one layer is
+// peeled off for each pixel (Everitt, "Interactive Order-Independent Transparency", 2001). A first pass finds the
+// nearest fragment, by the same depth test as the ID pass. The sorted things are then drawn without that fragment, and
+// last it is drawn alone. Where sorting was right already, this changes nothing.
+#pragma once
+#include "render/look.h"
+
+// What a coat of the sorted phase is to the peeling.
+typedef enum PwBlendRole {
+    PW_BLEND_OCCLUDER, // It writes depth, so where it is nearest it is on top anyway.
+    PW_BLEND_LAYER,
+    // A label or a guide such as the grid. It never counts as the nearest layer, but goes on top of that where it is in
+    // front. A label's faint edges would else take the place of the glass behind them, and a grid alone costs nothing.
+    PW_BLEND_MARK,
+} PwBlendRole;
+
+static inline PwBlendRole pw_blend_role(const PwInherited *is, PwCoat coat) {
+    if (!coat.translucent) return PW_BLEND_OCCLUDER;
+    return coat.part == PW_PART_LABEL || (is->overlay && is->through) ? PW_BLEND_MARK : PW_BLEND_LAYER;
+}
+
+// The walks over the sorted phase, in order.
+typedef enum PwPeelStep { PW_PEEL_OFF, PW_PEEL_FIND, PW_PEEL_BEHIND, PW_PEEL_NEAREST, PW_PEEL_MARKS } PwPeelStep;
+
+bool pw_peel_step_draws(PwPeelStep step, PwBlendRole role);
+// Adapts a coat's record and material to a step. `place` is the coat's in the order of drawing.
+void pw_peel_apply(PwPeelStep step, const PwSubject *subject, PwCoat coat, uint32_t place, PwTexel *record,
+                   PwMaterial *material);
