@@ -14,7 +14,8 @@ local widget = require "pickwire.ui.widget"
 ---@field path? string A file to open at the start.
 ---@field sample? fun() Builds work to start with, when there is no `path`.
 ---@field clear fun() Removes all the work.
----@field load fun(path: string): "import"? Builds the work in a file. With "import", Save never writes to that file.
+---@field load fun(path: string): "import"?, string[]? Builds the work in a file. With "import", Save never writes to
+---that file. The second result lists what it has left out.
 ---@field save fun(path: string)
 ---@field compare? boolean With false, only undo steps count as changes, and `save` is not called to look for others.
 

@@ -81,13 +81,14 @@ local function nothing() end
 ---@return any result The app's.
 function Work:replace(path)
   return pw.unrecorded(function()
-    local warnings, result = pw.undoable("open", function()
+    local warnings, result, more = pw.undoable("open", function()
       pw.record { undo = nothing, redo = nothing } -- A step, even if the app's state is all its own.
       self.app.clear()
       return pw.collect_warnings(path and self.app.load or nothing, path)
     end)
     pw.history:clear()
     pw.selection:clear()
+    if type(more) == "table" then table.move(more, 1, #more, #warnings + 1, warnings) end
     return warnings, result
   end)
 end

@@ -360,3 +360,12 @@ t.case(
     end
   end
 )
+
+t.case("F5 asks about work that a plain handler has just added", function()
+  t.scene(APP .. UNRECORDED["a plain handler"])
+  t.frame()
+  t.key "p"
+  t.key "f5"
+  t.frame(2)
+  t.equal(notes(), "p")
+end)

@@ -50,6 +50,7 @@ local function ask()
 end
 
 return function()
+  pw.emit "history:check" -- Those who know of changes that made no undo step mark the history as unsaved.
   if pw.history.dirty then return ask() end
   loop.defer(script.restart)
 end
