@@ -1,8 +1,10 @@
 -- Opens scans, and saves and opens the notes on them: as JSON beside the scan, or as a PLY that holds both.
 local fossil = require "fossil"
 local landmarks = require "landmarks"
+local matching = require "matching"
 local pw = require "pickwire"
 local scan = require "scan"
+local ui = require "pickwire.ui"
 
 local files = {}
 
@@ -19,7 +21,7 @@ function files.clear(measure)
   measure.clear()
   for _, tag in ipairs { "landmark", "scan" } do
     for _, object in ipairs(pw.all(tag)) do
-      object:remove()
+      if not object.removed then object:remove() end
     end
   end
 end
@@ -74,34 +76,34 @@ local function check_format(path, notes)
   error(("%s: it has version %s of the format, and this release reads %d"):format(path, notes.version, VERSION), 0)
 end
 
+---Calls `fn`, and puts the file's name before its error.
 ---@param path string
----@param notes table
----@param measure pw.MeasureTool
-local function restore_from(path, notes, measure)
-  local ok, problem = pcall(restore, notes, measure)
-  if not ok then error(("%s: %s"):format(path, problem), 0) end
+---@param fn function
+---@return any result
+local function about_file(path, fn, ...)
+  local ok, result = pcall(fn, ...)
+  if not ok then error(("%s: %s"):format(path, (tostring(result):gsub("^[^\n]-%.lua:%d+: ", ""))), 0) end
+  return result
 end
 
----The scan is looked for where the notes say, and then beside them.
+---The scan is looked for where the notes say, and then beside them. After it comes the PLY that it was last saved as.
 ---@param path string Of the notes.
----@param file string
----@return string
-local function find_scan(path, file)
+---@param about table What they say of their scan.
+---@return string? file Nil for the sample.
+---@return string? copy
+local function find_scan(path, about)
   local folder = split(path)
-  for _, place in ipairs { pw.files.path(file, folder), folder .. file:match "[^/]*$" } do
-    if pw.files.stat(place) then return place end
+  local function find(file)
+    for _, place in ipairs(file and { pw.files.path(file, folder), folder .. file:match "[^/]*$" } or {}) do
+      if pw.files.stat(place) then return place end
+    end
   end
-  error(("%s: its scan, %s, is not there; put it in the same folder"):format(path, file), 0)
-end
-
----Face numbers mean nothing on another mesh, and scans are often cut down to the same round count.
----@param about table What the notes say of their scan.
----@return string? difference
-local function compare_scan(about)
-  local count, low, high = scan.face_count(), assert(scan.model()):bounds()
-  if count ~= about.faces then return ("a scan of %s faces, and this one has %d"):format(about.faces, count) end
-  local ok, off = pcall(function() return low:distance(about.bounds[1]) + high:distance(about.bounds[2]) end)
-  if about.bounds and not (ok and off <= 1e-4 * low:distance(high)) then return "a scan with other bounds" end
+  local name, copy = pw.json.to_bytes(about.file), find(pw.json.to_bytes(about.copy))
+  local file = find(name) or name and copy
+  if name and not file then
+    error(("%s: its scan, %s, is not there; put it back, or beside the notes"):format(path, name), 0)
+  end
+  return file, copy
 end
 
 ---@param path string
@@ -109,16 +111,17 @@ end
 local function open_notes(path, measure)
   local notes = pw.json.decode(pw.read(path), path)
   check_format(path, notes)
-  local about = notes.scan
-  if type(about) ~= "table" then error(path .. ': it names no "scan"', 0) end
-  add_scan(about.file and find_scan(path, tostring(about.file)))
-  local difference = compare_scan(about)
-  if difference then error(("%s: it is not for %s, but for %s"):format(path, about.file, difference), 0) end
+  if type(notes.scan) ~= "table" then error(path .. ': it names no "scan"', 0) end
+  local file, copy = find_scan(path, notes.scan)
+  add_scan(file)
+  scan.model().data.copy = copy
   local paint = scan.painter()
   for _, faces in pairs(scan.faces_by_label()) do -- The notes replace any labels that the scan came with.
     paint(faces, nil)
   end
-  restore_from(path, notes, measure)
+  if about_file(path, matching.fit, notes, function() restore(notes, measure) end) then
+    ui.notify "The scan's faces have new numbers. The notes have followed them."
+  end
 end
 
 ---@param path string
@@ -129,7 +132,7 @@ local function open_scan(path, measure)
   local is_ours = type(notes) == "table" and notes.format == FORMAT
   if is_ours then
     check_format(path, notes)
-    restore_from(path, notes, measure)
+    about_file(path, restore, notes, measure)
   end
   local paint, by_label, ids = scan.painter(), scan.faces_by_label(), {}
   for id in pairs(by_label) do
@@ -183,10 +186,17 @@ end
 ---@param measure pw.MeasureTool
 function files.save(path, measure)
   local model = scan.model() or error("There is no scan to save.", 0)
-  if not is_json(path) then return pw.save(path, model, { data = notes_of(measure) }) end
-  local notes, file = notes_of(measure, scan.faces_by_label()), model.data.path
-  if file and split(file) == split(path) then file = select(2, split(file)) end -- The two can move together.
-  notes.scan = { file = file, faces = scan.face_count(), bounds = { model:bounds() } }
+  if not is_json(path) then
+    pw.save(path, model, { data = notes_of(measure) })
+    model.data.copy = path -- Later notes can fall back on it, so the user may now delete the scan.
+    return
+  end
+  local function name_of(file) -- What lies beside the notes can move with them.
+    return file and pw.json.from_bytes(split(file) == split(path) and select(2, split(file)) or file)
+  end
+  local notes, file, copy = notes_of(measure, scan.faces_by_label()), model.data.path, model.data.copy
+  notes.scan = { file = name_of(file), faces = scan.face_count(), bounds = { model:bounds() } }
+  notes.scan.copy, notes.geometry = file and copy ~= file and name_of(copy) or nil, matching.describe(notes)
   pw.write(path, pw.json.encode(notes, { indent = 2 }) .. "\n")
 end
 

@@ -280,3 +280,128 @@ t.case("an OBJ's material colours outlast labels and an export", function()
   u.click "Delete label"
   t.near(color(), own, 2)
 end)
+
+---Writes the ramp again, as another program might.
+local function rewrite_ramp(folder, change)
+  local vertices, faces = {}, {}
+  for kind, rest in t.read(folder .. "/ramp.obj"):gmatch "%f[%w]([vf]) ([^\n]*)" do
+    local numbers = {}
+    for word in rest:gmatch "%S+" do
+      numbers[#numbers + 1] = tonumber(word)
+    end
+    table.insert(kind == "v" and vertices or faces, numbers)
+  end
+  change(vertices, faces)
+  local lines = {}
+  for _, list in ipairs { vertices, faces } do
+    for _, numbers in ipairs(list) do
+      lines[#lines + 1] = (list == vertices and "v " or "f ") .. table.concat(numbers, " ")
+    end
+  end
+  t.write(folder .. "/ramp.obj", table.concat(lines, "\n") .. "\n")
+end
+
+local function reverse(list)
+  for i = 1, #list // 2 do
+    list[i], list[#list + 1 - i] = list[#list + 1 - i], list[i]
+  end
+end
+
+local function round_off(vertices)
+  for _, vertex in ipairs(vertices) do
+    vertex[1] = vertex[1] + 1e-5
+  end
+end
+
+local function annotated_and_rewritten(change)
+  local folder = write_ramp()
+  annotate(folder)
+  local _, path = saved_notes(folder)
+  rewrite_ramp(folder, change)
+  start(path)
+  return folder
+end
+
+t.case("notes follow their faces and vertices when the scan is renumbered", function()
+  local folder = annotated_and_rewritten(function(vertices, faces)
+    reverse(vertices)
+    reverse(faces)
+    for _, face in ipairs(faces) do
+      table.insert(face, table.remove(face, 1))
+      for i, vertex in ipairs(face) do
+        face[i] = #vertices + 1 - vertex
+      end
+    end
+  end)
+  local notes = saved_notes(folder)
+  for _, label in ipairs(notes.labels) do
+    reverse(label.faces)
+    for i, face in ipairs(label.faces) do
+      label.faces[i] = 401 - face
+    end
+  end
+  local mark = notes.landmarks[1]
+  mark.face, mark.vertex = 401 - mark.face, 442 - mark.vertex
+  check(notes)
+end)
+
+t.case("notes fit a scan that has only been rounded, and none whose labelled faces cannot be found", function()
+  check(saved_notes(annotated_and_rewritten(round_off)))
+  for _, change in ipairs {
+    function(vertices, faces)
+      round_off(vertices)
+      faces[143], faces[1] = faces[1], faces[143] -- The two have the same area.
+    end,
+    function(vertices) vertices[7 * (SIDE + 1) + 3][2] = 3 end,
+  } do
+    annotated_and_rewritten(change)
+    t.ok(u.shows 'the faces of "Seam, 100% «worn»" lie elsewhere' and not pw.find "scan")
+  end
+end)
+
+t.case("notes of version 1 are refused where their areas or landmarks show that the faces were reordered", function()
+  for cause, swap in pairs { ['"Crack" lie elsewhere'] = { 201, 220 }, ['"Corner" lies elsewhere'] = { 1, 5 } } do
+    local folder = write_ramp()
+    rewrite_ramp(folder, function(_, faces)
+      faces[swap[1]], faces[swap[2]] = faces[swap[2]], faces[swap[1]]
+    end)
+    start(t.write(folder .. "/old.json", VERSION_1_JSON))
+    t.ok(u.shows(cause), cause)
+  end
+end)
+
+t.case("work is recovered from an exported PLY once the scan has been deleted", function()
+  local folder = write_ramp()
+  annotate(folder)
+  t.key "ctrl+e"
+  u.choose_file(folder .. "/labelled.ply")
+  pw.files.remove(folder .. "/ramp.obj")
+  u.click "New label"
+  t.wait(5)
+  start()
+  u.click "Recover"
+  t.equal(pw.window.title, "labelled.ply* - Annotator")
+  local notes = saved_notes(folder)
+  check(notes)
+  t.equal({ #notes.labels, notes.scan.file }, { 4, "labelled.ply" })
+end)
+
+t.case("a scan whose path is not UTF-8 is named by notes and recovery copies", function()
+  local folder = write_ramp() .. "/caf\xe9"
+  pw.files.mkdir(folder)
+  start(t.write(folder .. "/\xe9.obj", t.read(folder .. "/../ramp.obj")))
+  u.click "New label"
+  t.wait(5)
+  start()
+  u.click "Recover"
+  t.key "ctrl+s"
+  t.key "return"
+  start(folder .. "/\xe9.json")
+  t.ok(u.shows "Label 2")
+end)
+
+t.case("what a scan's load leaves out shows in the window", function()
+  local folder = write_ramp()
+  start(t.write(folder .. "/bare.obj", "mtllib gone.mtl\nusemtl stone\n" .. t.read(folder .. "/ramp.obj")))
+  t.ok(u.shows "gone.mtl")
+end)

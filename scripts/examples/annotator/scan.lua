@@ -149,22 +149,31 @@ function scan.faces_by_label()
   return all
 end
 
+---@alias annotator.MeshFinder fun(face: integer): pw.Mesh
+
+---Makes a function that finds the part in which a face lies, by its number in the file.
+---@return annotator.MeshFinder
+function scan.mesh_finder()
+  local parts, mesh_of = scan.parts(), {}
+  local only = not parts[2] and parts[1].mesh
+  for _, part in ipairs(only and {} or parts) do
+    local mesh = part.mesh --[[@as pw.Mesh]]
+    for _, face in ipairs(mesh:face_numbers()) do
+      mesh_of[face] = mesh
+    end
+  end
+  return function(face) return only or mesh_of[face] or error(("there is no face %s"):format(face), 0) end
+end
+
 ---Makes a function that paints faces by their numbers in the file, whichever parts they lie in.
 ---@return fun(faces: integer[], label: annotator.Label?)
 function scan.painter()
-  local parts, mesh_of = scan.parts(), {}
-  if not parts[2] then
-    return function(faces, label) scan.paint(parts[1].mesh, faces, label) end
-  end
-  for _, part in ipairs(parts) do
-    for _, face in ipairs(part.mesh:face_numbers()) do
-      mesh_of[face] = part.mesh
-    end
-  end
+  local parts, mesh_of = scan.parts(), scan.mesh_finder()
   return function(faces, label)
+    if not parts[2] then return scan.paint(parts[1].mesh, faces, label) end
     local shares = {}
     for _, face in ipairs(faces) do
-      local mesh = mesh_of[face] or error(("there is no face %s"):format(face), 0)
+      local mesh = mesh_of(face)
       shares[mesh] = shares[mesh] or {}
       table.insert(shares[mesh], face)
     end
