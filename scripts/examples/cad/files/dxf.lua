@@ -75,13 +75,17 @@ local function put_name(out, name)
   put(out, 1000, part)
 end
 
+---@param shape cad.Shape
+---@return string
+local function layer_of(shape) return shape.kind == "dimension" and "DIMENSIONS" or "0" end
+
 ---@param out string[]
 ---@param shape cad.Shape
 ---@param entity string
 ---@param point pw.Vec3
 ---@param ... integer|string More groups.
 local function put_entity(out, shape, entity, point, ...)
-  put(out, 0, entity, 8, shape.kind == "dimension" and "DIMENSIONS" or "0", 62, color_number(shape.color))
+  put(out, 0, entity, 8, layer_of(shape), 62, color_number(shape.color))
   put(out, 10, n(point.x), 20, n(point.y), 30, "0", ...)
 end
 
@@ -99,7 +103,7 @@ local function put_path(out, shape, points, name)
   for _, point in ipairs(points) do
     put_entity(out, shape, "VERTEX", point)
   end
-  put(out, 0, "SEQEND")
+  put(out, 0, "SEQEND", 8, layer_of(shape))
 end
 
 ---@param out string[]
@@ -120,6 +124,25 @@ local function put_shape(out, shape, text_height)
   put_name(out, shape.name)
 end
 
+---Defines all that the entities name or take by default. The format does not ask for that, but some readers do.
+---@param out string[]
+---@param list cad.Shape[]
+local function put_tables(out, list)
+  local layers = { "0" }
+  for _, shape in ipairs(list) do
+    if layer_of(shape) ~= layers[1] then layers[2] = layer_of(shape) end
+  end
+  put(out, 0, "SECTION", 2, "TABLES", 0, "TABLE", 2, "LTYPE", 70, 1)
+  put(out, 0, "LTYPE", 2, "CONTINUOUS", 70, 0, 3, "Solid line", 72, 65, 73, 0, 40, "0", 0, "ENDTAB")
+  put(out, 0, "TABLE", 2, "LAYER", 70, #layers)
+  for _, layer in ipairs(layers) do
+    put(out, 0, "LAYER", 2, layer, 70, 0, 62, 7, 6, "CONTINUOUS")
+  end
+  put(out, 0, "ENDTAB", 0, "TABLE", 2, "STYLE", 70, 1)
+  put(out, 0, "STYLE", 2, "STANDARD", 70, 0, 40, "0", 41, "1", 50, "0", 71, 0, 42, "2.5", 3, "txt", 4, "", 0, "ENDTAB")
+  put(out, 0, "TABLE", 2, "APPID", 70, 1, 0, "APPID", 2, APPLICATION, 70, 0, 0, "ENDTAB", 0, "ENDSEC")
+end
+
 ---@param list cad.Shape[]
 ---@return string
 return function(list)
@@ -127,8 +150,8 @@ return function(list)
   put(out, 0, "SECTION", 2, "HEADER", 9, "$ACADVER", 1, "AC1009", 9, "$INSUNITS", 70, 4) -- Millimetres.
   put(out, 9, "$EXTMIN", 10, n(least.x), 20, n(least.y), 30, "0")
   put(out, 9, "$EXTMAX", 10, n(greatest.x), 20, n(greatest.y), 30, "0", 0, "ENDSEC")
-  put(out, 0, "SECTION", 2, "TABLES", 0, "TABLE", 2, "APPID", 70, 1, 0, "APPID", 2, APPLICATION, 70, 0)
-  put(out, 0, "ENDTAB", 0, "ENDSEC", 0, "SECTION", 2, "ENTITIES")
+  put_tables(out, list)
+  put(out, 0, "SECTION", 2, "ENTITIES")
   for _, shape in ipairs(list) do
     put_shape(out, shape, text_height)
   end

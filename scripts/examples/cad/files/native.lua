@@ -54,13 +54,48 @@ local function read_shape(entry)
   return shape, shapes.fault(shape)
 end
 
+---What other programs' files start with, or have near their start.
+local FOREIGN = {
+  { "^%s*0%s+SECTION%s", "a DXF file" },
+  { "^%s*999%s.*%s0%s+SECTION%s", "a DXF file" },
+  { "^AutoCAD Binary DXF", "a DXF file" },
+  { "^AC10%d%d", "a DWG file" },
+  { "^%s*<.*<?svg[%s>]", "an SVG file" },
+  { "^%%PDF", "a PDF file" },
+}
+
+---@param text string A file's contents, or the start of them.
+---@return string? reason Why it cannot be opened, if it is plain that it is none of this editor's.
+function native.why_foreign(text)
+  text = text:sub(1, 4096):gsub("^\239\187\191", "")
+  if text:find "^%s*[{[]" or text:find "^\255\254{" then return nil end -- Then JSON's own errors say more.
+  local what = text:find "%S" and "not a drawing of this editor" or "empty"
+  for _, format in ipairs(FOREIGN) do
+    if text:find(format[1]) then what = format[2] end
+  end
+  local advice = "The editor opens only its own .cad drawings; it can export DXF and SVG, but not import them."
+  return ("this is %s. %s"):format(what, advice)
+end
+
+---@param entry table
+---@param known table
+---@param unknown table<string, true> Gets the keys of `entry` that are not in `known`.
+local function note_unknown(entry, known, unknown)
+  for key in pairs(entry) do
+    if known[key] == nil then unknown[key] = true end
+  end
+end
+
 ---Raises unless all of the text is good.
 ---@param text string
 ---@param name string For errors to name.
 ---@return cad.Shape[]
+---@return string[] unknown The names of the members that it has left out, in order.
 function native.decode(text, name)
   local function refuse(cause, ...) error(name .. ": " .. cause:format(...), 0) end
-  local file, list = pw.json.decode(text, name), {}
+  local reason = native.why_foreign(text)
+  if reason then refuse("%s", reason) end
+  local file, list, unknown, names = pw.json.decode(text, name), {}, {}, {}
   if type(file) ~= "table" or file.format ~= FORMAT then refuse "this is not a drawing" end
   if type(file.version) ~= "number" or file.version < 1 then refuse 'its "version" must be a number from 1 up' end
   if file.version > VERSION then
@@ -71,8 +106,14 @@ function native.decode(text, name)
     local shape, fault = read_shape(entry)
     if fault then refuse("shape %d: %s", i, fault) end
     list[i] = shape
+    note_unknown(entry, shape --[[@as table]], unknown)
   end
-  return list
+  note_unknown(file, { format = true, version = true, shapes = true }, unknown)
+  for key in pairs(unknown) do
+    names[#names + 1] = key
+  end
+  table.sort(names)
+  return list, names
 end
 
 return native
