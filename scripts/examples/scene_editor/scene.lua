@@ -36,23 +36,44 @@ local function free_name(name, reached)
   return name
 end
 
+---@param object pw.Object
+---@param unwanted string
+---@return string[]
+local function tags_without(object, unwanted)
+  local tags = {}
+  for _, tag in ipairs(object.tags) do
+    if tag ~= unwanted then tags[#tags + 1] = tag end
+  end
+  return tags
+end
+
+---A file may hold scenes that were saved here, at any depth. Their roots become plain groups.
+---@param own pw.Object The one that stays the root.
+local function make_only_root(own)
+  for _, other in ipairs(pw.all(ROOT)) do
+    if other ~= own then other.tags = tags_without(other, ROOT) end
+  end
+end
+
 ---@param model pw.Object
 ---@param name string For one that has none.
 ---@return pw.Object
 local function adopt(model, name)
   name, model.name = model.name or name, nil
-  local tags = { scene.TAG }
-  for _, tag in ipairs(model.tags) do
-    if tag ~= ROOT and tag ~= scene.TAG then tags[#tags + 1] = tag end
-  end
-  return model:set { parent = root(), name = free_name(name), tags = tags }
+  return model:set {
+    parent = root(),
+    name = free_name(name),
+    tags = { scene.TAG, table.unpack(tags_without(model, scene.TAG)) },
+  }
 end
 
 ---@param path string
 ---@return "import"? foreign For any model but a scene that was saved here.
 function scene.open(path)
   local empty, model = root(), pw.load(path)
-  if model:has_tag(ROOT) then return empty:remove() end
+  local is_ours = model:has_tag(ROOT)
+  make_only_root(is_ours and model or empty)
+  if is_ours then return empty:remove() end
   adopt(model, "Model")
   return "import"
 end
@@ -83,8 +104,9 @@ end
 ---@return pw.Object
 function scene.add_model(path, spot)
   local name = path:match("[^/]*$"):gsub("%.[^.]*$", "")
-  root() -- A saved scene brings a root of its own, which must not be taken for ours.
-  return scene.stand(adopt(pw.load(path, { name = name }), name), spot)
+  local own, model = root(), pw.load(path, { name = name })
+  make_only_root(own)
+  return scene.stand(adopt(model, name), spot)
 end
 
 ---@param object pw.Object
