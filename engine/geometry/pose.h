@@ -11,3 +11,6 @@ typedef struct PwPose {
 PwTransform pw_pose_transform(const PwPose *pose);
 // The reverse. A mirror comes out as a negative X scale, and a shear that rounding explains as none.
 PwPose pw_pose_of(const PwTransform *t);
+// The same, for something that had the pose `like` until now. Its mirrored axes stay the mirrored ones, its angles
+// change as little as they can, and a scale or shear that differs only by rounding stays as it is.
+PwPose pw_pose_near(const PwTransform *t, const PwPose *like);

@@ -23,11 +23,28 @@ bool pw_transform_invert(const PwTransform *t, PwTransform *out);
 PwVec3 pw_transform_normal(const PwTransform *t, PwVec3 normal);
 
 PwQuat pw_quat_from_euler(PwVec3 rotation);
-// `q` need not have unit length.
+// Many sets of Euler angles give the same rotation: {0, 135, 0} is {180, 45, 180}, and any angle may gain 360. The
+// functions that take `like` return the set nearest to it, and the others the smallest. `q` need not have unit length.
 PwVec3 pw_quat_to_euler(PwQuat q);
+PwVec3 pw_quat_to_euler_near(PwQuat q, PwVec3 like);
+// `turn` must be a pure rotation.
+PwVec3 pw_transform_euler_near(const PwTransform *turn, PwVec3 like);
+// How far apart two sets of angles are as numbers, in degrees.
+double pw_euler_distance(PwVec3 a, PwVec3 b);
 
 static inline PwTransform pw_transform_identity(void) {
     return (PwTransform){{pw_vec3(1, 0, 0), pw_vec3(0, 1, 0), pw_vec3(0, 0, 1)}, pw_vec3(0, 0, 0)};
+}
+
+// Where the unit vector along axis 0, 1 or 2 goes.
+static inline PwVec3 pw_transform_axis(const PwTransform *t, int axis) {
+    return pw_vec3(t->rows[0].v[axis], t->rows[1].v[axis], t->rows[2].v[axis]);
+}
+
+static inline PwTransform pw_transform_of_axes(const PwVec3 axes[3], PwVec3 shift) {
+    PwTransform t = {.shift = shift};
+    for (int i = 0; i < 3; i++) t.rows[i] = pw_vec3(axes[0].v[i], axes[1].v[i], axes[2].v[i]);
+    return t;
 }
 
 static inline PwVec3 pw_transform_vector(const PwTransform *t, PwVec3 v) {

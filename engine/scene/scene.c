@@ -157,9 +157,9 @@ static PwInherited inherited_now(PwScene *scene, PwSlot slot) {
 
 PwTransform pw_scene_world(PwScene *scene, PwSlot slot) { return inherited_now(scene, slot).world; }
 
-bool pw_scene_pose_under(PwScene *scene, PwSlot slot, PwSlot parent, PwPose *pose) {
+bool pw_scene_pose_under(PwScene *scene, PwSlot slot, PwSlot parent, const PwTransform *world, PwPose *pose) {
     PwInherited above = inherited_now(scene, parent);
-    PwTransform placed = pw_scene_world(scene, slot), inverse;
+    PwTransform placed = *world, inverse;
     PwProps bare = object_at(scene, slot)->props;
     bare.pose = pw_props_defaults()->pose;
     bare.parent = parent;
@@ -170,7 +170,7 @@ bool pw_scene_pose_under(PwScene *scene, PwSlot slot, PwSlot parent, PwPose *pos
     placed = pw_transform_compose(&inverse, &placed);
     if (frame.screen == above.screen && !pw_transform_invert(&above.world, &inverse)) return false;
     placed.shift = pw_transform_vector(&inverse, offset);
-    *pose = pw_pose_of(&placed);
+    *pose = pw_pose_near(&placed, &object_at(scene, slot)->props.pose);
     return true;
 }
 

@@ -74,8 +74,9 @@ static inline void pw_scene_prefetch(const PwScene *scene, PwSlot slot) {
 
 // These answer for the scene as it is now.
 PwTransform pw_scene_world(PwScene *scene, PwSlot slot);
-// The pose that leaves an object where it is, under another parent. False if that parent is squashed flat.
-bool pw_scene_pose_under(PwScene *scene, PwSlot slot, PwSlot parent, PwPose *pose);
+// The pose that gives an object the transform `world` under `parent`, as like its present pose as it can be. False if
+// that parent is squashed flat.
+bool pw_scene_pose_under(PwScene *scene, PwSlot slot, PwSlot parent, const PwTransform *world, PwPose *pose);
 // Tight world bounds, children included. For slot 0: all that is visible in world space and no overlay.
 PwBox pw_scene_bounds(PwScene *scene, PwSlot slot);
 // The attached objects that are no overlays, and their triangles.

@@ -16,6 +16,8 @@
 ---@field remove fun(self: pw.Object) With its children.
 ---@field clone fun(self: pw.Object, props?: pw.Props): pw.Object With its children and a copy of its data.
 ---@field reparent fun(self: pw.Object, parent: pw.Object?): pw.Object It stays where it is in the world.
+---@field axes fun(self: pw.Object): pw.Vec3, pw.Vec3, pw.Vec3 Its X, Y and Z in the world, each one of its units long.
+---@field set_axes fun(self: pw.Object, x: pw.Vector, y: pw.Vector, z: pw.Vector): pw.Object Its position stays.
 ---@field bounds fun(self: pw.Object): pw.Vec3, pw.Vec3 The least and the greatest corner in the world.
 ---@field to_world fun(self: pw.Object, point: pw.Vector): pw.Vec3
 ---@field to_local fun(self: pw.Object, point: pw.Vector): pw.Vec3

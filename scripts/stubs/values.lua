@@ -32,7 +32,7 @@
 ---@operator mul(pw.Quat): pw.Quat
 ---@operator mul(pw.Vector): pw.Vec3
 ---@field inverse fun(self: pw.Quat): pw.Quat
----@field euler fun(self: pw.Quat): pw.Vec3 Degrees, as `rotation` has them.
+---@field euler fun(self: pw.Quat, near: pw.Vector?): pw.Vec3 Degrees, as `rotation` has them, nearest to `near`.
 ---@field slerp fun(self: pw.Quat, other: pw.Rotation, t: number): pw.Quat
 ---@field unpack fun(self: pw.Quat): number, number, number, number
 

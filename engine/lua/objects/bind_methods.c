@@ -78,22 +78,51 @@ static int l_to_local(lua_State *L) {
     return 1;
 }
 
+static const char *const pose_names[] = {"position", "rotation", "scale", "shear"};
+
+// Pushes the parts of a pose, in the order of `pose_names`. All are checked before any is assigned.
+static void push_pose(lua_State *L, const PwPose *pose) {
+    const PwVec3 parts[] = {pose->position, pose->rotation, pose->scale, pose->shear};
+    for (size_t i = 0; i < PW_COUNT(parts); i++) {
+        pw_lua_push_vec3(L, parts[i]);
+        pw_lua_check_vec3(L, -1, pose_names[i]);
+    }
+}
+
 // obj:reparent(parent or nil) -> obj
 static int l_reparent(lua_State *L) {
     lua_settop(L, 2);
     PwSlot slot = pw_lua_check_object(L, 1), parent = lua_isnil(L, 2) ? 0 : pw_lua_check_object(L, 2);
+    PwTransform world = pw_scene_world(pw_lua_scene(L), slot);
     PwPose pose;
-    if (!pw_scene_pose_under(pw_lua_scene(L), slot, parent, &pose))
+    if (!pw_scene_pose_under(pw_lua_scene(L), slot, parent, &world, &pose))
         pw_lua_raise(L, "nothing keeps its place under a scale of 0");
-    static const char *const names[] = {"position", "rotation", "scale", "shear"};
-    const PwVec3 parts[] = {pose.position, pose.rotation, pose.scale, pose.shear};
-    for (size_t i = 0; i < PW_COUNT(parts); i++) {
-        pw_lua_push_vec3(L, parts[i]);
-        pw_lua_check_vec3(L, -1, names[i]); // All are checked before any is assigned.
-    }
+    push_pose(L, &pose);
     lua_pushvalue(L, 2);
     lua_setfield(L, 1, "parent");
-    for (size_t i = PW_COUNT(parts); i--;) lua_setfield(L, 1, names[i]);
+    for (size_t i = PW_COUNT(pose_names); i--;) lua_setfield(L, 1, pose_names[i]);
+    lua_settop(L, 1);
+    return 1;
+}
+
+// obj:axes() -> x, y, z
+static int l_axes(lua_State *L) {
+    PwTransform world = pw_scene_world(pw_lua_scene(L), self(L));
+    for (int i = 0; i < 3; i++) pw_lua_push_vec3(L, pw_transform_axis(&world, i));
+    return 3;
+}
+
+// obj:set_axes(x, y, z) -> obj
+static int l_set_axes(lua_State *L) {
+    PwVec3 axes[3];
+    for (int i = 0; i < 3; i++) axes[i] = pw_lua_check_vec3(L, 2 + i, "an axis");
+    PwSlot slot = pw_lua_check_object(L, 1);
+    PwTransform world = pw_transform_of_axes(axes, pw_scene_world(pw_lua_scene(L), slot).shift);
+    PwPose pose;
+    if (!pw_scene_pose_under(pw_lua_scene(L), slot, pw_props(pw_lua_document(L), slot)->parent, &world, &pose))
+        pw_lua_raise(L, "an object under a scale of 0 cannot be given axes");
+    push_pose(L, &pose);
+    for (size_t i = PW_COUNT(pose_names); --i;) lua_setfield(L, 1, pose_names[i]); // All but the position.
     lua_settop(L, 1);
     return 1;
 }
@@ -136,6 +165,8 @@ void pw_open_object_methods(lua_State *L) {
                                        {"has_tag", l_has_tag},
                                        {"properties", l_properties},
                                        {"reparent", l_reparent},
+                                       {"axes", l_axes},
+                                       {"set_axes", l_set_axes},
                                        {NULL, NULL}};
     luaL_newlib(L, methods);
     lua_setfield(L, -2, "object_methods");

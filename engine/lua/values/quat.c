@@ -79,8 +79,11 @@ static int l_inverse(lua_State *L) {
     return give(L, quat_of(pw_scale(axis_of(q), -1), q.w));
 }
 
+// q:euler([near]) -> degrees
 static int l_euler(lua_State *L) {
-    pw_lua_push_vec3(L, pw_quat_to_euler(self(L)));
+    PwQuat q = self(L);
+    PwVec3 like = lua_isnoneornil(L, 2) ? pw_vec3(0, 0, 0) : pw_lua_check_rotation(L, 2, "the angles to stay near");
+    pw_lua_push_vec3(L, pw_quat_to_euler_near(q, like));
     return 1;
 }
 

@@ -175,7 +175,7 @@ static void move_up(PwDocument *document, PwSlot slot, PwSlot parent) {
     } else {
         PwTransform outer = pw_pose_transform(&above->pose), inner = pw_pose_transform(&own->pose);
         PwTransform both = pw_transform_compose(&outer, &inner);
-        values.pose = pw_pose_of(&both);
+        values.pose = pw_pose_near(&both, &own->pose);
         if (own->fixed_size) {
             values.scale = own->scale;
             values.shear = own->shear;
