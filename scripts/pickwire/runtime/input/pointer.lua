@@ -1,7 +1,9 @@
 -- Makes moves, clicks, double clicks and drags out of the pointer's raw input.
+local bindings = require "pickwire.runtime.input.bindings"
 local dispatch = require "pickwire.runtime.input.dispatch"
 local drag = require "pickwire.runtime.input.drag"
 local focus = require "pickwire.runtime.input.focus"
+local handlers = require "pickwire.runtime.input.handlers"
 local hover = require "pickwire.runtime.input.hover"
 local route = require "pickwire.runtime.input.route"
 
@@ -20,7 +22,7 @@ local state = hover.state
 ---The buttons that are down.
 ---@type table<string, pw.Press>
 local presses = {}
----@type {e: pw.Event, time: number}?
+---@type {e: pw.Event, time: number, beneath: pw.Object?}?
 local last_click
 
 ---@param e pw.Event
@@ -108,18 +110,58 @@ function pointer.press(input)
   end
 end
 
----@param click pw.Event
----@param time number
+---Whether the route is that of a tool's handle: an overlay in the world.
+---@param way pw.Route
 ---@return boolean
-local function completes_double(click, time)
-  local first = last_click
-  local double = first ~= nil
+local function is_handle(way) return way.last and not way.scene end
+
+---The same event as it would be with no handles in the way. A handle may come up under the pointer because of the very
+---press or click that selects an object, and must not take the rest of that gesture from it.
+---@param e pw.Event
+---@param way pw.Route
+---@return pw.Event, pw.Route
+local function beneath_handles(e, way)
+  local hit, ignored = e.hit, {} ---@type pw.Hit?, pw.Object[]
+  while is_handle(way) do
+    ignored[#ignored + 1] = way[1].object
+    hit, way = hover.pick(ignored)
+  end
+  e = dispatch.event(e.type, e)
+  e.hit, e.object = hit, hit and hit.object ---@diagnostic disable-line: assign-type-mismatch
+  return e, way
+end
+
+---@param e pw.Event
+---@param way pw.Route
+---@return boolean
+local function is_handled_by_objects(e, way)
+  for _, link in ipairs(way) do
+    if handlers.exist(link.object, link.tags, e.type) or bindings.find(e.type, link.tags, e) then return true end
+  end
+  return false
+end
+
+---The double click that a click completes, if it does. A handle gets only one that is all its own and of use to it.
+---@param click pw.Event
+---@param way pw.Route
+---@param time number
+---@return pw.Event?, pw.Route?
+local function completed_double(click, way, time)
+  local first, double = last_click, dispatch.event("double_click", click)
+  local beneath, way_beneath = beneath_handles(double, way)
+  last_click = nil
+  if
+    first
     and time - first.time <= DOUBLE_CLICK_SECONDS
     and first.e.button == click.button
-    and first.e.object == click.object
     and not is_far(first.e, click.x, click.y)
-  last_click = not double and { e = click, time = time } or nil
-  return double
+  then
+    if is_handle(way) and first.e.object == click.object and is_handled_by_objects(double, way) then
+      return double, way
+    end
+    if first.beneath == beneath.object then return beneath, way_beneath end
+  end
+  last_click = { e = double, time = time, beneath = beneath.object }
 end
 
 ---@param input {x: number, y: number, button: string, time: number}
@@ -130,10 +172,14 @@ local function release_button(input)
   local click = dispatch.event("click", release)
   dispatch.send(release, way)
   if drag.button() == input.button then return drag.finish() end
-  if not press or press.moved or press.e.object ~= click.object then return end
-  local double = completes_double(dispatch.event("click", click), input.time) and dispatch.event("double_click", click)
+  if not press or press.moved then return end
+  if press.e.object ~= click.object then
+    click, way = beneath_handles(click, way)
+    if press.e.object ~= click.object then return end
+  end
+  local double, its_way = completed_double(click, way, input.time)
   dispatch.send(click, way)
-  if double then dispatch.send(double, way) end
+  if double then dispatch.send(double, its_way) end
 end
 
 ---@param input {x: number, y: number, button: string, time: number}
