@@ -23,6 +23,14 @@ local MODE_KEYS = { { "w", "move", "Move" }, { "e", "turn", "Turn" }, { "r", "sc
 local MANY = 500
 local SHORTEST_STEP = 6 -- Points, for the step that the gizmo chooses itself.
 
+---@class pw.GizmoDrag
+---@field handle pw.Handle
+---@field motion pw.Motion
+---@field step number For snapping.
+---@field pivot pw.Vec3
+---@field last_path number[][] With `last_step`, what the motion was last given and could do.
+---@field last_step number
+
 ---@class pw.Gizmo
 ---@field scope pw.Scope
 ---@field settings table
@@ -32,7 +40,7 @@ local SHORTEST_STEP = 6 -- Points, for the step that the gizmo chooses itself.
 ---@field handles pw.Handles
 ---@field handles_scope? pw.Scope
 ---@field bindings? pw.Scope
----@field held? {handle: pw.Handle, motion: pw.Motion, step: number, pivot: pw.Vec3}
+---@field held? pw.GizmoDrag
 ---@field readout pw.Note
 ---@field announce fun(text: string)
 local Gizmo = {}
@@ -75,7 +83,7 @@ end
 
 function Gizmo:show()
   local frame, hit = self:shown_frame(), pw.pointer.hit
-  if not frame then return self.handles:hide() end
+  if not frame or frame:is_behind_viewer() then return self.handles:hide() end
   local hot = self.held and self.held.handle or not pw.pointer.dragging and self.handles:find(hit and hit.object) or nil
   self.handles:show(frame, self.settings.size, hot, self.held ~= nil)
 end
@@ -83,19 +91,24 @@ end
 ---@param e pw.Event
 function Gizmo:grab(e)
   local frame, handle, settings = self:frame(), self.handles:find(e.hit.object), self.settings
-  if not (frame and handle) or e.button ~= "left" then return end
+  if not (frame and handle) or frame:is_behind_viewer() or e.button ~= "left" then return end
   local step = settings[settings.mode .. "_step"] or (10 ^ math.ceil(math.log(SHORTEST_STEP * frame:point_size(), 10)))
   local motion = motions[settings.mode](frame, handle, e.x, e.y, settings.size)
-  self.held = { handle = handle, motion = motion, step = step, pivot = frame.pivot }
+  self.held =
+    { handle = handle, motion = motion, step = step, pivot = frame.pivot, last_path = { { e.x, e.y } }, last_step = 0 }
 end
 
 ---@param e pw.Event
 function Gizmo:drag(e)
   local held = self.held
   if not held then return end
-  local text, pivot = held.motion(e.path, self.settings.snap ~= e.ctrl and held.step or 0)
-  held.pivot = pivot or held.pivot
-  if text then self.readout.show(text, card.beside_pointer) end
+  local step = self.settings.snap ~= e.ctrl and held.step or 0
+  local ok, text, pivot = pcall(held.motion, e.path, step)
+  if not ok then -- An object has met the limit of a position or a scale. All go back to the last step, and wait there.
+    return held.motion(held.last_path, held.last_step)
+  end
+  held.pivot, held.last_path, held.last_step = pivot or held.pivot, { e.path[#e.path] }, step
+  self.readout.show(text, card.beside_pointer)
 end
 
 function Gizmo:build()

@@ -1,5 +1,6 @@
 -- Where the gizmo stands for a selection, and how the pointer's position reaches into that space.
 local pw = require "pickwire"
+local slide = require "pickwire.tool.slide"
 local view = require "pickwire.tool.view"
 
 local ZERO = pw.vec3(0, 0, 0)
@@ -19,11 +20,8 @@ Frame.UNITS = UNITS
 ---@param object pw.Object
 ---@return pw.Vec3[]
 function Frame.axes_of(object)
-  local origin, axes = object:to_world(ZERO), {}
-  for i, unit in ipairs(UNITS) do
-    local axis = object:to_world(unit) - origin
-    axes[i] = axis:length() > 0 and axis:normalized() or axis
-  end
+  local x, y, z = object:axes()
+  local axes = { x:normalized(), y:normalized(), z:normalized() }
   for i = 1, 3 do
     if axes[i]:length() == 0 then axes[i] = axes[i % 3 + 1]:cross(axes[(i + 1) % 3 + 1]) end
   end
@@ -109,10 +107,11 @@ end
 
 ---The direction in which the viewer sees the pivot.
 ---@return pw.Vec3
-function Frame:sight()
-  if self.on_screen then return UNITS[3] end
-  local way = self.pivot - pw.camera.position
-  return pw.camera.projection == "perspective" and way:length() > 0 and way:normalized() or view.axes()
+function Frame:sight() return self.on_screen and UNITS[3] or view.sight(self.pivot) end
+
+---@return boolean
+function Frame:is_behind_viewer()
+  return not self.on_screen and pw.camera.projection == "perspective" and pw.camera:depth(self.pivot) <= 0
 end
 
 ---The turn from the world's axes to the viewer's.
@@ -134,15 +133,29 @@ function Frame:project(point)
   return pw.camera:project(point)
 end
 
----From the pivot to where the pointer meets a plane through it; nil past that plane's horizon.
+---From the pivot to where the pointer meets a plane through it.
 ---@param x number
 ---@param y number
 ---@param normal pw.Vec3
----@return pw.Vec3?
+---@return pw.Vec3? way Nil past the plane's horizon.
 function Frame:reach(x, y, normal)
   if self.on_screen then return pw.vec3(x - self.pivot.x, y - self.pivot.y, 0) end
-  local point = pw.camera:unproject(x, y, { point = self.pivot, normal = normal })
-  return point and point - self.pivot
+  return slide.reach(self.pivot, normal, x, y)
+end
+
+---The axis that a handle follows or turns about, or that is square to its plane.
+---@param handle pw.Handle
+---@return pw.Vec3
+function Frame:axis_of(handle) return self.axes[handle.axis] or self:upright() * UNITS[3] end
+
+---How the pivot follows a drag of a handle that begins at a window point.
+---@param handle pw.Handle
+---@param x number
+---@param y number
+---@return pw.Slide
+function Frame:slide(handle, x, y)
+  if self.on_screen then return slide.on_screen(x, y) end
+  return (handle.kind == "axis" and slide.along or slide.in_plane)(self.pivot, self:axis_of(handle), x, y)
 end
 
 return Frame

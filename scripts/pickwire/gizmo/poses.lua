@@ -5,10 +5,11 @@ local view = require "pickwire.tool.view"
 
 local ZERO = pw.vec3(0, 0, 0)
 
----Objects with the same parent. Lists of numbers have three for each object.
+---Objects that are placed in the frame of the same parent. Lists of numbers have three for each object.
 ---@class pw.Siblings
 ---@field parent? pw.Object
 ---@field objects pw.Object[]
+---@field parents table<integer, pw.Object> Of each. That of one on the screen may be in the world, and not place it.
 ---@field positions number[]
 ---@field offsets number[] From the pivot to each origin, in the world.
 
@@ -26,13 +27,14 @@ end
 function poses.of(frame)
   local families, by_parent = {}, {}
   for _, object in ipairs(frame.objects) do
-    local parent, position = object.parent, object.position
+    local parent, position = view.carrier_of(object), object.position
     local siblings = by_parent[parent or false]
     if not siblings then
-      siblings = { parent = parent, objects = {}, positions = {}, offsets = {} }
+      siblings = { parent = parent, objects = {}, parents = {}, positions = {}, offsets = {} }
       families[#families + 1], by_parent[parent or false] = siblings, siblings
     end
     siblings.objects[#siblings.objects + 1] = object
+    siblings.parents[#siblings.objects] = object.parent
     append(siblings.positions, position)
     append(siblings.offsets, object:to_world(ZERO) - frame.pivot)
   end
@@ -41,7 +43,7 @@ end
 
 ---The value that each of the siblings has for a property.
 ---@param siblings pw.Siblings
----@param property "rotation"|"scale"
+---@param property "rotation"|"scale"|"shear"
 ---@return pw.Vec3[] values Neighbours that are equal are the same Lua value.
 function poses.values(siblings, property)
   local values = {}
@@ -60,7 +62,7 @@ local position = {}
 ---@param per_offset? pw.Vec3[] What each unit of its offset along X, Y and Z adds to that.
 ---@param change? fun(object: pw.Object, i: integer) Does more to each.
 function poses.move(siblings, shift, per_offset, change)
-  local parent, from, offsets = siblings.parent, siblings.positions, siblings.offsets
+  local parent, parents, from, offsets = siblings.parent, siblings.parents, siblings.positions, siblings.offsets
   if parent and parent.removed then return end
   local function within(step) return (step == ZERO and step or view.step_within(parent, step)):unpack() end
   local x, y, z = within(shift)
@@ -69,7 +71,7 @@ function poses.move(siblings, shift, per_offset, change)
   local yx, yy, yz = within(per_offset[2])
   local zx, zy, zz = within(per_offset[3])
   for i, object in ipairs(siblings.objects) do
-    if not object.removed and object.parent == parent then
+    if not object.removed and object.parent == parents[i] then
       if change then change(object, i) end
       local at = 3 * i
       local a, b, c = offsets[at - 2], offsets[at - 1], offsets[at]

@@ -14,6 +14,14 @@ function view.axes()
   return forward, right, right:cross(forward)
 end
 
+---The direction in which the viewer sees a point.
+---@param point pw.Vec3
+---@return pw.Vec3
+function view.sight(point)
+  local way = point - pw.camera.position
+  return pw.camera.projection == "perspective" and way:length() > 0 and way:normalized() or view.axes()
+end
+
 ---The length in the world of one window point, at a depth.
 ---@param depth number
 ---@return number
@@ -23,20 +31,33 @@ function view.point_size(depth)
   return seen / math.max(1, pw.window.height)
 end
 
+---The object in whose frame another is placed: its parent, unless that is in the world and it is on the screen.
+---@param object pw.Object
+---@return pw.Object?
+function view.carrier_of(object)
+  local parent = object.parent
+  if parent and (object.space ~= "screen" or view.is_on_screen(parent)) then return parent end
+end
+
+---Whether three axes span less than space, as those of a 2D thing may.
+---@param x pw.Vec3
+---@param y pw.Vec3
+---@param z pw.Vec3
+---@return boolean
+function view.is_flat(x, y, z) return math.abs(x:normalized():cross(y:normalized()):dot(z:normalized())) < 1e-12 end
+
 ---A step in the world, as the children of `parent` count it.
 ---@param parent? pw.Object
 ---@param step pw.Vec3
 ---@return pw.Vec3
 function view.step_within(parent, step)
   if not parent then return step end
-  local origin = parent:to_world { 0, 0, 0 }
-  local ok, local_step = pcall(parent.to_local, parent, origin + step)
-  if ok then return local_step end
-  -- It is scaled flat, as 2D things may be: they move along the axes that are left.
-  local parts = {}
-  for i, unit in ipairs { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } } do
-    local axis = parent:to_world(unit) - origin
-    parts[i] = axis:length() > 0 and step:dot(axis) / axis:dot(axis) or 0
+  local axes, parts = { parent:axes() }, {}
+  local is_flat = view.is_flat(table.unpack(axes)) -- Then they move along the axes that are left.
+  for i, axis in ipairs(axes) do
+    local across = is_flat and axis:normalized()
+      or axes[i % 3 + 1]:normalized():cross(axes[(i + 1) % 3 + 1]:normalized())
+    parts[i] = axis:length() > 0 and step:dot(across) / axis:dot(across) + 0 or 0
   end
   return pw.vec3(parts)
 end

@@ -147,3 +147,59 @@ t.case("the handles follow a drag of very many objects, under any parents", func
   t.release(900, 360)
   t.near({ boxes[1].position, boxes[2].position }, { { 0, -2, -1 }, { 1, 0, -1 } })
 end)
+
+t.case("turning about Y changes only that angle, past a quarter and past a whole turn", function()
+  for _, from in ipairs { 80, 170, 350, -100 } do
+    local a = box { rotation = { 0, from, 0 } }
+    stage({ mode = "turn", snap = true }, a)
+    t.drag(660, 360, 712, 360) -- 52 points on a ring of 100 are 30 degrees.
+    t.equal(a.rotation, { 0, from + 30, 0 })
+    a:remove()
+  end
+end)
+
+t.case("several objects are stretched as one, which shears those that lie askew", function()
+  local askew, upright = box { x = -1, rotation = 30 }, box { x = 1 }
+  local corner = askew:to_world { 1, 2, 3 }
+  stage({ mode = "scale" }, askew, upright)
+  t.drag(690, 360, 740, 360)
+  t.near(askew:to_world { 1, 2, 3 }, { 2 * corner.x, corner.y, corner.z })
+  t.equal(upright.shear, { 0, 0, 0 })
+  t.drag(730, 360, 685, 360)
+  t.near({ askew.rotation, askew.scale, askew.shear }, { { 0, 0, 30 }, { 1, 1, 1 }, { 0, 0, 0 } })
+end)
+
+t.case("under a stretched parent, an object keeps its shape as it turns", function()
+  local a = box { parent = pw.add { scale = { 3, -1, 1 } }, rotation = 20 }
+  local corner = a:to_world { 1, 2, 3 }
+  stage({ mode = "turn" }, a)
+  t.drag(711, 289, 569, 289)
+  t.near(a:to_world { 1, 2, 3 }, { -corner.y, corner.x, corner.z })
+end)
+
+t.case("the handles take no double click, and no click whose press brought them up", function()
+  local a, heard = box {}, {}
+  stage {}
+  a:on("press", function() pw.selection:set(a) end)
+  for _, name in ipairs { "click", "double_click" } do
+    a:on(name, function(e) heard[#heard + 1] = e.hit.object == a and name end)
+  end
+  for _ = 1, 4 do
+    t.press(640, 360)
+    t.release(640, 360)
+  end
+  t.equal(heard, { "click", "double_click", "double_click" })
+end)
+
+t.case("a handle that has a use for a double click gets one that is all its own", function()
+  local a, heard = box {}, {}
+  stage {}
+  local handle = pw.add { mesh = "sphere", z = 2, overlay = true, visible = false }
+  a:on("click", function() handle.visible = true end)
+  for _, object in ipairs { a, handle } do
+    object:on("double_click", function() heard[#heard + 1] = object end)
+  end
+  t.double_click(640, 360)
+  t.double_click(640, 360)
+  t.equal(heard, { a, handle })
+end)

@@ -22,7 +22,7 @@ local drag = {}
 ---@field carried boolean Whether `dragged` can be dropped; not if the camera merely turns around it.
 ---@field mover? {object: pw.Object, from: pw.Vec3} The draggable object, and its position at the start.
 ---@field start pw.Vec3
----@field travel fun(x: number, y: number): pw.Vec3?
+---@field travel pw.Slide
 ---@field way pw.Vec3 From `start` to the pointer.
 ---@field x number
 ---@field y number
@@ -170,7 +170,7 @@ end
 local function move_draggable(self)
   local mover = self.mover
   if not mover or mover.object.removed then return end
-  mover.object.position = mover.from + view.step_within(mover.object.parent, self.way)
+  mover.object.position = mover.from + view.step_within(view.carrier_of(mover.object), self.way)
 end
 
 ---@param self pw.Drag
@@ -178,8 +178,8 @@ end
 ---@return boolean
 local function move(self, path)
   local x, y, before = hover.state.x or self.x, hover.state.y or self.y, self.way
-  self.way = self.travel(x, y) or before
-  pcall(move_draggable, self) -- Near the plane's horizon the way can exceed what a position may be; the object waits.
+  self.way = self.travel(x, y)
+  pcall(move_draggable, self) -- Under a tiny parent the way can exceed what a position may be; the object waits.
   local e = event(self, "drag", (hover.pick()))
   e.dx, e.dy, e.delta, e.path = x - self.x, y - self.y, self.way - before, path
   self.x, self.y = x, y

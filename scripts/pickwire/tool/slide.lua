@@ -1,0 +1,95 @@
+-- Turns the pointer's way across the window into a way through the world, in a plane or along an axis.
+--
+-- The point that was grabbed stays under the pointer wherever that makes sense. Near a plane's horizon, and for a plane
+-- seen edge on or an axis seen end on, one point of the window covers an endless stretch of the world. There the way is
+-- limited or found otherwise, so that a drag never sends anything out of reach. Past the horizon it waits.
+local pw = require "pickwire"
+local view = require "pickwire.tool.view"
+
+local FARTHEST = 20 -- Times its distance from the eye: how far off one drag can take a point.
+-- The sine of the least angle between the line of sight and a plane that can be followed. In perspective the ground is
+-- often seen at a small one, and the horizon puts a limit on the way.
+local GRAZING = { perspective = 0.03, orthographic = 0.1 }
+local END_ON = 0.1 -- Likewise for an axis.
+
+---Gives the whole way from where the drag began, for a window point.
+---@alias pw.Slide fun(x: number, y: number): pw.Vec3
+
+local slide = {}
+
+---From a point of a plane to where the pointer meets that plane, or as far as one drag may go in that direction.
+---@param anchor pw.Vec3
+---@param normal pw.Vec3 Of length 1.
+---@param x number
+---@param y number
+---@return pw.Vec3? way Nil past the plane's horizon.
+function slide.reach(anchor, normal, x, y)
+  local origin, direction = pw.camera:ray(x, y)
+  local is_perspective = pw.camera.projection == "perspective"
+  local start = (is_perspective and pw.camera.position or origin) - anchor
+  local height, slope = start:dot(normal), direction:dot(normal)
+  if not is_perspective then -- The camera may have turned the plane edge on since the drag began.
+    return math.abs(slope) > GRAZING.orthographic / 2 and start - direction * (height / slope) or nil
+  end
+  if height * slope >= 0 then return nil end
+  local farthest = FARTHEST * start:length()
+  if math.abs(height) < farthest * math.abs(slope) then return start - direction * (height / slope) end
+  return start - normal * height + (direction - normal * slope):normalized() * math.sqrt(farthest ^ 2 - height ^ 2)
+end
+
+---@param anchor pw.Vec3
+---@param normal pw.Vec3
+---@param x number
+---@param y number
+---@return pw.Slide
+local function follow(anchor, normal, x, y)
+  local start = slide.reach(anchor, normal, x, y) or pw.vec3(0, 0, 0)
+  local last = start
+  return function(to_x, to_y)
+    last = slide.reach(anchor, normal, to_x, to_y) or last
+    return last - start
+  end
+end
+
+---In a plane. Seen edge on, that is a line, and the way is along it.
+---@param anchor pw.Vec3 The point that is grabbed.
+---@param normal pw.Vec3 Of length 1.
+---@param x number Where the drag begins.
+---@param y number
+---@return pw.Slide
+function slide.in_plane(anchor, normal, x, y)
+  local sight = view.sight(anchor)
+  if math.abs(sight:dot(normal)) >= GRAZING[pw.camera.projection] then return follow(anchor, normal, x, y) end
+  return slide.along(anchor, sight:cross(normal):normalized(), x, y)
+end
+
+---Along an axis. Seen end on, it is followed away from the viewer as the pointer goes up.
+---@param anchor pw.Vec3 The point that is grabbed.
+---@param axis pw.Vec3 Of length 1.
+---@param x number Where the drag begins.
+---@param y number
+---@return pw.Slide
+function slide.along(anchor, axis, x, y)
+  local sight, depth = view.sight(anchor), pw.camera:depth(anchor)
+  local facing = sight - axis * sight:dot(axis) -- The normal of the plane through the axis that is best seen.
+  if facing:length() >= END_ON then
+    local across = follow(anchor, facing:normalized(), x, y)
+    return function(to_x, to_y) return axis * across(to_x, to_y):dot(axis) end
+  end
+  local away, point_size = sight:dot(axis) < 0 and -axis or axis, view.point_size(depth)
+  local least, most = -math.huge, math.huge
+  if pw.camera.projection == "perspective" then
+    least, most = depth / FARTHEST - depth, depth * FARTHEST - depth
+  end
+  return function(_, to_y) return away * math.max(least, math.min((y - to_y) * point_size, most)) end
+end
+
+---In the window, for things in screen space.
+---@param x number Where the drag begins.
+---@param y number
+---@return pw.Slide
+function slide.on_screen(x, y)
+  return function(to_x, to_y) return pw.vec3(to_x - x, to_y - y, 0) end
+end
+
+return slide
