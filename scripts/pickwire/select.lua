@@ -20,6 +20,7 @@ local SETTINGS = {
 
 local SNAP_RADIUS, SAME_PLACE = 8, 4 -- Points.
 local HOVER_ALPHA = 0.5
+local MANY = 200
 local MODE_NAMES = { object = "objects", face = "faces", edge = "edges", vertex = "vertices" }
 
 ---@class pw.Selector
@@ -29,6 +30,8 @@ local MODE_NAMES = { object = "objects", face = "faces", edge = "edges", vertex 
 ---@field hovered? pw.ElementSet
 ---@field hovered_as? string
 ---@field lit table<pw.Object, pw.Color|true> The objects that it has highlighted.
+---@field has_many? boolean
+---@field is_stale? boolean Whether the highlights may be out of date.
 ---@field last_click? {x: number, y: number, object: pw.Object}
 ---@field area? pw.Area
 ---@field area_how? string
@@ -131,16 +134,17 @@ function Selector:end_drag(e)
   if e.cancelled then return end
   local element = self.chosen and settings.mode or nil
   local found = area:pick { element = element, through = settings.through, inside = settings.inside }
-  for i = element and #found or 0, 1, -1 do
-    if not self:selectable(found[i].object) then table.remove(found, i) end
+  local wanted = element and {} or self:selectables(found)
+  for _, item in ipairs(element and found or {}) do
+    if self:selectable(item.object) then wanted[#wanted + 1] = item end
   end
-  self:apply(element and found or self:selectables(found), self.area_how --[[@as "set"]])
+  self:apply(wanted, self.area_how --[[@as "set"]])
 end
 
 ---@param objects pw.Object[]
 function Selector:highlight(objects)
   local unlit = self.lit
-  self.lit = {}
+  self.lit, self.is_stale, self.has_many = {}, false, #objects > MANY
   local color = pw.color(self.settings.color)
   for _, object in ipairs(self.settings.highlight and objects or {}) do
     if unlit[object] ~= color then object.highlight = color end
@@ -154,6 +158,16 @@ function Selector:highlight(objects)
     end
   end
   setmetatable(self.lit, { __mode = "k" })
+end
+
+---Highlighting looks at all that is selected. A script may select very many objects one at a time, so for many it waits
+---for the frame.
+function Selector:follow_selection()
+  if self.has_many then
+    self.is_stale = true
+  else
+    self:highlight(pw.selection:list())
+  end
 end
 
 function Selector:show_elements()
@@ -222,7 +236,7 @@ function Selector:bind_pointer()
 end
 
 function Selector:bind_keys()
-  local function has_any() return self.chosen and not self.chosen:is_empty() or pw.selection:list()[1] end
+  local function has_any() return self.chosen and not self.chosen:is_empty() or pw.selection:list(1)[1] end
   bind("escape", "Select nothing", function() self:apply({}, "set") end, has_any)
   bind("ctrl+a", "Select all objects", function()
     local visible = {}
@@ -252,16 +266,19 @@ function Selector:bind()
 end
 
 function Selector:listen()
-  local function highlight() self:highlight(pw.selection:list()) end
-  pw.on("selection", highlight, { phase = "first" })
-  pw.on("change", highlight, { phase = "first" })
+  local function follow() self:follow_selection() end
+  pw.on("selection", follow, { phase = "first" })
+  pw.on("change", follow, { phase = "first" })
   pw.on("drag_end", function(e) self:end_drag(e) end, { phase = "first" })
   pw.on("before_draw", function() self:show_elements() end)
+  pw.on("before_draw", function() -- After handlers that select.
+    if self.is_stale then self:highlight(pw.selection:list()) end
+  end, { phase = "last" })
   pw.on("click", function(e) -- A click goes through a gizmo, which often covers the very object that it was meant for.
     if self.settings.enabled and e.button == "left" and not e.alt and view.overlay_of(e.object) then self:click(e) end
   end, { phase = "last" })
   self.scope:defer(function() self:highlight {} end)
-  highlight()
+  follow()
 end
 
 ---@class pw.SelectSettings

@@ -10,7 +10,7 @@ local ui = require "pickwire.ui"
 
 local HINT = "Click or drag a box to select. The wheel zooms, a right drag pans, and F1 lists the keys"
 
-local function has_selection() return pw.selection:list()[1] ~= nil end
+local function has_selection() return pw.selection:list(1)[1] ~= nil end
 
 ---@param text string Its action has the same name.
 local function on_selection(text) return { text, text:lower(), enabled = has_selection } end

@@ -28,7 +28,7 @@ end
 local function selecting() return state.tool == "select" end
 
 pw.on("before_draw", function()
-  local selected = pw.selection:list()
+  local selected = pw.selection:list(2)
   local shape = selecting() and #selected == 1 and selected[1].data or nil
   if shape == handled then return end
   handled = shape

@@ -30,11 +30,12 @@ end
 ---@param objects? pw.Object[] By default, all.
 ---@return pw.Object[] objects From back to front.
 function drawing.in_order(objects)
-  local sorted, layers = {}, {}
+  local sorted, layers, is_sorted = {}, {}, true
   for i, object in ipairs(objects or pw.all "shape") do
     sorted[i], layers[object] = object, object.layer
+    is_sorted = is_sorted and (i == 1 or layers[sorted[i - 1]] < layers[object])
   end
-  table.sort(sorted, function(a, b) return layers[a] < layers[b] end)
+  if not is_sorted then table.sort(sorted, function(a, b) return layers[a] < layers[b] end) end
   return sorted
 end
 

@@ -132,14 +132,19 @@ function shapes.edges(shape)
   return edges
 end
 
+---@type table<integer, pw.Vec3[]> The points of a circle of radius 1, by their count.
+local unit_rims = {}
+
 ---@param shape cad.Shape
 ---@param count integer
 ---@return pw.Vec3[] points Evenly around a circle, from its rightmost.
 function shapes.rim(shape, count)
-  local points, radius = {}, shapes.span(shape)
+  local points, centre, radius, units = {}, shape.points[1], shapes.span(shape), unit_rims[count] or {}
   for i = 1, count do
-    points[i] = shape.points[1] + shapes.polar(radius, 360 * (i - 1) / count)
+    units[i] = units[i] or shapes.polar(1, 360 * (i - 1) / count)
+    points[i] = centre + units[i] * radius
   end
+  unit_rims[count] = units
   return points
 end
 
@@ -198,8 +203,9 @@ function shapes.bounds(list)
   for _, shape in ipairs(list) do
     for _, stroke in ipairs(shapes.strokes(shape, 4)) do
       for _, point in ipairs(stroke) do
-        left, right = math.min(left, point.x), math.max(right, point.x)
-        bottom, top = math.min(bottom, point.y), math.max(top, point.y)
+        local x, y = point:unpack()
+        left, right, bottom, top =
+          x < left and x or left, x > right and x or right, y < bottom and y or bottom, y > top and y or top
       end
     end
   end

@@ -31,7 +31,7 @@ function sketch.choose(name)
   state.tool, state.points, state.typed = name, {}, ""
   local tool = current()
   if tool and tool.shape then pw.selection:clear() end
-  if tool and tool.motion and not pw.selection:list()[1] then
+  if tool and tool.motion and not pw.selection:list(1)[1] then
     state.tool = "select"
     ui.notify(("Select what to %s first"):format(name))
   end

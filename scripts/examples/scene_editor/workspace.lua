@@ -87,7 +87,7 @@ function workspace.properties()
     },
   }
   local nothing = ui.label { "Click something to select it.", faint = true }
-  ui.panel { "Properties", side = "right", function() return pw.selection:list()[1] and fields or nothing end }
+  ui.panel { "Properties", side = "right", function() return pw.selection:list(1)[1] and fields or nothing end }
 end
 
 function workspace.status()

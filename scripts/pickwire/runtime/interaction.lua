@@ -48,7 +48,7 @@ function interaction.step(dt)
     -- The pause before the first of a run of updates is not time that the script has missed.
     interaction.emit("update", { dt = was_updating and dt or math.min(dt, clock.FRAME) })
   end
-  selection.prune()
+  selection.prune(hover.state.dragging)
   focus.get()
   hover_changed = hover.state.inside and hover.refresh()
   if handlers.exist_in_scene "before_draw" then interaction.emit "before_draw" end

@@ -12,10 +12,18 @@ local scope = {}
 ---@field off? boolean Stopped, or hidden from the run that is about to replace its owner.
 ---@field stopped? boolean
 
+---What a scope does as it closes. They form a doubly linked list, so that dropping one takes no search.
+---@class pw.Ending
+---@field fn function
+---@field inner? pw.Scope The scope that `fn` closes.
+---@field older? pw.Ending
+---@field newer? pw.Ending
+
 ---@class pw.Scope
 ---@field closed boolean
----@field package owned table<pw.Owned, true> Weak, so that an object's handlers go with the object.
----@field package endings pw.Owned[] Those that nothing else holds on to: inner scopes and clean-ups, oldest first.
+---@field package owned table<integer, pw.Owned> Weak, so that an object's handlers go with the object.
+---@field package adopted integer How many it has been given. In that order a reload walks them much faster.
+---@field package newest? pw.Ending The last of its inner scopes and clean-ups.
 local Scope = {}
 Scope.__index = Scope
 
@@ -24,26 +32,32 @@ local current, live_run, new_run, lasting
 
 ---@return pw.Scope
 local function new_scope()
-  return setmetatable({ closed = false, owned = setmetatable({}, { __mode = "k" }), endings = {} }, Scope)
+  local owned = setmetatable({}, { __mode = "v" })
+  return setmetatable({ closed = false, owned = owned, adopted = 0 }, Scope)
 end
 
 ---@param owner pw.Scope
 ---@param hidden boolean
 local function hide(owner, hidden)
-  for item in pairs(owner.owned) do
+  for _, item in pairs(owner.owned) do
     item.off = hidden or item.stopped
   end
-  for _, ending in ipairs(owner.endings) do
-    local inner = ending --[[@as {inner: pw.Scope?}]].inner
-    if inner then hide(inner, hidden) end
+  local ending = owner.newest
+  while ending do
+    if ending.inner then hide(ending.inner, hidden) end
+    ending = ending.older
   end
 end
 
----@param ending {fn: function?}
-local function run_ending(ending)
-  local fn = ending.fn
-  ending.fn = nil
-  if fn then errors.call(fn) end
+---Takes an ending off its owner's list, unless that has been done.
+---@param owner pw.Scope
+---@param ending pw.Ending
+local function unlink(owner, ending)
+  local older, newer = ending.older, ending.newer
+  if older then older.newer = newer end
+  if newer then newer.older = older end
+  if owner.newest == ending then owner.newest = older end
+  ending.older, ending.newer = nil, nil
 end
 
 ---@param owner pw.Scope
@@ -51,13 +65,10 @@ end
 ---@param inner? pw.Scope
 ---@return fun() forget
 local function add_ending(owner, fn, inner)
-  local ending = { fn = fn, inner = inner, stop = run_ending }
-  table.insert(owner.endings, ending)
-  return function()
-    for i = #owner.endings, 1, -1 do
-      if owner.endings[i] == ending then table.remove(owner.endings, i) end
-    end
-  end
+  local ending = { fn = fn, inner = inner, older = owner.newest, newer = nil }
+  if owner.newest then owner.newest.newer = ending end
+  owner.newest = ending
+  return function() unlink(owner, ending) end
 end
 
 ---@param owner pw.Scope?
@@ -117,11 +128,13 @@ function Scope:close()
   check_self(self)
   if self.closed then return end
   self.closed = true
-  for item in pairs(self.owned) do
+  for _, item in pairs(self.owned) do
     item:stop()
   end
-  while #self.endings > 0 do
-    table.remove(self.endings):stop()
+  while self.newest do
+    local ending = self.newest --[[@as pw.Ending]]
+    unlink(self, ending)
+    errors.call(ending.fn)
   end
 end
 
@@ -148,8 +161,9 @@ function scope.restore(owner) enter(owner) end
 function scope.adopt(item, owner)
   owner = owner or current
   if not owner then return end
-  owner.owned[item] = true
-  if owner.closed then item:stop() end
+  if owner.closed then return item:stop() end
+  owner.adopted = owner.adopted + 1
+  owner.owned[owner.adopted] = item
 end
 
 ---Has `stop` called when the present owner ends, if there is one.

@@ -10,13 +10,27 @@ local scope = require "pickwire.runtime.scope"
 ---@class pw.Selection
 local Selection = {}
 
----@type table<pw.Object, integer> Each member's place in `order`.
+-- The selection is kept as a log that only grows, so that a change costs the same however much is selected. An earlier
+-- state is known by the log's length at that time, and is turned into a list only for a handler that asks for one.
+
+---@class pw.SelectionLog
+---@field objects pw.Object[] An entry for each joining and each leaving.
+---@field ends table<integer, integer> For each entry that no longer counts, the length of the log when it ceased to.
+---@field leavings integer
+
+---@type pw.SelectionLog
+local log = { objects = {}, ends = {}, leavings = 0 }
+---@type table<pw.Object, integer> Each member's entry.
 local members = {}
----@type pw.Object[] Also holds former members, until they outnumber the rest.
-local order = {}
----@type (pw.Object|false)[] As the last event had it.
-local announced = {}
+---@type fun(): (pw.Object|false)[] Gives the selection as the last event had it.
+local announced
 local announcing = false
+---@type {object: pw.Object, was_member: boolean}? The first change since then. Mostly it shows that an event is due.
+local first_change
+
+local function nothing() return {} end
+local function untold() return { false } end -- Unlike any list.
+announced = nothing
 
 ---@param a pw.Object[]
 ---@param b (pw.Object|false)[]
@@ -30,22 +44,57 @@ end
 
 ---@param list pw.Object[]
 local function replace(list)
-  members, order = {}, table.move(list, 1, #list, 1, {})
+  local ends = {}
+  members, log = {}, { objects = table.move(list, 1, #list, 1, {}), ends = ends, leavings = 0 }
   for i, object in ipairs(list) do
-    members[object] = members[object] or i
+    if members[object] then
+      ends[i] = i
+    else
+      members[object] = i
+    end
   end
 end
 
-local function announce()
-  announcing = false
-  if not handlers.exist_in_scene "selection" then
-    announced = { false } -- Unlike any list: nobody has been told.
-    return
+---@param from pw.SelectionLog
+---@param length integer
+---@param keep_removed? boolean
+---@param limit? integer
+---@return pw.Object[] members As they were when the log had that length.
+local function replay(from, length, keep_removed, limit)
+  local list, count, objects, ends = {}, 0, from.objects, from.ends
+  for i = 1, length do
+    if count == limit then break end
+    if not (ends[i] and ends[i] <= length) and (keep_removed or not objects[i].removed) then
+      count = count + 1
+      list[count] = objects[i]
+    end
   end
-  local list = Selection:list()
-  if same(list, announced) then return end
-  announced = list
-  dispatch.send(dispatch.event("selection", { objects = table.move(list, 1, #list, 1, {}) }))
+  return list
+end
+
+---@return boolean
+local function differs_from_announced()
+  if first_change and Selection:has(first_change.object) ~= first_change.was_member then return true end
+  return not same(Selection:list(), announced())
+end
+
+local function announce()
+  local is_heard = handlers.exist_in_scene "selection"
+  local is_due = is_heard and differs_from_announced()
+  announcing, first_change = false, nil
+  if not is_heard then announced = untold end
+  if not is_due then return end
+  local from, length, told = log, #log.objects, nil
+  announced = function() return told or replay(from, length, true) end
+  local e = dispatch.event "selection"
+  local methods = getmetatable(e)
+  local function lazily(_, key)
+    if key ~= "objects" then return methods[key] end
+    told = replay(from, length)
+    e.objects = table.move(told, 1, #told, 1, {})
+    return e.objects
+  end
+  dispatch.send(setmetatable(e, { __index = lazily }))
 end
 
 -- After the action, if one is running: how handlers show the selection is nothing to undo.
@@ -72,15 +121,14 @@ local function as_list(self, objects, method)
   return list
 end
 
+---@param limit? integer The most that are wanted. `list(1)[1]` is quick, however much is selected.
 ---@return pw.Object[] A new list, oldest first.
-function Selection:list()
+function Selection:list(limit)
   check_call(self, "list")
-  local list = {}
-  for i, object in ipairs(order) do
-    if members[object] == i and not object.removed then list[#list + 1] = object end
+  if limit ~= nil and not (math.type(limit) and limit >= 0 and limit % 1 == 0) then
+    errors.raise("pw.selection:list: the limit must be a whole number, 0 or more, got %s", tostring(limit))
   end
-  if #order > 2 * #list then replace(list) end
-  return list
+  return replay(log, #log.objects, false, limit)
 end
 
 ---@param object? pw.Object
@@ -93,7 +141,7 @@ end
 ---@param objects pw.Object|pw.Object[]
 function Selection:set(objects)
   local list = as_list(self, objects, "set")
-  if same(list, self:list()) then return end
+  if same(list, self:list(#list + 1)) then return end
   replace(list)
   changed()
 end
@@ -106,16 +154,24 @@ end
 ---@param list pw.Object[]
 ---@param wanted fun(is_member: boolean): boolean
 local function update(list, wanted)
-  local any = false
+  local objects, ends, any = log.objects, log.ends, false
   for _, object in ipairs(list) do
-    local is_member = members[object] ~= nil
-    if wanted(is_member) ~= is_member then
-      order[#order + 1], any = object, true
-      members[object] = not is_member and #order or nil
+    local entry, length = members[object], #objects + 1
+    if wanted(entry ~= nil) ~= (entry ~= nil) then
+      if not (any or announcing or object.removed) then
+        first_change = { object = object, was_member = entry ~= nil }
+      end
+      objects[length], members[object], any = object, not entry and length or nil, true
+      if entry then
+        ends[entry], ends[length], log.leavings = length, length, log.leavings + 1
+      end
     end
   end
+  if 4 * log.leavings > #objects then replace(replay(log, #objects, true)) end -- Half of the log is out of date.
   if any then changed() end
 end
+
+local function never() return false end
 
 ---@param objects pw.Object|pw.Object[]
 function Selection:add(objects)
@@ -123,9 +179,7 @@ function Selection:add(objects)
 end
 
 ---@param objects pw.Object|pw.Object[]
-function Selection:remove(objects)
-  update(as_list(self, objects, "remove"), function() return false end)
-end
+function Selection:remove(objects) update(as_list(self, objects, "remove"), never) end
 
 ---@param objects pw.Object|pw.Object[]
 function Selection:toggle(objects)
@@ -134,27 +188,28 @@ end
 
 local selection = { public = Selection }
 
--- A frame looks through a large selection only if the scene's count of objects has changed, or after an edit.
+-- A frame looks through a large selection only if the scene's count of objects has changed, or after an edit. A drag
+-- is an edit in every frame, so for that it waits until the end.
 local LARGE = 1000
-local size, objects_seen = 0, nil
+local size, objects_seen, edited = 0, nil, false
 
-table.insert(actions.edit_hooks, { before = function() end, after = function() objects_seen = nil end })
+table.insert(actions.edit_hooks, { before = function() end, after = function() edited = true end })
 
 ---Lets go of objects that have been removed.
-function selection.prune()
+---@param dragging boolean
+function selection.prune(dragging)
   local objects = size > LARGE and core.stats().objects
-  if objects == objects_seen and objects then return end
-  local any = false
-  size, objects_seen = 0, objects
+  if objects and objects == objects_seen and (dragging or not edited) then return end
+  local gone = {}
+  size, objects_seen, edited = 0, objects, false
   for object in pairs(members) do
     if object.removed then
-      members[object], any = nil, true
+      gone[#gone + 1] = object
     else
       size = size + 1
     end
   end
-  if #order > 2 * size + LARGE then Selection:list() end -- Which drops the former members.
-  if any then changed() end
+  update(gone, never)
 end
 
 -- A reload's run starts with nothing selected, like a cold start. The user's selection comes back afterwards, unless
@@ -164,7 +219,7 @@ local live, declared = {}, {}
 table.insert(scope.run_hooks, {
   begin = function(is_reload)
     if not is_reload then return end
-    live, announced = Selection:list(), {}
+    live, announced, first_change = Selection:list(), nothing, nil
     replace {}
   end,
   commit = function(is_reload)
@@ -172,17 +227,18 @@ table.insert(scope.run_hooks, {
     declared = Selection:list()
     if not is_reload then return end
     if same(before, declared) then replace(live) end
-    announced = same(live, Selection:list()) and announced or { false }
+    announced = same(live, Selection:list()) and announced or untold
     changed()
   end,
   abort = function(is_reload)
-    replace(is_reload and live or {})
-    announced = is_reload and live or {}
+    local restored = is_reload and live or {}
+    replace(restored)
+    announced, first_change = function() return restored end, nil
   end,
 })
 
 function selection.reset()
-  announced, announcing, live, declared, size = {}, false, {}, {}, 0
+  announced, announcing, first_change, live, declared, size = nothing, false, nil, {}, {}, 0
   replace {}
 end
 

@@ -30,7 +30,7 @@ end
 local function holders(bind, limit)
   local start, found = widget.evaluate(bind[1]), {}
   if start == pw.selection then
-    start = pw.selection:list()
+    start = pw.selection:list(#bind == 2 and limit or nil) -- With a longer path, not every object need have the field.
   elseif type(start) ~= "table" or getmetatable(rawget(start, 1)) ~= "pw.Object" or math.type(bind[2]) then
     start = { start }
   end

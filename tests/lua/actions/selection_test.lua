@@ -54,3 +54,56 @@ t.case("a large selection notices a removal too", function()
   t.frame()
   t.equal(count, 2999)
 end)
+
+t.case("a list can be cut short", function()
+  local a, b, c = pw.add {}, pw.add {}, pw.add {}
+  pw.selection:set { a, b, c }
+  a:remove()
+  t.equal({ pw.selection:list(1), pw.selection:list(0), pw.selection:list(5) }, { { b }, {}, { b, c } })
+  t.raises(function() pw.selection:list(-1) end, "whole number")
+end)
+
+t.case("each event keeps the selection of its time, and a change that comes to nothing has none", function()
+  math.randomseed(8)
+  local objects, model, events, expected = {}, {}, {}, {}
+  for i = 1, 6 do
+    objects[i] = pw.add {}
+  end
+  pw.on("selection", function(e) events[#events + 1] = e end)
+  local function change()
+    local object, how = objects[math.random(6)], ({ "add", "remove", "toggle", "toggle", "set" })[math.random(5)]
+    local others = {}
+    for _, other in ipairs(model) do
+      others[#others + 1] = other ~= object and other or nil
+    end
+    local is_member = #others < #model
+    if how == "set" then
+      model = { object }
+    elseif is_member and how ~= "add" then
+      model = others
+    elseif not is_member and how ~= "remove" then
+      model = table.move(others, 1, #others, 1, { [#others + 1] = object })
+    end
+    pw.selection[how](pw.selection, object)
+  end
+  local function ids(list)
+    local text = ""
+    for _, object in ipairs(list) do
+      text = text .. " " .. object.id
+    end
+    return text
+  end
+  for _ = 1, 1000 do
+    local before = ids(model)
+    pw.undoable("select", function()
+      for _ = 1, math.random(3) do
+        change()
+      end
+    end)
+    if ids(model) ~= before then expected[#expected + 1] = ids(model) end
+  end
+  for i, e in ipairs(events) do
+    events[i] = ids(e.objects)
+  end
+  t.equal(events, expected)
+end)

@@ -43,7 +43,7 @@ function handlers.check_type(name)
 end
 
 local function check_object_event(name)
-  if not handlers.check_type(name) and not OBJECT_EVENTS[name] then
+  if not OBJECT_EVENTS[name] and not handlers.check_type(name) then
     errors.raise("'%s' never goes to an object or a tag; use pw.on(\"%s\", fn)", name, name)
   end
 end
@@ -77,7 +77,8 @@ function handlers.on_object(object, event_type, fn)
   arguments.object(object, "obj:on: the object")
   check_object_event(event_type)
   arguments.check(fn, "function", "obj:on: the handler")
-  return listeners.add(listeners.shelf(handlers.of_object, object), event_type, { fn = fn })
+  local listener = { fn = fn, shelf = false, key = false, off = false } -- At its full size, so it never grows.
+  return listeners.add(listeners.shelf(handlers.of_object, object), event_type, listener)
 end
 
 ---Whether an object with these tags has a handler for the event.

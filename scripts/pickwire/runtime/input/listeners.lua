@@ -3,6 +3,7 @@ local scope = require "pickwire.runtime.scope"
 
 local listeners = {}
 
+---Each object of a large scene may have several, so they are kept to four fields, and a list of one to none.
 ---@class pw.Listener: pw.Owned
 ---@field fn function
 ---@field shelf table<any, pw.Listeners>
@@ -11,20 +12,28 @@ local listeners = {}
 ---Oldest first. A walk reads the length once and skips what is `off`; a list is never changed but at its end.
 ---@class pw.Listeners
 ---@field [integer] any
----@field stopped integer
+---@field stopped? integer
+
+-- What a listener is, as its metatable says.
+local LIVE, STOPPED = { stopped = false }, { stopped = true, stop = function() end }
+LIVE.__index, STOPPED.__index = LIVE, STOPPED
 
 ---@param listener pw.Listener
-local function stop(listener)
-  if listener.stopped then return end
-  listener.stopped, listener.off = true, true
+function LIVE.stop(listener)
+  setmetatable(listener, STOPPED).off = true
   local list = listener.shelf[listener.key]
-  list.stopped = list.stopped + 1
-  if 2 * list.stopped < #list then return end
-  local kept = { stopped = 0 }
-  for _, other in ipairs(list) do
-    if not other.stopped then kept[#kept + 1] = other end
+  local stopped = (list.stopped or 0) + 1
+  if 2 * stopped < #list then
+    list.stopped = stopped
+    return
   end
-  listener.shelf[listener.key] = kept[1] and kept
+  local kept
+  for i = 1, #list do
+    local other = list[i]
+    if kept and not other.stopped then kept[#kept + 1] = other end
+    kept = kept or not other.stopped and { other } or nil
+  end
+  listener.shelf[listener.key] = kept
 end
 
 ---Appends `listener` to the list at `shelf[key]`, which is nil while nothing listens.
@@ -33,12 +42,15 @@ end
 ---@param listener table
 ---@return fun() unsubscribe
 function listeners.add(shelf, key, listener)
-  local list = shelf[key] or { stopped = 0 }
-  shelf[key] = list
-  list[#list + 1] = listener
-  listener.shelf, listener.key, listener.stop = shelf, key, stop
-  scope.adopt(listener)
-  return function() stop(listener) end
+  local list = shelf[key]
+  if list then
+    list[#list + 1] = listener
+  else
+    shelf[key] = { listener }
+  end
+  listener.shelf, listener.key = shelf, key
+  scope.adopt(setmetatable(listener, LIVE))
+  return function() listener:stop() end
 end
 
 ---The table at `parent[key]`, made on first use.
