@@ -86,7 +86,7 @@ void pw_viewport_restore_range(PwViewport *viewport) {
     publish(viewport);
 }
 
-void pw_viewport_resize(PwViewport *viewport, double width, double height, double scale) {
+static void set_canvas_size(PwViewport *viewport, double width, double height, double scale) {
     viewport->now.canvas.width = width;
     viewport->now.canvas.height = height;
     viewport->now.canvas.scale = scale;
@@ -101,12 +101,11 @@ static PwVec3 usual_direction(const PwViewportValues *values, PwBox box) {
     return flat || values->controls == PW_CONTROLS_PAN ? pw_vec3(0, 0, pw_length(usual)) : usual;
 }
 
-// Fits the camera to `box` from the usual direction, around its target if that is given.
-static void look_at_all(PwViewportValues *values, PwBox box) {
+// Fits the camera to the framed box from where it looks now, around its target if that is given.
+static void fit_what_is_not_given(PwViewportValues *values) {
     PwCamera *camera = &values->camera;
-    PwVec3 target = values->given & TARGET ? camera->target : pw_vec3(0, 0, 0);
-    camera->target = target;
-    camera->position = pw_add(target, usual_direction(values, box));
+    PwVec3 target = camera->target;
+    PwBox box = values->framed;
     PwMargins margins = values->margins;
     if (values->given & TARGET && !pw_box_is_empty(box)) {
         margins.left = margins.right = PW_MAX(margins.left, margins.right);
@@ -118,6 +117,15 @@ static void look_at_all(PwViewportValues *values, PwBox box) {
     pw_camera_fit(camera, &values->canvas, margins, box);
     if (values->given & TARGET) camera->target = target;
     if (values->given & HEIGHT) camera->height = height;
+}
+
+// The same for `box`, from the usual direction.
+static void look_at_all(PwViewportValues *values, PwBox box) {
+    PwCamera *camera = &values->camera;
+    if (!(values->given & TARGET)) camera->target = pw_vec3(0, 0, 0);
+    camera->position = pw_add(camera->target, usual_direction(values, box));
+    values->framed = box;
+    fit_what_is_not_given(values);
 }
 
 void pw_viewport_frame(PwViewport *viewport) {
@@ -158,6 +166,7 @@ void pw_viewport_fit(PwViewport *viewport, PwBox box) {
     pw_camera_fit(&now->camera, &now->canvas, now->margins, box);
     now->given |= PLACEMENT;
     now->fitted = true;
+    now->framed = box;
     now->framing_due = false;
     now->zoomed = false;
     publish(viewport);
@@ -172,7 +181,7 @@ void pw_viewport_begin_run(PwViewport *viewport, PwViewportValues *live) {
     assign(live, &viewport->now);
     assign(&viewport->now, &viewport->cold);
     viewport->now.framing_due = viewport->running = true;
-    pw_viewport_resize(viewport, live->canvas.width, live->canvas.height, live->canvas.scale);
+    set_canvas_size(viewport, live->canvas.width, live->canvas.height, live->canvas.scale);
 }
 
 void pw_viewport_abort_run(PwViewport *viewport, const PwViewportValues *live) {
@@ -196,6 +205,23 @@ static bool has_moved(const PwViewportValues *from, const PwViewportValues *to) 
            pw_length(pw_sub(from->camera.target, to->camera.target)) > 0 || from->camera.height != to->camera.height;
 }
 
+// A tiling window manager gives a window its shape only after the scene has loaded, so framing has to follow.
+void pw_viewport_resize(PwViewport *viewport, double width, double height, double scale) {
+    PwViewportValues *now = &viewport->now, *declared = &viewport->declared;
+    bool reshaped = width >= 1 && height >= 1 && (width != now->canvas.width || height != now->canvas.height);
+    set_canvas_size(viewport, width, height, scale);
+    if (!reshaped || now->framing_due) return;
+    if (now->fitted) {
+        bool as_declared = !has_moved(declared, now);
+        pw_camera_fit(&now->camera, &now->canvas, now->margins, now->framed);
+        // The next reload must not take this for a move by the user.
+        if (as_declared) pw_camera_fit(&declared->camera, &now->canvas, now->margins, now->framed);
+    } else if (!(now->given & POSITION)) {
+        fit_what_is_not_given(now);
+    }
+    publish(viewport);
+}
+
 void pw_viewport_commit_run(PwViewport *viewport, const PwViewportValues *live, bool bounds_changed) {
     PwViewportValues new = viewport->now, *now = &viewport->now;
     const PwViewportValues *old = &viewport->declared;
@@ -212,6 +238,10 @@ void pw_viewport_commit_run(PwViewport *viewport, const PwViewportValues *live, 
         bounds_changed |= property->affects_bounds;
     }
     now->given = (now->given & ~changed) | (changed & new.given);
+    if (changed & PLACEMENT) {
+        now->fitted = new.fitted;
+        now->framed = new.framed;
+    }
     if (!pw_is_sound_range(now->camera.near, now->camera.far)) { // One is newly declared, and the other live.
         now->camera.near = new.camera.near;
         now->camera.far = new.camera.far;

@@ -15,6 +15,7 @@ typedef struct PwViewportValues {
     double sound_near, sound_far; // The last pair in which near was less than far.
     uint32_t given;               // A bit for each row of pw_viewport_properties that somebody has set.
     bool fitted;                  // The position and the target come from pw_viewport_fit.
+    PwBox framed;                 // What the camera was last fitted to, by that or by automatic framing.
     bool framing_due;             // The camera has not been used yet.
     bool height_given;            // Since the projection last changed.
     bool height_in_use;           // The present orthographic viewport has been drawn or picked.
@@ -41,7 +42,7 @@ void pw_viewport_set(PwViewport *viewport, const PwProperty *property, const PwV
 static inline bool pw_is_sound_range(double near, double far) { return far == 0 || near < far; }
 // Goes back to the last sound pair.
 void pw_viewport_restore_range(PwViewport *viewport);
-// For a change that comes from the window itself.
+// For a change that comes from the window itself. A view that has not been moved since it was framed stays framed.
 void pw_viewport_resize(PwViewport *viewport, double width, double height, double scale);
 void pw_viewport_fit(PwViewport *viewport, PwBox box);
 

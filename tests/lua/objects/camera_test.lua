@@ -9,7 +9,7 @@ local function shows_whole(object)
   for i = 0, 7 do
     local x, y =
       camera:project { (i & 1 > 0 and high or low).x, (i & 2 > 0 and high or low).y, (i & 4 > 0 and high or low).z }
-    widest = math.max(widest, math.abs(x - 640) / 640, math.abs(y - 360) / 360)
+    widest = math.max(widest, math.abs(2 * x / pw.window.width - 1), math.abs(2 * y / pw.window.height - 1))
   end
   t.ok(widest < 1 and widest > 0.2, widest)
 end
@@ -119,4 +119,19 @@ t.case("near and far may pass each other on the way, but are not used in the wro
   t.equal(t.errors()[1]:match "camera_test.lua:(%d+): .* 20 and 3", tostring(line))
   t.equal({ camera.near, camera.far }, { 20, 100 })
   t.frame()
+end)
+
+t.case("a framed view stays framed when the window changes its shape, until somebody moves it", function()
+  for _, framing in ipairs { "", "pw.camera:fit()", "pw.camera.target = { 1, 0, 0 }" } do
+    t.resize(1280, 720)
+    local source = 'local pw = require "pickwire"; pw.add { mesh = "box", scale = { %d, 1, 1 } }; ' .. framing
+    t.scene(source:format(8))
+    t.resize(300, 720)
+    shows_whole(pw.all()[1])
+    t.edit(source:format(30))
+    shows_whole(pw.all()[1])
+    camera.position = { 1, 2, 3 }
+    t.resize(900, 720)
+    t.equal(camera.position, pw.vec3(1, 2, 3))
+  end
 end)
