@@ -1,8 +1,8 @@
 #include "platform/keymap.h"
 
 #include "base/memory.h"
+#include "platform/display.h"
 
-#include <dlfcn.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -109,18 +109,11 @@ static void on_global_removed(void *data, struct wl_registry *registry, uint32_t
     (void)name;
 }
 
-// NULL on X11. A GLFW that is built for X11 alone lacks the function.
-static struct wl_display *wayland_display(void) {
-    struct wl_display *(*get)(void);
-    *(void **)&get = dlsym(RTLD_DEFAULT, "glfwGetWaylandDisplay");
-    return get ? get() : NULL;
-}
-
 PwKeymap *pw_keymap_open(void) {
     static const struct wl_registry_listener listener = {on_global, on_global_removed};
     PwKeymap *keymap = pw_alloc(1, sizeof *keymap);
     keymap->context = xkb_context_new(XKB_CONTEXT_NO_DEFAULT_INCLUDES);
-    struct wl_display *display = wayland_display();
+    struct wl_display *display = pw_display_wayland();
     if (!display) return keymap;
     keymap->registry = wl_display_get_registry(display);
     wl_registry_add_listener(keymap->registry, &listener, keymap);

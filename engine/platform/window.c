@@ -1,30 +1,17 @@
 #include "platform/window_state.h"
 
-#include <dlfcn.h>
+#include "platform/clock.h"
+#include "platform/display.h"
+
+#include <locale.h>
 #include <math.h>
 #include <string.h>
+#include <uv.h>
 
 static const char *last_problem(void) {
     const char *description = NULL;
     glfwGetError(&description);
     return description ? description : "no reason given";
-}
-
-static int ignore_x_error(void *display, void *error) {
-    (void)display;
-    (void)error;
-    return 0;
-}
-
-// Xlib ends the program on any failed request, and another program can cause one by closing in the middle of a drop or
-// a paste. GLFW has loaded Xlib if it uses it.
-static void survive_x_errors(void) {
-    void *xlib = dlopen("libX11.so.6", RTLD_LAZY | RTLD_NOLOAD);
-    if (!xlib) return;
-    void *(*set_handler)(int (*handler)(void *display, void *error));
-    *(void **)&set_handler = dlsym(xlib, "XSetErrorHandler");
-    if (set_handler) set_handler(ignore_x_error);
-    dlclose(xlib);
 }
 
 static GLFWwindow *create(double width, double height) {
@@ -40,10 +27,14 @@ static GLFWwindow *create(double width, double height) {
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "Pickwire");
     glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "pickwire");
+#ifdef GLFW_WAYLAND_APP_ID
+    glfwWindowHintString(GLFW_WAYLAND_APP_ID, "pickwire");
+#endif
     return glfwCreateWindow((int)width, (int)height, "Pickwire", NULL, NULL);
 }
 
 PwWindow *pw_window_open(double width, double height, PwError *err) {
+    pw_display_choose();
     if (!glfwInit()) {
         pw_fail(err, "cannot open a window (%s).\nWith no display, use 'pickwire render' or --headless.",
                 last_problem());
@@ -55,11 +46,16 @@ PwWindow *pw_window_open(double width, double height, PwError *err) {
         glfwTerminate();
         return NULL;
     }
-    survive_x_errors();
+    // GLFW and the toolkits that it loads take on the user's locale, which would change how numbers and capitals are
+    // read.
+    setlocale(LC_ALL, "C");
+    pw_display_survive_errors();
     glfwMakeContextCurrent(handle);
-    glfwSwapInterval(1);
+    // On Wayland a swap that waits for the display waits for as long as the window is hidden, and the program with it.
+    glfwSwapInterval(pw_display_wayland() ? 0 : 1);
     PwWindow *window = pw_alloc(1, sizeof *window);
     window->handle = handle;
+    pw_window_follow_size(window);
     pw_window_listen(window);
     return window;
 }
@@ -67,23 +63,29 @@ PwWindow *pw_window_open(double width, double height, PwError *err) {
 void pw_window_close(PwWindow *window) {
     if (!window) return;
     pw_keyboard_close(window->keyboard);
-    glfwTerminate();
+    if (!pw_display_lost()) glfwTerminate();
     for (size_t i = 0; i < window->inputs.count; i++) free(window->inputs.items[i].paths);
     pw_array_free(&window->inputs);
     free(window);
 }
 
-void pw_window_show(PwWindow *window) { glfwShowWindow(window->handle); }
+bool pw_window_lost(const PwWindow *window) { return window && pw_display_lost(); }
+
+void pw_window_show(PwWindow *window) {
+    if (!pw_display_lost()) glfwShowWindow(window->handle);
+}
 
 PwGlProc pw_window_gl_function(const char *name) { return glfwGetProcAddress(name); }
 
 void pw_window_wait(PwWindow *window, double seconds) {
-    if (seconds <= 0 || window->inputs.count)
+    if (pw_display_lost()) return;
+    if (seconds <= 0 || window->inputs.count || window->resized)
         glfwPollEvents();
     else if (isinf(seconds))
         glfwWaitEvents();
     else
         glfwWaitEventsTimeout(seconds);
+    pw_window_check_size(window);
 }
 
 void pw_window_wake(void) { glfwPostEmptyEvent(); }
@@ -94,9 +96,18 @@ bool pw_window_exposed(const PwWindow *window) { return window->exposed; }
 
 bool pw_window_minimised(const PwWindow *window) { return window->minimised; }
 
+// Stands in for the wait that a swap has elsewhere, or a fast mouse would have pictures drawn that nobody sees.
+static void wait_for_refresh(PwWindow *window) {
+    double early = window->last_swap + 1 / pw_window_refresh_rate() - pw_clock();
+    if (early > 0) uv_sleep((unsigned)(early * 1000));
+    window->last_swap = pw_clock();
+}
+
 void pw_window_swap(PwWindow *window) {
+    if (pw_display_lost()) return;
     window->exposed = false;
     glfwSwapBuffers(window->handle);
+    if (pw_display_wayland()) wait_for_refresh(window);
 }
 
 double pw_window_refresh_rate(void) {
@@ -105,16 +116,9 @@ double pw_window_refresh_rate(void) {
     return mode ? PW_MAX(mode->refreshRate, 60) : 60;
 }
 
-PwWindowSize pw_window_size(const PwWindow *window) {
-    return (PwWindowSize){window->pixel_width / window->scale, window->pixel_height / window->scale, window->scale};
+void pw_window_set_title(PwWindow *window, const char *title) {
+    if (!pw_display_lost()) glfwSetWindowTitle(window->handle, title);
 }
-
-void pw_window_set_size(PwWindow *window, double width, double height) {
-    double units = window->scale / window->pixels_per_unit;
-    glfwSetWindowSize(window->handle, (int)fmax(round(width * units), 1), (int)fmax(round(height * units), 1));
-}
-
-void pw_window_set_title(PwWindow *window, const char *title) { glfwSetWindowTitle(window->handle, title); }
 
 static int cursor_shape(const char *name) {
     static const struct {
@@ -136,7 +140,7 @@ static int cursor_shape(const char *name) {
 
 void pw_window_set_cursor(PwWindow *window, const char *name) {
     int shape = cursor_shape(name);
-    if (shape == window->cursor_shape) return;
+    if (shape == window->cursor_shape || pw_display_lost()) return;
     bool hidden = shape == GLFW_CURSOR_HIDDEN;
     GLFWcursor *old = window->cursor;
     window->cursor = shape && !hidden ? glfwCreateStandardCursor(shape) : NULL;
@@ -147,8 +151,10 @@ void pw_window_set_cursor(PwWindow *window, const char *name) {
 }
 
 const char *pw_window_clipboard(PwWindow *window) {
-    const char *text = glfwGetClipboardString(window->handle);
+    const char *text = pw_display_lost() ? NULL : glfwGetClipboardString(window->handle);
     return text ? text : "";
 }
 
-void pw_window_set_clipboard(PwWindow *window, const char *text) { glfwSetClipboardString(window->handle, text); }
+void pw_window_set_clipboard(PwWindow *window, const char *text) {
+    if (!pw_display_lost()) glfwSetClipboardString(window->handle, text);
+}

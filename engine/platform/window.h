@@ -9,6 +9,8 @@ typedef struct PwWindow PwWindow;
 // The window starts hidden, so that a script can size and name it first. Its context is current. NULL on failure.
 PwWindow *pw_window_open(double width, double height, PwError *err);
 void pw_window_close(PwWindow *window);
+// True once the X server or the Wayland compositor has gone. The other functions then do nothing. `window` may be NULL.
+bool pw_window_lost(const PwWindow *window);
 void pw_window_show(PwWindow *window);
 PwGlProc pw_window_gl_function(const char *name);
 
@@ -26,8 +28,12 @@ void pw_window_swap(PwWindow *window);
 // Pictures a second on the main monitor.
 double pw_window_refresh_rate(void);
 
-PwWindowSize pw_window_size(const PwWindow *window);
-void pw_window_set_size(PwWindow *window, double width, double height);
+// The size that the window has now.
+PwWindowSize pw_window_size(PwWindow *window);
+// Adds the size as last measured to the input, though it may not have changed.
+void pw_window_report_size(PwWindow *window);
+// The window manager may grant this later, or never. A change comes as input.
+void pw_window_ask_size(PwWindow *window, double width, double height);
 void pw_window_set_title(PwWindow *window, const char *title);
 // A name that the system has no shape for gives the arrow.
 void pw_window_set_cursor(PwWindow *window, const char *name);

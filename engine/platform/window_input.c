@@ -1,5 +1,6 @@
 // GLFW's callbacks. Each only adds to the window's list of input, so none is lost and no script runs inside GLFW.
 #include "platform/clock.h"
+#include "platform/display.h"
 #include "platform/window_state.h"
 
 #include <string.h>
@@ -7,7 +8,7 @@
 static PwWindow *window_of(GLFWwindow *handle) { return glfwGetWindowUserPointer(handle); }
 
 static PwInput *add(PwWindow *window, PwInputType type) {
-    double points = window->pixels_per_unit / window->scale;
+    double points = window->pixels_per_unit / window->size.scale;
     pw_array_push(&window->inputs, (PwInput){.type = type,
                                              .ctrl = window->modifiers & GLFW_MOD_CONTROL,
                                              .shift = window->modifiers & GLFW_MOD_SHIFT,
@@ -65,7 +66,10 @@ static void on_drop(GLFWwindow *handle, int count, const char **paths) {
     for (int i = 0; i < count; i++) next = stpcpy(next, paths[i]) + 1;
 }
 
-static void on_close(GLFWwindow *handle) { add(window_of(handle), PW_INPUT_CLOSE); }
+// GLFW reports a lost Wayland compositor in this way too, but then there is nobody left to ask about unsaved work.
+static void on_close(GLFWwindow *handle) {
+    if (!pw_display_lost()) add(window_of(handle), PW_INPUT_CLOSE);
+}
 
 static void on_focus(GLFWwindow *handle, int focused) {
     if (focused) return;
@@ -81,41 +85,9 @@ static void on_minimise(GLFWwindow *handle, int minimised) {
     window_of(handle)->exposed = true;
 }
 
-static void measure(PwWindow *window) {
-    int units = 0;
-    float scale = 1;
-    glfwGetFramebufferSize(window->handle, &window->pixel_width, &window->pixel_height);
-    glfwGetWindowSize(window->handle, &units, NULL);
-    glfwGetWindowContentScale(window->handle, &scale, NULL);
-    window->scale = scale > 0 ? scale : 1;
-    // The two sizes are asked one after the other, so while the user resizes they may be of different moments.
-    double ratio = units > 0 ? (double)window->pixel_width / units : 1;
-    window->pixels_per_unit = ratio > (1 + window->scale) / 2 ? window->scale : 1;
-    window->exposed = true;
-}
-
-static void report_size(GLFWwindow *handle) {
-    PwWindow *window = window_of(handle);
-    measure(window);
-    add(window, PW_INPUT_RESIZE)->size = pw_window_size(window);
-}
-
-static void on_resize(GLFWwindow *handle, int width, int height) {
-    (void)width;
-    (void)height;
-    report_size(handle);
-}
-
-static void on_rescale(GLFWwindow *handle, float x_scale, float y_scale) {
-    (void)x_scale;
-    (void)y_scale;
-    report_size(handle);
-}
-
 void pw_window_listen(PwWindow *window) {
     GLFWwindow *handle = window->handle;
     glfwSetWindowUserPointer(handle, window);
-    measure(window);
     window->keyboard = pw_keyboard_open();
     glfwSetInputMode(handle, GLFW_LOCK_KEY_MODS, GLFW_TRUE);
     glfwSetCursorPosCallback(handle, on_move);
@@ -129,6 +101,4 @@ void pw_window_listen(PwWindow *window) {
     glfwSetWindowFocusCallback(handle, on_focus);
     glfwSetWindowRefreshCallback(handle, on_refresh);
     glfwSetWindowIconifyCallback(handle, on_minimise);
-    glfwSetFramebufferSizeCallback(handle, on_resize);
-    glfwSetWindowContentScaleCallback(handle, on_rescale);
 }

@@ -1,4 +1,4 @@
-// Shared by window.c and window_input.c alone.
+// Shared by window.c, window_input.c and window_size.c alone.
 #pragma once
 #include "platform/keys.h"
 #include "platform/window.h"
@@ -14,10 +14,15 @@ struct PwWindow {
     PwKeyboard *keyboard;
     int modifiers;
     bool exposed, minimised;
-    int pixel_width, pixel_height;
-    double scale;           // Pixels a point.
-    double pixels_per_unit; // 1 on X11 and Windows; the scale on Wayland and macOS.
+    bool resized;               // GLFW has announced a change of size or scale that has not been measured yet.
+    double last_swap;           // On pw_clock.
+    PwWindowSize size;          // As last measured.
+    PwWindowSize reported_size; // As last sent as input.
+    double pixels_per_unit;     // 1 on X11 and Windows; the scale on Wayland and macOS.
 };
 
-// Starts to collect the window's input and to follow its size.
+// Starts to collect the window's input.
 void pw_window_listen(PwWindow *window);
+void pw_window_follow_size(PwWindow *window);
+// If the size or the scale has changed, adds that to the input. Call it outside GLFW's callbacks.
+void pw_window_check_size(PwWindow *window);

@@ -61,7 +61,9 @@
 ---@field start_graphics fun()
 ---@field nearest_name fun(name: string, names: string[]): string?
 --- The window and input:
+---@field ask_window_size fun(width: number, height: number)
 ---@field clipboard fun(): string
+---@field display_lost fun(): boolean
 ---@field key_names string[]
 ---@field minimised fun(): boolean
 ---@field open_window fun(width: number, height: number): number?, string?
@@ -69,10 +71,10 @@
 ---@field poll_input fun(): table?
 ---@field present fun(changed: boolean)
 ---@field push_input fun(event: table)
+---@field report_window_size fun()
 ---@field set_clipboard fun(text: string)
 ---@field set_cursor fun(name?: string)
 ---@field set_title fun(title: string)
----@field set_window_size fun(width: number, height: number)
 ---@field show_window fun()
 ---@field wait fun(seconds?: number)
 ---@field window_size fun(): number, number, number

@@ -9,12 +9,18 @@ local Display = {}
 Display.__index = Display
 
 -- If this returns true, the test file has been marked as skipped and should return.
-function Display.missing()
-  local probe = "for tool in Xvfb xdotool xrdb setxkbmap; do command -v $tool || exit 1; done"
-  if support.run { "sh", "-c", probe } == 0 then return false end
-  print "skipped: needs Xvfb, xdotool, xrdb and setxkbmap"
-  pw.quit(SKIPPED)
+function Display.missing(...)
+  local tools = table.concat({ "Xvfb", "xdotool", "xrdb", "setxkbmap", ... }, " ")
+  if support.run { "sh", "-c", ("for tool in %s; do command -v $tool || exit 1; done"):format(tools) } == 0 then
+    return false
+  end
+  Display.skip("needs " .. tools)
   return true
+end
+
+function Display.skip(reason)
+  print("skipped: " .. reason)
+  pw.quit(SKIPPED)
 end
 
 function Display.start()
@@ -65,7 +71,7 @@ end
 
 function Display:open(source, ...)
   local folder = support.project { ["main.lua"] = source }
-  local scene = support.scene(folder, { window = true, env = { self.env[1], ... } })
+  local scene = support.scene(folder, { window = true, env = { self.client_env or self.env[1], ... } })
   scene.main = folder .. "/main.lua"
   return scene
 end

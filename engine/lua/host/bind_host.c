@@ -44,8 +44,9 @@ static int l_catch_signals(lua_State *L) {
     return 0;
 }
 
+// core.signalled() -> whether the program must end. Losing the display counts, as losing a terminal does.
 static int l_signalled(lua_State *L) {
-    lua_pushboolean(L, pw_signals_caught());
+    lua_pushboolean(L, pw_signals_caught() || pw_window_lost(pw_lua_context(L)->window));
     return 1;
 }
 

@@ -6,11 +6,6 @@ static const char clipboard_key[] = "pickwire.clipboard";
 
 static PwWindow *window_of(lua_State *L) { return pw_lua_context(L)->window; }
 
-static PwWindow *check_window(lua_State *L) {
-    if (!window_of(L)) luaL_error(L, "there is no window");
-    return window_of(L);
-}
-
 // core.open_window(width, height) -> pictures a second, or nil and a message. It stays hidden until show_window.
 static int l_open_window(lua_State *L) {
     PwContext *context = pw_lua_context(L);
@@ -27,13 +22,20 @@ static int l_show_window(lua_State *L) {
     return 0;
 }
 
-// core.window_size() -> width, height, scale
+// core.window_size() -> width, height, scale; or nothing, with no window
 static int l_window_size(lua_State *L) {
-    PwWindowSize size = pw_window_size(check_window(L));
+    if (!window_of(L)) return 0;
+    PwWindowSize size = pw_window_size(window_of(L));
     lua_pushnumber(L, size.width);
     lua_pushnumber(L, size.height);
     lua_pushnumber(L, size.scale);
     return 3;
+}
+
+// core.report_window_size(): puts what window_size last gave in the input queue, as a resize
+static int l_report_window_size(lua_State *L) {
+    if (window_of(L)) pw_window_report_size(window_of(L));
+    return 0;
 }
 
 static int l_minimised(lua_State *L) {
@@ -41,18 +43,23 @@ static int l_minimised(lua_State *L) {
     return 1;
 }
 
+static int l_display_lost(lua_State *L) {
+    lua_pushboolean(L, pw_window_lost(window_of(L)));
+    return 1;
+}
+
 // core.present(changed): shows the picture, if it has changed or the window has lost it
 static int l_present(lua_State *L) {
     PwWindow *window = window_of(L);
-    if (!window || !(lua_toboolean(L, 1) || pw_window_exposed(window))) return 0;
+    if (!window || pw_window_lost(window) || !(lua_toboolean(L, 1) || pw_window_exposed(window))) return 0;
     pw_renderer_present(pw_lua_renderer(L));
     pw_window_swap(window);
     return 0;
 }
 
-static int l_set_window_size(lua_State *L) {
+static int l_ask_window_size(lua_State *L) {
     double width = luaL_checknumber(L, 1), height = luaL_checknumber(L, 2);
-    if (window_of(L)) pw_window_set_size(window_of(L), width, height);
+    if (window_of(L)) pw_window_ask_size(window_of(L), width, height);
     return 0;
 }
 
@@ -91,9 +98,11 @@ void pw_open_window(lua_State *L) {
     static const luaL_Reg functions[] = {{"open_window", l_open_window},
                                          {"show_window", l_show_window},
                                          {"window_size", l_window_size},
+                                         {"report_window_size", l_report_window_size},
                                          {"minimised", l_minimised},
+                                         {"display_lost", l_display_lost},
                                          {"present", l_present},
-                                         {"set_window_size", l_set_window_size},
+                                         {"ask_window_size", l_ask_window_size},
                                          {"set_title", l_set_title},
                                          {"set_cursor", l_set_cursor},
                                          {"clipboard", l_clipboard},

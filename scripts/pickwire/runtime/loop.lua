@@ -5,6 +5,7 @@ local interaction = require "pickwire.runtime.interaction"
 local processes = require "pickwire.runtime.processes"
 local queue = require "pickwire.runtime.input.queue"
 local watcher = require "pickwire.runtime.watcher"
+local window = require "pickwire.runtime.window"
 
 local loop = {}
 
@@ -100,6 +101,7 @@ end
 local function live_frame(dt, refine)
   errors.call(deliver_news, core.clock())
   errors.call(interaction.step, dt)
+  errors.call(window.settle_size)
   if core.minimised() or loop.exit_code then return false end
   local ok, changed = errors.call(core.draw, refine)
   return ok and changed

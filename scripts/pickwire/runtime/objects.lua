@@ -4,6 +4,7 @@ local core = require "pickwire.core"
 local history = require "pickwire.runtime.history"
 local reload = require "pickwire.runtime.data.reload"
 local tables = require "pickwire.runtime.data.tables"
+local window = require "pickwire.runtime.window"
 
 local objects = {}
 
@@ -20,22 +21,6 @@ local function clone(original, props)
   return copies[1]
 end
 
-local shown = {} ---@type {title?: string, width?: number, height?: number} What the real window has been told.
-
-local function note_size()
-  shown.width, shown.height = core.window.width, core.window.height
-end
-
-local function update_window()
-  local title, width, height = core.window.title, core.window.width, core.window.height
-  if title ~= shown.title then core.set_title(title or objects.default_title) end
-  if width ~= shown.width or height ~= shown.height then core.set_window_size(width, height) end
-  shown.title, shown.width, shown.height = title, width, height
-end
-
----The title of a window that the script has given none.
-objects.default_title = "Pickwire"
-
 ---@param pw table
 function objects.install(pw)
   for name in ("vec3 quat color add find all shader measure_text properties camera window"):gmatch "%S+" do
@@ -46,7 +31,7 @@ function objects.install(pw)
   core.object_methods.clone = clone
 
   local hooks, revision = core.hooks, nil
-  hooks.window_changed, hooks.window_resized, hooks.data_read = update_window, note_size, history.watch_data
+  hooks.window_changed, hooks.window_resized, hooks.data_read = window.update, window.note_size, history.watch_data
   hooks.live_list = require "pickwire.runtime.live_list"
   hooks.run_began, hooks.run_aborted = history.begin_run, history.abort_run
   function hooks.merge_data(count, declared, live, earlier)
@@ -59,10 +44,10 @@ function objects.install(pw)
   end
   function hooks.scene_reset()
     reload.reset()
-    note_size() -- The real window keeps its size.
-    update_window()
+    window.note_size() -- The real window keeps its size.
+    window.update()
   end
-  note_size()
+  window.note_size()
 end
 
 return objects

@@ -2,11 +2,11 @@
 local command = require "pickwire.runtime.commands.common"
 local core = require "pickwire.core"
 local loop = require "pickwire.runtime.loop"
-local objects = require "pickwire.runtime.objects"
 local path = require "pickwire.runtime.path"
 local pw = require "pickwire"
 local script = require "pickwire.runtime.script"
 local stall = require "pickwire.runtime.stall"
+local window = require "pickwire.runtime.window"
 
 local HEADLESS_RATE = 60
 
@@ -58,8 +58,8 @@ return function(line)
   local rate = line.options.headless and HEADLESS_RATE or open_window()
   command.start_graphics()
   if file then
-    objects.default_title = title_for(file)
-    core.set_title(objects.default_title)
+    window.default_title = title_for(file)
+    core.set_title(window.default_title)
   end
   if recording then command.attempt(require("pickwire.runtime.record").start, recording, file, line.arguments) end
 
@@ -68,8 +68,9 @@ return function(line)
   core.allow_interrupts(stall)
   script.live, loop.frame_start = true, core.clock()
   open(file, line.arguments)
-  core.show_window()
+  window.show()
   local exit_code = loop.run(rate, not line.options.headless)
   if recording then command.attempt(require("pickwire.runtime.record").stop) end
+  if core.display_lost() then command.fail "the connection to the display was lost" end
   return exit_code
 end
