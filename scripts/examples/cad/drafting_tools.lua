@@ -10,6 +10,7 @@ local shapes = require "shapes"
 ---@field shape? fun(points: pw.Vec3[]): string, pw.Vec3[] The kind and the points of the new shape.
 ---@field motion? fun(points: pw.Vec3[]): cad.Motion What it does to the selection, if it has no `shape`.
 ---@field reading? fun(points: pw.Vec3[]): string Replaces the length and angle of the last step.
+---@field one_number? boolean Whether its second prompt asks for a single number, which may then have a decimal comma.
 ---@field number? fun(value: number, points: pw.Vec3[]): pw.Vec3[]? All the points, if a typed number is no length.
 
 local START = "Click the first point, or type x,y"
@@ -54,6 +55,7 @@ local TOOLS = {
     prompts = { "Click the centre, or type x,y", "Click a point of the rim, or type the radius" },
     shape = function(points) return "circle", points end,
     reading = function(points) return ("R %s mm"):format(shapes.numeral(points[1]:distance(points[2]))) end,
+    one_number = true,
     number = function(radius, points) return { points[1], points[1] + { radius, 0 } } end,
   },
   {
@@ -82,6 +84,7 @@ local TOOLS = {
     prompts = { "Click the point to turn about", "Click a point to turn, or type degrees", "Click where it turns to" },
     motion = function(points) return { from = points[1], to = points[1], angle = turn_of(points), factor = 1 } end,
     reading = function(points) return shapes.numeral(turn_of(points), 1) .. "°" end,
+    one_number = true,
     number = function(angle, points) return { points[1], points[1] + { 1, 0 }, points[1] + shapes.polar(1, angle) } end,
   },
   {
@@ -90,6 +93,7 @@ local TOOLS = {
     prompts = { "Click the point to scale about", "Click a point to pull, or type a factor", "Click where it goes" },
     motion = function(points) return { from = points[1], to = points[1], angle = 0, factor = factor_of(points) } end,
     reading = function(points) return "× " .. shapes.numeral(factor_of(points), 3) end,
+    one_number = true,
     number = function(factor, points)
       return factor > 0 and { points[1], points[1] + { 1, 0 }, points[1] + { factor, 0 } } or nil
     end,

@@ -286,3 +286,22 @@ t.case("unsaved work outlasts a reload and a crash, and quitting asks", function
   u.click "Recover"
   t.equal(saved()[5].points, { { 0, 70 }, { 30, 70 }, { 30, 90 } })
 end)
+
+t.case("typed numbers may have decimal commas and be sums, and no character is dropped", function()
+  open()
+  t.move(600, 400)
+  t.key "c"
+  enter("1,5;2,5", "2,5")
+  t.key "l"
+  enter("2,5", "2,5<90", "1e1;1/2")
+  t.type "1"
+  t.key_down(",", false, "pad_.")
+  t.text ","
+  t.key_up ","
+  enter("5,0", "3x4")
+  t.key "escape"
+  enter("0;5 mm", "")
+  local circle, line = table.unpack(saved())
+  t.equal(circle.points, { { 1.5, 2.5 }, { 4, 2.5 } })
+  t.equal(line.points, { { 2, 5 }, { 2, 7.5 }, { 12, 8 }, { 13.5, 8 }, { 13.5, 13 } })
+end)

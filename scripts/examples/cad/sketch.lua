@@ -6,6 +6,7 @@ local pw = require "pickwire"
 local shapes = require "shapes"
 local snap = require "snap"
 local state = require "state"
+local typing = require "typing"
 local ui = require "pickwire.ui"
 
 local sketch = {}
@@ -98,21 +99,16 @@ local function take(point)
   if closes or not tool.endless then finish() end
 end
 
----@param text string
----@return number?
-local function number_in(text) return tonumber(text) and shapes.limited(assert(tonumber(text))) end
+---@return cad.Typed?
+local function read_typed() return typing.read(state.typed, #state.points == 1 and assert(current()).one_number) end
 
 local function take_typed()
-  local tool, last = assert(current()), state.points[#state.points]
-  local first, sign, second = state.typed:match "^([^,<]*)([,<]?)(.*)$"
-  local a, b = number_in(first), number_in(second)
-  if a and b then
-    return take(shapes.tidy((last or pw.vec3(0, 0)) + (sign == "," and pw.vec3(a, b) or shapes.polar(a, b))))
-  end
+  local tool, last, typed = assert(current()), state.points[#state.points], read_typed() or {}
+  if typed.offset then return take(shapes.tidy((last or pw.vec3(0, 0)) + typed.offset)) end
   local points
-  if a and sign == "" and last then
-    if not tool.number then return take(shapes.tidy(last + shapes.polar(a, shapes.angle(aim() - last)))) end
-    points = tool.number(a, state.points)
+  if typed.number and last then
+    if not tool.number then return take(shapes.tidy(last + shapes.polar(typed.number, shapes.angle(aim() - last)))) end
+    points = tool.number(typed.number, state.points)
   end
   if not points then return ui.notify(("“%s” does not fit here. %s"):format(state.typed, sketch.prompt())) end
   state.points, state.typed = points, ""
@@ -131,13 +127,15 @@ local function show(tool)
     preview.shape(complete and tool.shape and new_shape(tool, points) or guide)
     if complete and tool.motion then preview.motion(tool.motion(points)) end
   end
-  if state.typed ~= "" then return preview.point(point, nil, state.typed .. "▏") end
-  preview.point(point, kind, text)
+  if state.typed == "" then return preview.point(point, kind, text) end
+  local typed = read_typed()
+  local reading = typed and typed.reading ~= state.typed and (" (%s)"):format(typed.reading) or ""
+  preview.point(point, nil, state.typed .. "▏" .. reading)
 end
 
 local function step_back()
   if state.typed == "" then table.remove(state.points) end
-  state.typed = state.typed:sub(1, -2)
+  state.typed = state.typed:gsub(utf8.charpattern .. "$", "")
 end
 
 local function cancel()
@@ -178,8 +176,17 @@ for _, tool in ipairs(TOOLS) do
   pw.bind(tool.key, function() sketch.choose(tool.name) end, { label = (tool.name:gsub("^.", string.upper)) })
 end
 
+-- Once a number has begun, every character belongs to it. To leave one out would make "1e3" or "1/2" another number.
+local on_decimal_key = false
+pw.on("key_down", function(e)
+  on_decimal_key = e.physical == "pad_."
+  if state.typed ~= "" and utf8.len(e.key) == 1 and not (e.ctrl or e.alt or e.super) then e:stop() end
+end)
 pw.on("text", function(e)
-  if in_use() and #state.typed < 40 then state.typed = state.typed .. e.text:gsub("[^%d.,<-]", "") end
+  local text = on_decimal_key and "." or e.text
+  if in_use() and #state.typed < 80 and (state.typed ~= "" or text:find "^[%d.,(+-]") then
+    state.typed = state.typed .. text
+  end
 end)
 
 pw.on("before_draw", function()
