@@ -1,4 +1,5 @@
 -- How the model is drawn, and where it is seen from.
+local framing = require "pickwire.inspector.framing"
 local pw = require "pickwire"
 local targets = require "pickwire.inspector.targets"
 
@@ -48,7 +49,7 @@ return function(inspector)
     local up, front = AXES[chosen.up].up, AXES[chosen.up].front
     pw.camera.up = up
     pw.camera.position = pw.camera.target + up:cross(front) * x + up * y + front * z
-    if inspector.model then pw.camera:fit(inspector.model) end
+    if inspector.model then framing.fit(inspector, inspector.model) end
   end
 
   local function apply()
@@ -95,7 +96,7 @@ return function(inspector)
     label = "Fit",
     run = function()
       local parts = targets.list()
-      if inspector.model then pw.camera:fit(parts[1] and parts or inspector.model) end
+      if inspector.model then framing.fit(inspector, parts[1] and parts or inspector.model) end
     end,
   })
 

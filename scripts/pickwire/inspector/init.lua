@@ -3,6 +3,7 @@
 local defects = require "pickwire.inspector.defects"
 local display = require "pickwire.inspector.display"
 local file = require "pickwire.inspector.file"
+local framing = require "pickwire.inspector.framing"
 local measuring = require "pickwire.inspector.measuring"
 local panels = require "pickwire.inspector.panels"
 local progress = require "pickwire.inspector.progress"
@@ -23,6 +24,7 @@ local visibility = require "pickwire.inspector.visibility"
 ---@field warnings string[]
 ---@field defects? table<string, integer> Counts, while they are shown.
 ---@field bare? boolean Whether the panels are hidden.
+---@field framed? {subject: pw.Object|pw.Object[], position: pw.Vec3} The last fit, until the camera moves.
 ---@field commands pw.InspectorCommand[] In the order they are listed.
 
 ---@class pw.InspectorCommand
@@ -35,6 +37,7 @@ local visibility = require "pickwire.inspector.visibility"
 ---@return pw.Inspector
 return function(path)
   local inspector = { parts = {}, objects = {}, warnings = {}, commands = {} } ---@type pw.Inspector
+  framing.start(inspector)
   display(inspector)
   defects(inspector)
   section(inspector)

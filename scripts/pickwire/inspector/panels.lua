@@ -1,5 +1,6 @@
 -- The panels around the model: its summary with what has gone wrong, and the commands.
 local card = require "pickwire.tool.card"
+local framing = require "pickwire.inspector.framing"
 local kinds = require "pickwire.inspector.defect_kinds"
 local layers = require "pickwire.tool.layers"
 local pw = require "pickwire"
@@ -57,9 +58,9 @@ local function add_commands(inspector)
   ui.panel {
     "Commands",
     side = "top_right",
-    width = 240,
+    width = framing.COMMANDS_WIDTH,
     margin = 6,
-    visible = function() return inspector.model and not inspector.bare and pw.window.width >= 640 end,
+    visible = function() return inspector.model and framing.shows_commands(inspector) end,
     ui.list {
       items = inspector.commands,
       rows = #inspector.commands,
@@ -89,6 +90,7 @@ return function(inspector)
   ui.panel {
     title = function() return inspector.path and words.file_name(inspector.path) or "No model" end,
     side = "top_left",
+    width = framing.SUMMARY_WIDTH,
     visible = function() return inspector.problem or inspector.model and not inspector.bare end,
     function() return { notes, facts } end,
   }

@@ -1,4 +1,5 @@
 -- The tree of a model's parts: a click chooses one, its tick hides it, and a double click fits it in the window.
+local framing = require "pickwire.inspector.framing"
 local pw = require "pickwire"
 local ui = require "pickwire.ui"
 local words = require "pickwire.inspector.words"
@@ -46,7 +47,7 @@ return function(inspector)
         selection = pw.selection,
         checked = function(part) return part.visible end,
         on_check = show,
-        on_activate = function(part) pw.camera:fit(part) end,
+        on_activate = function(part) framing.fit(inspector, part) end,
         undo = false,
       }
     end,

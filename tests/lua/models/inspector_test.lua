@@ -140,3 +140,15 @@ t.case("each click on a command's row runs it, and the keys stay the scene's", f
   t.ok(u.shows "Grid: off")
   t.equal(inspector.parts[1].style, "solid_wire")
 end)
+
+t.case("the model is framed clear of the panels, whatever the window's shape", function()
+  inspect("m.obj", "v 0 0 0\nv 9 0 0\nv 9 5 0\nv 0 5 0\nf 1 2 3 4\n")
+  for _, size in ipairs { { 1280, 720 }, { 900, 500 }, { 700, 800 }, { 500, 400 } } do
+    t.resize(size[1], size[2])
+    t.frame()
+    for _, corner in ipairs { { 0.1, 0.1 }, { 8.9, 0.1 }, { 8.9, 4.9 }, { 0.1, 4.9 } } do
+      t.move(t.at(corner))
+      t.equal(pw.pointer.hit.object, pw.state.inspector.parts[1], size[1] .. " wide")
+    end
+  end
+end)
