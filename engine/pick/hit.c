@@ -147,7 +147,7 @@ static PwVec3 solve_face(PwHit *hit, const PwProps *props, uint32_t triangle, Pw
 
 static void set_distance(PwHit *hit, const PwSubject *subject, PwVec3 seen) {
     double distance = pw_lens_is_perspective(subject->lens) ? pw_length(seen) : -seen.z;
-    hit->distance = subject->is->screen ? 0 : distance * subject->view->unit;
+    hit->distance = subject->is->screen ? 0 : distance * subject->view->unit - subject->view->setback;
 }
 
 void pw_hit_move(PwHit *hit, const PwSubject *subject, PwVec3 seen) {

@@ -3,14 +3,17 @@ local pw = require "pickwire"
 
 local view = {}
 
----The camera's directions in the world. They come from its rays, so they hold even when it looks along `up`.
+---The camera's directions in the world. When it looks along `up`, only its rays tell which way is right.
 ---@return pw.Vec3 forward, pw.Vec3 right, pw.Vec3 up
 function view.axes()
   local width, height = pw.window.width, pw.window.height
   local middle, forward = pw.camera:ray(width / 2, height / 2)
-  local side, slanted = pw.camera:ray(width / 2 + math.max(1, height), height / 2)
-  local right = pw.camera.projection == "perspective" and slanted - forward * slanted:dot(forward) or side - middle
-  right = right / right:length()
+  local right = forward:cross(pw.camera.up:normalized())
+  if right:length() < 1e-12 then
+    local side, slanted = pw.camera:ray(width / 2 + math.max(1, height), height / 2)
+    right = pw.camera.projection == "perspective" and slanted - forward * slanted:dot(forward) or side - middle
+  end
+  right = right:normalized()
   return forward, right, right:cross(forward)
 end
 
