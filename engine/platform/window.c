@@ -105,9 +105,11 @@ static void wait_for_refresh(PwWindow *window) {
 
 void pw_window_swap(PwWindow *window) {
     if (pw_display_lost()) return;
-    window->exposed = false;
+    // A driver may keep a back buffer of the old size until this swap, and then only the next picture fills the window.
+    window->exposed = window->old_buffer;
+    window->old_buffer = false;
     glfwSwapBuffers(window->handle);
-    if (pw_display_wayland()) wait_for_refresh(window);
+    if (pw_display_wayland() && !window->exposed) wait_for_refresh(window);
 }
 
 double pw_window_refresh_rate(void) {

@@ -21,7 +21,7 @@ void pw_window_wake(void);
 // All input since the caller last emptied the list, in order.
 PwInputs *pw_window_inputs(PwWindow *window);
 
-// True when the system has lost the window's pixels, until the next swap.
+// True when the system has lost the window's pixels, until a swap has brought them all back.
 bool pw_window_exposed(const PwWindow *window);
 bool pw_window_minimised(const PwWindow *window);
 void pw_window_swap(PwWindow *window);

@@ -49,7 +49,7 @@ void pw_window_report_size(PwWindow *window) {
 void pw_window_check_size(PwWindow *window) {
     if (!window->resized) return;
     window->resized = false;
-    window->exposed = true;
+    window->exposed = window->old_buffer = true;
     PwWindowSize old = window->reported_size, size = pw_window_size(window);
     if (size.width != old.width || size.height != old.height || size.scale != old.scale) pw_window_report_size(window);
 }

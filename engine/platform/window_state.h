@@ -15,6 +15,7 @@ struct PwWindow {
     int modifiers;
     bool exposed, minimised;
     bool resized;               // GLFW has announced a change of size or scale that has not been measured yet.
+    bool old_buffer;            // The size has changed since the last swap.
     double last_swap;           // On pw_clock.
     PwWindowSize size;          // As last measured.
     PwWindowSize reported_size; // As last sent as input.

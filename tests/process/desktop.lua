@@ -87,6 +87,12 @@ function desktop.tiling_cases(start)
     t.equal(scene:wait(), 143)
   end)
 
+  t.case("a window that got its size while the script loaded is filled by its first and only frame", function()
+    local display <close> = start()
+    local slow = "pw.window.antialias = false; local begun = pw.clock(); repeat until pw.clock() > begun + 0.6"
+    local _ <close> = desktop.open(display, slow)
+  end)
+
   t.case("a still picture is back when its workspace is", function()
     local display <close> = start()
     local _ <close> = desktop.open(display, "pw.window.antialias = false")

@@ -51,9 +51,11 @@ static int l_display_lost(lua_State *L) {
 // core.present(changed): shows the picture, if it has changed or the window has lost it
 static int l_present(lua_State *L) {
     PwWindow *window = window_of(L);
-    if (!window || pw_window_lost(window) || !(lua_toboolean(L, 1) || pw_window_exposed(window))) return 0;
-    pw_renderer_present(pw_lua_renderer(L));
-    pw_window_swap(window);
+    if (!window) return 0;
+    for (bool due = lua_toboolean(L, 1); (due || pw_window_exposed(window)) && !pw_window_lost(window); due = false) {
+        pw_renderer_present(pw_lua_renderer(L));
+        pw_window_swap(window);
+    }
     return 0;
 }
 
