@@ -122,7 +122,7 @@ function Gizmo:build()
 end
 
 function Gizmo:bind_keys()
-  local function is_idle() return self:frame() and not self.held and pw.camera.controls ~= "fly" end
+  local function is_idle() return not self.held and self:shown_frame() and pw.camera.controls ~= "fly" end
   local function bind(key, label, fn)
     local options = { label = label, when = is_idle, undo = false, priority = -1 }
     pw.bind(key, fn, options)

@@ -87,6 +87,20 @@ return function(bench)
       settle()
     end
   end)
+  bench("edit data in nested actions", "objects", 100, 10000, function(size)
+    local boxes = scenes.boxes(size)
+    for _, box in ipairs(boxes) do
+      box.data = { count = 0 }
+    end
+    local function count(box) box.data.count = box.data.count + 1 end
+    return function()
+      pw.undoable("count all", function()
+        for _, box in ipairs(boxes) do
+          pw.undoable("count", count, box)
+        end
+      end)
+    end
+  end)
   bench("click, action and frame", "objects", 100, 100000, function(size)
     scenes.boxes(size, { tags = { "box" } })
     pw.bind("click", "box", function(e) e.object.color = { math.random(), 0, 0 } end)

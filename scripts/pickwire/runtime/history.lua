@@ -71,7 +71,6 @@ end
 
 ---@param label string What `pw.history` calls the step.
 function history.begin(label)
-  if #open > 0 then open[#open]:take_stock() end
   open[#open + 1] = Step.new(label)
   redirect()
 end
@@ -113,14 +112,19 @@ end
 
 ---@return boolean changed Whether an action or a drag that is under way has changed anything so far.
 local function is_mid_change()
-  if open[1] then open[#open]:take_stock() end
+  for _, step in ipairs(open) do
+    step:take_stock()
+  end
   return any_changes(open) or any_changes(suspended)
 end
 
 function history.commit()
   local step = close_step()
   if not step then return end
-  if #open > 0 then return open[#open]:absorb(step) end
+  if #open > 0 then
+    open[#open]:catch_up(step)
+    return open[#open]:absorb(step)
+  end
   step:finish()
   if step:is_empty() or replaying then return step:free() end
   if outside_run then return step:free() end -- What a script does while it loads is part of the scene that it declares.

@@ -81,6 +81,19 @@ function Step:watch_afresh()
   end
 end
 
+---Notes what this step did to the keys that an inner one went on to change. It looks at no other data, so an action
+---which runs very many others does not go through all that they have read for each.
+---@param inner pw.Step
+function Step:catch_up(inner)
+  for _, change in ipairs(inner.data) do
+    local holder, key = change.holder, change.key
+    local copy = self.copies and self.copies[holder]
+    if copy and not tables.same(copy[key], change.before) then
+      self:note { holder = holder, key = key, before = copy[key], after = change.before, object = self.readers[holder] }
+    end
+  end
+end
+
 ---Appends a step that ran inside this one, and frees it.
 ---@param inner pw.Step
 function Step:absorb(inner)

@@ -254,3 +254,26 @@ t.case("undoing an action that saved halfway does not count as saved", function(
   end)
   t.ok(pw.undo() and pw.history.dirty)
 end)
+
+t.case("data that an action and those inside it change by turns is undone to the start", function()
+  local object = pw.add { data = { count = 0 } }
+  local function add(amount) object.data.count = object.data.count + amount end
+  pw.undoable("outer", function()
+    add(1)
+    object.data.mark = "outer"
+    pw.undoable("inner", function()
+      pw.undoable("innermost", add, 10)
+      object.data.mark = "inner"
+    end)
+    add(100)
+    pcall(pw.undoable, "failing", function()
+      add(1000)
+      error "no"
+    end)
+  end)
+  t.equal(object.data, { count = 111, mark = "inner" })
+  pw.undo()
+  t.equal(object.data, { count = 0 })
+  pw.redo()
+  t.equal(object.data, { count = 111, mark = "inner" })
+end)
