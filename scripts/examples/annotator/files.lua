@@ -132,6 +132,10 @@ local function open_scan(path, measure)
   local is_ours = type(notes) == "table" and notes.format == FORMAT
   if is_ours then
     check_format(path, notes)
+    local loose = table.concat(about_file(path, matching.fit_landmarks, notes.landmarks or {}), ", ")
+    if loose ~= "" then
+      ui.notify("The faces have been renumbered. Slide these landmarks to number them anew: " .. loose)
+    end
     about_file(path, restore, notes, measure)
   end
   local paint, by_label, ids = scan.painter(), scan.faces_by_label(), {}

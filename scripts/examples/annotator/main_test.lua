@@ -405,3 +405,11 @@ t.case("what a scan's load leaves out shows in the window", function()
   start(t.write(folder .. "/bare.obj", "mtllib gone.mtl\nusemtl stone\n" .. t.read(folder .. "/ramp.obj")))
   t.ok(u.shows "gone.mtl")
 end)
+
+t.case("a landmark in a PLY whose faces have been renumbered keeps its place, and no wrong number", function()
+  local folder = t.folder()
+  local data = '{"format":"pickwire-annotations","version":1,"landmarks":[{"name":"Tip","position":[1,0,0],"face":9}]}'
+  start(t.write(folder .. "/cut.ply", PLY:format("comment pickwire_data " .. data)))
+  t.ok(u.shows "number them anew: Tip")
+  t.equal(saved_notes(folder).landmarks, { { name = "Tip", position = { 1, 0, 0 } } })
+end)

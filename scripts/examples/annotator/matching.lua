@@ -5,14 +5,10 @@ local scan = require "scan"
 
 local matching = {}
 
-local DIGITS = 16 -- Of a fingerprint in hexadecimal.
+local HEX, DIGITS = "%016x", 16 -- How a fingerprint is written.
 local TOLERANCE = 1e-4 -- Of the scan's size: about what writing it with fewer decimals does.
 local AREA_TOLERANCE = 1e-2
-local SAMPLES = 64
-
----@param fingerprint integer
----@return string
-local function hex(fingerprint) return ("%016x"):format(fingerprint) end
+local SAMPLES, BATCH = 64, 256
 
 ---@return string
 local function scan_fingerprint()
@@ -20,7 +16,7 @@ local function scan_fingerprint()
   for _, part in ipairs(scan.parts()) do
     sum = sum + part.mesh:fingerprint()
   end
-  return hex(sum)
+  return HEX:format(sum)
 end
 
 ---@param mesh pw.Mesh
@@ -50,6 +46,22 @@ local function sample_middle(faces, mesh_of)
   return middle
 end
 
+---@param faces integer[]
+---@param mesh_of annotator.MeshFinder
+---@return string fingerprints In hexadecimal, end to end.
+local function fingerprints_of(faces, mesh_of)
+  local texts, batch = {}, {} -- A string for each face would take most of the time of a save.
+  for first = 1, #faces, BATCH do
+    local count = math.min(BATCH, #faces + 1 - first)
+    for i = 1, count do
+      local face = faces[first + i - 1]
+      batch[i] = mesh_of(face):fingerprint(face)
+    end
+    texts[#texts + 1] = HEX:rep(count):format(table.unpack(batch, 1, count))
+  end
+  return table.concat(texts)
+end
+
 ---@param notes table
 ---@return integer[][] lists The faces of each label, and last those of the landmarks.
 local function face_lists(notes)
@@ -69,13 +81,13 @@ end
 function matching.describe(notes)
   local mesh_of, lists = scan.mesh_finder(), {}
   for i, faces in ipairs(face_lists(notes)) do
-    local prints = {}
-    for k, face in ipairs(faces) do
-      prints[k] = hex(mesh_of(face):fingerprint(face))
-    end
-    lists[i] = { middle = sample_middle(faces, mesh_of), fingerprints = table.concat(prints) }
+    lists[i] = { middle = sample_middle(faces, mesh_of), fingerprints = fingerprints_of(faces, mesh_of) }
   end
-  return { fingerprint = scan_fingerprint(), lists = lists }
+  local vertices = {}
+  for i, mark in ipairs(notes.landmarks) do
+    vertices[i] = mark.face and mark.vertex and mesh_of(mark.face):vertex(mark.vertex) or mark.position
+  end
+  return { fingerprint = scan_fingerprint(), lists = lists, vertices = vertices }
 end
 
 ---Finds faces by their corners.
@@ -126,6 +138,15 @@ local function renumber(notes, numbers)
   return changed
 end
 
+---@param mark table
+---@param mesh_of annotator.MeshFinder
+---@param slack number
+---@return boolean
+local function is_on_its_face(mark, mesh_of, slack)
+  local middle, reach = middle_of(mesh_of(mark.face), mark.face)
+  return middle:distance(mark.position) <= 1.5 * reach + slack
+end
+
 ---@param label table
 ---@return string difference
 local function moved(label)
@@ -148,24 +169,23 @@ local function compare(notes, described)
     if middle and sample_middle(label.faces or {}, mesh_of):distance(middle) > slack then return moved(label) end
   end
   for _, mark in ipairs(notes.landmarks or {}) do
-    if mark.face and mark.position then
-      local middle, reach = middle_of(mesh_of(mark.face), mark.face)
-      if middle:distance(mark.position) > 1.5 * reach + slack then
-        return ('a scan in which the face under "%s" lies elsewhere'):format(mark.name)
-      end
+    if mark.face and mark.position and not is_on_its_face(mark, mesh_of, slack) then
+      return ('a scan in which the face under "%s" lies elsewhere'):format(mark.name)
     end
   end
 end
 
 ---Vertices may have been renumbered even where faces have not.
 ---@param marks table[]
-local function find_vertices(marks)
+---@param places pw.Vector[] Where each one's vertex was. Without that, any corner of its face is believed.
+local function find_vertices(marks, places)
   local mesh_of = scan.mesh_finder()
-  for _, mark in ipairs(marks) do
+  for i, mark in ipairs(marks) do
     local mesh, least, noted = mark.face and mark.position and mesh_of(mark.face), math.huge, mark.vertex
     for _, vertex in ipairs(mesh and mesh:face(mark.face) or {}) do
-      local distance = mesh:vertex(vertex):distance(mark.position)
-      if distance < least or distance == least and vertex == noted then
+      local distance = vertex == noted and not places[i] and 0
+        or mesh:vertex(vertex):distance(places[i] or mark.position)
+      if distance < least then
         least, mark.vertex = distance, vertex
       end
     end
@@ -196,10 +216,26 @@ function matching.fit(notes, apply)
   local numbers = not is_same and geometry.lists and find_faces(face_lists(notes), geometry.lists)
   if not (is_same or numbers) then refuse_if(compare(notes, geometry.lists or {})) end
   local renumbered = numbers and renumber(notes, numbers) or false
-  find_vertices(notes.landmarks or {})
+  find_vertices(notes.landmarks or {}, geometry.vertices or {})
   apply()
   if not (is_same or numbers) then refuse_if(compare_areas(notes.labels or {})) end
   return renumbered
+end
+
+---In a PLY the labels move with their faces, but another program leaves the landmarks in its header as they were.
+---Those whose numbers no longer fit keep their places and lose their numbers.
+---@param marks table[]
+---@return string[] names Of those.
+function matching.fit_landmarks(marks)
+  local mesh_of, names, low, high = scan.mesh_finder(), {}, assert(scan.model()):bounds()
+  for _, mark in ipairs(marks) do
+    local ok, fits = pcall(is_on_its_face, mark, mesh_of, TOLERANCE * low:distance(high))
+    if mark.face and not (ok and fits) then
+      names[#names + 1], mark.face, mark.vertex = tostring(mark.name), nil, nil
+    end
+  end
+  find_vertices(marks, {})
+  return names
 end
 
 return matching
