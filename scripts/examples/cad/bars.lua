@@ -43,8 +43,9 @@ end, { when = function() return state.tool == "select" end, label = "Edit menu" 
 local function export_item(document, extension)
   local encode, title = require("files." .. extension), "Export " .. extension:upper()
   local function write(path)
-    local ok, problem = pcall(pw.write, path, encode(drawing.shapes()))
-    if ok then return ui.notify("Exported " .. path:match "[^/]*$") end
+    local text, caveat = encode(drawing.shapes())
+    local ok, problem = pcall(pw.write, path, text)
+    if ok then return ui.notify("Exported " .. path:match "[^/]*$" .. (caveat and ", " .. caveat or "")) end
     ui.alert { (tostring(problem):gsub("^[^\n]-%.lua:%d+: ", "")), title = "Could not export" }
   end
   local function choose()

@@ -35,6 +35,7 @@ t.case("a DXF defines each layer and line type that it names, and every entity h
   end
   t.equal(layers, { ["0"] = true, DIMENSIONS = true })
   t.equal(defined.LAYER, layers)
+  t.ok(u.shows "without its fills")
 end)
 
 t.case("another program's file is turned away for what it is, and nothing is asked or lost", function()

@@ -145,7 +145,9 @@ end
 
 ---@param list cad.Shape[]
 ---@return string
+---@return string? caveat What the file cannot hold.
 return function(list)
+  local has_fills = false
   local out, least, greatest, text_height = {}, sheet.measure(list)
   put(out, 0, "SECTION", 2, "HEADER", 9, "$ACADVER", 1, "AC1009", 9, "$INSUNITS", 70, 4) -- Millimetres.
   put(out, 9, "$EXTMIN", 10, n(least.x), 20, n(least.y), 30, "0")
@@ -154,7 +156,8 @@ return function(list)
   put(out, 0, "SECTION", 2, "ENTITIES")
   for _, shape in ipairs(list) do
     put_shape(out, shape, text_height)
+    has_fills = has_fills or shape.fill ~= nil
   end
   put(out, 0, "ENDSEC", 0, "EOF")
-  return table.concat(out)
+  return table.concat(out), has_fills and "without its fills: DXF holds outlines only" or nil
 end
