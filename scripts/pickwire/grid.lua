@@ -10,6 +10,7 @@ local FINEST = 8 -- Points between lines when they start to show.
 local MOST_LINES = 200 -- On each side of the centre.
 local FADE_GAPS = 36 -- How many of its own gaps a line reaches from the centre, in perspective.
 local STOPS = { -1, -0.8, -0.6, -0.3, 0, 0.3, 0.6, 0.8, 1 } -- Where a line has vertices, to carry its fade.
+local OFF_CENTRE = 0.25 -- Of the view's height: how far from its middle the grid's centre may be.
 local SUNK = 3 -- Points behind the plane, so that what lies in the plane covers the grid.
 
 ---All that the grid's lines depend on.
@@ -32,14 +33,36 @@ local function line_color(settings)
   return 0.3 * background.r + 0.6 * background.g + 0.1 * background.b > 0.5 and ON_LIGHT or ON_DARK
 end
 
+---The point of the plane below the camera's target, which stays put as the camera orbits. Where that is far from the
+---middle of the window, as when the camera looks at something close and high up, it is a point further ahead.
+---@param normal pw.Vec3
+---@return pw.Vec3
+local function centre_of(normal)
+  local camera = pw.camera
+  local target, eye = camera.target, camera.position
+  local below, forward = target - normal * target:dot(normal), (target - eye):normalized()
+  local rise = forward:dot(normal)
+  local level = forward - normal * rise
+  if camera.projection == "orthographic" then
+    local offset = target:dot(normal) * level:length() -- How far from the middle it shows.
+    local excess = math.abs(offset) - OFF_CENTRE * camera.height
+    if excess <= 0 or math.abs(rise) < 1e-3 then return below end
+    return below - level:normalized() * ((offset < 0 and -excess or excess) / rise)
+  end
+  local height, margin = eye:dot(normal), math.rad(OFF_CENTRE * camera.fov)
+  local dip = math.max(math.atan(height < 0 and rise or -rise, level:length()), 0)
+  local shortfall = math.abs(height) / math.tan(dip + margin) - (target - eye):dot(level:normalized())
+  return shortfall > 0 and below + level:normalized() * shortfall or below
+end
+
 ---@param settings table
 ---@return pw.GridView view
 ---@return pw.Vec3 centre
 local function view_of(settings)
   local camera, window, axes = pw.camera, pw.window, PLANES[settings.plane]
-  local target = { camera.target:unpack() }
-  target[axes[3]] = 0
-  local centre, even = pw.vec3(target), camera.projection == "orthographic"
+  local normal = { 0, 0, 0 }
+  normal[axes[3]] = 1
+  local centre, even = centre_of(pw.vec3(normal)), camera.projection == "orthographic"
   local point = math.max(point_size(camera.position:distance(centre)), 1e-30)
   local step = settings.unit * 10 ^ math.ceil(math.log(FINEST * point / settings.unit, 10))
   local reach = point * math.sqrt(window.width ^ 2 + window.height ^ 2) * (even and 0.75 or 1.1)

@@ -77,6 +77,7 @@ function workspace.properties()
       ui.vector { "Position", bind = { pw.selection, "position" }, step = 0.05 },
       ui.vector { "Rotation", bind = { pw.selection, "rotation" }, decimals = 1 },
       ui.vector { "Scale", bind = { pw.selection, "scale" }, step = 0.05 },
+      ui.vector { "Shear", bind = { pw.selection, "shear" }, step = 0.05 },
     },
     ui.section {
       "Look",

@@ -188,3 +188,21 @@ t.case("a thing on the screen follows the pointer, whatever its parent in the wo
   t.drag(260, 200, 360, 200)
   t.near(tag.position, { 300, 200, 0 })
 end)
+
+t.case("the grid shows though the camera's target is close by and high above it", function()
+  pw.window.background = "black"
+  require "pickwire.grid" { color = "white" }
+  for _, camera in ipairs {
+    { position = { 0.3, 1.7, 0 }, target = { 0.3, 1.7, -1 } },
+    { position = { 0.3, -50, 0 }, target = { 0.3, -49.9, -1 } },
+    { position = { 0, 51, 1 }, target = { 0, 50, 0 }, projection = "orthographic", height = 2 },
+  } do
+    pw.camera:set(camera)
+    t.frame()
+    local lit = 0
+    for y = 0, 719 do
+      lit = lit + (t.pixel(700, y) > 30 and 1 or 0)
+    end
+    t.ok(lit >= 3 and lit < 360, ("%d points are lit from %s"):format(lit, pw.camera.position))
+  end
+end)
