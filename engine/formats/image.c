@@ -2,7 +2,10 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "formats/write/jpeg.h"
 #include "formats/write/png.h"
+
+#include <strings.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -73,12 +76,25 @@ PwImage *pw_image_read(const char *path, PwError *err) {
     return image;
 }
 
-bool pw_image_write_png(const char *path, const uint8_t *pixels, int width, int height, PwError *err) {
+bool pw_image_format_of(const char *path, PwImageFormat *format, PwError *err) {
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path, *ending = strrchr(name, '.');
+    if (!ending || ending == name) ending = ".png";
+    *format = strcasecmp(ending, ".jpg") == 0 || strcasecmp(ending, ".jpeg") == 0 ? PW_IMAGE_JPEG : PW_IMAGE_PNG;
+    return *format == PW_IMAGE_JPEG || strcasecmp(ending, ".png") == 0 ||
+           pw_fail(err, "%s: this format is not supported; a picture's name must end in .png or .jpg", path);
+}
+
+bool pw_image_write(const char *path, const uint8_t *pixels, int width, int height, PwError *err) {
+    PwImageFormat format;
+    if (!pw_image_format_of(path, &format, err)) return false;
     if (width < 1 || height < 1) return pw_fail(err, "%s: a picture of %d x %d has no pixels", path, width, height);
-    PwBytes png = {0};
-    pw_put_png(&png, pixels, width, height, false);
-    bool ok = png.exhausted ? pw_fail(err, "%s: not enough memory for the picture", path)
-                            : pw_file_write(path, png.items, png.count, err);
-    free(png.items);
+    PwBytes file = {0};
+    if (format == PW_IMAGE_JPEG)
+        pw_put_jpeg(&file, pixels, width, height);
+    else
+        pw_put_png(&file, pixels, width, height, false);
+    bool ok = file.exhausted ? pw_fail(err, "%s: not enough memory for the picture", path)
+                             : pw_file_write(path, file.items, file.count, err);
+    free(file.items);
     return ok;
 }

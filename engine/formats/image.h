@@ -1,4 +1,4 @@
-// Images, read from the usual formats and written as PNG.
+// Images, read from the usual formats and written as PNG or JPEG.
 #pragma once
 #include "base/error.h"
 #include "base/shared.h"
@@ -24,5 +24,9 @@ typedef struct PwImage {
 PwImage *pw_image_read(const char *path, PwError *err);
 PwImage *pw_image_decode(const void *bytes, size_t size, const char *name, PwError *err);
 
-// Atomic. `pixels` is RGBA, top row first.
-bool pw_image_write_png(const char *path, const uint8_t *pixels, int width, int height, PwError *err);
+typedef enum PwImageFormat { PW_IMAGE_PNG, PW_IMAGE_JPEG } PwImageFormat;
+
+// The format that a name's ending asks for, in any letter case. No ending means PNG, and any other is an error.
+bool pw_image_format_of(const char *path, PwImageFormat *format, PwError *err);
+// Atomic, and in that format. `pixels` is RGBA, top row first.
+bool pw_image_write(const char *path, const uint8_t *pixels, int width, int height, PwError *err);

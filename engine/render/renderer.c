@@ -191,6 +191,10 @@ static void to_image_order(PwRgba *pixels, size_t width, size_t height) {
 }
 
 bool pw_renderer_save(PwRenderer *renderer, const char *path, bool ids, PwError *err) {
+    PwImageFormat format;
+    if (!pw_image_format_of(path, &format, err)) return false;
+    if (ids && format != PW_IMAGE_PNG)
+        return pw_fail(err, "%s: ids need exact colours, so the name must end in .png", path);
     if (!pw_renderer_sync(renderer, err)) return false;
     PwRect all = pw_view_rect(&renderer->view);
     if (pw_rect_is_empty(all)) return pw_fail(err, "%s: the window has no size, so there is no picture to save", path);
@@ -203,7 +207,7 @@ bool pw_renderer_save(PwRenderer *renderer, const char *path, bool ids, PwError 
     if (!pixels) return pw_fail(err, "%s: not enough memory for the picture", path);
     pw_target_read(ids ? &renderer->diagram : on_show(renderer), false, all, pixels, all.x1);
     to_image_order(pixels, (size_t)all.x1, (size_t)all.y1);
-    bool saved = pw_image_write_png(path, (const uint8_t *)pixels, all.x1, all.y1, err);
+    bool saved = pw_image_write(path, (const uint8_t *)pixels, all.x1, all.y1, err);
     free(pixels);
     return saved && (!ids || !renderer->picture.shown.framebuffer || compose_view(renderer, err));
 }

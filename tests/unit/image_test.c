@@ -17,7 +17,7 @@ static char path[] = "/tmp/pickwire-image-XXXXXX";
 static PwError err;
 
 static PwImage *write_and_read(void) {
-    CHECK(pw_image_write_png(path, pixels[0][0], WIDTH, HEIGHT, &err));
+    CHECK(pw_image_write(path, pixels[0][0], WIDTH, HEIGHT, &err));
     PwImage *image = pw_image_read(path, &err);
     if (!CHECK(image != NULL)) exit(1);
     CHECK(image->width == WIDTH && image->height == HEIGHT && !memcmp(image->pixels, pixels, sizeof pixels));
@@ -106,7 +106,7 @@ int main(int argc, char **argv) {
     CHECK(refuses("P6 20000 2 255 abc", 18, "from 1 to 16384"));
     CHECK(refuses("P6 16000 16000 255 abc", 22, "cannot hold"));
     CHECK(refuses("P6 2 2 255 abc", 14, "cut off"));
-    CHECK(!pw_image_write_png(path, pixels[0][0], 0, 0, &err) && strstr(err.message, "no pixels"));
+    CHECK(!pw_image_write(path, pixels[0][0], 0, 0, &err) && strstr(err.message, "no pixels"));
     unlink(path);
     CHECK(!pw_image_read(path, &err) && strstr(err.message, path));
     return check_status();

@@ -8,6 +8,8 @@ local path = require "pickwire.runtime.path"
 local pw = require "pickwire"
 local script = require "pickwire.runtime.script"
 
+local PICTURES = { png = true, jpg = true, jpeg = true }
+
 local function property(kind, name)
   for _, description in ipairs(pw.properties(kind)) do
     if description.name == name then return description end
@@ -58,8 +60,8 @@ end
 return function(line)
   local options, width, height = line.options, nil, nil
   if not options.output then command.misuse "render needs -o OUT.png" end
-  if path.extension(options.output) ~= "png" and not options.output:find "^/dev/" then
-    command.misuse("render writes PNG, so '%s' should end in .png", options.output)
+  if not PICTURES[path.extension(options.output) or "png"] then
+    command.misuse("render writes pictures, so '%s' should end in .png or .jpg", options.output)
   end
   if options.style then check_style(options.style) end
   if options.size then
