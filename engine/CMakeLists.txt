@@ -13,7 +13,7 @@ endfunction()
 pw_layer(base PkgConfig::UV m)
 pw_layer(geometry pw_base PkgConfig::CGLM meshoptimizer::meshoptimizer)
 pw_layer(text pw_base PkgConfig::STB PkgConfig::UTF8PROC)
-pw_layer(formats pw_geometry PkgConfig::STB PkgConfig::IMAGES PkgConfig::ZIP PkgConfig::EXPAT PkgConfig::CJSON)
+pw_layer(formats pw_geometry pw_text PkgConfig::STB PkgConfig::IMAGES PkgConfig::ZIP PkgConfig::ZLIB PkgConfig::EXPAT PkgConfig::CJSON)
 # Assimp is not linked: only the child process that imports a model loads it.
 string(REGEX MATCH "^[0-9]+" assimp_major ${ASSIMP_VERSION})
 target_include_directories(pw_formats SYSTEM PRIVATE ${ASSIMP_INCLUDE_DIRS})

@@ -31,5 +31,6 @@ float pw_byte_to_linear(uint8_t value) {
 }
 
 float pw_linear_to_srgb(float value) {
+    if (value == 1) return 1; // The formula rounds to just below.
     return value <= 0.0031308F ? value * 12.92F : 1.055F * powf(value, 1 / 2.4F) - 0.055F;
 }

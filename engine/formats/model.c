@@ -14,6 +14,7 @@ void pw_model_free(PwModel *model) {
     }
     for (size_t i = 0; i < model->geometries.count; i++) pw_release(model->geometries.items[i]);
     for (size_t i = 0; i < model->images.count; i++) pw_release(model->images.items[i]);
+    free(model->tables);
     free(model->nodes.items);
     free(model->geometries.items);
     free(model->images.items);
@@ -30,6 +31,13 @@ PwRgba pw_look_tint(const PwLook *look, PwRgba color) {
     if (!look->colored) return color;
     PwColor c = pw_color_unpack(color), by = look->color;
     return pw_color_pack((PwColor){c.r * by.r, c.g * by.g, c.b * by.b, c.a * by.a});
+}
+
+PwLookAlpha pw_model_auto_alpha(const PwModel *model, const PwGeometry *geometry, const PwLook *look) {
+    bool textured = look->image != PW_NONE && geometry->data.uvs && geometry->triangle_count;
+    PwImageAlpha image = textured ? model->images.items[look->image]->alpha : PW_IMAGE_OPAQUE;
+    if (look->color.a < 1 || geometry->translucent || image == PW_IMAGE_TRANSLUCENT) return PW_LOOK_BLEND;
+    return image == PW_IMAGE_CUT_OUT ? PW_LOOK_MASK : PW_LOOK_OPAQUE;
 }
 
 PwModelNode pw_model_node(const char *name, uint32_t parent) {

@@ -4,6 +4,7 @@
 #include "formats/image.h"
 #include "geometry/geometry.h"
 #include "geometry/pose.h"
+#include "text/text.h"
 
 #define PW_MAX_MODEL_NODES (1U << 22)
 #define PW_MAX_MODEL_DEPTH 10000U
@@ -23,6 +24,11 @@ typedef struct PwLook {
     bool colored, unlit, one_sided, clockwise;
 } PwLook;
 
+typedef struct PwModelLabel {
+    PwText text;   // Borrowed. Its length is 0 if there is no label.
+    uint8_t align; // Column (left, centre, right) + 3 * row (top, middle, bottom) of the box at the node's origin.
+} PwModelLabel;
+
 typedef struct PwModelNode {
     char *name;                // May be NULL.
     char *extras;              // JSON text that the file attaches to the node, or NULL.
@@ -30,7 +36,11 @@ typedef struct PwModelNode {
     uint32_t depth;            // Set by pw_model_add_node.
     PwPose pose;
     PwLook look;
-    bool hidden, in_screen; // For writers: other programs are not shown these.
+    // The rest is for writers.
+    bool hidden, in_screen; // Other programs are not shown these.
+    bool fixed_size;        // Its scale is in window points.
+    float crease_angle;
+    PwModelLabel label;
 } PwModelNode;
 
 typedef PW_ARRAY(char *) PwStrings;
@@ -42,6 +52,7 @@ typedef struct PwModel {
     PW_ARRAY(PwImage *) images;
     PwStrings side_files; // The materials, buffers and images that were looked for, found or not.
     PwStrings warnings;   // What was left out.
+    char *tables;         // Of a saved scene: the JSON list of the tables that its objects' data share, or NULL.
     uint64_t triangles;
     // What the file or its format declares, or zero. Coordinates are never converted by either.
     double meters_per_unit;
@@ -59,6 +70,9 @@ PwRgba pw_look_tint(const PwLook *look, PwRgba color);
 static inline PwRgba pw_look_rgba(const PwLook *look) {
     return look->colored ? pw_color_pack(look->color) : PW_PLAIN_RGBA;
 }
+
+// What an alpha mode that is left to the engine comes to.
+PwLookAlpha pw_model_auto_alpha(const PwModel *model, const PwGeometry *geometry, const PwLook *look);
 
 // An empty node at its parent's origin.
 PwModelNode pw_model_node(const char *name, uint32_t parent);

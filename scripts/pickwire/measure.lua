@@ -2,6 +2,7 @@
 local Drawing = require "pickwire.measure.drawing"
 local card = require "pickwire.tool.card"
 local pw = require "pickwire"
+local saved = require "pickwire.measure.saved"
 local tool = require "pickwire.tool"
 local view = require "pickwire.tool.view"
 
@@ -43,6 +44,7 @@ local PRIORITY = -0.5 -- While it measures, clicks do not select.
 ---@field done pw.Anchor[][]
 ---@field pending pw.Anchor[]
 ---@field drawings pw.MeasureDrawing[]
+---@field loaded table<pw.Object, table<string, true>> The measurements that files have brought, by their first object.
 ---@field bindings? pw.Scope
 ---@field announce fun(text: string)
 local Measurer = {}
@@ -113,6 +115,28 @@ function Measurer:set_done(done) pw.run("measure:set", { done = done }) end
 function Measurer:append(anchors)
   local count = #self.done
   self:set_done(table.move(self.done, 1, count, 1, { [count + 1] = anchors }))
+end
+
+---@param e pw.Event
+function Measurer:save(e)
+  for _, anchors in ipairs(self.done) do
+    local points = locate(anchors)
+    if points then saved.add(e, anchors, self:evaluate(points), self.settings.color) end
+  end
+end
+
+---Takes over the measurements of the saved scenes that have been loaded. Each reload loads a script's scene again, onto
+---the same objects, and then they are known already. Undoing a load removes their objects, and so hides them.
+function Measurer:adopt()
+  for _, anchors in ipairs(saved.take()) do
+    local known, places = self.loaded[anchors[1].object] or {}, {}
+    for i, anchor in ipairs(anchors) do
+      places[i] = ("%a %a %a"):format((anchor.point or anchor.fixed):unpack())
+    end
+    local key = table.concat(places, ",")
+    if not known[key] then self.done[#self.done + 1] = anchors end
+    self.loaded[anchors[1].object], known[key] = known, true
+  end
 end
 
 ---@param object pw.Object
@@ -231,7 +255,11 @@ end
 ---@type fun(settings?: pw.MeasureSettings): pw.MeasureTool
 local start = tool("pickwire.measure", SETTINGS, function(scope, settings)
   local self = { scope = scope, settings = settings, done = {}, drawings = {}, announce = card.announcer(scope) }
+  self.loaded = setmetatable({}, { __mode = "k" })
   setmetatable(self, Measurer):restart()
+  self:adopt()
+  pw.on("scene:loaded", function() self:adopt() end)
+  pw.on("scene:saving", function(e) self:save(e) end)
   pw.action("measure:set", function(e)
     local before, after = self.done, e.done
     self.done = after

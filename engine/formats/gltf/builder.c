@@ -1,6 +1,9 @@
 #include "formats/gltf/builder.h"
 
+#include "formats/gltf/saved.h"
 #include "formats/write/writers.h"
+
+#include <zlib.h>
 
 typedef PW_ARRAY(PwGlbSegment) Segments;
 
@@ -34,9 +37,8 @@ uint32_t pw_glb_view(PwGlb *glb, const void *bytes, size_t size, int target) {
 
 static void add_text(Segments *json, const char *text) { pw_array_push(json, (PwGlbSegment){text, strlen(text)}); }
 
-// The pieces of the JSON, in order. glTF allows no empty lists.
+// The pieces of the JSON that follow the checksum, in order. glTF allows no empty lists.
 static void list_json(PwGlb *glb, Segments *json) {
-    add_text(json, "{");
     pw_array_push(json, (PwGlbSegment){glb->root.items, glb->root.count});
     glb->exhausted |= glb->root.exhausted;
     for (int list = 0; list < PW_GLTF_LIST_COUNT; list++) {
@@ -51,20 +53,26 @@ static void list_json(PwGlb *glb, Segments *json) {
     add_text(json, "}");
 }
 
-static bool write_chunks(const PwGlb *glb, const Segments *json, FILE *file, PwError *err) {
-    uint64_t length = 0;
-    for (size_t i = 0; i < json->count; i++) length += json->items[i].size;
+// `rest` comes with the pieces of the JSON, and gets all that follows them in the file.
+static bool write_chunks(const PwGlb *glb, Segments *rest, FILE *file, PwError *err) {
+    uint64_t length = strlen(PW_SAVED_OPENING) + PW_SAVED_CHECKSUM_DIGITS;
+    for (size_t i = 0; i < rest->count; i++) length += rest->items[i].size;
     uint64_t json_size = length + padding(length), total = PW_GLB_HEADER + PW_GLB_CHUNK_HEADER + json_size +
                                                            (glb->size ? PW_GLB_CHUNK_HEADER + glb->size : 0);
     if (total >= UINT32_MAX) return pw_fail(err, "a GLB file holds 4 GB at most");
-    fwrite((uint32_t[]){PW_GLB_MAGIC, 2, (uint32_t)total, (uint32_t)json_size, PW_GLB_JSON}, sizeof(uint32_t), 5, file);
-    for (size_t i = 0; i < json->count; i++) fwrite(json->items[i].bytes, 1, json->items[i].size, file);
-    fwrite("   ", 1, padding(length), file);
-    if (glb->size) fwrite((uint32_t[]){(uint32_t)glb->size, PW_GLB_BIN}, sizeof(uint32_t), 2, file);
+    uint32_t binary_header[] = {(uint32_t)glb->size, PW_GLB_BIN};
+    pw_array_push(rest, (PwGlbSegment){"   ", padding(length)});
+    if (glb->size) pw_array_push(rest, (PwGlbSegment){binary_header, sizeof binary_header});
     for (size_t i = 0; i < glb->segments.count; i++) {
-        fwrite(glb->segments.items[i].bytes, 1, glb->segments.items[i].size, file);
-        fwrite("\0\0\0", 1, padding(glb->segments.items[i].size), file);
+        PwGlbSegment segment = glb->segments.items[i];
+        pw_array_push(rest, segment);
+        if (padding(segment.size)) pw_array_push(rest, (PwGlbSegment){"\0\0\0", padding(segment.size)});
     }
+    uLong checksum = 0;
+    for (size_t i = 0; i < rest->count; i++) checksum = crc32_z(checksum, rest->items[i].bytes, rest->items[i].size);
+    fwrite((uint32_t[]){PW_GLB_MAGIC, 2, (uint32_t)total, (uint32_t)json_size, PW_GLB_JSON}, sizeof(uint32_t), 5, file);
+    fprintf(file, PW_SAVED_OPENING "%08lx", checksum);
+    for (size_t i = 0; i < rest->count; i++) fwrite(rest->items[i].bytes, 1, rest->items[i].size, file);
     return true;
 }
 

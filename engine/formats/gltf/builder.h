@@ -12,7 +12,7 @@ typedef struct PwGlbSegment {
 
 // Starts zeroed.
 typedef struct PwGlb {
-    PwBytes root;                      // The top-level members that are not in `lists`.
+    PwBytes root; // The top-level members that are not in `lists`, from the end of the checksum on.
     PwBytes lists[PW_GLTF_LIST_COUNT]; // Their entries, of which the last is still open.
     uint32_t counts[PW_GLTF_LIST_COUNT];
     PW_ARRAY(PwGlbSegment) segments;

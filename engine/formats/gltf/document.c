@@ -11,6 +11,12 @@ static const char *const supported_extensions[] = {
     "EXT_mesh_gpu_instancing",
 };
 
+bool pw_gltf_supports(const char *extension) {
+    for (size_t i = 0; i < PW_COUNT(supported_extensions); i++)
+        if (strcmp(extension, supported_extensions[i]) == 0) return true;
+    return false;
+}
+
 // Chunks are taken at their stated lengths, so a file that leaves out their padding reads too.
 static bool find_chunks(const PwSource *source, PwGltfBytes *json, PwGltfBytes *binary) {
     uint8_t header[PW_GLB_HEADER];
@@ -63,9 +69,7 @@ static bool check_version(PwItem root) {
     if (version[0] != '2') return pw_item_fail(root, "glTF version %.20s is not supported, only 2", version);
     for (cJSON *entry = pw_item_first(root, "extensionsRequired"); entry; entry = entry->next) {
         const char *name = pw_item_string(pw_item_with(root, entry), NULL);
-        size_t i = 0;
-        while (name && i < PW_COUNT(supported_extensions) && strcmp(name, supported_extensions[i]) != 0) i++;
-        if (i == PW_COUNT(supported_extensions))
+        if (name && !pw_gltf_supports(name))
             return pw_item_fail(root, "it requires the extension %.80s, which is not supported", name);
     }
     return pw_gltf_ok(root.gltf);

@@ -38,6 +38,7 @@ typedef struct PwItem {
 // Close it whatever happens.
 bool pw_gltf_open(PwGltf *gltf, PwReader *reader);
 void pw_gltf_close(PwGltf *gltf);
+bool pw_gltf_supports(const char *extension);
 
 static inline bool pw_gltf_ok(const PwGltf *gltf) { return !gltf->reader->source.failure->failed; }
 static inline uint32_t pw_gltf_count(const PwGltf *gltf, PwGltfList list) { return (uint32_t)gltf->lists[list].count; }

@@ -16,5 +16,10 @@ typedef struct PwJsonArena {
 cJSON *pw_json_parse(PwJsonArena *arena, const char *text, size_t size, const char **end);
 void pw_json_free(PwJsonArena *arena);
 
+// NULL unless `holder` is an object with that member. Nothing is checked, and nothing fails.
+static inline cJSON *pw_json_member(const cJSON *holder, const char *key) {
+    return cJSON_IsObject(holder) ? cJSON_GetObjectItemCaseSensitive(holder, key) : NULL;
+}
+
 // The value as text to free(), or NULL. Its numbers read back exactly, which cJSON's own printing does not promise.
 char *pw_json_text(const cJSON *value);

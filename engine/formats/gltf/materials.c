@@ -57,6 +57,14 @@ static PwUvMapping read_mapping(PwItem texture) {
 
 static float fraction(double value) { return (float)PW_CLAMP(value, 0, 1); }
 
+PwLook pw_gltf_fold_alpha(PwLook look) {
+    if (look.alpha == PW_LOOK_BLEND) return look;
+    bool masks = look.alpha == PW_LOOK_MASK, hides_all = masks && look.color.a < look.alpha_cutoff;
+    if (masks) look.alpha_cutoff = hides_all ? 1 : look.alpha_cutoff > 0 ? look.alpha_cutoff / look.color.a : 0;
+    look.color.a = hides_all ? 0 : 1;
+    return look;
+}
+
 static void read_material(PwGltfMaterials *out, PwItem item) {
     PwItem glossy = pw_item_extension(item, "KHR_materials_pbrSpecularGlossiness");
     PwItem base = glossy.json ? glossy : pw_item_get(item, "pbrMetallicRoughness");
@@ -67,12 +75,12 @@ static void read_material(PwGltfMaterials *out, PwItem item) {
     PwLook look = {.colored = true, .alpha = PW_LOOK_OPAQUE, .one_sided = !pw_item_flag(item, "doubleSided")};
     if (mode && strcmp(mode, "MASK") == 0) look.alpha = PW_LOOK_MASK;
     if (mode && strcmp(mode, "BLEND") == 0) look.alpha = PW_LOOK_BLEND;
-    look.alpha_cutoff = fraction(look.alpha == PW_LOOK_MASK ? pw_item_number(item, "alphaCutoff", 0.5) : 0.5);
+    look.alpha_cutoff = look.alpha == PW_LOOK_MASK ? pw_tame(pw_item_number(item, "alphaCutoff", 0.5)) : 0.5F;
     look.color = (PwColor){pw_linear_to_srgb(fraction(c[0])), pw_linear_to_srgb(fraction(c[1])),
-                           pw_linear_to_srgb(fraction(c[2])), look.alpha == PW_LOOK_OPAQUE ? 1 : fraction(c[3])};
+                           pw_linear_to_srgb(fraction(c[2])), fraction(c[3])};
     look.unlit = pw_item_extension(item, "KHR_materials_unlit").json != NULL;
     look.image = pw_gltf_texture_image(out, pw_item_follow(texture, "index", PW_GLTF_TEXTURES));
-    out->materials[item.index] = (PwFileMaterial){pw_item_string(item, "name"), look};
+    out->materials[item.index] = (PwFileMaterial){pw_item_string(item, "name"), pw_gltf_fold_alpha(look)};
     out->mappings[item.index] = read_mapping(texture);
 }
 

@@ -1,7 +1,10 @@
 #include "formats/gltf/saved.h"
 
-#include "formats/gltf/materials.h"
 #include "formats/read/scalar.h"
+
+#include <zlib.h>
+
+enum { CHECKED_AT_ONCE = 1 << 18 };
 
 void pw_saved_arrays(PwMeshData *data, uint32_t corners, uint32_t line_corners,
                      PwSavedArray out[PW_SAVED_ARRAY_COUNT]) {
@@ -26,21 +29,53 @@ void pw_saved_arrays(PwMeshData *data, uint32_t corners, uint32_t line_corners,
     memcpy(out, arrays, sizeof arrays);
 }
 
-PwItem pw_saved_record(PwGltf *gltf) {
-    PwItem asset = pw_item_get(pw_gltf_root(gltf), "asset"), extras = pw_item_get(asset, "extras");
-    const char *generator = pw_item_string(asset, "generator");
-    bool ours = generator && strncmp(generator, PW_SAVED_GENERATOR, strlen(PW_SAVED_GENERATOR)) == 0;
-    return ours && cJSON_IsObject(extras.json) ? pw_item_get(extras, PW_SAVED_KEY) : pw_item_with(asset, NULL);
+PwItem pw_saved_record(PwItem node) {
+    cJSON *record = pw_json_member(pw_json_member(node.json, "extras"), PW_SAVED_KEY);
+    return pw_item_with(node, cJSON_IsObject(record) ? record : NULL);
 }
 
-// NULL if the record has no such array, or with a failure recorded.
-static void *read_array(PwItem record, const char *name, size_t count, size_t size) {
-    PwItem view = pw_item_follow(record, name, PW_GLTF_VIEWS);
+PwItem pw_saved_file_record(PwGltf *gltf) { return pw_saved_record(pw_item_get(pw_gltf_root(gltf), "asset")); }
+
+bool pw_saved_check_version(PwGltf *gltf) {
+    PwItem record = pw_saved_file_record(gltf);
+    uint32_t version = pw_item_count(record, "version", 0);
+    if (version > PW_SAVED_VERSION)
+        pw_item_fail(record, "a newer Pickwire saved it, in format version %u; this one reads up to %d", version,
+                     PW_SAVED_VERSION);
+    return pw_gltf_ok(gltf);
+}
+
+bool pw_saved_is_untouched(PwGltf *gltf) {
+    const PwSource *source = &gltf->reader->source;
+    const char *stated = pw_item_string(pw_saved_file_record(gltf), "checksum");
+    if (!stated) return false;
+    uint8_t *block = pw_alloc(CHECKED_AT_ONCE, 1);
+    uLong checksum = 0;
+    uint64_t at = PW_GLB_HEADER + PW_GLB_CHUNK_HEADER + strlen(PW_SAVED_OPENING) + PW_SAVED_CHECKSUM_DIGITS;
+    for (size_t size; at < source->size; at += size) {
+        size = PW_MIN(source->size - at, CHECKED_AT_ONCE);
+        if (!pw_source_read(source, at, block, size)) break;
+        checksum = crc32_z(checksum, block, size);
+    }
+    free(block);
+    return strtoul(stated, NULL, 16) == checksum;
+}
+
+// NULL if the record has no such array, or with a failure recorded. Clears *found if its view is gone or is another.
+static void *read_array(PwItem record, const char *name, size_t count, size_t size, bool *found) {
+    uint32_t index = pw_item_count(record, name, PW_NONE);
+    if (index == PW_NONE || !*found) return NULL;
     PwGltfBytes bytes;
-    if (!view.json || !pw_gltf_view(view, &bytes) || !pw_item_spend(view, bytes.size)) return NULL;
-    if (bytes.size == (uint64_t)count * size) return pw_source_load(bytes.source, bytes.offset, bytes.size);
-    pw_item_fail(view, "it has the wrong length for a mesh's %s", name);
-    return NULL;
+    *found = index < pw_gltf_count(record.gltf, PW_GLTF_VIEWS) &&
+             pw_gltf_view(pw_gltf_item(record.gltf, PW_GLTF_VIEWS, index), &bytes) &&
+             bytes.size == (uint64_t)count * size && pw_item_spend(record, bytes.size);
+    return *found ? pw_source_load(bytes.source, bytes.offset, bytes.size) : NULL;
+}
+
+static bool indexes_within(const PwIndexLists *lists, uint32_t vertices) {
+    for (uint32_t i = 0; i < pw_lists_total(lists); i++)
+        if (lists->indices[i] >= vertices) return false;
+    return true;
 }
 
 static bool are_lists(const PwIndexLists *lists, uint32_t corners) {
@@ -65,18 +100,19 @@ static bool are_finite(const void *values, size_t count, PwScalar type) {
 static bool is_sound(const PwMeshData *data, uint32_t corners, uint32_t line_corners) {
     size_t vertices = data->vertex_count;
     return (data->positions || !vertices) && are_lists(&data->faces, corners) &&
-           are_lists(&data->lines, line_corners) && ascend(data->vertex_numbers, data->vertex_count) &&
+           are_lists(&data->lines, line_corners) && indexes_within(&data->faces, data->vertex_count) &&
+           indexes_within(&data->lines, data->vertex_count) && ascend(data->vertex_numbers, data->vertex_count) &&
            ascend(data->face_numbers, data->faces.count) && are_finite(data->exact, 3 * vertices, PW_F64) &&
            are_finite(data->normals, 3 * (data->normals_by_corner ? corners : vertices), PW_F32) &&
            are_finite(data->uvs, 2 * (data->uvs_by_corner ? corners : vertices), PW_F32);
 }
 
-static void read_face_data(PwItem record, PwMeshData *data) {
+static void read_face_data(PwItem record, PwMeshData *data, bool *found) {
     PW_ARRAY(PwFaceData) columns = {0};
     for (cJSON *entry = pw_item_first(record, "faceData"); entry && pw_gltf_ok(record.gltf); entry = entry->next) {
         PwItem column = pw_item_with(record, entry);
         const char *name = pw_item_string(column, "name");
-        double *values = name ? read_array(column, "values", data->faces.count, sizeof *values) : NULL;
+        double *values = name ? read_array(column, "values", data->faces.count, sizeof *values, found) : NULL;
         if (values) pw_array_push(&columns, (PwFaceData){pw_unescape(pw_text_copy(name, strlen(name))), values});
     }
     data->face_data = columns.items;
@@ -93,25 +129,55 @@ static bool read_geometry(PwItem record) {
                        .uvs_by_corner = pw_item_flag(record, "uvsByCorner"),
                        .colors_by_corner = pw_item_flag(record, "colorsByCorner")};
     pw_item_numbers(record, "origin", data.origin.v, 3);
+    bool found = true;
     PwSavedArray arrays[PW_SAVED_ARRAY_COUNT];
     pw_saved_arrays(&data, corners, line_corners, arrays);
     for (size_t i = 0; i < PW_COUNT(arrays); i++) {
-        void *values = read_array(record, arrays[i].name, arrays[i].count, arrays[i].size);
+        void *values = read_array(record, arrays[i].name, arrays[i].count, arrays[i].size, &found);
         memcpy(arrays[i].field, &values, sizeof values);
     }
-    read_face_data(record, &data);
-    if (pw_gltf_ok(record.gltf) && !is_sound(&data, corners, line_corners))
-        pw_item_fail(record, "the arrays of saved mesh %zu are corrupt", reader->model->geometries.count);
+    read_face_data(record, &data, &found);
+    found = found && pw_gltf_ok(record.gltf) && is_sound(&data, corners, line_corners);
     if (!data.positions) data.positions = pw_alloc(0, sizeof *data.positions);
-    PwGeometry *geometry = pw_gltf_ok(record.gltf) ? pw_reader_geometry(reader, &data) : NULL;
+    PwGeometry *geometry = found ? pw_reader_geometry(reader, &data) : NULL;
     pw_mesh_data_free(&data);
     if (geometry) pw_reader_keep(reader, geometry);
     return geometry != NULL;
 }
 
+bool pw_saved_open(PwItem file_record) {
+    PwReader *reader = file_record.gltf->reader;
+    cJSON *tables = pw_item_get(file_record, "tables").json;
+    reader->needs_doubles = true;
+    reader->model->saved = true;
+    reader->model->rooted = pw_item_flag(file_record, "rooted");
+    if (tables && !(reader->model->tables = pw_json_text(tables))) return pw_source_fail_memory(&reader->source);
+    for (cJSON *entry = pw_item_first(file_record, "geometries"); entry; entry = entry->next)
+        if (!read_geometry(pw_item_with(file_record, entry))) return false;
+    return pw_gltf_ok(file_record.gltf);
+}
+
+void pw_saved_pose(PwItem record, PwPose *pose) {
+    pw_item_numbers(record, "rotation", pose->rotation.v, 3);
+    pw_item_numbers(record, "scale", pose->scale.v, 3);
+    pw_item_numbers(record, "shear", pose->shear.v, 3);
+}
+
+PwLook pw_saved_look(PwItem record, PwGltfMaterials *materials) {
+    PwLook look = pw_look_default();
+    double c[4];
+    look.colored = pw_item_numbers(record, "color", c, 4);
+    if (look.colored) look.color = (PwColor){pw_tame(c[0]), pw_tame(c[1]), pw_tame(c[2]), pw_tame(c[3])};
+    look.clockwise = pw_item_flag(record, "clockwise");
+    uint32_t texture = pw_item_count(record, "texture", PW_NONE);
+    if (materials && texture < pw_gltf_count(record.gltf, PW_GLTF_TEXTURES))
+        look.image = pw_gltf_texture_image(materials, pw_gltf_item(record.gltf, PW_GLTF_TEXTURES, texture));
+    return look;
+}
+
 static bool read_node(PwItem item, PwGltfMaterials *materials) {
     PwGltf *gltf = item.gltf;
-    PwItem record = pw_item_get(pw_item_get(item, "extras"), PW_SAVED_KEY);
+    PwItem record = pw_saved_record(item);
     PwModelNode node = pw_model_node(pw_item_string(item, "name"), pw_item_count(record, "parent", PW_NONE));
     node.geometry = pw_item_count(record, "geometry", PW_NONE);
     if ((node.parent != PW_NONE && node.parent >= item.index) ||
@@ -119,13 +185,8 @@ static bool read_node(PwItem item, PwGltfMaterials *materials) {
         return pw_item_fail(item, "its saved parent or mesh is not there");
     pw_item_numbers(item, "translation", node.pose.position.v, 3);
     pw_item_numbers(item, "scale", node.pose.scale.v, 3);
-    pw_item_numbers(record, "rotation", node.pose.rotation.v, 3);
-    pw_item_numbers(record, "shear", node.pose.shear.v, 3);
-    double c[4];
-    node.look.colored = pw_item_numbers(record, "color", c, 4);
-    if (node.look.colored) node.look.color = (PwColor){pw_tame(c[0]), pw_tame(c[1]), pw_tame(c[2]), pw_tame(c[3])};
-    node.look.clockwise = pw_item_flag(record, "clockwise");
-    node.look.image = pw_gltf_texture_image(materials, pw_item_follow(record, "texture", PW_GLTF_TEXTURES));
+    pw_saved_pose(record, &node.pose);
+    node.look = pw_saved_look(record, materials);
     cJSON *properties = pw_item_get(record, "properties").json;
     if (properties && !(node.extras = pw_json_text(properties))) pw_source_fail_memory(&gltf->reader->source);
     bool ok = pw_gltf_ok(gltf) && pw_reader_add_node(gltf->reader, node);
@@ -133,22 +194,13 @@ static bool read_node(PwItem item, PwGltfMaterials *materials) {
     return ok;
 }
 
-bool pw_read_saved(PwItem record) {
-    PwGltf *gltf = record.gltf;
-    PwModel *model = gltf->reader->model;
-    uint32_t version = pw_item_count(record, "version", PW_REQUIRED),
-             nodes = pw_item_count(record, "nodes", PW_REQUIRED);
-    if (version > PW_SAVED_VERSION)
-        return pw_item_fail(record, "a newer Pickwire saved it, in format version %u; this one reads up to %d", version,
-                            PW_SAVED_VERSION);
+bool pw_read_saved(PwGltf *gltf) {
+    PwItem record = pw_saved_file_record(gltf);
+    uint32_t nodes = pw_item_count(record, "nodes", PW_REQUIRED);
     if (nodes > pw_gltf_count(gltf, PW_GLTF_NODES))
         return pw_item_fail(record, "some of its %u saved nodes are not there", nodes);
-    gltf->reader->needs_doubles = true;
-    model->saved = true;
-    model->rooted = pw_item_flag(record, "rooted") && nodes;
-    bool ok = pw_gltf_ok(gltf);
-    for (cJSON *entry = pw_item_first(record, "geometries"); ok && entry; entry = entry->next)
-        ok = read_geometry(pw_item_with(record, entry));
+    bool ok = pw_saved_open(record) || pw_item_fail(record, "the arrays of its saved meshes are corrupt");
+    gltf->reader->model->rooted &= nodes > 0;
     PwGltfMaterials materials = {0};
     for (uint32_t i = 0; ok && i < nodes; i++) ok = read_node(pw_gltf_item(gltf, PW_GLTF_NODES, i), &materials);
     pw_gltf_free_materials(&materials);

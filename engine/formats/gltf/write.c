@@ -1,7 +1,9 @@
 // Writes a saved scene: valid glTF for every program, with extras from which Pickwire loads it back exactly.
 #include "formats/gltf/saved.h"
 #include "formats/gltf/shear.h"
+#include "formats/gltf/shown.h"
 #include "formats/gltf/write_geometry.h"
+#include "formats/gltf/write_label.h"
 #include "formats/write/png.h"
 #include "formats/write/writers.h"
 
@@ -11,8 +13,8 @@ typedef struct Links {
 } Links;
 
 // What glTF's nodes cannot say takes extra ones, each inside the last and listed after all the model's own: two for a
-// shear, and one for a mesh's origin.
-typedef enum Level { OWN, STRETCH, TURN, ORIGIN } Level;
+// shear, and one for a mesh's origin. A label takes one beside that.
+typedef enum Level { OWN, STRETCH, TURN, ORIGIN, LABEL } Level;
 
 typedef struct Extra {
     uint32_t node;
@@ -22,13 +24,19 @@ typedef struct Extra {
 typedef struct Writer {
     PwGlb glb;
     const PwModel *model;
-    PwGlbSavedViews *views;       // By geometry.
-    PwInterner shape_keys;        // A geometry, with the colour that is baked into it if it has face colours,
-    PW_ARRAY(PwGlbShape) shapes;  // and what shows it.
-    PwInterner materials, meshes; // Their numbers are their indices in the file.
+    PwGlbSavedViews *views;      // By geometry.
+    PwInterner shape_keys;       // A geometry, its crease angle and any colour that is baked into it,
+    PW_ARRAY(PwGlbShape) shapes; // and what shows it.
+    PwInterner materials;        // Their numbers are their indices in the file.
+    PwInterner mesh_keys;        // A shape with a material,
+    PwIndices meshes;            // and its mesh's index in the file.
     Links *links;
     PW_ARRAY(Extra) extras;
-    bool uses_unlit;
+    PwTransform *worlds; // These three as pw_shown_sizes gives them.
+    PwVec3 *scale_factors;
+    double units_in_a_point;
+    PwGlbLabels labels;
+    bool uses_unlit, uses_atlas;
 } Writer;
 
 static uint32_t intern(Writer *w, PwInterner *set, const uint32_t *key, size_t size, bool *is_new) {
@@ -68,8 +76,9 @@ static float to_linear(float value) { return PW_CLAMP(pw_srgb_to_linear(value), 
 
 static uint32_t add_material(Writer *w, PwLook look) {
     static const char *const modes[] = {[PW_LOOK_MASK] = "MASK", [PW_LOOK_BLEND] = "BLEND"};
-    bool is_new, two_sided = !look.one_sided || look.clockwise;
+    bool is_new, two_sided = !look.one_sided;
     uint32_t key[] = {pw_color_pack(look.color),
+                      look.color.a < 1,
                       look.image,
                       look.alpha,
                       (uint32_t)(look.alpha_cutoff * 0x1p24F),
@@ -99,59 +108,66 @@ static uint32_t add_material(Writer *w, PwLook look) {
     return index;
 }
 
-// The look as glTF must state it, with nothing left to the engine.
+// The look as glTF must state it, with nothing left to the engine. An object's alpha fades it in every mode.
 static PwLook settle_look(const Writer *w, PwLook look, const PwGeometry *geometry) {
-    if (!geometry->data.uvs || !geometry->triangle_count) look.image = PW_NONE;
-    if (!look.colored && look.image == PW_NONE && !geometry->data.colors) look.color = pw_color_unpack(PW_PLAIN_RGBA);
-    PwImageAlpha image = look.image == PW_NONE ? PW_IMAGE_OPAQUE : w->model->images.items[look.image]->alpha;
-    bool blends = look.color.a < 1 || geometry->translucent || image == PW_IMAGE_TRANSLUCENT;
-    if (look.alpha == PW_LOOK_AUTO)
-        look.alpha = blends ? PW_LOOK_BLEND : image == PW_IMAGE_CUT_OUT ? PW_LOOK_MASK : PW_LOOK_OPAQUE;
+    look = pw_shown_look(look, geometry);
+    if (look.alpha == PW_LOOK_AUTO || look.color.a < 1) look.alpha = pw_model_auto_alpha(w->model, geometry, &look);
     return look;
 }
 
-// PW_NONE if there is nothing to show.
-static uint32_t add_mesh(Writer *w, const PwModelNode *node) {
-    const PwGeometry *geometry = w->model->geometries.items[node->geometry];
-    PwLook look = settle_look(w, node->look, geometry);
-    bool is_new;
-    uint32_t shape_key[] = {node->geometry, geometry->data.face_colors ? pw_color_pack(look.color) : 0};
-    uint32_t number = intern(w, &w->shape_keys, shape_key, sizeof shape_key, &is_new);
-    if (is_new)
-        pw_array_push(&w->shapes, pw_glb_show_geometry(&w->glb, geometry, w->views[node->geometry], look.color));
-    if (number == PW_NONE || !w->shapes.items[number].count) return PW_NONE;
-    if (geometry->data.face_colors) look.color = pw_look_default().color;
-    uint32_t key[] = {number, add_material(w, look)}, index = intern(w, &w->meshes, key, sizeof key, &is_new);
-    if (!is_new) return index;
-    const PwGlbShape *shape = &w->shapes.items[number];
-    PwBytes *out = pw_glb_add(&w->glb, PW_GLTF_MESHES, NULL);
+static uint32_t put_mesh(Writer *w, const PwGlbShape *shape, PwLook look) {
+    uint32_t index;
+    PwBytes *out = pw_glb_add(&w->glb, PW_GLTF_MESHES, &index);
     pw_json_raw(out, "primitives", "[");
-    pw_glb_put_primitive(out, &shape->primitives[0], key[1]);
+    pw_glb_put_primitive(out, &shape->primitives[0], add_material(w, look));
     look.image = PW_NONE; // What follows the faces is lines, which have no uvs.
     if (shape->count > 1) pw_glb_put_primitive(out, &shape->primitives[1], add_material(w, look));
     pw_put_text(out, "]");
     return index;
 }
 
+// PW_NONE if there is nothing to show.
+static uint32_t add_mesh(Writer *w, const PwModelNode *node) {
+    PwGeometry *geometry = w->model->geometries.items[node->geometry];
+    PwLook look = settle_look(w, node->look, geometry);
+    bool is_new;
+    uint32_t shape_key[] = {node->geometry, (uint32_t)ceilf(node->crease_angle * 0x1p16F),
+                            geometry->data.face_colors ? pw_color_pack(look.color) : 0};
+    uint32_t number = intern(w, &w->shape_keys, shape_key, sizeof shape_key, &is_new);
+    if (is_new)
+        pw_array_push(&w->shapes, pw_glb_show_geometry(&w->glb, geometry, w->views[node->geometry], look.color,
+                                                       node->crease_angle));
+    if (number == PW_NONE || !w->shapes.items[number].count) return PW_NONE;
+    if (geometry->data.face_colors) look.color = pw_look_default().color;
+    uint32_t key[] = {number, add_material(w, look)}, mesh = intern(w, &w->mesh_keys, key, sizeof key, &is_new);
+    if (is_new) pw_array_push(&w->meshes, put_mesh(w, &w->shapes.items[number], look));
+    return mesh == PW_NONE ? PW_NONE : w->meshes.items[mesh];
+}
+
+static bool is_shown(const PwModelNode *node) { return !node->hidden && !node->in_screen; }
+
 static PwVec3 origin_of(const Writer *w, const PwModelNode *node) {
     return w->model->geometries.items[node->geometry]->data.origin;
 }
 
+static void put_extra(PwBytes *children, Writer *w, uint32_t index, Level level) {
+    pw_json_count(children, NULL, w->model->nodes.count + w->extras.count);
+    pw_array_push(&w->extras, (Extra){index, level});
+}
+
 static void put_mesh_and_children(PwBytes *out, Writer *w, uint32_t index, Level level) {
     const PwModelNode *node = &w->model->nodes.items[index];
-    bool in_shear = level < TURN && pw_length(node->pose.shear) != 0;
-    bool shown = !in_shear && !node->hidden && !node->in_screen && node->geometry != PW_NONE;
-    uint32_t mesh = shown ? add_mesh(w, node) : PW_NONE;
-    uint32_t child = in_shear || level == ORIGIN ? 0 : w->links[index].first_child;
+    bool in_shear = level < TURN && pw_length(node->pose.shear) != 0, holds_children = !in_shear && level != ORIGIN;
+    uint32_t mesh = !in_shear && is_shown(node) && node->geometry != PW_NONE ? add_mesh(w, node) : PW_NONE;
+    uint32_t child = holds_children ? w->links[index].first_child : 0;
     bool goes_on = in_shear || (mesh != PW_NONE && level != ORIGIN && pw_length(origin_of(w, node)) != 0);
+    bool labelled = holds_children && is_shown(node) && node->label.text.length;
     if (mesh != PW_NONE && !goes_on) pw_json_count(out, "mesh", mesh);
-    if (!goes_on && !child) return;
+    if (!goes_on && !child && !labelled) return;
     pw_json_raw(out, "children", "[");
     for (; child; child = w->links[child].next) pw_json_count(out, NULL, child);
-    if (goes_on) {
-        pw_json_count(out, NULL, w->model->nodes.count + w->extras.count);
-        pw_array_push(&w->extras, (Extra){index, in_shear ? level + 1 : ORIGIN});
-    }
+    if (goes_on) put_extra(out, w, index, in_shear ? level + 1 : ORIGIN);
+    if (labelled) put_extra(out, w, index, LABEL);
     pw_put_text(out, "]");
 }
 
@@ -163,7 +179,7 @@ static void put_pose(PwBytes *out, const PwPose *pose) {
     pw_json_floats(out, "rotation", (float[]){(float)q.x, (float)q.y, (float)q.z, (float)q.w}, 4);
 }
 
-static void put_record(PwBytes *out, const PwModelNode *node) {
+static void put_record(PwBytes *out, const PwModelNode *node, PwVec3 scale_factor) {
     PwColor c = node->look.color;
     pw_json_raw(out, "extras", "{\"" PW_SAVED_KEY "\":{");
     if (pw_length(node->pose.rotation) != 0) pw_json_doubles(out, "rotation", node->pose.rotation.v, 3);
@@ -173,6 +189,9 @@ static void put_record(PwBytes *out, const PwModelNode *node) {
     if (node->look.image != PW_NONE) pw_json_count(out, "texture", node->look.image);
     if (node->look.colored) pw_json_floats(out, "color", (float[]){c.r, c.g, c.b, c.a}, 4);
     if (node->look.clockwise) pw_json_raw(out, "clockwise", "true");
+    if (!is_shown(node)) pw_json_raw(out, "unshown", "true");
+    if (node->fixed_size) pw_json_doubles(out, "scale", node->pose.scale.v, 3);
+    if (node->fixed_size) pw_json_doubles(out, "scaleFactor", scale_factor.v, 3);
     if (node->extras) pw_json_raw(out, "properties", node->extras);
     pw_put_text(out, "}}");
 }
@@ -181,9 +200,39 @@ static void add_node(Writer *w, uint32_t index) {
     const PwModelNode *node = &w->model->nodes.items[index];
     PwBytes *out = pw_glb_add(&w->glb, PW_GLTF_NODES, NULL);
     if (node->name) pw_json_string(out, "name", node->name);
-    put_record(out, node);
-    put_pose(out, &node->pose);
+    put_record(out, node, w->scale_factors[index]);
+    PwPose pose = node->pose;
+    for (int axis = 0; axis < 3; axis++) pose.scale.v[axis] *= w->scale_factors[index].v[axis];
+    put_pose(out, &pose);
     put_mesh_and_children(out, w, index, OWN);
+}
+
+// The text stands upright and faces +Z, however its object is turned and scaled.
+static void add_label(Writer *w, uint32_t index) {
+    const PwModelNode *node = &w->model->nodes.items[index];
+    PwBytes *out = pw_glb_add(&w->glb, PW_GLTF_NODES, NULL);
+    pw_json_raw(out, "extras", "{\"" PW_SAVED_KEY "\":{\"label\":true}}");
+    PwTransform undo;
+    PwGeometry *geometry =
+        pw_transform_invert(&w->worlds[index], &undo) ? pw_glb_label_geometry(&w->labels, &node->label) : NULL;
+    if (!geometry) return;
+    PwPose pose = pw_pose_of(&undo);
+    put_pose(out, &(PwPose){.rotation = pose.rotation, .scale = pw_scale(pose.scale, w->units_in_a_point)});
+    PwLook look = {.color = node->look.colored ? node->look.color : pw_color_unpack(PW_PLAIN_RGBA),
+                   .image = (uint32_t)w->model->images.count,
+                   .alpha = PW_LOOK_BLEND,
+                   .unlit = true};
+    PwGlbShape shape = pw_glb_show_geometry(&w->glb, geometry, (PwGlbSavedViews){PW_NONE, PW_NONE}, look.color, 0);
+    pw_json_count(out, "mesh", put_mesh(w, &shape, look));
+    pw_release(geometry);
+    w->uses_atlas = true;
+}
+
+// It is the texture after the model's own.
+static void add_atlas(Writer *w) {
+    PwImage atlas = {.width = PW_ATLAS_SIDE, .height = PW_ATLAS_SIDE, .pixels = pw_glb_label_pixels(&w->labels)};
+    add_texture(&w->glb, &atlas);
+    free(atlas.pixels);
 }
 
 static void add_extra(Writer *w, Extra extra) {
@@ -208,7 +257,13 @@ static void add_nodes(Writer *w) {
         w->links[parent].first_child = i;
     }
     for (uint32_t i = 0; i < count; i++) add_node(w, i);
-    for (size_t i = 0; i < w->extras.count; i++) add_extra(w, w->extras.items[i]);
+    for (size_t i = 0; i < w->extras.count; i++) {
+        Extra extra = w->extras.items[i];
+        if (extra.level == LABEL)
+            add_label(w, extra.node);
+        else
+            add_extra(w, extra);
+    }
 }
 
 static void add_scene(Writer *w) {
@@ -224,35 +279,46 @@ static void add_scene(Writer *w) {
 static void add_asset(Writer *w) {
     const PwModel *model = w->model;
     PwBytes *out = &w->glb.root;
-    pw_json_raw(out, "asset", "{");
-    pw_json_string(out, "version", "2.0");
-    pw_json_string(out, "generator", PW_SAVED_GENERATOR " " PW_VERSION);
-    pw_json_raw(out, "extras", "{\"" PW_SAVED_KEY "\":{");
+    pw_put_text(out, "\""); // It goes on from PW_SAVED_OPENING and the checksum.
     pw_json_count(out, "version", PW_SAVED_VERSION);
     pw_json_count(out, "nodes", model->nodes.count);
     pw_json_raw(out, "rooted", model->rooted ? "true" : "false");
+    if (model->tables) pw_json_raw(out, "tables", model->tables);
     pw_json_raw(out, "geometries", "[");
     for (size_t i = 0; i < model->geometries.count; i++)
         w->views[i] = pw_glb_save_geometry(&w->glb, model->geometries.items[i], out);
-    pw_put_text(out, "]}}}");
+    pw_put_text(out, "]}}");
+    pw_json_string(out, "version", "2.0");
+    pw_json_string(out, "generator", PW_SAVED_GENERATOR " " PW_VERSION);
+    pw_put_text(out, "}");
 }
 
 bool pw_write_glb(FILE *file, const PwModel *model, PwDestination *destination, PwError *err) {
-    (void)destination;
     Writer w = {.model = model,
                 .views = pw_alloc(model->geometries.count, sizeof *w.views),
-                .links = pw_alloc(model->nodes.count, sizeof *w.links)};
+                .links = pw_alloc(model->nodes.count, sizeof *w.links),
+                .worlds = pw_alloc(model->nodes.count, sizeof *w.worlds),
+                .scale_factors = pw_alloc(model->nodes.count, sizeof *w.scale_factors)};
+    w.units_in_a_point = pw_shown_sizes(model, w.worlds, w.scale_factors);
     add_asset(&w);
     add_scene(&w);
     for (size_t i = 0; i < model->images.count; i++) add_texture(&w.glb, model->images.items[i]);
     add_nodes(&w);
+    if (w.uses_atlas) add_atlas(&w);
+    if (w.labels.full)
+        pw_destination_warn(destination,
+                            "its labels have too many different characters for other programs to be shown them all");
     if (w.uses_unlit) pw_json_raw(&w.glb.root, "extensionsUsed", "[\"KHR_materials_unlit\"]");
     pw_interner_free(&w.shape_keys);
     pw_interner_free(&w.materials);
-    pw_interner_free(&w.meshes);
+    pw_interner_free(&w.mesh_keys);
+    free(w.meshes.items);
     free(w.shapes.items);
     free(w.extras.items);
     free(w.views);
     free(w.links);
+    free(w.worlds);
+    free(w.scale_factors);
+    pw_glb_free_labels(&w.labels);
     return pw_glb_finish(&w.glb, file, err);
 }

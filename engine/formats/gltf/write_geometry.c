@@ -1,6 +1,8 @@
 #include "formats/gltf/write_geometry.h"
 
 #include "formats/gltf/saved.h"
+#include "formats/gltf/shown.h"
+#include "formats/gltf/write_normals.h"
 #include "formats/write/writers.h"
 
 static void save_counts(PwBytes *record, const PwMeshData *data) {
@@ -53,17 +55,20 @@ PwGlbSavedViews pw_glb_save_geometry(PwGlb *glb, const PwGeometry *geometry, PwB
     return (PwGlbSavedViews){views[PW_SAVED_POSITIONS], views[PW_SAVED_FACE_INDICES]};
 }
 
-// The glTF vertices of a primitive: the mesh's own, or its face corners where some value differs between those.
+// The glTF vertices of a primitive.
 typedef struct Vertices {
     PwGlb *glb;
     const PwMeshData *data;
-    bool corners;
-    uint32_t count;
+    PwShadedVertices shaded;
 } Vertices;
 
+// Where one of the mesh's arrays has the value of a glTF vertex.
 static uint32_t value_index(const Vertices *v, uint32_t i, bool by_corner) {
-    return v->corners && !by_corner ? v->data->faces.indices[i] : i;
+    if (v->shaded.vertices) return v->shaded.vertices[i];
+    return v->shaded.by_corner && !by_corner ? v->data->faces.indices[i] : i;
 }
+
+static bool are_own(const Vertices *v) { return !v->shaded.by_corner && !v->shaded.vertices; }
 
 static uint32_t add_accessor(PwGlb *glb, uint32_t view, int type, const char *shape, size_t count) {
     uint32_t index;
@@ -76,39 +81,38 @@ static uint32_t add_accessor(PwGlb *glb, uint32_t view, int type, const char *sh
 }
 
 static uint32_t add_attribute(const Vertices *v, const void *values, size_t size, int type, const char *shape) {
-    return add_accessor(v->glb, pw_glb_view(v->glb, values, v->count * size, PW_GL_ARRAY_BUFFER), type, shape,
-                        v->count);
+    return add_accessor(v->glb, pw_glb_view(v->glb, values, v->shaded.count * size, PW_GL_ARRAY_BUFFER), type, shape,
+                        v->shaded.count);
 }
 
 static uint32_t add_positions(const Vertices *v, uint32_t own_view) {
-    float(*copy)[3] = v->corners ? pw_glb_alloc(v->glb, v->count, sizeof *copy) : NULL;
+    float(*copy)[3] = !are_own(v) || own_view == PW_NONE ? pw_glb_alloc(v->glb, v->shaded.count, sizeof *copy) : NULL;
     PwBoxF box = pw_boxf_empty();
-    for (uint32_t i = 0; i < v->count; i++) {
+    for (uint32_t i = 0; i < v->shaded.count; i++) {
         const float *position = v->data->positions[value_index(v, i, false)];
         pw_boxf_add(&box, position, position);
         if (copy) memcpy(copy[i], position, sizeof *copy);
     }
     uint32_t accessor = copy ? add_attribute(v, copy, sizeof *copy, PW_GL_FLOAT, "VEC3")
-                             : add_accessor(v->glb, own_view, PW_GL_FLOAT, "VEC3", v->count);
+                             : add_accessor(v->glb, own_view, PW_GL_FLOAT, "VEC3", v->shaded.count);
     pw_json_floats(&v->glb->lists[PW_GLTF_ACCESSORS], "min", box.min, 3);
     pw_json_floats(&v->glb->lists[PW_GLTF_ACCESSORS], "max", box.max, 3);
     return accessor;
 }
 
-// glTF wants every normal to have unit length, so one that is left to be computed leaves them all out.
 static uint32_t add_normals(const Vertices *v) {
-    float(*normals)[3] = pw_glb_alloc(v->glb, v->count, sizeof *normals);
-    for (uint32_t i = 0; normals && i < v->count; i++) {
-        PwVec3 normal = pw_normalize(pw_vec3_of(v->data->normals[value_index(v, i, v->data->normals_by_corner)]));
-        if (pw_dot(normal, normal) == 0) return PW_NONE;
-        for (int axis = 0; axis < 3; axis++) normals[i][axis] = (float)normal.v[axis];
+    float(*normals)[3] = pw_glb_alloc(v->glb, v->shaded.count, sizeof *normals);
+    for (uint32_t i = 0; normals && i < v->shaded.count; i++) {
+        pw_unpack_normal(v->shaded.normals[i], normals[i]);
+        PwVec3 unit = pw_normalize(pw_vec3_of(normals[i]));
+        for (int axis = 0; axis < 3; axis++) normals[i][axis] = (float)unit.v[axis];
     }
     return add_attribute(v, normals, sizeof *normals, PW_GL_FLOAT, "VEC3");
 }
 
 static uint32_t add_uvs(const Vertices *v) {
-    float(*uvs)[2] = pw_glb_alloc(v->glb, v->count, sizeof *uvs);
-    for (uint32_t i = 0; uvs && i < v->count; i++) {
+    float(*uvs)[2] = pw_glb_alloc(v->glb, v->shaded.count, sizeof *uvs);
+    for (uint32_t i = 0; uvs && i < v->shaded.count; i++) {
         const float *uv = v->data->uvs[value_index(v, i, v->data->uvs_by_corner)];
         uvs[i][0] = uv[0];
         uvs[i][1] = 1 - uv[1];
@@ -118,18 +122,12 @@ static uint32_t add_uvs(const Vertices *v) {
 
 static uint32_t add_colors(const Vertices *v, bool vertex_colors, PwRgba tint) {
     const PwMeshData *data = v->data;
-    float linear[256];
-    for (int i = 0; i < 256; i++) linear[i] = pw_byte_to_linear((uint8_t)i);
-    uint16_t(*colors)[4] = pw_glb_alloc(v->glb, v->count, sizeof *colors);
-    for (uint32_t i = 0, face = 0; colors && i < v->count; i++) {
-        if (v->corners && i == pw_lists_start(&data->faces, face + 1)) face++;
-        PwRgba own = v->corners && data->face_colors ? data->face_colors[face] : 0;
-        PwRgba a = own ? own : tint;
-        PwRgba b = !own && vertex_colors ? data->colors[value_index(v, i, data->colors_by_corner)] : UINT32_MAX;
-        for (int k = 0; k < 4; k++, a >>= 8, b >>= 8) {
-            float value = k < 3 ? linear[a & 255] * linear[b & 255] : (float)(a * b) / (255 * 255);
-            colors[i][k] = (uint16_t)lrintf(PW_MIN(value, 1) * UINT16_MAX);
-        }
+    uint16_t(*colors)[4] = pw_glb_alloc(v->glb, v->shaded.count, sizeof *colors);
+    for (uint32_t i = 0, face = v->shaded.by_corner ? 0 : PW_NONE; colors && i < v->shaded.count; i++) {
+        if (v->shaded.by_corner && i == pw_lists_start(&data->faces, face + 1)) face++;
+        float color[4];
+        pw_shown_color(data, face, vertex_colors ? value_index(v, i, data->colors_by_corner) : PW_NONE, tint, color);
+        for (int k = 0; k < 4; k++) colors[i][k] = (uint16_t)lrintf(PW_MIN(color[k], 1) * UINT16_MAX);
     }
     uint32_t accessor = add_attribute(v, colors, sizeof *colors, PW_GL_UNSIGNED_SHORT, "VEC4");
     pw_json_raw(&v->glb->lists[PW_GLTF_ACCESSORS], "normalized", "true");
@@ -138,44 +136,57 @@ static uint32_t add_colors(const Vertices *v, bool vertex_colors, PwRgba tint) {
 
 static PwGlbPrimitive add_primitive(Vertices v, uint32_t mode, uint32_t indices, uint32_t own_positions, PwRgba tint) {
     const PwMeshData *data = v.data;
-    v.count = v.corners ? pw_lists_total(&data->faces) : data->vertex_count;
     PwGlbPrimitive primitive = {mode, indices, add_positions(&v, own_positions), PW_NONE, PW_NONE, PW_NONE};
-    if (data->normals && mode == PW_GL_TRIANGLES) primitive.normals = add_normals(&v);
+    if (v.shaded.normals) primitive.normals = add_normals(&v);
     if (data->uvs && mode == PW_GL_TRIANGLES) primitive.uvs = add_uvs(&v);
-    bool colors = data->colors && (v.corners || !data->colors_by_corner);
-    if (colors || data->face_colors) primitive.colors = add_colors(&v, colors, data->face_colors ? tint : UINT32_MAX);
+    bool colors = data->colors && (v.shaded.by_corner || !data->colors_by_corner);
+    if (colors || data->face_colors) primitive.colors = add_colors(&v, colors, tint);
     return primitive;
 }
 
-static uint32_t add_indices(PwGlb *glb, const PwGeometry *geometry, PwElementKind kind, bool corners) {
+static uint32_t add_indices(const Vertices *v, const PwGeometry *geometry, PwElementKind kind) {
     size_t size = kind == PW_TRIANGLES ? 3 : 2, count = pw_geometry_count(geometry, kind);
-    uint32_t *indices = pw_glb_alloc(glb, count, size * sizeof *indices), element[3];
+    uint32_t *indices = pw_glb_alloc(v->glb, count, size * sizeof *indices), element[3];
     for (uint32_t i = 0; indices && i < count; i++) {
-        if (corners)
-            pw_geometry_triangle(geometry, i, element);
-        else
+        if (are_own(v))
             pw_geometry_vertices(geometry, kind, i, element);
-        memcpy(indices + i * size, element, size * sizeof *indices);
+        else
+            pw_geometry_triangle(geometry, i, element);
+        for (size_t k = 0; k < size; k++)
+            indices[i * size + k] = v->shaded.corners ? v->shaded.corners[element[k]] : element[k];
     }
-    uint32_t view = pw_glb_view(glb, indices, count * size * sizeof *indices, PW_GL_ELEMENT_ARRAY_BUFFER);
-    return add_accessor(glb, view, PW_GL_UNSIGNED_INT, "SCALAR", count * size);
+    uint32_t view = pw_glb_view(v->glb, indices, count * size * sizeof *indices, PW_GL_ELEMENT_ARRAY_BUFFER);
+    return add_accessor(v->glb, view, PW_GL_UNSIGNED_INT, "SCALAR", count * size);
 }
 
-PwGlbShape pw_glb_show_geometry(PwGlb *glb, const PwGeometry *geometry, PwGlbSavedViews views, PwColor color) {
+static PwGlbPrimitive add_faces(PwGlb *glb, PwGeometry *geometry, PwGlbSavedViews views, PwRgba tint,
+                                float crease_angle) {
+    const PwMeshData *data = &geometry->data;
+    Vertices v = {.glb = glb, .data = data};
+    PwGlbPrimitive primitive = {0};
+    if (pw_shade_vertices(&v.shaded, geometry, crease_angle,
+                          data->face_colors || data->uvs_by_corner || data->colors_by_corner)) {
+        bool shares = are_own(&v) && !geometry->triangle_corners && views.indices != PW_NONE;
+        uint32_t indices =
+            shares ? add_accessor(glb, views.indices, PW_GL_UNSIGNED_INT, "SCALAR", pw_lists_total(&data->faces))
+                   : add_indices(&v, geometry, PW_TRIANGLES);
+        primitive = add_primitive(v, PW_GL_TRIANGLES, indices, views.positions, tint);
+    } else {
+        glb->exhausted = true;
+    }
+    pw_shaded_vertices_free(&v.shaded);
+    return primitive;
+}
+
+PwGlbShape pw_glb_show_geometry(PwGlb *glb, PwGeometry *geometry, PwGlbSavedViews views, PwColor color,
+                                float crease_angle) {
     const PwMeshData *data = &geometry->data;
     PwGlbShape shape = {0};
     PwRgba tint = pw_color_pack(color);
-    Vertices own = {.glb = glb, .data = data}, faces = own;
-    faces.corners = data->face_colors || data->normals_by_corner || data->uvs_by_corner || data->colors_by_corner;
-    if (geometry->triangle_count) {
-        uint32_t indices =
-            geometry->triangle_corners || faces.corners
-                ? add_indices(glb, geometry, PW_TRIANGLES, faces.corners)
-                : add_accessor(glb, views.indices, PW_GL_UNSIGNED_INT, "SCALAR", pw_lists_total(&data->faces));
-        shape.primitives[shape.count++] = add_primitive(faces, PW_GL_TRIANGLES, indices, views.positions, tint);
-    }
+    Vertices own = {.glb = glb, .data = data, .shaded.count = data->vertex_count};
+    if (geometry->triangle_count) shape.primitives[shape.count++] = add_faces(glb, geometry, views, tint, crease_angle);
     if (geometry->segment_count) {
-        uint32_t indices = add_indices(glb, geometry, PW_SEGMENTS, false);
+        uint32_t indices = add_indices(&own, geometry, PW_SEGMENTS);
         shape.primitives[shape.count++] = add_primitive(own, PW_GL_LINES, indices, views.positions, tint);
     }
     if (pw_geometry_is_cloud(geometry) && data->vertex_count)

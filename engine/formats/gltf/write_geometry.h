@@ -22,5 +22,6 @@ typedef struct PwGlbShape {
 // Adds to `out` the record from which the geometry loads back exactly.
 PwGlbSavedViews pw_glb_save_geometry(PwGlb *glb, const PwGeometry *geometry, PwBytes *out);
 // What shows it in other programs. Where it has face colours, the other faces get `color`.
-PwGlbShape pw_glb_show_geometry(PwGlb *glb, const PwGeometry *geometry, PwGlbSavedViews views, PwColor color);
+PwGlbShape pw_glb_show_geometry(PwGlb *glb, PwGeometry *geometry, PwGlbSavedViews views, PwColor color,
+                                float crease_angle);
 void pw_glb_put_primitive(PwBytes *out, const PwGlbPrimitive *primitive, uint32_t material);

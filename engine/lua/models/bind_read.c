@@ -1,11 +1,13 @@
 // Reads a model file, now or on a thread, and describes it to runtime/models/, which makes the objects.
 #include "base/hash.h"
+#include "base/parallel.h"
 #include "formats/model_file.h"
 #include "lua/check.h"
 #include "lua/fields.h"
 #include "lua/meshes.h"
 #include "lua/models/models.h"
 #include "lua/values.h"
+#include "scene/document/meshes.h"
 
 #include <uv.h>
 
@@ -29,9 +31,20 @@ static Reading *check_reading(lua_State *L) {
     return reading;
 }
 
+// A source goes by what the geometry holds, so a part keeps its edits for as long as the file gives it the same mesh.
+static void name_sources(void *context, size_t begin, size_t end) {
+    Reading *reading = context;
+    uint64_t file = pw_hash_bytes(0, reading->path, strlen(reading->path));
+    for (size_t i = begin; i < end; i++)
+        reading->sources[i] = pw_hash(file, pw_mesh_data_fingerprint(&reading->model.geometries.items[i]->data));
+}
+
 static void run(void *context) {
     Reading *reading = context;
     reading->ok = pw_model_read(&reading->model, reading->path, &reading->options, &reading->error);
+    size_t count = reading->model.geometries.count;
+    reading->sources = pw_alloc(count, sizeof *reading->sources);
+    pw_parallel_for(count, count / 64 + 1, name_sources, reading);
     reading->done = true;
 }
 
@@ -82,11 +95,7 @@ static const PwModel *check_done(lua_State *L) {
 }
 
 static void set_strings(lua_State *L, const char *key, const PwStrings *strings) {
-    lua_createtable(L, (int)strings->count, 0);
-    for (size_t i = 0; i < strings->count; i++) {
-        lua_pushstring(L, strings->items[i]);
-        lua_rawseti(L, -2, (lua_Integer)i + 1);
-    }
+    pw_lua_push_strings(L, strings);
     lua_setfield(L, -2, key);
 }
 
@@ -147,26 +156,19 @@ static int l_describe(lua_State *L) {
     pw_lua_set_integer(L, "count", (lua_Integer)model->nodes.count);
     if (model->meters_per_unit > 0) pw_lua_set_number(L, "meters_per_unit", model->meters_per_unit);
     set_vector(L, "up", model->up, 0);
+    pw_lua_set_string(L, "tables", model->tables);
     pw_lua_set_boolean(L, "saved", model->saved);
     pw_lua_set_boolean(L, "rooted",
                        model->rooted || (model->nodes.count == 1 && model->nodes.items->geometry != PW_NONE));
     return 1;
 }
 
-// Ignoring the materials' colours changes only the meshes that had them as corner colours, so only their sources.
-static void name_sources(Reading *reading, uint64_t version) {
-    reading->sources = pw_alloc(reading->model.geometries.count, sizeof *reading->sources);
-    for (size_t i = 0; i < reading->model.geometries.count; i++)
-        reading->sources[i] =
-            pw_hash(pw_hash(version, i + 1), reading->model.geometries.items[i]->data.colors_by_corner);
-}
-
-// reading:meshes(fingerprint of the file's version) -> a new Mesh for each node that has one, by its number;
-// or nothing, if this is not the first call and some geometry is no longer there unedited
+// reading:meshes([keep the geometries]) -> a new Mesh for each node that has one, by its number;
+// or nothing, if an earlier call has let go of some geometry that is no longer there unedited
 static int l_meshes(lua_State *L) {
     const PwModel *model = check_done(L);
     Reading *reading = check_reading(L);
-    if (!reading->sources) name_sources(reading, (uint64_t)luaL_checkinteger(L, 2));
+    bool keeps = lua_toboolean(L, 2);
     lua_createtable(L, (int)model->nodes.count, 0);
     size_t i = 0;
     for (; i < model->nodes.count; i++) {
@@ -177,7 +179,7 @@ static int l_meshes(lua_State *L) {
         pw_lua_push_new_mesh(L, *geometry, reading->sources[index]);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
-    for (size_t k = 0; k < model->geometries.count; k++) {
+    for (size_t k = 0; !keeps && k < model->geometries.count; k++) {
         pw_release(model->geometries.items[k]);
         model->geometries.items[k] = NULL;
     }

@@ -8,8 +8,9 @@
 #include "lua/objects.h"
 #include "lua/objects/convert.h"
 #include "scene/document/meshes.h"
+#include "scene/placement.h"
 
-enum { PATH = 1, OBJECTS, PLACES, EXTRAS, IS_SCENE, ROOTED };
+enum { PATH = 1, OBJECTS, PLACES, EXTRAS, IS_SCENE, ROOTED, TABLES };
 
 typedef struct Saving {
     PwModel model;
@@ -79,6 +80,9 @@ static PwModelNode node_of(Saving *saving, const PwProps *props) {
     node.pose = props->pose;
     node.hidden = !props->visible;
     node.in_screen = props->space == PW_SPACE_SCREEN;
+    node.fixed_size = props->fixed_size;
+    node.crease_angle = props->crease_angle;
+    if (props->text) node.label = (PwModelLabel){pw_label_of(props), props->align};
     node.look = (PwLook){.color = node.look.color,
                          .alpha = (PwLookAlpha)props->alpha_mode, // The two are in the same order.
                          .alpha_cutoff = props->alpha_cutoff,
@@ -124,14 +128,17 @@ static int push_warnings(lua_State *L) {
     return 1;
 }
 
-// core.write_model(absolute path, objects, their places in that list, extras, whether it is a saved scene, rooted)
+// core.write_model(absolute path, objects, their places in that list, extras, whether it is a saved scene, rooted,
+// the JSON of the tables that objects share)
 // -> the warnings; a message if it failed; the name of any material file
 // Nothing in it raises or allocates in Lua while the model exists.
 static int l_write_model(lua_State *L) {
     PwDestination destination = {.path = luaL_checkstring(L, PATH)};
     for (int i = OBJECTS; i <= EXTRAS; i++) luaL_checktype(L, i, LUA_TTABLE);
     lua_Integer count = (lua_Integer)lua_rawlen(L, OBJECTS);
+    const char *tables = luaL_optstring(L, TABLES, NULL);
     Saving saving = {.model.rooted = lua_toboolean(L, ROOTED)};
+    if (tables) saving.model.tables = pw_text_copy(tables, strlen(tables));
     PwError err;
     bool ok = true;
     for (lua_Integer i = 1; ok && i <= count; i++) ok = add_object(L, &saving, i, &err);

@@ -9,7 +9,7 @@
 #define PW_MAX_JSON_DEPTH 1000
 
 // Where the stack has: what stands for null; the set of tables that were read from `{}`; a function that makes a plain
-// copy of a table that has a metatable; and for pack.c, a function that gives an object's id.
+// copy of a table that has a metatable; and for pack.c, a function that gives the id of an object or a shared table.
 enum { PW_JSON_NULL = 1, PW_JSON_EMPTY_OBJECTS, PW_JSON_COPY, PW_JSON_ID_OF, PW_JSON_SCRATCH };
 
 typedef struct PwJsonMember {

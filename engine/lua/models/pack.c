@@ -45,16 +45,31 @@ static bool pack_bytes(PwEncoder *encoder) {
     return true;
 }
 
-static bool pack_object(PwEncoder *encoder) {
-    lua_State *L = encoder->L;
+// Of an object, or of a table that is saved once for all that share it. 0 if it has none.
+static lua_Integer id_of_value(lua_State *L) {
     lua_pushvalue(L, PW_JSON_ID_OF);
     lua_pushvalue(L, -2);
     lua_call(L, 1, 1);
     lua_Integer id = lua_tointeger(L, -1);
     lua_pop(L, 1);
-    pw_put_count(&encoder->out, "{\"$object\":", (uint64_t)id);
+    return id;
+}
+
+static bool put_reference(PwEncoder *encoder, const char *opening, lua_Integer id) {
+    pw_put_count(&encoder->out, opening, (uint64_t)id);
     pw_put_text(&encoder->out, "}");
-    return id || pw_encode_refuse(encoder, "is an object that is not being saved");
+    return true;
+}
+
+static bool pack_object(PwEncoder *encoder) {
+    lua_Integer id = id_of_value(encoder->L);
+    return id ? put_reference(encoder, "{\"$object\":", id)
+              : pw_encode_refuse(encoder, "is an object that is not being saved");
+}
+
+static bool pack_table_or_reference(PwEncoder *encoder) {
+    lua_Integer id = encoder->depth ? id_of_value(encoder->L) : 0; // The outermost is what is being defined.
+    return id ? put_reference(encoder, "{\"$table\":", id) : pw_encode_value(encoder);
 }
 
 static bool pack_userdata(PwEncoder *encoder) {
@@ -73,6 +88,7 @@ bool pw_pack_value(PwEncoder *encoder) {
     case LUA_TNUMBER: return pack_number(encoder);
     case LUA_TSTRING: return is_plain_text(encoder->L, -1) ? pw_encode_value(encoder) : pack_bytes(encoder);
     case LUA_TUSERDATA: return pack_userdata(encoder);
+    case LUA_TTABLE: return pack_table_or_reference(encoder);
     default: return pw_encode_value(encoder);
     }
 }

@@ -196,8 +196,16 @@ void pw_document_replace_geometry(PwDocument *document, PwMesh *mesh, PwGeometry
     pw_mesh_set_geometry(mesh, geometry);
 }
 
+// Every mesh of a file that is loaded comes through here. Four hashes side by side do not wait for each other.
 static uint64_t hash_array(uint64_t hash, const void *items, size_t count, size_t size) {
-    return pw_hash_bytes(hash, items, items ? count * size : 0);
+    const char *at = items;
+    size_t left = items ? count * size : 0;
+    uint64_t lanes[4] = {0}, words[4];
+    for (; left >= sizeof words; at += sizeof words, left -= sizeof words) {
+        memcpy(words, at, sizeof words);
+        for (int i = 0; i < 4; i++) lanes[i] = pw_hash(lanes[i], words[i]);
+    }
+    return pw_hash_bytes(pw_hash_bytes(hash, lanes, sizeof lanes), at, left);
 }
 
 static uint64_t hash_lists(uint64_t hash, const PwIndexLists *lists) {
@@ -214,7 +222,12 @@ uint64_t pw_mesh_data_fingerprint(const PwMeshData *data) {
     hash = hash_array(hash, data->normals, data->normals_by_corner ? corners : vertices, sizeof *data->normals);
     hash = hash_array(hash, data->uvs, data->uvs_by_corner ? corners : vertices, sizeof *data->uvs);
     hash = hash_array(hash, data->colors, data->colors_by_corner ? corners : vertices, sizeof *data->colors);
-    for (uint32_t i = 0; i < data->face_data_count; i++)
+    hash = pw_hash(hash, data->normals_by_corner | data->uvs_by_corner << 1 | data->colors_by_corner << 2);
+    hash = hash_array(hash, data->vertex_numbers, vertices, sizeof *data->vertex_numbers);
+    hash = hash_array(hash, data->face_numbers, data->faces.count, sizeof *data->face_numbers);
+    for (uint32_t i = 0; i < data->face_data_count; i++) {
+        hash = pw_hash_bytes(hash, data->face_data[i].name, strlen(data->face_data[i].name));
         hash = hash_array(hash, data->face_data[i].values, data->faces.count, sizeof(double));
+    }
     return hash_array(hash, data->face_colors, data->faces.count, sizeof *data->face_colors) | 1;
 }

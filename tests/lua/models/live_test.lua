@@ -100,3 +100,45 @@ t.case("pickwire info prints parts, counts and bounds", function()
   t.equal(info.bounds, { min = { 0, 0, 0 }, max = { 1, 1, 1 } })
   t.equal({ info.parts[2].name, info.parts[2].parent, info.parts[2].vertices }, { "front", "body", 4 })
 end)
+
+t.case("a part keeps its edits while the file gives it the same mesh", function()
+  local path = scene_with("parts.obj", 'pw.load("parts.obj")')
+  local mesh = pw.find("lid").mesh
+  mesh:set_face_color(4, "red")
+  for _, bytes in ipairs { samples.files["parts.obj"], "# Exported again.\n" .. samples.files["parts.obj"] } do
+    t.write(path, bytes)
+    t.ok(t.reload())
+    t.equal(pw.find("lid").mesh:face_color(4), pw.color "red")
+  end
+end)
+
+for _, ending in ipairs { "ply", "obj", "stl", "glb" } do
+  t.case("saving over the loaded ." .. ending .. " applies nothing twice", function()
+    local path = t.folder() .. "/m." .. ending
+    pw.save(path, pw.add { mesh = "box" })
+    pw.all()[1]:remove()
+    t.scene(('require("pickwire").load(%q, { name = "model", y = 5 })'):format(path))
+    local model = pw.find "model"
+    model.x = 10
+    model.mesh:set { vertices = { { 0, 0, 0 }, { 1, 0, 0 }, { 0, 1, 0 } }, faces = { { 1, 2, 3 } } }
+    pw.add { parent = model, mesh = "box", x = 4 }
+    local function check()
+      t.ok(t.reload())
+      t.equal({ #pw.all(), model:bounds() }, { 2, { 10, 4.5, -0.5 }, { 14.5, 6, 0.5 } })
+    end
+    for _ = 1, 2 do
+      pw.save(path, model)
+      check()
+    end
+    t.write(path, t.read(path))
+    check()
+    local again = pw.load(path)
+    t.equal({ again:bounds() }, { model:bounds() })
+    again:remove()
+    local other = t.folder() .. "/other." .. ending
+    pw.save(other, pw.add { mesh = "sphere" })
+    t.write(path, t.read(other))
+    t.ok(t.reload())
+    t.ok(model.mesh.triangle_count > 100)
+  end)
+end

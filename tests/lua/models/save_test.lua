@@ -284,3 +284,56 @@ t.case("what lies too far out to be read again is not written", function()
   pw.add { mesh = "box", scale = 1e15, parent = pw.add { scale = 1e5 } }
   t.raises(function() pw.save(t.folder() .. "/a.obj") end, "too far out")
 end)
+
+t.case("a table that many objects share is saved once, and loads shared", function()
+  local steel = { notes = ("x"):rep(10000) }
+  local catalog = { steel, steel }
+  for i = 1, 100 do
+    catalog[i + 2] = pw.add { name = "part" .. i, data = i == 1 and catalog or { from = catalog, [steel] = i } }
+  end
+  local _, path = round_trip ".glb"
+  t.ok(#t.read(path) < 40000)
+  local loaded, last = pw.find("part1").data, pw.find "part100"
+  t.ok(rawequal(loaded, last.data.from) and rawequal(loaded[1], loaded[2]) and loaded[102] == last)
+  t.equal({ loaded[1], last.data[loaded[1]] }, { steel, 100 })
+  t.ok(not rawequal(pw.load(path).children[1].data, loaded))
+  loaded[1].notes = print
+  t.raises(function() pw.save(path) end, "in 'part1', a table that data shares, notes is a function")
+end)
+
+t.case("a measurement is saved as a line and a label, and the tool takes it back", function()
+  local measure = require "pickwire.measure" { unit = "m" }
+  local root = pw.add { x = 1, scale = 2 }
+  measure.add(pw.add { name = "box", parent = root, mesh = "box" }, { { 0, 0, 1 }, { 2, 0, 1 } })
+  measure.add(pw.add { mesh = "box" }, { { 0, 0, 0 }, { 0, 9, 0 } })
+  local _, path = round_trip(".glb", root)
+  t.equal({ #pw.all(), #measure.list(), measure.list()[1].text }, { 2, 1, "2 m" })
+  pw.find("box").scale = 2
+  t.equal(measure.list()[1].text, "4 m")
+  measure.stop()
+  clear()
+  pw.load(path)
+  local line = pw.find "Measurement 2 m"
+  t.equal({ { line:bounds() }, line.children[1].text }, { { { 0, 0, 1 }, { 2, 0, 1 } }, "2 m" })
+  clear()
+  t.scene(('require("pickwire").load %q\nrequire("pickwire").state.tool = require "pickwire.measure" {}'):format(path))
+  t.ok(t.reload())
+  t.equal({ #pw.state.tool.list(), #pw.all() }, { 1, 2 })
+end)
+
+t.case("a screenshot is what its ending says, or an error", function()
+  local folder = t.folder()
+  pw.window.background = "#3060c0"
+  local png, jpeg = "\x89PNG", "\xFF\xD8\xFF"
+  for name, start in pairs { a = png, ["b.PNG"] = png, ["c.jpg"] = jpeg, ["d.JPEG"] = jpeg } do
+    pw.screenshot(folder .. "/" .. name)
+    t.equal(t.read(folder .. "/" .. name):sub(1, #start), start)
+  end
+  t.raises(function() pw.screenshot(folder .. "/e.pdf") end, "e.pdf", ".png or .jpg")
+  t.raises(function() pw.screenshot(folder .. "/f.jpg", { ids = true }) end, "exact colours")
+  t.equal(#pw.files.list(folder), 4)
+  pw.window.background = "black"
+  pw.add { mesh = "rect", texture = folder .. "/c.jpg", lit = false }
+  helpers.look_at(0, 0, 2)
+  t.near(helpers.pixel_at { 0, 0, 0 }, { 0x30, 0x60, 0xc0 }, 2)
+end)

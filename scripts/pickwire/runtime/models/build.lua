@@ -4,6 +4,7 @@ local errors = require "pickwire.runtime.errors"
 local json = require "pickwire.runtime.json"
 local path = require "pickwire.runtime.path"
 local pw = require "pickwire"
+local tables = require "pickwire.runtime.data.tables"
 local unpack = require "pickwire.runtime.models.unpack"
 
 ---@param names string
@@ -41,8 +42,8 @@ end
 ---@field records table<string, table?> By their JSON, those that many nodes may have alike.
 ---@field root? pw.Object
 ---@field objects pw.Object[] By node.
----@field by_id table<integer, pw.Object>
----@field data {[1]: integer, [2]: any}[] Set last, since it may refer to any of the objects.
+---@field references pw.SavedReferences
+---@field data {[1]: integer, [2]: table}[] Nodes and their records. Set last, since it may refer to any object.
 
 ---@param build pw.ModelBuild
 ---@param extras string
@@ -50,9 +51,9 @@ end
 local function read_record(build, extras)
   local record = json.decode(extras)
   for name, value in pairs(record) do
-    if known_properties[name] then record[name] = unpack(value, NONE) end
+    if known_properties[name] then record[name] = unpack(value, build.references) end
   end
-  if record.data == nil then build.records[extras] = record end
+  if record.data == nil and record["$extras"] == nil then build.records[extras] = record end
   return record
 end
 
@@ -65,8 +66,8 @@ local function restore(build, index, extras)
   for name, value in pairs(record) do
     if known_properties[name] then props[name] = value end
   end
-  if record["$mesh"] then props.mesh = build.by_id[record["$mesh"]].mesh end
-  if record.data ~= nil then table.insert(build.data, { index, record.data }) end
+  if record["$mesh"] then props.mesh = build.references.objects[record["$mesh"]].mesh end
+  if record.data ~= nil or record["$extras"] ~= nil then table.insert(build.data, { index, record }) end
   if type(record.shader) == "string" then
     props.shader = build.shaders[record.shader]
     build.missing_shaders[record.shader] = not props.shader or nil
@@ -97,8 +98,37 @@ local function add_node(build, index, own)
   end
   local object = pw.add(props)
   build.objects[index] = object
-  if record["$id"] then build.by_id[record["$id"]] = object end
+  if record["$id"] then build.references.objects[record["$id"]] = object end
   if build.missing_shaders[record.shader] and not props.shader then cache.unapplied_shaders[object] = record.shader end
+end
+
+---They are all made before any is filled, since they may hold each other.
+---@param build pw.ModelBuild
+local function unpack_shared_tables(build)
+  local packed, shared = json.decode(build.file.tables or "[]"), build.references.tables
+  for id in ipairs(packed) do
+    shared[id] = {}
+  end
+  for id, content in ipairs(packed) do
+    for key, value in pairs(unpack(content, build.references)) do
+      shared[id][key] = value
+    end
+  end
+end
+
+---The extras that another program has given a node are its data, or go into the data that it was saved with.
+---@param build pw.ModelBuild
+---@param record table
+---@return any
+local function data_of(build, record)
+  local data, extras = unpack(record.data, build.references), record["$extras"]
+  if data == nil then return extras end
+  if extras == nil then return data end
+  local joined = type(data) == "table" and tables.listed(data) or { value = data }
+  for key, value in pairs(type(extras) == "table" and extras or { extras = extras }) do
+    joined[key] = value
+  end
+  return joined
 end
 
 ---@param build pw.ModelBuild
@@ -113,9 +143,10 @@ local function add_all(build, own)
   for index = #build.objects + 1, build.file.count do
     add_node(build, index)
   end
+  unpack_shared_tables(build)
   for _, entry in ipairs(build.data) do
     local object = build.objects[entry[1]]
-    if object ~= build.root or own.data == nil then object.data = unpack(entry[2], build.by_id) end
+    if object ~= build.root or own.data == nil then object.data = data_of(build, entry[2]) end
   end
 end
 
@@ -139,7 +170,7 @@ return function(source, file, meshes, props, shaders)
     props = {},
     records = {},
     objects = {},
-    by_id = {},
+    references = { objects = {}, tables = {} },
     data = {},
   }
   local own = {}
@@ -156,6 +187,9 @@ return function(source, file, meshes, props, shaders)
   for name in pairs(build.missing_shaders) do
     local note = "%s: the shader '%s' is left out, since a model runs no code; pass it in the option 'shaders'"
     warnings[#warnings + 1] = note:format(source, (name:gsub("%c", "?")))
+  end
+  if build.references.broken then
+    warnings[#warnings + 1] = source .. ": data is left out that refers to what another program has removed from it"
   end
   return build.root, warnings
 end

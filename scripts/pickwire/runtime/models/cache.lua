@@ -1,13 +1,13 @@
 -- Model files as they were last read, so that a reload or a second load of an unchanged file reads nothing.
 -- An entry holds no geometry, which would make the first edit copy it, and lasts while an object made from it does.
 local core = require "pickwire.core"
-local path = require "pickwire.runtime.path"
 
 ---@class pw.ModelFile
 ---@field reading any Has the nodes, parents first.
 ---@field count integer Of those.
 ---@field rooted boolean The first node is the model itself.
 ---@field saved boolean
+---@field tables? string The JSON list of the tables that a saved scene's data share.
 ---@field meters_per_unit? number
 ---@field up? pw.Vec3
 ---@field path string
@@ -26,8 +26,6 @@ local cache = {}
 
 ---The names of the shaders that loaded objects were not given. A save writes them again.
 cache.unapplied_shaders = setmetatable({}, { __mode = "k" }) ---@type table<pw.Object, string?>
-
-local SHAPES_MESHES = { bin = true, glbin = true, glbuf = true, mtl = true }
 
 local files = setmetatable({}, { __mode = "v" }) ---@type table<string, pw.ModelFile?>
 local users = setmetatable({}, { __mode = "k" }) ---@type table<pw.Object, pw.ModelFile>
@@ -59,13 +57,11 @@ end
 ---@return table<integer, pw.Mesh>? meshes
 function cache.take(request, reading)
   local file = reading:describe() ---@type pw.ModelFile
-  local version = { request.path, request.stamp or "" }
   file.path, file.stamps, file.reading = request.path, { [request.path] = request.stamp }, reading
   for _, side_file in ipairs(file.side_files) do
     file.stamps[side_file] = core.stamp(side_file)
-    if SHAPES_MESHES[path.extension(side_file)] then version[#version + 1] = file.stamps[side_file] end
   end
-  local meshes = reading:meshes(core.fingerprint(table.concat(version, "\0")))
+  local meshes = reading:meshes()
   if not file.problem then files[request.key] = file end
   return file, meshes
 end

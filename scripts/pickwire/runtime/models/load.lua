@@ -5,6 +5,7 @@ local cache = require "pickwire.runtime.models.cache"
 local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
 local loop = require "pickwire.runtime.loop"
+local overwritten = require "pickwire.runtime.models.overwritten"
 local pw = require "pickwire"
 local scope = require "pickwire.runtime.scope"
 local warnings = require "pickwire.runtime.models.warnings"
@@ -48,6 +49,7 @@ local function add(request, file, meshes, props, options)
   if file.problem then errors.raise("%s", file.problem) end
   local model, left_out = build(request.path, file, meshes or {}, props, options.shaders or {})
   cache.keep(file, model)
+  if file.saved then pw.emit("scene:loaded", { model = model }) end
   warnings.report(left_out, options.on_warning)
   return model
 end
@@ -59,7 +61,10 @@ end
 function load.now(path, given_props, given_options)
   local request, props, options = check("pw.load", path, given_props, given_options)
   core.depend(request.path)
-  local file, meshes = cache.find(request)
+  local file, meshes = overwritten.find(request)
+  if not file then
+    file, meshes = cache.find(request)
+  end
   if not file then
     file, meshes = cache.take(request, core.read_model(request.path, request.plain))
   end

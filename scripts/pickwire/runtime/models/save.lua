@@ -3,9 +3,12 @@ local arguments = require "pickwire.runtime.arguments"
 local cache = require "pickwire.runtime.models.cache"
 local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
+local find_shared = require "pickwire.runtime.models.sharing"
 local json = require "pickwire.runtime.json"
+local overwritten = require "pickwire.runtime.models.overwritten"
 local path = require "pickwire.runtime.path"
 local pw = require "pickwire"
+local scope = require "pickwire.runtime.scope"
 local warnings = require "pickwire.runtime.models.warnings"
 
 local save = {}
@@ -58,18 +61,27 @@ local function list_objects(root)
   return objects, places
 end
 
+---@param value table
+---@param id_of fun(value: pw.Object|table): integer?
+---@param holder pw.Object For an error to name,
+---@param prefix string and what it says ahead of the way to the fault.
+---@return string
+local function encode(value, id_of, holder, prefix)
+  local text, problem = json.try_encode(value, id_of)
+  if text then return text end
+  local owner = holder.name and ("'%s'"):format(holder.name) or "an object with no name"
+  local place = prefix .. assert(problem):gsub("^%.", "")
+  return errors.raise("pw.save: nothing was written: in %s, %s", owner, place)
+end
+
 ---@param object pw.Object
 ---@param properties table
----@param id_of fun(object: pw.Object): integer?
+---@param id_of fun(value: pw.Object|table): integer?
 ---@return string?
 local function pack(object, properties, id_of)
   if type(properties.tooltip) == "function" then properties.tooltip = nil end -- Behaviour, as a handler is.
   properties.shader = object.shader and path.name(object.shader.path) or cache.unapplied_shaders[object]
-  if not next(properties) then return nil end
-  local text, problem = json.try_encode(properties, id_of)
-  if text then return text end
-  local owner = object.name and ("'%s'"):format(object.name) or "an object with no name"
-  return errors.raise("pw.save: nothing was written: in %s, %s", owner, (assert(problem):gsub("^%.", "")))
+  return next(properties) and encode(properties, id_of, object, "") or nil
 end
 
 ---@param record string? The JSON of an object that has members.
@@ -85,11 +97,16 @@ end
 ---@param objects pw.Object[]
 ---@param places table<pw.Object, integer?>
 ---@return table<integer, string?>
+---@return string? tables The JSON list of those that are shared.
 local function extras_for(objects, places)
   local extras, first_user, referred = {}, {}, {}
-  local function id_of(object)
-    if places[object] then referred[places[object]] = true end
-    return places[object]
+  local shared, tables, table_ids = find_shared(objects), {}, {}
+  local function id_of(value)
+    if places[value] then referred[places[value]] = true end
+    if shared[value] and not table_ids[value] then
+      tables[#tables + 1], table_ids[value] = value, #tables + 1
+    end
+    return places[value] or table_ids[value]
   end
   for i, object in ipairs(objects) do
     local properties, mesh = core.saved_properties(object)
@@ -100,10 +117,35 @@ local function extras_for(objects, places)
       first_user[mesh] = i
     end
   end
+  local texts = {}
+  for id, value in ipairs(tables) do -- The list grows as it is walked.
+    texts[id] = encode(value, id_of, shared[value], "a table that data shares, ")
+  end
   for id in pairs(referred) do
     extras[id] = with_id(extras[id], "$id", id)
   end
-  return extras
+  return extras, texts[1] and ("[%s]"):format(table.concat(texts, ","))
+end
+
+---Lets tools put what they keep outside the scene, such as measurements, into the file as objects.
+---@param objects pw.Object[]
+---@param places table<pw.Object, integer?>
+---@param root? pw.Object
+---@param owner pw.Scope Removes those objects afterwards.
+local function gather(objects, places, root, owner)
+  pw.emit("scene:saving", {
+    root = root,
+    includes = function(object) return places[object] ~= nil end,
+    add = function(props)
+      arguments.check(props, "table", "scene:saving: the properties")
+      if (props.parent or root) and not places[props.parent] then
+        errors.raise "scene:saving: the object's parent must be one that is being saved"
+      end
+      local object = owner:add(props)
+      objects[#objects + 1], places[object] = object, #objects + 1
+      return object
+    end,
+  })
 end
 
 ---@class pw.SaveOptions
@@ -123,11 +165,21 @@ function save.save(file, root, options)
   if root ~= nil then arguments.object(root, "pw.save: the root") end
   local objects, places = list_objects(root)
   local is_scene = path.extension(absolute) == "glb"
-  local extras = is_scene and extras_for(objects, places) or { data and json.encode(data) }
-  local left_out, problem, materials = core.write_model(absolute, objects, places, extras, is_scene, root ~= nil)
+  local extras, tables = { data and json.encode(data) }, nil
+  local owner = scope.new()
+  local _ <close> = setmetatable({}, { __close = function() owner:close() end })
+  if is_scene then
+    gather(objects, places, root, owner)
+    extras, tables = extras_for(objects, places)
+  end
+  overwritten.before_save(absolute)
+  local left_out, problem, materials =
+    core.write_model(absolute, objects, places, extras, is_scene, root ~= nil, tables)
   if problem then errors.raise("%s", problem) end
   core.wrote(absolute)
-  if materials then core.wrote(path.join(path.folder(absolute), materials)) end
+  materials = materials and path.join(path.folder(absolute), materials)
+  if materials then core.wrote(materials) end
+  overwritten.after_save(absolute, materials)
   warnings.report(left_out, checked.on_warning)
 end
 

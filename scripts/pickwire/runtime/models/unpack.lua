@@ -3,9 +3,22 @@ local pw = require "pickwire"
 
 local SPECIAL_FLOATS = { inf = math.huge, ["-inf"] = -math.huge, nan = 0 / 0 }
 
+---What the references in a file lead to, by their ids.
+---@class pw.SavedReferences
+---@field objects table<integer, pw.Object>
+---@field tables table[]
+---@field broken? boolean Set when one leads nowhere, as after another program has removed a node.
+
 local unpack
 
----@type table<string, fun(content: any, objects: table<integer, pw.Object>): any>
+---@param found any
+---@param references pw.SavedReferences
+local function follow(found, references)
+  references.broken = references.broken or found == nil
+  return found
+end
+
+---@type table<string, fun(content: any, references: pw.SavedReferences): any>
 local FORMS = {
   ["$integer"] = function(digits) return math.tointeger(tonumber(digits)) end,
   ["$float"] = function(digits) return SPECIAL_FLOATS[digits] or tonumber(digits) * 1.0 end,
@@ -15,11 +28,13 @@ local FORMS = {
   ["$vec3"] = function(numbers) return pw.vec3(numbers) end,
   ["$color"] = function(numbers) return pw.color(numbers) end,
   ["$quat"] = function(numbers) return pw.quat(table.unpack(numbers, 1, 4)) end,
-  ["$object"] = function(id, objects) return objects[id] end,
-  ["$pairs"] = function(members, objects)
+  ["$object"] = function(id, references) return follow(references.objects[id], references) end,
+  ["$table"] = function(id, references) return follow(references.tables[id], references) end,
+  ["$pairs"] = function(members, references)
     local value = {}
     for _, member in ipairs(members) do
-      value[unpack(member[1], objects)] = unpack(member[2], objects)
+      local key = unpack(member[1], references)
+      if key ~= nil then value[key] = unpack(member[2], references) end
     end
     return value
   end,
@@ -27,14 +42,14 @@ local FORMS = {
 
 ---Reuses the tables in `packed`.
 ---@param packed any
----@param objects table<integer, pw.Object> By their ids in the file.
+---@param references pw.SavedReferences
 ---@return any
-function unpack(packed, objects)
+function unpack(packed, references)
   if type(packed) ~= "table" then return packed end
   local first, content = next(packed)
-  if FORMS[first] then return FORMS[first](content, objects) end
+  if FORMS[first] then return FORMS[first](content, references) end
   for key, member in pairs(packed) do
-    if type(member) == "table" then packed[key] = unpack(member, objects) end
+    if type(member) == "table" then packed[key] = unpack(member, references) end
   end
   return packed
 end

@@ -1,0 +1,231 @@
+// None of what is looked at here is needed to show the model, so it is not checked: a malformed member counts as
+// absent.
+#include "formats/gltf/left_out.h"
+
+#include "formats/gltf/saved.h"
+
+#include <stdio.h>
+
+enum { NAMES_SHOWN = 4, NAME_SIZE = 48 };
+
+typedef enum Kind {
+    CLIPS,
+    SKINS,
+    MORPHS,
+    CAMERAS,
+    LIGHTS,
+    SCENES,
+    STRAY_NODES,
+    EMISSION,
+    SHINE,
+    MAPS,
+    FILTERS,
+    MATERIAL_NAMES,
+    UV_SETS,
+    ATTRIBUTES,
+    EXTENSIONS,
+    EXTRAS,
+    COPYRIGHT,
+    KIND_COUNT,
+} Kind;
+
+static const char *const subjects[KIND_COUNT] = {
+    [CLIPS] = "animation clips are",
+    [SKINS] = "skins are",
+    [MORPHS] = "the morph targets of meshes are",
+    [CAMERAS] = "cameras are",
+    [LIGHTS] = "lights are",
+    [SCENES] = "other scenes are",
+    [STRAY_NODES] = "nodes that are in no scene are",
+    [EMISSION] = "the emission (emissiveFactor) of materials is",
+    [SHINE] = "the metallic, roughness and specular factors of materials are",
+    [MAPS] = "texture maps other than the base colour are",
+    [FILTERS] = "the nearest filter (magFilter) of samplers is",
+    [MATERIAL_NAMES] = "material names are",
+    [UV_SETS] = "further uv sets are",
+    [ATTRIBUTES] = "custom vertex attributes are",
+    [EXTENSIONS] = "extensions that are not supported are",
+    [EXTRAS] = "extras are",
+    [COPYRIGHT] = "the copyright notice is",
+};
+
+typedef struct Findings {
+    const PwGltfScene *scene;
+    PwInterner names[KIND_COUNT];
+    bool *material_used;
+} Findings;
+
+static const cJSON *list_in(const cJSON *holder, const char *key) {
+    const cJSON *list = pw_json_member(holder, key);
+    return cJSON_IsArray(list) ? list->child : NULL;
+}
+
+static double number_in(const cJSON *holder, const char *key, double usual) {
+    const cJSON *value = pw_json_member(holder, key);
+    return cJSON_IsNumber(value) ? value->valuedouble : usual;
+}
+
+// The entry of a top-level list that a member gives the index of, or NULL.
+static const cJSON *entry_at(const PwGltf *gltf, PwGltfList list, const cJSON *holder, const char *key) {
+    double index = number_in(holder, key, -1);
+    return index >= 0 && index < pw_gltf_count(gltf, list) ? gltf->lists[list].items[(size_t)index] : NULL;
+}
+
+static void note_text(Findings *found, Kind kind, const char *text) {
+    if (!text || !*text) return;
+    int length = (int)strnlen(text, kind == COPYRIGHT ? 4 * NAME_SIZE : NAME_SIZE);
+    while (length && (text[length] & 0xC0) == 0x80) length--; // Cut between two characters of UTF-8.
+    char quoted[5 * NAME_SIZE];
+    snprintf(quoted, sizeof quoted, "'%.*s%s'", length, text, text[length] ? "..." : "");
+    pw_intern_text(&found->names[kind], quoted);
+}
+
+// By its name, or else by its place in the file.
+static void note_entry(Findings *found, Kind kind, const cJSON *entry, const char *list, size_t index) {
+    const char *name = cJSON_GetStringValue(pw_json_member(entry, "name"));
+    char place[NAME_SIZE];
+    snprintf(place, sizeof place, "%s[%zu]", list, index);
+    if (name && *name)
+        note_text(found, kind, name);
+    else
+        pw_intern_text(&found->names[kind], place);
+}
+
+static void note_all(Findings *found, Kind kind, const cJSON *holder, const char *list, size_t except) {
+    size_t index = 0;
+    for (const cJSON *entry = list_in(holder, list); entry; entry = entry->next, index++)
+        if (index != except) note_entry(found, kind, entry, list, index);
+}
+
+static void note_extras(Findings *found, const cJSON *holder, const char *whose) {
+    const cJSON *extras = pw_json_member(holder, "extras");
+    bool holds_any = extras && !cJSON_IsObject(extras) && !cJSON_IsNull(extras);
+    for (const cJSON *member = cJSON_IsObject(extras) ? extras->child : NULL; member; member = member->next)
+        holds_any |= strcmp(member->string, PW_SAVED_KEY) != 0 && strcmp(member->string, "targetNames") != 0;
+    if (holds_any) pw_intern_text(&found->names[EXTRAS], whose);
+}
+
+static void look_at_primitive(Findings *found, const cJSON *primitive) {
+    const PwGltfScene *scene = found->scene;
+    uint32_t set = 0;
+    if (entry_at(scene->gltf, PW_GLTF_MATERIALS, primitive, "material")) {
+        size_t material = (size_t)number_in(primitive, "material", 0);
+        found->material_used[material] = true;
+        set = scene->materials.mappings[material].set;
+    }
+    const cJSON *attributes = pw_json_member(primitive, "attributes");
+    for (const cJSON *entry = cJSON_IsObject(attributes) ? attributes->child : NULL; entry; entry = entry->next) {
+        const char *name = entry->string;
+        if (strncmp(name, "TEXCOORD_", 9) == 0 && strtoul(name + 9, NULL, 10) != set) note_text(found, UV_SETS, name);
+        if (*name == '_' || (strncmp(name, "COLOR_", 6) == 0 && strcmp(name, "COLOR_0") != 0))
+            note_text(found, ATTRIBUTES, name);
+    }
+    note_extras(found, primitive, "those of meshes");
+}
+
+static void look_at_mesh(Findings *found, const cJSON *mesh, size_t index) {
+    for (const cJSON *primitive = list_in(mesh, "primitives"); primitive; primitive = primitive->next) {
+        look_at_primitive(found, primitive);
+        if (list_in(primitive, "targets")) note_entry(found, MORPHS, mesh, "meshes", index);
+    }
+    note_extras(found, mesh, "those of meshes");
+}
+
+static bool differs_from(const cJSON *factors, double usual) {
+    while (factors && cJSON_IsNumber(factors) && factors->valuedouble == usual) factors = factors->next;
+    return factors != NULL;
+}
+
+// A surface that is rough and not metal is what Pickwire shows, and 1 is glTF's default for all these factors.
+static void look_at_lighting(Findings *found, const cJSON *material, const cJSON *base, size_t index) {
+    static const char *const maps[] = {"normalTexture", "occlusionTexture", "metallicRoughnessTexture",
+                                       "specularGlossinessTexture"};
+    for (size_t i = 0; i < PW_COUNT(maps); i++)
+        if (pw_json_member(material, maps[i]) || pw_json_member(base, maps[i])) note_text(found, MAPS, maps[i]);
+    if (differs_from(list_in(material, "emissiveFactor"), 0)) {
+        note_entry(found, EMISSION, material, "materials", index);
+        if (pw_json_member(material, "emissiveTexture")) note_text(found, MAPS, "emissiveTexture");
+    }
+    double metallic = number_in(base, "metallicFactor", 1);
+    if ((metallic != 0 && metallic != 1) || number_in(base, "roughnessFactor", 1) != 1 ||
+        number_in(base, "glossinessFactor", 1) != 1 || differs_from(list_in(base, "specularFactor"), 1))
+        note_entry(found, SHINE, material, "materials", index);
+}
+
+static void look_at_material(Findings *found, const cJSON *material, size_t index) {
+    const PwGltf *gltf = found->scene->gltf;
+    const cJSON *glossy = pw_json_member(pw_json_member(material, "extensions"), "KHR_materials_pbrSpecularGlossiness");
+    const cJSON *base = glossy ? glossy : pw_json_member(material, "pbrMetallicRoughness");
+    const cJSON *texture =
+        entry_at(gltf, PW_GLTF_TEXTURES, pw_json_member(base, glossy ? "diffuseTexture" : "baseColorTexture"), "index");
+    const cJSON *sampler = entry_at(gltf, PW_GLTF_SAMPLERS, texture, "sampler");
+    if (number_in(sampler, "magFilter", 0) == PW_GL_NEAREST)
+        note_entry(found, FILTERS, sampler, "samplers", (size_t)number_in(texture, "sampler", 0));
+    if (!found->scene->materials.materials[index].look.unlit) look_at_lighting(found, material, base, index);
+    note_text(found, MATERIAL_NAMES, cJSON_GetStringValue(pw_json_member(material, "name")));
+    note_extras(found, material, "those of materials");
+}
+
+static void look_at_file(Findings *found) {
+    static const char lights[] = "KHR_lights_punctual";
+    PwGltf *gltf = found->scene->gltf;
+    const cJSON *root = gltf->root, *asset = pw_json_member(root, "asset");
+    note_all(found, CLIPS, root, "animations", SIZE_MAX);
+    note_all(found, SKINS, root, "skins", SIZE_MAX);
+    note_all(found, CAMERAS, root, "cameras", SIZE_MAX);
+    note_all(found, LIGHTS, pw_json_member(pw_json_member(root, "extensions"), lights), "lights", SIZE_MAX);
+    note_all(found, SCENES, root, "scenes", pw_item_count(pw_gltf_root(gltf), "scene", 0));
+    for (const cJSON *entry = list_in(root, "extensionsUsed"); entry; entry = entry->next) {
+        const char *name = cJSON_GetStringValue(entry);
+        if (name && !pw_gltf_supports(name) && strcmp(name, lights) != 0) note_text(found, EXTENSIONS, name);
+    }
+    note_text(found, COPYRIGHT, cJSON_GetStringValue(pw_json_member(asset, "copyright")));
+    note_extras(found, root, "those of the file");
+    note_extras(found, asset, "those of the file");
+    for (const cJSON *entry = list_in(root, "scenes"); entry; entry = entry->next)
+        note_extras(found, entry, "those of scenes");
+}
+
+// A model of one part becomes that part, which leaves no object to hold the other nodes' extras.
+static void look_at_nodes(Findings *found) {
+    const PwGltf *gltf = found->scene->gltf;
+    const PwModel *model = gltf->reader->model;
+    size_t parts = 0, groups_with_extras = 0;
+    for (const PwModelNode *node = model->nodes.items; node != model->nodes.items + model->nodes.count; node++) {
+        parts += node->geometry != PW_NONE;
+        groups_with_extras += node->geometry == PW_NONE && node->extras && strcmp(node->extras, "{}") != 0;
+    }
+    if (!model->saved && parts == 1 && groups_with_extras)
+        pw_intern_text(&found->names[EXTRAS], "those of the nodes around the only mesh");
+    for (size_t i = 0; pw_gltf_count(gltf, PW_GLTF_SCENES) == 1 && i < pw_gltf_count(gltf, PW_GLTF_NODES); i++) {
+        const cJSON *node = gltf->lists[PW_GLTF_NODES].items[i];
+        if (!found->scene->visited[i] && pw_json_member(node, "mesh")) note_entry(found, STRAY_NODES, node, "nodes", i);
+    }
+}
+
+static void warn(PwReader *reader, const char *subject, const PwInterner *names) {
+    char list[(NAMES_SHOWN + 4) * NAME_SIZE];
+    size_t length = 0;
+    for (uint32_t i = 0; i < PW_MIN(names->count, NAMES_SHOWN); i++)
+        length +=
+            (size_t)snprintf(list + length, sizeof list - length, "%s%s", i ? ", " : "", pw_interner_key(names, i));
+    if (names->count > NAMES_SHOWN)
+        snprintf(list + length, sizeof list - length, " and %u more", names->count - NAMES_SHOWN);
+    pw_reader_warn(reader, "%s left out: %s", subject, list);
+}
+
+void pw_gltf_warn_of_left_out(const PwGltfScene *scene) {
+    const PwGltf *gltf = scene->gltf;
+    Findings found = {.scene = scene, .material_used = pw_alloc(pw_gltf_count(gltf, PW_GLTF_MATERIALS), sizeof(bool))};
+    look_at_file(&found);
+    look_at_nodes(&found);
+    for (size_t i = 0; i < pw_gltf_count(gltf, PW_GLTF_MESHES); i++)
+        if (scene->meshes[i].count) look_at_mesh(&found, gltf->lists[PW_GLTF_MESHES].items[i], i);
+    for (size_t i = 0; i < pw_gltf_count(gltf, PW_GLTF_MATERIALS); i++)
+        if (found.material_used[i]) look_at_material(&found, gltf->lists[PW_GLTF_MATERIALS].items[i], i);
+    for (int kind = 0; kind < KIND_COUNT; kind++) {
+        if (found.names[kind].count) warn(gltf->reader, subjects[kind], &found.names[kind]);
+        pw_interner_free(&found.names[kind]);
+    }
+    free(found.material_used);
+}
