@@ -58,6 +58,18 @@ void pw_destination_warn(PwDestination *destination, const char *format, ...) {
     if (warnings->count < MOST_WARNINGS) pw_array_push(warnings, pw_text_copy(note.message, strlen(note.message)));
 }
 
+// A user who saves a model may take the new file for a copy of the old one.
+static void warn_of_source_files(const Format *format, const PwModel *model, PwDestination *destination) {
+    bool has_comments = format->write == pw_write_ply || format->write == pw_write_obj;
+    for (size_t i = 0; i < model->geometries.count; i++) {
+        const PwMeshData *data = &model->geometries.items[i]->data;
+        if (data->left_out)
+            pw_destination_warn(destination, "what the load left out is not saved either: %s", data->left_out);
+        if (data->comments && !has_comments)
+            pw_destination_warn(destination, "this format cannot hold the comments of the file that was loaded");
+    }
+}
+
 typedef struct Writing {
     const Format *format;
     const PwModel *model;
@@ -75,5 +87,6 @@ bool pw_model_write(const PwModel *model, PwDestination *destination, PwError *e
     const char *path = destination->path;
     Writing writing = {format_of(path), model, destination};
     if (!writing.format || !writing.format->write) return fail_ending(path, true, err);
+    warn_of_source_files(writing.format, model, destination);
     return pw_file_replace(path, write_model, &writing, err);
 }

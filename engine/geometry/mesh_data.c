@@ -13,10 +13,10 @@ void pw_mesh_data_free(PwMeshData *data) {
         free(data->face_data[i].name);
         free(data->face_data[i].values);
     }
-    void *arrays[] = {data->positions,     data->exact,         data->faces.starts, data->faces.indices,
-                      data->lines.starts,  data->lines.indices, data->normals,      data->uvs,
-                      data->colors,        data->face_colors,   data->face_data,    data->face_numbers,
-                      data->vertex_numbers};
+    void *arrays[] = {data->positions,      data->exact,         data->faces.starts, data->faces.indices,
+                      data->lines.starts,   data->lines.indices, data->normals,      data->uvs,
+                      data->colors,         data->face_colors,   data->face_data,    data->face_numbers,
+                      data->vertex_numbers, data->comments,      data->left_out};
     for (size_t i = 0; i < PW_COUNT(arrays); i++) free(arrays[i]);
     *data = (PwMeshData){0};
 }
@@ -41,6 +41,8 @@ PwMeshData pw_mesh_data_copy(const PwMeshData *data) {
     DETACH(copy.colors, data->colors_by_corner ? corners : vertices);
     DETACH(copy.face_colors, faces);
     DETACH(copy.face_numbers, faces);
+    if (copy.comments) DETACH(copy.comments, strlen(copy.comments) + 1);
+    if (copy.left_out) DETACH(copy.left_out, strlen(copy.left_out) + 1);
     DETACH(copy.face_data, data->face_data_count);
     for (uint32_t i = 0; i < data->face_data_count; i++) {
         DETACH(copy.face_data[i].name, strlen(copy.face_data[i].name) + 1);

@@ -57,6 +57,10 @@ typedef struct PwMeshData {
 
     // The file's own numbers, from 0 and ascending, where a part holds only some of the file's elements.
     uint32_t *vertex_numbers, *face_numbers;
+
+    // Notes from the file, for when the mesh is saved. Of a file with several meshes, the first has them.
+    char *comments; // Whole lines, as a PLY header has them.
+    char *left_out; // In words, what the file has and the load left out.
 } PwMeshData;
 
 // Leaves *data zeroed.

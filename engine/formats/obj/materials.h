@@ -2,6 +2,8 @@
 #pragma once
 #include "formats/read/parts.h"
 
+#define PW_OBJ_SIGNATURE "Written by Pickwire"
+
 // A material whose name starts so is a face colour. It covers the material before it, which its faces keep.
 #define PW_OBJ_PAINT "pickwire_face"
 

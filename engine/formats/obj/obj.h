@@ -1,5 +1,6 @@
 // What the statements of an OBJ file add up to. read.c collects it, and parts.c makes the model of it.
 #pragma once
+#include "formats/read/colors.h"
 #include "formats/read/lines.h"
 #include "formats/read/parts.h"
 
@@ -28,20 +29,38 @@ typedef struct PwObjPaint {
     uint32_t face, material;
 } PwObjPaint;
 
+// What the file has besides the statements that make the model. remarks.c collects it.
+typedef struct PwObjRemarks {
+    bool is_ours;
+    PW_ARRAY(PwRgba) polypaint; // ZBrush's vertex colours.
+    PwLineTally strays;
+    PwNameList statements, curves; // The keywords of those that are left out.
+    uint32_t short_faces;
+    double smoothing, earlier_smoothing; // The group in force, and that of the faces before `smoothing_from`.
+    uint32_t smoothing_from;
+    bool has_smoothing_seams; // The faces are not all in one smoothing group.
+} PwObjRemarks;
+
 typedef struct PwObj {
     PwReader *reader;
     PwLines lines;
     PW_ARRAY(PwVec3) vertices;
-    PW_ARRAY(PwRgba) colors; // Up to the last vertex that has one.
+    PW_ARRAY(PwRawColor) colors; // Up to the last vertex that has one.
     PwObjReach reach;
     PwObjAttribute uvs, normals;
     PwListBuilder faces, polylines;
     PW_ARRAY(PwObjPaint) paints;
     PwWhole whole;
+    PwObjRemarks remarks;
 
     PwInterner names, parts, materials, libraries;
     PwObjPart current;
     uint32_t part, material; // The part is PW_NONE until an element needs it.
 } PwObj;
+
+// For a comment, or any line that read.c does not know.
+bool pw_obj_read_remark(PwObj *obj);
+// Once all lines are read: warns of what is left out, or fails if nothing else is there.
+bool pw_obj_settle_remarks(PwObj *obj);
 
 bool pw_obj_add_parts(PwObj *obj);

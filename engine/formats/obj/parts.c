@@ -1,6 +1,7 @@
 // Makes a model of an OBJ file's statements: a part for each object, or for each of its groups if it has several.
 #include "formats/obj/materials.h"
 #include "formats/obj/obj.h"
+#include "formats/read/missing.h"
 
 static uint32_t value_at(const PwObjAttribute *attribute, const PwMeshData *data, size_t corner) {
     if (corner < attribute->alike) return data->faces.indices[corner];
@@ -45,17 +46,26 @@ static void *lay_out(const PwObj *obj, PwObjAttribute *attribute, bool *by_corne
     return out;
 }
 
+// A vertex that has no colour among others that do is white, which leaves it its material's.
+static bool gather_colors(PwObj *obj) {
+    size_t count = obj->vertices.count, painted = PW_MIN(count, obj->remarks.polypaint.count);
+    if (!obj->colors.count && !painted) return true;
+    PwRgba *colors = obj->whole.data.colors = pw_source_alloc(&obj->reader->source, count, sizeof *colors);
+    if (!colors) return false;
+    for (size_t i = 0; i < count; i++) colors[i] = i < painted ? obj->remarks.polypaint.items[i] : UINT32_MAX;
+    pw_colors_pack(obj->colors.items, obj->colors.count, PW_F32, colors);
+    pw_array_free(&obj->colors);
+    return true;
+}
+
 static bool gather_mesh(PwObj *obj) {
     PwMeshData *data = &obj->whole.data;
-    while (obj->colors.count && obj->colors.count < obj->vertices.count)
-        if (!pw_source_push(&obj->reader->source, &obj->colors, UINT32_MAX)) return false;
+    if (!gather_colors(obj)) return false;
     PwVec3 *vertices = obj->vertices.items;
-    data->colors = obj->colors.items;
     obj->vertices.items = NULL;
-    obj->colors.items = NULL;
     data->faces = pw_lists_take(&obj->faces);
     data->lines = pw_lists_take(&obj->polylines);
-    if (!pw_reader_take_vertices(obj->reader, data, vertices, obj->vertices.count)) return false;
+    if (!pw_whole_take_vertices(obj->reader, &obj->whole, vertices, obj->vertices.count)) return false;
     data->uvs = lay_out(obj, &obj->uvs, &data->uvs_by_corner);
     data->normals = lay_out(obj, &obj->normals, &data->normals_by_corner);
     return !obj->reader->source.failure->failed;
@@ -135,13 +145,21 @@ static bool add_nodes(PwObj *obj, const PwPartPieces *pieces) {
     return ok;
 }
 
+static void uncover_textures(PwObj *obj) {
+    PwMeshData *data = &obj->whole.data;
+    bool textured = false;
+    for (uint32_t i = 0; i < obj->materials.count; i++) textured |= obj->whole.materials[i].look.image != PW_NONE;
+    if (textured && data->uvs && !obj->remarks.is_ours) pw_colors_drop_filler(&data->colors, data->vertex_count);
+}
+
 bool pw_obj_add_parts(PwObj *obj) {
     if (!gather_mesh(obj)) return false;
-    if (!obj->whole.runs.count) return pw_reader_add_only_part(obj->reader, &obj->whole.data, pw_look_default());
+    if (!obj->parts.count) return pw_reader_add_only_whole(obj->reader, &obj->whole, pw_look_default());
     PwFileMaterial *materials = pw_alloc(obj->materials.count, sizeof *materials);
     PwObjMapping *mappings = pw_alloc(obj->materials.count, sizeof *mappings);
     pw_obj_read_materials(obj->reader, &obj->libraries, &obj->materials, materials, mappings);
     obj->whole.materials = materials;
+    uncover_textures(obj);
     PwPartPieces pieces = {0};
     bool ok = map_uvs(obj, mappings) && paint_faces(obj) && pw_whole_cut(obj->reader, &obj->whole, &pieces);
     pw_reader_keep_pieces(obj->reader, &pieces);

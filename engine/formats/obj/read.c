@@ -2,37 +2,30 @@
 #include "formats/obj/materials.h"
 #include "formats/obj/obj.h"
 
+// The position may be followed by a weight, which is for curves, or by a colour with or without alpha.
 static bool read_vertex(PwObj *obj) {
     const PwLines *lines = &obj->lines;
-    PwVec3 point, color;
-    bool unused = false;
+    PwVec3 point;
     if (obj->vertices.count == PW_MAX_ELEMENTS)
         return pw_lines_fail(lines, "there are over %u vertices", PW_MAX_ELEMENTS);
     if (!pw_lines_point(lines, 1, &point, &obj->reader->needs_doubles)) return false;
     if (!pw_source_push(lines->source, &obj->vertices, point)) return false;
-    if (lines->count <= 5) return lines->count == 4 || pw_lines_number(lines, 4, &point.x); // A weight, for curves.
-    if (!pw_lines_point(lines, 4, &color, &unused)) return false;
+    if (lines->count <= 5) return lines->count == 4 || pw_lines_value(lines, 4, &point.x);
     while (obj->colors.count < obj->vertices.count)
-        if (!pw_source_push(lines->source, &obj->colors, UINT32_MAX)) return false;
-    double full = color.x > 1.5 || color.y > 1.5 || color.z > 1.5 ? 255 : 1;
-    obj->colors.items[obj->colors.count - 1] = pw_rgba_of(color.x, color.y, color.z, full, full);
+        if (!pw_source_push(lines->source, &obj->colors, PW_NO_RAW_COLOR)) return false;
+    for (uint32_t k = 0; k < (lines->count == 8 ? 4 : 3); k++) {
+        double channel;
+        if (!pw_lines_value(lines, 4 + k, &channel)) return false;
+        obj->colors.items[obj->colors.count - 1].v[k] = pw_raw_channel(channel);
+    }
     return true;
-}
-
-// Exporters write the normals of degenerate faces as "nan", "-nan(ind)" or "-1.#IND".
-static bool is_not_a_number(const PwLines *lines, uint32_t i) {
-    const char *text = pw_lines_text(lines, i);
-    text += *text == '-';
-    return lines->tokens[i].kind == PW_TOKEN_WORD &&
-           (*text == 'n' || *text == 'N' || *text == 'i' || strncmp(text, "1.#", 3) == 0);
 }
 
 static bool read_attribute(PwObj *obj, PwObjAttribute *attribute, uint32_t required) {
     const PwLines *lines = &obj->lines;
     for (uint32_t i = 1; i <= attribute->size; i++) {
         double value = 0;
-        bool zero = i < lines->count ? is_not_a_number(lines, i) : i > required;
-        if (!zero && !pw_lines_number(lines, i, &value)) return false;
+        if ((i < lines->count || i <= required) && !pw_lines_value(lines, i, &value)) return false;
         if (!pw_source_push(lines->source, &attribute->values, pw_tame(value))) return false;
     }
     return true;
@@ -53,6 +46,7 @@ static inline bool read_reference(const PwLines *lines, uint32_t i, const char *
 static bool read_corner_value(PwObj *obj, uint32_t i, PwObjAttribute *attribute, size_t corner) {
     const PwLines *lines = &obj->lines;
     uint32_t value = 0;
+    if (lines->tokens[i].kind == PW_TOKEN_INTEGER && lines->tokens[i].number == 0) return true; // Written for none.
     if (!read_reference(lines, i, attribute->name, attribute->values.count / attribute->size, &attribute->reach,
                         &value))
         return false;
@@ -101,11 +95,13 @@ static bool read_list(PwObj *obj, PwRunKind kind) {
     bool face = kind == PW_RUN_FACES;
     PwListBuilder *lists = face ? &obj->faces : &obj->polylines;
     uint32_t size = count_corners(&obj->lines), least = face ? 3 : 2, first = (uint32_t)lists->indices.count;
-    if (size < least)
+    if (size < least && (!size || !face || pw_lines_is_unfinished(&obj->lines)))
         return pw_lines_fail(&obj->lines, "a %s has fewer than %u vertices", face ? "face" : "line", least);
-    uint32_t *vertices = pw_lists_append(obj->lines.source, lists, size);
-    return vertices && read_corners(obj, vertices, face ? first : PW_NONE) &&
-           add_run(obj, kind, lists->count - 1, lists->count);
+    uint32_t *vertices = pw_lists_append(obj->lines.source, lists, PW_MAX(size, least));
+    if (!vertices || !read_corners(obj, vertices, face ? first : PW_NONE)) return false;
+    pw_lists_pad(vertices, size, least);
+    obj->remarks.short_faces += size < least;
+    return add_run(obj, kind, lists->count - 1, lists->count);
 }
 
 static bool read_points(PwObj *obj) {
@@ -134,18 +130,6 @@ static bool use_material(PwObj *obj) {
                           (PwObjPaint){obj->faces.count, is_paint ? material : PW_NONE});
 }
 
-// Unknown statements are passed over, as exporters add their own, but not what cannot be a statement at all.
-static bool check_other(PwObj *obj) {
-    const PwLines *lines = &obj->lines;
-    if (pw_lines_is(lines, 0, "surf") || pw_lines_is(lines, 0, "curv"))
-        return pw_lines_fail(lines, "free-form curves and surfaces are not supported; export polygons");
-    const char *text = pw_lines_text(lines, 0);
-    size_t length = strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789");
-    bool glued = (*text == 'v' || *text == 'f') && text[1] >= '0' && text[1] <= '9';
-    return (lines->tokens->kind == PW_TOKEN_WORD && pw_is_blank(text[length]) && !glued) ||
-           pw_lines_expected(lines, 0, "an OBJ statement, such as 'v' or 'f'");
-}
-
 static bool read_statement(PwObj *obj) {
     const PwLines *lines = &obj->lines;
     uint32_t unused;
@@ -153,12 +137,13 @@ static bool read_statement(PwObj *obj) {
     if (pw_lines_is(lines, 0, "v")) return read_vertex(obj);
     if (pw_lines_is(lines, 0, "vn")) return read_attribute(obj, &obj->normals, 3);
     if (pw_lines_is(lines, 0, "vt")) return read_attribute(obj, &obj->uvs, 1);
+    if (pw_lines_is(lines, 0, "fo")) return read_list(obj, PW_RUN_FACES); // The face of the format's first version.
     if (pw_lines_is(lines, 0, "l")) return read_list(obj, PW_RUN_LINES);
     if (pw_lines_is(lines, 0, "p")) return read_points(obj);
     if (pw_lines_is(lines, 0, "usemtl")) return use_material(obj);
     if (pw_lines_is(lines, 0, "mtllib")) return read_name(obj, &obj->libraries, &unused);
     bool object = pw_lines_is(lines, 0, "o");
-    if (!object && !pw_lines_is(lines, 0, "g")) return check_other(obj);
+    if (!object && !pw_lines_is(lines, 0, "g")) return pw_obj_read_remark(obj);
     obj->part = PW_NONE;
     obj->current.group = 0;
     return read_name(obj, &obj->names, object ? &obj->current.object : &obj->current.group);
@@ -197,9 +182,9 @@ static bool check_attribute(const PwObj *obj, const PwObjAttribute *attribute) {
 }
 
 static void free_obj(PwObj *obj) {
-    void *arrays[] = {obj->vertices.items,    obj->colors.items,         obj->uvs.values.items,
-                      obj->uvs.corners.items, obj->normals.values.items, obj->normals.corners.items,
-                      obj->paints.items};
+    void *arrays[] = {obj->vertices.items,    obj->colors.items,           obj->uvs.values.items,
+                      obj->uvs.corners.items, obj->normals.values.items,   obj->normals.corners.items,
+                      obj->paints.items,      obj->remarks.polypaint.items};
     for (size_t i = 0; i < PW_COUNT(arrays); i++) free(arrays[i]);
     PwInterner *sets[] = {&obj->names, &obj->parts, &obj->materials, &obj->libraries};
     for (size_t i = 0; i < PW_COUNT(sets); i++) pw_interner_free(sets[i]);
@@ -216,11 +201,13 @@ bool pw_read_obj(PwReader *reader) {
                  .part = PW_NONE,
                  .material = PW_NONE};
     bool ok = pw_lines_open(&obj.lines, &reader->source, 0) && pw_intern_text(&obj.names, "") == 0;
+    obj.lines.keeps_comments = true;
     while (ok && pw_lines_next(&obj.lines))
         ok = read_statement(&obj) && (!pw_lines_is_unfinished(&obj.lines) || check_unfinished_line(&obj));
     pw_lines_close(&obj.lines);
     ok = ok && !reader->source.failure->failed && check_reach(&obj, "vertex", obj.reach, obj.vertices.count) &&
-         check_attribute(&obj, &obj.uvs) && check_attribute(&obj, &obj.normals) && pw_obj_add_parts(&obj);
+         check_attribute(&obj, &obj.uvs) && check_attribute(&obj, &obj.normals) && pw_obj_settle_remarks(&obj) &&
+         pw_obj_add_parts(&obj);
     free_obj(&obj);
     return ok;
 }

@@ -1,5 +1,8 @@
 // OBJ: named parts with their polygons, lines, points, normals, uvs and colours. Each line starts with its line break.
 #include "formats/obj/library.h"
+#include "formats/obj/materials.h"
+#include "formats/write/comments.h"
+#include "formats/write/losses.h"
 #include "formats/write/writers.h"
 
 // Where a part's values start in the file's lists, from 1.
@@ -36,10 +39,13 @@ static void put_vertices(PwBytes *out, const void *context, uint32_t begin, uint
     const Obj *obj = context;
     for (uint32_t i = begin; i < end; i++) {
         PwFlatElement vertex = obj->flat.vertices[i];
-        bool single = !obj->flat.needs_doubles && pw_length(vertex.part->data->origin) == 0;
+        // The fewest digits that tell a float from the next may be a long way from it, for a small part that lies far
+        // out.
+        PwVec3 shift = pw_add(pw_abs(vertex.part->data->origin), pw_abs(vertex.part->transform.shift));
+        bool single = !obj->flat.needs_doubles && shift.x + shift.y + shift.z == 0;
         put_vector(out, "\nv", pw_flat_position(vertex), single);
-        for (int shift = 0; obj->colors && obj->colors[i] && shift < 24; shift += 8)
-            pw_put_number(out, " ", round((obj->colors[i] >> shift & 255) * 1e4 / 255) / 1e4, true);
+        for (int bit = 0; obj->colors && obj->colors[i] && bit < 24; bit += 8)
+            pw_put_number(out, " ", round((obj->colors[i] >> bit & 255) * 1e4 / 255) / 1e4, true);
     }
 }
 
@@ -118,11 +124,18 @@ static void put_lines(PwBytes *out, const void *context, uint32_t begin, uint32_
     }
 }
 
-static bool write_all(FILE *file, Obj *obj) {
+// The full stop keeps a backslash at the end from joining the next line to this one.
+static void write_kept_comment(FILE *file, const char *line, size_t length) {
+    size_t keyword = strcspn(line, " \n");
+    fprintf(file, "\n#%.*s%s", (int)(length - keyword), line + keyword, line[length - 1] == '\\' ? "." : "");
+}
+
+static bool write_all(FILE *file, Obj *obj, PwDestination *destination) {
     const PwFlatPart *parts = obj->flat.parts.items, *end = parts + obj->flat.parts.count;
     bool ok = (obj->firsts = pw_try_alloc(obj->flat.parts.count, sizeof *obj->firsts)) != NULL;
     for (const PwFlatPart *part = parts; ok && part < end; part++) ok = gather_colors(obj, part);
-    fputs("# Written by Pickwire", file);
+    fputs("# " PW_OBJ_SIGNATURE, file);
+    pw_write_comments(file, &obj->flat, destination, write_kept_comment);
     if (*obj->library.name) fprintf(file, "\nmtllib %s", obj->library.name);
     ok = ok && pw_write_rows(file, obj->flat.vertex_count, put_vertices, obj) && write_attributes(file, obj) &&
          pw_write_rows(file, obj->flat.face_count, put_faces, obj);
@@ -139,9 +152,12 @@ bool pw_write_obj(FILE *file, const PwModel *model, PwDestination *destination, 
     Obj obj = {0};
     bool ok = pw_flatten(&obj.flat, model, err) &&
               pw_obj_library_plan(&obj.library, model, &obj.flat, destination->path, err) &&
-              (write_all(file, &obj) || pw_fail_write_memory(err));
+              (write_all(file, &obj, destination) || pw_fail_write_memory(err));
     // An OBJ that could not be written, which the caller reports, leaves the old one its materials.
     if (ok && fflush(file) == 0 && !ferror(file)) ok = pw_obj_library_write(&obj.library, err);
+    if (ok)
+        pw_warn_of_losses(destination, model, &obj.flat,
+                          PW_LOSS_VERTEX_ALPHA | PW_LOSS_CORNER_COLORS | PW_LOSS_FACE_DATA);
     memcpy(destination->materials, obj.library.name, sizeof obj.library.name);
     pw_obj_library_free(&obj.library);
     pw_flat_free(&obj.flat);

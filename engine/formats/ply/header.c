@@ -67,21 +67,50 @@ static bool parse_property(Parser *p) {
     return true;
 }
 
-static void parse_comment(Parser *p) {
-    p->header->is_ours |= is(p->rest, PW_PLY_SIGNATURE);
-    const char *word = next_word(p);
-    if (is(word, "TextureFile")) pw_array_push(&p->header->textures, p->rest + strspn(p->rest, " \t"));
-    if (is(word, PW_PLY_COLOR_WORD)) p->header->color = __builtin_bswap32((uint32_t)strtoul(next_word(p), NULL, 16));
-    if (!is(word, PW_PLY_DATA_WORD)) return;
-    for (const char *c = next_word(p); *c; c++) pw_array_push(&p->header->data, *c);
+// What follows `word` if the line's rest starts with it, else NULL. Unlike next_word, it leaves the line whole.
+static char *after(const Parser *p, const char *word) {
+    size_t length = strlen(word);
+    if (strncasecmp(p->rest, word, length) != 0 || !pw_is_blank(p->rest[length])) return NULL;
+    return p->rest + length + strspn(p->rest + length, " \t");
 }
 
-// Other lines are passed over: old exporters write remarks with no keyword.
-static bool parse_line(Parser *p, const char *keyword) {
-    if (is(keyword, "format")) return parse_format(p);
-    if (is(keyword, "element")) return parse_element(p);
-    if (is(keyword, "property")) return parse_property(p);
-    if (is(keyword, "comment")) parse_comment(p);
+static void add_texture(PwPlyHeader *header, char *name) {
+    size_t length = strlen(name);
+    if (length > 2 && name[0] == '"' && name[length - 1] == '"') name++ [length - 1] = 0;
+    pw_array_push(&header->textures, name);
+}
+
+static void parse_comment(Parser *p) {
+    PwPlyHeader *header = p->header;
+    char *texture = after(p, "TextureFile"), *color = after(p, PW_PLY_COLOR_WORD), *data = after(p, PW_PLY_DATA_WORD);
+    if (is(p->rest, PW_PLY_SIGNATURE))
+        header->is_ours = true;
+    else if (texture)
+        add_texture(header, texture);
+    else if (color)
+        header->color = __builtin_bswap32((uint32_t)strtoul(color, NULL, 16));
+    else if (data)
+        for (; !pw_is_blank(*data); data++) pw_array_push(&header->data, *data);
+    else if (*p->rest)
+        pw_array_push(&header->comments, (PwPlyComment){"comment", p->rest});
+}
+
+static bool take_keyword(Parser *p, const char *keyword) {
+    char *rest = after(p, keyword);
+    if (rest) p->rest = rest;
+    return rest != NULL;
+}
+
+static bool parse_line(Parser *p) {
+    if (take_keyword(p, "format")) return parse_format(p);
+    if (take_keyword(p, "element")) return parse_element(p);
+    if (take_keyword(p, "property")) return parse_property(p);
+    if (take_keyword(p, "obj_info")) {
+        pw_array_push(&p->header->comments, (PwPlyComment){"obj_info", p->rest});
+    } else if (!after(p, "ply")) {
+        take_keyword(p, "comment"); // Old exporters write remarks with no keyword.
+        parse_comment(p);
+    }
     return true;
 }
 
@@ -124,13 +153,12 @@ bool pw_ply_read_header(const PwSource *source, PwPlyHeader *header) {
     if (strncasecmp(p.line, "ply", 3) != 0) return FAIL(&p, "it is not a PLY file: it does not start with 'ply'");
     bool bare_returns = false;
     for (char *next; (next = end_line(&p, &bare_returns)); p.line = next) {
-        p.rest = p.line;
-        const char *keyword = next_word(&p);
-        if (is(keyword, "end_header")) {
+        p.rest = p.line + strspn(p.line, " \t");
+        if (after(&p, "end_header")) {
             header->size = (uint64_t)(next - header->text);
             return p.has_format ? check_counts(source, header) : FAIL(&p, "the header has no 'format' line");
         }
-        if (!parse_line(&p, keyword)) return false;
+        if (!parse_line(&p)) return false;
     }
     if ((uint64_t)(p.line - header->text) + strlen(p.line) < PW_MIN(source->size, PW_MAX_PLY_HEADER))
         return FAIL(&p, "a zero byte comes before 'end_header'");
@@ -141,6 +169,30 @@ void pw_ply_free_header(PwPlyHeader *header) {
     for (size_t i = 0; i < header->elements.count; i++) free(header->elements.items[i].properties.items);
     free(header->elements.items);
     free((void *)header->textures.items);
+    free(header->comments.items);
     free(header->data.items);
     free(header->text);
+}
+
+PwPlyProperty *pw_ply_find_property(const PwPlyElement *element, bool list, const char *const *names) {
+    for (; *names; names++) {
+        for (size_t i = 0; i < element->properties.count; i++) {
+            PwPlyProperty *property = &element->properties.items[i];
+            if (property->list == list && is(property->name, *names)) return property;
+        }
+    }
+    return NULL;
+}
+
+void *pw_ply_bind(const PwSource *source, const PwPlyElement *element, PwPlyProperty *const *properties, size_t count,
+                  PwPlyUse use, size_t size) {
+    for (size_t i = 0; i < count; i++)
+        if (!properties[i]) return NULL;
+    char *array = pw_source_alloc(source, element->count, count * size);
+    for (size_t i = 0; array && i < count; i++) {
+        properties[i]->use = use;
+        properties[i]->out = array + i * size;
+        properties[i]->stride = count * size;
+    }
+    return array;
 }

@@ -19,9 +19,12 @@ typedef enum PwPlyUse {
     PW_PLY_POSITION, // The scalars go to `out`, each as its kind of array holds it.
     PW_PLY_FLOAT,
     PW_PLY_DOUBLE,
-    PW_PLY_CHANNEL,
+    PW_PLY_CHANNEL,      // A byte of a PwRgba.
+    PW_PLY_RAW_CHANNEL,  // A float of a PwRawColor.
+    PW_PLY_PACKED_COLOR, // A whole PwRgba, from PCL's 0xAARRGGBB.
     PW_PLY_VERTEX,
     PW_PLY_CORNERS, // The lists. The floats are added to `floats`.
+    PW_PLY_STRIPS,
     PW_PLY_FLOATS,
 } PwPlyUse;
 
@@ -42,12 +45,19 @@ typedef struct PwPlyElement {
     const char *name;
     uint32_t count;
     PW_ARRAY(PwPlyProperty) properties;
+    bool has_surplus; // Its lines of text have more values than it has properties.
 } PwPlyElement;
+
+// A line of the header that means nothing to this reader, and is kept for when the model is saved.
+typedef struct PwPlyComment {
+    const char *keyword, *text;
+} PwPlyComment;
 
 typedef struct PwPlyHeader {
     PwPlyFormat format;
     PW_ARRAY(PwPlyElement) elements;
     PW_ARRAY(const char *) textures; // File names.
+    PW_ARRAY(PwPlyComment) comments;
     bool is_ours;
     PwRgba color;        // 0 if it has none.
     PW_ARRAY(char) data; // The pieces of data, joined and still escaped. No zero ends it.
@@ -58,3 +68,13 @@ typedef struct PwPlyHeader {
 // Refuses counts that the rest of the file is too short for. Free the header whatever happens.
 bool pw_ply_read_header(const PwSource *source, PwPlyHeader *header);
 void pw_ply_free_header(PwPlyHeader *header);
+
+// The property with the first of the names, in any letter case, that the element has; or NULL.
+PwPlyProperty *pw_ply_find_property(const PwPlyElement *element, bool list, const char *const *names);
+#define PW_PLY_SCALAR(element, ...) pw_ply_find_property(element, false, (const char *const[]){__VA_ARGS__, NULL})
+#define PW_PLY_LIST(element, ...) pw_ply_find_property(element, true, (const char *const[]){__VA_ARGS__, NULL})
+
+// An array with `count` values of `size` bytes for each row, which the properties will fill.
+// NULL if one of them is missing, or with a failure recorded.
+void *pw_ply_bind(const PwSource *source, const PwPlyElement *element, PwPlyProperty *const *properties, size_t count,
+                  PwPlyUse use, size_t size);

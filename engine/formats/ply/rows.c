@@ -1,13 +1,15 @@
 #include "formats/ply/rows.h"
 
 #include "base/parallel.h"
+#include "formats/read/colors.h"
 
+#include <float.h>
 #include <strings.h>
 
 enum { BLOCK = 1 << 16 };
 
-bool pw_ply_open_body(PwPlyBody *body, PwReader *reader, const PwPlyHeader *header) {
-    *body = (PwPlyBody){.reader = reader, .format = header->format, .offset = header->size};
+bool pw_ply_open_body(PwPlyBody *body, PwReader *reader, const PwPlyHeader *header, bool flows) {
+    *body = (PwPlyBody){.reader = reader, .format = header->format, .offset = header->size, .flows = flows};
     if (header->format == PW_PLY_ASCII) return pw_lines_open(&body->lines, &reader->source, header->size);
     body->block = pw_alloc(BLOCK, 1);
     return true;
@@ -16,6 +18,7 @@ bool pw_ply_open_body(PwPlyBody *body, PwReader *reader, const PwPlyHeader *head
 void pw_ply_close_body(PwPlyBody *body) {
     pw_lines_close(&body->lines);
     pw_lists_free(&body->faces);
+    free(body->corner_uvs.items);
     free(body->block);
 }
 
@@ -28,19 +31,34 @@ static double decode(const uint8_t *bytes, PwScalar type, PwPlyFormat format) {
 
 static bool is_index(double value, double limit) { return value >= 0 && value < limit && value == (uint32_t)value; }
 
-// False for a value that cannot be what the property is.
-static bool store(const PwPlyBody *body, const PwPlyProperty *property, size_t row, double value) {
+// A binary file's bits arrive as a whole number. Text has that number too, or else the float that the bits make.
+static PwRgba unpack_color(double value) {
+    uint32_t bits = 0;
+    if (fabs(value) <= UINT32_MAX && value == floor(value))
+        bits = (uint32_t)(int64_t)value;
+    else if (fabs(value) <= FLT_MAX)
+        memcpy(&bits, &(float){(float)value}, sizeof bits);
+    return (bits & 0xFF00FF00U) | (bits >> 16 & 255) | (bits & 255) << 16;
+}
+
+// False for a vertex index that is out of range.
+static bool store(PwPlyBody *body, const PwPlyProperty *property, size_t row, double value) {
     if (property->use == PW_PLY_SKIP) return true;
     void *out = property->out + row * property->stride;
     switch (property->use) {
-    case PW_PLY_POSITION: *(float *)out = (float)value; return isfinite(value);
+    case PW_PLY_POSITION:
+        *(float *)out = (float)value;
+        if (!isfinite(value) && !body->has_missing) body->has_missing = true;
+        return true;
     case PW_PLY_FLOAT: *(float *)out = pw_tame(value); return true;
     case PW_PLY_DOUBLE: *(double *)out = value; return true;
-    case PW_PLY_CHANNEL: {
-        double full = property->type == PW_U16 ? UINT16_MAX : property->type >= PW_F32 ? 1 : UINT8_MAX;
-        *(uint8_t *)out = (uint8_t)(value > 0 ? PW_MIN(value / full, 1) * UINT8_MAX + 0.5 : 0);
+    case PW_PLY_CHANNEL: *(uint8_t *)out = (uint8_t)value; return true;
+    case PW_PLY_RAW_CHANNEL:
+        // A channel that is declared signed still holds the bits of an unsigned one.
+        if (value < 0 && property->type <= PW_U16) value += property->type <= PW_U8 ? 0x100 : 0x10000;
+        *(float *)out = pw_raw_channel(value);
         return true;
-    }
+    case PW_PLY_PACKED_COLOR: *(PwRgba *)out = unpack_color(value); return true;
     default:
         if (!is_index(value, body->vertex_count)) return false;
         *(uint32_t *)out = (uint32_t)value;
@@ -50,7 +68,7 @@ static bool store(const PwPlyBody *body, const PwPlyProperty *property, size_t r
 
 // Binary rows of one size, which all cores can read at once. Each list is taken to be as long as in the first.
 typedef struct Table {
-    const PwPlyBody *body;
+    PwPlyBody *body;
     const PwPlyElement *element;
     size_t row_size;
     uint32_t lengths[PW_MAX_PLY_PROPERTIES];
@@ -83,7 +101,7 @@ static PwPlyProperty entry_of(const PwPlyBody *body, const PwPlyProperty *list, 
 }
 
 static bool read_lists(const Table *table, const PwPlyProperty *list, const uint8_t *in, size_t first, size_t rows) {
-    const PwPlyBody *body = table->body;
+    PwPlyBody *body = table->body;
     uint32_t length = table->lengths[list - table->element->properties.items];
     PwPlyProperty entry = entry_of(body, list, first * length);
     size_t skip = pw_scalar_size(list->count_type), size = pw_scalar_size(list->type);
@@ -109,7 +127,7 @@ static bool are_tame(const uint8_t *in, size_t step, size_t rows) {
 
 static bool read_column(const Table *table, const PwPlyProperty *property, const uint8_t *in, size_t first,
                         size_t rows) {
-    const PwPlyBody *body = table->body;
+    PwPlyBody *body = table->body;
     if (property->list) return read_lists(table, property, in, first, rows);
     if (property->use == PW_PLY_SKIP) return true;
     bool as_stored = body->format == PW_PLY_LITTLE_ENDIAN,
@@ -119,7 +137,7 @@ static bool read_column(const Table *table, const PwPlyProperty *property, const
         copy_values(in, table->row_size, rows, out, property->stride, sizeof(float));
     else if (as_stored && property->use == PW_PLY_DOUBLE && property->type == PW_F64)
         copy_values(in, table->row_size, rows, out, property->stride, sizeof(double));
-    else if (property->use == PW_PLY_CHANNEL && property->type == PW_U8)
+    else if (property->use == PW_PLY_CHANNEL)
         copy_values(in, table->row_size, rows, out, property->stride, 1);
     else
         for (size_t i = 0; i < rows; i++, in += table->row_size)
@@ -154,6 +172,7 @@ static bool measure_row(Table *table) {
         const PwPlyProperty *property = &table->element->properties.items[i];
         uint8_t bytes[8];
         uint64_t at = body->offset + table->row_size, size = pw_scalar_size(property->count_type);
+        if (property->use == PW_PLY_STRIPS) return false;
         if (property->list) {
             if (at + size > source->size || !pw_source_read(source, at, bytes, size)) return false;
             double length = decode(bytes, property->count_type, body->format);
@@ -201,12 +220,15 @@ static bool read_table(PwPlyBody *body, const PwPlyElement *element) {
                                     : pw_source_fail_byte(&(body)->reader->source, (body)->offset, __VA_ARGS__))
 
 static bool next_text(PwPlyBody *body, double *value) {
-    const PwLines *lines = &body->lines;
+    PwLines *lines = &body->lines;
+    *value = 0;
+    if (body->flows && !pw_lines_flow(lines, &body->token)) return false;
     uint32_t i = body->token++;
-    if (i >= lines->count || lines->tokens[i].kind != PW_TOKEN_WORD) return pw_lines_number(lines, i, value);
-    char *end;
-    *value = strtod(pw_lines_text(lines, i), &end); // For nan and inf, which stand for missing measurements.
-    return (!isfinite(*value) && pw_is_blank(*end)) || pw_lines_expected(lines, i, "a number");
+    if (!pw_lines_value(lines, i, value)) return false;
+    if (!isnan(*value)) return true;
+    double spelt = strtod(pw_lines_text(lines, i), NULL); // Face data keeps an infinity apart from NaN.
+    if (isinf(spelt)) *value = spelt;
+    return true;
 }
 
 static bool next_value(PwPlyBody *body, PwScalar type, double *value) {
@@ -224,27 +246,54 @@ static bool next_value(PwPlyBody *body, PwScalar type, double *value) {
     return true;
 }
 
+static bool fail_index(const PwPlyBody *body, double value) {
+    return FAIL(body, "the vertex index %.10g is out of range: there are %u vertices", value, body->vertex_count);
+}
+
 static bool read_scalar(PwPlyBody *body, const PwPlyProperty *property, size_t row) {
     double value;
-    if (!next_value(body, property->type, &value)) return false;
-    if (store(body, property, row, value)) return true;
-    if (property->use == PW_PLY_POSITION) return FAIL(body, "vertex %zu is not a finite number", row + 1);
-    return FAIL(body, "the vertex index %.10g is out of range: there are %u vertices", value, body->vertex_count);
+    return next_value(body, property->type, &value) && (store(body, property, row, value) || fail_index(body, value));
+}
+
+// Each index makes a triangle with the two before it, and every second one is wound backwards. An index of -1 starts a
+// new strip; so does a repeated one, in effect, as the triangles that have it twice are only there to join strips.
+static bool read_strips(PwPlyBody *body, const PwPlyProperty *list, uint32_t count) {
+    uint32_t a = 0, b = 0;
+    for (uint32_t i = 0, length = 0; i < count; i++) {
+        double value;
+        if (!next_value(body, list->type, &value)) return false;
+        if (!is_index(value, body->vertex_count)) {
+            if (value != -1 && value != pw_scalar_full(list->type)) return fail_index(body, value);
+            length = 0;
+            continue;
+        }
+        uint32_t c = (uint32_t)value;
+        if (length >= 2 && a != b && b != c && a != c) {
+            uint32_t *corners = pw_lists_append(&body->reader->source, &body->faces, 3);
+            if (!corners) return false;
+            memcpy(corners, (uint32_t[]){length % 2 ? b : a, length % 2 ? a : b, c}, sizeof(uint32_t[3]));
+        }
+        a = b, b = c, length++;
+    }
+    return true;
 }
 
 static bool read_list(PwPlyBody *body, const PwPlyProperty *list) {
     const PwSource *source = &body->reader->source;
     double length;
     if (!next_value(body, list->count_type, &length)) return false;
-    uint64_t room = body->format == PW_PLY_ASCII ? body->lines.count - body->token
-                                                 : (source->size - body->offset) / pw_scalar_size(list->type);
+    uint64_t room = body->format != PW_PLY_ASCII ? (source->size - body->offset) / pw_scalar_size(list->type)
+                    : body->flows                ? source->size / 2
+                                                 : body->lines.count - body->token;
     if (!is_index(length, PW_MAX_ELEMENTS) || length > (double)room)
         return FAIL(body, "a list of %.10g values is cut off, or its count is wrong", length);
-    uint32_t count = (uint32_t)length;
+    uint32_t count = (uint32_t)length, *corners = NULL;
     size_t first = list->use == PW_PLY_FLOATS ? list->floats->count : body->faces.indices.count;
+    if (list->use == PW_PLY_STRIPS) return read_strips(body, list, count);
     if (list->use == PW_PLY_CORNERS) {
-        if (count < 3) return FAIL(body, "face %u has fewer than 3 vertices", body->faces.count + 1);
-        if (!pw_lists_append(source, &body->faces, count)) return false;
+        if (count < (body->flows ? 3 : 1)) return FAIL(body, "face %u has too few vertices", body->faces.count + 1);
+        if (!(corners = pw_lists_append(source, &body->faces, PW_MAX(count, 3)))) return false;
+        body->short_faces += count < 3;
     } else if (list->use == PW_PLY_FLOATS) {
         if (!pw_array_try_reserve(list->floats, first + count + 1)) return pw_source_fail_memory(source);
         list->floats->count += count;
@@ -252,34 +301,73 @@ static bool read_list(PwPlyBody *body, const PwPlyProperty *list) {
     PwPlyProperty entry = entry_of(body, list, first);
     for (uint32_t i = 0; i < count; i++)
         if (!read_scalar(body, &entry, i)) return false;
+    if (corners) pw_lists_pad(corners, count, 3);
     return true;
 }
 
-static bool read_row(PwPlyBody *body, const PwPlyElement *element, size_t row) {
+// A face with no texture has an empty list of uvs. Zeros keep those of the faces after it in step.
+static bool pad_uvs(PwPlyBody *body, size_t before, bool is_short) {
+    PwPlyFloats *uvs = &body->corner_uvs;
+    if (!uvs->items || (uvs->count > before && !is_short)) return true;
+    body->faces_without_uvs += uvs->count == before;
+    while (uvs->count < 2 * body->faces.indices.count)
+        if (!pw_source_push(&body->reader->source, uvs, 0)) return false;
+    return true;
+}
+
+// Values too many in the first row are taken for a property that the header forgot. Later they are a mistake.
+static bool end_line(PwPlyBody *body, PwPlyElement *element, size_t row, bool is_short) {
+    if (body->token == body->lines.count) return true;
+    element->has_surplus |= row == 0;
+    return (element->has_surplus && !is_short) || pw_lines_expected(&body->lines, body->token, "the line to end");
+}
+
+static bool read_row(PwPlyBody *body, PwPlyElement *element, size_t row, bool of_vertices) {
     const PwSource *source = &body->reader->source;
-    bool text = body->format == PW_PLY_ASCII;
-    if (text && !pw_lines_next(&body->lines))
+    bool text = body->format == PW_PLY_ASCII, is_line = text && !body->flows;
+    if (is_line && !pw_lines_next(&body->lines))
         return pw_source_fail_line(source, source->size, "the file is cut off after %zu of the %u of element '%.40s'",
                                    row, element->count, element->name);
-    body->token = 0;
+    if (is_line) body->token = 0;
+    uint64_t start = 0;
+    if (body->flows && !pw_lines_begin_flowing(&body->lines, &body->token, &start)) return false;
+    size_t uvs = body->corner_uvs.count, faces = body->faces.count, short_faces = body->short_faces;
     for (size_t i = 0; i < element->properties.count; i++) {
         const PwPlyProperty *property = &element->properties.items[i];
         if (!(property->list ? read_list(body, property) : read_scalar(body, property, row))) return false;
-        if (text && property->use == PW_PLY_DOUBLE && strcasecmp(element->name, "vertex") == 0)
+        if (text && of_vertices && property->use == PW_PLY_DOUBLE)
             body->reader->needs_doubles |= body->lines.tokens[body->token - 1].needs_double;
     }
-    return !text || body->token == body->lines.count || pw_lines_expected(&body->lines, body->token, "the line to end");
+    if (body->flows && !pw_lines_end_flowing(&body->lines, body->token, start)) return false;
+    bool is_short = body->short_faces > short_faces;
+    return (body->faces.count == faces || pad_uvs(body, uvs, is_short)) &&
+           (!is_line || end_line(body, element, row, is_short));
 }
 
-bool pw_ply_read_element(PwPlyBody *body, const PwPlyElement *element) {
+bool pw_ply_read_element(PwPlyBody *body, PwPlyElement *element) {
     if (!element->properties.count || (body->format != PW_PLY_ASCII && read_table(body, element)))
         return !body->reader->source.failure->failed;
+    bool of_vertices = strcasecmp(element->name, "vertex") == 0;
     for (size_t row = 0; row < element->count; row++)
-        if (!read_row(body, element, row)) return false;
+        if (!read_row(body, element, row, of_vertices)) return false;
     return true;
 }
 
 bool pw_ply_check_end(PwPlyBody *body) {
-    if (body->format != PW_PLY_ASCII || !pw_lines_next(&body->lines)) return true;
-    return pw_lines_fail(&body->lines, "there is more data than the header's counts allow for");
+    PwReader *reader = body->reader;
+    if (body->flows) return body->token == body->lines.count && !pw_lines_next(&body->lines);
+    if (body->format != PW_PLY_ASCII) {
+        unsigned long long rest = reader->source.size - body->offset;
+        if (rest > 2) // More than a line end.
+            pw_reader_warn(reader, "the %llu bytes after what the header counts are left out", rest);
+        return true;
+    }
+    PwLineTally rest = {0};
+    while (pw_lines_next(&body->lines)) pw_tally_line(&rest, pw_lines_offset(&body->lines));
+    // If the vertex count is too low, the last vertices have just been taken for such faces.
+    if (rest.count && body->short_faces)
+        return pw_source_fail_line(&reader->source, rest.first,
+                                   "there is more data than the header's counts allow for");
+    pw_reader_warn_lines(reader, rest, "a line after those that the header counts is left out");
+    return !reader->source.failure->failed;
 }

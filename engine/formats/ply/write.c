@@ -3,7 +3,8 @@
 #include "formats/ply/header.h"
 #include "formats/write/beside.h"
 #include "formats/write/bytes.h"
-#include "formats/write/flat.h"
+#include "formats/write/comments.h"
+#include "formats/write/losses.h"
 #include "formats/write/writers.h"
 
 #include <float.h>
@@ -18,6 +19,7 @@ typedef struct Name {
 
 typedef struct Ply {
     PwFlat flat;
+    PwDestination *destination;
     bool normals, vertex_uvs, corner_uvs, vertex_colors, corner_colors, face_colors, long_lists;
     bool translucent; // Corner colours get an alpha.
     uint64_t segments;
@@ -139,9 +141,14 @@ static bool is_reserved(const char *name) {
     return false;
 }
 
+static void write_kept_comment(FILE *file, const char *line, size_t length) {
+    fprintf(file, "%.*s\n", (int)length, line);
+}
+
 static void write_comments(FILE *file, const Ply *ply) {
     const PwLook *look = &ply->flat.parts.items->node->look;
     fputs("comment " PW_PLY_SIGNATURE "\n", file);
+    pw_write_comments(file, &ply->flat, ply->destination, write_kept_comment);
     for (size_t i = 0; i < ply->textures.count; i++)
         fprintf(file, "comment TextureFile %s\n", ply->textures.items[i].text);
     if (ply->flat.parts.count == 1 && look->colored)
@@ -185,7 +192,10 @@ static void put_vertices(PwBytes *out, const void *context, uint32_t begin, uint
         uint32_t i = vertex->index;
         bool has_normal = data->normals && !data->normals_by_corner,
              has_color = data->colors && !data->colors_by_corner;
-        put_vector(out, pw_flat_position(*vertex), ply->flat.needs_doubles ? PW_F64 : PW_F32);
+        // Every vertex of a cloud shows, so one that only keeps a number free must have no position.
+        bool is_gap = ply->flat.is_cloud && pw_flat_is_gap(&ply->flat, (uint32_t)(vertex - ply->flat.vertices));
+        put_vector(out, is_gap ? pw_vec3(NAN, NAN, NAN) : pw_flat_position(*vertex),
+                   ply->flat.needs_doubles ? PW_F64 : PW_F32);
         if (ply->normals) put_vector(out, has_normal ? pw_flat_normal(vertex->part, i) : pw_vec3(0, 0, 0), PW_F32);
         if (ply->vertex_uvs) pw_put(out, data->uvs ? data->uvs[i] : (float[2]){0}, sizeof(float[2]));
         if (ply->vertex_colors)
@@ -261,10 +271,11 @@ static bool write_all(FILE *file, const Ply *ply) {
 }
 
 bool pw_write_ply(FILE *file, const PwModel *model, PwDestination *destination, PwError *err) {
-    Ply ply = {0};
+    Ply ply = {.destination = destination};
     bool ok = find_data(&ply, model, err) && pw_flatten(&ply.flat, model, err) && survey(&ply, err) &&
               write_textures(&ply, model, destination->path, err) &&
               (write_all(file, &ply) || pw_fail_write_memory(err));
+    if (ok) pw_warn_of_losses(destination, model, &ply.flat, PW_LOSS_CORNER_NORMALS | PW_LOSS_POINTS | PW_LOSS_NAMES);
     pw_flat_free(&ply.flat);
     pw_interner_free(&ply.columns);
     free(ply.data);

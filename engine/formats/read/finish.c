@@ -85,6 +85,7 @@ static bool finish(PwReader *reader) {
     pw_reader_load_images(reader);
     if (reader->source.progress->cancelled) return pw_source_fail(&reader->source, "reading was cancelled");
     drop_missing_images(model);
+    pw_reader_attach_notes(reader);
     size_t parts = 0, last_part = 0;
     for (size_t i = 0; i < model->nodes.count; i++) {
         settle_alpha(model, &model->nodes.items[i]);
@@ -104,6 +105,8 @@ static void close_reader(PwReader *reader) {
         free(reader->images.items[i].bytes);
     }
     free(reader->images.items);
+    free(reader->comments.items);
+    free(reader->left_out.items);
     free(reader->image_of_file.items);
     pw_interner_free(&reader->image_paths);
     pw_interner_free(&reader->image_files);

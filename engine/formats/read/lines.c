@@ -5,6 +5,7 @@
 
 #include <float.h>
 #include <string.h>
+#include <strings.h>
 
 enum { WINDOW = 1 << 20, SMALLEST_PIECE = WINDOW / PW_WINDOW_PIECES, LONGEST_QUOTE = 40 };
 
@@ -21,7 +22,7 @@ static double real_value(const char *text, const PwDecimal *number, bool *needs_
 }
 
 // Returns where the number ends, or `p` if none starts there.
-static const char *scan_number(const char *p, PwToken *token) {
+static inline const char *scan_number(const char *p, PwToken *token) {
     const char *start = p + (*p == '-' || *p == '+');
     PwDecimal number;
     const char *whole_end = pw_scan_whole_part(start, &number);
@@ -38,7 +39,17 @@ static const char *scan_number(const char *p, PwToken *token) {
     return end;
 }
 
-static bool is_continuation(const char *p) { return *p == '\\' && is_line_end(p[1]); }
+const char *pw_scan_number(const char *text, PwToken *token) { return scan_number(text, token); }
+
+static bool is_continuation(const char *p) { return *p == '\\' && is_line_end(p[1 + strspn(p + 1, " \t")]); }
+
+static const char *skip_continuation(const char *p) {
+    p += strcspn(p, "\r\n");
+    return p + (p[0] == '\r' && p[1] == '\n' ? 2 : 1);
+}
+
+// Files that were joined together have a UTF-8 mark in the middle.
+static bool is_mark(const char *p) { return p[0] == '\xEF' && p[1] == '\xBB' && p[2] == '\xBF'; }
 
 static const char *scan_token(const char *start, PwToken *token) {
     const char *p = scan_number(start, token);
@@ -55,15 +66,19 @@ static const char *scan_token(const char *start, PwToken *token) {
 }
 
 // A piece ends with a line end, which stops every loop here.
-static PwToken *scan_piece(const char *text, const struct PwTextPiece *piece) {
+static PwToken *scan_piece(const char *text, const struct PwTextPiece *piece, bool keeps_comments) {
     PwToken *token = piece->first;
     for (const char *p = text + piece->begin, *end = text + piece->end; p < end;) {
         if (pw_is_blank(*p)) {
             if (is_line_end(*p++) && token != piece->first) token[-1].ends_line = true;
         } else if (*p == '#') {
+            if (keeps_comments && (token == piece->first || token[-1].ends_line))
+                *token++ = (PwToken){.at = (uint32_t)(p - text), .kind = PW_TOKEN_COMMENT};
             while (!is_line_end(*p)) p++;
         } else if (is_continuation(p)) {
-            p += p[1] == '\r' && p[2] == '\n' ? 3 : 2;
+            p = skip_continuation(p);
+        } else if (is_mark(p)) {
+            p += 3;
         } else {
             *token = (PwToken){.at = (uint32_t)(p - text)};
             p = scan_token(p, token++);
@@ -75,13 +90,15 @@ static PwToken *scan_piece(const char *text, const struct PwTextPiece *piece) {
 
 static void scan_pieces(void *context, size_t begin, size_t end) {
     PwLines *lines = context;
-    for (size_t i = begin; i < end; i++) lines->cuts[i].after = scan_piece(lines->text, &lines->cuts[i]);
+    for (size_t i = begin; i < end; i++)
+        lines->cuts[i].after = scan_piece(lines->text, &lines->cuts[i], lines->keeps_comments);
 }
 
 // Whether a line that does not go on ends just before `at`.
 static bool can_cut(const char *text, size_t at) {
     if (!is_line_end(text[at - 1])) return false;
     size_t end = at - 1 - (at > 1 && text[at - 1] == '\n' && text[at - 2] == '\r');
+    while (end && (text[end - 1] == ' ' || text[end - 1] == '\t')) end--;
     return end == 0 || text[end - 1] != '\\';
 }
 
@@ -111,6 +128,8 @@ static bool read_window(PwLines *lines) {
     for (;;) {
         size_t size = PW_MIN(lines->room, source->size - lines->offset);
         if (!pw_source_read(source, lines->offset, lines->text, size)) return false;
+        // Some programs write the zero that ends their string too.
+        if (size && lines->offset + size == source->size && !lines->text[size - 1]) lines->text[size - 1] = ' ';
         const char *zero = memchr(lines->text, 0, size);
         if (zero)
             return pw_source_fail_line(source, lines->offset + (uint64_t)(zero - lines->text),
@@ -169,13 +188,43 @@ void pw_lines_close(PwLines *lines) {
     *lines = (PwLines){0};
 }
 
+static const char *skip_spaces(const char *p) {
+    while (pw_is_blank(*p) && *p && !is_line_end(*p)) p++;
+    return p;
+}
+
 char *pw_lines_rest(const PwLines *lines, uint32_t i) {
-    const char *begin = pw_lines_text(lines, i);
-    while (!pw_is_blank(*begin)) begin++;
-    while (pw_is_blank(*begin) && !is_line_end(*begin)) begin++;
-    const char *end = begin + strcspn(begin, "\r\n");
-    while (end > begin && pw_is_blank(end[-1])) end--;
-    return pw_text_copy(begin, (size_t)(end - begin));
+    const char *p = pw_lines_text(lines, i), *last = pw_lines_text(lines, lines->count - 1);
+    while (!pw_is_blank(*p)) p++;
+    const char *end = last + strcspn(last, "\r\n");
+    char *text = pw_alloc((size_t)(end - p) + 1, 1), *out = text;
+    for (p = skip_spaces(p); p < end;) {
+        if (pw_is_blank(p[-1]) && is_continuation(p))
+            p = skip_spaces(skip_continuation(p));
+        else
+            *out++ = *p++;
+    }
+    while (out > text && pw_is_blank(out[-1])) out--;
+    *out = 0;
+    return text;
+}
+
+char *pw_lines_comment(const PwLines *lines) {
+    const char *begin = skip_spaces(pw_lines_text(lines, 0) + 1);
+    return pw_text_copy(begin, strcspn(begin, "\r\n"));
+}
+
+bool pw_lines_is_nan(const PwLines *lines, uint32_t i) {
+    static const char *const spellings[] = {"nan", "inf", "infinity", "1.#ind", "1.#inf", "1.#qnan", "1.#snan"};
+    if (i >= lines->count || lines->tokens[i].kind != PW_TOKEN_WORD) return false;
+    const char *text = pw_lines_text(lines, i);
+    text += *text == '-' || *text == '+';
+    for (size_t k = 0; k < PW_COUNT(spellings); k++) {
+        size_t length = strlen(spellings[k]);
+        if (strncasecmp(text, spellings[k], length) != 0) continue;
+        if (*text == '1' || text[length] == '(' || pw_is_blank(text[length])) return true;
+    }
+    return false;
 }
 
 bool pw_lines_expected(const PwLines *lines, uint32_t i, const char *wanted) {

@@ -7,7 +7,7 @@
 
 #define PW_MAX_LINE_LENGTH (1U << 24)
 
-enum { PW_TOKEN_WORD, PW_TOKEN_INTEGER, PW_TOKEN_REAL };
+enum { PW_TOKEN_WORD, PW_TOKEN_INTEGER, PW_TOKEN_REAL, PW_TOKEN_COMMENT };
 
 typedef struct PwToken {
     double number;
@@ -18,11 +18,15 @@ typedef struct PwToken {
     bool ends_line;
 } PwToken;
 
+// Fills in a zeroed token from the number at `text`. Returns where it ends, or `text` if no number starts there.
+const char *pw_scan_number(const char *text, PwToken *token);
+
 enum { PW_WINDOW_PIECES = 32 };
 
 typedef struct PwLines {
     const PwToken *tokens; // The current line.
     uint32_t count;        // At least 1.
+    bool keeps_comments;   // Set it after opening, and a line that is all comment comes as one PW_TOKEN_COMMENT.
 
     const PwSource *source;
     uint64_t offset;      // Of the window in the file.
@@ -57,7 +61,26 @@ static inline bool pw_lines_next(PwLines *lines) {
     return true;
 }
 
+// For values that may run over several lines: once token *i is past the line's end, it becomes the next line's first.
+static inline bool pw_lines_flow(PwLines *lines, uint32_t *i) {
+    if (*i < lines->count) return true;
+    *i = 0;
+    return pw_lines_next(lines) || pw_source_fail_line(lines->source, lines->source->size, "the file is cut off");
+}
+
 static inline uint64_t pw_lines_offset(const PwLines *lines) { return lines->offset + lines->tokens->at; }
+
+// A record that starts a line and takes only the start of another is what a line with a value missing looks like, and
+// to read on would shift every value after it. The first finds where a record starts; the second checks its end.
+static inline bool pw_lines_begin_flowing(PwLines *lines, uint32_t *i, uint64_t *start) {
+    if (!pw_lines_flow(lines, i)) return false;
+    *start = *i ? UINT64_MAX : pw_lines_offset(lines);
+    return true;
+}
+static inline bool pw_lines_end_flowing(const PwLines *lines, uint32_t i, uint64_t start) {
+    return start == UINT64_MAX || start == pw_lines_offset(lines) || i == lines->count;
+}
+
 // Whether the current line is the file's last, and has no line end.
 static inline bool pw_lines_is_unfinished(const PwLines *lines) {
     const char *text = lines->text + lines->tokens[lines->count - 1].at;
@@ -77,8 +100,10 @@ static inline bool pw_lines_is(const PwLines *lines, uint32_t i, const char *wor
     return pw_is_blank(*text);
 }
 
-// The line's text after token `i`, without the blanks around it, to free().
+// The line's text after token `i`, without the blanks around it, to free(). Continued lines are joined by a space.
 char *pw_lines_rest(const PwLines *lines, uint32_t i);
+// The text of a line that is all comment, without its mark, to free().
+char *pw_lines_comment(const PwLines *lines);
 
 // Both record a failure at the current line. The second says that token `i` is missing or is not `wanted`.
 #define pw_lines_fail(lines, ...) pw_source_fail_line((lines)->source, pw_lines_offset(lines), __VA_ARGS__)
@@ -92,13 +117,24 @@ static inline bool pw_lines_number(const PwLines *lines, uint32_t i, double *out
     return valid || pw_lines_expected(lines, i, "a number");
 }
 
+// Whether the line has a token `i` that spells NaN or infinity, as "nan", "-nan(ind)", "inf" and "-1.#IND" do.
+bool pw_lines_is_nan(const PwLines *lines, uint32_t i);
+
+// Token `i` as a finite number, or as NaN where the file says that it has none.
+static inline bool pw_lines_value(const PwLines *lines, uint32_t i, double *out) {
+    if (i >= lines->count || lines->tokens[i].kind != PW_TOKEN_WORD || !pw_lines_is_nan(lines, i))
+        return pw_lines_number(lines, i, out);
+    *out = NAN;
+    return true;
+}
+
 // Token `i` as a whole number from 0 to below `limit`; `wanted` says what it is for.
 bool pw_lines_count(const PwLines *lines, uint32_t i, uint32_t limit, const char *wanted, uint32_t *out);
 
-// Tokens `i` to `i + 2` as a position. Sets *needs_doubles if floats cannot hold its digits.
+// Tokens `i` to `i + 2` as a position, which may have NaN in it. Sets *needs_doubles if floats cannot hold its digits.
 static inline bool pw_lines_point(const PwLines *lines, uint32_t i, PwVec3 *out, bool *needs_doubles) {
     for (uint32_t axis = 0; axis < 3; axis++) {
-        if (!pw_lines_number(lines, i + axis, &out->v[axis])) return false;
+        if (!pw_lines_value(lines, i + axis, &out->v[axis])) return false;
         *needs_doubles |= lines->tokens[i + axis].needs_double;
     }
     return true;

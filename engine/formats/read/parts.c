@@ -121,7 +121,8 @@ static bool is_all_points(const PwWhole *whole) {
 static bool cut_groups(const PwReader *reader, PwWhole *whole, const GroupedRun *grouped, PwPartPieces *pieces) {
     const PwElementRun *runs = whole->runs.items;
     size_t count = whole->runs.count;
-    if (grouped[0].group == grouped[count - 1].group && (runs->kind != PW_RUN_POINTS || is_all_points(whole)))
+    if (!whole->has_spare_vertices && grouped[0].group == grouped[count - 1].group &&
+        (runs->kind != PW_RUN_POINTS || is_all_points(whole)))
         return add_piece(reader, &whole->data, whole, runs, count, pieces);
     uint32_t *scratch = pw_source_alloc(&reader->source, whole->data.vertex_count, sizeof *scratch);
     bool ok = scratch != NULL;

@@ -22,8 +22,9 @@ typedef struct PwElementRun {
 typedef struct PwWhole {
     PwMeshData data;
     PwIndices points;            // The vertices that runs of points count through.
-    PW_ARRAY(PwElementRun) runs; // Every element is in one.
+    PW_ARRAY(PwElementRun) runs; // The elements that the model is to have.
     const PwFileMaterial *materials;
+    bool has_spare_vertices; // Some vertices or elements are in no run, and must not be in the model.
 } PwWhole;
 
 typedef struct PwPartPiece {

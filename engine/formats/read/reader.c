@@ -1,20 +1,25 @@
 #include "formats/read/reader.h"
 
-#include <stdarg.h>
-#include <stdio.h>
+bool pw_reader_try_layouts(PwReader *reader, bool (*read)(PwReader *, int layout), int layouts) {
+    PwFailure *failure = reader->source.failure;
+    if (read(reader, 0) && !failure->failed) return true;
+    PwError first = failure->error;
+    for (int layout = 1; layout < layouts && failure->failed; layout++) {
+        failure->failed = false;
+        if (read(reader, layout) && !failure->failed) return true;
+        failure->failed = true;
+        failure->error = first;
+    }
+    return false;
+}
 
-enum { MOST_WARNINGS = 100 };
-
-void pw_reader_warn(PwReader *reader, const char *format, ...) {
-    if (reader->model->warnings.count >= MOST_WARNINGS) return;
-    char cause[sizeof(PwError)];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(cause, sizeof cause, format, arguments);
-    va_end(arguments);
-    PwFailure note = {0};
-    pw_source_fail(&(PwSource){.path = reader->source.path, .failure = &note}, "%s", cause);
-    pw_array_push(&reader->model->warnings, pw_text_copy(note.error.message, strlen(note.error.message)));
+PwVec3 *pw_reader_take_positions(const PwReader *reader, PwMeshData *data) {
+    PwVec3 *vertices = pw_source_alloc(&reader->source, data->vertex_count, sizeof *vertices);
+    if (!vertices) return NULL;
+    for (uint32_t i = 0; i < data->vertex_count; i++) vertices[i] = pw_vec3_of(data->positions[i]);
+    free(data->positions);
+    data->positions = NULL;
+    return vertices;
 }
 
 bool pw_reader_take_vertices(const PwReader *reader, PwMeshData *data, PwVec3 *vertices, size_t count) {
@@ -47,11 +52,8 @@ static bool settle_precision(const PwReader *reader, PwMeshData *data) {
         return true;
     }
     if (data->exact || !lies_far_out(data)) return true;
-    PwVec3 *vertices = pw_source_alloc(&reader->source, data->vertex_count, sizeof *vertices);
-    if (!vertices) return false;
-    for (uint32_t i = 0; i < data->vertex_count; i++) vertices[i] = pw_vec3_of(data->positions[i]);
-    free(data->positions);
-    return pw_reader_take_vertices(reader, data, vertices, data->vertex_count);
+    PwVec3 *vertices = pw_reader_take_positions(reader, data);
+    return vertices && pw_reader_take_vertices(reader, data, vertices, data->vertex_count);
 }
 
 PwGeometry *pw_reader_geometry(const PwReader *reader, PwMeshData *data) {

@@ -1,6 +1,7 @@
 // What the reader of every format works with: the file, and the model that is being filled.
 #pragma once
 #include "formats/interner.h"
+#include "formats/name_list.h"
 #include "formats/read/source.h"
 
 // An image that is decoded, along with all the others, once the model is read.
@@ -11,6 +12,8 @@ typedef struct PwImageRequest {
     PwWrap wrap[2];
 } PwImageRequest;
 
+typedef PW_ARRAY(char) PwNoteText;
+
 typedef struct PwReader {
     PwSource source;
     PwModel *model;
@@ -19,6 +22,7 @@ typedef struct PwReader {
     PW_ARRAY(PwImageRequest) images;
     PwInterner image_paths, image_files; // A file here is a path with its wrapping.
     PwIndices image_of_file;
+    PwNoteText comments, left_out; // For the fields of PwMeshData with these names.
 } PwReader;
 
 // One for each format. They report through reader->source.
@@ -27,13 +31,40 @@ bool pw_read_ply(PwReader *reader);
 bool pw_read_stl(PwReader *reader);
 bool pw_read_off(PwReader *reader);
 bool pw_read_gltf(PwReader *reader);
+bool pw_read_3mf(PwReader *reader);
 bool pw_read_imported(PwReader *reader);
 
 // Runs `read` and finishes the model, as pw_model_read describes.
 bool pw_reader_run(bool (*read)(PwReader *), PwModel *model, const char *path, const PwReadOptions *options,
                    PwError *err);
 
+// For text whose records need not be one to a line. Tries `read` with each layout from 0 until one fits the whole file.
+// If none does, the failure is that of layout 0, the usual one, which knows best where the mistake is.
+bool pw_reader_try_layouts(PwReader *reader, bool (*read)(PwReader *, int layout), int layouts);
+
+// Lines that all deserve the same warning, which is given once.
+typedef struct PwLineTally {
+    uint64_t count, first; // `first` is an offset in the file.
+} PwLineTally;
+
+static inline void pw_tally_line(PwLineTally *tally, uint64_t offset) {
+    if (!tally->count++) tally->first = offset;
+}
+
 void pw_reader_warn(PwReader *reader, const char *format, ...) PW_PRINTF(2);
+void pw_reader_warn_line(PwReader *reader, uint64_t offset, const char *format, ...) PW_PRINTF(3);
+// These three say nothing if there is nothing to count or name.
+void pw_reader_warn_lines(PwReader *reader, PwLineTally tally, const char *what);
+void pw_reader_warn_short_faces(PwReader *reader, uint32_t count);
+// `what` is a plural, such as "vertex properties". A save of the model will warn of them again.
+void pw_reader_leave_out(PwReader *reader, const char *what, const PwNameList *names);
+
+// Takes the model's unit and up axis from the first comment that declares each. True if this is such a comment.
+bool pw_reader_heed_comment(PwReader *reader, const char *comment);
+// Keeps one line for when the model is saved. `keyword` is "comment" or "obj_info".
+void pw_reader_keep_comment(PwReader *reader, const char *keyword, const char *text);
+// Gives the model's first mesh the comments, and the note of what was left out.
+void pw_reader_attach_notes(PwReader *reader);
 
 // Checks `data` and takes it over, whatever happens; NULL on failure. Several threads may call it at once.
 PwGeometry *pw_reader_geometry(const PwReader *reader, PwMeshData *data);
@@ -44,6 +75,8 @@ bool pw_reader_add_node(PwReader *reader, PwModelNode node);
 bool pw_reader_add_only_part(PwReader *reader, PwMeshData *data, PwLook look);
 // pw_mesh_data_take_vertices, reporting through the reader.
 bool pw_reader_take_vertices(const PwReader *reader, PwMeshData *data, PwVec3 *vertices, size_t count);
+// Moves the mesh's positions out, as doubles to free(); or NULL with a failure recorded.
+PwVec3 *pw_reader_take_positions(const PwReader *reader, PwMeshData *data);
 
 // The path, to free(), of a file that `owner` mentions as `name`. Such names are often written on another system, so
 // backslashes, the wrong letter case and folders that were left behind are allowed for.
@@ -75,6 +108,11 @@ static inline uint32_t *pw_lists_append(const PwSource *source, PwListBuilder *l
     lists->count++;
     lists->indices.count += size;
     return lists->indices.items + lists->indices.count - size;
+}
+
+// A list with too few vertices repeats its last one, so that the lists after it keep their numbers.
+static inline void pw_lists_pad(uint32_t *entries, uint32_t given, uint32_t size) {
+    for (; given < size; given++) entries[given] = entries[given - 1];
 }
 
 // Moves the lists out, and leaves the builder empty.

@@ -1,43 +1,71 @@
 // STL, binary and text. Corners at the same position are welded into one vertex, so that faces have neighbours.
+#include "formats/read/colors.h"
 #include "formats/read/lines.h"
-#include "formats/read/parts.h"
+#include "formats/read/missing.h"
 #include "formats/read/scalar.h"
+#include "formats/stl/colors.h"
 
 #include <float.h>
 
-enum { HEADER = 84, FACET = 50, NORMAL = 12, FACETS_A_BATCH = 32, FACETS_A_BLOCK = 64 * FACETS_A_BATCH };
+enum { HEADER = PW_STL_TITLE_SIZE + 4, FACET = 50, NORMAL = 12, ATTRIBUTE = 48 };
+enum { FACETS_A_BATCH = 32, FACETS_A_BLOCK = 64 * FACETS_A_BATCH };
 
-// `offset` is where `facets` lie in the file.
-static bool weld_batch(const PwSource *source, const uint8_t *facets, uint32_t count, uint64_t offset,
-                       PwInterner *vertices, uint32_t *corners) {
+typedef struct Binary {
+    const PwSource *source;
+    uint32_t count;
+    PwInterner vertices;
+    uint32_t *corners;
+    PwRgba *attributes; // NULL while all are zero.
+    bool has_missing;   // Some corner is NaN or infinite.
+} Binary;
+
+static bool keep_attributes(Binary *binary, const uint8_t *facets, size_t first, uint32_t count) {
+    if (!binary->attributes) binary->attributes = pw_source_alloc(binary->source, binary->count, sizeof(PwRgba));
+    for (size_t i = 0; binary->attributes && i < count; i++)
+        binary->attributes[first + i] = (PwRgba)pw_scalar_at(facets + i * FACET + ATTRIBUTE, PW_U16);
+    return binary->attributes != NULL;
+}
+
+static bool weld_batch(Binary *binary, const uint8_t *facets, size_t first, uint32_t count) {
     float keys[FACETS_A_BATCH][9];
+    bool finite = true;
+    unsigned any_attribute = 0;
     for (size_t i = 0; i < count; i++) {
         memcpy(keys[i], facets + i * FACET + NORMAL, sizeof *keys);
-        bool finite = true;
         for (int k = 0; k < 9; k++) {
             keys[i][k] += 0.0F; // Makes -0 and 0 the same key.
             finite &= fabsf(keys[i][k]) <= FLT_MAX;
         }
-        if (!finite) return pw_source_fail_byte(source, offset + i * FACET, "a corner is not a finite number");
+        any_attribute |= facets[i * FACET + ATTRIBUTE] | facets[i * FACET + ATTRIBUTE + 1];
     }
-    return pw_intern_batch(vertices, keys, sizeof(float[3]), 3 * count, corners) || pw_source_fail_memory(source);
+    binary->has_missing |= !finite;
+    if (any_attribute && !keep_attributes(binary, facets, first, count)) return false;
+    return pw_intern_batch(&binary->vertices, keys, sizeof(float[3]), 3 * count, binary->corners + 3 * first) ||
+           pw_source_fail_memory(binary->source);
 }
 
-static bool weld_facets(const PwSource *source, uint32_t count, PwInterner *vertices, uint32_t *corners) {
+static bool weld_facets(Binary *binary) {
     uint8_t block[FACETS_A_BLOCK * FACET];
-    for (size_t first = 0; first < count; first += FACETS_A_BATCH) {
-        uint64_t offset = HEADER + first * FACET;
-        size_t in_block = first % FACETS_A_BLOCK;
-        if (!in_block && !pw_source_read(source, offset, block, PW_MIN(count - first, FACETS_A_BLOCK) * FACET))
-            return false;
-        if (!weld_batch(source, block + in_block * FACET, PW_MIN(count - first, FACETS_A_BATCH), offset, vertices,
-                        corners + 3 * first))
-            return false;
+    for (size_t first = 0, count = binary->count; first < count; first += FACETS_A_BATCH) {
+        size_t in_block = first % FACETS_A_BLOCK, block_size = PW_MIN(count - first, FACETS_A_BLOCK) * FACET;
+        if (!in_block && !pw_source_read(binary->source, HEADER + first * FACET, block, block_size)) return false;
+        if (!weld_batch(binary, block + in_block * FACET, first, PW_MIN(count - first, FACETS_A_BATCH))) return false;
     }
     return true;
 }
 
-static bool read_binary(PwReader *reader, uint32_t count) {
+// STL has no comments, but some programs declare their unit in a binary file's title, or in the name of a solid.
+static void heed_title(PwReader *reader, const char *title, size_t size) {
+    char *text = pw_text_copy(title, size);
+    char *end = text;
+    while ((unsigned char)*end >= ' ') end++;
+    while (end > text && end[-1] == ' ') end--;
+    *end = 0;
+    if (pw_reader_heed_comment(reader, text)) pw_reader_keep_comment(reader, "comment", text);
+    free(text);
+}
+
+static bool read_binary(PwReader *reader, const char *title, uint32_t count) {
     const PwSource *source = &reader->source;
     uint64_t size = HEADER + (uint64_t)count * FACET;
     if (size > source->size)
@@ -47,16 +75,25 @@ static bool read_binary(PwReader *reader, uint32_t count) {
     if (source->size - size >= FACET)
         pw_reader_warn(reader, "the %llu bytes after the header's %u faces are left out",
                        (unsigned long long)(source->size - size), count);
-    PwInterner vertices = {.key_size = sizeof(float[3])};
-    PwMeshData data = {.faces = {.count = count, .indices = pw_source_alloc(source, count, sizeof(uint32_t[3]))}};
+    heed_title(reader, title, PW_STL_TITLE_SIZE);
+    Binary binary = {.source = source, .count = count, .vertices.key_size = sizeof(float[3])};
+    binary.corners = pw_source_alloc(source, count, sizeof(uint32_t[3]));
     // A closed surface has half as many vertices as triangles.
-    bool ok = (pw_interner_reserve(&vertices, count / 2 + count / 64) || pw_source_fail_memory(source)) &&
-              data.faces.indices && weld_facets(source, count, &vertices, data.faces.indices);
-    data.vertex_count = vertices.count;
-    data.positions = pw_interner_take_keys(&vertices);
-    pw_interner_free(&vertices);
-    ok = ok && pw_reader_add_only_part(reader, &data, pw_look_default());
-    pw_mesh_data_free(&data);
+    bool ok = (pw_interner_reserve(&binary.vertices, count / 2 + count / 64) || pw_source_fail_memory(source)) &&
+              binary.corners && weld_facets(&binary);
+    PwWhole whole = {
+        .data = {.vertex_count = binary.vertices.count, .faces = {.count = count, .indices = binary.corners}}};
+    whole.data.positions = pw_interner_take_keys(&binary.vertices);
+    pw_interner_free(&binary.vertices);
+    PwStlColors custom = pw_stl_colors_of(title);
+    PwLook look = pw_look_default();
+    if (!reader->options.ignore_material_colors && pw_stl_color_faces(&custom, binary.attributes, count, &look))
+        whole.data.face_colors = binary.attributes;
+    else
+        free(binary.attributes);
+    ok = ok && (!binary.has_missing || pw_whole_drop_missing(reader, &whole)) &&
+         pw_reader_add_only_whole(reader, &whole, look);
+    pw_whole_free(&whole);
     return ok;
 }
 
@@ -67,6 +104,8 @@ typedef struct Text {
     PwListBuilder faces;
     PwIndices facet;
     PwStrings solids;
+    PW_ARRAY(PwFileMaterial) colors; // One for each "color" statement.
+    uint32_t color;                  // The one in force, or PW_NONE.
     PwWhole whole;
     bool in_solid, in_facet;
 } Text;
@@ -80,48 +119,89 @@ static bool end_facet(Text *text) {
     memcpy(corners, text->facet.items, size * sizeof *corners);
     text->facet.count = 0;
     text->in_facet = false;
-    PwElementRun run = {PW_RUN_FACES, face, face + 1, (uint32_t)text->solids.count - 1, PW_NONE};
+    PwElementRun run = {PW_RUN_FACES, face, face + 1, (uint32_t)text->solids.count - 1, text->color};
     return pw_whole_add_run(source, &text->whole, run);
 }
 
-static bool read_facet_line(Text *text) {
+static bool read_corner(Text *text, uint32_t at) {
     const PwLines *lines = &text->lines;
-    if (pw_lines_is(lines, 0, "vertex")) {
-        PwVec3 point;
-        if (!pw_lines_point(lines, 1, &point, &text->reader->needs_doubles)) return false;
-        if (lines->count > 4) return pw_lines_expected(lines, 4, "the line to end");
-        uint32_t vertex = pw_intern_point(&text->vertices, point);
-        return vertex == PW_NONE ? pw_source_fail_memory(lines->source)
-                                 : pw_source_push(lines->source, &text->facet, vertex);
-    }
-    bool two_words = pw_lines_is(lines, 0, "end");
-    if (pw_lines_is(lines, two_words, two_words ? "facet" : "endfacet")) return end_facet(text);
-    return pw_lines_is(lines, 0, "outer") || pw_lines_is(lines, two_words, two_words ? "loop" : "endloop") ||
-           pw_lines_expected(lines, 0, "'vertex' or 'endfacet'");
+    PwVec3 point;
+    if (!pw_lines_point(lines, at, &point, &text->reader->needs_doubles)) return false;
+    uint32_t vertex = pw_intern_point(&text->vertices, point);
+    return vertex == PW_NONE ? pw_source_fail_memory(lines->source)
+                             : pw_source_push(lines->source, &text->facet, vertex);
 }
 
+// Moves *at past a keyword that is written as one word or as two, such as "endloop" and "end loop".
+static inline bool take_end(const PwLines *lines, uint32_t *at, const char *word) {
+    bool apart = pw_lines_is(lines, *at, "end") && pw_lines_is(lines, *at + 1, word + strlen("end"));
+    if (!apart && !pw_lines_is(lines, *at, word)) return false;
+    *at += 1 + apart;
+    return true;
+}
+
+static bool read_in_facet(Text *text, uint32_t *at) {
+    const PwLines *lines = &text->lines;
+    if (pw_lines_is(lines, *at, "vertex")) return read_corner(text, (*at += 4) - 3);
+    if (pw_lines_is(lines, *at, "outer")) {
+        *at += 1 + pw_lines_is(lines, *at + 1, "loop");
+        return true;
+    }
+    if (take_end(lines, at, "endloop")) return true;
+    return take_end(lines, at, "endfacet") ? end_facet(text) : pw_lines_expected(lines, *at, "'vertex' or 'endfacet'");
+}
+
+static bool read_color(Text *text, uint32_t at) {
+    PwVec3 c;
+    bool unused = false;
+    if (!pw_lines_point(&text->lines, at, &c, &unused)) return false;
+    float full = pw_colors_full_value((float[]){pw_tame(c.x), pw_tame(c.y), pw_tame(c.z)}, 3);
+    PwLook look = pw_look_default();
+    look.color = pw_color_unpack(pw_rgba_of(c.x, c.y, c.z, full, full));
+    look.colored = true;
+    text->color = (uint32_t)text->colors.count;
+    return pw_source_push(text->lines.source, &text->colors, (PwFileMaterial){NULL, look});
+}
+
+static bool read_in_solid(Text *text, uint32_t *at) {
+    const PwLines *lines = &text->lines;
+    uint32_t first = *at;
+    if (pw_lines_is(lines, first, "facet")) {
+        text->in_facet = true; // Its normal is passed over, however it is spelt.
+        while (*at < lines->count && !pw_lines_is(lines, *at, "outer") && !pw_lines_is(lines, *at, "vertex")) ++*at;
+        return true;
+    }
+    *at = lines->count;
+    if (pw_lines_is(lines, first, "color")) return read_color(text, first + 1);
+    text->in_solid = !pw_lines_is(lines, first, "endsolid") && !pw_lines_is(lines, first, "end");
+    return !text->in_solid || pw_lines_expected(lines, first, "'facet' or 'endsolid'");
+}
+
+// A solid's name takes the rest of its line. Other statements may share one.
 static bool read_line(Text *text) {
     const PwLines *lines = &text->lines;
-    if (text->in_facet) return read_facet_line(text);
     if (!text->in_solid) {
         if (!pw_lines_is(lines, 0, "solid")) return pw_lines_expected(lines, 0, "'solid'");
-        pw_array_push(&text->solids, pw_lines_rest(lines, 0));
+        char *name = pw_lines_rest(lines, 0);
+        pw_array_push(&text->solids, name);
+        heed_title(text->reader, name, strlen(name));
+        text->color = PW_NONE;
         text->in_solid = true;
         return true;
     }
-    text->in_facet = pw_lines_is(lines, 0, "facet");
-    text->in_solid = !pw_lines_is(lines, 0, "endsolid") && !pw_lines_is(lines, 0, "end");
-    return text->in_facet || !text->in_solid || pw_lines_is(lines, 0, "color") ||
-           pw_lines_expected(lines, 0, "'facet' or 'endsolid'");
+    for (uint32_t at = 0; at < lines->count;)
+        if (!(text->in_facet ? read_in_facet(text, &at) : read_in_solid(text, &at))) return false;
+    return true;
 }
 
 static bool add_solids(Text *text) {
     PwReader *reader = text->reader;
     PwPartPieces pieces = {0};
     text->whole.data.faces = pw_lists_take(&text->faces);
-    bool ok = pw_reader_take_vertices(reader, &text->whole.data, pw_interner_take_keys(&text->vertices),
-                                      text->vertices.count) &&
-              pw_whole_cut(reader, &text->whole, &pieces);
+    text->whole.materials = text->colors.items;
+    bool ok =
+        pw_whole_take_vertices(reader, &text->whole, pw_interner_take_keys(&text->vertices), text->vertices.count) &&
+        pw_whole_cut(reader, &text->whole, &pieces);
     pw_reader_keep_pieces(reader, &pieces);
     for (size_t i = 0; ok && i < pieces.count; i++) {
         const char *name = text->solids.items[pieces.items[i].part];
@@ -144,6 +224,7 @@ static bool read_text(PwReader *reader) {
     pw_whole_free(&text.whole);
     pw_strings_free(&text.solids);
     free(text.facet.items);
+    free(text.colors.items);
     return ok;
 }
 
@@ -165,5 +246,5 @@ bool pw_read_stl(PwReader *reader) {
     if (!count && size >= HEADER && (source->size - HEADER) % FACET == 0)
         count = (uint32_t)PW_MIN((source->size - HEADER) / FACET, UINT32_MAX);
     return size < HEADER ? pw_source_fail_byte(source, size, "the file is cut off in its header")
-                         : read_binary(reader, count);
+                         : read_binary(reader, head, count);
 }

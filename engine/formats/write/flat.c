@@ -28,6 +28,7 @@ static bool list_parts(PwFlat *flat, const PwModel *model, PwError *err) {
         bool reversed = (pw_transform_determinant(&transforms[i]) < 0) != node->look.clockwise;
         pw_array_push(&flat->parts, (PwFlatPart){node, geometry, &geometry->data, transforms[i], reversed,
                                                  blends_corners(&geometry->data), (uint32_t)vertices});
+        flat->is_cloud &= pw_geometry_is_cloud(geometry);
         vertices += geometry->data.vertex_count;
         faces += geometry->data.faces.count;
         if (vertices > PW_MAX_ELEMENTS || faces > PW_MAX_ELEMENTS) break;
@@ -88,7 +89,7 @@ static bool place_in_order(PwFlat *flat) {
 }
 
 bool pw_flatten(PwFlat *flat, const PwModel *model, PwError *err) {
-    *flat = (PwFlat){0};
+    *flat = (PwFlat){.is_cloud = true};
     if (!list_parts(flat, model, err)) return false;
     flat->faces = pw_try_alloc(flat->face_count, sizeof *flat->faces);
     flat->own_numbers = flat->faces && keep_numbers(flat);
@@ -96,7 +97,6 @@ bool pw_flatten(PwFlat *flat, const PwModel *model, PwError *err) {
     for (uint32_t i = 0; i < flat->vertex_count; i++) {
         PwVec3 p = pw_flat_position(flat->vertices[i]);
         if (!(fabs(p.x) + fabs(p.y) + fabs(p.z) <= PW_MAX_COORDINATE / 2)) // Well within what can be read back.
-
             return pw_fail(err, "a vertex lies too far out to be written");
         flat->needs_doubles |= p.x != (float)p.x || p.y != (float)p.y || p.z != (float)p.z;
     }

@@ -24,6 +24,7 @@ typedef struct PwFlat {
     PwFlatElement *vertices, *faces;
     uint32_t vertex_count, face_count;
     bool own_numbers;
+    bool is_cloud;      // No part has faces or lines.
     bool needs_doubles; // Floats would round some position.
 } PwFlat;
 
@@ -42,6 +43,11 @@ static inline PwVec3 pw_flat_normal(const PwFlatPart *part, uint32_t index) {
 // The place in the list of vertices of a part's vertex.
 static inline uint32_t pw_flat_vertex(const PwFlat *flat, const PwFlatPart *part, uint32_t index) {
     return flat->own_numbers ? pw_number_of(part->data->vertex_numbers, index) : part->first_vertex + index;
+}
+
+// Whether this place in the list of vertices only keeps a number free, for a vertex of the file that was not loaded.
+static inline bool pw_flat_is_gap(const PwFlat *flat, uint32_t place) {
+    return pw_flat_vertex(flat, flat->vertices[place].part, flat->vertices[place].index) != place;
 }
 
 // 0 if it has none of its own.

@@ -19,6 +19,34 @@ function helpers.refuses(name, bytes, ...)
   t.equal(#pw.all(), before)
 end
 
+-- There must be one warning for each part, in any order, and no other.
+function helpers.warned(warnings, ...)
+  local all = table.concat(warnings, "\n")
+  t.equal(#warnings, select("#", ...), all)
+  for _, part in ipairs { ... } do
+    t.contains(all, part)
+  end
+end
+
+-- A PLY file. The header's lines are parted by semicolons, and those that start with a type are properties.
+function helpers.ply(header, body, format)
+  local lines = { "ply", ("format %s 1.0"):format(format or "ascii") }
+  for line in header:gmatch "%s*([^;]+)" do
+    local has_keyword = line:find "^element " or line:find "^comment " or line:find "^obj_info "
+    lines[#lines + 1] = has_keyword and line or "property " .. line
+  end
+  return table.concat(lines, "\n") .. "\nend_header\n" .. body
+end
+
+-- A binary STL. Each facet is nine coordinates and then its attribute.
+function helpers.stl(title, facets)
+  local bytes = ("c80<I4"):pack(title, #facets)
+  for _, facet in ipairs(facets) do
+    bytes = bytes .. ("<ffffffffffffI2"):pack(0, 0, 0, table.unpack(facet))
+  end
+  return bytes
+end
+
 function helpers.faces_of(mesh)
   local faces = {}
   for _, number in ipairs(mesh:face_numbers()) do

@@ -1,0 +1,13 @@
+// Vertices with no position. A depth camera writes NaN where it saw nothing, and an exporter where a sum went wrong.
+// They are left out with the elements that use them, and all else keeps the file's numbers.
+#pragma once
+#include "formats/read/parts.h"
+
+// Gives the whole its vertices, and takes them over whatever happens. Call it once its elements and runs are complete.
+// If some have no position, it warns and cuts their elements out of the runs; a whole with no runs then gets some.
+bool pw_whole_take_vertices(PwReader *reader, PwWhole *whole, PwVec3 *vertices, size_t count);
+// The same for a whole that has its positions as floats already, and knows some of them to be missing.
+bool pw_whole_drop_missing(PwReader *reader, PwWhole *whole);
+
+// For a file of one mesh, whose only runs are those that the two above made. Uses `whole` up.
+bool pw_reader_add_only_whole(PwReader *reader, PwWhole *whole, PwLook look);
