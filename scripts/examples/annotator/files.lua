@@ -9,6 +9,8 @@ local ui = require "pickwire.ui"
 local files = {}
 
 local FORMAT, VERSION = "pickwire-annotations", 1
+local ENTRY_MEMBERS =
+  { labels = "id name color area faces", landmarks = "name position face vertex", measurements = "kind points value" }
 local LOOK = { tags = { "scan" }, name = "scan" }
 
 ---@param path string
@@ -106,8 +108,29 @@ local function find_scan(path, about)
   return file, copy
 end
 
+---@param notes table
+---@return string[] names Of the members that a save would not write again, in order.
+local function unknown_members(notes)
+  local found, names = {}, {}
+  local function look(entry, known)
+    for key in pairs(type(entry) == "table" and entry or {}) do
+      if not found[key] and not (" %s "):format(known):find((" %s "):format(key), 1, true) then
+        found[key], names[#names + 1] = true, tostring(key)
+      end
+    end
+  end
+  look(notes, "format version scan geometry labels landmarks measurements")
+  for list, known in pairs(ENTRY_MEMBERS) do
+    each(notes, list, function(entry) look(entry, known) end)
+  end
+  table.sort(names)
+  return names
+end
+
 ---@param path string
 ---@param measure pw.MeasureTool
+---@return nil
+---@return string[] warnings
 local function open_notes(path, measure)
   local notes = pw.json.decode(pw.read(path), path)
   check_format(path, notes)
@@ -122,6 +145,8 @@ local function open_notes(path, measure)
   if about_file(path, matching.fit, notes, function() restore(notes, measure) end) then
     ui.notify "The scan's faces have new numbers. The notes have followed them."
   end
+  local unknown = table.concat(unknown_members(notes), '", "')
+  return nil, { unknown ~= "" and ('%s: these members are left out: "%s"'):format(path, unknown) or nil }
 end
 
 ---@param path string
@@ -158,6 +183,7 @@ local function is_json(path) return path:lower():find "%.json$" ~= nil end
 ---@param path string
 ---@param measure pw.MeasureTool
 ---@return "import"?
+---@return string[]? warnings
 function files.open(path, measure) return (is_json(path) and open_notes or open_scan)(path, measure) end
 
 ---@param measure pw.MeasureTool

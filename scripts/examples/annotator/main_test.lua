@@ -413,3 +413,9 @@ t.case("a landmark in a PLY whose faces have been renumbered keeps its place, an
   t.ok(u.shows "number them anew: Tip")
   t.equal(saved_notes(folder).landmarks, { { name = "Tip", position = { 1, 0, 0 } } })
 end)
+
+t.case("members of the notes that the annotator does not know are named before a save drops them", function()
+  start(t.write(write_ramp() .. "/more.json", (VERSION_1_JSON:gsub('"id": 7', '"id": 7, "depth": 3'))))
+  t.key "ctrl+s"
+  t.ok(u.shows "Save anyway" and u.shows '"depth"')
+end)
