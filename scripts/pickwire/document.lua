@@ -98,7 +98,7 @@ end
 local function read(path)
   local ok, result = pcall(work.open, work, path)
   if ok then return questions.tell(nil, result) end
-  if not work:knows_ending_of(path) then
+  if not (work:knows_ending_of(path) or tostring(result):find(" ." .. work.app.extensions[1], 1, true)) then
     result = ("%s\n\n%s opens these files: .%s"):format(
       result,
       work.app.name,

@@ -84,7 +84,7 @@ static void test_links(void) {
 
 // Only root can give a file away, and not every file system has extended attributes: what could be set must stay.
 static void test_attributes(void) {
-    struct stat before, after;
+    struct stat before = {0}, after = {0};
     char value[8] = "";
     bool has_attribute = setxattr("work", "user.origin", "lab", 3, 0) == 0;
     if (chown("work", 1234, 5678) != 0) puts("The file stays this user's own.");
@@ -96,7 +96,7 @@ static void test_attributes(void) {
 
 // Another member of the file's group cannot make a file that has the same owner.
 static void test_colleague(void) {
-    struct stat status;
+    struct stat status = {0};
     if (!CHECK(stat("work", &status) == 0) || status.st_uid != 1234 || geteuid() != 0) return;
     CHECK(chmod(".", 0777) == 0 && setegid(5678) == 0 && seteuid(4321) == 0);
     CHECK(pw_file_write("work", "theirs", 6, &err));

@@ -115,3 +115,61 @@ t.case("unsaved work outlasts a reload, a request to quit and a crash", function
   t.equal({ #pw.all "item", pw.find("Fir 2").position }, { 14, { 1, 2, 3 } })
   t.ok(pw.history.dirty)
 end)
+
+t.case("a file that holds a saved scene inside it is opened, added and cleared", function()
+  local folder = t.folder()
+  start()
+  t.key "ctrl+s"
+  u.choose_file(folder .. "/island.glb")
+  t.scene ""
+  local outer = pw.add { name = "outer" }
+  pw.load(folder .. "/island.glb", { parent = outer })
+  pw.save(folder .. "/outer.glb", outer)
+  start(folder .. "/outer.glb")
+  t.drop_files { folder .. "/outer.glb" }
+  t.equal(#pw.all "pickwire-scene", 1)
+  t.key "ctrl+n"
+  u.click "Don't save"
+  t.equal({ pw.window.title, #pw.all "item" }, { "Untitled - Scene editor", 0 })
+end)
+
+---A GLB of one empty node, with a camera and a copyright, for which a scene has no place.
+local function write_rich(folder)
+  local json = '{"asset":{"version":"2.0","copyright":"Somebody"},"scene":0,"scenes":[{"nodes":[0]}],'
+    .. '"nodes":[{"mesh":0,"camera":0}],"cameras":[{"type":"perspective","perspective":{"yfov":1,"znear":1}}],'
+    .. '"meshes":[{"primitives":[{"attributes":{"POSITION":0}}]}],"buffers":[{"byteLength":36}],'
+    .. '"bufferViews":[{"buffer":0,"byteLength":36}],"accessors":[{"bufferView":0,"componentType":5126,'
+    .. '"count":3,"type":"VEC3","min":[0,0,0],"max":[1,1,0]}]}'
+  json = json .. (" "):rep(-#json % 4)
+  local chunks = string.pack("<I4c4", #json, "JSON") .. json
+  chunks = chunks .. string.pack("<I4c4fffffffff", 36, "BIN", 0, 0, 0, 1, 0, 0, 0, 1, 0)
+  return t.write(folder .. "/rich.glb", string.pack("<c4I4I4", "glTF", 2, 12 + #chunks) .. chunks)
+end
+
+t.case("what an import drops is said before saving, and another name is proposed", function()
+  local folder = t.folder()
+  local path = write_rich(folder)
+  local original = t.read(path)
+  start(path)
+  t.wait(10)
+  t.key "ctrl+s"
+  t.ok(u.shows "will not be saved" and u.shows "camera")
+  t.key "return"
+  t.equal({ t.read(path), pw.window.title }, { original, "rich-edited.glb - Scene editor" })
+
+  t.drop_files { path }
+  t.wait(10)
+  t.key "ctrl+s"
+  t.ok(u.shows "camera" and pw.history.dirty)
+  u.click "Save anyway"
+  t.ok(not pw.history.dirty)
+end)
+
+t.case("a model whose file name is not UTF-8 is added, saved and opened again", function()
+  local folder = t.folder()
+  start(folder .. "/yard.glb")
+  t.drop_files { t.write(folder .. "/caf\xe9.obj", t.read(write_model())) }
+  t.key "ctrl+s"
+  start(folder .. "/yard.glb")
+  t.equal(pw.all("item")[1].name, "caf\xe9")
+end)

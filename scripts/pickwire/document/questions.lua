@@ -4,7 +4,7 @@ local ui = require "pickwire.ui"
 
 local questions = {}
 
-local MOST_WARNINGS = 6
+local MOST_IN_A_NOTICE, MOST_IN_A_DIALOG = 6, 30
 
 ---@param path string
 ---@return string
@@ -17,15 +17,14 @@ local function moment(time)
 end
 
 ---@param warnings string[] Each starts with a file's path.
+---@param most integer
 ---@return string
-local function listed(warnings)
+local function listed(warnings, most)
   local lines = {}
-  for i = 1, math.min(#warnings, MOST_WARNINGS) do
+  for i = 1, math.min(#warnings, most) do
     lines[i] = warnings[i]:gsub("^/.-([^/]*: )", "%1")
   end
-  if #warnings > #lines then
-    lines[#lines + 1] = ("…and %d more, which are on standard error"):format(#warnings - #lines)
-  end
+  if #warnings > #lines then lines[#lines + 1] = ("…and %d more"):format(#warnings - #lines) end
   return table.concat(lines, "\n")
 end
 
@@ -39,7 +38,7 @@ end
 ---@param news? string
 ---@param warnings string[]
 function questions.tell(news, warnings)
-  if warnings[1] then news = (news and news .. "\n" or "") .. listed(warnings) end
+  if warnings[1] then news = (news and news .. "\n" or "") .. listed(warnings, MOST_IN_A_NOTICE) end
   if news then ui.notify(news) end
 end
 
@@ -52,7 +51,7 @@ function questions.where_to_save(work, on_ok)
     extensions = work.app.extensions,
     folder = work:folder(),
     name = work:proposed_name(),
-    note = work.left_out[1] and "What was not read will not be saved:\n" .. listed(work.left_out),
+    note = work.left_out[1] and "What was not read will not be saved:\n" .. listed(work.left_out, MOST_IN_A_DIALOG),
     on_ok = on_ok,
     undo = false,
   }
@@ -83,7 +82,7 @@ function questions.incomplete(work, save, save_as)
   ui.dialog {
     title = ("Save %s without these?"):format(work:name()),
     "What was not read will not be saved:",
-    ui.label { listed(work.left_out), color = theme.ACCENT },
+    ui.label { listed(work.left_out, MOST_IN_A_DIALOG), color = theme.ACCENT },
     width = 520,
     undo = false,
     buttons = { { "Save anyway", save }, { "Cancel", cancel = true }, { "Save as…", save_as } },
