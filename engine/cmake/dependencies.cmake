@@ -2,7 +2,7 @@
 find_package(PkgConfig REQUIRED)
 # Each minor version of Lua has another C API and another language, so a later one will not do.
 pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua<5.5)
-if(LUA_VERSION VERSION_LESS 5.4)
+if(LUA_FOUND AND LUA_VERSION VERSION_LESS 5.4)
   message(FATAL_ERROR "Pickwire needs Lua 5.4, and pkg-config has found Lua ${LUA_VERSION}.")
 endif()
 pkg_check_modules(GLFW REQUIRED IMPORTED_TARGET glfw3>=3.3)
