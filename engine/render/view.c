@@ -46,9 +46,10 @@ PwView pw_view_of(const PwScene *scene) {
     if (!perspective && camera->near < 0) view.setback = PW_MIN(-camera->near, pw_depth_behind(scene, &view));
     view.eye = pw_add(view.eye, pw_scale(view.rotation.rows[2], view.setback));
     pw_fit_depth_range(scene, &view, &view.nearest, &view.farthest);
-    double near = camera->near > 0 ? camera->near : view.nearest,
+    bool has_near = camera->near >= PW_LEAST_NEAR;
+    double near = has_near ? camera->near : view.nearest,
            far = camera->far > 0 ? camera->far + view.setback : view.farthest;
-    if (far <= near && camera->near > 0) far = 2 * near;
+    if (far <= near && has_near) far = 2 * near;
     if (far <= near) near = far / 2;
     set_depth(&view, near, far);
     return view;

@@ -4,6 +4,7 @@
 #include "geometry/transform.h"
 
 #define PW_MAX_CANVAS_SIDE 16384 // Pixels.
+#define PW_LEAST_NEAR 1e-15      // A perspective camera ignores a near below this.
 
 enum { PW_VIEW_COLOR, PW_VIEW_IDS, PW_VIEW_DEPTH, PW_VIEW_SPLIT };
 enum { PW_PERSPECTIVE, PW_ORTHOGRAPHIC };

@@ -27,8 +27,8 @@ bool pw_camera_back_off(PwCamera *camera, PwScene *scene) {
     if (camera->projection != PW_ORTHOGRAPHIC || camera->near < 0) return false;
     double near, far;
     if (!pw_scene_depth_range(scene, camera, &near, &far) || near > 0) return false;
-    // A flat scene has no depth, but must not lie in the camera's own plane either.
-    double step = camera->near + ROOM * (far > near ? far - near : camera->height) - near;
+    // A flat scene, or one that is a speck in the view, still needs room that rounding cannot use up.
+    double step = camera->near + ROOM * PW_MAX(far - near, camera->height / 100) - near;
     if (camera->far > 0 && far + step > camera->far) return false;
     camera->position = pw_add(camera->position, pw_scale(pw_camera_rotation(camera).rows[2], step));
     return true;

@@ -5,10 +5,16 @@ local view = require "pickwire.tool.view"
 local TURN_PER_WINDOW = 300 -- Degrees for a drag as long as the window is high.
 local STEEPEST = 89.9 -- Degrees. Straight along `up`, a camera has no sides.
 local ZOOM_PER_STEP = 0.85
-local NEAREST, FARTHEST = 1e-9, 1e15 -- What doubles can still tell apart, with room to spare.
+local SMALLEST, LARGEST = 1e-14, 1e14 -- How small and how large a zoom makes the view.
+local OUTERMOST = 1e15 -- The largest coordinate that there is.
+local FLATTEST = 1e-4 -- The least distance of an orthographic camera, as a share of its height.
+local RESOLUTION = 1e-11 -- The share of a coordinate that doubles still tell apart, with room to spare.
+local SLOWEST = 0.1 -- Zooming and flying take the target to be at least this share of the way to what is in view.
 -- By their places, so on a French keyboard they are Z, S, D, Q, E and A.
 local FLY_KEYS = { w = { 1, 1 }, s = { 1, -1 }, d = { 2, 1 }, a = { 2, -1 }, e = { 3, 1 }, q = { 3, -1 } }
 local HURRY = 4
+-- Where the window is searched for what it shows, in thirds from its middle.
+local CELLS = { { 0, 0 }, { 0, 1 }, { -1, 0 }, { 1, 0 }, { 0, -1 }, { -1, 1 }, { 1, 1 }, { -1, -1 }, { 1, -1 } }
 local LAST = { phase = "last" }
 
 local camera = pw.camera
@@ -18,10 +24,61 @@ local camera = pw.camera
 ---@return pw.Vec3?
 local function surface(hit) return hit and not view.is_on_screen(hit.object) and hit.position or nil end
 
----@param step pw.Vec3
-local function shift(step)
-  camera.position, camera.target = camera.position + step, camera.target + step
+local function is_perspective() return camera.projection == "perspective" end
+
+---The least distance or height at which the camera still has a direction, where it now stands.
+---@return number
+local function smallest() return math.max(SMALLEST, RESOLUTION * camera.position:length()) end
+
+---Moves the camera, unless that would take it out of the range of coordinates.
+---@param position pw.Vec3
+---@param target pw.Vec3
+---@return boolean moved
+local function place(position, target)
+  local fits = position:length() <= OUTERMOST and target:length() <= OUTERMOST
+  if fits then camera:set { position = position, target = target } end
+  return fits
 end
+
+---@param step pw.Vec3
+---@return boolean moved
+local function shift(step) return place(camera.position + step, camera.target + step) end
+
+---The depth of the nearest thing that the window shows, or of the first that is no deeper than `enough`.
+---@param enough number
+---@return number? depth Nil if it shows nothing.
+local function nearest_in_view(enough)
+  local width, height, nearest = pw.window.width, pw.window.height, nil
+  local function look(cell, radius)
+    local point = surface(view.pick((0.5 + cell[1] / 3) * width, (0.5 + cell[2] / 3) * height, { radius = radius }))
+    nearest = point and math.min(nearest or math.huge, camera:depth(point)) or nearest
+    return nearest and nearest <= enough
+  end
+  if look(CELLS[1], 0) then return nearest end -- Most often this one pixel settles it.
+  for _, cell in ipairs(CELLS) do
+    if look(cell, math.sqrt(width ^ 2 + height ^ 2) / 6) then break end
+  end
+  return nearest
+end
+
+---The depth at which a gesture on the background works. It is the target's, unless zooming has left that so close
+---that the picture would hardly move: then it is a share of the way to what is in view.
+---@param share number
+---@return number
+local function working_depth(share)
+  local depth = camera:depth(camera.target)
+  if not is_perspective() then return depth end
+  local away = nearest_in_view(depth / share)
+  if not away then
+    local near, far = camera:depth_range()
+    away = near and math.max(-near, far) * SLOWEST or depth < smallest() and 1 or 0
+  end
+  return math.max(depth, away * share, smallest())
+end
+
+---@param depth number
+---@return pw.Vec3
+local function ahead(depth) return camera.position + view.axes() * depth end
 
 ---@param pivot pw.Vec3
 ---@param yaw number Degrees about `up`.
@@ -31,9 +88,11 @@ local function turn(pivot, yaw, pitch)
   local up = camera.up / camera.up:length()
   local elevation = math.deg(math.asin(math.max(-1, math.min(1, forward:dot(up)))))
   pitch = math.max(-STEEPEST, math.min(STEEPEST, elevation + pitch)) - elevation
+  if math.max(camera.position:distance(pivot), camera.target:distance(pivot)) > OUTERMOST then return end
   local rotation = pw.quat(up, yaw) * pw.quat(right, pitch)
   local function moved(point) return pivot + rotation * (point - pivot) end
-  camera.position, camera.target = moved(camera.position), moved(camera.target)
+  place(moved(camera.position), moved(camera.target))
+  camera:back_off()
 end
 
 ---@type table<string, fun(e: pw.Event, pivot: pw.Vec3)>
@@ -46,7 +105,8 @@ end
 
 function motions.look(e)
   local rate = 2 * camera.fov / math.max(1, pw.window.height)
-  turn(camera.position, -e.dx * rate, -e.dy * rate)
+  -- Where an orthographic camera stands does not show, so it looks around from its target.
+  turn(is_perspective() and camera.position or camera.target, -e.dx * rate, -e.dy * rate)
 end
 
 function motions.pan(e, pivot)
@@ -62,33 +122,56 @@ local function motion_for(e)
   return camera.controls == "orbit" and turns and motions.orbit or motions.pan
 end
 
----Keeps the point under the pointer where it is in the window.
+---A size of the view times a factor, as far as the limits let it go.
+---@param size number
+---@param factor number
+---@return number
+local function scaled(size, factor)
+  return math.max(math.min(size, smallest()), math.min(size * factor, math.max(size, LARGEST)))
+end
+
+---Scales an orthographic view about a window point.
+---@param x number
+---@param y number
+---@param factor number
+local function magnify(x, y, factor)
+  local height = scaled(camera.height, factor)
+  -- A camera far closer to its target than the view is wide would lose its direction to rounding as it pans.
+  local lacking = height * FLATTEST - camera:depth(camera.target)
+  if lacking > 0 and not (camera.near or camera.far) then place(ahead(-lacking), camera.target) end
+  if shift((camera:ray(x, y) - camera.position) * (1 - height / camera.height)) then camera.height = height end
+end
+
+---Keeps the point under the pointer where it is in the window, and the target at its depth.
 ---@param e pw.Event
 local function zoom(e)
-  local forward = view.axes()
-  local origin, direction = camera:ray(e.x, e.y)
-  local perspective = camera.projection == "perspective"
-  local depth = camera:depth(surface(e.hit) or camera.target)
-  local size = perspective and depth or camera.height
-  local nearest = NEAREST * math.max(1, camera.position:length() * 1e-3)
+  local point = surface(e.hit)
+  local depth = point and camera:depth(point) or working_depth(SLOWEST)
   local factor = ZOOM_PER_STEP ^ math.max(-50, math.min(50, e.dy))
-  if factor < 1 and size * factor < nearest or factor > 1 and size * factor > FARTHEST then return end
-  if perspective then
-    local position = origin + direction * (depth / direction:dot(forward) * (1 - factor))
-    camera.position, camera.target = position, position + forward * (depth * factor)
-  else
-    local offset = origin - camera.position
-    shift((offset - forward * offset:dot(forward)) * (1 - factor))
-    camera.height = size * factor
+  if not is_perspective() then
+    if point and depth > smallest() then place(camera.position, ahead(depth)) end
+    return magnify(e.x, e.y, factor)
   end
+  depth = math.max(depth, smallest())
+  local left = scaled(depth, factor)
+  local forward, _, direction = view.axes(), camera:ray(e.x, e.y)
+  local position = camera.position + direction * ((depth - left) / direction:dot(forward))
+  place(position, position + forward * left)
+end
+
+---A camera that stands at its target has no direction to turn, and no speed.
+local function part_from_target()
+  if camera:depth(camera.target) >= smallest() / 2 then return end
+  place(camera.position, ahead(is_perspective() and working_depth(1) or math.max(camera.height, smallest())))
 end
 
 local function start_dragging()
   local held
   pw.on("drag_start", function(e)
     if not camera.controls then return end
-    local pivot = surface(e.hit) or camera.target
-    held = { motion = motion_for(e), pivot = pivot, position = camera.position, target = camera.target }
+    held = { motion = motion_for(e), position = camera.position, target = camera.target }
+    part_from_target()
+    held.pivot = surface(e.hit) or held.motion == motions.pan and ahead(working_depth(1)) or camera.target
     e:stop()
   end, LAST)
   pw.on("drag", function(e)
@@ -103,6 +186,7 @@ local function start_dragging()
 end
 
 -- The speed is the distance to the target each second, so it suits the scene's size, and zooming in slows it.
+-- An orthographic camera covers its height instead, and zooms where the other would advance.
 local function start_flying()
   local down, stop_updates = {}, nil
   local function fly(e)
@@ -111,12 +195,19 @@ local function start_flying()
     for key in pairs(camera.controls == "fly" and down or {}) do
       step = step + axes[FLY_KEYS[key][1]] * FLY_KEYS[key][2]
     end
-    if step:length() == 0 then return end
-    local speed = (camera.target - camera.position):length() * (pw.pointer.shift and HURRY or 1)
-    shift(step * (speed * e.dt / step:length()))
+    if step:length() < 1e-9 then return end
+    step = step * (e.dt * (pw.pointer.shift and HURRY or 1) / step:length())
+    if is_perspective() then return shift(step * camera:depth(camera.target)) end
+    local advance = step:dot(forward)
+    shift((step - forward * advance) * camera.height)
+    magnify(pw.window.width / 2, pw.window.height / 2, math.exp(-advance))
   end
   pw.on("key_down", function(e)
-    if camera.controls ~= "fly" or not FLY_KEYS[e.physical] or e.ctrl or e.alt or e.super then return end
+    if camera.controls ~= "fly" or not FLY_KEYS[e.physical] or e.ctrl or e.alt or e.super or down[e.physical] then
+      return
+    end
+    part_from_target()
+    if is_perspective() then place(camera.position, ahead(working_depth(SLOWEST))) end
     down[e.physical], stop_updates = true, stop_updates or pw.on("update", fly)
   end, LAST)
   pw.on("key_up", function(e)

@@ -220,7 +220,7 @@
 ---@field up pw.Vector
 ---How many degrees a perspective camera sees from bottom to top.
 ---@field fov number
----Nothing closer is drawn. It must be less than far. Unless set, it fits what is in view.
+---Nothing closer is drawn. Less than far, and negative only when orthographic. Unless set, it fits what is in view.
 ---@field near number
 ---Nothing farther is drawn. Unless set, it fits what is in view.
 ---@field far number

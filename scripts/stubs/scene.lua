@@ -101,6 +101,8 @@
 ---@field fit fun(self: pw.Camera, objects?: pw.Object|pw.Object[]) Moves so that they fill the window.
 ---@field project fun(self: pw.Camera, point: pw.Vector): number, number The window point of a world point.
 ---@field depth fun(self: pw.Camera, point: pw.Vector): number How far in front of the camera it is.
+---@field depth_range fun(self: pw.Camera): number?, number? The least and the greatest depth of the scene.
+---@field back_off fun(self: pw.Camera) Takes an orthographic camera out of the scene.
 ---@field ray fun(self: pw.Camera, x: number, y: number): pw.Vec3, pw.Vec3 An origin and a direction.
 ---@field unproject fun(self: pw.Camera, x: number, y: number, plane?: pw.Plane|"xy"|"xz"|"yz"): pw.Vec3?
 

@@ -2,6 +2,7 @@
 #include "lua/objects.h"
 #include "lua/objects/state.h"
 #include "lua/values.h"
+#include "scene/clearance.h"
 
 static void check_self(lua_State *L) {
     if (lua_touserdata(L, 1) != pw_lua_objects(L)->camera) pw_lua_raise_self(L, 1, "pw.Camera");
@@ -52,6 +53,23 @@ static int l_depth(lua_State *L) {
     return 1;
 }
 
+// camera:depth_range() -> the least and the greatest depth of the scene, or nothing if it is empty
+static int l_depth_range(lua_State *L) {
+    use_camera(L);
+    double near, far;
+    if (!pw_scene_depth_range(pw_lua_scene(L), &pw_lua_scene(L)->camera, &near, &far)) return 0;
+    lua_pushnumber(L, near);
+    lua_pushnumber(L, far);
+    return 2;
+}
+
+// camera:back_off()
+static int l_back_off(lua_State *L) {
+    use_camera(L);
+    pw_viewport_back_off(pw_lua_viewport(L));
+    return 0;
+}
+
 static PwRay check_ray(lua_State *L) {
     const PwScene *scene = use_camera(L);
     double x = pw_lua_check_number(L, 2, "x"), y = pw_lua_check_number(L, 3, "y");
@@ -99,7 +117,8 @@ static int l_unproject(lua_State *L) {
 }
 
 void pw_open_camera_methods(lua_State *L) {
-    static const luaL_Reg methods[] = {{"fit", l_fit}, {"project", l_project},     {"depth", l_depth},
-                                       {"ray", l_ray}, {"unproject", l_unproject}, {NULL, NULL}};
+    static const luaL_Reg methods[] = {
+        {"fit", l_fit},           {"project", l_project}, {"depth", l_depth},         {"depth_range", l_depth_range},
+        {"back_off", l_back_off}, {"ray", l_ray},         {"unproject", l_unproject}, {NULL, NULL}};
     luaL_setfuncs(L, methods, 0);
 }

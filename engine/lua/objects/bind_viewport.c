@@ -37,7 +37,7 @@ static bool is_of_window(const PwProperty *property) {
            property->offset != offsetof(PwViewportValues, controls);
 }
 
-// `key` and `index` are places on the stack. Given a `trial`, it sets only that one's numbers.
+// `key` and `index` are places on the stack. Given a `trial`, it sets only that one's numbers and choices.
 static const PwProperty *assign(lua_State *L, int key, int index, PwViewportValues *trial) {
     lua_pushvalue(L, key);
     if (lua_rawget(L, lua_upvalueindex(KEYS)) != LUA_TLIGHTUSERDATA) {
@@ -58,12 +58,23 @@ static const PwProperty *assign(lua_State *L, int key, int index, PwViewportValu
     if (!trial && property->optional) pw_lua_objects(L)->range_line = pw_lua_script_line(L);
     if (!trial)
         pw_viewport_set(pw_lua_viewport(L), property, given ? &value : NULL);
-    else if (property->type == PW_TYPE_DOUBLE)
+    else if (property->type == PW_TYPE_DOUBLE || property->type == PW_TYPE_CHOICE)
         pw_property_set(property, trial, &value, PW_ALL_PARTS);
     return property;
 }
 
+// `index` holds what is assigned to near.
+static void check_near(lua_State *L, int index, const PwCamera *camera) {
+    if (lua_type(L, index) == LUA_TNUMBER && camera->projection == PW_PERSPECTIVE &&
+        lua_tonumber(L, index) < PW_LEAST_NEAR)
+        pw_lua_raise(L, "near must be positive in perspective (%g or more); make the projection orthographic first",
+                     PW_LEAST_NEAR);
+}
+
 static int l_newindex(lua_State *L) {
+    if (lua_type(L, 2) == LUA_TSTRING && strcmp(lua_tostring(L, 2), "near") == 0 &&
+        pw_lua_test_type(L, 1, &camera_type))
+        check_near(L, 3, &pw_lua_viewport(L)->now.camera);
     if (is_of_window(assign(L, 2, 3, NULL))) pw_lua_update_window(L);
     return 0;
 }
@@ -75,6 +86,10 @@ static int l_set(lua_State *L) {
     PwViewportValues trial = pw_lua_viewport(L)->now;
     int ends = 0; // Of the range from near to far.
     for (lua_pushnil(L); lua_next(L, 2); lua_pop(L, 1)) ends += assign(L, 3, 4, &trial)->optional;
+    lua_pushliteral(L, "near");
+    lua_rawget(L, 2);
+    check_near(L, 3, &trial.camera);
+    lua_pop(L, 1);
     if (ends == 2 && !pw_is_sound_range(trial.camera.near, trial.camera.far))
         pw_lua_raise(L, RANGE_ERROR, trial.camera.near, trial.camera.far);
     // The projection goes first, since changing it can move the camera.

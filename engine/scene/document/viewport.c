@@ -1,5 +1,7 @@
 #include "scene/document/viewport.h"
 
+#include "scene/clearance.h"
+
 // The first rows of pw_viewport_properties, as bits.
 enum { POSITION = 1, TARGET = 2, HEIGHT = 4, PROJECTION = 8, PLACEMENT = POSITION | TARGET | HEIGHT };
 
@@ -54,6 +56,12 @@ static void keep_apparent_size(PwViewportValues *values) {
     values->height_given = values->height_in_use = values->zoomed = false;
 }
 
+void pw_viewport_back_off(PwViewport *viewport) {
+    // Its distance then no longer says how large things look, so a perspective camera must work that out again.
+    viewport->now.zoomed |= pw_camera_back_off(&viewport->now.camera, viewport->scene);
+    publish(viewport);
+}
+
 static PwValue default_of(const PwProperty *property) {
     PwViewportValues defaults = pw_viewport_defaults();
     return pw_property_get(property, &defaults);
@@ -76,7 +84,11 @@ void pw_viewport_set(PwViewport *viewport, const PwProperty *property, const PwV
         now->height_given = value && now->camera.projection == PW_PERSPECTIVE;
         now->zoomed |= changes && now->height_in_use;
     }
-    if (bit == PROJECTION && changes) keep_apparent_size(now);
+    if (bit == PROJECTION && changes) {
+        keep_apparent_size(now);
+        // A script that is loading places its camera as it likes, in whatever order.
+        if (!viewport->running) pw_viewport_back_off(viewport);
+    }
     publish(viewport);
 }
 
@@ -169,7 +181,7 @@ void pw_viewport_fit(PwViewport *viewport, PwBox box) {
     now->framed = box;
     now->framing_due = false;
     now->zoomed = false;
-    publish(viewport);
+    pw_viewport_back_off(viewport);
 }
 
 void pw_viewport_begin_run(PwViewport *viewport, PwViewportValues *live) {
@@ -216,6 +228,8 @@ void pw_viewport_resize(PwViewport *viewport, double width, double height, doubl
         pw_camera_fit(&now->camera, &now->canvas, now->margins, now->framed);
         // The next reload must not take this for a move by the user.
         if (as_declared) pw_camera_fit(&declared->camera, &now->canvas, now->margins, now->framed);
+        if (as_declared) pw_camera_back_off(&declared->camera, viewport->scene);
+        pw_viewport_back_off(viewport);
     } else if (!(now->given & POSITION)) {
         fit_what_is_not_given(now);
     }
@@ -250,6 +264,7 @@ void pw_viewport_commit_run(PwViewport *viewport, const PwViewportValues *live, 
         now->height_given = HEIGHT & new.given;
         now->zoomed &= !(changed & POSITION);
         keep_apparent_size(now);
+        if (viewport->has_run && has_moved(old, live) && !(changed & POSITION)) pw_viewport_back_off(viewport);
     }
     pw_release(viewport->declared.title);
     viewport->declared = new;

@@ -45,6 +45,8 @@ void pw_viewport_restore_range(PwViewport *viewport);
 // For a change that comes from the window itself. A view that has not been moved since it was framed stays framed.
 void pw_viewport_resize(PwViewport *viewport, double width, double height, double scale);
 void pw_viewport_fit(PwViewport *viewport, PwBox box);
+// Takes an orthographic camera out of the scene, as pw_camera_back_off does.
+void pw_viewport_back_off(PwViewport *viewport);
 
 // Works out whichever of position, target and height nobody has set, so that the whole scene shows.
 void pw_viewport_frame(PwViewport *viewport);

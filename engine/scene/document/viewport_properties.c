@@ -19,8 +19,9 @@ const PwProperty pw_viewport_properties[] = {
     {CAMERA(up, VECTOR), .affects_bounds = true, .doc = "The world direction that points up in the window."},
     {CAMERA(fov, DOUBLE), .low = 0.001, .high = 179, .affects_bounds = true,
      .doc = "How many degrees a perspective camera sees from bottom to top."},
-    {CAMERA(near, DOUBLE), LENGTH, .optional = true,
-     .doc = "Nothing closer is drawn. It must be less than far. Unless set, it fits what is in view."},
+    {CAMERA(near, DOUBLE), .low = -1e15, .high = 1e15, .optional = true,
+     .doc = "Nothing closer is drawn. Less than far, and negative only when orthographic. Unless set, it fits what is "
+            "in view."},
     {CAMERA(far, DOUBLE), LENGTH, .optional = true,
      .doc = "Nothing farther is drawn. Unless set, it fits what is in view."},
     {FIELD(controls, controls, CHOICE), CHOICES("orbit", "pan", "fly", "false"), .affects_bounds = true,
