@@ -188,7 +188,7 @@ function pw.clipboard.get() end
 ---@param text string
 function pw.clipboard.set(text) end
 
----Writes the picture, or the pick buffer, as a PNG.
+---Writes the picture as a PNG or a JPEG, by the name's ending; or the pick buffer, as a PNG.
 ---@param path string
 ---@param options? {ids?: boolean}
 function pw.screenshot(path, options) end

@@ -144,6 +144,7 @@ static bool uvs_changed(const Merge *m) {
 
 static bool colors_changed(const Merge *m) {
     const PwMeshData *data = &m->saved->data;
+    if (data->colors_by_corner && !m->saved->triangle_count) return false; // It has no corners to colour.
     if (!m->shown->colors) return data->colors || data->face_colors;
     // Face colours would hide the colour that their material has been given.
     if (data->face_colors && pw_color_pack(m->mesh->pieces.items->look.color) != UINT32_MAX) return true;

@@ -78,6 +78,10 @@ static void settle_alpha(const PwModel *model, PwModelNode *node) {
     bool has_alpha = (node->look.image != PW_NONE && model->images.items[node->look.image]->alpha != PW_IMAGE_OPAQUE) ||
                      (node->geometry != PW_NONE && model->geometries.items[node->geometry]->translucent);
     if (node->look.alpha == PW_LOOK_OPAQUE && !has_alpha) node->look.alpha = PW_LOOK_AUTO;
+    // A saved scene's materials state the mode even where it was left to the engine.
+    if (model->saved && node->geometry != PW_NONE && node->look.alpha_cutoff == pw_look_default().alpha_cutoff &&
+        node->look.alpha == pw_model_auto_alpha(model, model->geometries.items[node->geometry], &node->look))
+        node->look.alpha = PW_LOOK_AUTO;
 }
 
 static bool finish(PwReader *reader) {

@@ -71,6 +71,8 @@ end)
 
 t.case("written again with no change, it is whole and nothing is said", function()
   local root = add_scene()
+  pw.add { parent = root, mesh = "rect", color = "#ff000080", rotation = { 10, 90, 20 }, shear = { 0.5, 0, 0 } }
+  pw.add { parent = root, mesh = "cone", color = "#ff000040", alpha_mode = "mask", winding = "cw", cull = "back" }
   local before = {}
   for i, object in ipairs(pw.all()) do
     before[i] = object:properties()
