@@ -18,7 +18,7 @@ typedef struct Format {
 static const Format formats[] = {
     {".glb", pw_read_gltf, pw_write_glb}, {".obj", pw_read_obj, pw_write_obj}, {".ply", pw_read_ply, pw_write_ply},
     {".stl", pw_read_stl, pw_write_stl},  {".gltf", pw_read_gltf, NULL},       {".off", pw_read_off, NULL},
-    {".3mf", pw_read_imported, NULL},     {".dae", pw_read_imported, NULL},    {".fbx", pw_read_imported, NULL},
+    {".3mf", pw_read_3mf, NULL},          {".dae", pw_read_imported, NULL},    {".fbx", pw_read_imported, NULL},
 };
 
 static const Format *format_of(const char *path) {

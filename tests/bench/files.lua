@@ -18,6 +18,24 @@ local function saved_torus(size, extension)
   return path
 end
 
+local function torus_package(size)
+  local packages, torus = dofile(pw.files.path "../lua/models/packages.lua"), scenes.torus(size)
+  local mesh, lines = torus.mesh, { '<object id="1"><mesh><vertices>' }
+  for i = 1, mesh.vertex_count do
+    lines[#lines + 1] = ('<vertex x="%.6f" y="%.6f" z="%.6f"/>'):format(torus:to_world(mesh:vertex(i)):unpack())
+  end
+  lines[#lines + 1] = "</vertices><triangles>"
+  for i = 1, mesh.face_count do
+    local face = mesh:face(i)
+    for k = 3, #face do
+      lines[#lines + 1] = ('<triangle v1="%d" v2="%d" v3="%d"/>'):format(face[1] - 1, face[k - 1] - 1, face[k] - 1)
+    end
+  end
+  lines[#lines + 1] = "</triangles></mesh></object>"
+  torus:remove()
+  return t.write(t.folder() .. "/torus.3mf", packages.zip(packages.parts(packages.model(table.concat(lines, "\n")))))
+end
+
 local function loading(path)
   local model, copy = nil, path
   return function()
@@ -46,6 +64,7 @@ return function(bench)
       function(size) return loading(saved_torus(size, extension)) end
     )
   end
+  bench("load and pick .3mf", "triangles", 2000, 2000000, function(size) return loading(torus_package(size)) end)
   bench("save objects", "objects", 100, 100000, function(size)
     local path = t.folder() .. "/boxes.glb"
     scenes.boxes(size)

@@ -20,6 +20,18 @@ samples.files["textures.ply"] = "ply\nformat ascii 1.0\ncomment TextureFile a\nc
   .. "property list uchar float texcoord\nproperty int texnumber\nproperty int label\nend_header\n"
   .. "0 0 0\n1 0 0\n0 1 0\n3 0 1 2 6 0 0 1 0 0 1 0 5\n3 2 1 0 6 0 0 1 0 0 1 1 6\n"
 
+-- See read_package.c for the form of these.
+local packages = dofile(pw.files.path "../lua/models/packages.lua")
+samples.files["archive.3mf"] = packages.zip(packages.bambu)
+packages.textured["3D/a b.png"] = "pixels"
+for _, name in ipairs { "colored", "textured", "bambu", "prusa" } do
+  local list = {}
+  for part, text in pairs(packages[name]) do
+    list[#list + 1] = "\0" .. part .. "\n" .. text
+  end
+  samples.files[name .. ".3mf"] = table.concat(list)
+end
+
 for name, bytes in pairs(samples.files) do
   local ending = name:match("%w+$"):gsub("gltf", "glb")
   local side_file = samples.side_files[name]

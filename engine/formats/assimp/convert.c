@@ -38,17 +38,15 @@ static bool load_library(Converter *c) {
     return ok || pw_source_fail(&c->reader->source, "this format needs the Assimp library: %s", uv_dlerror(&library));
 }
 
-// From memory and by its ending, which keeps Assimp to the three importers that open no other file.
+// From memory and by its ending, which keeps Assimp to the two importers that open no other file.
 static bool import(Converter *c, const char *ending) {
     const PwSource *source = &c->reader->source;
     if (source->size > INT32_MAX) return pw_source_fail(source, "files of this format are read up to 2 GB");
     char *bytes = pw_source_load(source, 0, source->size);
     if (!bytes) return false;
     struct aiPropertyStore *options = c->aiCreatePropertyStore();
-    c->aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, 1);
     c->aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, 1);
     c->aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, 0);
-    c->aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, 0);
     c->aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
     c->scene = c->aiImportFileFromMemoryWithProperties(bytes, (unsigned)source->size, 0, ending, options);
     free(bytes);
@@ -138,5 +136,7 @@ bool pw_read_with_assimp(PwReader *reader) {
     c.material_names = pw_alloc(c.scene->mNumMaterials, sizeof *c.material_names);
     c.embedded = pw_alloc(c.scene->mNumTextures, sizeof *c.embedded);
     for (unsigned i = 0; i < c.scene->mNumMaterials; i++) read_material(&c, i);
+    pw_assimp_read_frame(reader->model, c.scene);
+    pw_assimp_name_left_out(reader, c.scene);
     return add_node(&c, c.scene->mRootNode, PW_NONE);
 }

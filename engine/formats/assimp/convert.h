@@ -1,4 +1,4 @@
-// What the two halves of turning an Assimp scene into a model share.
+// What the steps of turning an Assimp scene into a model share.
 #pragma once
 #include "formats/read/parts.h"
 
@@ -8,3 +8,7 @@
 // and welded again, so that faces have neighbours.
 bool pw_assimp_read_meshes(const PwReader *reader, const struct aiScene *scene, const struct aiNode *node,
                            const PwFileMaterial *materials, PwPartPieces *pieces);
+
+// Sets the model's unit and up axis.
+void pw_assimp_read_frame(PwModel *model, const struct aiScene *scene);
+void pw_assimp_name_left_out(PwReader *reader, const struct aiScene *scene);

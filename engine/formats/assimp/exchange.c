@@ -10,7 +10,7 @@
 // What Assimp may take: a base, and more for each megabyte of the file. FBX files are compressed.
 enum { BASE_SECONDS = 10, SECONDS_A_MEGABYTE = 5, BASE_MEGABYTES = 1024, MEGABYTES_A_MEGABYTE = 400 };
 
-enum { SIDE_FILE = 'F', WARNING = 'W', PROBLEM = 'E', MODEL = 'M' };
+enum { SIDE_FILE = 'F', WARNING = 'W', LEFT_OUT = 'L', PROBLEM = 'E', MODEL = 'M' };
 
 typedef struct Declared {
     double meters_per_unit;
@@ -33,6 +33,8 @@ void pw_answer_with_model(const char *path, bool ignore_material_colors) {
     for (size_t i = 0; i < model.side_files.count; i++) send_note(channel, SIDE_FILE, model.side_files.items[i]);
     for (size_t i = 0; i < model.warnings.count; i++) send_note(channel, WARNING, model.warnings.items[i]);
     if (ok) {
+        const char *left_out = model.geometries.items[0]->data.left_out;
+        if (left_out) send_note(channel, LEFT_OUT, left_out);
         fputc(MODEL, channel);
         fwrite(&(Declared){model.meters_per_unit, model.up}, sizeof(Declared), 1, channel);
         if (!pw_write_glb(channel, &model, NULL, &err)) _Exit(EXIT_FAILURE);
@@ -48,8 +50,9 @@ static size_t read_notes(PwReader *reader, const PwAnswer *answer) {
     for (; at < end && *at != MODEL && (zero = memchr(at + 1, 0, (size_t)(end - at - 1))); at = zero + 1) {
         if (*at == PROBLEM && !atomic_exchange(&reader->source.failure->failed, true))
             pw_fail(&reader->source.failure->error, "%s", at + 1);
+        for (const char *c = at + 1; *at == LEFT_OUT && c < zero; c++) pw_array_push(&reader->left_out, *c);
         PwStrings *list = *at == SIDE_FILE ? &reader->model->side_files : &reader->model->warnings;
-        pw_array_push(list, pw_text_copy(at + 1, (size_t)(zero - at - 1)));
+        if (*at != LEFT_OUT) pw_array_push(list, pw_text_copy(at + 1, (size_t)(zero - at - 1)));
     }
     return (size_t)(at - answer->items);
 }

@@ -6,6 +6,9 @@ local FOLDER = pw.files.path "../../../../shared/models"
 local QUIET = { on_warning = function() end }
 if not pw.files.stat(FOLDER .. "/expected.tsv") then return pw.quit(77) end
 
+-- These files have cameras and the like, but none lacks a texture or has a stray line.
+local function allow_left_out(warning) t.contains(warning, "are left out") end
+
 for name, triangles, box in t.read(FOLDER .. "/expected.tsv"):gmatch "\n(%S+)\t(%d+)\t([^\n]+)" do
   local numbers = {}
   for number in box:gmatch "%S+" do
@@ -14,7 +17,7 @@ for name, triangles, box in t.read(FOLDER .. "/expected.tsv"):gmatch "\n(%S+)\t(
   local min, max = pw.vec3(table.unpack(numbers, 1, 3)), pw.vec3(table.unpack(numbers, 4, 6))
 
   local function check(path)
-    local model = pw.load(path, nil, { on_warning = error })
+    local model = pw.load(path, nil, { on_warning = allow_left_out })
     t.equal(pw.stats().triangles, tonumber(triangles), path)
     t.near({ model:bounds() }, { min, max }, 1e-5 * (max - min):length(), path)
     return model

@@ -9,8 +9,6 @@ local declared = {}
 local METERS = { ["µm"] = 1e-6, mm = 1e-3, cm = 0.01, dm = 0.1, m = 1, km = 1000 }
 METERS.inch, METERS.ft, METERS.yd, METERS.mi = 0.0254, 0.3048, 0.9144, 1609.344
 
-local Z_UP = { stl = true, ["3mf"] = true } -- STL declares no axis, but its files are made for 3D printers.
-
 ---@class pw.ModelInfo
 ---@field unit? string Such as "mm" or "inch". One that has no name reads "× 0.3 m".
 ---@field meters_per_unit? number
@@ -32,7 +30,8 @@ function declared.info(model)
   arguments.object(model, "pw.model_info: the model")
   local file = cache.file_of(model)
   if not file then return nil end
-  local up = file.up or Z_UP[path.extension(file.path)] and pw.vec3(0, 0, 1) or pw.vec3(0, 1, 0)
+  -- STL declares no axis, but its files are made for 3D printers.
+  local up = file.up or path.extension(file.path) == "stl" and pw.vec3(0, 0, 1) or pw.vec3(0, 1, 0)
   local info = { up = up }
   if file.meters_per_unit then
     info.unit, info.meters_per_unit = name_unit(file.meters_per_unit)
