@@ -113,8 +113,12 @@ function Measurer:set_done(done) pw.run("measure:set", { done = done }) end
 
 ---@param anchors pw.Anchor[]
 function Measurer:append(anchors)
-  local count = #self.done
-  self:set_done(table.move(self.done, 1, count, 1, { [count + 1] = anchors }))
+  local done = self.done -- Changed in place, so that adding many does not copy the list for each.
+  local function add() done[#done + 1] = anchors end
+  pw.undoable("measure:set", function()
+    add()
+    pw.record { undo = function() done[#done] = nil end, redo = add }
+  end)
 end
 
 ---@param e pw.Event

@@ -22,15 +22,15 @@ local Selection = {}
 local log = { objects = {}, ends = {}, leavings = 0 }
 ---@type table<pw.Object, integer> Each member's entry.
 local members = {}
----@type fun(): (pw.Object|false)[] Gives the selection as the last event had it.
-local announced
-local announcing = false
----@type {object: pw.Object, was_member: boolean}? The first change since then. Mostly it shows that an event is due.
-local first_change
 
 local function nothing() return {} end
 local function untold() return { false } end -- Unlike any list.
-announced = nothing
+
+---@type function Gives the selection as the last event had it.
+local announced = nothing
+local announcing = false
+---@type {object: pw.Object, was_member: boolean}? The first change since then. Mostly it shows that an event is due.
+local first_change
 
 ---@param a pw.Object[]
 ---@param b (pw.Object|false)[]
@@ -94,7 +94,8 @@ local function announce()
     e.objects = table.move(told, 1, #told, 1, {})
     return e.objects
   end
-  dispatch.send(setmetatable(e, { __index = lazily }))
+  local function fields() return next, e.objects and e end -- A copy of the event has the list too.
+  dispatch.send(setmetatable(e, { __index = lazily, __pairs = fields }))
 end
 
 -- After the action, if one is running: how handlers show the selection is nothing to undo.
