@@ -91,6 +91,18 @@ t.case("a save names what its format cannot hold", function()
   helpers.warned(save "ply", "hold: points among other meshes, the names of parts, meshes in screen space")
 end)
 
+t.case("a save names the labels, tags and data that only a saved scene holds", function()
+  local box = pw.add { mesh = "box", tags = { "part" }, data = { id = 1 }, tooltip = tostring, style = "wire" }
+  pw.add { text = "lid", parent = box }
+  for _, ending in ipairs { "obj", "ply", "stl" } do
+    helpers.warned(save(ending), "only .glb holds the objects' labels, tags, data")
+  end
+  helpers.warned((save "glb"))
+  box.tags = {}
+  box.children[1]:remove()
+  helpers.warned((pw.collect_warnings(pw.save, t.folder() .. "/a.ply", box, { data = box.data })))
+end)
+
 t.case("a small part far from the origin is refused as STL, and exact in OBJ and PLY", function()
   for _, props in ipairs {
     { position = { 4.5e6, 5.4e6, 0 }, scale = 0.1 },

@@ -148,6 +148,31 @@ local function gather(objects, places, root, owner)
   })
 end
 
+-- Content that only a saved scene holds: a property, and what a warning calls it.
+local SCENE_CONTENT =
+  { { "text", "labels" }, { "tags", "tags" }, { "data", "data" }, { "tooltip", "tooltips" }, { "shader", "shaders" } }
+
+---What the objects have besides their meshes, of which the writers know nothing.
+---@param objects pw.Object[]
+---@param data? table What the file does carry.
+---@return string[] names
+local function scene_content(objects, data)
+  local found, names = {}, {}
+  for i, object in ipairs(objects) do
+    local properties = core.saved_properties(object) or NONE
+    for _, content in ipairs(SCENE_CONTENT) do
+      local value = properties[content[1]]
+      -- The option 'data' takes the place of the first object's, and a function is behaviour, as a handler is.
+      local is_kept = data and content[1] == "data" and (i == 1 or value == data) or type(value) == "function"
+      found[content] = found[content] or value ~= nil and not is_kept
+    end
+  end
+  for _, content in ipairs(SCENE_CONTENT) do
+    if found[content] then names[#names + 1] = content[2] end
+  end
+  return names
+end
+
 ---@class pw.SaveOptions
 ---@field data? table What a PLY file carries in its header, and gives its model as `data`.
 ---@field on_warning? fun(message: string) Hears what the file could not hold, in place of printing it.
@@ -180,6 +205,10 @@ function save.save(file, root, options)
   materials = materials and path.join(path.folder(absolute), materials)
   if materials then core.wrote(materials) end
   overwritten.after_save(absolute, materials)
+  local content = is_scene and NONE or scene_content(objects, data)
+  if content[1] then
+    left_out[#left_out + 1] = ("%s: only .glb holds the objects' %s"):format(absolute, table.concat(content, ", "))
+  end
   warnings.report(left_out, checked.on_warning)
 end
 
