@@ -4,7 +4,7 @@
 #include <assimp/material.h>
 
 static double number_in(const struct aiMetadata *metadata, const char *key, double usual) {
-    for (unsigned i = 0; i < metadata->mNumProperties; i++) {
+    for (unsigned i = 0; metadata && i < metadata->mNumProperties; i++) {
         const struct aiMetadataEntry *entry = &metadata->mValues[i];
         if (strcmp(metadata->mKeys[i].data, key) != 0 || !entry->mData) continue;
         if (entry->mType == AI_INT32) return *(const int32_t *)entry->mData;
@@ -15,7 +15,7 @@ static double number_in(const struct aiMetadata *metadata, const char *key, doub
 }
 
 void pw_assimp_read_frame(PwModel *model, const struct aiScene *scene) {
-    double centimeters = scene->mMetaData ? number_in(scene->mMetaData, "UnitScaleFactor", NAN) : NAN, meters;
+    double centimeters = number_in(scene->mMetaData, "UnitScaleFactor", NAN), meters;
     PwVec3 up;
     if (isnan(centimeters)) {
         // COLLADA. Assimp tells them only by the root's transform, which would convert to metres with Y up.

@@ -30,7 +30,10 @@ t.case("COLLADA keeps its names, polygons, units and axes, and faces have neighb
 end)
 
 t.case("COLLADA tells its unit and up axis", function()
-local function info_of
+  local function info_of(asset)
+    local text = COLLADA:gsub("<unit.*</up_axis>", asset)
+    return pw.model_info(helpers.load("m.dae", text))
+  end
   t.equal(info_of "%0", { unit = "cm", meters_per_unit = 0.01, up = { 0, 0, 1 } })
   t.equal(info_of "", { unit = "m", meters_per_unit = 1, up = { 0, 1, 0 } })
   local odd = info_of '<unit meter="0.25"/><up_axis>X_UP</up_axis>'
@@ -41,8 +44,7 @@ t.case("what a COLLADA file has besides is named in one warning", function()
   local libraries = [[<library_cameras><camera id="c"><optics><technique_common><perspective><yfov>40</yfov>
     </perspective></technique_common></optics></camera></library_cameras><library_lights><light id="l">
     <technique_common><point><color>1 1 1</color></point></technique_common></light></library_lights>%0]]
-  local nodes =
-    '<node id="e"><instance_camera url="#c"/></node><node id="f"><instance_light url="#l"/></node>%0'
+  local nodes = '<node id="e"><instance_camera url="#c"/></node><node id="f"><instance_light url="#l"/></node>%0'
   helpers.load("m.dae", (COLLADA:gsub("<library_nodes>", libraries):gsub("</visual_scene>", nodes)))
   t.equal(#helpers.warnings, 1)
   t.contains(helpers.warnings[1], "left out: cameras, lights")
