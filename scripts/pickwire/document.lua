@@ -98,14 +98,11 @@ end
 local function read(path)
   local ok, result = pcall(work.open, work, path)
   if ok then return questions.tell(nil, result) end
-  if not (work:knows_ending_of(path) or tostring(result):find(" ." .. work.app.extensions[1], 1, true)) then
-    result = ("%s\n\n%s opens these files: .%s"):format(
-      result,
-      work.app.name,
-      table.concat(work:readable_extensions(), ", .")
-    )
+  local problem, endings = tostring(result), "." .. table.concat(work:readable_extensions(), ", .")
+  if not (work:knows_ending_of(path) or problem:find(" " .. endings, 1, true)) then
+    problem = ("%s\n\n%s opens these files: %s"):format(problem, work.app.name, endings)
   end
-  questions.problem("Could not open " .. path:match "[^/]*$", result)
+  questions.problem("Could not open " .. path:match "[^/]*$", problem)
 end
 
 ---@param version pw.Version

@@ -82,7 +82,7 @@
 ---@field depend fun(path: string)
 ---@field list fun(folder: string): any, any
 ---@field lock fun(path: string): any, any
----@field make_folder fun(path: string): any, any
+---@field make_folder fun(path: string, private?: boolean): any, any
 ---@field observe_files fun(on_depend: function, on_wrote: function)
 ---@field read fun(path: string): any, any
 ---@field read_link fun(path: string): string?

@@ -21,7 +21,8 @@ local function gather(folder, found)
     if entry.type == "folder" then
       gather(entry.path, found)
     elseif kept then
-      found[#found + 1] = { path = entry.path, size = entry.size, kept = tonumber(kept), written = tonumber(written) }
+      found[#found + 1] =
+        { path = entry.path, size = entry.size, kept = tonumber(kept, 10), written = tonumber(written, 10) }
     end
   end
   return found

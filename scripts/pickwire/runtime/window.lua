@@ -1,6 +1,7 @@
 -- Keeps the real window in step with `pw.window`. A title is an order, but a size is only a request: a maximised or
 -- tiled window keeps the size that it has.
 local core = require "pickwire.core"
+local unicode = require "pickwire.runtime.unicode"
 
 local window = {}
 
@@ -19,7 +20,9 @@ end
 ---Passes a change of title or size on to the real window.
 function window.update()
   local title, width, height = core.window.title, core.window.width, core.window.height
-  if title ~= shown.title then core.set_title(title or window.default_title) end
+  if title ~= shown.title then
+    core.set_title(unicode.repaired(title or window.default_title) --[[@as string]])
+  end
   if width ~= shown.width or height ~= shown.height then
     core.ask_window_size(width, height)
     asked = true

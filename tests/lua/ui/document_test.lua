@@ -369,3 +369,57 @@ t.case("F5 asks about work that a plain handler has just added", function()
   t.frame(2)
   t.equal(notes(), "p")
 end)
+
+local SLIDER = [[
+local box = pw.add { name = "box", mesh = "box", draggable = "x" }
+pw.state.document = require "pickwire.document" {
+  name = "Slider", extensions = { "x" }, path = arg[1],
+  clear = function() box.x = 0 end,
+  load = function(path) box.x = tonumber(pw.read(path)) or error "no number" end,
+  save = function(path) pw.write(path, ("%.17g"):format(box.x)) end,
+}
+]]
+
+---@return string file
+local function start_dragging()
+  local file = t.write(t.folder() .. "/box.x", "0")
+  t.scene('local pw = require "pickwire"\n' .. SLIDER, file)
+  t.frame()
+  t.press(640, 360)
+  t.move(760, 360)
+  return file
+end
+
+t.case("a drag outlasts an undo and a reload, and is then undone to the saved state", function()
+  start_dragging()
+  t.key "ctrl+z"
+  t.ok(t.reload())
+  t.release(760, 360)
+  t.ok(pw.find("box").x > 0 and pw.history.dirty and pw.undo())
+  t.wait(2.1)
+  t.equal({ pw.find("box").x, pw.history.dirty }, { 0, false })
+end)
+
+t.case("New and quitting ask about a drag that is under way", function()
+  for _, leave in ipairs { t.close, function() t.key "ctrl+n" end } do
+    start_dragging()
+    leave()
+    t.ok(u.shows "Don't save")
+  end
+end)
+
+t.case("cancelling a drag does not put its start into a file that was opened meanwhile", function()
+  start_dragging()
+  t.key "ctrl+s"
+  pw.state.document.open(t.write(t.folder() .. "/other.x", "7"))
+  t.frame()
+  t.key "return"
+  t.key "escape"
+  t.equal({ pw.find("box").x, pw.window.title, pw.undo() }, { 7, "other.x - Slider", false })
+end)
+
+t.case("a file of another kind is refused with the kinds that the app opens", function()
+  start "x"
+  t.drop_files { t.write(t.folder() .. "/photo.png", "!") }
+  t.ok(u.shows "Notes opens these files: .notes, .txt")
+end)

@@ -1,11 +1,7 @@
 -- What `pickwire info` prints about a model.
 local path = require "pickwire.runtime.path"
 local pw = require "pickwire"
-
----Names in old files are often in some other encoding, which JSON cannot hold.
----@param text string?
----@return string?
-local function as_utf8(text) return text and (utf8.len(text) and text or text:gsub("[\128-\255]", "\u{FFFD}")) end
+local unicode = require "pickwire.runtime.unicode"
 
 ---A number that is held as a float gets the digits that the file had: 548.8, not 548.7999877929688.
 ---@param number number
@@ -30,8 +26,8 @@ end
 ---@return table
 local function describe_part(object, mesh)
   return {
-    name = as_utf8(object.name),
-    parent = object.parent and as_utf8(object.parent.name),
+    name = unicode.repaired(object.name),
+    parent = object.parent and unicode.repaired(object.parent.name),
     vertices = mesh.vertex_count,
     faces = mesh.face_count,
     triangles = mesh.triangle_count,
@@ -42,8 +38,10 @@ end
 ---@param file string An absolute path.
 return function(file)
   local warnings = {}
-  local model = pw.load(file, nil, { on_warning = function(message) warnings[#warnings + 1] = as_utf8(message) end })
-  local info = { file = as_utf8(path.shown(file)), format = path.extension(file), parts = {}, warnings = warnings }
+  local model =
+    pw.load(file, nil, { on_warning = function(message) warnings[#warnings + 1] = unicode.repaired(message) end })
+  local info =
+    { file = unicode.repaired(path.shown(file)), format = path.extension(file), parts = {}, warnings = warnings }
   info.vertices, info.faces, info.triangles, info.bounds = 0, 0, 0, bounds_of(model)
   local declared = assert(pw.model_info(model))
   info.unit, info.meters_per_unit, info.up = declared.unit, declared.meters_per_unit, { declared.up:unpack() }
