@@ -68,12 +68,12 @@ end
 local function working_depth(share)
   local depth = camera:depth(camera.target)
   if not is_perspective() then return depth end
-  local away = nearest_in_view(depth / share)
-  if not away then
-    local near, far = camera:depth_range()
-    away = near and math.max(-near, far) * SLOWEST or depth < smallest() and 1 or 0
-  end
-  return math.max(depth, away * share, smallest())
+  local near, far = camera:depth_range()
+  if not (near and far) then return depth < smallest() and math.max(1, smallest()) or depth end
+  -- Searching the window can cost as much as a frame, so it is spared while the target is well into the scene.
+  local extent = math.max(-near, far)
+  if depth >= extent * math.min(share, 0.5) then return math.max(depth, smallest()) end
+  return math.max(depth, (nearest_in_view(depth / share) or extent * SLOWEST) * share, smallest())
 end
 
 ---@param depth number
