@@ -81,6 +81,7 @@ static void write_and_read(const PwModel *model, Writer write, const char *name)
     FILE *file = open_memstream(&bytes, &size);
     bool written = write(file, model, &destination, &err);
     fclose(file);
+    pw_strings_free(&destination.warnings);
     snprintf(path, sizeof path, "%s/%s", folder, destination.materials);
     if (*destination.materials) remove(path);
     PwModel again = {0};
@@ -100,6 +101,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     PwReadOptions options = {.bytes = bytes, .size = split_off_side_file(bytes, size)};
     if (pw_model_read(&model, "model." ENDING, &options, &err) && weight_of(&model) < LARGEST_WRITTEN) {
         drop_extras(&model);
+        for (size_t i = 0; i < model.nodes.count; i++)
+            model.nodes.items[i].crease_angle = 30; // So normals are written.
         write_and_read(&model, pw_write_glb, "again.glb");
         write_and_read(&model, pw_write_obj, "again.obj");
         write_and_read(&model, pw_write_ply, "again.ply");
