@@ -45,6 +45,7 @@ end
 ---@param work pw.Work
 ---@param on_ok fun(path: string)
 function questions.where_to_save(work, on_ok)
+  ui.notify() -- A long notice of the same warnings would cover the buttons.
   ui.choose_file {
     "Save as",
     save = true,
@@ -79,6 +80,7 @@ end
 ---@param save function
 ---@param save_as function
 function questions.incomplete(work, save, save_as)
+  ui.notify()
   ui.dialog {
     title = ("Save %s without these?"):format(work:name()),
     "What was not read will not be saved:",

@@ -6,6 +6,7 @@ local fields = require "pickwire.ui.widgets.fields"
 local lists = require "pickwire.ui.widgets.list"
 local pw = require "pickwire"
 local theme = require "pickwire.ui.theme"
+local typeset = require "pickwire.ui.typeset"
 
 ---@class pw.ui.FileChoice
 ---@field [1]? string The title.
@@ -29,7 +30,7 @@ local OPTIONS = {
   undo = "boolean",
 }
 
-local NOTE_HEIGHT = 200 -- The list leaves this much room for one.
+local WIDTH = 620
 
 local last_folder ---@type string?
 
@@ -162,7 +163,8 @@ end
 
 ---@return pw.ui.Widget
 function Chooser:listing()
-  local note_height = self.options.note and NOTE_HEIGHT or 0
+  local note = self.options.note
+  local note_height = note and #typeset.wrap(note, WIDTH - 4 * theme.PAD) * typeset.line_height(theme.FONT) or 0
   return lists.list {
     id = self.folder, -- Each folder has a scroll position of its own.
     rows = math.max(3, math.min(12, (pw.window.height - 260 - note_height) // theme.ROW)),
@@ -213,7 +215,7 @@ return function(options)
     options.note and basic.label { options.note, color = theme.ACCENT } or false,
     function() return self.problem and basic.label { self.problem, color = theme.ERROR } end,
     title = options[1] or verb .. " a file",
-    width = 620,
+    width = WIDTH,
     undo = options.undo,
     buttons = { { "Cancel", options.on_cancel, cancel = true }, { verb, function() self:accept() end, stay = true } },
   }

@@ -29,10 +29,11 @@ local notice = widget.define("notice", {
 local shown ---@type pw.ui.Pane?
 
 ---Shows a message for a moment, in place of the last.
----@param text string
+---@param text string? With none, it only takes the last away.
 return function(text)
-  text = tostring(text)
   if shown then shown.close() end
+  if text == nil then return end
+  text = tostring(text)
   local home = desk.home()
   shown = home:run(desk.open, notice(text), desk.RANKS.notice)
   home:run(pw.after, math.min(SECONDS + #text * SECONDS_A_BYTE, MOST_SECONDS), shown.close)
