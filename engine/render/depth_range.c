@@ -15,6 +15,7 @@ typedef struct Search {
     PwFrustum frustum;
     double focus; // The distance of the camera's target.
     bool for_far; // The far end is found as the least negative distance.
+    bool without_overlays;
     double best;
 } Search;
 
@@ -72,6 +73,7 @@ static double nearest_kept(const Search *search, PwBox box, double far) {
 static void visit(void *context, uint32_t leaf) {
     Search *search = context;
     PwSlot slot = search->index->slots.items[leaf];
+    if (search->without_overlays && pw_scene_placement(search->scene, slot)->is.overlay) return;
     PwBox box = box_of(search, slot);
     double margin = pw_scene_placement(search->scene, slot)->margin;
     Span span = span_of(search, box, margin);
@@ -99,10 +101,22 @@ static double find_end(Search search, bool for_far) {
     return search.best;
 }
 
-double pw_depth_behind(const PwScene *scene, const PwView *view) {
+// How far behind the eye there is anything that would be in view.
+static double depth_behind(const PwScene *scene, const PwView *view, bool without_overlays) {
     PwView mirrored = *view;
     mirrored.rotation.rows[2] = pw_scale(view->rotation.rows[2], -1);
-    return PW_MAX(-find_end((Search){.scene = scene, .view = &mirrored}, true) * (1 + SLACK), 0);
+    return PW_MAX(-find_end((Search){.scene = scene, .view = &mirrored, .without_overlays = without_overlays}, true) *
+                      (1 + SLACK),
+                  0);
+}
+
+double pw_fit_setback(const PwScene *scene, const PwView *view) {
+    double near = scene->camera.near;
+    if (pw_lens_is_perspective(&view->world) || near > 0) return 0;
+    double behind = depth_behind(scene, view, false);
+    if (near < 0) return PW_MIN(-near, behind);
+    // A grid reaches past a camera that stands clear of the scene, and must not end in a hard edge there.
+    return behind > 0 && depth_behind(scene, view, true) == 0 ? behind : 0;
 }
 
 void pw_fit_depth_range(const PwScene *scene, const PwView *view, double *near, double *far) {

@@ -5,5 +5,6 @@
 // Distances in world units. Both are rounded outwards to coarse steps, so that most changes to the scene leave them,
 // and with them every depth already drawn, as they are. `view` needs no depth terms yet.
 void pw_fit_depth_range(const PwScene *scene, const PwView *view, double *near, double *far);
-// How far behind an orthographic eye there is anything that would be in view. Rounded up likewise.
-double pw_depth_behind(const PwScene *scene, const PwView *view);
+// Drawing and picking only look ahead, so to see behind an orthographic camera its eye steps back: this far, and no
+// further than there is something to see.
+double pw_fit_setback(const PwScene *scene, const PwView *view);

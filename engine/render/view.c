@@ -42,8 +42,7 @@ PwView pw_view_of(const PwScene *scene) {
                  .w = {perspective ? -1 : 0, perspective ? 0 : 1},
                  .far = INFINITY};
 
-    // Drawing and picking only look ahead, so for a negative near the eye steps back, though no further than it must.
-    if (!perspective && camera->near < 0) view.setback = PW_MIN(-camera->near, pw_depth_behind(scene, &view));
+    view.setback = pw_fit_setback(scene, &view);
     view.eye = pw_add(view.eye, pw_scale(view.rotation.rows[2], view.setback));
     pw_fit_depth_range(scene, &view, &view.nearest, &view.farthest);
     bool has_near = camera->near >= PW_LEAST_NEAR;

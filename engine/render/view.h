@@ -19,7 +19,7 @@ typedef struct PwView {
     int width, height; // Pixels.
     double scale;      // Pixels a point.
     PwVec3 eye;
-    double setback; // How far the eye is behind the camera's position, in world units: 0 unless its near is negative.
+    double setback;           // How far the eye is behind the camera's position, in world units. 0 in perspective.
     PwTransform rotation;     // From the world, less the eye, to view space.
     double unit;              // World length of one view-space unit, chosen so that floats neither overflow nor vanish.
     double nearest, farthest; // Roughly where the things in view are.

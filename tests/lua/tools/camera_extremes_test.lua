@@ -139,6 +139,14 @@ t.case("an orthographic camera with a negative near sees that far behind itself"
   camera:set { near = -1, projection = "orthographic" }
 end)
 
+t.case("an orthographic camera outside the scene does not cut a tool's overlay, such as the grid", function()
+  pw.add { mesh = "box" }
+  pw.add { mesh = "box", z = 10, color = "red", lit = false, overlay = true }
+  camera:set { projection = "orthographic", position = { 0, 0, 3 }, target = { 0, 0, 0 }, height = 4 }
+  t.frame()
+  t.equal({ t.pixel(640, 360) }, { 255, 0, 0 })
+end)
+
 local function somewhere() return math.random(0, 319), math.random(0, 239) end
 local function one_of(list) return list[math.random(#list)] end
 
