@@ -32,6 +32,30 @@ t.case("a mesh keeps the file's numbers, digits, name and unit", function()
   t.equal(pw.model_info(helpers.load("m.3mf", package_of(SQUARE))).unit, "mm")
 end)
 
+t.case("a save says when it loses the unit", function()
+  local function said_by_saving(unit, name)
+    local model, said = helpers.load("m.3mf", package_of(SQUARE, nil, ('unit="%s"'):format(unit))), {}
+    pw.save(t.folder() .. name, model, { on_warning = function(warning) said[#said + 1] = warning end })
+    return table.concat(said, "\n"):match "declared is not saved: ([^\n]*)"
+  end
+  t.equal(said_by_saving("inch", "/m.stl"), "unit inch, Z up")
+  t.equal(said_by_saving("millimeter", "/m.glb"), "unit mm, Z up")
+  t.equal(said_by_saving("millimeter", "/m.stl"), nil)
+end)
+
+t.case("the inspector stands it up and measures in its unit", function()
+  local path = t.write(t.folder() .. "/m.3mf", package_of(SQUARE, nil, 'unit="foot"'))
+  t.scene('require "pickwire.inspector"(...)', path)
+  t.settle()
+  t.equal(pw.camera.up, { 0, 0, 1 })
+  local text
+  pw.on("measure:done", function(e) text = e.text end)
+  t.key "m"
+  t.click(t.at { 0.005, 0.005, 0 })
+  t.click(t.at { 0.995, 0.005, 0 })
+  t.equal(text, "1 ft")
+end)
+
 t.case("a byte order mark, CRLF and UTF-16 make no difference", function()
   local text = model_of(SQUARE)
   local wide = "\255\254" .. text:gsub("UTF%-8", "UTF-16"):gsub(".", "%0\0")

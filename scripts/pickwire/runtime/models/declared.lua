@@ -39,4 +39,29 @@ function declared.info(model)
   return info
 end
 
+-- What other programs take a file's unit and up axis to be.
+local ASSUMED = { glb = "unit m, Y up", stl = "unit mm, Z up" }
+-- glTF declares nothing of its own, and the other formats declare by comments, which the writers look after.
+local HAS_OWN_DECLARATION = { ["3mf"] = true, dae = true, fbx = true }
+
+---The declarations of the loaded models among `objects` that a saved file would lose.
+---@param objects pw.Object[]
+---@param extension string The saved file's.
+---@return string[]
+function declared.lost_in(objects, extension)
+  local lost, seen = {}, { [ASSUMED[extension] or ""] = true }
+  for _, object in ipairs(objects) do
+    local file = cache.file_of(object)
+    local info = file and HAS_OWN_DECLARATION[path.extension(file.path)] and declared.info(object)
+    if info then
+      local up = info.up
+      local axis = (up.x + up.y + up.z < 0 and "-" or "") .. (up.x ~= 0 and "X" or up.y ~= 0 and "Y" or "Z")
+      local text = ("unit %s, %s up"):format(info.unit or "unknown", axis)
+      if not seen[text] then lost[#lost + 1] = text end
+      seen[text] = true
+    end
+  end
+  return lost
+end
+
 return declared

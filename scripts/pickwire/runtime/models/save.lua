@@ -2,6 +2,7 @@
 local arguments = require "pickwire.runtime.arguments"
 local cache = require "pickwire.runtime.models.cache"
 local core = require "pickwire.core"
+local declared = require "pickwire.runtime.models.declared"
 local errors = require "pickwire.runtime.errors"
 local find_shared = require "pickwire.runtime.models.sharing"
 local json = require "pickwire.runtime.json"
@@ -208,6 +209,9 @@ function save.save(file, root, options)
   local content = is_scene and NONE or scene_content(objects, data)
   if content[1] then
     left_out[#left_out + 1] = ("%s: only .glb holds the objects' %s"):format(absolute, table.concat(content, ", "))
+  end
+  for _, declaration in ipairs(declared.lost_in(objects, path.extension(absolute))) do
+    left_out[#left_out + 1] = ("%s: what a loaded model declared is not saved: %s"):format(absolute, declaration)
   end
   warnings.report(left_out, checked.on_warning)
 end
