@@ -1,26 +1,26 @@
 // The layout of what the renderer hands to the shaders. C includes this file too, so it holds only plain constants.
 //
 // A run is a row of triangles, in two words:
-//   word 0: its address (26 bits), and a rim's strength (6), or 1 for faces that are lit at their vertices
-//   word 1: its record (12), first triangle (7), triangle count (7), kind (2), and a rim's edge (2) and form (2)
-#define RUN_ADDRESS_BITS 26U
-#define RUN_FULL_STRENGTH 63U
-#define RUN_RECORD_BITS 12U
-#define RUN_FIRST_SHIFT 12U
-#define RUN_COUNT_SHIFT 19U
-#define RUN_KIND_SHIFT 26U
-#define RUN_EDGE_SHIFT 28U
-#define RUN_FORM_SHIFT 30U
+//   word 0: its address (26 bits), and a fin's strength (6), or 1 for faces that are lit at their vertices
+//   word 1: its record (12), first triangle (7), triangle count (7), kind (2), and a fin's edge (2) and form (2)
+#define PACKET_ADDRESS_BITS 26U
+#define PACKET_FULL_STRENGTH 63U
+#define PACKET_ITEM_BITS 12U
+#define PACKET_FIRST_SHIFT 12U
+#define PACKET_COUNT_SHIFT 19U
+#define PACKET_KIND_SHIFT 26U
+#define PACKET_EDGE_SHIFT 28U
+#define PACKET_FORM_SHIFT 30U
 
-#define KIND_FACE 0U
-#define KIND_STROKE 1U // A segment or a point: two triangles each, as for the kinds below. A point uses the first.
-#define KIND_RIM 2U    // The part of a face's wire that lies outside the triangle that owns the edge.
-#define KIND_GLYPH 3U
+#define PACKET_FACES 0U
+#define PACKET_STROKES 1U // A segment or a point: two triangles each, as for the kinds below. A point uses the first.
+#define PACKET_FIN 2U    // The part of a face's wire that lies outside the triangle that owns the edge.
+#define PACKET_GLYPHS 3U
 
-#define FORM_INNER 0U // On the owner's side of the edge only.
-#define FORM_BOTH 1U
-#define FORM_OUTSIDE 3U // Wholly beyond the edge: the outline of a smooth shape, which would bury an inner half.
-#define FORM_DOT 2U // A point at the edge's first corner.
+#define FIN_INNER 0U // On the owner's side of the edge only.
+#define FIN_BOTH 1U
+#define FIN_OUTSIDE 3U // Wholly beyond the edge: the outline of a smooth shape, which would bury an inner half.
+#define FIN_DOT 2U // A point at the edge's first corner.
 
 // A cluster in the pool: before its address, one word for each element, four to a texel and going backwards; at its
 // address, its first element's place in the geometry's order; after it, its vertices. A vertex is a position and a
@@ -31,39 +31,39 @@
 #define ELEMENT_OWN_COLOR 0x20000000U // Its colour replaces the object's.
 
 // A record is one look of one object. Its first three texels are the rows of the transform to view space.
-#define RECORD_TEXELS 8
-#define RECORD_MAIN 3   // Colour (2 words), flags, and the ID or, where transparency is peeled, its turn.
-#define RECORD_STROKE 4 // Wire colour (2 words), wire radius, point radius.
-#define RECORD_DEPTH 5  // The depth plane of a flat object or label (3), alpha cutoff.
-#define RECORD_EXTRA 6  // The mesh's origin (3), a step for finding displaced normals.
-#define RECORD_MASK 7   // The second word that the mask pass writes; the first stands in the place of the ID.
+#define CONSTANTS_TEXELS 8
+#define CONSTANTS_MAIN 3   // Colour (2 words), flags, and the ID or, where transparency is peeled, its turn.
+#define CONSTANTS_STROKE 4 // Wire colour (2 words), wire radius, point radius.
+#define CONSTANTS_DEPTH 5  // The depth plane of a flat object or label (3), alpha cutoff.
+#define CONSTANTS_EXTRA 6  // The mesh's origin (3), a step for finding displaced normals.
+#define CONSTANTS_MASK 7   // The second word that the mask pass writes; the first stands in the place of the ID.
 
-// One step of lift, which settles faces in one plane: this much depth, and this share of a face's change in depth over
+// One step of depth bias, which settles faces in one plane: this much depth, and this share of a face's change in depth over
 // one pixel. That covers the rounding of both. A layer is two steps.
-#define LIFT_DEPTH (1.0 / 2097152.0)
-#define LIFT_SLOPE (1.0 / 128.0)
+#define BIAS_CONSTANT (1.0 / 2097152.0)
+#define BIAS_SLOPE (1.0 / 128.0)
 
 #define MAX_CLIP_PLANES 18 // Of an object and its ancestors together.
 
-#define LOOK_LIT 0x1U
-#define LOOK_SWAPPED 0x2U  // Turn the triangles over, so that the side to draw is counter-clockwise.
-#define LOOK_BACK 0x4U     // That side is the back.
-#define LOOK_FILLED 0x8U
-#define LOOK_WIRED 0x10U
-#define LOOK_DIAGONALS 0x20U
-#define LOOK_PLAIN 0x40U   // No vertex colours, face colours or texture.
-#define LOOK_TEXTURED 0x80U
-#define LOOK_OPAQUE 0x100U // The alpha of the paint (the texture and the vertex colours) does not blend.
-#define LOOK_TWO_SIDED 0x200U
-#define LOOK_SCREEN 0x400U
-#define LOOK_FINISHED 0x800U // The vertex stage has lit and encoded the colour.
-#define LOOK_CUT_OUT 0x1000U  // There is a hole where the texture's alpha is below the cutoff...
-#define LOOK_MASKED 0x2000U   // ...or where the whole paint's is.
-#define LOOK_ONLY_OPAQUE 0x4000U // Draws only where the paint is opaque...
-#define LOOK_ONLY_CLEAR 0x8000U  // ...or only where it is not.
-#define LOOK_NEAREST 0x10000U    // Draws only the nearest translucent layer, and not all the others.
-#define LOOK_BITS 0x1ffffU
-#define LOOK_TAG_SHIFT 17U // In the flags of a pass that writes IDs: what the second integer starts with.
+#define DRAW_LIT 0x1U
+#define DRAW_SWAPPED 0x2U  // Turn the triangles over, so that the side to draw is counter-clockwise.
+#define DRAW_BACK 0x4U     // That side is the back.
+#define DRAW_FILLED 0x8U
+#define DRAW_WIRED 0x10U
+#define DRAW_DIAGONALS 0x20U
+#define DRAW_PLAIN 0x40U   // No vertex colours, face colours or texture.
+#define DRAW_TEXTURED 0x80U
+#define DRAW_OPAQUE 0x100U // The alpha of the paint (the texture and the vertex colours) does not blend.
+#define DRAW_TWO_SIDED 0x200U
+#define DRAW_SCREEN 0x400U
+#define DRAW_FINISHED 0x800U // The vertex stage has lit and encoded the colour.
+#define DRAW_CUT_OUT 0x1000U  // There is a hole where the texture's alpha is below the cutoff...
+#define DRAW_MASKED 0x2000U   // ...or where the whole paint's is.
+#define DRAW_ONLY_OPAQUE 0x4000U // Draws only where the paint is opaque...
+#define DRAW_ONLY_CLEAR 0x8000U  // ...or only where it is not.
+#define DRAW_NEAREST 0x10000U    // Draws only the nearest translucent layer, and not all the others.
+#define DRAW_FLAG_BITS 0x1ffffU
+#define KIND_SHIFT 17U // In the flags of a pass that writes IDs: what the second integer starts with.
 
 // The second integer of an ID: an element's place in its geometry's order, with its kind above.
 #define ID_KIND_SHIFT 30U

@@ -41,27 +41,27 @@ bool is_on_stroke(vec3 edges) {
 
 #ifdef PAINT
 // Multiplies `color` by the texture, and settles what alpha means. False if it makes a hole here.
-bool apply_paint(inout vec4 color, bool is_rim) {
+bool apply_paint(inout vec4 color, bool is_fin) {
     float vertex_alpha = color.a / max(pw_alpha.x, 1e-9), texel_alpha = 1.0, cutoff = pw_alpha.y;
 #ifdef TEXTURE
-    vec2 uv = vec2(pw_uv.x, has(pw_flags, LOOK_SCREEN) ? pw_uv.y : 1.0 - pw_uv.y);
+    vec2 uv = vec2(pw_uv.x, has(pw_flags, DRAW_SCREEN) ? pw_uv.y : 1.0 - pw_uv.y);
     vec4 texel = texture(pw_image, uv);
 #ifdef CUT_OUT
     // A mipmap averages a thin bar with the holes beside it, to less than the cutoff, and a far fence would vanish. At
     // the image's full size a bar covers as many pixel centres as one made of triangles, and is antialiased likewise.
     float sharp_alpha = textureLod(pw_image, uv, 0.0).a;
-    if (has(pw_flags, LOOK_CUT_OUT | LOOK_MASKED)) texel.a = sharp_alpha;
+    if (has(pw_flags, DRAW_CUT_OUT | DRAW_MASKED)) texel.a = sharp_alpha;
 #endif
-    if (has(pw_flags, LOOK_TEXTURED)) {
+    if (has(pw_flags, DRAW_TEXTURED)) {
         color.rgb *= texel.rgb;
         texel_alpha = texel.a;
     }
 #endif
-    if (is_rim) return true; // It has the wire's colour.
-    bool present = (has(pw_flags, LOOK_MASKED) ? vertex_alpha : 1.0) * texel_alpha >= cutoff;
-    float alpha = has(pw_flags, LOOK_CUT_OUT) ? vertex_alpha : vertex_alpha * texel_alpha;
-    color.a = has(pw_flags, LOOK_OPAQUE) ? pw_alpha.x : pw_alpha.x * alpha;
-    return present && !has(pw_flags, alpha > 254.5 / 255.0 ? LOOK_ONLY_CLEAR : LOOK_ONLY_OPAQUE);
+    if (is_fin) return true; // It has the wire's colour.
+    bool present = (has(pw_flags, DRAW_MASKED) ? vertex_alpha : 1.0) * texel_alpha >= cutoff;
+    float alpha = has(pw_flags, DRAW_CUT_OUT) ? vertex_alpha : vertex_alpha * texel_alpha;
+    color.a = has(pw_flags, DRAW_OPAQUE) ? pw_alpha.x : pw_alpha.x * alpha;
+    return present && !has(pw_flags, alpha > 254.5 / 255.0 ? DRAW_ONLY_CLEAR : DRAW_ONLY_OPAQUE);
 }
 #endif
 
@@ -82,7 +82,7 @@ vec4 surface(Surface s);
 
 vec4 run_surface(vec4 color, vec3 normal, float edge_distance) {
     mat3x4 to_world = mat3x4(pw_to_world[0], pw_to_world[1], pw_to_world[2]);
-    bool front = gl_FrontFacing != has(pw_flags, LOOK_BACK);
+    bool front = gl_FrontFacing != has(pw_flags, DRAW_BACK);
     color = surface(Surface(vec4(pw_position, 1.0) * to_world, normalize(vec4(normal, 0.0) * to_world), pw_uv,
                             vec4(to_srgb(color.rgb), color.a), front, pw_barycentric, edge_distance / pw_lens[2].z));
     color = clamp(color, 0.0, 1.0);
@@ -105,43 +105,43 @@ void main() {
 
     // Whatever needs derivatives comes before the first discard.
 #ifdef PAINT
-    present = apply_paint(color, kind == KIND_RIM);
+    present = apply_paint(color, kind == PACKET_FIN);
 #endif
 #ifdef SURFACE
-    vec4 own = run_surface(color, normal, kind == KIND_FACE ? max(min(edges.x, min(edges.y, edges.z)), 0.0) : 0.0);
-    if (kind != KIND_RIM && !has(pw_flags, LOOK_PLAIN)) color = own;
+    vec4 own = run_surface(color, normal, kind == PACKET_FACES ? max(min(edges.x, min(edges.y, edges.z)), 0.0) : 0.0);
+    if (kind != PACKET_FIN && !has(pw_flags, DRAW_PLAIN)) color = own;
     present = present && own.a > 0.0;
 #endif
 #if defined(GLYPHS) && !defined(INTEGER_PASS)
     // Blending in linear light makes light text heavy and dark text thin; this evens them out.
     float ink = pw_uv.x < 0.0 ? 1.0 : textureLod(pw_atlas, pw_uv, 0.0).r;
     float lightness = dot(color.rgb, vec3(0.3, 0.6, 0.1));
-    if (kind == KIND_GLYPH) color.a *= mix(ink * (2.0 - ink), ink * sqrt(ink), min(2.0 * lightness, 1.0));
+    if (kind == PACKET_GLYPHS) color.a *= mix(ink * (2.0 - ink), ink * sqrt(ink), min(2.0 * lightness, 1.0));
 #endif
 
 #ifdef SHADING
-    if (has(pw_flags, LOOK_LIT)) color.rgb = shade(color.rgb, normal);
+    if (has(pw_flags, DRAW_LIT)) color.rgb = shade(color.rgb, normal);
 #ifdef ENCODED
-    if (!has(pw_flags, LOOK_FINISHED)) color.rgb = to_srgb(color.rgb);
+    if (!has(pw_flags, DRAW_FINISHED)) color.rgb = to_srgb(color.rgb);
 #endif
 #endif
     color.rgb *= color.a;
 
 #ifdef WIRES
-    if (has(pw_flags, LOOK_WIRED)) {
+    if (has(pw_flags, DRAW_WIRED)) {
         // Over a face a wire has a soft edge. Alone it has none, so that it covers exactly the pixels that pick it.
         vec3 covers = pw_radius - edges;
-        covers = pw_strengths * (has(pw_flags, LOOK_FILLED) && pw_lens[3].x == 0.0 ? clamp(covers + 0.5, 0.0, 1.0) : step(0.0, covers));
+        covers = pw_strengths * (has(pw_flags, DRAW_FILLED) && pw_lens[3].x == 0.0 ? clamp(covers + 0.5, 0.0, 1.0) : step(0.0, covers));
         float cover = max(covers.x, max(covers.y, covers.z));
 #ifdef ENCODED
         color.rgb = sqrt(mix(color.rgb * color.rgb, pw_wire.rgb * pw_wire.rgb, cover)); // Squares are nearly linear light.
 #else
-        color = mix(has(pw_flags, LOOK_FILLED) ? color : vec4(0.0), vec4(pw_wire.rgb, 1.0), cover);
+        color = mix(has(pw_flags, DRAW_FILLED) ? color : vec4(0.0), vec4(pw_wire.rgb, 1.0), cover);
 #endif
     }
 #endif
 #ifdef STROKES
-    if (kind == KIND_STROKE || kind == KIND_RIM) present = present && is_on_stroke(edges);
+    if (kind == PACKET_STROKES || kind == PACKET_FIN) present = present && is_on_stroke(edges);
 #endif
 #ifdef CLIP
     present = present && !is_clipped();
@@ -154,7 +154,7 @@ void main() {
     float depth = gl_FragCoord.z;
 #endif
 #ifdef PEELED
-    present = present && is_nearest(depth) == has(pw_flags, LOOK_NEAREST);
+    present = present && is_nearest(depth) == has(pw_flags, DRAW_NEAREST);
 #endif
 #if defined(PAINT) || defined(STROKES) || defined(CLIP) || defined(GLYPHS) || defined(PEELED) || (defined(WIRES) && !defined(ENCODED))
     if (!present || color.a <= 0.0) discard;

@@ -25,7 +25,7 @@
 // x, y: view space to clip space; z, w: what each unit of w adds to them.
 // Then: clip z and clip w, each as a multiple of view z and a constant.
 // Then: half the viewport's size in pixels, pixels a point, and 1 if runs are instances.
-// Last: 1 if the picture is one sample of many, and needs no soft edges of its own; 1 if its lift is negative;
+// Last: 1 if the picture is one sample of many, and needs no soft edges of its own; 1 if its depth bias is negative;
 // the target's centre.
 uniform vec4 pw_lens[4];
 
@@ -73,7 +73,7 @@ flat VARYING vec2 pw_alpha; // The object's own, and the cutoff.
 #define NUDGE vec2(0.004, 0.005)
 
 // The run's kind travels above the look's flags.
-#define KIND_OF(flags) ((flags) >> LOOK_TAG_SHIFT)
+#define KIND_OF(flags) ((flags) >> KIND_SHIFT)
 
 bool has(uint flags, uint flag) { return (flags & flag) != 0U; }
 

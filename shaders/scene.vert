@@ -1,12 +1,12 @@
 // Turns runs into vertices: decodes each run, and hands it to the file in vertex/ for its kind.
 
-void set_defaults(Item item, uvec4 main_texel, uint kind) {
+void set_defaults(Packet packet, uvec4 main_texel, uint kind) {
     pw_color = unpack_color(main_texel.xy);
-    pw_flags = item.flags | kind << LOOK_TAG_SHIFT;
+    pw_flags = packet.flags | kind << KIND_SHIFT;
 #if defined(IDS)
-    pw_id = uvec2(main_texel.w, main_texel.z >> LOOK_TAG_SHIFT << ID_KIND_SHIFT);
+    pw_id = uvec2(main_texel.w, main_texel.z >> KIND_SHIFT << ID_KIND_SHIFT);
 #elif defined(MASK)
-    pw_id = uvec2(main_texel.w, texelFetch(pw_records, item.record + RECORD_MASK).x);
+    pw_id = uvec2(main_texel.w, texelFetch(pw_constants, packet.constants + CONSTANTS_MASK).x);
 #elif defined(PEEL) || defined(PEELED)
     pw_id = uvec2(main_texel.w, 0U);
 #endif
@@ -26,7 +26,7 @@ void set_defaults(Item item, uvec4 main_texel, uint kind) {
     pw_edges = vec3(0);
 #endif
 #if defined(WIRES) || defined(STROKES)
-    uvec4 stroke = texelFetch(pw_records, item.record + RECORD_STROKE);
+    uvec4 stroke = texelFetch(pw_constants, packet.constants + CONSTANTS_STROKE);
     pw_radius = uintBitsToFloat(stroke.z);
 #endif
 #ifdef WIRES
@@ -40,37 +40,37 @@ void set_defaults(Item item, uvec4 main_texel, uint kind) {
     pw_joint = vec3(0);
 #endif
 #ifdef FLAT_DEPTH
-    pw_depth_plane = record_numbers(item, RECORD_DEPTH).xyz;
+    pw_depth_plane = read_constants(packet, CONSTANTS_DEPTH).xyz;
 #endif
 #ifdef PAINT
-    pw_alpha = vec2(pw_color.a, record_numbers(item, RECORD_DEPTH).w);
+    pw_alpha = vec2(pw_color.a, read_constants(packet, CONSTANTS_DEPTH).w);
 #endif
 }
 
 void main() {
     // gl_VertexID / 3, for numbers this small, without a division.
     uint vertex = uint(gl_VertexID), third = uint((float(gl_VertexID) + 0.5) * (1.0 / 3.0));
-    uint along = pw_lens[2].w > 0.0 ? third : 0U, kind = pw_run.y >> RUN_KIND_SHIFT & 3U;
-    Item item;
-    item.address = int(pw_run.x & (1U << RUN_ADDRESS_BITS) - 1U);
-    item.record = int(pw_run.y & (1U << RUN_RECORD_BITS) - 1U) * RECORD_TEXELS;
-    uint last = (pw_run.y >> RUN_COUNT_SHIFT & 127U) - 1U;
-    item.triangle = (pw_run.y >> RUN_FIRST_SHIFT & 127U) + min(along, last);
-    item.corner = along > last ? 0U : vertex - 3U * third; // Triangles past the run's end collapse to a point.
-    for (int i = 0; i < 3; i++) item.rows[i] = record_numbers(item, i);
-    uvec4 main_texel = texelFetch(pw_records, item.record + RECORD_MAIN);
-    item.flags = main_texel.z & LOOK_BITS;
-    set_defaults(item, main_texel, kind);
+    uint along = pw_lens[2].w > 0.0 ? third : 0U, kind = pw_packet.y >> PACKET_KIND_SHIFT & 3U;
+    Packet packet;
+    packet.address = int(pw_packet.x & (1U << PACKET_ADDRESS_BITS) - 1U);
+    packet.constants = int(pw_packet.y & (1U << PACKET_ITEM_BITS) - 1U) * CONSTANTS_TEXELS;
+    uint last = (pw_packet.y >> PACKET_COUNT_SHIFT & 127U) - 1U;
+    packet.triangle = (pw_packet.y >> PACKET_FIRST_SHIFT & 127U) + min(along, last);
+    packet.corner = along > last ? 0U : vertex - 3U * third; // Triangles past the run's end collapse to a point.
+    for (int i = 0; i < 3; i++) packet.rows[i] = read_constants(packet, i);
+    uvec4 main_texel = texelFetch(pw_constants, packet.constants + CONSTANTS_MAIN);
+    packet.flags = main_texel.z & DRAW_FLAG_BITS;
+    set_defaults(packet, main_texel, kind);
 
     vec4 clip = vec4(0, 0, 2, 1);
 #ifdef FACES
-    if (kind == KIND_FACE) clip = face_vertex(item);
+    if (kind == PACKET_FACES) clip = face_vertex(packet);
 #endif
 #ifdef STROKES
-    if (kind == KIND_STROKE || kind == KIND_RIM) clip = stroke_vertex(item, kind == KIND_RIM);
+    if (kind == PACKET_STROKES || kind == PACKET_FIN) clip = stroke_vertex(packet, kind == PACKET_FIN);
 #endif
 #ifdef GLYPHS
-    if (kind == KIND_GLYPH) clip = glyph_vertex(item);
+    if (kind == PACKET_GLYPHS) clip = glyph_vertex(packet);
 #endif
     gl_Position = along > last ? vec4(0, 0, 2, 1) : clip;
 }

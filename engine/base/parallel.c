@@ -11,7 +11,7 @@ enum { MAX_WORKERS = 15 };
 typedef struct Loop {
     PwRangeFn fn;
     void *context;
-    size_t count, grain;
+    size_t count, triangle_size;
     atomic_size_t next;
 } Loop;
 
@@ -25,8 +25,8 @@ static struct {
 
 static void run_ranges(Loop *loop) {
     size_t begin;
-    while ((begin = atomic_fetch_add(&loop->next, loop->grain)) < loop->count)
-        loop->fn(loop->context, begin, PW_MIN(begin + loop->grain, loop->count));
+    while ((begin = atomic_fetch_add(&loop->next, loop->triangle_size)) < loop->count)
+        loop->fn(loop->context, begin, PW_MIN(begin + loop->triangle_size, loop->count));
 }
 
 static void work(void *unused) {
@@ -52,15 +52,15 @@ static void start_workers(void) {
     while (pool.workers < wanted && uv_thread_create(&thread, work, NULL) == 0) pool.workers++;
 }
 
-void pw_parallel_for(size_t count, size_t grain, PwRangeFn fn, void *context) {
-    Loop loop = {.fn = fn, .context = context, .count = count, .grain = grain};
-    if (count <= grain || atomic_flag_test_and_set(&pool.taken)) {
+void pw_parallel_for(size_t count, size_t triangle_size, PwRangeFn fn, void *context) {
+    Loop loop = {.fn = fn, .context = context, .count = count, .triangle_size = triangle_size};
+    if (count <= triangle_size || atomic_flag_test_and_set(&pool.taken)) {
         run_ranges(&loop);
         return;
     }
     if (!pool.started) start_workers();
     pool.loop = &loop;
-    size_t woken = PW_MIN(pool.workers, (count - 1) / grain);
+    size_t woken = PW_MIN(pool.workers, (count - 1) / triangle_size);
     for (size_t i = 0; i < woken; i++) uv_sem_post(&pool.work);
     run_ranges(&loop);
     // A worker that has not woken by now has nothing left to do: take its call back rather than wait for it.

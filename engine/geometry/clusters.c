@@ -68,7 +68,7 @@ static void fit_clusters(void *context, size_t begin, size_t end) {
         source->clusters->bvh.boxes[0][cluster] = box;
         if (source->clusters->rows)
             fit_rows(&source->clusters->rows[cluster], rows, (count + PW_ROW_SIZE - 1) / PW_ROW_SIZE, &box);
-        source->clusters->items[cluster].grain = sqrtf(area / (float)count);
+        source->clusters->items[cluster].triangle_size = sqrtf(area / (float)count);
         fit_cone(&source->clusters->items[cluster], normals, facing);
     }
 }
@@ -87,7 +87,7 @@ const PwClusters *pw_clusters_of(PwGeometry *geometry, PwElementKind kind) {
     pw_parallel_for(clusters->count, 256, fit_clusters, &source);
     pw_bvh_refit(&clusters->bvh, 0, clusters->count);
     for (uint32_t i = 0; i < clusters->count; i++)
-        clusters->coarsest = PW_MAX(clusters->coarsest, clusters->items[i].grain);
+        clusters->largest_triangle = PW_MAX(clusters->largest_triangle, clusters->items[i].triangle_size);
     return geometry->clusters[kind] = clusters;
 }
 
@@ -179,5 +179,5 @@ void pw_clusters_touch(PwGeometry *geometry, PwElementKind kind, uint32_t elemen
     if (!moved) return;
     fit_clusters(&(Source){geometry, kind, clusters}, cluster, cluster + 1);
     pw_bvh_refit(&clusters->bvh, cluster, cluster + 1);
-    clusters->coarsest = PW_MAX(clusters->coarsest, clusters->items[cluster].grain);
+    clusters->largest_triangle = PW_MAX(clusters->largest_triangle, clusters->items[cluster].triangle_size);
 }

@@ -12,7 +12,7 @@ static inline uint32_t pw_cluster_size(PwElementKind kind) {
 
 typedef struct PwCluster {
     float axis[3], spread; // No triangle's normal is further from `axis` than the angle whose sine is `spread`.
-    float grain;           // The side of a square that two of its triangles would fill, on average.
+    float triangle_size;   // The side of a square that two of its triangles would fill, on average.
     float bend;            // 0 until pw_cluster_bend has found it...
     uint32_t bend_version; // ...for this version of the geometry.
     uint32_t version;      // The geometry's, when this cluster last came to look different.
@@ -31,11 +31,11 @@ typedef struct PwClusters {
     uint32_t size;      // Elements in each cluster but the last.
     uint32_t *elements; // Cluster i starts at i * size.
     PwCluster *items;
-    PwRowBoxes *rows;     // For each cluster of triangles.
-    uint32_t *cluster_of; // By element; built once edits are many.
-    uint32_t searches;    // For an element's cluster, until then.
-    float coarsest;       // No cluster has a larger grain.
-    PwBvh bvh;            // One leaf for each cluster.
+    PwRowBoxes *rows;       // For each cluster of triangles.
+    uint32_t *cluster_of;   // By element; built once edits are many.
+    uint32_t searches;      // For an element's cluster, until then.
+    float largest_triangle; // No cluster has a larger grain.
+    PwBvh bvh;              // One leaf for each cluster.
 } PwClusters;
 
 // Builds them on the first call. Calls for different geometries may run on different threads.

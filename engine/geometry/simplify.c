@@ -54,7 +54,7 @@ static void work(void *place) {
         float crease_angle = job->crease_angle;
         uv_mutex_unlock(&queue.lock);
 
-        PwLevels levels = copy.faces.count ? pw_decimate(&copy, crease_angle, PW_STAND_IN_TRIANGLES) : (PwLevels){0};
+        PwLevels levels = copy.faces.count ? pw_decimate(&copy, crease_angle, PW_LOD_TRIANGLES) : (PwLevels){0};
 
         uv_mutex_lock(&queue.lock);
         if (*at_work) {
@@ -131,7 +131,7 @@ static bool is_repainted(const PwGeometry *geometry, const Job *job, uint32_t pa
     return false;
 }
 
-PwGeometry *pw_stand_in(const PwGeometry *geometry, uint32_t patch, float crease_angle, double tolerance) {
+PwGeometry *pw_lod_for(const PwGeometry *geometry, uint32_t patch, float crease_angle, double tolerance) {
     const Job *job = (const Job *)geometry->simplified;
     if (!job || job->finished < job->count || job->crease_angle != crease_angle || is_repainted(geometry, job, patch))
         return NULL;

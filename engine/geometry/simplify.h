@@ -1,12 +1,12 @@
-// Coarser stand-ins for a geometry, made on a background thread, a patch at a time. Each patch keeps its border, so
-// neighbours at different levels meet without cracks.
+// Coarser levels of detail for a geometry, made on a background thread, a patch at a time. Each patch keeps its border,
+// so neighbours at different levels meet without cracks.
 #pragma once
 #include "geometry/clusters.h"
 
 // A patch is a node of the cluster tree at this level, or the whole of a smaller mesh.
 #define PW_PATCH_LEVEL 4
 #define PW_PATCH_CLUSTERS (1U << PW_PATCH_LEVEL * PW_BVH_FAN_BITS)
-#define PW_STAND_IN_TRIANGLES 4096 // At most.
+#define PW_LOD_TRIANGLES 4096 // At most.
 
 // Queues the work, unless it is done or under way, or the geometry is too small or has colours that would smear.
 void pw_simplify_start(PwGeometry *geometry, float crease_angle);
@@ -14,6 +14,6 @@ void pw_simplify_start(PwGeometry *geometry, float crease_angle);
 void pw_simplify_interrupt(PwGeometry *geometry);
 bool pw_simplify_is_busy(void);
 
-// The coarsest stand-in for a patch that is within `tolerance` of it, or NULL. It has the geometry's origin, and
+// The coarsest level of detail for a patch that is within `tolerance` of it, or NULL. It has the geometry's origin, and
 // normals for that crease angle. Safe on any thread while the main one waits.
-PwGeometry *pw_stand_in(const PwGeometry *geometry, uint32_t patch, float crease_angle, double tolerance);
+PwGeometry *pw_lod_for(const PwGeometry *geometry, uint32_t patch, float crease_angle, double tolerance);

@@ -73,11 +73,11 @@ void pw_device_apply(PwRasterState state) {
     set_enabled(GL_FRAMEBUFFER_SRGB, !state.encoded);
     set_enabled(GL_BLEND, state.blended);
     set_enabled(GL_CULL_FACE, state.culled);
-    set_enabled(GL_POLYGON_OFFSET_FILL, state.lift != 0);
+    set_enabled(GL_POLYGON_OFFSET_FILL, state.bias != 0);
     glDepthFunc(tests[state.depth_test]);
     glDepthMask(state.depth_written);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    glPolygonOffset(-state.lift, 0);
+    glPolygonOffset(-state.bias, 0);
 }
 
 void pw_device_write_color(bool on) { glColorMask(on, on, on, on); }

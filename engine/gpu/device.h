@@ -30,7 +30,7 @@ typedef struct PwRasterState {
     bool depth_tested, depth_written, blended, culled; // Colours are premultiplied; clockwise faces are culled.
     bool encoded;                                      // The shader writes sRGB, not linear light.
     uint8_t depth_test;                                // PwDepthTest.
-    float lift; // Toward the viewer, in multiples of the change in depth over one pixel.
+    float bias; // Toward the viewer, in multiples of the change in depth over one pixel.
 } PwRasterState;
 
 void pw_device_apply(PwRasterState state);

@@ -21,17 +21,17 @@ void pw_stream_free(PwStream *stream) {
     glDeleteBuffers(1, &stream->buffer);
 }
 
-void pw_stream_load(const PwStream *stream, const PwRun *runs, size_t count) {
+void pw_stream_load(const PwStream *stream, const PwPacket *packets, size_t count) {
     glBindBuffer(GL_ARRAY_BUFFER, stream->buffer);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *runs), runs, GL_STREAM_DRAW);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *packets), packets, GL_STREAM_DRAW);
 }
 
 // OpenGL 3.3 has no base instance, so the attribute itself is moved to the first run.
 static void point_at(const PwStream *stream, size_t first, GLuint divisor) {
     glBindVertexArray(stream->array);
     glBindBuffer(GL_ARRAY_BUFFER, stream->buffer);
-    glVertexAttribIPointer(0, 2, GL_UNSIGNED_INT, sizeof(PwRun),
-                           (const void *)(first * sizeof(PwRun))); // NOLINT(performance-no-int-to-ptr)
+    glVertexAttribIPointer(0, 2, GL_UNSIGNED_INT, sizeof(PwPacket),
+                           (const void *)(first * sizeof(PwPacket))); // NOLINT(performance-no-int-to-ptr)
     glVertexAttribDivisor(0, divisor);
 }
 

@@ -4,9 +4,9 @@
 #include <stdint.h>
 
 // A row of triangles. What the words mean is between render/layout.h and the shaders.
-typedef struct PwRun {
+typedef struct PwPacket {
     uint32_t words[2];
-} PwRun;
+} PwPacket;
 
 typedef struct PwStream {
     unsigned array, buffer, empty_array;
@@ -14,7 +14,7 @@ typedef struct PwStream {
 
 void pw_stream_init(PwStream *stream);
 void pw_stream_free(PwStream *stream);
-void pw_stream_load(const PwStream *stream, const PwRun *runs, size_t count);
+void pw_stream_load(const PwStream *stream, const PwPacket *packets, size_t count);
 
 // One instance of `triangles` triangles for each run.
 void pw_stream_draw_instances(const PwStream *stream, size_t first, size_t count, uint32_t triangles);

@@ -6,8 +6,8 @@
 
 // Where each of the shaders' samplers looks; see pw_program_link.
 typedef enum PwUnit {
-    PW_UNIT_POOL,
-    PW_UNIT_RECORDS,
+    PW_UNIT_MESHLETS,
+    PW_UNIT_CONSTANTS,
     PW_UNIT_IMAGE,
     PW_UNIT_ATLAS,
     PW_UNIT_SOURCE,

@@ -68,14 +68,14 @@ static int l_stats(lua_State *L) {
     pw_lua_set_integer(L, "triangles", (lua_Integer)triangles);
     pw_lua_set_integer(L, "frames", (lua_Integer)(renderer ? renderer->frames : 0));
     pw_lua_set_integer(L, "triangles_drawn", (lua_Integer)(renderer ? renderer->picture.triangles : 0));
-    pw_lua_set_string(L, "driver", renderer ? renderer->drawer.device.name : NULL);
+    pw_lua_set_string(L, "driver", renderer ? renderer->gpu.device.name : NULL);
     return 1;
 }
 
 // core.draw_plainly(on): with no culling but by the frustum, and all afresh each time. Tests compare against this.
 static int l_draw_plainly(lua_State *L) {
-    pw_lua_renderer(L)->drawer.plain = pw_lua_check_boolean(L, 1, "the switch");
-    pw_lua_scene(L)->placed.all_damaged = true;
+    pw_lua_renderer(L)->gpu.plain = pw_lua_check_boolean(L, 1, "the switch");
+    pw_lua_scene(L)->placements.all_damaged = true;
     return 0;
 }
 

@@ -36,14 +36,15 @@ static PwBox box_of(const PwAreaDesc *desc) {
     return box;
 }
 
-bool pw_area_make(PwArea *area, const PwView *view, const PwAreaDesc *desc, PwError *err) {
+bool pw_area_make(PwArea *area, const PwProjection *projection, const PwAreaDesc *desc, PwError *err) {
     *area = (PwArea){.convex = desc->shape != PW_AREA_LASSO};
     if (!desc->count) return true;
     PwBox box = box_of(desc);
-    double s = view->scale;
-    PwRect bounds = pw_rect_intersect((PwRect){first_pixel(box.min.x * s), view->height - first_pixel(box.max.y * s),
-                                               first_pixel(box.max.x * s), view->height - first_pixel(box.min.y * s)},
-                                      pw_view_rect(view));
+    double s = projection->scale;
+    PwRect bounds =
+        pw_rect_intersect((PwRect){first_pixel(box.min.x * s), projection->height - first_pixel(box.max.y * s),
+                                   first_pixel(box.max.x * s), projection->height - first_pixel(box.min.y * s)},
+                          pw_projection_rect(projection));
     if (pw_rect_is_empty(bounds)) return true;
     size_t stride = (size_t)pw_rect_width(bounds) + 1;
     area->sums = pw_try_alloc(stride * (pw_rect_height(bounds) + 1), sizeof *area->sums);
@@ -52,7 +53,7 @@ bool pw_area_make(PwArea *area, const PwView *view, const PwAreaDesc *desc, PwEr
 
     Crossings crossings = {0};
     for (int y = bounds.y0; y < bounds.y1; y++) {
-        cross_outline(desc, box, (view->height - y - 0.5) / s, &crossings);
+        cross_outline(desc, box, (projection->height - y - 0.5) / s, &crossings);
         uint32_t *row = &area->sums[(y - bounds.y0 + 1) * stride + 1], inside = 0;
         int x = bounds.x0;
         for (size_t passed = 0; passed <= crossings.count; passed++)

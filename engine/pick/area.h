@@ -1,6 +1,6 @@
 // A part of the window: the pixels whose centres lie in a rectangle, a circle or a lasso.
 #pragma once
-#include "render/view.h"
+#include "render/projection.h"
 
 typedef enum PwAreaShape { PW_AREA_RECT, PW_AREA_CIRCLE, PW_AREA_LASSO } PwAreaShape;
 
@@ -17,7 +17,7 @@ typedef struct PwArea {
     bool convex;
 } PwArea;
 
-bool pw_area_make(PwArea *area, const PwView *view, const PwAreaDesc *desc, PwError *err);
+bool pw_area_make(PwArea *area, const PwProjection *projection, const PwAreaDesc *desc, PwError *err);
 void pw_area_free(PwArea *area);
 
 // How many pixels of a rectangle are in the area.

@@ -145,55 +145,57 @@ static PwVec3 solve_face(PwHit *hit, const PwProps *props, uint32_t triangle, Pw
     return pw_add(local[0], pw_add(pw_scale(u, weights.y), pw_scale(v, weights.z)));
 }
 
-static void set_distance(PwHit *hit, const PwSubject *subject, PwVec3 seen) {
-    double distance = pw_lens_is_perspective(subject->lens) ? pw_length(seen) : -seen.z;
-    hit->distance = subject->is->screen ? 0 : distance * subject->view->unit - subject->view->setback;
+static void set_distance(PwHit *hit, const PwDrawable *drawable, PwVec3 seen) {
+    double distance = pw_lens_is_perspective(drawable->lens) ? pw_length(seen) : -seen.z;
+    hit->distance =
+        drawable->inherited->screen ? 0 : distance * drawable->projection->unit - drawable->projection->setback;
 }
 
-void pw_hit_move(PwHit *hit, const PwSubject *subject, PwVec3 seen) {
-    PwTransform to_world = pw_view_to_world(subject->view, subject->is->screen);
+void pw_hit_move(PwHit *hit, const PwDrawable *drawable, PwVec3 seen) {
+    PwTransform to_world = pw_view_space_to_world(drawable->projection, drawable->inherited->screen);
     hit->position = pw_transform_point(&to_world, seen);
-    set_distance(hit, subject, seen);
+    set_distance(hit, drawable, seen);
 }
 
 // Going by the object's own transform keeps round numbers round: a hit on the plane z = 0 has z exactly 0.
-static void place_hit(PwHit *hit, const PwSubject *subject, PwVec3 local) {
-    PwVec3 seen = pw_transform_point(&subject->to_view, local);
-    if (subject->is->anchor) {
-        pw_hit_move(hit, subject, seen);
+static void place_hit(PwHit *hit, const PwDrawable *drawable, PwVec3 local) {
+    PwVec3 seen = pw_transform_point(&drawable->to_view, local);
+    if (drawable->inherited->anchor) {
+        pw_hit_move(hit, drawable, seen);
     } else {
-        hit->position = pw_transform_point(&subject->is->world, pw_add(local, subject->geometry->data.origin));
-        set_distance(hit, subject, seen);
+        hit->position = pw_transform_point(&drawable->inherited->world, pw_add(local, drawable->geometry->data.origin));
+        set_distance(hit, drawable, seen);
     }
 }
 
-static PwVec3 toward_viewer(const PwSubject *subject, PwRay ray) {
-    PwTransform to_world = pw_view_to_world(subject->view, subject->is->screen);
+static PwVec3 toward_viewer(const PwDrawable *drawable, PwRay ray) {
+    PwTransform to_world = pw_view_space_to_world(drawable->projection, drawable->inherited->screen);
     return pw_normalize(pw_transform_vector(&to_world, pw_scale(ray.direction, -1)));
 }
 
 // Only the shader knows where it has moved a surface to, so here the depth buffer has to do.
-static void follow_displacement(PwHit *hit, PwRenderer *renderer, const PwSubject *subject, const int pixel[2]) {
+static void follow_displacement(PwHit *hit, PwRenderer *renderer, const PwDrawable *drawable, const int pixel[2]) {
     bool glass_forgotten =
-        subject->props->color.a < 1 &&
-        (pw_has_own_depth(subject->props) || renderer->scene->placed.having[PW_TRAIT_PICKED_BY_OWN_DEPTH]);
-    if (!subject->is->screen && (!subject->props->depth_write || glass_forgotten)) return; // The depth is not its own.
+        drawable->props->color.a < 1 &&
+        (pw_has_own_depth(drawable->props) || renderer->scene->placements.census[PW_CENSUS_PICKED_BY_OWN_DEPTH]);
+    if (!drawable->inherited->screen && (!drawable->props->depth_write || glass_forgotten))
+        return; // The depth is not its own.
     // The four pixels of a square at even coordinates are always drawn together.
     PwRect square = {pixel[0] & ~1, pixel[1] & ~1, (pixel[0] | 1) + 1, (pixel[1] | 1) + 1};
-    pw_occlusion_read(&renderer->drawer.occlusion, &renderer->ids.target,
-                      square = pw_rect_intersect(square, pw_view_rect(subject->view)));
+    pw_occlusion_read(&renderer->gpu.occlusion, &renderer->ids.target,
+                      square = pw_rect_intersect(square, pw_projection_rect(drawable->projection)));
     PwVec3 seen[3];
     for (int i = 0; i < 3; i++) {
         int x = pixel[0] ^ (i == 1), y = pixel[1] ^ (i == 2);
         if (x >= square.x1 || y >= square.y1 || pw_ids_at(&renderer->ids, x, y).slot != hit->slot) return;
-        PwRay ray = pw_lens_ray(subject->lens, x + 0.5, y + 0.5);
-        double distance = subject->is->screen
+        PwRay ray = pw_lens_ray(drawable->lens, x + 0.5, y + 0.5);
+        double distance = drawable->inherited->screen
                               ? 0
-                              : pw_lens_distance(subject->lens, pw_occlusion_depth(&renderer->drawer.occlusion, x, y));
+                              : pw_lens_distance(drawable->lens, pw_occlusion_depth(&renderer->gpu.occlusion, x, y));
         seen[i] = pw_add(ray.origin, pw_scale(ray.direction, distance));
-        if (!i) pw_hit_move(hit, subject, seen[0]);
+        if (!i) pw_hit_move(hit, drawable, seen[0]);
     }
-    PwTransform to_world = pw_view_to_world(subject->view, subject->is->screen);
+    PwTransform to_world = pw_view_space_to_world(drawable->projection, drawable->inherited->screen);
     PwVec3 normal = pw_cross(pw_sub(seen[1], seen[0]), pw_sub(seen[2], seen[0]));
     hit->normal = pw_normalize(pw_transform_vector(&to_world, pw_scale(normal, (pixel[0] ^ pixel[1]) & 1 ? -1 : 1)));
 }
@@ -202,40 +204,40 @@ PwHit pw_hit_at_pixel(PwRenderer *renderer, const int pixel[2], const double poi
     PwId id = pw_ids_at(&renderer->ids, pixel[0], pixel[1]);
     PwHit hit = bare_hit(id.slot);
     if (!id.slot) return hit;
-    PwSubject subject = pw_subject(renderer->scene, &renderer->view, id.slot);
-    Metric metric = {&subject.to_view, subject.lens, pw_vec3(pixel[0] + 0.5, pixel[1] + 0.5, 0)};
-    PwRay ray = pw_lens_ray(subject.lens, metric.place.x, metric.place.y);
+    PwDrawable drawable = pw_drawable(renderer->scene, &renderer->projection, id.slot);
+    Metric metric = {&drawable.to_view, drawable.lens, pw_vec3(pixel[0] + 0.5, pixel[1] + 0.5, 0)};
+    PwRay ray = pw_lens_ray(drawable.lens, metric.place.x, metric.place.y);
     if (pw_id_kind(id) == ID_LABEL) {
-        hit.normal = toward_viewer(&subject, ray);
-        pw_hit_move(&hit, &subject, pw_add(ray.origin, pw_scale(ray.direction, -pw_label_anchor(&subject).z)));
+        hit.normal = toward_viewer(&drawable, ray);
+        pw_hit_move(&hit, &drawable, pw_add(ray.origin, pw_scale(ray.direction, -pw_label_anchor(&drawable).z)));
         return hit;
     }
 
     PwElementKind kind = pw_id_kind(id);
-    uint32_t element = pw_id_element(subject.geometry, id), ends[3];
+    uint32_t element = pw_id_element(drawable.geometry, id), ends[3];
     if (kind == PW_TRIANGLES) {
-        place_hit(&hit, &subject, solve_face(&hit, subject.props, element, ray, metric, &hit.normal));
-        hit.normal = pw_normalize(pw_transform_normal(&subject.is->world, hit.normal));
+        place_hit(&hit, &drawable, solve_face(&hit, drawable.props, element, ray, metric, &hit.normal));
+        hit.normal = pw_normalize(pw_transform_normal(&drawable.inherited->world, hit.normal));
     } else {
         double distance;
-        pw_geometry_vertices(subject.geometry, kind, element, ends);
-        double t = pw_nearest_on_screen(subject.lens, pw_seen_vertex(&subject, ends[0]),
-                                        pw_seen_vertex(&subject, ends[1]), metric.place.v, &distance);
-        place_hit(&hit, &subject,
-                  pw_mix(pw_local_vertex(subject.geometry, ends[0]), pw_local_vertex(subject.geometry, ends[1]), t));
+        pw_geometry_vertices(drawable.geometry, kind, element, ends);
+        double t = pw_nearest_on_screen(drawable.lens, pw_seen_vertex(&drawable, ends[0]),
+                                        pw_seen_vertex(&drawable, ends[1]), metric.place.v, &distance);
+        place_hit(&hit, &drawable,
+                  pw_mix(pw_local_vertex(drawable.geometry, ends[0]), pw_local_vertex(drawable.geometry, ends[1]), t));
     }
-    if (pw_dot(hit.normal, hit.normal) == 0) hit.normal = toward_viewer(&subject, ray);
-    if (pw_shader_features(subject.props->shader) & PW_FEATURE_DISPLACE)
-        follow_displacement(&hit, renderer, &subject, pixel);
+    if (pw_dot(hit.normal, hit.normal) == 0) hit.normal = toward_viewer(&drawable, ray);
+    if (pw_shader_features(drawable.props->shader) & PW_FEATURE_DISPLACE)
+        follow_displacement(&hit, renderer, &drawable, pixel);
     metric.place = pw_vec3(pointer[0], pointer[1], 0);
-    find_nearest_parts(&hit, subject.geometry, kind, element, &metric);
+    find_nearest_parts(&hit, drawable.geometry, kind, element, &metric);
     return hit;
 }
 
 PwHit pw_hit_along_ray(const PwScene *scene, PwSlot slot, uint32_t triangle, PwRay ray) {
     const PwProps *props = &pw_scene_object(scene, slot)->props;
     const PwGeometry *geometry = props->mesh->geometry;
-    const PwTransform *world = &pw_scene_placement(scene, slot)->is.world;
+    const PwTransform *world = &pw_scene_placement(scene, slot)->inherited.world;
     PwTransform frame = pw_positions_to_world(world, geometry);
     frame.shift = pw_sub(frame.shift, ray.origin);
     PwHit hit = bare_hit(slot);

@@ -19,8 +19,8 @@ static inline PwVec3 pw_local_vertex(const PwGeometry *geometry, uint32_t vertex
     return data->exact ? pw_sub(data->exact[vertex], data->origin) : pw_vec3_of(data->positions[vertex]);
 }
 
-static inline PwVec3 pw_seen_vertex(const PwSubject *subject, uint32_t vertex) {
-    return pw_transform_point(&subject->to_view, pw_local_vertex(subject->geometry, vertex));
+static inline PwVec3 pw_seen_vertex(const PwDrawable *drawable, uint32_t vertex) {
+    return pw_transform_point(&drawable->to_view, pw_local_vertex(drawable->geometry, vertex));
 }
 
 // The element that an ID stands for. Not for a label.
@@ -41,6 +41,6 @@ double pw_nearest_on_screen(const PwLens *lens, PwVec3 a, PwVec3 b, const double
 // What the ID buffer has at a pixel. `pointer`, in pixels, decides the nearest vertex and edge.
 PwHit pw_hit_at_pixel(PwRenderer *renderer, const int pixel[2], const double pointer[2]);
 // Moves a hit to a point, in view space, of its object.
-void pw_hit_move(PwHit *hit, const PwSubject *subject, PwVec3 seen);
+void pw_hit_move(PwHit *hit, const PwDrawable *drawable, PwVec3 seen);
 // Where a world ray meets a triangle that it is known to meet.
 PwHit pw_hit_along_ray(const PwScene *scene, PwSlot slot, uint32_t triangle, PwRay ray);

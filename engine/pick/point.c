@@ -4,10 +4,10 @@
 
 #define ALONGSIDE 24 // A line is not behind a surface while it is within this many points' worth of distance from it.
 
-static PwRect disc_around(const PwView *view, const int pixel[2], double radius) {
+static PwRect disc_around(const PwProjection *projection, const int pixel[2], double radius) {
     int reach = (int)PW_MIN(ceil(radius), PW_MAX_CANVAS_SIDE);
     return pw_rect_intersect(pw_rect_grow((PwRect){pixel[0], pixel[1], pixel[0] + 1, pixel[1] + 1}, reach),
-                             pw_view_rect(view));
+                             pw_projection_rect(projection));
 }
 
 static bool is_thin(const PwScene *scene, PwId id) {
@@ -17,7 +17,7 @@ static bool is_thin(const PwScene *scene, PwId id) {
 
 // The nearest pixel to `from`, within `radius` pixels, that shows something. False if there is none.
 static bool find_nearest(const PwRenderer *renderer, const int from[2], double radius, bool thin_only, int found[2]) {
-    PwRect disc = disc_around(&renderer->view, from, radius);
+    PwRect disc = disc_around(&renderer->projection, from, radius);
     double least = radius * radius + 1e-9;
     bool any = false;
     for (int y = disc.y0; y < disc.y1; y++) {
@@ -37,10 +37,10 @@ static bool find_nearest(const PwRenderer *renderer, const int from[2], double r
 // Whether what shows at `over` is meant to cover the thin thing at `thin`, rather than to carry it.
 static bool covers(PwRenderer *renderer, const int over[2], const int thin[2]) {
     const PwScene *scene = renderer->scene;
-    const PwOcclusion *depth = &renderer->drawer.occlusion;
+    const PwOcclusion *depth = &renderer->gpu.occlusion;
     PwRect both = pw_rect_union((PwRect){over[0], over[1], over[0] + 1, over[1] + 1},
                                 (PwRect){thin[0], thin[1], thin[0] + 1, thin[1] + 1});
-    pw_occlusion_read(&renderer->drawer.occlusion, &renderer->ids.target, both);
+    pw_occlusion_read(&renderer->gpu.occlusion, &renderer->ids.target, both);
     float over_depth = pw_occlusion_depth(depth, over[0], over[1]),
           thin_depth = pw_occlusion_depth(depth, thin[0], thin[1]);
     PwSlot slot = pw_ids_at(&renderer->ids, over[0], over[1]).slot;
@@ -50,26 +50,26 @@ static bool covers(PwRenderer *renderer, const int over[2], const int thin[2]) {
     if ((over_depth <= PW_SCREEN_DEPTH) != (thin_depth <= PW_SCREEN_DEPTH)) return over_depth < thin_depth;
     if (slot && (a->depth_test == PW_DEPTH_ALWAYS) != (b->depth_test == PW_DEPTH_ALWAYS))
         return a->depth_test == PW_DEPTH_ALWAYS;
-    const PwLens *lens = &renderer->view.world;
+    const PwLens *lens = &renderer->projection.world;
     double away = pw_lens_distance(lens, thin_depth), gap = away - pw_lens_distance(lens, over_depth);
-    double alongside = ALONGSIDE * renderer->view.scale * pw_lens_w(lens, -away) / lens->zoom;
+    double alongside = ALONGSIDE * renderer->projection.scale * pw_lens_w(lens, -away) / lens->zoom;
     return fabs(gap) > alongside ? gap > 0 : slot && a->layer > b->layer;
 }
 
 bool pw_pick(PwRenderer *renderer, const PwPointQuery *query, PwHit *hit, PwError *err) {
     *hit = (PwHit){0};
     if (!pw_renderer_sync(renderer, err)) return false;
-    const PwView *view = &renderer->view;
+    const PwProjection *projection = &renderer->projection;
     int pixel[2], found[2];
-    if (!pw_view_pixel(view, query->x, query->y, pixel)) return true;
-    const double pointer[2] = {query->x * view->scale, view->height - query->y * view->scale},
-                 radius = query->radius * view->scale;
+    if (!pw_projection_pixel(projection, query->x, query->y, pixel)) return true;
+    const double pointer[2] = {query->x * projection->scale, projection->height - query->y * projection->scale},
+                 radius = query->radius * projection->scale;
     if (query->element >= PW_CHOOSE_EDGE)
-        return pw_snap(renderer, query, disc_around(view, pixel, radius + 1), pointer, hit, err);
+        return pw_snap(renderer, query, disc_around(projection, pixel, radius + 1), pointer, hit, err);
 
-    double reach = renderer->scene->placed.having[PW_TRAIT_THIN] ? query->reach * view->scale : 0;
-    if (!pw_ids_update(&renderer->ids, &renderer->drawer, view, disc_around(view, pixel, PW_MAX(radius, reach)),
-                       query->filter, err))
+    double reach = renderer->scene->placements.census[PW_CENSUS_THIN] ? query->reach * projection->scale : 0;
+    if (!pw_ids_update(&renderer->ids, &renderer->gpu, projection,
+                       disc_around(projection, pixel, PW_MAX(radius, reach)), query->filter, err))
         return false;
     bool aside = reach > 0 && find_nearest(renderer, pixel, reach, true, found) &&
                  (found[0] != pixel[0] || found[1] != pixel[1]) && !covers(renderer, pixel, found);

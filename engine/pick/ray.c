@@ -70,8 +70,8 @@ static inline double entry_distance(const BoxRay *ray, const PwBoxF *box) {
 static void offer(Visit *visit, uint32_t triangle, double distance) {
     Cast *cast = visit->cast;
     if (!(distance >= 0 && distance <= cast->best)) return;
-    bool tied = cast->slot && distance * (1 + 2 * TIE) >= cast->best;
-    if (tied && pw_compare_ranks(pw_rank_of(cast->scene, visit->slot), pw_rank_of(cast->scene, cast->slot)) <= 0)
+    bool paired = cast->slot && distance * (1 + 2 * TIE) >= cast->best;
+    if (paired && pw_compare_ranks(pw_rank_of(cast->scene, visit->slot), pw_rank_of(cast->scene, cast->slot)) <= 0)
         return;
     if (pw_is_clipped(cast->scene, visit->slot, pw_add(cast->ray.origin, pw_scale(cast->ray.direction, distance))))
         return;
@@ -175,15 +175,15 @@ static bool invert(PwTransform t, PwTransform *inverse) {
 
 static void visit_object(Cast *cast, PwSlot slot) {
     const PwProps *props = &pw_scene_object(cast->scene, slot)->props;
-    const PwInherited *is = &pw_scene_placement(cast->scene, slot)->is;
-    if (!props->mesh || !props->mesh->geometry->triangle_count || is->through || is->anchor || props->color.a <= 0 ||
-        props->cull == PW_CULL_BOTH)
+    const PwInherited *inherited = &pw_scene_placement(cast->scene, slot)->inherited;
+    if (!props->mesh || !props->mesh->geometry->triangle_count || inherited->unpickable || inherited->anchor ||
+        props->color.a <= 0 || props->cull == PW_CULL_BOTH)
         return;
     if (cast->filled_only && !pw_style_fills(props->style)) return;
     if (cast->filter.accepts && !cast->filter.accepts(cast->filter.context, slot)) return;
 
     PwGeometry *geometry = props->mesh->geometry;
-    PwTransform to_world = pw_positions_to_world(&is->world, geometry), inverse;
+    PwTransform to_world = pw_positions_to_world(&inherited->world, geometry), inverse;
     to_world.shift = pw_sub(to_world.shift, cast->ray.origin);
     if (!invert(to_world, &inverse)) return;
     uint32_t triangles[TRIANGLES_AT_ONCE];
@@ -213,7 +213,7 @@ static void prefetch_geometries(const Cast *cast) {
     const PwClusters *trees[OBJECTS_AT_ONCE];
     uint32_t count = 0, tree_count = 0;
     for (uint32_t i = 0; i < cast->leaf_count; i++) {
-        const PwMesh *mesh = cast->scene->placed.meshes.items[cast->index->slots.items[cast->leaves[i]]];
+        const PwMesh *mesh = cast->scene->placements.meshes.items[cast->index->slots.items[cast->leaves[i]]];
         if (mesh) geometries[count++] = mesh->geometry;
     }
     for (uint32_t i = 0; i < count; i++) pw_prefetch(geometries[i], offsetof(PwGeometry, clusters[1]));
@@ -240,7 +240,7 @@ static void take_leaf(void *context, uint32_t leaf) {
     Cast *cast = context;
     PwSlot slot = cast->index->slots.items[leaf];
     pw_scene_prefetch(cast->scene, slot);
-    __builtin_prefetch(&cast->scene->placed.meshes.items[slot]);
+    __builtin_prefetch(&cast->scene->placements.meshes.items[slot]);
     cast->leaves[cast->leaf_count++] = leaf;
     // The first often settles it.
     if (!cast->leaves_taken++ || cast->leaf_count == OBJECTS_AT_ONCE) visit_objects(cast);
@@ -251,8 +251,8 @@ static double object_distance(void *context, const PwBoxF *box) {
 }
 
 PW_WIDE static void run(Cast *cast) {
-    for (PwRealm realm = PW_REALM_WORLD; realm <= PW_REALM_PINNED; realm++) {
-        const PwIndex *index = cast->index = &cast->scene->placed.indexes[realm];
+    for (PwPartition partition = PW_PARTITION_WORLD; partition <= PW_PARTITION_PINNED; partition++) {
+        const PwIndex *index = cast->index = &cast->scene->placements.indexes[partition];
         if (!index->count) continue;
         cast->boxes = box_ray((PwRay){pw_sub(cast->ray.origin, index->origin), cast->ray.direction},
                               index->bvh.boxes[index->bvh.top]);

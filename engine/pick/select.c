@@ -58,11 +58,11 @@ static void sweep_owners(const PwRenderer *renderer, const PwSweep *sweep) {
     PwFinds owners = {0};
     scan_pixels(renderer, sweep->area, sweep->query->element, &owners);
     sort_unique(renderer->scene, &owners);
-    PwSubject subject = {0};
+    PwDrawable drawable = {0};
     for (size_t i = 0; i < owners.count; i++) {
-        if (subject.slot != owners.items[i].slot)
-            subject = pw_subject(renderer->scene, &renderer->view, owners.items[i].slot);
-        pw_sweep_element(sweep, &subject, owners.items[i].second, owners.items[i].first);
+        if (drawable.slot != owners.items[i].slot)
+            drawable = pw_drawable(renderer->scene, &renderer->projection, owners.items[i].slot);
+        pw_sweep_element(sweep, &drawable, owners.items[i].second, owners.items[i].first);
     }
     pw_array_free(&owners);
 }
@@ -79,18 +79,19 @@ static bool has_room_for_more(const PwFinds *finds, size_t *checked, PwError *er
 static bool sweep_objects(const PwRenderer *renderer, const PwSweep *sweep, PwError *err) {
     const PwFilter *filter = &sweep->query->filter;
     PwSlots slots = {0};
-    for (PwRealm realm = 0; realm < PW_REALMS; realm++)
-        pw_objects_in(renderer->scene, &renderer->view, realm, pw_rect_grow(sweep->area->bounds, 1), &slots);
+    for (PwPartition partition = 0; partition < PW_PARTITIONS; partition++)
+        pw_objects_in(renderer->scene, &renderer->projection, partition, pw_rect_grow(sweep->area->bounds, 1), &slots);
     for (size_t i = 0; sweep->visibility && i < slots.count; i++) { // Rays on several threads may meet any of them.
         const PwMesh *mesh = pw_scene_object(renderer->scene, slots.items[i])->props.mesh;
         if (mesh && mesh->geometry->triangle_count) pw_clusters_of(mesh->geometry, PW_TRIANGLES);
     }
     bool ok = true;
     for (size_t i = 0, checked = 0; ok && i < slots.count; i++) {
-        PwSubject subject = pw_subject(renderer->scene, &renderer->view, slots.items[i]);
-        if (subject.is->through || subject.props->pick == PW_PICK_BLOCK || subject.props->color.a <= 0) continue;
-        if (sweep->visibility && pw_shader_features(subject.props->shader) & PW_FEATURE_DISPLACE) continue;
-        if (!filter->accepts || filter->accepts(filter->context, subject.slot)) pw_sweep_object(sweep, &subject);
+        PwDrawable drawable = pw_drawable(renderer->scene, &renderer->projection, slots.items[i]);
+        if (drawable.inherited->unpickable || drawable.props->pick == PW_PICK_BLOCK || drawable.props->color.a <= 0)
+            continue;
+        if (sweep->visibility && pw_shader_features(drawable.props->shader) & PW_FEATURE_DISPLACE) continue;
+        if (!filter->accepts || filter->accepts(filter->context, drawable.slot)) pw_sweep_object(sweep, &drawable);
         ok = has_room_for_more(sweep->finds, &checked, err);
     }
     pw_array_free(&slots);
@@ -98,12 +99,12 @@ static bool sweep_objects(const PwRenderer *renderer, const PwSweep *sweep, PwEr
 }
 
 static void keep_inside(const PwRenderer *renderer, const PwArea *area, bool faces, PwFinds *finds) {
-    PwSubject subject = {0};
+    PwDrawable drawable = {0};
     size_t kept = 0;
     for (size_t i = 0; i < finds->count; i++) {
         PwFound found = finds->items[i];
-        if (subject.slot != found.slot) subject = pw_subject(renderer->scene, &renderer->view, found.slot);
-        if (faces ? pw_face_is_inside(area, &subject, found.first) : pw_object_is_inside(area, &subject))
+        if (drawable.slot != found.slot) drawable = pw_drawable(renderer->scene, &renderer->projection, found.slot);
+        if (faces ? pw_face_is_inside(area, &drawable, found.first) : pw_object_is_inside(area, &drawable))
             finds->items[kept++] = found;
     }
     finds->count = kept;
@@ -116,7 +117,7 @@ static bool find_all(PwRenderer *renderer, const PwAreaQuery *query, const PwAre
          pixels_suffice = query->element == PW_CHOOSE_OBJECT || (by_pixels && query->exact);
     if (query->through) return sweep_objects(renderer, &sweep, err);
     if (pixels_suffice
-            ? !pw_ids_update(&renderer->ids, &renderer->drawer, &renderer->view, area->bounds, query->filter, err)
+            ? !pw_ids_update(&renderer->ids, &renderer->gpu, &renderer->projection, area->bounds, query->filter, err)
             : !pw_visibility_open(&visibility, renderer, area->bounds, query->filter, err))
         return false;
     if (by_pixels) scan_pixels(renderer, area, query->element, finds);
@@ -127,7 +128,8 @@ static bool find_all(PwRenderer *renderer, const PwAreaQuery *query, const PwAre
 
 bool pw_pick_area(PwRenderer *renderer, const PwAreaQuery *query, PwFinds *finds, PwError *err) {
     PwArea area;
-    if (!pw_renderer_sync(renderer, err) || !pw_area_make(&area, &renderer->view, &query->area, err)) return false;
+    if (!pw_renderer_sync(renderer, err) || !pw_area_make(&area, &renderer->projection, &query->area, err))
+        return false;
     bool ok = pw_rect_is_empty(area.bounds) || find_all(renderer, query, &area, finds, err);
     if (!ok) pw_array_free(finds);
     sort_unique(renderer->scene, finds);

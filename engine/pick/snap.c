@@ -1,7 +1,7 @@
 #include "pick/snap.h"
 
 #include "pick/visibility.h"
-#include "render/rims.h"
+#include "render/fins.h"
 
 typedef struct Search {
     PwVisibility visibility;
@@ -14,48 +14,49 @@ typedef struct Search {
 } Search;
 
 // Tries an edge, or a vertex if both ends are the same.
-static void try_ends(Search *search, const PwSubject *subject, uint32_t from, uint32_t to, int x, int y) {
-    PwVec3 a = pw_seen_vertex(subject, from), b = pw_seen_vertex(subject, to);
-    double distance, t = pw_nearest_on_screen(subject->lens, a, b, search->pointer, &distance);
-    if (!(distance < search->least) || !pw_is_visible(&search->visibility, subject, pw_mix(a, b, t))) return;
+static void try_ends(Search *search, const PwDrawable *drawable, uint32_t from, uint32_t to, int x, int y) {
+    PwVec3 a = pw_seen_vertex(drawable, from), b = pw_seen_vertex(drawable, to);
+    double distance, t = pw_nearest_on_screen(drawable->lens, a, b, search->pointer, &distance);
+    if (!(distance < search->least) || !pw_is_visible(&search->visibility, drawable, pw_mix(a, b, t))) return;
     *search = (Search){search->visibility, search->pointer, search->edges, distance, {x, y}, {from, to}, t};
 }
 
-static void try_feature_edges(Search *search, const PwSubject *subject, uint32_t face, int x, int y) {
-    const PwGeometry *geometry = subject->geometry;
+static void try_feature_edges(Search *search, const PwDrawable *drawable, uint32_t face, int x, int y) {
+    const PwGeometry *geometry = drawable->geometry;
     uint32_t end = pw_geometry_first_triangle(geometry, face + 1), v[3];
     for (uint32_t triangle = pw_geometry_first_triangle(geometry, face); triangle < end; triangle++) {
         pw_geometry_vertices(geometry, PW_TRIANGLES, triangle, v);
         for (int k = 0; k < 3; k++)
-            if (pw_geometry_real_edges(geometry, triangle) >> k & 1 && pw_is_feature_edge(subject, triangle, k))
-                try_ends(search, subject, v[k], v[(k + 1) % 3], x, y);
+            if (pw_geometry_real_edges(geometry, triangle) >> k & 1 && pw_is_feature_edge(drawable, triangle, k))
+                try_ends(search, drawable, v[k], v[(k + 1) % 3], x, y);
     }
 }
 
 // Tries the vertices or edges of the element that shows at a pixel.
-static void consider(Search *search, const PwSubject *subject, PwId id, int x, int y) {
-    uint32_t element = pw_id_element(subject->geometry, id);
-    if (search->edges && pw_id_kind(id) == PW_TRIANGLES && subject->props->edges == PW_EDGES_FEATURE) {
-        try_feature_edges(search, subject, pw_geometry_face_of(subject->geometry, element), x, y);
+static void consider(Search *search, const PwDrawable *drawable, PwId id, int x, int y) {
+    uint32_t element = pw_id_element(drawable->geometry, id);
+    if (search->edges && pw_id_kind(id) == PW_TRIANGLES && drawable->props->edges == PW_EDGES_FEATURE) {
+        try_feature_edges(search, drawable, pw_geometry_face_of(drawable->geometry, element), x, y);
         return;
     }
     PwPerimeter perimeter;
-    pw_perimeter_of(subject->geometry, pw_id_kind(id), element, &perimeter);
+    pw_perimeter_of(drawable->geometry, pw_id_kind(id), element, &perimeter);
     for (uint32_t i = 0; i < (search->edges ? perimeter.edges : perimeter.count); i++)
-        try_ends(search, subject, perimeter.vertices[i], perimeter.vertices[(i + search->edges) % perimeter.count], x,
+        try_ends(search, drawable, perimeter.vertices[i], perimeter.vertices[(i + search->edges) % perimeter.count], x,
                  y);
 }
 
 static bool is_same(PwId a, PwId b) { return a.slot == b.slot && a.element == b.element; }
 
-static void place_on(PwHit *hit, const PwSubject *subject, const Search *search) {
-    const PwMeshData *data = &subject->geometry->data;
+static void place_on(PwHit *hit, const PwDrawable *drawable, const Search *search) {
+    const PwMeshData *data = &drawable->geometry->data;
     pw_hit_move(
-        hit, subject,
-        pw_mix(pw_seen_vertex(subject, search->ends[0]), pw_seen_vertex(subject, search->ends[1]), search->along));
+        hit, drawable,
+        pw_mix(pw_seen_vertex(drawable, search->ends[0]), pw_seen_vertex(drawable, search->ends[1]), search->along));
     PwVec3 local =
         pw_mix(pw_mesh_data_vertex(data, search->ends[0]), pw_mesh_data_vertex(data, search->ends[1]), search->along);
-    if (!subject->is->anchor) hit->position = pw_transform_point(&subject->is->world, local); // Exactly on it.
+    if (!drawable->inherited->anchor)
+        hit->position = pw_transform_point(&drawable->inherited->world, local); // Exactly on it.
     hit->vertex = search->ends[search->along > 0.5];
     if (!search->edges) return;
     hit->edge[0] = search->ends[0];
@@ -66,12 +67,13 @@ bool pw_snap(PwRenderer *renderer, const PwPointQuery *query, PwRect region, con
              PwError *err) {
     Search search = {.pointer = pointer,
                      .edges = query->element == PW_CHOOSE_EDGE,
-                     .least = query->radius * renderer->view.scale + 1e-6,
+                     .least = query->radius * renderer->projection.scale + 1e-6,
                      .pixel = {-1}};
-    region = pw_rect_intersect(pw_rect_grow(region, 2),
-                               pw_view_rect(&renderer->view)); // A sharp corner's first pixel lies further in.
+    region =
+        pw_rect_intersect(pw_rect_grow(region, 2),
+                          pw_projection_rect(&renderer->projection)); // A sharp corner's first pixel lies further in.
     if (!pw_visibility_open(&search.visibility, renderer, region, query->filter, err)) return false;
-    PwSubject subject = {0};
+    PwDrawable drawable = {0};
     for (int y = region.y0; y < region.y1; y++) {
         for (int x = region.x0; x < region.x1; x++) {
             PwId id = pw_ids_at(&renderer->ids, x, y);
@@ -79,13 +81,13 @@ bool pw_snap(PwRenderer *renderer, const PwPointQuery *query, PwRect region, con
                 (x > region.x0 && is_same(id, pw_ids_at(&renderer->ids, x - 1, y))) ||
                 (y > region.y0 && is_same(id, pw_ids_at(&renderer->ids, x, y - 1))))
                 continue;
-            if (subject.slot != id.slot) subject = pw_subject(renderer->scene, &renderer->view, id.slot);
-            consider(&search, &subject, id, x, y);
+            if (drawable.slot != id.slot) drawable = pw_drawable(renderer->scene, &renderer->projection, id.slot);
+            consider(&search, &drawable, id, x, y);
         }
     }
     if (search.pixel[0] < 0) return true;
     *hit = pw_hit_at_pixel(renderer, search.pixel, pointer);
-    subject = pw_subject(renderer->scene, &renderer->view, hit->slot);
-    place_on(hit, &subject, &search);
+    drawable = pw_drawable(renderer->scene, &renderer->projection, hit->slot);
+    place_on(hit, &drawable, &search);
     return true;
 }

@@ -31,56 +31,56 @@ static void cut(Shape *shape, PwVec3 normal, double offset) {
 }
 
 // With no scene, it is not cut at all, and is lost if it reaches behind the near plane.
-static void make_shape(Shape *shape, const PwScene *scene, const PwSubject *subject, const uint32_t *vertices,
+static void make_shape(Shape *shape, const PwScene *scene, const PwDrawable *drawable, const uint32_t *vertices,
                        int count) {
     shape->count = count;
     for (int k = 0; k < count; k++) {
-        shape->seen[k] = pw_seen_vertex(subject, vertices[k]);
-        if (!scene && -shape->seen[k].z < subject->lens->near) shape->count = 0;
+        shape->seen[k] = pw_seen_vertex(drawable, vertices[k]);
+        if (!scene && -shape->seen[k].z < drawable->lens->near) shape->count = 0;
     }
     if (scene) {
         PwClipPlanes planes;
-        pw_clip_planes(scene, subject->view, subject->is->clip, &planes);
-        cut(shape, pw_vec3(0, 0, 1), -subject->lens->near);
-        cut(shape, pw_vec3(0, 0, -1), subject->lens->far);
+        pw_clip_planes(scene, drawable->projection, drawable->inherited->clip, &planes);
+        cut(shape, pw_vec3(0, 0, 1), -drawable->lens->near);
+        cut(shape, pw_vec3(0, 0, -1), drawable->lens->far);
         for (int i = 0; i < planes.count; i++) cut(shape, planes.items[i].normal, planes.items[i].offset);
     }
-    for (int k = 0; k < shape->count; k++) shape->placed[k] = pw_lens_project(subject->lens, shape->seen[k]);
+    for (int k = 0; k < shape->count; k++) shape->placed[k] = pw_lens_project(drawable->lens, shape->seen[k]);
 }
 
 static int corners_of(PwElementKind kind) { return kind == PW_TRIANGLES ? 3 : kind == PW_SEGMENTS ? 2 : 1; }
 
-static bool is_inside(const PwArea *area, const PwSubject *subject, const uint32_t *vertices, int count) {
+static bool is_inside(const PwArea *area, const PwDrawable *drawable, const uint32_t *vertices, int count) {
     Shape shape;
-    make_shape(&shape, NULL, subject, vertices, count);
+    make_shape(&shape, NULL, drawable, vertices, count);
     return shape.count && pw_area_contains(area, shape.placed, shape.count);
 }
 
-static bool elements_are_inside(const PwArea *area, const PwSubject *subject, PwElementKind kind, uint32_t begin,
+static bool elements_are_inside(const PwArea *area, const PwDrawable *drawable, PwElementKind kind, uint32_t begin,
                                 uint32_t end) {
     for (uint32_t element = begin, vertices[3]; element < end; element++) {
-        pw_geometry_vertices(subject->geometry, kind, element, vertices);
-        if (!is_inside(area, subject, vertices, corners_of(kind))) return false;
+        pw_geometry_vertices(drawable->geometry, kind, element, vertices);
+        if (!is_inside(area, drawable, vertices, corners_of(kind))) return false;
     }
     return true;
 }
 
-bool pw_face_is_inside(const PwArea *area, const PwSubject *subject, uint32_t face) {
-    return elements_are_inside(area, subject, PW_TRIANGLES, pw_geometry_first_triangle(subject->geometry, face),
-                               pw_geometry_first_triangle(subject->geometry, face + 1));
+bool pw_face_is_inside(const PwArea *area, const PwDrawable *drawable, uint32_t face) {
+    return elements_are_inside(area, drawable, PW_TRIANGLES, pw_geometry_first_triangle(drawable->geometry, face),
+                               pw_geometry_first_triangle(drawable->geometry, face + 1));
 }
 
 static bool fills(const PwArea *area, PwRect rect) { return pw_area_count(area, rect) == pw_rect_area(rect); }
 
-bool pw_object_is_inside(const PwArea *area, const PwSubject *subject) {
-    const PwGeometry *geometry = subject->geometry;
-    if (subject->props->text && !fills(area, pw_label_footprint(subject).pixels)) return false;
+bool pw_object_is_inside(const PwArea *area, const PwDrawable *drawable) {
+    const PwGeometry *geometry = drawable->geometry;
+    if (drawable->props->text && !fills(area, pw_label_footprint(drawable).pixels)) return false;
     if (!geometry) return true;
-    PwFootprint footprint = pw_footprint(subject->lens, &subject->to_view, pw_box_of(&geometry->bounds), 1, 0);
-    if (footprint.closest > subject->lens->near && fills(area, footprint.pixels)) return true;
+    PwFootprint footprint = pw_footprint(drawable->lens, &drawable->to_view, pw_box_of(&geometry->bounds), 1, 0);
+    if (footprint.closest > drawable->lens->near && fills(area, footprint.pixels)) return true;
     for (PwElementKind kind = 0; kind < PW_ELEMENT_KINDS; kind++)
         if ((kind != PW_POINTS || pw_geometry_is_cloud(geometry)) &&
-            !elements_are_inside(area, subject, kind, 0, pw_geometry_count(geometry, kind)))
+            !elements_are_inside(area, drawable, kind, 0, pw_geometry_count(geometry, kind)))
             return false;
     return true;
 }
@@ -92,14 +92,14 @@ static double twice_area(const Shape *shape) {
     return sum;
 }
 
-static bool is_culled(const PwSubject *subject, const Shape *shape) {
-    uint8_t cull = subject->props->cull;
+static bool is_culled(const PwDrawable *drawable, const Shape *shape) {
+    uint8_t cull = drawable->props->cull;
     if (cull == PW_CULL_NONE || cull == PW_CULL_BOTH) return cull == PW_CULL_BOTH;
-    return ((twice_area(shape) > 0) == pw_subject_keeps_winding(subject)) != (cull == PW_CULL_BACK);
+    return ((twice_area(shape) > 0) == pw_drawable_keeps_winding(drawable)) != (cull == PW_CULL_BACK);
 }
 
 // Faces that own a pixel are found in the ID buffer. This is for those that are too thin to be sure of one.
-static bool is_visible_sliver(const PwSweep *sweep, const PwSubject *subject, const Shape *shape) {
+static bool is_visible_sliver(const PwSweep *sweep, const PwDrawable *drawable, const Shape *shape) {
     PwVec3 centre = pw_vec3(0, 0, 0);
     double longest = 0;
     for (int i = 0; i < shape->count; i++) {
@@ -109,15 +109,15 @@ static bool is_visible_sliver(const PwSweep *sweep, const PwSubject *subject, co
     }
     double area = twice_area(shape);
     if (area * area >= SLIVER * SLIVER * longest) return false;
-    if (pw_area_holds(sweep->area, pw_lens_project(subject->lens, centre)))
-        return pw_is_visible(sweep->visibility, subject, centre);
+    if (pw_area_holds(sweep->area, pw_lens_project(drawable->lens, centre)))
+        return pw_is_visible(sweep->visibility, drawable, centre);
     // A long one may cross the area with its centre elsewhere.
     for (int i = 0; longest > 16 && i < shape->count; i++) {
         double steps = PW_MIN(ceil(sqrt(longest) / 2), 1024);
         for (int step = 1; step < steps; step++) {
             PwVec3 point = pw_mix(centre, shape->seen[i], step / steps);
-            if (pw_area_holds(sweep->area, pw_lens_project(subject->lens, point)) &&
-                pw_is_visible(sweep->visibility, subject, point))
+            if (pw_area_holds(sweep->area, pw_lens_project(drawable->lens, point)) &&
+                pw_is_visible(sweep->visibility, drawable, point))
                 return true;
         }
     }
@@ -125,18 +125,18 @@ static bool is_visible_sliver(const PwSweep *sweep, const PwSubject *subject, co
 }
 
 // An edge's ends are left out: they show whenever a neighbouring edge does.
-static bool edge_shows(const PwSweep *sweep, const PwSubject *subject, const Shape *edge) {
+static bool edge_shows(const PwSweep *sweep, const PwDrawable *drawable, const Shape *edge) {
     double span[2];
     if (!pw_area_span(sweep->area, edge->placed[0], edge->placed[1], span)) return false;
     double length =
         (span[1] - span[0]) * hypot(edge->placed[1].x - edge->placed[0].x, edge->placed[1].y - edge->placed[0].y);
     int samples = 1 + (int)PW_MIN(length / 3, EDGE_SAMPLES);
-    double near = pw_lens_w(subject->lens, edge->seen[0].z), far = pw_lens_w(subject->lens, edge->seen[1].z);
+    double near = pw_lens_w(drawable->lens, edge->seen[0].z), far = pw_lens_w(drawable->lens, edge->seen[1].z);
     for (int i = 0; i < samples; i++) {
         double t = span[0] + (span[1] - span[0]) * (i + 0.5) / samples;
         PwVec3 point = pw_mix(edge->seen[0], edge->seen[1], t * near / (t * near + (1 - t) * far));
         if (pw_area_holds(sweep->area, pw_mix(edge->placed[0], edge->placed[1], t)) &&
-            pw_is_visible(sweep->visibility, subject, point))
+            pw_is_visible(sweep->visibility, drawable, point))
             return true;
     }
     return false;
@@ -152,49 +152,50 @@ static bool is_tried(const PwSweep *sweep, uint32_t low, uint32_t high) {
     return tried;
 }
 
-static void sweep_edge(const PwSweep *sweep, const PwSubject *subject, uint32_t a, uint32_t b) {
+static void sweep_edge(const PwSweep *sweep, const PwDrawable *drawable, uint32_t a, uint32_t b) {
     const uint32_t ends[2] = {PW_MIN(a, b), PW_MAX(a, b)};
     if (is_tried(sweep, ends[0], ends[1])) return;
     Shape edge;
-    make_shape(&edge, sweep->scene, subject, ends, 2);
-    if (edge.count < 2 || (sweep->query->inside && !is_inside(sweep->area, subject, ends, 2))) return;
-    if (sweep->visibility ? edge_shows(sweep, subject, &edge) : pw_area_touches(sweep->area, edge.placed, 2))
-        pw_array_push(sweep->finds, (PwFound){subject->slot, ends[0], ends[1]});
+    make_shape(&edge, sweep->scene, drawable, ends, 2);
+    if (edge.count < 2 || (sweep->query->inside && !is_inside(sweep->area, drawable, ends, 2))) return;
+    if (sweep->visibility ? edge_shows(sweep, drawable, &edge) : pw_area_touches(sweep->area, edge.placed, 2))
+        pw_array_push(sweep->finds, (PwFound){drawable->slot, ends[0], ends[1]});
 }
 
-static void sweep_vertex(const PwSweep *sweep, const PwSubject *subject, uint32_t vertex) {
+static void sweep_vertex(const PwSweep *sweep, const PwDrawable *drawable, uint32_t vertex) {
     if (is_tried(sweep, vertex, vertex)) return;
-    PwVec3 seen = pw_seen_vertex(subject, vertex);
-    if (-seen.z < subject->lens->near || !pw_area_holds(sweep->area, pw_lens_project(subject->lens, seen))) return;
-    if (sweep->visibility ? pw_is_visible(sweep->visibility, subject, seen)
-                          : pw_is_present(sweep->scene, subject, seen))
-        pw_array_push(sweep->finds, (PwFound){subject->slot, vertex, 0});
+    PwVec3 seen = pw_seen_vertex(drawable, vertex);
+    if (-seen.z < drawable->lens->near || !pw_area_holds(sweep->area, pw_lens_project(drawable->lens, seen))) return;
+    if (sweep->visibility ? pw_is_visible(sweep->visibility, drawable, seen)
+                          : pw_is_present(sweep->scene, drawable, seen))
+        pw_array_push(sweep->finds, (PwFound){drawable->slot, vertex, 0});
 }
 
-void pw_sweep_element(const PwSweep *sweep, const PwSubject *subject, PwElementKind kind, uint32_t element) {
+void pw_sweep_element(const PwSweep *sweep, const PwDrawable *drawable, PwElementKind kind, uint32_t element) {
     uint32_t v[3] = {0};
     Shape shape;
-    pw_geometry_vertices(subject->geometry, kind, element, v);
-    make_shape(&shape, sweep->scene, subject, v, corners_of(kind));
-    if (!shape.count || (kind == PW_TRIANGLES && is_culled(subject, &shape))) return;
+    pw_geometry_vertices(drawable->geometry, kind, element, v);
+    make_shape(&shape, sweep->scene, drawable, v, corners_of(kind));
+    if (!shape.count || (kind == PW_TRIANGLES && is_culled(drawable, &shape))) return;
     PwElementChoice choice = sweep->query->element;
     if (choice == PW_CHOOSE_VERTEX) {
-        for (int k = 0; k < corners_of(kind); k++) sweep_vertex(sweep, subject, v[k]);
+        for (int k = 0; k < corners_of(kind); k++) sweep_vertex(sweep, drawable, v[k]);
     } else if (choice == PW_CHOOSE_EDGE) {
-        unsigned real = kind == PW_TRIANGLES ? pw_geometry_real_edges(subject->geometry, element) : kind == PW_SEGMENTS;
+        unsigned real =
+            kind == PW_TRIANGLES ? pw_geometry_real_edges(drawable->geometry, element) : kind == PW_SEGMENTS;
         for (int k = 0; k < 3; k++)
-            if (real >> k & 1) sweep_edge(sweep, subject, v[k], v[(k + 1) % 3]);
-    } else if (sweep->visibility ? is_visible_sliver(sweep, subject, &shape)
+            if (real >> k & 1) sweep_edge(sweep, drawable, v[k], v[(k + 1) % 3]);
+    } else if (sweep->visibility ? is_visible_sliver(sweep, drawable, &shape)
                                  : pw_area_touches(sweep->area, shape.placed, shape.count)) {
         pw_array_push(sweep->finds,
-                      (PwFound){subject->slot,
-                                choice == PW_CHOOSE_FACE ? pw_geometry_face_of(subject->geometry, element) : 0, 0});
+                      (PwFound){drawable->slot,
+                                choice == PW_CHOOSE_FACE ? pw_geometry_face_of(drawable->geometry, element) : 0, 0});
     }
 }
 
 typedef struct Walk {
     const PwSweep *sweep;
-    const PwSubject *subject;
+    const PwDrawable *drawable;
     PwElementKind kind;
     size_t finds_before;
     PwIndices clusters; // To sweep on all threads.
@@ -208,12 +209,13 @@ static bool is_done(const Walk *walk) {
 static PwOverlap test_box(void *context, const PwBoxF *box) {
     const Walk *walk = context;
     const PwSweep *sweep = walk->sweep;
-    const PwSubject *subject = walk->subject;
+    const PwDrawable *drawable = walk->drawable;
     if (is_done(walk)) return PW_OUTSIDE;
     PwFootprint footprint =
-        pw_footprint(subject->lens, &subject->to_view, pw_box_of(box), 1.5, 4 + 2 * pw_point_radius(subject));
+        pw_footprint(drawable->lens, &drawable->to_view, pw_box_of(box), 1.5, 4 + 2 * pw_point_radius(drawable));
     if (!pw_area_count(sweep->area, footprint.pixels)) return PW_OUTSIDE;
-    bool may_be_hidden = sweep->visibility && !subject->is->screen && subject->props->depth_test == PW_DEPTH_LEQUAL;
+    bool may_be_hidden =
+        sweep->visibility && !drawable->inherited->screen && drawable->props->depth_test == PW_DEPTH_LEQUAL;
     return may_be_hidden && pw_occlusion_hides(sweep->visibility->depth,
                                                pw_rect_intersect(footprint.pixels, sweep->visibility->depth->known),
                                                footprint.depth)
@@ -224,10 +226,10 @@ static PwOverlap test_box(void *context, const PwBoxF *box) {
 static void sweep_cluster(void *context, uint32_t cluster) {
     const Walk *walk = context;
     uint32_t count;
-    const uint32_t *elements = pw_cluster_elements(walk->subject->geometry->clusters[walk->kind], cluster, &count);
-    pw_prefetch_elements(walk->subject->geometry, walk->kind, elements, count);
+    const uint32_t *elements = pw_cluster_elements(walk->drawable->geometry->clusters[walk->kind], cluster, &count);
+    pw_prefetch_elements(walk->drawable->geometry, walk->kind, elements, count);
     for (uint32_t i = 0; i < count && !is_done(walk); i++)
-        pw_sweep_element(walk->sweep, walk->subject, walk->kind, elements[i]);
+        pw_sweep_element(walk->sweep, walk->drawable, walk->kind, elements[i]);
 }
 
 static void list_cluster(void *context, uint32_t cluster) { pw_array_push(&((Walk *)context)->clusters, cluster); }
@@ -257,18 +259,18 @@ static void sweep_listed(Walk *walk) {
     pw_array_free(&walk->clusters);
 }
 
-void pw_sweep_object(const PwSweep *sweep, const PwSubject *subject) {
+void pw_sweep_object(const PwSweep *sweep, const PwDrawable *drawable) {
     PwElementChoice choice = sweep->query->element;
-    Walk walk = {.sweep = sweep, .subject = subject, .finds_before = sweep->finds->count};
-    if (choice == PW_CHOOSE_OBJECT && subject->props->text &&
-        pw_area_count(sweep->area, pw_label_footprint(subject).pixels))
-        pw_array_push(sweep->finds, (PwFound){subject->slot, 0, 0});
-    if (!subject->geometry || test_box(&walk, &subject->geometry->bounds) == PW_OUTSIDE) return;
+    Walk walk = {.sweep = sweep, .drawable = drawable, .finds_before = sweep->finds->count};
+    if (choice == PW_CHOOSE_OBJECT && drawable->props->text &&
+        pw_area_count(sweep->area, pw_label_footprint(drawable).pixels))
+        pw_array_push(sweep->finds, (PwFound){drawable->slot, 0, 0});
+    if (!drawable->geometry || test_box(&walk, &drawable->geometry->bounds) == PW_OUTSIDE) return;
     for (; walk.kind < (choice == PW_CHOOSE_FACE ? PW_SEGMENTS : PW_ELEMENT_KINDS); walk.kind++) {
-        if (!pw_geometry_count(subject->geometry, walk.kind) ||
-            (walk.kind == PW_POINTS && !pw_geometry_is_cloud(subject->geometry)))
+        if (!pw_geometry_count(drawable->geometry, walk.kind) ||
+            (walk.kind == PW_POINTS && !pw_geometry_is_cloud(drawable->geometry)))
             continue;
-        const PwBvh *bvh = &pw_clusters_of(subject->geometry, walk.kind)->bvh;
+        const PwBvh *bvh = &pw_clusters_of(drawable->geometry, walk.kind)->bvh;
         bool at_once = choice == PW_CHOOSE_OBJECT || !bvh->top; // An object is settled by its first element.
         pw_bvh_walk(bvh, pw_bvh_root(bvh), 0, &walk, test_box, at_once ? sweep_cluster : list_cluster);
         if (!at_once) sweep_listed(&walk);

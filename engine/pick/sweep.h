@@ -16,9 +16,9 @@ typedef struct PwSweep {
 } PwSweep;
 
 // Adds what the query finds in one object, or in one of its elements.
-void pw_sweep_object(const PwSweep *sweep, const PwSubject *subject);
-void pw_sweep_element(const PwSweep *sweep, const PwSubject *subject, PwElementKind kind, uint32_t element);
+void pw_sweep_object(const PwSweep *sweep, const PwDrawable *drawable);
+void pw_sweep_element(const PwSweep *sweep, const PwDrawable *drawable, PwElementKind kind, uint32_t element);
 
 // Whether all of an object, or all of one face, lies in the area.
-bool pw_object_is_inside(const PwArea *area, const PwSubject *subject);
-bool pw_face_is_inside(const PwArea *area, const PwSubject *subject, uint32_t face);
+bool pw_object_is_inside(const PwArea *area, const PwDrawable *drawable);
+bool pw_face_is_inside(const PwArea *area, const PwDrawable *drawable, uint32_t face);

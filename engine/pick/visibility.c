@@ -11,52 +11,52 @@
 #define SMOOTH 8.0 // Four depths within this of each other are one surface.
 
 bool pw_visibility_open(PwVisibility *visibility, PwRenderer *renderer, PwRect region, PwFilter filter, PwError *err) {
-    *visibility = (PwVisibility){renderer, filter, &renderer->drawer.occlusion};
-    region = pw_rect_intersect(pw_rect_grow(region, 1), pw_view_rect(&renderer->view));
-    if (!pw_ids_update(&renderer->ids, &renderer->drawer, &renderer->view, region, filter, err)) return false;
-    pw_occlusion_read(&renderer->drawer.occlusion, &renderer->ids.target, region);
+    *visibility = (PwVisibility){renderer, filter, &renderer->gpu.occlusion};
+    region = pw_rect_intersect(pw_rect_grow(region, 1), pw_projection_rect(&renderer->projection));
+    if (!pw_ids_update(&renderer->ids, &renderer->gpu, &renderer->projection, region, filter, err)) return false;
+    pw_occlusion_read(&renderer->gpu.occlusion, &renderer->ids.target, region);
     return true;
 }
 
-bool pw_is_present(const PwScene *scene, const PwSubject *subject, PwVec3 seen) {
-    if (!(-seen.z >= subject->lens->near && -seen.z <= subject->lens->far)) return false;
-    if (!subject->is->clip) return true;
-    PwTransform to_world = pw_view_to_world(subject->view, subject->is->screen);
-    return !pw_is_clipped(scene, subject->slot, pw_transform_point(&to_world, seen));
+bool pw_is_present(const PwScene *scene, const PwDrawable *drawable, PwVec3 seen) {
+    if (!(-seen.z >= drawable->lens->near && -seen.z <= drawable->lens->far)) return false;
+    if (!drawable->inherited->clip) return true;
+    PwTransform to_world = pw_view_space_to_world(drawable->projection, drawable->inherited->screen);
+    return !pw_is_clipped(scene, drawable->slot, pw_transform_point(&to_world, seen));
 }
 
-static bool is_in_plain_sight(const PwVisibility *visibility, const PwSubject *subject, PwVec3 seen, PwVec3 place,
+static bool is_in_plain_sight(const PwVisibility *visibility, const PwDrawable *drawable, PwVec3 seen, PwVec3 place,
                               double pixel) {
-    PwTransform to_world = pw_view_to_world(subject->view, false);
-    PwRay ray = pw_lens_ray(subject->lens, place.x, place.y);
-    PwVec3 start = pw_add(ray.origin, pw_scale(ray.direction, subject->lens->near));
-    double distance = (pw_length(pw_sub(seen, start)) - ON_SURFACE * pixel) * subject->view->unit;
+    PwTransform to_world = pw_view_space_to_world(drawable->projection, false);
+    PwRay ray = pw_lens_ray(drawable->lens, place.x, place.y);
+    PwVec3 start = pw_add(ray.origin, pw_scale(ray.direction, drawable->lens->near));
+    double distance = (pw_length(pw_sub(seen, start)) - ON_SURFACE * pixel) * drawable->projection->unit;
     ray = (PwRay){pw_transform_point(&to_world, start), pw_normalize(pw_transform_vector(&to_world, ray.direction))};
     return !pw_ray_is_blocked(visibility->renderer->scene, ray, distance, visibility->filter);
 }
 
 // On the screen only order hides: the point shows if its object does at one of the pixels around it.
-static bool shows_nearby(const PwVisibility *visibility, const PwSubject *subject, PwRect around) {
+static bool shows_nearby(const PwVisibility *visibility, const PwDrawable *drawable, PwRect around) {
     bool covered = true;
     for (int y = around.y0; y < around.y1; y++) {
         for (int x = around.x0; x < around.x1; x++) {
-            if (pw_ids_at(&visibility->renderer->ids, x, y).slot == subject->slot) return true;
+            if (pw_ids_at(&visibility->renderer->ids, x, y).slot == drawable->slot) return true;
             covered &= pw_occlusion_depth(visibility->depth, x, y) <= PW_SCREEN_DEPTH;
         }
     }
-    return subject->is->screen && !covered;
+    return drawable->inherited->screen && !covered;
 }
 
-bool pw_is_visible(const PwVisibility *visibility, const PwSubject *subject, PwVec3 seen) {
-    if (!pw_is_present(visibility->renderer->scene, subject, seen)) return false;
-    const PwLens *lens = subject->lens;
+bool pw_is_visible(const PwVisibility *visibility, const PwDrawable *drawable, PwVec3 seen) {
+    if (!pw_is_present(visibility->renderer->scene, drawable, seen)) return false;
+    const PwLens *lens = drawable->lens;
     PwVec3 place = pw_lens_project(lens, seen);
     PwRect known = visibility->depth->known;
     if (!(place.x >= known.x0 && place.x < known.x1 && place.y >= known.y0 && place.y < known.y1)) return false;
     int x = (int)(place.x + 0.5), y = (int)(place.y + 0.5);
     PwRect around = pw_rect_intersect((PwRect){x - 1, y - 1, x + 1, y + 1}, known);
-    if (subject->is->screen || subject->props->depth_test != PW_DEPTH_LEQUAL)
-        return shows_nearby(visibility, subject, around);
+    if (drawable->inherited->screen || drawable->props->depth_test != PW_DEPTH_LEQUAL)
+        return shows_nearby(visibility, drawable, around);
     if (pw_occlusion_depth(visibility->depth, (int)place.x, (int)place.y) <= PW_SCREEN_DEPTH) return false;
 
     float least = 1, most = 0;
@@ -75,8 +75,8 @@ bool pw_is_visible(const PwVisibility *visibility, const PwSubject *subject, PwV
     double spread = farthest - nearest, curving = 5 * ON_SURFACE * pixel + spread / 4;
     if (spread < SMOOTH * pixel && -seen.z <= pw_lens_distance(lens, between) + curving) return true;
     // Strokes are drawn toward the camera by their radius, and so would hide their own vertices.
-    bool stroked = !subject->geometry->triangle_count || subject->props->style != PW_STYLE_SOLID;
-    double lead = stroked ? 2 * PW_MAX(pw_wire_radius(subject), pw_point_radius(subject)) : 0;
+    bool stroked = !drawable->geometry->triangle_count || drawable->props->style != PW_STYLE_SOLID;
+    double lead = stroked ? 2 * PW_MAX(pw_wire_radius(drawable), pw_point_radius(drawable)) : 0;
     if (most < 1 && -seen.z > farthest + PW_MIN(spread, SMOOTH * pixel) + (WELL_BEHIND + lead) * pixel) return false;
-    return is_in_plain_sight(visibility, subject, seen, place, pixel);
+    return is_in_plain_sight(visibility, drawable, seen, place, pixel);
 }

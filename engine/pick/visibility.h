@@ -12,6 +12,6 @@ typedef struct PwVisibility {
 bool pw_visibility_open(PwVisibility *visibility, PwRenderer *renderer, PwRect region, PwFilter filter, PwError *err);
 
 // Whether a view-space point of an object lies between the near and far planes and is not clipped away.
-bool pw_is_present(const PwScene *scene, const PwSubject *subject, PwVec3 seen);
+bool pw_is_present(const PwScene *scene, const PwDrawable *drawable, PwVec3 seen);
 // Whether nothing hides it, besides. Safe on any thread once the meshes in the region have their clusters.
-bool pw_is_visible(const PwVisibility *visibility, const PwSubject *subject, PwVec3 seen);
+bool pw_is_visible(const PwVisibility *visibility, const PwDrawable *drawable, PwVec3 seen);

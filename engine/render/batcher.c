@@ -3,7 +3,7 @@
 #include "render/bind.h"
 #include "render/labels.h"
 
-enum { MANY_BATCHES = 48, GLYPH_TEXELS = 2, RECORD_BUFFER_TEXELS = 65536 };
+enum { MANY_BATCHES = 48, GLYPH_TEXELS = 2, CONSTANT_BUFFER_TEXELS = 65536 };
 
 void pw_batcher_init(PwBatcher *batcher, const PwDevice *device) {
     *batcher = (PwBatcher){.device = device};
@@ -14,75 +14,76 @@ void pw_batcher_init(PwBatcher *batcher, const PwDevice *device) {
 void pw_batcher_free(PwBatcher *batcher) {
     pw_programs_free(&batcher->programs);
     pw_stream_free(&batcher->stream);
-    pw_texels_free(&batcher->record_buffer);
+    pw_texels_free(&batcher->constant_buffer);
     pw_atlas_free(&batcher->atlas);
     pw_texture_free(&batcher->atlas_texture);
     pw_array_free(&batcher->glyphs);
-    pw_array_free(&batcher->records);
-    pw_array_free(&batcher->runs);
+    pw_array_free(&batcher->constants);
+    pw_array_free(&batcher->packets);
     pw_array_free(&batcher->batches);
 }
 
-PwTexel *pw_batcher_records(PwBatcher *batcher, size_t count) {
-    pw_array_reserve(&batcher->records, RECORD_BUFFER_TEXELS);
-    batcher->record_texels = batcher->records.count = count * RECORD_TEXELS;
-    batcher->runs.count = batcher->batches.count = 0;
-    return batcher->records.items;
+PwTexel *pw_batcher_constants(PwBatcher *batcher, size_t count) {
+    pw_array_reserve(&batcher->constants, CONSTANT_BUFFER_TEXELS);
+    batcher->constant_texels = batcher->constants.count = count * CONSTANTS_TEXELS;
+    batcher->packets.count = batcher->batches.count = 0;
+    return batcher->constants.items;
 }
 
 // Whether one program with the features of both, and blending if either has it, can draw both.
-static bool can_share(const PwMaterial *a, const PwMaterial *b) {
+static bool can_share(const PwPipeline *a, const PwPipeline *b) {
     PwRasterState x = a->raster, y = b->raster;
     return a->texture == b->texture && a->alpha_ignored == b->alpha_ignored && a->shader == b->shader &&
            a->uniforms == b->uniforms && a->clip == b->clip && a->screen == b->screen &&
            !((a->features ^ b->features) & PW_FEATURE_FLAT_DEPTH) && x.encoded == y.encoded && x.culled == y.culled &&
-           x.depth_written == y.depth_written && x.depth_test == y.depth_test && x.lift == y.lift;
+           x.depth_written == y.depth_written && x.depth_test == y.depth_test && x.bias == y.bias;
 }
 
-void pw_batcher_use(PwBatcher *batcher, const PwMaterial *material) {
+void pw_batcher_use(PwBatcher *batcher, const PwPipeline *pipeline) {
     if (batcher->batches.count && !batcher->batches.items[batcher->batches.count - 1].count) batcher->batches.count--;
-    const PwMaterial *last =
-        batcher->batches.count ? &batcher->batches.items[batcher->batches.count - 1].material : NULL;
-    if (!last || last->features != material->features || last->raster.blended != material->raster.blended ||
-        !can_share(last, material))
-        pw_array_push(&batcher->batches, (PwBatch){.material = *material, .first = batcher->runs.count});
+    const PwPipeline *last =
+        batcher->batches.count ? &batcher->batches.items[batcher->batches.count - 1].pipeline : NULL;
+    if (!last || last->features != pipeline->features || last->raster.blended != pipeline->raster.blended ||
+        !can_share(last, pipeline))
+        pw_array_push(&batcher->batches, (PwBatch){.pipeline = *pipeline, .first = batcher->packets.count});
 }
 
 // For a GPU each run is an instance. A software driver gets the wanted triangles alone, a run for each vertex.
-void pw_batcher_add(PwBatcher *batcher, PwRun run, uint64_t wanted) {
+void pw_batcher_add(PwBatcher *batcher, PwPacket packet, uint64_t wanted) {
     PwBatch *batch = &batcher->batches.items[batcher->batches.count - 1];
-    uint32_t count = run.words[1] >> RUN_COUNT_SHIFT & 127;
+    uint32_t count = packet.words[1] >> PACKET_COUNT_SHIFT & 127;
     if (!batcher->device->software) {
-        pw_array_push(&batcher->runs, run);
+        pw_array_push(&batcher->packets, packet);
         batch->longest = PW_MAX(batch->longest, count);
         batcher->triangles += count;
     } else {
-        pw_array_reserve(&batcher->runs, batcher->runs.count + 3 * (size_t)count);
-        PwRun *first = &batcher->runs.items[batcher->runs.count], *next = first;
+        pw_array_reserve(&batcher->packets, batcher->packets.count + 3 * (size_t)count);
+        PwPacket *first = &batcher->packets.items[batcher->packets.count], *next = first;
         for (wanted &= UINT64_MAX >> (64 - count); wanted; wanted &= wanted - 1, next += 3)
-            next[0] = next[1] = next[2] =
-                (PwRun){{run.words[0], run.words[1] + ((uint32_t)__builtin_ctzll(wanted) << RUN_FIRST_SHIFT)}};
-        batcher->runs.count += (size_t)(next - first);
+            next[0] = next[1] = next[2] = (PwPacket){
+                {packet.words[0], packet.words[1] + ((uint32_t)__builtin_ctzll(wanted) << PACKET_FIRST_SHIFT)}};
+        batcher->packets.count += (size_t)(next - first);
         batcher->triangles += (size_t)(next - first) / 3;
     }
-    batch->count = batcher->runs.count - batch->first;
+    batch->count = batcher->packets.count - batch->first;
 }
 
-static bool add_glyphs(PwBatcher *batcher, const PwMaterial *material, uint32_t record, PwRect box, PwError *err) {
+static bool add_glyphs(PwBatcher *batcher, const PwPipeline *pipeline, uint32_t number, PwRect box, PwError *err) {
     for (size_t done = 0; done < batcher->glyphs.count;) {
         uint32_t count = (uint32_t)PW_MIN(batcher->glyphs.count - done, 32);
-        if (batcher->records.count + (size_t)count * GLYPH_TEXELS > RECORD_BUFFER_TEXELS &&
+        if (batcher->constants.count + (size_t)count * GLYPH_TEXELS > CONSTANT_BUFFER_TEXELS &&
             !pw_batcher_flush(batcher, err))
             return false;
-        pw_batcher_use(batcher, material);
-        pw_batcher_add(batcher, pw_run(KIND_GLYPH, (uint32_t)batcher->records.count, record, 0, 2 * count), UINT64_MAX);
+        pw_batcher_use(batcher, pipeline);
+        pw_batcher_add(batcher, pw_packet(PACKET_GLYPHS, (uint32_t)batcher->constants.count, number, 0, 2 * count),
+                       UINT64_MAX);
         for (; count; count--, done++) {
             const PwGlyph *g = &batcher->glyphs.items[done];
             const float texel = 1.0F / PW_ATLAS_SIDE;
-            pw_array_push(&batcher->records,
+            pw_array_push(&batcher->constants,
                           (PwTexel){.numbers = {(float)(box.x0 + g->x), (float)(box.y1 - g->y - g->height),
                                                 (float)g->width, (float)g->height}});
-            pw_array_push(&batcher->records,
+            pw_array_push(&batcher->constants,
                           (PwTexel){.numbers = {(float)g->u * texel, (float)(g->v + g->atlas_height) * texel,
                                                 (float)g->atlas_width * texel, (float)-g->atlas_height * texel}});
         }
@@ -90,28 +91,29 @@ static bool add_glyphs(PwBatcher *batcher, const PwMaterial *material, uint32_t 
     return true;
 }
 
-bool pw_batcher_add_label(PwBatcher *batcher, const PwMaterial *material, const PwSubject *subject, PwCoat coat,
-                          uint32_t record, PwError *err) {
-    PwFootprint footprint = pw_label_footprint(subject);
-    PwTexel *texels = &batcher->records.items[(size_t)record * RECORD_TEXELS];
-    PwVec3 anchor = pw_label_anchor(subject);
+bool pw_batcher_add_label(PwBatcher *batcher, const PwPipeline *pipeline, const PwDrawable *drawable, PwSubpass subpass,
+                          uint32_t number, PwError *err) {
+    PwFootprint footprint = pw_label_footprint(drawable);
+    PwTexel *texels = &batcher->constants.items[(size_t)number * CONSTANTS_TEXELS];
+    PwVec3 anchor = pw_label_anchor(drawable);
     for (int i = 0; i < 3; i++) texels[i].numbers[3] = (float)anchor.v[i];
-    texels[RECORD_DEPTH].numbers[2] = footprint.depth;
+    texels[CONSTANTS_DEPTH].numbers[2] = footprint.depth;
 
     batcher->glyphs.count = 0;
     // A label is hit, and outlined, as its box. That is its plate too: a glyph from left of the atlas is all ink.
-    if (batcher->pass != PW_PASS_COLOR || coat.side == PW_SIDE_BACK) {
+    if (batcher->pass != PW_PASS_COLOR || subpass.side == PW_SIDE_BACK) {
         pw_array_push(
             &batcher->glyphs,
             (PwGlyph){.u = -1, .width = pw_rect_width(footprint.pixels), .height = pw_rect_height(footprint.pixels)});
-        return add_glyphs(batcher, material, record, footprint.pixels, err);
+        return add_glyphs(batcher, pipeline, number, footprint.pixels, err);
     }
-    footprint.pixels.x0 += pw_label_padding(subject, 0);
-    footprint.pixels.y1 -= pw_label_padding(subject, 1);
-    PwText text = pw_label_of(subject->props);
+    footprint.pixels.x0 += pw_label_padding(drawable, 0);
+    footprint.pixels.y1 -= pw_label_padding(drawable, 1);
+    PwText text = pw_label_of(drawable->props);
     for (size_t done = 0;; done += batcher->glyphs.count, batcher->glyphs.count = 0) {
-        bool complete = pw_text_layout(&batcher->atlas, &text, (float)subject->view->scale, done, &batcher->glyphs);
-        if (!add_glyphs(batcher, material, record, footprint.pixels, err)) return false;
+        bool complete =
+            pw_text_layout(&batcher->atlas, &text, (float)drawable->projection->scale, done, &batcher->glyphs);
+        if (!add_glyphs(batcher, pipeline, number, footprint.pixels, err)) return false;
         if (complete) return true;
         if (!pw_batcher_flush(batcher, err)) return false;
         pw_atlas_clear(&batcher->atlas);
@@ -136,12 +138,12 @@ static void upload_atlas(PwBatcher *batcher) {
 static void merge_batches(PwBatcher *batcher) {
     PwBatch *kept = batcher->batches.items;
     for (const PwBatch *batch = kept + 1; batch < batcher->batches.items + batcher->batches.count; batch++) {
-        if (!can_share(&kept->material, &batch->material)) {
+        if (!can_share(&kept->pipeline, &batch->pipeline)) {
             *++kept = *batch;
             continue;
         }
-        kept->material.features |= batch->material.features;
-        kept->material.raster.blended |= batch->material.raster.blended;
+        kept->pipeline.features |= batch->pipeline.features;
+        kept->pipeline.raster.blended |= batch->pipeline.raster.blended;
         kept->count += batch->count;
         kept->longest = PW_MAX(kept->longest, batch->longest);
     }
@@ -149,19 +151,19 @@ static void merge_batches(PwBatcher *batcher) {
 }
 
 static bool draw_batches(PwBatcher *batcher, PwError *err) {
-    if (!pw_texels_reset(&batcher->record_buffer, PW_UNIT_RECORDS, batcher->records.items,
-                         (uint32_t)batcher->records.count))
+    if (!pw_texels_reset(&batcher->constant_buffer, PW_UNIT_CONSTANTS, batcher->constants.items,
+                         (uint32_t)batcher->constants.count))
         return pw_fail(err, "out of graphics memory");
-    pw_stream_load(&batcher->stream, batcher->runs.items, batcher->runs.count);
+    pw_stream_load(&batcher->stream, batcher->packets.items, batcher->packets.count);
     upload_atlas(batcher);
     if (batcher->batches.count > MANY_BATCHES) merge_batches(batcher);
     for (const PwBatch *batch = batcher->batches.items; batch < batcher->batches.items + batcher->batches.count;
          batch++) {
         if (!batch->count) continue;
         unsigned program =
-            pw_scene_program(&batcher->programs, batcher->pass, batch->material.features, batch->material.shader, err);
+            pw_scene_program(&batcher->programs, batcher->pass, batch->pipeline.features, batch->pipeline.shader, err);
         if (!program ||
-            !pw_bind_material(batcher->device, batcher->scene, batcher->view, &batch->material, program, err))
+            !pw_bind_pipeline(batcher->device, batcher->scene, batcher->projection, &batch->pipeline, program, err))
             return false;
         if (batcher->device->software)
             pw_stream_draw_vertices(&batcher->stream, batch->first, batch->count);
@@ -172,8 +174,8 @@ static bool draw_batches(PwBatcher *batcher, PwError *err) {
 }
 
 bool pw_batcher_flush(PwBatcher *batcher, PwError *err) {
-    bool drawn = !batcher->runs.count || draw_batches(batcher, err);
-    batcher->runs.count = batcher->batches.count = 0;
-    batcher->records.count = batcher->record_texels;
+    bool drawn = !batcher->packets.count || draw_batches(batcher, err);
+    batcher->packets.count = batcher->batches.count = 0;
+    batcher->constants.count = batcher->constant_texels;
     return drawn;
 }

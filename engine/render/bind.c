@@ -7,26 +7,28 @@
 
 #include <string.h>
 
-static void set_lens(const PwDevice *device, const PwView *view, const PwMaterial *material, unsigned program) {
-    const PwLens *lens = pw_view_lens(view, material->screen);
-    int margin = pw_viewport_margin(view->width, view->height);
-    double middle[2] = {view->width / 2.0, view->height / 2.0}, x = middle[0] + margin, y = middle[1] + margin;
-    double lift = 2 * LIFT_DEPTH * material->raster.lift / LIFT_SLOPE;
+static void set_lens(const PwDevice *device, const PwProjection *projection, const PwPipeline *pipeline,
+                     unsigned program) {
+    const PwLens *lens = pw_projection_lens(projection, pipeline->screen);
+    int margin = pw_viewport_margin(projection->width, projection->height);
+    double middle[2] = {projection->width / 2.0, projection->height / 2.0}, x = middle[0] + margin,
+           y = middle[1] + margin;
+    double bias = 2 * BIAS_CONSTANT * pipeline->raster.bias / BIAS_SLOPE;
     const double rows[4][4] = {
         {lens->zoom / x, lens->zoom / y, (lens->centre[0] - middle[0]) / x, (lens->centre[1] - middle[1]) / y},
-        {lens->depth[0] - lift * lens->w[0], lens->depth[1] - lift * lens->w[1], lens->w[0], lens->w[1]},
-        {x, y, view->scale, !device->software},
-        {(double)view->shifted, material->raster.lift < 0, middle[0], middle[1]},
+        {lens->depth[0] - bias * lens->w[0], lens->depth[1] - bias * lens->w[1], lens->w[0], lens->w[1]},
+        {x, y, projection->scale, !device->software},
+        {(double)projection->jittered, pipeline->raster.bias < 0, middle[0], middle[1]},
     };
     float floats[16];
     for (int i = 0; i < 16; i++) floats[i] = (float)rows[i / 4][i % 4];
     pw_uniform_vec4(program, "pw_lens", floats, 4);
 }
 
-static bool set_planes(const PwScene *scene, const PwView *view, const PwMaterial *material, unsigned program,
-                       PwError *err) {
+static bool set_planes(const PwScene *scene, const PwProjection *projection, const PwPipeline *pipeline,
+                       unsigned program, PwError *err) {
     PwClipPlanes planes;
-    if (!pw_clip_planes(scene, view, material->clip, &planes))
+    if (!pw_clip_planes(scene, projection, pipeline->clip, &planes))
         return pw_fail(err, "an object and its ancestors have more than %d clip planes", MAX_CLIP_PLANES);
     float rows[MAX_CLIP_PLANES][4] = {0};
     for (int i = 0; i < planes.count; i++)
@@ -42,22 +44,22 @@ static void look_up_uniform(const void *context, const char *name, float values[
             memcpy(values, uniforms->items[i].values, uniforms->items[i].size * sizeof *values);
 }
 
-static void set_user_values(const PwView *view, const PwMaterial *material, unsigned program) {
-    PwTransform to_world = pw_view_to_world(view, material->screen);
+static void set_user_values(const PwProjection *projection, const PwPipeline *pipeline, unsigned program) {
+    PwTransform to_world = pw_view_space_to_world(projection, pipeline->screen);
     float rows[3][4];
     for (int row = 0; row < 3; row++)
         for (int i = 0; i < 4; i++) rows[row][i] = (float)(i < 3 ? to_world.rows[row].v[i] : to_world.shift.v[row]);
     pw_uniform_vec4(program, "pw_to_world", rows[0], 3);
-    pw_uniforms_fill(program, look_up_uniform, material->uniforms, &(PwError){0});
+    pw_uniforms_fill(program, look_up_uniform, pipeline->uniforms, &(PwError){0});
 }
 
-bool pw_bind_material(const PwDevice *device, const PwScene *scene, const PwView *view, const PwMaterial *material,
-                      unsigned program, PwError *err) {
+bool pw_bind_pipeline(const PwDevice *device, const PwScene *scene, const PwProjection *projection,
+                      const PwPipeline *pipeline, unsigned program, PwError *err) {
     pw_program_use(program);
-    pw_device_apply(material->raster);
-    set_lens(device, view, material, program);
-    if (material->shader) set_user_values(view, material, program);
-    if (material->clip && !set_planes(scene, view, material, program, err)) return false;
-    if (material->shader && !material->texture) pw_texture_bind(&(PwTexture){0}, PW_UNIT_IMAGE); // It reads as black.
-    return !material->texture || pw_bind_image(device, material->texture, material->alpha_ignored, err);
+    pw_device_apply(pipeline->raster);
+    set_lens(device, projection, pipeline, program);
+    if (pipeline->shader) set_user_values(projection, pipeline, program);
+    if (pipeline->clip && !set_planes(scene, projection, pipeline, program, err)) return false;
+    if (pipeline->shader && !pipeline->texture) pw_texture_bind(&(PwTexture){0}, PW_UNIT_IMAGE); // It reads as black.
+    return !pipeline->texture || pw_bind_image(device, pipeline->texture, pipeline->alpha_ignored, err);
 }

@@ -1,6 +1,6 @@
 // Sets everything that a draw call needs besides its runs.
 #pragma once
-#include "render/look.h"
+#include "render/subpass.h"
 
-bool pw_bind_material(const PwDevice *device, const PwScene *scene, const PwView *view, const PwMaterial *material,
-                      unsigned program, PwError *err);
+bool pw_bind_pipeline(const PwDevice *device, const PwScene *scene, const PwProjection *projection,
+                      const PwPipeline *pipeline, unsigned program, PwError *err);

@@ -1,7 +1,7 @@
 // The planes that cut an object, as one view sees them.
 #pragma once
 #include "render/layout.h"
-#include "render/view.h"
+#include "render/projection.h"
 
 // What lies where dot(normal, point) > offset is cut away. Normals have unit length in view space.
 typedef struct PwClipPlanes {
@@ -13,6 +13,6 @@ typedef struct PwClipPlanes {
 } PwClipPlanes;
 
 // Those of `owner`, which may be 0, and of its ancestors. False if they are too many; the first ones are there anyway.
-bool pw_clip_planes(const PwScene *scene, const PwView *view, PwSlot owner, PwClipPlanes *planes);
+bool pw_clip_planes(const PwScene *scene, const PwProjection *projection, PwSlot owner, PwClipPlanes *planes);
 // Whether nothing is left of a box that `to_view` takes to view space, however floats round.
 bool pw_clips_away(const PwClipPlanes *planes, const PwTransform *to_view, PwBox box);

@@ -2,8 +2,8 @@
 
 #include "geometry/clusters.h"
 #include "render/clip_planes.h"
+#include "render/fins.h"
 #include "render/programs.h"
-#include "render/rims.h"
 #include "render/triangle_filter.h"
 
 #include <cglm/vec3.h>
@@ -12,25 +12,25 @@
 
 typedef struct Walk {
     const PwCulling *culling;
-    const PwSubject *subject;
-    const PwPiece *piece;
-    const PwSpot *spot;
+    const PwDrawable *drawable;
+    const PwDrawItem *item;
+    const PwItemExtent *extent;
     const PwClusters *clusters;
     const PwClipPlanes *planes;
     PwViewer viewer;
     int facing; // 0 if clusters are not culled by it.
 
     PwFootprint footprint; // Of the box tested last.
-    PwSighting *sightings;
-    float *closest; // For each sighting.
+    PwVisibleCluster *visible_clusters;
+    float *closest; // For each visible cluster.
     uint32_t count;
     double stretch; // Pixels for each unit of the geometry, where w is 1.
 } Walk;
 
-bool pw_viewer_of(const PwSubject *subject, PwViewer *viewer) {
+bool pw_viewer_of(const PwDrawable *drawable, PwViewer *viewer) {
     PwTransform inverse;
-    if (!pw_transform_invert(&subject->to_view, &inverse)) return false;
-    bool perspective = pw_lens_is_perspective(subject->lens);
+    if (!pw_transform_invert(&drawable->to_view, &inverse)) return false;
+    bool perspective = pw_lens_is_perspective(drawable->lens);
     *viewer = (PwViewer){perspective ? inverse.shift : pw_transform_vector(&inverse, pw_vec3(0, 0, 1)), perspective};
     return true;
 }
@@ -51,7 +51,7 @@ static bool faces_away(const Walk *walk, uint32_t index) {
 
 static bool is_clipped(const Walk *walk, const PwBoxF *box) {
     return walk->planes->count &&
-           pw_clips_away(walk->planes, &walk->subject->to_view, pw_displaced_box(walk->subject->props, box));
+           pw_clips_away(walk->planes, &walk->drawable->to_view, pw_displaced_box(walk->drawable->props, box));
 }
 
 static PwOverlap test_box(void *context, const PwBoxF *box) {
@@ -59,8 +59,8 @@ static PwOverlap test_box(void *context, const PwBoxF *box) {
     size_t leaf = (size_t)(box - walk->clusters->bvh.boxes[0]); // The leaves come first in the tree's one array.
     if (leaf < walk->clusters->count && faces_away(walk, (uint32_t)leaf)) return PW_OUTSIDE;
     if (is_clipped(walk, box)) return PW_OUTSIDE;
-    walk->footprint = pw_coat_footprint(walk->subject, walk->piece->coat, box);
-    PwRect pixels = pw_rect_intersect(walk->footprint.pixels, pw_spot_pixels(walk->spot));
+    walk->footprint = pw_subpass_footprint(walk->drawable, walk->item->subpass, box);
+    PwRect pixels = pw_rect_intersect(walk->footprint.pixels, pw_extent_pixels(walk->extent));
     bool unseen =
         pw_rect_is_empty(pixels) || pw_occlusion_hides(walk->culling->occlusion, pixels, walk->footprint.depth);
     return unseen ? PW_OUTSIDE : PW_CROSSING;
@@ -68,48 +68,48 @@ static PwOverlap test_box(void *context, const PwBoxF *box) {
 
 static void take_cluster(void *context, uint32_t cluster) {
     Walk *walk = context;
-    PwCoat coat = walk->piece->coat;
-    if (coat.part == PW_PART_RIMS && pw_rim_strength(walk->subject, coat, cluster) <= 0) return;
+    PwSubpass subpass = walk->item->subpass;
+    if (subpass.kind == PW_SUBPASS_RIMS && pw_fin_strength(walk->drawable, subpass, cluster) <= 0) return;
     uint32_t count;
     const uint32_t *elements = pw_cluster_elements(walk->clusters, cluster, &count);
     pw_prefetch(elements, count * sizeof *elements);
     count *= PW_CLUSTER_TRIANGLES / walk->clusters->size;
     uint64_t triangles = UINT64_MAX >> (PW_CLUSTER_TRIANGLES - count);
-    if (coat.part == PW_PART_POINTS) triangles &= UINT64_MAX / 3; // Every other one.
+    if (subpass.kind == PW_SUBPASS_POINTS) triangles &= UINT64_MAX / 3; // Every other one.
     walk->closest[walk->count] = walk->footprint.closest;
-    walk->sightings[walk->count++] = (PwSighting){triangles, cluster};
+    walk->visible_clusters[walk->count++] = (PwVisibleCluster){triangles, cluster};
 }
 
-static uint32_t filter_sightings(const Walk *walk, PwCorners *corners) {
+static uint32_t filter_triangles(const Walk *walk, PwCorners *corners) {
     PwTriangleFilter filter;
-    pw_triangle_filter_init(&filter, walk->culling, walk->subject, walk->piece, walk->spot);
+    pw_triangle_filter_init(&filter, walk->culling, walk->drawable, walk->item, walk->extent);
     uint32_t kept = 0, count;
     for (uint32_t i = 0; i < walk->count; i++) {
         for (uint32_t ahead = i ? i + 1 : 0; ahead <= i + 1 && ahead < walk->count && walk->clusters->count > 1;
              ahead++) {
-            const uint32_t *coming = pw_cluster_elements(walk->clusters, walk->sightings[ahead].cluster, &count);
-            pw_prefetch_elements(walk->piece->geometry, PW_TRIANGLES, coming, count);
+            const uint32_t *coming = pw_cluster_elements(walk->clusters, walk->visible_clusters[ahead].cluster, &count);
+            pw_prefetch_elements(walk->item->geometry, PW_TRIANGLES, coming, count);
         }
-        PwSighting sighting = walk->sightings[i];
-        const uint32_t *triangles = pw_cluster_elements(walk->clusters, sighting.cluster, &count);
-        sighting.triangles &= pw_filter_triangles(&filter, corners, triangles, count, walk->closest[i]);
-        if (sighting.triangles) walk->sightings[kept++] = sighting;
+        PwVisibleCluster visible = walk->visible_clusters[i];
+        const uint32_t *triangles = pw_cluster_elements(walk->clusters, visible.cluster, &count);
+        visible.triangles &= pw_filter_triangles(&filter, corners, triangles, count, walk->closest[i]);
+        if (visible.triangles) walk->visible_clusters[kept++] = visible;
     }
     return kept;
 }
 
 // Leaves out each point or segment that lies within THINNED pixels of one that is drawn.
-static void thin_sightings(const Walk *walk) {
-    const PwGeometry *geometry = walk->piece->geometry;
-    PwElementKind kind = pw_part_kind(walk->piece->coat.part);
+static void thin_strokes(const Walk *walk) {
+    const PwGeometry *geometry = walk->item->geometry;
+    PwElementKind kind = pw_element_kind_of(walk->item->subpass.kind);
     for (uint32_t i = 0; i < walk->count; i++) {
-        PwSighting *sighting = &walk->sightings[i];
-        double reach = THINNED * pw_lens_w(walk->subject->lens, -walk->closest[i]) / walk->stretch;
-        double size = 2 * pw_box_radius(pw_box_of(&walk->clusters->bvh.boxes[0][sighting->cluster]));
-        if (size < reach) sighting->triangles &= 3;
+        PwVisibleCluster *visible = &walk->visible_clusters[i];
+        double reach = THINNED * pw_lens_w(walk->drawable->lens, -walk->closest[i]) / walk->stretch;
+        double size = 2 * pw_box_radius(pw_box_of(&walk->clusters->bvh.boxes[0][visible->cluster]));
+        if (size < reach) visible->triangles &= 3;
         if (size < reach || size > reach * PW_CLUSTER_TRIANGLES / 2) continue;
         uint32_t count, ends[3];
-        const uint32_t *elements = pw_cluster_elements(walk->clusters, sighting->cluster, &count);
+        const uint32_t *elements = pw_cluster_elements(walk->clusters, visible->cluster, &count);
         pw_prefetch_elements(geometry, kind, elements, count);
         float kept[PW_CLUSTER_TRIANGLES / 2][3] = {0}, limit = (float)(reach * reach);
         for (uint32_t k = 0, kept_count = 0; k < count; k++) {
@@ -120,39 +120,39 @@ static void thin_sightings(const Walk *walk) {
                    PW_MAX(glm_vec3_distance2(kept[near - 1], from), glm_vec3_distance2(kept[near - 1], to)) > limit)
                 near--;
             if (near)
-                sighting->triangles &= ~(3ULL << 2 * k);
+                visible->triangles &= ~(3ULL << 2 * k);
             else
                 glm_vec3_center(from, to, kept[kept_count++]);
         }
     }
 }
 
-uint32_t pw_cull_piece(const PwCulling *culling, const PwSubject *subject, const PwPiece *piece, const PwSpot *spot,
-                       PwCorners *corners, PwSighting *sightings) {
-    float closest[PW_PIECE_CLUSTERS];
+uint32_t pw_cull_item(const PwCulling *culling, const PwDrawable *drawable, const PwDrawItem *item,
+                      const PwItemExtent *extent, PwCorners *corners, PwVisibleCluster *visible_clusters) {
+    float closest[PW_ITEM_CLUSTERS];
     PwClipPlanes planes;
-    pw_clip_planes(culling->scene, subject->view, culling->by_cluster ? subject->is->clip : 0, &planes);
+    pw_clip_planes(culling->scene, drawable->projection, culling->by_cluster ? drawable->inherited->clip : 0, &planes);
     Walk walk = {.culling = culling,
                  .planes = &planes,
-                 .subject = subject,
-                 .piece = piece,
-                 .spot = spot,
-                 .sightings = sightings,
+                 .drawable = drawable,
+                 .item = item,
+                 .extent = extent,
+                 .visible_clusters = visible_clusters,
                  .closest = closest,
-                 .stretch = pw_subject_stretch(subject) * subject->lens->zoom,
-                 .clusters = piece->geometry->clusters[pw_part_kind(piece->coat.part)]};
-    bool rigid = !(pw_shader_features(subject->props->shader) & PW_FEATURE_DISPLACE),
+                 .stretch = pw_drawable_stretch(drawable) * drawable->lens->zoom,
+                 .clusters = item->geometry->clusters[pw_element_kind_of(item->subpass.kind)]};
+    bool rigid = !(pw_shader_features(drawable->props->shader) & PW_FEATURE_DISPLACE),
          several = walk.clusters->count > 1;
-    if (culling->by_cluster && rigid && several && piece->coat.side != PW_SIDE_BOTH &&
-        pw_viewer_of(subject, &walk.viewer))
-        walk.facing = pw_facing_shown(subject, piece->coat);
+    if (culling->by_cluster && rigid && several && item->subpass.side != PW_SIDE_BOTH &&
+        pw_viewer_of(drawable, &walk.viewer))
+        walk.facing = pw_facing_shown(drawable, item->subpass);
     if (several) {
-        pw_bvh_walk(&walk.clusters->bvh, (PwBvhNode){PW_PIECE_LEVEL, piece->node}, 0, &walk, test_box, take_cluster);
-    } else if (!is_clipped(&walk, &piece->geometry->bounds)) {
-        walk.footprint.closest = piece->closest;
+        pw_bvh_walk(&walk.clusters->bvh, (PwBvhNode){PW_ITEM_LEVEL, item->node}, 0, &walk, test_box, take_cluster);
+    } else if (!is_clipped(&walk, &item->geometry->bounds)) {
+        walk.footprint.closest = item->closest;
         take_cluster(&walk, 0);
     }
-    if (culling->by_triangle && piece->stands_in && piece->coat.part != PW_PART_FACES) thin_sightings(&walk);
-    return culling->by_triangle && rigid && piece->coat.part == PW_PART_FACES ? filter_sightings(&walk, corners)
-                                                                              : walk.count;
+    if (culling->by_triangle && item->simplified && item->subpass.kind != PW_SUBPASS_FACES) thin_strokes(&walk);
+    return culling->by_triangle && rigid && item->subpass.kind == PW_SUBPASS_FACES ? filter_triangles(&walk, corners)
+                                                                                   : walk.count;
 }

@@ -1,9 +1,9 @@
-// Which clusters of a piece, and which of their triangles, are worth handing to OpenGL. Everything here errs on the
+// Which clusters of a draw item, and which of their triangles, are worth handing to OpenGL. Everything here errs on the
 // side of drawing: OpenGL alone decides what covers a pixel.
 #pragma once
 #include "geometry/clusters.h"
+#include "render/draw_list.h"
 #include "render/occlusion.h"
-#include "render/pieces.h"
 
 typedef struct PwCulling {
     const PwScene *scene;
@@ -15,10 +15,10 @@ typedef struct PwCulling {
     float snap; // The device's.
 } PwCulling;
 
-typedef struct PwSighting {
+typedef struct PwVisibleCluster {
     uint64_t triangles; // A bit for each of the cluster's triangles that is to be drawn.
     uint32_t cluster;
-} PwSighting;
+} PwVisibleCluster;
 
 // The cluster that one thread has looked at last, laid out for triangle_filter.c. Many objects may share it.
 typedef struct PwCorners {
@@ -26,9 +26,9 @@ typedef struct PwCorners {
     float places[3][3][PW_CLUSTER_TRIANGLES]; // By corner, axis and triangle.
 } PwCorners;
 
-// The piece's geometry must have its clusters. Returns how many sightings it wrote. Safe on any thread.
-uint32_t pw_cull_piece(const PwCulling *culling, const PwSubject *subject, const PwPiece *piece, const PwSpot *spot,
-                       PwCorners *corners, PwSighting *sightings);
+// The draw item's geometry must have its clusters. Returns how many visible clusters it wrote. Safe on any thread.
+uint32_t pw_cull_item(const PwCulling *culling, const PwDrawable *drawable, const PwDrawItem *item,
+                      const PwItemExtent *extent, PwCorners *corners, PwVisibleCluster *visible_clusters);
 
 // Where the viewer is among a geometry's positions: a point (w = 1), or a direction (w = 0) if orthographic.
 typedef struct PwViewer {
@@ -37,7 +37,7 @@ typedef struct PwViewer {
 } PwViewer;
 
 // False if the object is squashed flat, so that there is no such place.
-bool pw_viewer_of(const PwSubject *subject, PwViewer *viewer);
+bool pw_viewer_of(const PwDrawable *drawable, PwViewer *viewer);
 
 static inline PwVec3 pw_toward_viewer(const PwViewer *viewer, PwVec3 from) {
     return pw_sub(viewer->place, pw_scale(from, viewer->w));
@@ -47,9 +47,9 @@ static inline PwVec3 pw_toward_viewer(const PwViewer *viewer, PwVec3 from) {
 // is `spread`: 1 if all are counter-clockwise to the viewer, -1 if all are clockwise, and 0 if that is not certain.
 int pw_facing_of(const PwViewer *viewer, const PwBoxF *box, const float axis[3], double spread);
 
-// 1 if the coat shows faces that are counter-clockwise to the viewer, -1 if clockwise ones, 0 if both.
-static inline int pw_facing_shown(const PwSubject *subject, PwCoat coat) {
-    return coat.side == PW_SIDE_BOTH                                                     ? 0
-           : (coat.side == PW_SIDE_FRONT) == (subject->props->winding == PW_WINDING_CCW) ? 1
-                                                                                         : -1;
+// 1 if the subpass shows faces that are counter-clockwise to the viewer, -1 if clockwise ones, 0 if both.
+static inline int pw_facing_shown(const PwDrawable *drawable, PwSubpass subpass) {
+    return subpass.side == PW_SIDE_BOTH                                                      ? 0
+           : (subpass.side == PW_SIDE_FRONT) == (drawable->props->winding == PW_WINDING_CCW) ? 1
+                                                                                             : -1;
 }

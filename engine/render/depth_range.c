@@ -8,9 +8,9 @@
 
 typedef struct Search {
     const PwScene *scene;
-    const PwView *view;
+    const PwProjection *projection;
     const PwIndex *index;
-    PwRealm realm;
+    PwPartition partition;
     PwTransform to_view;
     PwFrustum frustum;
     double focus; // The distance of the camera's target.
@@ -28,8 +28,8 @@ static Span span_of(const Search *search, PwBox box, double margin) {
     PwVec3 axis = search->to_view.rows[2];
     double middle = -pw_dot(axis, pw_box_centre(box)) - search->to_view.shift.z,
            half = pw_dot(pw_abs(axis), pw_box_half(box));
-    const PwLens *lens = &search->view->world;
-    double reach = margin * search->view->scale / lens->zoom;
+    const PwLens *lens = &search->projection->world;
+    double reach = margin * search->projection->scale / lens->zoom;
     return (Span){middle - half - reach * fabs(pw_lens_w(lens, half - middle)),
                   middle + half + reach * fabs(pw_lens_w(lens, -half - middle))};
 }
@@ -44,9 +44,9 @@ static double bound(void *context, const PwBoxF *node) {
 static PwBox box_of(const Search *search, PwSlot slot) {
     PwBox box = pw_placement_box(search->scene, slot);
     const PwProps *props = &pw_scene_object(search->scene, slot)->props;
-    const PwInherited *is = &pw_scene_placement(search->scene, slot)->is;
-    if (props->shader && props->mesh && !isfinite(props->shader->reach) && !is->anchor) {
-        PwTransform to_world = pw_positions_to_world(&is->world, props->mesh->geometry);
+    const PwInherited *inherited = &pw_scene_placement(search->scene, slot)->inherited;
+    if (props->shader && props->mesh && !isfinite(props->shader->reach) && !inherited->anchor) {
+        PwTransform to_world = pw_positions_to_world(&inherited->world, props->mesh->geometry);
         box = pw_transform_box(&to_world, pw_box_of(&props->mesh->geometry->bounds));
         double room = UNKNOWN_REACH * pw_box_radius(box);
         box = (PwBox){pw_sub(box.min, pw_vec3(room, room, room)), pw_add(box.max, pw_vec3(room, room, room))};
@@ -58,14 +58,14 @@ static double round_out(double distance, bool up) { return exp2((up ? ceil : flo
 
 // For a box that reaches the camera's plane. Nothing of it in view is nearer than its distance, seen in a corner.
 static double nearest_kept(const Search *search, PwBox box, double far) {
-    const PwView *view = search->view;
-    if (!pw_lens_is_perspective(&view->world)) return 0;
+    const PwProjection *projection = search->projection;
+    if (!pw_lens_is_perspective(&projection->world)) return 0;
     PwVec3 gaps =
-        pw_sub(pw_abs(pw_sub(pw_sub(view->eye, search->index->origin), pw_box_centre(box))), pw_box_half(box));
+        pw_sub(pw_abs(pw_sub(pw_sub(projection->eye, search->index->origin), pw_box_centre(box))), pw_box_half(box));
     double distance = pw_length(pw_vec3(PW_MAX(gaps.x, 0), PW_MAX(gaps.y, 0), PW_MAX(gaps.z, 0)));
-    double depth = PW_MIN(far, search->focus), zoom = view->world.zoom;
+    double depth = PW_MIN(far, search->focus), zoom = projection->world.zoom;
     if (distance == 0) return NEAR_SHARE * depth;
-    double in_corner = distance * zoom / hypot(zoom, hypot(view->width, view->height) / 2);
+    double in_corner = distance * zoom / hypot(zoom, hypot(projection->width, projection->height) / 2);
     return PW_CLAMP(in_corner, NEAR_BESIDE * depth, NEAR_SHARE * depth);
 }
 
@@ -73,12 +73,12 @@ static double nearest_kept(const Search *search, PwBox box, double far) {
 static void visit(void *context, uint32_t leaf) {
     Search *search = context;
     PwSlot slot = search->index->slots.items[leaf];
-    if (search->without_overlays && pw_scene_placement(search->scene, slot)->is.overlay) return;
+    if (search->without_overlays && pw_scene_placement(search->scene, slot)->inherited.overlay) return;
     PwBox box = box_of(search, slot);
     double margin = pw_scene_placement(search->scene, slot)->margin;
     Span span = span_of(search, box, margin);
-    PwFrustum own = pw_frustum(&search->view->world, &search->to_view, pw_view_rect(search->view),
-                               pw_view_margin(search->view, search->realm, margin) + 1, 0);
+    PwFrustum own = pw_frustum(&search->projection->world, &search->to_view, pw_projection_rect(search->projection),
+                               pw_projection_margin(search->projection, search->partition, margin) + 1, 0);
     if (!(span.far > 0) || pw_frustum_test(&own, box) == PW_OUTSIDE) return;
     double floor = search->for_far ? 0 : nearest_kept(search, box, span.far);
     // Rounding here already lets the search pass over all that would round the same.
@@ -90,44 +90,46 @@ static void visit(void *context, uint32_t leaf) {
 static double find_end(Search search, bool for_far) {
     search.for_far = for_far;
     search.best = INFINITY;
-    for (search.realm = PW_REALM_WORLD; search.realm <= PW_REALM_PINNED; search.realm++) {
-        search.index = &search.scene->placed.indexes[search.realm];
+    for (search.partition = PW_PARTITION_WORLD; search.partition <= PW_PARTITION_PINNED; search.partition++) {
+        search.index = &search.scene->placements.indexes[search.partition];
         if (!search.index->count) continue;
-        search.to_view = pw_view_from(search.view, false, search.index->origin);
-        search.frustum = pw_frustum(&search.view->world, &search.to_view, pw_view_rect(search.view),
-                                    pw_view_margin(search.view, search.realm, search.index->margin) + 1, 0);
+        search.to_view = pw_view_space_from(search.projection, false, search.index->origin);
+        search.frustum =
+            pw_frustum(&search.projection->world, &search.to_view, pw_projection_rect(search.projection),
+                       pw_projection_margin(search.projection, search.partition, search.index->margin) + 1, 0);
         pw_bvh_minimise(&search.index->bvh, &search.best, &search, bound, visit);
     }
     return search.best;
 }
 
 // How far behind the eye there is anything that would be in view.
-static double depth_behind(const PwScene *scene, const PwView *view, bool without_overlays) {
-    PwView mirrored = *view;
-    mirrored.rotation.rows[2] = pw_scale(view->rotation.rows[2], -1);
-    return PW_MAX(-find_end((Search){.scene = scene, .view = &mirrored, .without_overlays = without_overlays}, true) *
-                      (1 + SLACK),
-                  0);
+static double depth_behind(const PwScene *scene, const PwProjection *projection, bool without_overlays) {
+    PwProjection mirrored = *projection;
+    mirrored.rotation.rows[2] = pw_scale(projection->rotation.rows[2], -1);
+    return PW_MAX(
+        -find_end((Search){.scene = scene, .projection = &mirrored, .without_overlays = without_overlays}, true) *
+            (1 + SLACK),
+        0);
 }
 
-double pw_fit_setback(const PwScene *scene, const PwView *view) {
+double pw_fit_setback(const PwScene *scene, const PwProjection *projection) {
     double near = scene->camera.near;
-    if (pw_lens_is_perspective(&view->world) || near > 0) return 0;
-    double behind = depth_behind(scene, view, false);
+    if (pw_lens_is_perspective(&projection->world) || near > 0) return 0;
+    double behind = depth_behind(scene, projection, false);
     if (near < 0) return PW_MIN(-near, behind);
     // A grid reaches past a camera that stands clear of the scene, and must not end in a hard edge there.
-    return behind > 0 && depth_behind(scene, view, true) == 0 ? behind : 0;
+    return behind > 0 && depth_behind(scene, projection, true) == 0 ? behind : 0;
 }
 
-void pw_fit_depth_range(const PwScene *scene, const PwView *view, double *near, double *far) {
+void pw_fit_depth_range(const PwScene *scene, const PwProjection *projection, double *near, double *far) {
     double focus = pw_length(pw_sub(scene->camera.target, scene->camera.position));
-    Search search = {.scene = scene, .view = view, .focus = focus > 0 ? focus : INFINITY};
+    Search search = {.scene = scene, .projection = projection, .focus = focus > 0 ? focus : INFINITY};
     *far = -find_end(search, true) * (1 + SLACK);
     *near = find_end(search, false);
     if (!(*far > 0)) {
         *near = 1;
         *far = 2;
     }
-    if (pw_lens_is_perspective(&view->world))
+    if (pw_lens_is_perspective(&projection->world))
         *near = PW_MAX(*near, round_out(NEAR_FLOOR * PW_MIN(*far, search.focus), false));
 }

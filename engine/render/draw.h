@@ -3,43 +3,43 @@
 #pragma once
 #include "render/batcher.h"
 #include "render/cull.h"
-#include "render/pool.h"
+#include "render/meshlet_cache.h"
 
 typedef struct PwDrawn {
-    PwPieceTotals pieces;
+    PwDrawTotals totals;
     size_t triangles; // Handed to OpenGL.
 } PwDrawn;
 
-// A piece that is about to be drawn.
-typedef struct PwEntry {
-    const PwPiece *piece;
-    const PwSpot *spot;
-    PwMaterial material;
+// A draw item that is about to be drawn.
+typedef struct PwQueuedItem {
+    const PwDrawItem *item;
+    const PwItemExtent *extent;
+    PwPipeline pipeline;
     float crease_angle;
-    uint32_t first, count; // Of its sightings.
+    uint32_t first, count; // Of its visible clusters.
     uint32_t place;        // In the order of drawing.
-} PwEntry;
+} PwQueuedItem;
 
-typedef struct PwDrawer {
+typedef struct PwGpu {
     PwDevice device;
     const PwScene *scene;
     bool plain; // Draws all that the region's frustum holds, with no other culling: the reference for tests.
     PwBatcher batcher;
-    PwPool *pool;
-    PwTies ties;
-    PwPieces pieces;
+    PwMeshletCache *cache;
+    PwCoplanar coplanar;
+    PwDrawList list;
     PwOcclusion occlusion;
     PwTarget nearest;      // For each pixel, the turn and the depth of the nearest translucent layer.
     PW_ARRAY(bool) hidden; // By place in the order.
-    PW_ARRAY(PwEntry) entries;
-    PW_ARRAY(PwSighting) sightings;
-    PW_ARRAY(PwBlockRequest) requests;
-    PW_ARRAY(const PwPiece *) unclustered;
-} PwDrawer;
+    PW_ARRAY(PwQueuedItem) queue;
+    PW_ARRAY(PwVisibleCluster) visible_clusters;
+    PW_ARRAY(PwMeshletRequest) requests;
+    PW_ARRAY(const PwDrawItem *) unclustered;
+} PwGpu;
 
 // The device must be open.
-void pw_drawer_init(PwDrawer *drawer, const PwScene *scene);
-void pw_drawer_free(PwDrawer *drawer);
+void pw_gpu_init(PwGpu *gpu, const PwScene *scene);
+void pw_gpu_free(PwGpu *gpu);
 
 // Draws over what `target` holds. The caller has begun the region on it. Adds to *drawn.
-bool pw_draw(PwDrawer *drawer, const PwTarget *target, const PwDrawDesc *desc, PwDrawn *drawn, PwError *err);
+bool pw_draw(PwGpu *gpu, const PwTarget *target, const PwDrawDesc *desc, PwDrawn *drawn, PwError *err);

@@ -14,9 +14,9 @@ static int set_grid(const PwEffectDesc *desc, unsigned program) {
     return 2 * (int)pw_rect_area(tiles);
 }
 
-bool pw_run_effect(PwDrawer *drawer, const PwEffectDesc *desc, PwError *err) {
+bool pw_run_effect(PwGpu *gpu, const PwEffectDesc *desc, PwError *err) {
     if (pw_rect_is_empty(desc->region)) return true;
-    unsigned program = pw_effect_program(&drawer->batcher.programs, desc->effect, err);
+    unsigned program = pw_effect_program(&gpu->batcher.programs, desc->effect, err);
     if (!program) return false;
     pw_target_begin_color(desc->target, desc->region);
     pw_program_use(program);
@@ -25,14 +25,14 @@ bool pw_run_effect(PwDrawer *drawer, const PwEffectDesc *desc, PwError *err) {
     pw_texture_bind(desc->extra ? desc->extra : &(PwTexture){0}, PW_UNIT_EXTRA);
     pw_device_apply((PwRasterState){.blended = desc->over});
     if (desc->mix > 0) pw_device_mix(desc->mix);
-    pw_stream_draw_bare(&drawer->batcher.stream, pw_effect_is_tiled(desc->effect) ? set_grid(desc, program) : 1);
+    pw_stream_draw_bare(&gpu->batcher.stream, pw_effect_is_tiled(desc->effect) ? set_grid(desc, program) : 1);
     return true;
 }
 
 // Drawn, since OpenGL's own scissored clear is slow to start on llvmpipe and gets lost on Mesa 22's zink.
-bool pw_clear_region(PwDrawer *drawer, const PwTarget *target, PwRect region, PwRgba color, PwError *err) {
+bool pw_clear_region(PwGpu *gpu, const PwTarget *target, PwRect region, PwRgba color, PwError *err) {
     PwEffect effect = target->color.format == PW_FORMAT_IDS ? PW_EFFECT_CLEAR_IDS : PW_EFFECT_CLEAR;
-    unsigned program = pw_effect_program(&drawer->batcher.programs, effect, err);
+    unsigned program = pw_effect_program(&gpu->batcher.programs, effect, err);
     if (!program) return false;
     PwColor c = pw_color_unpack(color);
     pw_target_begin(target, region);
@@ -40,14 +40,14 @@ bool pw_clear_region(PwDrawer *drawer, const PwTarget *target, PwRect region, Pw
     pw_uniform_vec4(program, "pw_options", (const float[]){c.r, c.g, c.b, c.a}, 1);
     pw_device_apply((PwRasterState){
         .depth_tested = target->owns_depth, .depth_written = true, .depth_test = PW_DEPTH_ALWAYS, .encoded = true});
-    pw_stream_draw_bare(&drawer->batcher.stream, 1);
+    pw_stream_draw_bare(&gpu->batcher.stream, 1);
     return true;
 }
 
 // Drivers clear all of a target far faster than they draw over much of one.
-bool pw_clear_at_least(PwDrawer *drawer, const PwTarget *target, PwRect region, PwRgba color, PwError *err) {
+bool pw_clear_at_least(PwGpu *gpu, const PwTarget *target, PwRect region, PwRgba color, PwError *err) {
     if (pw_rect_area(region) <= (size_t)target->color.width * target->color.height / 16)
-        return pw_clear_region(drawer, target, region, color, err);
+        return pw_clear_region(gpu, target, region, color, err);
     PwColor c = pw_color_unpack(color);
     pw_target_clear(target, (const float[]){c.r, c.g, c.b, c.a});
     pw_target_begin(target, region);

@@ -14,8 +14,8 @@ typedef struct PwEffectDesc {
     int tile_side;          // ...with this side.
 } PwEffectDesc;
 
-bool pw_run_effect(PwDrawer *drawer, const PwEffectDesc *desc, PwError *err);
+bool pw_run_effect(PwGpu *gpu, const PwEffectDesc *desc, PwError *err);
 
 // Both do what pw_target_clear does for `region`, and leave that begun. The second may clear the rest too.
-bool pw_clear_region(PwDrawer *drawer, const PwTarget *target, PwRect region, PwRgba color, PwError *err);
-bool pw_clear_at_least(PwDrawer *drawer, const PwTarget *target, PwRect region, PwRgba color, PwError *err);
+bool pw_clear_region(PwGpu *gpu, const PwTarget *target, PwRect region, PwRgba color, PwError *err);
+bool pw_clear_at_least(PwGpu *gpu, const PwTarget *target, PwRect region, PwRgba color, PwError *err);

@@ -13,27 +13,27 @@ void pw_halos_free(PwHalos *halos) {
 static int pixels(const PwScene *scene, int points) { return PW_MAX(pw_canvas_pixels(&scene->canvas, points), 1); }
 
 int pw_halos_reach(const PwScene *scene) {
-    if (scene->placed.having[PW_TRAIT_GLOWING]) return pixels(scene, GLOW_POINTS);
-    return scene->placed.having[PW_TRAIT_OUTLINED] ? pixels(scene, OUTLINE_POINTS) : 0;
+    if (scene->placements.census[PW_CENSUS_GLOWING]) return pixels(scene, GLOW_POINTS);
+    return scene->placements.census[PW_CENSUS_OUTLINED] ? pixels(scene, OUTLINE_POINTS) : 0;
 }
 
 // Most of a large object's pixels, and of those around it, are far from any border. Tiles let the passes skip them.
-static bool find_borders(PwHalos *halos, PwDrawer *drawer, PwRect masked, int side, PwError *err) {
+static bool find_borders(PwHalos *halos, PwGpu *gpu, PwRect masked, int side, PwError *err) {
     PwRect most = pw_tiles_of((PwRect){0, 0, halos->mask.color.width, halos->mask.color.height}, LEAST_TILE);
     PwEffectDesc effect = {.effect = PW_EFFECT_TILES,
                            .source = &halos->mask.color,
                            .target = &halos->tiles,
                            .region = pw_tiles_of(masked, side),
-                           .options = {drawer->plain || side > LARGEST_TILE ? 0 : (float)side}};
+                           .options = {gpu->plain || side > LARGEST_TILE ? 0 : (float)side}};
     return pw_target_ensure(&halos->tiles, &(PwTargetDesc){PW_FORMAT_IDS, most.x1, most.y1, false, NULL}, err) &&
-           pw_run_effect(drawer, &effect, err);
+           pw_run_effect(gpu, &effect, err);
 }
 
-static bool draw_glow(PwHalos *halos, PwDrawer *drawer, PwEffectDesc effect, PwRect masked, PwError *err) {
+static bool draw_glow(PwHalos *halos, PwGpu *gpu, PwEffectDesc effect, PwRect masked, PwError *err) {
     PwTargetDesc blur = {PW_FORMAT_COLOR, halos->mask.color.width, halos->mask.color.height, false, NULL};
-    if (!pw_target_ensure(&halos->blur, &blur, err) || !pw_clear_at_least(drawer, &halos->blur, masked, 0, err))
+    if (!pw_target_ensure(&halos->blur, &blur, err) || !pw_clear_at_least(gpu, &halos->blur, masked, 0, err))
         return false;
-    effect.options[0] = (float)pixels(drawer->scene, GLOW_POINTS);
+    effect.options[0] = (float)pixels(gpu->scene, GLOW_POINTS);
     PwEffectDesc across = effect;
     across.effect = PW_EFFECT_GLOW_ACROSS;
     across.extra = NULL;
@@ -43,26 +43,25 @@ static bool draw_glow(PwHalos *halos, PwDrawer *drawer, PwEffectDesc effect, PwR
     effect.effect = PW_EFFECT_GLOW_DOWN;
     effect.source = &halos->blur.color;
     effect.extra = &halos->mask.color;
-    return pw_run_effect(drawer, &across, err) && pw_run_effect(drawer, &effect, err);
+    return pw_run_effect(gpu, &across, err) && pw_run_effect(gpu, &effect, err);
 }
 
-bool pw_halos_draw(PwHalos *halos, PwDrawer *drawer, const PwTarget *target, PwDrawDesc desc, PwRect haloed,
-                   PwError *err) {
+bool pw_halos_draw(PwHalos *halos, PwGpu *gpu, const PwTarget *target, PwDrawDesc desc, PwRect haloed, PwError *err) {
     if (pw_rect_is_empty(haloed)) return true;
-    const PwScene *scene = drawer->scene;
+    const PwScene *scene = gpu->scene;
     int reach = pw_halos_reach(scene);
     PwRect lit = pw_rect_intersect(pw_rect_grow(haloed, reach), desc.region);
-    PwRect masked = pw_rect_intersect(pw_rect_grow(lit, reach), pw_view_rect(desc.view));
+    PwRect masked = pw_rect_intersect(pw_rect_grow(lit, reach), pw_projection_rect(desc.projection));
     if (!pw_target_ensure(&halos->mask,
                           &(PwTargetDesc){PW_FORMAT_IDS, target->color.width, target->color.height, false, target},
                           err) ||
-        !pw_clear_at_least(drawer, &halos->mask, masked, 0, err))
+        !pw_clear_at_least(gpu, &halos->mask, masked, 0, err))
         return false;
     pw_target_begin(&halos->mask, haloed);
     desc.pass = PW_PASS_MASK;
     desc.region = haloed;
     int side = PW_MAX(reach, LEAST_TILE);
-    if (!pw_draw(drawer, &halos->mask, &desc, &(PwDrawn){0}, err) || !find_borders(halos, drawer, masked, side, err))
+    if (!pw_draw(gpu, &halos->mask, &desc, &(PwDrawn){0}, err) || !find_borders(halos, gpu, masked, side, err))
         return false;
 
     PwEffectDesc effect = {.effect = PW_EFFECT_OUTLINE,
@@ -74,6 +73,6 @@ bool pw_halos_draw(PwHalos *halos, PwDrawer *drawer, const PwTarget *target, PwD
                            .over = true,
                            .tiles = &halos->tiles.color,
                            .tile_side = side};
-    if (scene->placed.having[PW_TRAIT_GLOWING] && !draw_glow(halos, drawer, effect, masked, err)) return false;
-    return !scene->placed.having[PW_TRAIT_OUTLINED] || pw_run_effect(drawer, &effect, err);
+    if (scene->placements.census[PW_CENSUS_GLOWING] && !draw_glow(halos, gpu, effect, masked, err)) return false;
+    return !scene->placements.census[PW_CENSUS_OUTLINED] || pw_run_effect(gpu, &effect, err);
 }

@@ -12,5 +12,4 @@ void pw_halos_free(PwHalos *halos);
 int pw_halos_reach(const PwScene *scene);
 // Adds halos to what `desc` has just drawn on `target`, where `haloed` is from that draw. They are right but for the
 // outermost pw_halos_reach pixels of the region.
-bool pw_halos_draw(PwHalos *halos, PwDrawer *drawer, const PwTarget *target, PwDrawDesc desc, PwRect haloed,
-                   PwError *err);
+bool pw_halos_draw(PwHalos *halos, PwGpu *gpu, const PwTarget *target, PwDrawDesc desc, PwRect haloed, PwError *err);

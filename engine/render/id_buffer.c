@@ -30,18 +30,18 @@ void pw_ids_forget_all(PwIdBuffer *buffer) {
     buffer->era = 1;
 }
 
-static bool allocate(PwIdBuffer *buffer, const PwView *view, PwError *err) {
-    PwRect tiles = tiles_of(pw_view_rect(view));
-    *buffer = (PwIdBuffer){.ids = pw_try_alloc_sparse(pw_rect_area(pw_view_rect(view)), sizeof(PwId)),
+static bool allocate(PwIdBuffer *buffer, const PwProjection *projection, PwError *err) {
+    PwRect tiles = tiles_of(pw_projection_rect(projection));
+    *buffer = (PwIdBuffer){.ids = pw_try_alloc_sparse(pw_rect_area(pw_projection_rect(projection)), sizeof(PwId)),
                            .tiles = pw_try_alloc(pw_rect_area(tiles), sizeof(uint32_t)),
                            .era = 1,
-                           .width = view->width,
+                           .width = projection->width,
                            .tile_columns = tiles.x1,
                            .tile_count = tiles.x1 * tiles.y1};
     if (!buffer->ids || !buffer->tiles)
-        pw_fail(err, "not enough memory to pick in %d x %d pixels", view->width, view->height);
-    else if (pw_target_ensure(&buffer->target, &(PwTargetDesc){PW_FORMAT_IDS, view->width, view->height, true, NULL},
-                              err))
+        pw_fail(err, "not enough memory to pick in %d x %d pixels", projection->width, projection->height);
+    else if (pw_target_ensure(&buffer->target,
+                              &(PwTargetDesc){PW_FORMAT_IDS, projection->width, projection->height, true, NULL}, err))
         return true;
     pw_ids_free(buffer);
     return false;
@@ -57,7 +57,7 @@ static PwRect stale_tiles(const PwIdBuffer *buffer, PwRect tiles) {
 }
 
 static bool exists(const PwScene *scene, PwId id) {
-    if (pw_scene_placement(scene, id.slot)->realm == PW_REALM_NONE) return false;
+    if (pw_scene_placement(scene, id.slot)->partition == PW_PARTITION_NONE) return false;
     const PwProps *props = &pw_scene_object(scene, id.slot)->props;
     if (pw_id_kind(id) == ID_LABEL) return props->text;
     const PwClusters *clusters = props->mesh ? props->mesh->geometry->clusters[pw_id_kind(id)] : NULL;
@@ -81,35 +81,35 @@ static bool keeps_what_is_gone(const PwIdBuffer *buffer, const PwScene *scene, P
 
 // Translucent things write depth here, so that the nearest is picked, but not in the picture. Objects that are drawn
 // last by a depth test of their own must meet the picture's depth, so for them it is drawn again without those.
-static bool draw_ids(PwDrawer *drawer, const PwTarget *target, PwDrawDesc desc, PwError *err) {
+static bool draw_ids(PwGpu *gpu, const PwTarget *target, PwDrawDesc desc, PwError *err) {
     PwDrawn drawn = {0};
-    desc.last = drawer->scene->placed.having[PW_TRAIT_PICKED_BY_OWN_DEPTH] ? PW_PHASE_SORTED : PW_PHASE_SCREEN;
-    bool ok = pw_draw(drawer, target, &desc, &drawn, err);
+    desc.last = gpu->scene->placements.census[PW_CENSUS_PICKED_BY_OWN_DEPTH] ? PW_PHASE_SORTED : PW_PHASE_SCREEN;
+    bool ok = pw_draw(gpu, target, &desc, &drawn, err);
     if (!ok || desc.last == PW_PHASE_SCREEN) return ok;
-    if (drawn.pieces.translucent) {
+    if (drawn.totals.translucent) {
         PwDrawDesc opaque = desc;
         opaque.opaque_only = true;
         pw_device_write_color(false);
-        ok = pw_clear_region(drawer, target, desc.region, 0, err) && pw_draw(drawer, target, &opaque, &drawn, err);
+        ok = pw_clear_region(gpu, target, desc.region, 0, err) && pw_draw(gpu, target, &opaque, &drawn, err);
         pw_device_write_color(true);
     }
     desc.first = PW_PHASE_LAST;
     desc.last = PW_PHASE_SCREEN;
-    return ok && pw_draw(drawer, target, &desc, &drawn, err);
+    return ok && pw_draw(gpu, target, &desc, &drawn, err);
 }
 
-bool pw_ids_update(PwIdBuffer *buffer, PwDrawer *drawer, const PwView *view, PwRect region, PwFilter filter,
+bool pw_ids_update(PwIdBuffer *buffer, PwGpu *gpu, const PwProjection *projection, PwRect region, PwFilter filter,
                    PwError *err) {
-    if (!buffer->tiles && !allocate(buffer, view, err)) return false;
-    if (!filter.accepts && keeps_what_is_gone(buffer, drawer->scene, region)) pw_ids_forget_all(buffer);
+    if (!buffer->tiles && !allocate(buffer, projection, err)) return false;
+    if (!filter.accepts && keeps_what_is_gone(buffer, gpu->scene, region)) pw_ids_forget_all(buffer);
     PwRect tiles = filter.accepts ? tiles_of(region) : stale_tiles(buffer, tiles_of(region));
     if (pw_rect_is_empty(tiles)) return true;
     region = pw_rect_intersect((PwRect){tiles.x0 * TILE, tiles.y0 * TILE, tiles.x1 * TILE, tiles.y1 * TILE},
-                               pw_view_rect(view));
+                               pw_projection_rect(projection));
     stamp(buffer, tiles, 0);
-    if (!pw_clear_region(drawer, &buffer->target, region, 0, err) ||
-        !draw_ids(drawer, &buffer->target,
-                  (PwDrawDesc){.view = view, .region = region, .pass = PW_PASS_IDS, .filter = filter}, err))
+    if (!pw_clear_region(gpu, &buffer->target, region, 0, err) ||
+        !draw_ids(gpu, &buffer->target,
+                  (PwDrawDesc){.projection = projection, .region = region, .pass = PW_PASS_IDS, .filter = filter}, err))
         return false;
     pw_target_read(&buffer->target, false, region, &buffer->ids[(size_t)region.y0 * buffer->width + region.x0],
                    buffer->width);

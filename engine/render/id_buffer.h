@@ -25,7 +25,7 @@ void pw_ids_forget_all(PwIdBuffer *buffer);
 
 // Makes `ids` right within the tiles that touch `region`, which lies in the view and is not empty, until the next call.
 // The target then has the depth there too, with screen objects at 0.
-bool pw_ids_update(PwIdBuffer *buffer, PwDrawer *drawer, const PwView *view, PwRect region, PwFilter filter,
+bool pw_ids_update(PwIdBuffer *buffer, PwGpu *gpu, const PwProjection *projection, PwRect region, PwFilter filter,
                    PwError *err);
 
 static inline PwId pw_ids_at(const PwIdBuffer *buffer, int x, int y) {

@@ -1,19 +1,19 @@
 // Where an object's text goes. A label keeps its size in points and lies on whole pixels, so it is always sharp.
 #pragma once
-#include "render/look.h"
+#include "render/subpass.h"
 
 // Whether the text lies on a plate of its `back_color`.
-static inline bool pw_label_has_plate(const PwSubject *subject) {
-    const PwProps *props = subject->props;
-    return !subject->geometry && props->back_color.mode == PW_COLOR_GIVEN && props->back_color.color.a > 0;
+static inline bool pw_label_has_plate(const PwDrawable *drawable) {
+    const PwProps *props = drawable->props;
+    return !drawable->geometry && props->back_color.mode == PW_COLOR_GIVEN && props->back_color.color.a > 0;
 }
 // The pixels between the text and its box's edge, along x or y: none without a plate.
-int pw_label_padding(const PwSubject *subject, int axis);
+int pw_label_padding(const PwDrawable *drawable, int axis);
 
 // Seen along one of its own axes, as in a drawing, a label takes its turn among the flat things in its plane.
-bool pw_label_is_square_on(const PwSubject *subject);
+bool pw_label_is_square_on(const PwDrawable *drawable);
 
 // `pixels` is exactly its box, and `depth` its own. Safe on any thread.
-PwFootprint pw_label_footprint(const PwSubject *subject);
+PwFootprint pw_label_footprint(const PwDrawable *drawable);
 // The object's position, in view space.
-PwVec3 pw_label_anchor(const PwSubject *subject);
+PwVec3 pw_label_anchor(const PwDrawable *drawable);

@@ -3,11 +3,12 @@
 #include "../../shaders/layout.glsl"
 #include "gpu/stream.h"
 
-#define PW_MAX_RECORDS (1U << RUN_RECORD_BITS)
+#define PW_MAX_QUEUED (1U << PACKET_ITEM_BITS)
 
 // For a kind that is drawn as quads, `first` and `count` are twice the number of elements.
-static inline PwRun pw_run(uint32_t kind, uint32_t address, uint32_t record, uint32_t first, uint32_t count) {
-    return (PwRun){{address, record | first << RUN_FIRST_SHIFT | count << RUN_COUNT_SHIFT | kind << RUN_KIND_SHIFT}};
+static inline PwPacket pw_packet(uint32_t kind, uint32_t address, uint32_t constants, uint32_t first, uint32_t count) {
+    return (PwPacket){
+        {address, constants | first << PACKET_FIRST_SHIFT | count << PACKET_COUNT_SHIFT | kind << PACKET_KIND_SHIFT}};
 }
 
 // 16 bits each.

@@ -11,8 +11,9 @@ void pw_picture_free(PwPicture *picture) {
     *picture = (PwPicture){0};
 }
 
-static bool ensure(PwTarget *target, const PwView *view, bool with_depth, PwError *err) {
-    return pw_target_ensure(target, &(PwTargetDesc){PW_FORMAT_COLOR, view->width, view->height, with_depth, NULL}, err);
+static bool ensure(PwTarget *target, const PwProjection *projection, bool with_depth, PwError *err) {
+    return pw_target_ensure(
+        target, &(PwTargetDesc){PW_FORMAT_COLOR, projection->width, projection->height, with_depth, NULL}, err);
 }
 
 // Premultiplied in linear light.
@@ -24,41 +25,41 @@ static PwRgba stored_color(PwColor color) {
 }
 
 // Leaves `region` of the sample target finished.
-static bool draw_sample(PwPicture *picture, PwDrawer *drawer, PwDrawDesc desc, PwDrawn *drawn, PwError *err) {
+static bool draw_sample(PwPicture *picture, PwGpu *gpu, PwDrawDesc desc, PwDrawn *drawn, PwError *err) {
     const PwTarget *target = &picture->sample;
-    int reach = pw_halos_reach(drawer->scene);
-    desc.region = pw_rect_intersect(pw_rect_grow(desc.region, reach), pw_view_rect(desc.view));
-    if (!pw_clear_at_least(drawer, target, desc.region, stored_color(drawer->scene->canvas.background), err))
-        return false;
+    int reach = pw_halos_reach(gpu->scene);
+    desc.region = pw_rect_intersect(pw_rect_grow(desc.region, reach), pw_projection_rect(desc.projection));
+    if (!pw_clear_at_least(gpu, target, desc.region, stored_color(gpu->scene->canvas.background), err)) return false;
     // Halos lie under what is meant to be on top of the world: handles and the like, and the screen.
     for (desc.first = PW_PHASE_SOLID; desc.first <= PW_PHASE_SCREEN; desc.first = desc.last + 1) {
         desc.last = !reach ? PW_PHASE_SCREEN : PW_MAX(desc.first, PW_PHASE_SORTED);
-        if (desc.first == PW_PHASE_LAST && !drawer->scene->placed.having[PW_TRAIT_OWN_DEPTH]) continue;
-        drawn->pieces.haloed = (PwRect){0};
+        if (desc.first == PW_PHASE_LAST && !gpu->scene->placements.census[PW_CENSUS_OWN_DEPTH]) continue;
+        drawn->totals.haloed = (PwRect){0};
         pw_target_begin(target, desc.region);
-        if (!pw_draw(drawer, target, &desc, drawn, err) ||
-            !pw_halos_draw(&picture->halos, drawer, target, desc, drawn->pieces.haloed, err))
+        if (!pw_draw(gpu, target, &desc, drawn, err) ||
+            !pw_halos_draw(&picture->halos, gpu, target, desc, drawn->totals.haloed, err))
             return false;
     }
     return true;
 }
 
-bool pw_picture_repaint(PwPicture *picture, PwDrawer *drawer, const PwView *view, bool simplify, PwError *err) {
-    if (!ensure(&picture->shown, view, false, err) || !ensure(&picture->sample, view, true, err)) return false;
+bool pw_picture_repaint(PwPicture *picture, PwGpu *gpu, const PwProjection *projection, bool simplify, PwError *err) {
+    if (!ensure(&picture->shown, projection, false, err) || !ensure(&picture->sample, projection, true, err))
+        return false;
     picture->triangles = 0;
     for (; picture->damage.count; picture->damage.count--) {
         PwRect region = picture->damage.rects[picture->damage.count - 1];
-        if (pw_rect_area(region) == pw_rect_area(pw_view_rect(view)))
+        if (pw_rect_area(region) == pw_rect_area(pw_projection_rect(projection)))
             picture->coarse = picture->rough = picture->smoothing = (PwRect){0};
         PwDrawn drawn = {0};
-        if (!draw_sample(picture, drawer, (PwDrawDesc){.view = view, .region = region, .simplify = simplify}, &drawn,
-                         err))
+        if (!draw_sample(picture, gpu, (PwDrawDesc){.projection = projection, .region = region, .simplify = simplify},
+                         &drawn, err))
             return false;
         pw_target_copy(&picture->sample, &picture->shown, region, 0);
-        PwRect edges = pw_rect_intersect(pw_rect_grow(drawn.pieces.covered, pw_halos_reach(drawer->scene) + 2), region);
-        if (drawn.pieces.simplified) picture->coarse = pw_rect_union(picture->coarse, edges);
+        PwRect edges = pw_rect_intersect(pw_rect_grow(drawn.totals.covered, pw_halos_reach(gpu->scene) + 2), region);
+        if (drawn.totals.simplified) picture->coarse = pw_rect_union(picture->coarse, edges);
         picture->triangles += drawn.triangles;
-        if (!drawer->scene->canvas.antialias) continue;
+        if (!gpu->scene->canvas.antialias) continue;
         // Bare background needs no smoothing, unless samples of what was there before are still being summed.
         bool bare_is_done = pw_rect_area(region) > 256 * 256 && pw_rect_is_empty(picture->smoothing);
         picture->rough = pw_rect_union(picture->rough, bare_is_done ? edges : region);
@@ -84,22 +85,23 @@ void pw_picture_want_detail(PwPicture *picture, int rows) {
     pw_damage_add(&picture->damage, band);
 }
 
-static bool add_sample(PwPicture *picture, PwDrawer *drawer, const PwView *view, PwRect band, PwError *err) {
-    PwView shifted = pw_view_shifted(*view, offsets[picture->samples][0] / 16.0, offsets[picture->samples][1] / 16.0);
-    if (!ensure(&picture->sum, view, false, err) ||
-        !draw_sample(picture, drawer, (PwDrawDesc){.view = &shifted, .region = band}, &(PwDrawn){0}, err))
+static bool add_sample(PwPicture *picture, PwGpu *gpu, const PwProjection *projection, PwRect band, PwError *err) {
+    PwProjection jittered =
+        pw_projection_jittered(*projection, offsets[picture->samples][0] / 16.0, offsets[picture->samples][1] / 16.0);
+    if (!ensure(&picture->sum, projection, false, err) ||
+        !draw_sample(picture, gpu, (PwDrawDesc){.projection = &jittered, .region = band}, &(PwDrawn){0}, err))
         return false;
     PwEffectDesc mix = {.effect = PW_EFFECT_COPY,
                         .source = &picture->sample.color,
                         .target = &picture->sum,
                         .region = band,
                         .mix = 1.0F / (float)(picture->samples + 1)};
-    if (picture->samples) return pw_run_effect(drawer, &mix, err);
+    if (picture->samples) return pw_run_effect(gpu, &mix, err);
     pw_target_copy(&picture->sample, &picture->sum, band, 0);
     return true;
 }
 
-bool pw_picture_smooth(PwPicture *picture, PwDrawer *drawer, const PwView *view, int rows, PwError *err) {
+bool pw_picture_smooth(PwPicture *picture, PwGpu *gpu, const PwProjection *projection, int rows, PwError *err) {
     if (pw_rect_is_empty(picture->smoothing)) {
         picture->smoothing = picture->rough;
         picture->rough = (PwRect){0};
@@ -108,7 +110,7 @@ bool pw_picture_smooth(PwPicture *picture, PwDrawer *drawer, const PwView *view,
     PwRect band = picture->smoothing;
     band.y0 += picture->rows;
     band.y1 = PW_MIN(band.y1, band.y0 + rows);
-    if (!add_sample(picture, drawer, view, band, err)) {
+    if (!add_sample(picture, gpu, projection, band, err)) {
         picture->smoothing = (PwRect){0};
         return false;
     }

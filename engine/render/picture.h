@@ -23,7 +23,7 @@ typedef struct PwPicture {
 void pw_picture_free(PwPicture *picture);
 
 // Repaints the damage, unsmoothed.
-bool pw_picture_repaint(PwPicture *picture, PwDrawer *drawer, const PwView *view, bool simplify, PwError *err);
+bool pw_picture_repaint(PwPicture *picture, PwGpu *gpu, const PwProjection *projection, bool simplify, PwError *err);
 
 static inline bool pw_picture_is_rough(const PwPicture *picture) {
     return !pw_rect_is_empty(picture->rough) || !pw_rect_is_empty(picture->smoothing);
@@ -32,6 +32,6 @@ static inline bool pw_picture_is_rough(const PwPicture *picture) {
 // Both do at most `rows` rows of work. The first turns some of what is coarse into damage. The second adds to a sample
 // of a rough picture that has no damage, and `shown` changes when `smoothing` turns empty.
 void pw_picture_want_detail(PwPicture *picture, int rows);
-bool pw_picture_smooth(PwPicture *picture, PwDrawer *drawer, const PwView *view, int rows, PwError *err);
+bool pw_picture_smooth(PwPicture *picture, PwGpu *gpu, const PwProjection *projection, int rows, PwError *err);
 
 #define PW_SAMPLES 8

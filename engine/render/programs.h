@@ -1,7 +1,7 @@
 // Shader programs, compiled from the embedded sources when a pass first needs them.
 #pragma once
 #include "base/array.h"
-#include "render/look.h"
+#include "render/subpass.h"
 
 typedef enum PwEffect {
     PW_EFFECT_COPY,

@@ -12,13 +12,13 @@ enum { ROWS_READ = 4, FEWEST_ROWS = 8, FIRST_ROWS = 32, ALL_ROWS = PW_MAX_CANVAS
 
 PwRenderer *pw_renderer_new(PwScene *scene, PwGlLoader loader, PwError *err) {
     PwRenderer *renderer = pw_alloc(1, sizeof *renderer);
-    if (!pw_device_open(&renderer->drawer.device, loader, err)) {
+    if (!pw_device_open(&renderer->gpu.device, loader, err)) {
         free(renderer);
         return NULL;
     }
     renderer->scene = scene;
     renderer->step_rows = ALL_ROWS;
-    pw_drawer_init(&renderer->drawer, scene);
+    pw_gpu_init(&renderer->gpu, scene);
     return renderer;
 }
 
@@ -28,58 +28,59 @@ void pw_renderer_free(PwRenderer *renderer) {
     pw_ids_free(&renderer->ids);
     pw_target_free(&renderer->diagram);
     pw_array_free(&renderer->pixels);
-    pw_drawer_free(&renderer->drawer);
+    pw_gpu_free(&renderer->gpu);
     free(renderer);
 }
 
 bool pw_renderer_check_shader(PwRenderer *renderer, PwShader *shader, PwError *err) {
-    return pw_shader_prepare(&renderer->drawer.batcher.programs, shader, err);
+    return pw_shader_prepare(&renderer->gpu.batcher.programs, shader, err);
 }
 
 static bool draw_diagram(PwRenderer *renderer, bool depth, PwError *err) {
-    const PwView *view = &renderer->view;
+    const PwProjection *projection = &renderer->projection;
     const PwTarget *ids = &renderer->ids.target;
     PwEffectDesc effect = {.effect = depth ? PW_EFFECT_SHOW_DEPTH : PW_EFFECT_SHOW_IDS,
                            .source = depth ? &ids->depth : &ids->color,
                            .target = &renderer->diagram,
-                           .region = pw_view_rect(view)};
-    if (!pw_ids_update(&renderer->ids, &renderer->drawer, view, effect.region, (PwFilter){0}, err)) return false;
+                           .region = pw_projection_rect(projection)};
+    if (!pw_ids_update(&renderer->ids, &renderer->gpu, projection, effect.region, (PwFilter){0}, err)) return false;
     if (depth) {
         float least = 1, most = 0;
-        pw_occlusion_read(&renderer->drawer.occlusion, ids, effect.region);
+        pw_occlusion_read(&renderer->gpu.occlusion, ids, effect.region);
         for (size_t i = 0; i < pw_rect_area(effect.region); i++) {
-            float d = renderer->drawer.occlusion.pixels.items[i];
+            float d = renderer->gpu.occlusion.pixels.items[i];
             if (d > PW_SCREEN_DEPTH) least = PW_MIN(least, d);
             if (d < 1) most = PW_MAX(most, d);
         }
         // One over w is linear in depth, so these give each pixel's distance as a share of the range.
-        const PwLens *lens = &view->world;
+        const PwLens *lens = &projection->world;
         effect.options[0] = least;
         effect.options[1] = PW_MAX(most - least, 1e-6F);
         effect.options[2] = (float)(pw_lens_w(lens, -pw_lens_distance(lens, PW_MAX(least, most))) /
                                     pw_lens_w(lens, -pw_lens_distance(lens, least)));
     }
     return pw_target_ensure(&renderer->diagram,
-                            &(PwTargetDesc){PW_FORMAT_COLOR, view->width, view->height, false, NULL}, err) &&
-           pw_run_effect(&renderer->drawer, &effect, err);
+                            &(PwTargetDesc){PW_FORMAT_COLOR, projection->width, projection->height, false, NULL},
+                            err) &&
+           pw_run_effect(&renderer->gpu, &effect, err);
 }
 
 // The split view keeps its IDs in the diagram's right half, beside a copy of the picture's left half.
 static bool compose_view(PwRenderer *renderer, PwError *err) {
-    uint8_t view = renderer->canvas.view;
+    uint8_t display = renderer->canvas.display;
     renderer->pixels_known = (PwRect){0};
-    if (view == PW_VIEW_COLOR || pw_rect_is_empty(pw_view_rect(&renderer->view))) return true;
-    if (!draw_diagram(renderer, view == PW_VIEW_DEPTH, err)) return false;
-    if (view != PW_VIEW_SPLIT) return true;
-    PwRect left = {0, 0, renderer->view.width / 2, renderer->view.height};
-    pw_target_copy(&renderer->diagram, &renderer->diagram, left, renderer->view.width - left.x1);
-    left.x1 = renderer->view.width - left.x1;
+    if (display == PW_DISPLAY_COLOR || pw_rect_is_empty(pw_projection_rect(&renderer->projection))) return true;
+    if (!draw_diagram(renderer, display == PW_DISPLAY_DEPTH, err)) return false;
+    if (display != PW_DISPLAY_SPLIT) return true;
+    PwRect left = {0, 0, renderer->projection.width / 2, renderer->projection.height};
+    pw_target_copy(&renderer->diagram, &renderer->diagram, left, renderer->projection.width - left.x1);
+    left.x1 = renderer->projection.width - left.x1;
     pw_target_copy(&renderer->picture.shown, &renderer->diagram, left, 0);
     return true;
 }
 
 static const PwTarget *on_show(const PwRenderer *renderer) {
-    return renderer->canvas.view == PW_VIEW_COLOR ? &renderer->picture.shown : &renderer->diagram;
+    return renderer->canvas.display == PW_DISPLAY_COLOR ? &renderer->picture.shown : &renderer->diagram;
 }
 
 static bool finish_frame(PwRenderer *renderer, PwError *err) {
@@ -94,7 +95,7 @@ static bool repaint(PwRenderer *renderer, bool simplify, bool *changed, PwError 
     *changed = picture->damage.count;
     if (!*changed) return true;
     renderer->frames++;
-    if (pw_picture_repaint(picture, &renderer->drawer, &renderer->view, simplify, err)) return true;
+    if (pw_picture_repaint(picture, &renderer->gpu, &renderer->projection, simplify, err)) return true;
     picture->damage.count = 0; // Trying again would fail again.
     return false;
 }
@@ -105,7 +106,7 @@ bool pw_renderer_draw(PwRenderer *renderer, bool will_refine, bool *changed, PwE
     PwPicture *picture = &renderer->picture;
     uint64_t start = uv_hrtime();
     if (!pw_renderer_sync(renderer, err)) return false;
-    bool simplify = renderer->camera_moved && renderer->canvas.simplify && !renderer->drawer.plain;
+    bool simplify = renderer->camera_moved && renderer->canvas.simplify && !renderer->gpu.plain;
     if (!simplify && !will_refine) pw_picture_want_detail(picture, ALL_ROWS);
     if (!repaint(renderer, simplify, changed, err)) return false;
     *changed |= renderer->unshown;
@@ -115,14 +116,14 @@ bool pw_renderer_draw(PwRenderer *renderer, bool will_refine, bool *changed, PwE
     bool cheap = seconds_since(start) * PW_SAMPLES < SMOOTHING_BUDGET && pw_rect_is_empty(picture->coarse);
     if (seconds_since(start) > STEP_SECONDS || !pw_rect_is_empty(picture->coarse)) renderer->step_rows = FIRST_ROWS;
     while (cheap && pw_picture_is_rough(picture) && seconds_since(start) < SMOOTHING_BUDGET) {
-        if (!pw_picture_smooth(picture, &renderer->drawer, &renderer->view, renderer->step_rows, err)) return false;
-        if (renderer->drawer.device.software) pw_device_finish(); // So that the clock sees the work.
+        if (!pw_picture_smooth(picture, &renderer->gpu, &renderer->projection, renderer->step_rows, err)) return false;
+        if (renderer->gpu.device.software) pw_device_finish(); // So that the clock sees the work.
     }
     return finish_frame(renderer, err);
 }
 
 bool pw_renderer_is_refining(const PwRenderer *renderer) {
-    return pw_ties_are_pending(&renderer->drawer.ties) || !pw_rect_is_empty(renderer->picture.coarse) ||
+    return pw_coplanar_is_pending(&renderer->gpu.coplanar) || !pw_rect_is_empty(renderer->picture.coarse) ||
            pw_picture_is_rough(&renderer->picture);
 }
 
@@ -130,14 +131,14 @@ static bool refine_rows(PwRenderer *renderer, int rows, bool *changed, PwError *
     PwPicture *picture = &renderer->picture;
     if (!pw_renderer_sync(renderer, err)) return false;
     *changed = false;
-    if (pw_ties_are_pending(&renderer->drawer.ties)) {
-        if (pw_ties_advance(&renderer->drawer.ties, renderer->scene)) pw_renderer_damage_all(renderer);
-        if (pw_ties_are_pending(&renderer->drawer.ties)) return true;
+    if (pw_coplanar_is_pending(&renderer->gpu.coplanar)) {
+        if (pw_coplanar_advance(&renderer->gpu.coplanar, renderer->scene)) pw_renderer_damage_all(renderer);
+        if (pw_coplanar_is_pending(&renderer->gpu.coplanar)) return true;
     }
     pw_picture_want_detail(picture, rows);
     if (!repaint(renderer, false, changed, err)) return false;
     if (!*changed && pw_picture_is_rough(picture)) {
-        if (!pw_picture_smooth(picture, &renderer->drawer, &renderer->view, rows, err)) return false;
+        if (!pw_picture_smooth(picture, &renderer->gpu, &renderer->projection, rows, err)) return false;
         *changed = pw_rect_is_empty(picture->smoothing);
     }
     return !*changed || finish_frame(renderer, err);
@@ -149,21 +150,22 @@ bool pw_renderer_refine(PwRenderer *renderer, bool *changed, PwError *err) {
     if (!refine_rows(renderer, renderer->step_rows, changed, err)) return false;
     pw_device_finish();
     double rows = renderer->step_rows * PW_MIN(STEP_SECONDS / seconds_since(start), 1.5);
-    renderer->step_rows = (int)PW_CLAMP(rows, FEWEST_ROWS, PW_MAX(renderer->view.height, FEWEST_ROWS));
+    renderer->step_rows = (int)PW_CLAMP(rows, FEWEST_ROWS, PW_MAX(renderer->projection.height, FEWEST_ROWS));
     return true;
 }
 
 void pw_renderer_present(PwRenderer *renderer) {
-    if (on_show(renderer)->framebuffer) pw_target_copy(on_show(renderer), NULL, pw_view_rect(&renderer->view), 0);
+    if (on_show(renderer)->framebuffer)
+        pw_target_copy(on_show(renderer), NULL, pw_projection_rect(&renderer->projection), 0);
 }
 
 bool pw_renderer_pixel(PwRenderer *renderer, double x, double y, uint8_t rgba[4]) {
     int pixel[2];
-    if (!on_show(renderer)->framebuffer || !pw_view_pixel(&renderer->view, x, y, pixel)) return false;
+    if (!on_show(renderer)->framebuffer || !pw_projection_pixel(&renderer->projection, x, y, pixel)) return false;
     PwRect *known = &renderer->pixels_known;
     if (pixel[1] < known->y0 || pixel[1] >= known->y1) {
         int first = pixel[1] / ROWS_READ * ROWS_READ;
-        *known = (PwRect){0, first, renderer->view.width, PW_MIN(first + ROWS_READ, renderer->view.height)};
+        *known = (PwRect){0, first, renderer->projection.width, PW_MIN(first + ROWS_READ, renderer->projection.height)};
         pw_array_reserve(&renderer->pixels, pw_rect_area(*known));
         pw_target_read(on_show(renderer), false, *known, renderer->pixels.items, known->x1);
     }
@@ -196,7 +198,7 @@ bool pw_renderer_save(PwRenderer *renderer, const char *path, bool ids, PwError 
     if (ids && format != PW_IMAGE_PNG)
         return pw_fail(err, "%s: ids need exact colours, so the name must end in .png", path);
     if (!pw_renderer_sync(renderer, err)) return false;
-    PwRect all = pw_view_rect(&renderer->view);
+    PwRect all = pw_projection_rect(&renderer->projection);
     if (pw_rect_is_empty(all)) return pw_fail(err, "%s: the window has no size, so there is no picture to save", path);
     if (ids && !draw_diagram(renderer, false, err)) return false;
     for (bool changed, more = !ids; more; more = pw_renderer_is_refining(renderer)) {

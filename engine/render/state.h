@@ -6,13 +6,13 @@
 
 struct PwRenderer {
     PwScene *scene;
-    PwDrawer drawer;
+    PwGpu gpu;
     PwPicture picture;
     PwIdBuffer ids;
     PwTarget diagram; // The IDs or the depth, made visible.
 
     // As of the last pw_renderer_sync.
-    PwView view;
+    PwProjection projection;
     PwCamera camera;
     PwCanvas canvas;
     int halo_reach;

@@ -5,9 +5,9 @@
 // nearest fragment, by the same depth test as the ID pass. The sorted things are then drawn without that fragment, and
 // last it is drawn alone. Where sorting was right already, this changes nothing.
 #pragma once
-#include "render/look.h"
+#include "render/subpass.h"
 
-// What a coat of the sorted phase is to the peeling.
+// What a subpass of the sorted phase is to the peeling.
 typedef enum PwBlendRole {
     PW_BLEND_OCCLUDER, // It writes depth, so where it is nearest it is on top anyway.
     PW_BLEND_LAYER,
@@ -16,15 +16,16 @@ typedef enum PwBlendRole {
     PW_BLEND_MARK,
 } PwBlendRole;
 
-static inline PwBlendRole pw_blend_role(const PwInherited *is, PwCoat coat) {
-    if (!coat.translucent) return PW_BLEND_OCCLUDER;
-    return coat.part == PW_PART_LABEL || (is->overlay && is->through) ? PW_BLEND_MARK : PW_BLEND_LAYER;
+static inline PwBlendRole pw_blend_role(const PwInherited *inherited, PwSubpass subpass) {
+    if (!subpass.translucent) return PW_BLEND_OCCLUDER;
+    return subpass.kind == PW_SUBPASS_LABEL || (inherited->overlay && inherited->unpickable) ? PW_BLEND_MARK
+                                                                                             : PW_BLEND_LAYER;
 }
 
 // The walks over the sorted phase, in order.
 typedef enum PwPeelStep { PW_PEEL_OFF, PW_PEEL_FIND, PW_PEEL_BEHIND, PW_PEEL_NEAREST, PW_PEEL_MARKS } PwPeelStep;
 
 bool pw_peel_step_draws(PwPeelStep step, PwBlendRole role);
-// Adapts a coat's record and material to a step. `place` is the coat's in the order of drawing.
-void pw_peel_apply(PwPeelStep step, const PwSubject *subject, PwCoat coat, uint32_t place, PwTexel *record,
-                   PwMaterial *material);
+// Adapts a subpass's record and material to a step. `place` is the subpass's in the order of drawing.
+void pw_peel_apply(PwPeelStep step, const PwDrawable *drawable, PwSubpass subpass, uint32_t place, PwTexel *constants,
+                   PwPipeline *pipeline);

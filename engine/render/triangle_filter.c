@@ -15,28 +15,28 @@ typedef struct Batch {
     int kept[MOST];
 } Batch;
 
-void pw_triangle_filter_init(PwTriangleFilter *filter, const PwCulling *culling, const PwSubject *subject,
-                             const PwPiece *piece, const PwSpot *spot) {
-    const PwLens *lens = subject->lens;
-    const PwTransform *t = &subject->to_view;
-    filter->geometry = piece->geometry;
+void pw_triangle_filter_init(PwTriangleFilter *filter, const PwCulling *culling, const PwDrawable *drawable,
+                             const PwDrawItem *item, const PwItemExtent *extent) {
+    const PwLens *lens = drawable->lens;
+    const PwTransform *t = &drawable->to_view;
+    filter->geometry = item->geometry;
     filter->lens = lens;
     filter->snap = culling->snap;
-    filter->region = pw_spot_pixels(spot);
-    filter->occlusion = spot->depth > 0 && !pw_rect_is_empty(culling->occlusion->known) ? culling->occlusion : NULL;
+    filter->region = pw_extent_pixels(extent);
+    filter->occlusion = extent->depth > 0 && !pw_rect_is_empty(culling->occlusion->known) ? culling->occlusion : NULL;
     filter->facing = 0;
-    if (piece->coat.side != PW_SIDE_BOTH)
-        filter->facing = pw_subject_keeps_winding(subject) == (piece->coat.side == PW_SIDE_FRONT) ? 1 : -1;
+    if (item->subpass.side != PW_SIDE_BOTH)
+        filter->facing = pw_drawable_keeps_winding(drawable) == (item->subpass.side == PW_SIDE_FRONT) ? 1 : -1;
     for (int i = 0; i < 4; i++) {
         PwVec3 column = i < 3 ? pw_vec3(t->rows[0].v[i], t->rows[1].v[i], t->rows[2].v[i]) : t->shift;
         double one = i == 3, w = lens->w[0] * column.z + lens->w[1] * one;
         filter->rows[0][i] = (float)(lens->zoom * column.x + (lens->centre[0] - 0.5) * w);
         filter->rows[1][i] = (float)(lens->zoom * column.y + (lens->centre[1] - 0.5) * w);
         filter->rows[2][i] =
-            (float)(0.5 * (lens->depth[0] * column.z + lens->depth[1] * one) + (0.5 - 2 * LIFT_DEPTH) * w);
+            (float)(0.5 * (lens->depth[0] * column.z + lens->depth[1] * one) + (0.5 - 2 * BIAS_CONSTANT) * w);
         filter->rows[3][i] = (float)w;
     }
-    PwBox box = pw_box_of(&piece->geometry->bounds);
+    PwBox box = pw_box_of(&item->geometry->bounds);
     PwVec3 largest =
         pw_add(pw_transform_extent(t, pw_add(pw_abs(pw_box_centre(box)), pw_box_half(box))), pw_abs(t->shift));
     double across = 2 * PW_MAX(lens->centre[0], lens->centre[1]) * (fabs(lens->w[0]) * largest.z + lens->w[1]);

@@ -17,27 +17,27 @@ static PwBox add_vertices(PwBox box, const PwTransform *world, const PwMeshData 
 
 static PwBox add_object(PwBox box, const PwScene *scene, PwSlot slot) {
     const PwProps *props = &pw_scene_object(scene, slot)->props;
-    const PwInherited *is = &pw_scene_placement(scene, slot)->is;
+    const PwInherited *inherited = &pw_scene_placement(scene, slot)->inherited;
     if (!props->mesh && !props->text) return box;
-    if (is->anchor) return pw_box_union(box, pw_placement_box(scene, slot));
-    if (!props->mesh) return pw_box_add(box, is->world.shift);
+    if (inherited->anchor) return pw_box_union(box, pw_placement_box(scene, slot));
+    if (!props->mesh) return pw_box_add(box, inherited->world.shift);
 
     const PwGeometry *geometry = props->mesh->geometry;
     const PwMeshData *data = &geometry->data;
-    PwTransform to_world = pw_positions_to_world(&is->world, geometry);
+    PwTransform to_world = pw_positions_to_world(&inherited->world, geometry);
     if (!data->vertex_count || contains(box, pw_transform_box(&to_world, pw_box_of(&geometry->bounds)))) return box;
-    if (pw_geometry_is_cloud(geometry)) return add_vertices(box, &is->world, data, NULL, data->vertex_count);
-    box = add_vertices(box, &is->world, data, data->faces.indices, pw_lists_total(&data->faces));
-    return add_vertices(box, &is->world, data, data->lines.indices, pw_lists_total(&data->lines));
+    if (pw_geometry_is_cloud(geometry)) return add_vertices(box, &inherited->world, data, NULL, data->vertex_count);
+    box = add_vertices(box, &inherited->world, data, data->faces.indices, pw_lists_total(&data->faces));
+    return add_vertices(box, &inherited->world, data, data->lines.indices, pw_lists_total(&data->lines));
 }
 
 PwBox pw_scene_bounds(PwScene *scene, PwSlot slot) {
     pw_scene_update(scene);
-    const PwInherited *root = &pw_scene_placement(scene, slot)->is;
+    const PwInherited *root = &pw_scene_placement(scene, slot)->inherited;
     PwBox box = slot ? add_object(pw_box_empty(), scene, slot) : pw_box_empty();
     for (PwSlot below = pw_scene_next(scene, slot, slot); below;) {
-        const PwInherited *is = &pw_scene_placement(scene, below)->is;
-        bool counts = is->screen == root->screen && (slot || !is->hidden) &&
+        const PwInherited *inherited = &pw_scene_placement(scene, below)->inherited;
+        bool counts = inherited->screen == root->screen && (slot || !inherited->hidden) &&
                       (!pw_scene_object(scene, below)->props.overlay || pw_scene_object(scene, slot)->props.overlay);
         if (counts) box = add_object(box, scene, below);
         below = counts ? pw_scene_next(scene, slot, below) : pw_scene_skip(scene, slot, below);

@@ -6,14 +6,14 @@
 #define PW_MAX_CANVAS_SIDE 16384 // Pixels.
 #define PW_LEAST_NEAR 1e-15      // A perspective camera ignores a near below this.
 
-enum { PW_VIEW_COLOR, PW_VIEW_IDS, PW_VIEW_DEPTH, PW_VIEW_SPLIT };
+enum { PW_DISPLAY_COLOR, PW_DISPLAY_IDS, PW_DISPLAY_DEPTH, PW_DISPLAY_SPLIT };
 enum { PW_PERSPECTIVE, PW_ORTHOGRAPHIC };
 
 typedef struct PwCanvas {
     double width, height; // Points; either may be 0.
     double scale;         // Pixels a point.
     PwColor background;
-    uint8_t view; // The split view shows the picture's left half, and that half's IDs beside it.
+    uint8_t display; // The split view shows the picture's left half, and that half's IDs beside it.
     bool antialias, simplify;
 } PwCanvas;
 

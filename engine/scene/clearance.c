@@ -9,8 +9,8 @@ bool pw_scene_depth_range(PwScene *scene, const PwCamera *camera, double *near, 
     *far = -INFINITY;
     for (PwSlot slot = pw_scene_next(scene, 0, 0); slot;) {
         const PwProps *props = &pw_scene_object(scene, slot)->props;
-        const PwInherited *is = &pw_scene_placement(scene, slot)->is;
-        bool counts = !is->screen && !is->hidden && !props->overlay;
+        const PwInherited *inherited = &pw_scene_placement(scene, slot)->inherited;
+        bool counts = !inherited->screen && !inherited->hidden && !props->overlay;
         PwBox box = counts && (props->mesh || props->text) ? pw_placement_box(scene, slot) : pw_box_empty();
         if (!pw_box_is_empty(box)) {
             double middle = pw_dot(back, pw_sub(camera->position, pw_box_centre(box)));

@@ -5,54 +5,60 @@
 #include "text/text.h"
 
 // Each has an index of its own. Pinned objects have a place in the world but a size in points.
-typedef enum PwRealm { PW_REALM_WORLD, PW_REALM_PINNED, PW_REALM_SCREEN, PW_REALMS, PW_REALM_NONE = PW_REALMS } PwRealm;
+typedef enum PwPartition {
+    PW_PARTITION_WORLD,
+    PW_PARTITION_PINNED,
+    PW_PARTITION_SCREEN,
+    PW_PARTITIONS,
+    PW_PARTITION_NONE = PW_PARTITIONS
+} PwPartition;
 
 // What an object hands down to its children.
 typedef struct PwInherited {
     PwTransform world;          // To the world, or to window points.
     PwSlot clip, outline, glow; // The nearest of the object and its ancestors that has one, or 0.
     PwSlot anchor;              // The same for fixed_size: `world` is then in points around that object's position.
-    bool hidden, screen, through, overlay;
+    bool hidden, screen, unpickable, overlay;
     uint32_t padding; // Zero, so that memcmp compares two of these.
 } PwInherited;
 
 typedef struct PwPlacement {
-    PwInherited is;
-    uint64_t fingerprint; // Of the object and `is`, to tell an edit that has changed nothing.
+    PwInherited inherited;
+    uint64_t fingerprint; // Of the object and `inherited`, to tell an edit that has changed nothing.
     float margin;         // How many points it may reach past its box in the index.
     float label_size[2];  // Points.
     uint32_t triangles;   // What it adds to the scene's count.
-    uint8_t realm;        // PW_REALM_NONE if it draws nothing.
-    uint8_t traits;       // The bits of PwTrait.
+    uint8_t partition;    // PW_PARTITION_NONE if it draws nothing.
+    uint8_t census_bits;  // The bits of PwCensus.
     bool dirty;
-    bool stale;      // An ancestor has changed what it hands down, perhaps in a way that `is` does not show.
+    bool stale;      // An ancestor has changed what it hands down, perhaps in a way that `inherited` does not show.
     bool bequeathed; // It owned a clip, outline or glow when it was last placed.
 } PwPlacement;
 
-typedef enum PwTrait {
-    PW_TRAIT_COUNTED,
-    PW_TRAIT_OUTLINED,
-    PW_TRAIT_GLOWING,
-    PW_TRAIT_THIN,
-    PW_TRAIT_OWN_DEPTH,
-    PW_TRAIT_PICKED_BY_OWN_DEPTH, // Pickable, drawn last, and not regardless of depth.
+typedef enum PwCensus {
+    PW_CENSUS_COUNTED,
+    PW_CENSUS_OUTLINED,
+    PW_CENSUS_GLOWING,
+    PW_CENSUS_THIN,
+    PW_CENSUS_OWN_DEPTH,
+    PW_CENSUS_PICKED_BY_OWN_DEPTH, // Pickable, drawn last, and not regardless of depth.
 
-    PW_TRAITS
-} PwTrait;
+    PW_CENSUS_KINDS
+} PwCensus;
 
 // A part of the scene that looks different.
 typedef struct PwDamage {
     PwBox box;
     float margin;
-    uint8_t realm;
+    uint8_t partition;
     bool recolored; // Every pixel still shows the same element.
 } PwDamage;
 
 typedef struct PwPlacements {
     PW_ARRAY(PwPlacement) items; // By slot.
     PW_ARRAY(PwMesh *) meshes;   // By slot, borrowed: a dense copy to find an edited mesh's objects in.
-    PwIndex indexes[PW_REALMS];
-    size_t having[PW_TRAITS], triangles;
+    PwIndex indexes[PW_PARTITIONS];
+    size_t census[PW_CENSUS_KINDS], triangles;
 
     PW_ARRAY(PwSlot) dirty, dirty_parents; // The second has all those of the first that have children.
     PW_ARRAY(PwMesh *) edited_meshes;
@@ -64,23 +70,23 @@ typedef struct PwPlacements {
 
 struct PwScene;
 
-void pw_placements_free(PwPlacements *placed);
+void pw_placements_free(PwPlacements *placements);
 
 // What an object with these properties has under that parent.
 PwInherited pw_inherit(const PwInherited *parent, const PwProps *props, PwSlot slot);
 
 // What placing an object again has come to.
-typedef struct PwPlaced {
+typedef struct PwPlacementChange {
     PwBox box; // Its new one, if it draws anything.
     bool changed, affects_children;
     // As they were before:
-    uint8_t realm, traits;
+    uint8_t partition, census_bits;
     float margin;
     uint32_t triangles;
-} PwPlaced;
+} PwPlacementChange;
 
 // Works out one placement from its parent's, and writes nothing but that object's own entries.
-PwPlaced pw_place(struct PwScene *scene, PwSlot slot);
+PwPlacementChange pw_place(struct PwScene *scene, PwSlot slot);
 
 // From a geometry's float positions to where `world` puts its object.
 static inline PwTransform pw_positions_to_world(const PwTransform *world, const PwGeometry *geometry) {
@@ -92,8 +98,8 @@ static inline PwTransform pw_positions_to_world(const PwTransform *world, const 
 // A box of a mesh's positions, widened by as much as the object's shader can move them.
 PwBox pw_displaced_box(const PwProps *props, const PwBoxF *box);
 // The same in the world, or in window points.
-PwBox pw_mesh_part_box(const PwProps *props, const PwInherited *is, const PwBoxF *part);
-// The box that an object has in its realm's index, before rounding. Its placement must be up to date.
+PwBox pw_mesh_part_box(const PwProps *props, const PwInherited *inherited, const PwBoxF *part);
+// The box that an object has in its partition's index, before rounding. Its placement must be up to date.
 PwBox pw_placement_box(const struct PwScene *scene, PwSlot slot);
 
 static inline bool pw_has_own_depth(const PwProps *props) {

@@ -8,20 +8,21 @@ enum { BATCH = 64 };                             // Room is asked for, and promi
 static PwObject *object_at(PwScene *scene, PwSlot slot) { return &scene->objects.items[slot]; }
 
 static bool reserve_batch(PwScene *scene) {
-    PwPlacements *placed = &scene->placed;
+    PwPlacements *placements = &scene->placements;
     size_t count = scene->objects.count + BATCH;
     if (!pw_has_room((size_t)BATCH * SLOT_BYTES) || !pw_array_try_reserve(&scene->objects, count) ||
-        !pw_array_try_reserve(&placed->items, count) || !pw_array_try_reserve(&placed->meshes, count))
+        !pw_array_try_reserve(&placements->items, count) || !pw_array_try_reserve(&placements->meshes, count))
         return false;
     pw_headroom_promise((ptrdiff_t)BATCH * SLOT_HEADROOM);
     return true;
 }
 
 static void add_slot(PwScene *scene) {
-    PwPlacements *placed = &scene->placed;
+    PwPlacements *placements = &scene->placements;
     scene->objects.count++;
-    pw_array_push(&placed->items, (PwPlacement){.is.world = pw_transform_identity(), .realm = PW_REALM_NONE});
-    pw_array_push(&placed->meshes, NULL);
+    pw_array_push(&placements->items,
+                  (PwPlacement){.inherited.world = pw_transform_identity(), .partition = PW_PARTITION_NONE});
+    pw_array_push(&placements->meshes, NULL);
 }
 
 PwScene *pw_scene_new(void) {
@@ -39,7 +40,7 @@ void pw_scene_free(PwScene *scene) {
     for (PwSlot slot = 1; slot < scene->objects.count; slot++) pw_props_release(&object_at(scene, slot)->props);
     size_t batches = (scene->objects.count - 1 + BATCH - 1) / BATCH;
     pw_headroom_promise(-(ptrdiff_t)(batches * BATCH * SLOT_HEADROOM));
-    pw_placements_free(&scene->placed);
+    pw_placements_free(&scene->placements);
     pw_array_free(&scene->objects);
     pw_array_free(&scene->free_slots);
     pw_array_free(&scene->line);
@@ -73,17 +74,17 @@ void pw_scene_destroy(PwScene *scene, PwSlot slot) {
 }
 
 static void mark_dirty(PwScene *scene, PwSlot slot) {
-    PwPlacements *placed = &scene->placed;
-    if (placed->items.items[slot].dirty) return;
-    placed->items.items[slot].dirty = true;
-    pw_array_push(&placed->dirty, slot);
-    if (object_at(scene, slot)->first_child) pw_array_push(&placed->dirty_parents, slot);
+    PwPlacements *placements = &scene->placements;
+    if (placements->items.items[slot].dirty) return;
+    placements->items.items[slot].dirty = true;
+    pw_array_push(&placements->dirty, slot);
+    if (object_at(scene, slot)->first_child) pw_array_push(&placements->dirty_parents, slot);
 }
 
 static void link_to_parent(PwScene *scene, PwSlot slot) {
     PwObject *object = object_at(scene, slot), *parent = object_at(scene, object->props.parent);
-    PwPlacement *above = &scene->placed.items.items[object->props.parent];
-    if (!parent->first_child && above->dirty) pw_array_push(&scene->placed.dirty_parents, object->props.parent);
+    PwPlacement *above = &scene->placements.items.items[object->props.parent];
+    if (!parent->first_child && above->dirty) pw_array_push(&scene->placements.dirty_parents, object->props.parent);
     object->previous = parent->last_child;
     *(object->previous ? &object_at(scene, object->previous)->next : &parent->first_child) = slot;
     parent->last_child = slot;
@@ -127,7 +128,7 @@ PwProps *pw_scene_edit(PwScene *scene, PwSlot slot) {
 }
 
 void pw_scene_mesh_edited(PwScene *scene, PwMesh *mesh) {
-    if (!mesh->queued) pw_array_push(&scene->placed.edited_meshes, pw_retain(mesh));
+    if (!mesh->queued) pw_array_push(&scene->placements.edited_meshes, pw_retain(mesh));
     mesh->queued = true;
 }
 
@@ -143,16 +144,18 @@ PwSlot pw_scene_skip(const PwScene *scene, PwSlot root, PwSlot slot) {
 
 // Goes by the ancestors alone, so that a script can move a large group and ask where it is, over and over.
 static PwInherited inherited_now(PwScene *scene, PwSlot slot) {
-    if (!scene->placed.dirty.count && object_at(scene, slot)->attached) return pw_scene_placement(scene, slot)->is;
+    if (!scene->placements.dirty.count && object_at(scene, slot)->attached)
+        return pw_scene_placement(scene, slot)->inherited;
     PwSlots *line = &scene->line;
     size_t outdated = line->count = 0;
     for (; slot; slot = object_at(scene, slot)->props.parent) {
         pw_array_push(line, slot);
         if (pw_scene_placement(scene, slot)->dirty || !object_at(scene, slot)->attached) outdated = line->count;
     }
-    PwInherited is = pw_scene_placement(scene, outdated < line->count ? line->items[outdated] : 0)->is;
-    while (outdated--) is = pw_inherit(&is, &object_at(scene, line->items[outdated])->props, line->items[outdated]);
-    return is;
+    PwInherited inherited = pw_scene_placement(scene, outdated < line->count ? line->items[outdated] : 0)->inherited;
+    while (outdated--)
+        inherited = pw_inherit(&inherited, &object_at(scene, line->items[outdated])->props, line->items[outdated]);
+    return inherited;
 }
 
 PwTransform pw_scene_world(PwScene *scene, PwSlot slot) { return inherited_now(scene, slot).world; }
@@ -176,6 +179,6 @@ bool pw_scene_pose_under(PwScene *scene, PwSlot slot, PwSlot parent, const PwTra
 
 void pw_scene_count(PwScene *scene, size_t *objects, size_t *triangles) {
     pw_scene_update(scene);
-    *objects = scene->placed.having[PW_TRAIT_COUNTED];
-    *triangles = scene->placed.triangles;
+    *objects = scene->placements.census[PW_CENSUS_COUNTED];
+    *triangles = scene->placements.triangles;
 }

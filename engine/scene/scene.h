@@ -20,7 +20,7 @@ typedef struct PwScene {
     PW_ARRAY(PwObject) objects; // By slot. Slot 0 is the root: its children are the objects with no parent.
     PwCamera camera;
     PwCanvas canvas;
-    PwPlacements placed; // Derived from the objects by pw_scene_update.
+    PwPlacements placements; // Derived from the objects by pw_scene_update.
     PwSlots free_slots;
     PwSlots line; // Room for an object and its ancestors.
     uint64_t last_id;
@@ -55,11 +55,11 @@ PwSlot pw_scene_next(const PwScene *scene, PwSlot root, PwSlot slot);
 // The same, passing over what is under `slot`.
 PwSlot pw_scene_skip(const PwScene *scene, PwSlot root, PwSlot slot);
 
-// Brings scene->placed up to date with every change so far, at a cost that goes by what changed.
+// Brings scene->placements up to date with every change so far, at a cost that goes by what changed.
 void pw_scene_update(PwScene *scene);
 
 static inline const PwPlacement *pw_scene_placement(const PwScene *scene, PwSlot slot) {
-    return &scene->placed.items.items[slot];
+    return &scene->placements.items.items[slot];
 }
 
 // Starts fetching what drawing will read of an object.

@@ -1,6 +1,6 @@
-// Lines and rims, each a quad of a fixed width in pixels, and points, each a triangle around its disc.
+// Lines and fins, each a quad of a fixed width in pixels, and points, each a triangle around its disc.
 
-#define MAX_SLOPE 12.0 // How steeply, in depth for each pixel across, a rim follows its face: 85 degrees.
+#define MAX_SLOPE 12.0 // How steeply, in depth for each pixel across, a fin follows its face: 85 degrees.
 
 #ifdef STROKES
 // How much normalised depth changes over as much distance as one pixel spans at that w.
@@ -14,21 +14,21 @@ bool is_in_reach(vec4 clip, vec2 guard) { return clip.z >= -clip.w && all(lessTh
 
 vec2 guard_band(float radius) { return (pw_lens[3].zw + 2.0 * radius + 4.0) / pw_lens[2].xy; }
 
-vec4 dot_vertex(Item item, uint word, uint corner) {
-    int address = vertex_address(item, word, corner);
-    vec3 position = to_view(item, texelFetch(pw_pool, address));
+vec4 dot_vertex(Packet packet, uint word, uint corner) {
+    int address = vertex_address(packet, word, corner);
+    vec3 position = to_view(packet, texelFetch(pw_meshlets, address));
     vec4 clip = to_clip(position);
-    pw_radius = record_numbers(item, RECORD_STROKE).w;
+    pw_radius = read_constants(packet, CONSTANTS_STROKE).w;
     vec3 p = vec3(to_pixels(clip).xy, clip.z) / clip.w;
     pw_ends = p.xyxy + pw_lens[3].zwzw;
-    p.xy += (pw_radius + 0.05) * (item.corner == 0U ? vec2(0.0, 2.0) : vec2(item.corner == 1U ? -1.74 : 1.74, -1.0));
+    p.xy += (pw_radius + 0.05) * (packet.corner == 0U ? vec2(0.0, 2.0) : vec2(packet.corner == 1U ? -1.74 : 1.74, -1.0));
     p.z -= (pw_radius + 0.5) * depth_per_pixel(clip.w); // As if it were round, so that it shows on a surface it lies on.
     if (clip.z <= clip.w) p.z = clamp(p.z, -1.0, 1.0);
-    paint(item, word, address);
+    paint(packet, word, address);
 #ifdef POSITIONS
     pw_position = position;
 #endif
-    bool drawn = (item.triangle & 1U) == 0U && is_in_reach(clip, guard_band(pw_radius));
+    bool drawn = (packet.triangle & 1U) == 0U && is_in_reach(clip, guard_band(pw_radius));
     return drawn ? vec4(p.xy / pw_lens[2].xy, p.z, 1.0) * clip.w : vec4(0, 0, 2, 1);
 }
 
@@ -46,8 +46,8 @@ vec2 visible_span(vec4 a, vec4 b, float radius) {
     return span;
 }
 
-// A rim lies in its face's plane, so it neither sinks into that face nor rises through one just in front of it.
-float rim_slope(vec3 a, vec3 b, vec4 apex, vec3 line, float limit) {
+// A fin lies in its face's plane, so it neither sinks into that face nor rises through one just in front of it.
+float fin_slope(vec3 a, vec3 b, vec4 apex, vec3 line, float limit) {
     vec3 c = to_pixels(apex);
     vec2 along = b.xy - a.xy;
     float t = dot(c.xy - a.xy * c.z, along) / max(dot(along, along), 1e-12), height = dot(line, c);
@@ -55,13 +55,13 @@ float rim_slope(vec3 a, vec3 b, vec4 apex, vec3 line, float limit) {
     return abs(rise) < limit * abs(height) ? rise / height : limit * sign(rise * height);
 }
 
-vec4 line_vertex(Item item, uint word, uint first, uint form, bool is_rim) {
+vec4 line_vertex(Packet packet, uint word, uint first, uint form, bool is_fin) {
     uint second = next_corner(first), third = next_corner(second);
-    if (is_rim) pw_radius *= float(pw_run.x >> RUN_ADDRESS_BITS) / float(RUN_FULL_STRENGTH);
+    if (is_fin) pw_radius *= float(pw_packet.x >> PACKET_ADDRESS_BITS) / float(PACKET_FULL_STRENGTH);
 
-    vec3 from = corner_in_view(item, word, first), to = corner_in_view(item, word, second);
-    vec4 apex = to_clip(corner_in_view(item, word, third)), clip_from = to_clip(from), clip_to = to_clip(to);
-    vec2 span = visible_span(clip_from, clip_to, pw_radius), corner = quad_corner(item);
+    vec3 from = corner_in_view(packet, word, first), to = corner_in_view(packet, word, second);
+    vec4 apex = to_clip(corner_in_view(packet, word, third)), clip_from = to_clip(from), clip_to = to_clip(to);
+    vec2 span = visible_span(clip_from, clip_to, pw_radius), corner = quad_corner(packet);
     if (span.x > span.y) return vec4(0, 0, 2, 1);
     vec4 a = mix(clip_from, clip_to, span.x), b = mix(clip_from, clip_to, span.y), end = corner.x > 0.5 ? b : a;
     vec3 pa = vec3(to_pixels(a).xy, a.z) / a.w, pb = vec3(to_pixels(b).xy, b.z) / b.w;
@@ -70,22 +70,22 @@ vec4 line_vertex(Item item, uint word, uint first, uint form, bool is_rim) {
     vec3 line = vec3(across, -dot(across, pa.xy));
 
     bool lowered = pw_lens[3].y > 0.0;
-    bool outside_only = is_rim && has(item.flags, LOOK_WIRED), inner = is_rim && form == FORM_INNER;
+    bool outside_only = is_fin && has(packet.flags, DRAW_WIRED), inner = is_fin && form == FIN_INNER;
     float inward = dot(line, to_pixels(apex)) < 0.0 ? -1.0 : 1.0;
     vec2 offset = (2.0 * corner - 1.0) * reach;
     if (inner && offset.y * inward < 0.0) offset.y = (lowered ? -0.005 : -0.05) * inward; // Leaves no crack.
     if (inner && outside_only) offset.x = 0.0;
-    vec2 aside = form == FORM_OUTSIDE ? -inward * (pw_radius - 0.1) * across : vec2(0.0);
+    vec2 aside = form == FIN_OUTSIDE ? -inward * (pw_radius - 0.1) * across : vec2(0.0);
     vec3 p = (corner.x > 0.5 ? pb : pa) + vec3(offset.x * along + offset.y * across + aside, 0.0);
 
     float pixel_depth = depth_per_pixel(end.w), limit = MAX_SLOPE * pixel_depth;
-    if (is_rim) {
+    if (is_fin) {
         vec2 slopes = vec2(clamp((pb.z - pa.z) / max(size, 1e-3), -limit, limit) * size / (size + 1e-3),
-                           form == FORM_OUTSIDE ? 0.0 : rim_slope(pa, pb, apex, line, limit));
+                           form == FIN_OUTSIDE ? 0.0 : fin_slope(pa, pb, apex, line, limit));
         // It lies just above its face; on a lowered object, by half the way to whatever lies on that.
         vec2 rise = abs(slopes.x * along + slopes.y * across);
-        float step_of_lift = LIFT_SLOPE * max(rise.x, rise.y) + 2.0 * LIFT_DEPTH;
-        p.z += dot(offset, slopes) - (lowered ? step_of_lift : 0.05 * pixel_depth);
+        float bias_step = BIAS_SLOPE * max(rise.x, rise.y) + 2.0 * BIAS_CONSTANT;
+        p.z += dot(offset, slopes) - (lowered ? bias_step : 0.05 * pixel_depth);
     } else {
         p.z -= (pw_radius + 0.5) * pixel_depth; // As for a point.
     }
@@ -97,9 +97,9 @@ vec4 line_vertex(Item item, uint word, uint first, uint form, bool is_rim) {
         pw_edges = inward * end.w * vec3(dot(line, here), dot(line_through(to_pixels(clip_to), c), here),
                                          dot(line_through(c, to_pixels(clip_from)), here));
     }
-    paint(item, word, vertex_address(item, word, corner.x > 0.5 ? second : first));
-    if (is_rim) {
-        pw_color = unpack_color(texelFetch(pw_records, item.record + RECORD_STROKE).xy);
+    paint(packet, word, vertex_address(packet, word, corner.x > 0.5 ? second : first));
+    if (is_fin) {
+        pw_color = unpack_color(texelFetch(pw_constants, packet.constants + CONSTANTS_STROKE).xy);
     } else if (apex != clip_from && apex.z > -apex.w && span.x == 0.0) {
         pw_joint = vec3(to_pixels(apex).xy / apex.w + pw_lens[3].zw, 1.0);
     }
@@ -110,15 +110,15 @@ vec4 line_vertex(Item item, uint word, uint first, uint form, bool is_rim) {
 }
 #endif
 
-vec4 stroke_vertex(Item item, bool is_rim) {
-    uint element = item.triangle >> 1, word = element_word(item, element);
-    uint first = pw_run.y >> RUN_EDGE_SHIFT & 3U, form = pw_run.y >> RUN_FORM_SHIFT;
-    identify(item, element);
-    pw_flags &= ~(LOOK_LIT | LOOK_WIRED | LOOK_TEXTURED);
+vec4 stroke_vertex(Packet packet, bool is_fin) {
+    uint element = packet.triangle >> 1, word = element_word(packet, element);
+    uint first = pw_packet.y >> PACKET_EDGE_SHIFT & 3U, form = pw_packet.y >> PACKET_FORM_SHIFT;
+    identify(packet, element);
+    pw_flags &= ~(DRAW_LIT | DRAW_WIRED | DRAW_TEXTURED);
 #ifdef LINES
-    bool is_dot = form == FORM_DOT || (!is_rim && (word & 0xffffffU) == (word & 255U) * 0x010101U);
-    if (!is_dot) return line_vertex(item, word, first, form, is_rim);
+    bool is_dot = form == FIN_DOT || (!is_fin && (word & 0xffffffU) == (word & 255U) * 0x010101U);
+    if (!is_dot) return line_vertex(packet, word, first, form, is_fin);
 #endif
-    return dot_vertex(item, word, first);
+    return dot_vertex(packet, word, first);
 }
 #endif

@@ -68,7 +68,7 @@ static bool open_buffer(PwItem item, PwGltfBytes binary, PwGltfBuffer *buffer, P
     const char *uri = pw_item_string(item, "uri");
     uint32_t size = pw_item_count(item, "byteLength", PW_REQUIRED), known = seen->count;
     buffer->own = (PwSource){.path = model->path, .progress = model->progress, .failure = model->failure};
-    if (!uri && (item.index || !binary.source)) return true; // A stand-in for compressed data; views of it fail.
+    if (!uri && (item.index || !binary.source)) return true; // A level of detail for compressed data; views of it fail.
     if (uri && pw_gltf_is_data_uri(uri)) {
         size_t decoded = 0;
         buffer->own.bytes = (uint8_t *)pw_gltf_decode_uri(item, uri, &decoded);

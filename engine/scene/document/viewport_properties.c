@@ -39,7 +39,7 @@ const PwProperty pw_viewport_properties[] = {
     {FIELD(cursor, cursor, CHOICE),
      CHOICES("arrow", "hand", "crosshair", "text", "move", "resize_x", "resize_y", "none"),
      .doc = "The pointer's shape."},
-    {CANVAS(view, CHOICE), CHOICES("color", "ids", "depth", "split"),
+    {FIELD(view, canvas.display, CHOICE), CHOICES("color", "ids", "depth", "split"),
      .doc = "The picture, the pick buffer's IDs or depths, or picture and IDs side by side."},
     {CANVAS(antialias, BOOLEAN), .doc = "Smooths edges while the scene is still. It never affects picks."},
     {CANVAS(simplify, BOOLEAN), .doc = "Lets meshes be off by less than a pixel while the camera moves."},

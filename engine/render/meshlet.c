@@ -1,4 +1,4 @@
-#include "render/bake.h"
+#include "render/meshlet.h"
 
 #include "geometry/normals.h"
 #include "render/layout.h"
@@ -7,7 +7,7 @@
 
 enum { BUCKETS = 512 };
 
-typedef struct Oven {
+typedef struct Packer {
     const PwMeshData *data;
     PwTexel *vertices;
     uint32_t stride, count;
@@ -16,46 +16,46 @@ typedef struct Oven {
     bool curved;                                // Some triangle's corners have different normals.
     uint32_t sources[3 * PW_CLUSTER_TRIANGLES]; // The mesh's vertex that each one stands for.
     uint8_t buckets[BUCKETS];                   // One more than the number of the last vertex with that hash.
-} Oven;
+} Packer;
 
-static PwTexel paint_texel(Oven *oven, const float uv[2], PwRgba rgba) {
-    if (rgba != oven->last_color) {
+static PwTexel paint_texel(Packer *packer, const float uv[2], PwRgba rgba) {
+    if (rgba != packer->last_color) {
         float channels[4] = {[3] = (float)(rgba >> 24) / 255};
         for (int i = 0; i < 3; i++) channels[i] = pw_byte_to_linear((uint8_t)(rgba >> 8 * i));
-        pw_pack_channels(channels, oven->last_packed);
-        oven->last_color = rgba;
+        pw_pack_channels(channels, packer->last_packed);
+        packer->last_color = rgba;
     }
     PwTexel texel = {.numbers = {uv ? uv[0] : 0, uv ? uv[1] : 0}};
-    memcpy(&texel.bits[2], oven->last_packed, sizeof oven->last_packed);
+    memcpy(&texel.bits[2], packer->last_packed, sizeof packer->last_packed);
     return texel;
 }
 
-// `corner` is PW_NONE for a vertex that is no face's. Returns the vertex's number in the block.
-static uint32_t add_vertex(Oven *oven, uint32_t vertex, uint32_t corner, uint32_t normal, PwRgba face_color) {
-    const PwMeshData *data = oven->data;
+// `corner` is PW_NONE for a vertex that is no face's. Returns the vertex's number in the meshlet.
+static uint32_t add_vertex(Packer *packer, uint32_t vertex, uint32_t corner, uint32_t normal, PwRgba face_color) {
+    const PwMeshData *data = packer->data;
     PwTexel paint = {0};
-    if (oven->stride > 1) {
+    if (packer->stride > 1) {
         uint32_t uv = data->uvs_by_corner ? corner : vertex, color = data->colors_by_corner ? corner : vertex;
         PwRgba rgba = face_color ? face_color : data->colors && color != PW_NONE ? data->colors[color] : UINT32_MAX;
-        paint = paint_texel(oven, data->uvs && uv != PW_NONE ? data->uvs[uv] : NULL, rgba);
+        paint = paint_texel(packer, data->uvs && uv != PW_NONE ? data->uvs[uv] : NULL, rgba);
     }
-    uint8_t *bucket = &oven->buckets[(vertex * 0x9E3779B1U + normal * 0x85EBCA6BU) >> 23];
-    if (*bucket && oven->sources[*bucket - 1] == vertex) {
-        const PwTexel *old = &oven->vertices[(size_t)(*bucket - 1) * oven->stride];
-        if (old->bits[3] == normal && (oven->stride == 1 || memcmp(old[1].bits, paint.bits, sizeof paint) == 0))
+    uint8_t *bucket = &packer->buckets[(vertex * 0x9E3779B1U + normal * 0x85EBCA6BU) >> 23];
+    if (*bucket && packer->sources[*bucket - 1] == vertex) {
+        const PwTexel *old = &packer->vertices[(size_t)(*bucket - 1) * packer->stride];
+        if (old->bits[3] == normal && (packer->stride == 1 || memcmp(old[1].bits, paint.bits, sizeof paint) == 0))
             return *bucket - 1;
     }
-    PwTexel *fresh = &oven->vertices[(size_t)oven->count * oven->stride];
+    PwTexel *fresh = &packer->vertices[(size_t)packer->count * packer->stride];
     memcpy(fresh->numbers, data->positions[vertex], sizeof *data->positions);
     fresh->bits[3] = normal;
-    if (oven->stride > 1) fresh[1] = paint;
-    oven->sources[oven->count] = vertex;
-    *bucket = (uint8_t)++oven->count;
-    return oven->count - 1;
+    if (packer->stride > 1) fresh[1] = paint;
+    packer->sources[packer->count] = vertex;
+    *bucket = (uint8_t)++packer->count;
+    return packer->count - 1;
 }
 
-static uint32_t bake_triangle(Oven *oven, PwNormals *normals, uint32_t triangle) {
-    const PwMeshData *data = oven->data;
+static uint32_t pack_triangle(Packer *packer, PwNormals *normals, uint32_t triangle) {
+    const PwMeshData *data = packer->data;
     uint32_t corners[3], face = pw_geometry_face_of(normals->geometry, triangle);
     pw_geometry_triangle(normals->geometry, triangle, corners);
     PwRgba face_color = data->face_colors ? data->face_colors[face] : 0;
@@ -66,20 +66,21 @@ static uint32_t bake_triangle(Oven *oven, PwNormals *normals, uint32_t triangle)
     for (int k = 0; k < 3; k++) {
         PwPackedNormal normal = pw_corner_normal(normals, face, corners[k]);
         first = k ? first : normal;
-        oven->curved |= normal != first;
-        word |= add_vertex(oven, data->faces.indices[corners[k]], corners[k], normal, face_color) << 8 * k;
+        packer->curved |= normal != first;
+        word |= add_vertex(packer, data->faces.indices[corners[k]], corners[k], normal, face_color) << 8 * k;
     }
     return word;
 }
 
-static uint32_t bake_stroke(Oven *oven, PwSegment segment) {
-    uint32_t word = add_vertex(oven, segment.from, PW_NONE, 0, 0);
+static uint32_t pack_stroke(Packer *packer, PwSegment segment) {
+    uint32_t word = add_vertex(packer, segment.from, PW_NONE, 0, 0);
     if (segment.to == segment.from && segment.before == segment.from) return word * 0x010101;
-    word |= add_vertex(oven, segment.to, PW_NONE, 0, 0) << 8;
-    return word | add_vertex(oven, segment.before, PW_NONE, 0, 0) << 16;
+    word |= add_vertex(packer, segment.to, PW_NONE, 0, 0) << 8;
+    return word | add_vertex(packer, segment.before, PW_NONE, 0, 0) << 16;
 }
 
-void pw_bake(const PwGeometry *geometry, PwElementKind kind, float crease_angle, uint32_t cluster, PwBaked *out) {
+void pw_pack_meshlet(const PwGeometry *geometry, PwElementKind kind, float crease_angle, uint32_t cluster,
+                     PwPackedMeshlet *out) {
     const PwClusters *clusters = geometry->clusters[kind];
     uint32_t count;
     const uint32_t *elements = pw_cluster_elements(clusters, cluster, &count);
@@ -90,18 +91,18 @@ void pw_bake(const PwGeometry *geometry, PwElementKind kind, float crease_angle,
     out->lead = (count + 3) / 4;
     out->texels[0] = (PwTexel){0};
     out->texels[out->lead] = (PwTexel){.bits = {cluster * clusters->size}};
-    Oven oven = {.data = &geometry->data, .vertices = &out->texels[out->lead + 1], .stride = two_texels ? 2 : 1};
+    Packer packer = {.data = &geometry->data, .vertices = &out->texels[out->lead + 1], .stride = two_texels ? 2 : 1};
     PwNormals normals;
     if (kind == PW_TRIANGLES) pw_normals_init(&normals, geometry, crease_angle);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t element = elements[i], word;
         if (kind == PW_TRIANGLES)
-            word = bake_triangle(&oven, &normals, element);
+            word = pack_triangle(&packer, &normals, element);
         else
-            word = bake_stroke(&oven, kind == PW_SEGMENTS ? geometry->segments[element]
-                                                          : (PwSegment){element, element, element});
+            word = pack_stroke(&packer, kind == PW_SEGMENTS ? geometry->segments[element]
+                                                            : (PwSegment){element, element, element});
         out->texels[out->lead - 1 - i / 4].bits[i % 4] = word | (two_texels ? ELEMENT_PAINTED : 0);
     }
-    out->faceted = !oven.curved;
-    out->size = out->lead + 1 + oven.count * oven.stride;
+    out->faceted = !packer.curved;
+    out->size = out->lead + 1 + packer.count * packer.stride;
 }

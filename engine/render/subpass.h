@@ -3,7 +3,7 @@
 #include "gpu/device.h"
 #include "gpu/texture.h"
 #include "render/layout.h"
-#include "render/view.h"
+#include "render/projection.h"
 
 typedef enum PwPass {
     PW_PASS_COLOR,
@@ -14,14 +14,20 @@ typedef enum PwPass {
 } PwPass;
 
 // The first three are drawn from the clusters of the element kind with the same number.
-typedef enum PwPart { PW_PART_FACES, PW_PART_SEGMENTS, PW_PART_POINTS, PW_PART_RIMS, PW_PART_LABEL } PwPart;
+typedef enum PwSubpassKind {
+    PW_SUBPASS_FACES,
+    PW_SUBPASS_SEGMENTS,
+    PW_SUBPASS_POINTS,
+    PW_SUBPASS_RIMS,
+    PW_SUBPASS_LABEL
+} PwSubpassKind;
 typedef enum PwSide { PW_SIDE_BOTH, PW_SIDE_BACK, PW_SIDE_FRONT } PwSide;
 
 // Drawn in this order. Within a phase, ties go by layer and then by age.
 typedef enum PwPhase {
     PW_PHASE_SOLID,  // Front to back, so that what is hidden can be left out.
     PW_PHASE_FLAT,   // Opaque flat objects seen at an angle.
-    PW_PHASE_RIMS,   // Of the solid ones.
+    PW_PHASE_FINS,   // Of the solid ones.
     PW_PHASE_SORTED, // Back to front: all that blends, and flat objects seen square on, which may lie among it.
     PW_PHASE_LAST,   // With depth settings of their own.
     PW_PHASE_SCREEN,
@@ -47,70 +53,70 @@ enum {
 };
 
 // An object as one view sees it.
-typedef struct PwSubject {
+typedef struct PwDrawable {
     PwSlot slot;
     const PwProps *props;
-    const PwInherited *is;
+    const PwInherited *inherited;
     PwGeometry *geometry; // NULL for a bare label.
-    const PwView *view;
+    const PwProjection *projection;
     const PwLens *lens;
     PwTransform to_view; // From the geometry's positions.
     const float *label_size;
-    int sunk; // As ties.h has it. Only drawing sets it.
+    int lowered; // As ties.h has it. Only drawing sets it.
     bool flat, square_on;
     PwVec3 plane_normal; // Of a flat one, in view space.
     double plane_offset;
-} PwSubject;
+} PwDrawable;
 
 // Loops over many objects fill one in place: copying it stalls on the stores that have just made it.
-void pw_subject_init(PwSubject *subject, const PwScene *scene, const PwView *view, PwSlot slot);
+void pw_drawable_init(PwDrawable *drawable, const PwScene *scene, const PwProjection *projection, PwSlot slot);
 
-static inline PwSubject pw_subject(const PwScene *scene, const PwView *view, PwSlot slot) {
-    PwSubject subject;
-    pw_subject_init(&subject, scene, view, slot);
-    return subject;
+static inline PwDrawable pw_drawable(const PwScene *scene, const PwProjection *projection, PwSlot slot) {
+    PwDrawable drawable;
+    pw_drawable_init(&drawable, scene, projection, slot);
+    return drawable;
 }
 
 // Whether a triangle that is counter-clockwise in the mesh's own coordinates is a front face when it is so on screen.
-bool pw_subject_keeps_winding(const PwSubject *subject);
+bool pw_drawable_keeps_winding(const PwDrawable *drawable);
 
 // The most that the way to view space lengthens any axis along which the geometry extends.
-double pw_subject_stretch(const PwSubject *subject);
+double pw_drawable_stretch(const PwDrawable *drawable);
 
 // Where faces are opaque in places and translucent in others, as under a texture atlas, each kind is drawn apart.
 typedef enum PwTexels { PW_TEXELS_ALL, PW_TEXELS_OPAQUE, PW_TEXELS_CLEAR } PwTexels;
 
 // One layer of an object's look: a part of it, from one side or both.
-typedef struct PwCoat {
-    _Alignas(8) uint8_t part; // Aligned, it moves as one word.
+typedef struct PwSubpass {
+    _Alignas(8) uint8_t kind; // Aligned, it moves as one word.
     uint8_t side, style, phase, texels;
     bool translucent; // It is blended over what is behind it, and hides nothing.
     bool flat;        // Its depth comes from its plane.
-    int8_t lift;
-} PwCoat;
+    int8_t bias;
+} PwSubpass;
 
-#define PW_MAX_COATS 9
-#define PW_MAX_LEVEL 16 // Layers beyond this still order ties, but lift no further.
+#define PW_MAX_SUBPASSES 9
+#define PW_MAX_LEVEL 16 // Layers beyond this still order ties, but depth bias no further.
 
 // How many times a layer lifts an object toward the camera.
 static inline int pw_layer_level(float layer) {
     return (int)(PW_CLAMP(layer, -PW_MAX_LEVEL, PW_MAX_LEVEL) + (layer > 0 ? 0.999F : -0.999F));
 }
 
-// The coats to draw, in order. Returns how many.
-int pw_subject_coats(const PwSubject *subject, PwCoat coats[PW_MAX_COATS]);
+// The subpasses to draw, in order. Returns how many.
+int pw_drawable_subpasses(const PwDrawable *drawable, PwSubpass subpasses[PW_MAX_SUBPASSES]);
 // In pixels: half the width of its wires and lines, and of its points.
-float pw_wire_radius(const PwSubject *subject);
-float pw_point_radius(const PwSubject *subject);
-// Where the part of a coat that lies in `box` of the geometry's positions may show.
-PwFootprint pw_coat_footprint(const PwSubject *subject, PwCoat coat, const PwBoxF *box);
+float pw_wire_radius(const PwDrawable *drawable);
+float pw_point_radius(const PwDrawable *drawable);
+// Where the part of a subpass that lies in `box` of the geometry's positions may show.
+PwFootprint pw_subpass_footprint(const PwDrawable *drawable, PwSubpass subpass, const PwBoxF *box);
 // How many pixels it may reach past its geometry.
-double pw_coat_margin(const PwSubject *subject, PwCoat coat);
+double pw_subpass_margin(const PwDrawable *drawable, PwSubpass subpass);
 // The frustum that finds its clusters in a region.
-PwFrustum pw_coat_frustum(const PwSubject *subject, PwCoat coat, PwRect region);
+PwFrustum pw_subpass_frustum(const PwDrawable *drawable, PwSubpass subpass, PwRect region);
 
 // What a draw call cannot vary.
-typedef struct PwMaterial {
+typedef struct PwPipeline {
     PwImage *texture;
     PwShader *shader;
     const PwUniforms *uniforms;
@@ -119,8 +125,8 @@ typedef struct PwMaterial {
     PwRasterState raster;
     bool screen, lit;
     bool alpha_ignored; // The texture's.
-} PwMaterial;
+} PwPipeline;
 
-// Fills in the record for a coat, and returns its material. Safe on any thread.
-PwMaterial pw_coat_apply(const PwScene *scene, const PwSubject *subject, PwCoat coat, PwPass pass,
-                         PwTexel record[RECORD_TEXELS]);
+// Fills in the record for a subpass, and returns its material. Safe on any thread.
+PwPipeline pw_subpass_apply(const PwScene *scene, const PwDrawable *drawable, PwSubpass subpass, PwPass pass,
+                            PwTexel constants[CONSTANTS_TEXELS]);

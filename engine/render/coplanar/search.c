@@ -1,20 +1,20 @@
-#include "render/ties/search.h"
+#include "render/coplanar/search.h"
 
 #include "geometry/planes.h"
 #include "render/programs.h"
 
 enum { PER_TRIANGLE = 3, PER_NEIGHBOUR = 3, PER_PAIR = 20, PER_PLANE = 3, LARGE = 32768 };
 
-// How many neighbours one object looks at. Once the scene has a great many ties, as a heap of objects in one place
+// How many neighbours one object looks at. Once the scene has a great many pairs, as a heap of objects in one place
 // does, it makes do with few, so that time and memory stay linear.
-enum { MOST_NEIGHBOURS = 1024, FEW_NEIGHBOURS = 16, MANY_TIES = 1 << 18 };
+enum { MOST_NEIGHBOURS = 1024, FEW_NEIGHBOURS = 16, MANY_PAIRS = 1 << 18 };
 
 static bool is_flat(const PwGeometry *geometry) { return pw_geometry_flat_axis(geometry) >= 0; }
 
 static bool takes_part(const PwScene *scene, PwSlot slot) {
     const PwPlacement *placement = pw_scene_placement(scene, slot);
     const PwProps *props = &pw_scene_object(scene, slot)->props;
-    return placement->realm <= PW_REALM_PINNED && !placement->is.anchor && props->mesh &&
+    return placement->partition <= PW_PARTITION_PINNED && !placement->inherited.anchor && props->mesh &&
            (props->mesh->geometry->triangle_count || is_flat(props->mesh->geometry)) && !pw_has_own_depth(props) &&
            !(pw_shader_features(props->shader) & PW_FEATURE_DISPLACE);
 }
@@ -43,8 +43,8 @@ static void take_leaf(void *context, uint32_t leaf) {
 static void find_around(const PwScene *scene, PwBox box, double least_size, size_t most, PwSlots *found) {
     double hair = 1e-5 * pw_box_radius(box);
     found->count = 0;
-    for (PwRealm realm = PW_REALM_WORLD; realm <= PW_REALM_PINNED; realm++) {
-        const PwIndex *index = &scene->placed.indexes[realm];
+    for (PwPartition partition = PW_PARTITION_WORLD; partition <= PW_PARTITION_PINNED; partition++) {
+        const PwIndex *index = &scene->placements.indexes[partition];
         if (!index->count) continue;
         PwVec3 by = pw_vec3(hair, hair, hair);
         PwBox within = {pw_sub(pw_sub(box.min, by), index->origin), pw_sub(pw_add(box.max, by), index->origin)};
@@ -53,12 +53,15 @@ static void find_around(const PwScene *scene, PwBox box, double least_size, size
     }
 }
 
-void pw_find_around(PwTieSearch *search, PwBox box) { find_around(search->scene, box, 0, SIZE_MAX, &search->around); }
+void pw_find_around(PwCoplanarSearch *search, PwBox box) {
+    find_around(search->scene, box, 0, SIZE_MAX, &search->around);
+}
 
 static PwPlacedGeometry placed_geometry(const PwScene *scene, PwSlot slot) {
     const PwProps *props = &pw_scene_object(scene, slot)->props;
     PwGeometry *geometry = props->mesh->geometry;
-    return (PwPlacedGeometry){geometry, pw_positions_to_world(&pw_scene_placement(scene, slot)->is.world, geometry),
+    return (PwPlacedGeometry){geometry,
+                              pw_positions_to_world(&pw_scene_placement(scene, slot)->inherited.world, geometry),
                               props->winding == PW_WINDING_CW};
 }
 
@@ -66,22 +69,22 @@ static PwPlacedGeometry placed_geometry(const PwScene *scene, PwSlot slot) {
 // The mesh must have its planes.
 static bool shows_backs(const PwScene *scene, PwSlot slot) {
     const PwProps *props = &pw_scene_object(scene, slot)->props;
-    return pw_scene_placement(scene, slot)->is.clip || props->color.a < 1 || props->cull == PW_CULL_FRONT ||
+    return pw_scene_placement(scene, slot)->inherited.clip || props->color.a < 1 || props->cull == PW_CULL_FRONT ||
            (props->cull == PW_CULL_NONE && props->mesh->geometry->planes->open);
 }
 
-static PwTie tie_of(const PwScene *scene, PwSlot finder, PwSlot other) {
+static PwCoplanarPair pair_of(const PwScene *scene, PwSlot finder, PwSlot other) {
     bool above = pw_compare_ranks(pw_rank_of(scene, finder), pw_rank_of(scene, other)) > 0;
-    PwTie tie = {.finder = finder, .lower = above ? other : finder, .upper = above ? finder : other};
-    tie.rank = pw_rank_of(scene, tie.lower);
-    const PwProps *upper = &pw_scene_object(scene, tie.upper)->props;
-    tie.gap = pw_layer_level(upper->layer) - pw_layer_level(tie.rank.layer);
-    tie.exact = is_flat(upper->mesh->geometry);
-    return tie;
+    PwCoplanarPair pair = {.finder = finder, .lower = above ? other : finder, .upper = above ? finder : other};
+    pair.rank = pw_rank_of(scene, pair.lower);
+    const PwProps *upper = &pw_scene_object(scene, pair.upper)->props;
+    pair.gap = pw_layer_level(upper->layer) - pw_layer_level(pair.rank.layer);
+    pair.exact = is_flat(upper->mesh->geometry);
+    return pair;
 }
 
 // False for a large mesh that is being edited, whose planes can wait until the scene rests.
-static bool pay_for_planes(PwTieSearch *search, PwGeometry *geometry) {
+static bool pay_for_planes(PwCoplanarSearch *search, PwGeometry *geometry) {
     if (!geometry->planes) {
         if (search->hurried && geometry->version && geometry->triangle_count > LARGE) return false;
         search->work_left -= (int64_t)PER_TRIANGLE * geometry->triangle_count;
@@ -90,11 +93,11 @@ static bool pay_for_planes(PwTieSearch *search, PwGeometry *geometry) {
     return true;
 }
 
-bool pw_find_ties(PwTieSearch *search, PwSlot slot, PwTieList *ties) {
+bool pw_find_coplanar_pairs(PwCoplanarSearch *search, PwSlot slot, PwCoplanarPairs *pairs) {
     const PwScene *scene = search->scene;
     if (!takes_part(scene, slot)) return true;
-    PwBox box = pw_index_box(&scene->placed.indexes[pw_scene_placement(scene, slot)->realm], slot);
-    find_around(scene, box, 0.999 * pw_box_radius(box), ties->count < MANY_TIES ? MOST_NEIGHBOURS : FEW_NEIGHBOURS,
+    PwBox box = pw_index_box(&scene->placements.indexes[pw_scene_placement(scene, slot)->partition], slot);
+    find_around(scene, box, 0.999 * pw_box_radius(box), pairs->count < MANY_PAIRS ? MOST_NEIGHBOURS : FEW_NEIGHBOURS,
                 &search->around);
     search->work_left -= PER_NEIGHBOUR * (int64_t)search->around.count;
     PwPlacedGeometry own = placed_geometry(scene, slot);
@@ -104,13 +107,14 @@ bool pw_find_ties(PwTieSearch *search, PwSlot slot, PwTieList *ties) {
         PwPlacedGeometry other = placed_geometry(scene, next);
         int flats = is_flat(own.geometry) + is_flat(other.geometry);
         bool strokes = !own.geometry->triangle_count || !other.geometry->triangle_count;
-        if (flats == 2 ? !search->flats_sink : strokes) continue; // Lines and points lie on top of a solid's face.
+        if (flats == 2 ? !search->flats_are_lowered : strokes)
+            continue; // Lines and points lie on top of a solid's face.
         if (!pay_for_planes(search, own.geometry) || !pay_for_planes(search, other.geometry)) return false;
         bool either_way = flats ? flats == 2 : shows_backs(scene, slot) || shows_backs(scene, next);
         if (!pw_lie_flush(&own, &other, either_way)) continue;
-        PwTie tie = tie_of(scene, slot, next);
-        search->flats_sink |= flats == 1 && !tie.exact;
-        pw_array_push(ties, tie);
+        PwCoplanarPair pair = pair_of(scene, slot, next);
+        search->flats_are_lowered |= flats == 1 && !pair.exact;
+        pw_array_push(pairs, pair);
     }
     return true;
 }

@@ -15,7 +15,7 @@ typedef struct PwLens {
     double near, far; // Infinite for the screen, whose view space is pixels from the centre and has no depth.
 } PwLens;
 
-typedef struct PwView {
+typedef struct PwProjection {
     int width, height; // Pixels.
     double scale;      // Pixels a point.
     PwVec3 eye;
@@ -24,37 +24,40 @@ typedef struct PwView {
     double unit;              // World length of one view-space unit, chosen so that floats neither overflow nor vanish.
     double nearest, farthest; // Roughly where the things in view are.
     PwLens world, screen;
-    int64_t shifted; // 1 or 0. Wide, so that the struct has no padding and compares as bytes.
-} PwView;
+    int64_t jittered; // 1 or 0. Wide, so that the struct has no padding and compares as bytes.
+} PwProjection;
 
 // The scene must be up to date.
-PwView pw_view_of(const PwScene *scene);
+PwProjection pw_projection_of(const PwScene *scene);
 // Moves the picture by a fraction of a pixel.
-PwView pw_view_shifted(PwView view, double x, double y);
+PwProjection pw_projection_jittered(PwProjection projection, double x, double y);
 
-static inline PwRect pw_view_rect(const PwView *view) { return (PwRect){0, 0, view->width, view->height}; }
-static inline const PwLens *pw_view_lens(const PwView *view, bool screen) {
-    return screen ? &view->screen : &view->world;
+static inline PwRect pw_projection_rect(const PwProjection *projection) {
+    return (PwRect){0, 0, projection->width, projection->height};
+}
+static inline const PwLens *pw_projection_lens(const PwProjection *projection, bool screen) {
+    return screen ? &projection->screen : &projection->world;
 }
 
 // The pixel that holds a window point. False if it is outside the view.
-static inline bool pw_view_pixel(const PwView *view, double x, double y, int pixel[2]) {
-    x *= view->scale;
-    y *= view->scale;
-    if (!(x >= 0 && y >= 0 && x < view->width && y < view->height)) return false;
+static inline bool pw_projection_pixel(const PwProjection *projection, double x, double y, int pixel[2]) {
+    x *= projection->scale;
+    y *= projection->scale;
+    if (!(x >= 0 && y >= 0 && x < projection->width && y < projection->height)) return false;
     pixel[0] = (int)x;
-    pixel[1] = view->height - 1 - (int)y;
+    pixel[1] = projection->height - 1 - (int)y;
     return true;
 }
 
 // To view space from the world (or window points), with `origin` as its zero.
-PwTransform pw_view_from(const PwView *view, bool screen, PwVec3 origin);
+PwTransform pw_view_space_from(const PwProjection *projection, bool screen, PwVec3 origin);
 // To view space from an object's own, with `origin` as its zero. Composed in doubles.
-void pw_view_from_object(const PwView *view, const PwScene *scene, PwSlot slot, const PwVec3 *origin, PwTransform *out);
+void pw_view_space_from_object(const PwProjection *projection, const PwScene *scene, PwSlot slot, const PwVec3 *origin,
+                               PwTransform *out);
 // From view space back to the world, or to window points.
-PwTransform pw_view_to_world(const PwView *view, bool screen);
-// How far an object in a realm's index may reach past its box, in pixels, if its margin is `points`.
-double pw_view_margin(const PwView *view, PwRealm realm, double points);
+PwTransform pw_view_space_to_world(const PwProjection *projection, bool screen);
+// How far an object in a partition's index may reach past its box, in pixels, if its margin is `points`.
+double pw_projection_margin(const PwProjection *projection, PwPartition partition, double points);
 
 static inline bool pw_lens_is_perspective(const PwLens *lens) { return lens->w[0] != 0; }
 static inline double pw_lens_w(const PwLens *lens, double z) { return lens->w[0] * z + lens->w[1]; }

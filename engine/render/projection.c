@@ -1,4 +1,4 @@
-#include "render/view.h"
+#include "render/projection.h"
 
 #include "render/depth_range.h"
 
@@ -6,88 +6,92 @@
 
 #define ROUNDING (8.0 * FLT_EPSILON) // What a transform in floats can be off by, for each unit of its largest term.
 
-static void set_depth(PwView *view, double near, double far) {
-    PwLens *lens = &view->world;
+static void set_depth(PwProjection *projection, double near, double far) {
+    PwLens *lens = &projection->world;
     bool perspective = pw_lens_is_perspective(lens);
-    view->unit = exp2(round(log2(perspective ? sqrt(near * far) : far)));
-    for (int i = 0; i < 3; i++) view->rotation.rows[i] = pw_scale(view->rotation.rows[i], 1 / view->unit);
-    view->nearest /= view->unit;
-    view->farthest /= view->unit;
-    lens->near = near /= view->unit;
-    lens->far = far /= view->unit;
+    projection->unit = exp2(round(log2(perspective ? sqrt(near * far) : far)));
+    for (int i = 0; i < 3; i++)
+        projection->rotation.rows[i] = pw_scale(projection->rotation.rows[i], 1 / projection->unit);
+    projection->nearest /= projection->unit;
+    projection->farthest /= projection->unit;
+    lens->near = near /= projection->unit;
+    lens->far = far /= projection->unit;
     lens->depth[0] = (perspective ? far + near : 2) / (near - far);
     lens->depth[1] = (perspective ? 2 * far * near : far + near) / (near - far);
-    if (!perspective) lens->zoom *= view->unit;
+    if (!perspective) lens->zoom *= projection->unit;
 }
 
-PwView pw_view_of(const PwScene *scene) {
+PwProjection pw_projection_of(const PwScene *scene) {
     const PwCamera *camera = &scene->camera;
     const PwCanvas *canvas = &scene->canvas;
     bool perspective = camera->projection == PW_PERSPECTIVE;
-    PwView view = {.width = pw_canvas_pixels(canvas, canvas->width),
-                   .height = pw_canvas_pixels(canvas, canvas->height),
-                   .scale = canvas->scale,
-                   .eye = camera->position,
-                   .rotation = pw_camera_rotation(camera),
-                   .unit = 1};
-    view.screen = (PwLens){.zoom = 1,
-                           .centre = {view.width / 2.0, view.height / 2.0},
-                           .depth = {0, PW_SCREEN_DEPTH - 1},
-                           .w = {0, 1},
-                           .near = -INFINITY,
-                           .far = INFINITY};
-    view.world =
+    PwProjection projection = {.width = pw_canvas_pixels(canvas, canvas->width),
+                               .height = pw_canvas_pixels(canvas, canvas->height),
+                               .scale = canvas->scale,
+                               .eye = camera->position,
+                               .rotation = pw_camera_rotation(camera),
+                               .unit = 1};
+    projection.screen = (PwLens){.zoom = 1,
+                                 .centre = {projection.width / 2.0, projection.height / 2.0},
+                                 .depth = {0, PW_SCREEN_DEPTH - 1},
+                                 .w = {0, 1},
+                                 .near = -INFINITY,
+                                 .far = INFINITY};
+    projection.world =
         (PwLens){.zoom = pw_camera_zoom(camera, canvas) * canvas->scale,
-                 .centre = {canvas->width * canvas->scale / 2, view.height - canvas->height * canvas->scale / 2},
+                 .centre = {canvas->width * canvas->scale / 2, projection.height - canvas->height * canvas->scale / 2},
                  .w = {perspective ? -1 : 0, perspective ? 0 : 1},
                  .far = INFINITY};
 
-    view.setback = pw_fit_setback(scene, &view);
-    view.eye = pw_add(view.eye, pw_scale(view.rotation.rows[2], view.setback));
-    pw_fit_depth_range(scene, &view, &view.nearest, &view.farthest);
+    projection.setback = pw_fit_setback(scene, &projection);
+    projection.eye = pw_add(projection.eye, pw_scale(projection.rotation.rows[2], projection.setback));
+    pw_fit_depth_range(scene, &projection, &projection.nearest, &projection.farthest);
     bool has_near = camera->near >= PW_LEAST_NEAR;
-    double near = has_near ? camera->near : view.nearest,
-           far = camera->far > 0 ? camera->far + view.setback : view.farthest;
+    double near = has_near ? camera->near : projection.nearest,
+           far = camera->far > 0 ? camera->far + projection.setback : projection.farthest;
     if (far <= near && has_near) far = 2 * near;
     if (far <= near) near = far / 2;
-    set_depth(&view, near, far);
-    return view;
+    set_depth(&projection, near, far);
+    return projection;
 }
 
-PwView pw_view_shifted(PwView view, double x, double y) {
-    PwLens *lenses[] = {&view.world, &view.screen};
+PwProjection pw_projection_jittered(PwProjection projection, double x, double y) {
+    PwLens *lenses[] = {&projection.world, &projection.screen};
     for (int i = 0; i < 2; i++) {
         lenses[i]->centre[0] += x;
         lenses[i]->centre[1] += y;
     }
-    view.shifted = 1;
-    return view;
+    projection.jittered = 1;
+    return projection;
 }
 
-static inline PwTransform from_origin(const PwView *view, bool screen, PwVec3 origin) {
-    double s = view->scale;
+static inline PwTransform from_origin(const PwProjection *projection, bool screen, PwVec3 origin) {
+    double s = projection->scale;
     if (screen)
         return (PwTransform){
             {pw_vec3(s, 0, 0), pw_vec3(0, -s, 0), pw_vec3(0, 0, s)},
-            pw_vec3(origin.x * s - view->width / 2.0, view->height / 2.0 - origin.y * s, origin.z * s)};
-    PwTransform t = view->rotation;
-    t.shift = pw_transform_vector(&t, pw_sub(origin, view->eye));
+            pw_vec3(origin.x * s - projection->width / 2.0, projection->height / 2.0 - origin.y * s, origin.z * s)};
+    PwTransform t = projection->rotation;
+    t.shift = pw_transform_vector(&t, pw_sub(origin, projection->eye));
     return t;
 }
 
-PwTransform pw_view_from(const PwView *view, bool screen, PwVec3 origin) { return from_origin(view, screen, origin); }
+PwTransform pw_view_space_from(const PwProjection *projection, bool screen, PwVec3 origin) {
+    return from_origin(projection, screen, origin);
+}
 
-void pw_view_from_object(const PwView *view, const PwScene *scene, PwSlot slot, const PwVec3 *origin,
-                         PwTransform *restrict out) {
-    const PwInherited *is = &pw_scene_placement(scene, slot)->is;
-    const PwVec3 *pivot = &pw_scene_placement(scene, is->anchor ? is->anchor : slot)->is.world.shift;
-    PwTransform outer = from_origin(view, is->screen, *pivot);
-    if (is->anchor) {
-        double per_point =
-            PW_MAX(pw_lens_w(&view->world, outer.shift.z), 0) * view->scale / view->world.zoom * view->unit;
+void pw_view_space_from_object(const PwProjection *projection, const PwScene *scene, PwSlot slot, const PwVec3 *origin,
+                               PwTransform *restrict out) {
+    const PwInherited *inherited = &pw_scene_placement(scene, slot)->inherited;
+    const PwVec3 *pivot =
+        &pw_scene_placement(scene, inherited->anchor ? inherited->anchor : slot)->inherited.world.shift;
+    PwTransform outer = from_origin(projection, inherited->screen, *pivot);
+    if (inherited->anchor) {
+        double per_point = PW_MAX(pw_lens_w(&projection->world, outer.shift.z), 0) * projection->scale /
+                           projection->world.zoom * projection->unit;
         for (int i = 0; i < 3; i++) outer.rows[i] = pw_scale(outer.rows[i], per_point);
     }
-    const PwTransform *world = &is->world;
+    const PwTransform *world = &inherited->world;
     PwVec3 shift = pw_add(pw_transform_vector(world, *origin), pw_sub(world->shift, *pivot));
     for (int i = 0; i < 3; i++) {
         PwVec3 row = outer.rows[i];
@@ -97,18 +101,19 @@ void pw_view_from_object(const PwView *view, const PwScene *scene, PwSlot slot, 
     }
 }
 
-PwTransform pw_view_to_world(const PwView *view, bool screen) {
-    PwTransform t = pw_view_from(view, screen, screen ? pw_vec3(0, 0, 0) : view->eye);
+PwTransform pw_view_space_to_world(const PwProjection *projection, bool screen) {
+    PwTransform t = pw_view_space_from(projection, screen, screen ? pw_vec3(0, 0, 0) : projection->eye);
     pw_transform_invert(&t, &t);
-    if (!screen) t.shift = view->eye;
+    if (!screen) t.shift = projection->eye;
     return t;
 }
 
-double pw_view_margin(const PwView *view, PwRealm realm, double points) {
-    double pixels = points > 0 ? points * view->scale + 1 : 0;
-    if (realm != PW_REALM_PINNED || !pw_lens_is_perspective(&view->world)) return pixels;
+double pw_projection_margin(const PwProjection *projection, PwPartition partition, double points) {
+    double pixels = points > 0 ? points * projection->scale + 1 : 0;
+    if (partition != PW_PARTITION_PINNED || !pw_lens_is_perspective(&projection->world)) return pixels;
     // A ball of that radius looks larger off the axis, and without bound as it comes to hold the camera.
-    double slope = hypot(view->width, view->height) / 2 / view->world.zoom, nearer = 1 - pixels / view->world.zoom;
+    double slope = hypot(projection->width, projection->height) / 2 / projection->world.zoom,
+           nearer = 1 - pixels / projection->world.zoom;
     return nearer > 0.01 ? pixels * hypot(1, slope) / nearer : PW_MAX_PIXEL;
 }
 
@@ -151,7 +156,7 @@ PwFootprint pw_footprint(const PwLens *lens, const PwTransform *to_view, PwBox b
     if (toward == INFINITY) return footprint;
     if (toward > 0) closest = PW_MAX(closest - toward / least, lens->near);
     double depth = 0.5 + 0.5 * (lens->depth[1] - lens->depth[0] * closest) / pw_lens_w(lens, -closest);
-    footprint.depth = (float)(depth - LIFT_DEPTH);
+    footprint.depth = (float)(depth - BIAS_CONSTANT);
     return footprint;
 }
 

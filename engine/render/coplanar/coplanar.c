@@ -1,0 +1,148 @@
+#include "render/coplanar/coplanar.h"
+
+#include "base/hash.h"
+#include "base/sort.h"
+
+#include <string.h>
+
+// In the units of PwCoplanarSearch.
+enum { PER_OBJECT = 50, PER_KEPT_PAIR = 15, IN_PASSING = 150000, WITH_NO_END_IN_SIGHT = 15000, IN_A_STEP = 1200000 };
+enum { MANY_CHANGES = 1024 };
+
+void pw_coplanar_free(PwCoplanar *coplanar) {
+    pw_array_free(&coplanar->states);
+    pw_array_free(&coplanar->pairs);
+    pw_array_free(&coplanar->round);
+    pw_array_free(&coplanar->next);
+    pw_array_free(&coplanar->lowered);
+    *coplanar = (PwCoplanar){0};
+}
+
+static void enqueue(PwCoplanar *coplanar, PwSlot slot) {
+    if (!slot || coplanar->states.items[slot].queued) return;
+    coplanar->states.items[slot].queued = true;
+    pw_array_push(&coplanar->next, slot);
+}
+
+static uint32_t hash_of(const PwCoplanarPair *pair) {
+    uint64_t hash = pw_hash(pw_hash(pair->lower, pair->upper), pair->rank.age);
+    return (uint32_t)pw_hash(pw_hash(hash, pw_float_key(pair->rank.layer)), (uint64_t)pair->gap << 1 | pair->exact);
+}
+
+static void examine(PwCoplanar *coplanar, PwCoplanarSearch *search, PwSlot slot) {
+    PwCoplanarState *state = &coplanar->states.items[slot];
+    size_t first = coplanar->pairs.count;
+    state->queued = false;
+    search->work_left -= PER_OBJECT;
+    bool complete = pw_find_coplanar_pairs(search, slot, &coplanar->pairs);
+    if (!complete) enqueue(coplanar, slot);
+    uint32_t signature = 0;
+    for (size_t i = first; i < coplanar->pairs.count; i++) signature += hash_of(&coplanar->pairs.items[i]);
+    coplanar->touched |= state->paired;
+    if (!complete || signature == state->signature) {
+        coplanar->pairs.count = first;
+        return;
+    }
+    state->signature = signature;
+    for (size_t i = first; i < coplanar->pairs.count; i++) coplanar->pairs.items[i].signature = signature;
+    coplanar->found = true;
+}
+
+// Returns whether it dropped any.
+static bool drop_stale_pairs(PwCoplanar *coplanar, const PwScene *scene) {
+    size_t count = coplanar->pairs.count;
+    coplanar->pairs.count = 0;
+    for (const PwCoplanarPair *pair = coplanar->pairs.items; pair < coplanar->pairs.items + count; pair++) {
+        PwCoplanarState *finder = &coplanar->states.items[pair->finder];
+        // One that has left the world is in no index, and so is not examined.
+        if (pw_scene_placement(scene, pair->finder)->partition > PW_PARTITION_PINNED) finder->signature = 0;
+        if (pair->signature == finder->signature) coplanar->pairs.items[coplanar->pairs.count++] = *pair;
+    }
+    return coplanar->pairs.count < count;
+}
+
+static bool finish_round(PwCoplanar *coplanar, const PwScene *scene) {
+    bool changed = (coplanar->touched || coplanar->found) && (drop_stale_pairs(coplanar, scene) || coplanar->found);
+    coplanar->round.count = coplanar->done = 0;
+    coplanar->saved = 0;
+    coplanar->touched = coplanar->found = false;
+    return changed && pw_coplanar_assign_bias(coplanar);
+}
+
+// A round ends with a pass over all ties. Where they are many, that waits until enough work has been saved up.
+static bool can_afford_to_finish(PwCoplanar *coplanar, PwCoplanarSearch *search) {
+    if (!search->hurried || !(coplanar->touched || coplanar->found)) return true;
+    coplanar->saved += search->work_left;
+    if (coplanar->saved >= PER_KEPT_PAIR * (int64_t)coplanar->pairs.count) return true;
+    search->work_left = 0;
+    return false;
+}
+
+static void enqueue_all(PwCoplanar *coplanar, const PwPlacements *placements) {
+    for (PwPartition partition = PW_PARTITION_WORLD; partition <= PW_PARTITION_PINNED; partition++)
+        for (size_t i = 0; i < placements->indexes[partition].slots.count; i++)
+            enqueue(coplanar, placements->indexes[partition].slots.items[i]);
+    coplanar->touched = true; // Both objects of a pair may have gone.
+}
+
+// Finishes the round that is under way and the next, as far as the work allows.
+static bool work_off(PwCoplanar *coplanar, PwCoplanarSearch search) {
+    bool changed = false;
+    search.flats_are_lowered = coplanar->flats_are_lowered;
+    for (int rounds = coplanar->round.count ? 2 : 1; rounds && search.work_left > 0; rounds--) {
+        if (!coplanar->round.count) {
+            PwSlots spare = coplanar->round;
+            coplanar->round = coplanar->next;
+            coplanar->next = spare;
+        }
+        while (coplanar->done < coplanar->round.count && search.work_left > 0)
+            examine(coplanar, &search, coplanar->round.items[coplanar->done++]);
+        if (search.flats_are_lowered != coplanar->flats_are_lowered) {
+            coplanar->flats_are_lowered = true;
+            enqueue_all(coplanar, &search.scene->placements);
+            rounds++;
+        }
+        if (coplanar->done == coplanar->round.count && can_afford_to_finish(coplanar, &search))
+            changed |= finish_round(coplanar, search.scene);
+    }
+    pw_array_free(&search.around);
+    return changed;
+}
+
+static void enqueue_damaged(PwCoplanar *coplanar, PwCoplanarSearch *search) {
+    const PwPlacements *placements = &search->scene->placements;
+    if (placements->all_damaged || placements->damage.count > MANY_CHANGES) {
+        enqueue_all(coplanar, placements);
+        return;
+    }
+    size_t found = 0;
+    for (const PwDamage *damage = placements->damage.items;
+         damage < placements->damage.items + placements->damage.count; damage++) {
+        if (damage->recolored || damage->partition == PW_PARTITION_SCREEN) continue;
+        pw_find_around(search, damage->box);
+        for (size_t i = 0; i < search->around.count; i++) enqueue(coplanar, search->around.items[i]);
+        found += search->around.count;
+        if (found <= coplanar->states.count + MANY_CHANGES) continue;
+        enqueue_all(coplanar, placements); // Large changes are finding the same objects over and over.
+        return;
+    }
+}
+
+bool pw_coplanar_follow(PwCoplanar *coplanar, const PwScene *scene) {
+    if (!scene->placements.all_damaged && !scene->placements.damage.count) return false;
+    size_t slots = scene->objects.count, known = coplanar->states.count;
+    if (slots > known) {
+        pw_array_reserve(&coplanar->states, slots);
+        memset(&coplanar->states.items[known], 0, (slots - known) * sizeof *coplanar->states.items);
+        coplanar->states.count = slots;
+    }
+    PwCoplanarSearch search = {scene, .hurried = true};
+    enqueue_damaged(coplanar, &search);
+    size_t waiting = coplanar->round.count - coplanar->done + coplanar->next.count;
+    search.work_left = waiting * PER_OBJECT < IN_PASSING ? IN_PASSING : WITH_NO_END_IN_SIGHT;
+    return work_off(coplanar, search);
+}
+
+bool pw_coplanar_advance(PwCoplanar *coplanar, const PwScene *scene) {
+    return work_off(coplanar, (PwCoplanarSearch){scene, .work_left = IN_A_STEP});
+}

@@ -1,0 +1,316 @@
+#include "render/draw_list.h"
+
+#include "base/parallel.h"
+#include "geometry/simplify.h"
+#include "render/fins.h"
+#include "render/labels.h"
+#include "render/transparency.h"
+
+// How far a level of detail may stray, in pixels. Its error is an average, which its worst place can exceed twofold.
+#define STRAY 0.45
+
+_Static_assert(PW_PATCH_LEVEL == PW_ITEM_LEVEL + 1 && PW_LOD_TRIANGLES <= PW_ITEM_CLUSTERS * PW_CLUSTER_TRIANGLES,
+               "a mesh of several pieces has a patch level, and a stand-in is one piece");
+
+enum { MANY_STROKES = 50000, RANGE = 1024, PHASE_SHIFT = 29, SLAB_BITS = 14 };
+
+_Static_assert(PW_MAX_CANVAS_SIDE <= UINT16_MAX, "a spot's pixels fit");
+
+// The draw items of RANGE objects, which one thread has found.
+typedef struct PwDrawRange {
+    PW_ARRAY(PwDrawItem) found;
+    PW_ARRAY(PwItemExtent) extents;
+    PwIndices keys;
+    PwDrawTotals totals;
+    PwRank first, last;
+    bool ranked;      // Its objects came lowest first.
+    bool lacks_trees; // Only one thread may build a large mesh's, so the range has to be done again.
+} PwDrawRange;
+
+typedef struct Gathering {
+    PwDrawList *list;
+    const PwScene *scene;
+    const PwCoplanar *coplanar;
+    const PwDrawDesc *desc;
+    bool alone; // On one thread.
+} Gathering;
+
+// One subpass of one object on its way into a range.
+typedef struct Adding {
+    PwDrawRange *range;
+    const PwDrawDesc *desc;
+    PwDrawable drawable;
+    PwSubpass subpass;
+    bool thinned;
+    // For a large mesh.
+    PwFrustum frustum;
+    const PwClusters *clusters;
+} Adding;
+
+void pw_draw_list_free(PwDrawList *list) {
+    for (size_t i = 0; i < list->ranges.count; i++) {
+        pw_array_free(&list->ranges.items[i].found);
+        pw_array_free(&list->ranges.items[i].extents);
+        pw_array_free(&list->ranges.items[i].keys);
+    }
+    pw_array_free(&list->ranges);
+    pw_array_free(&list->all);
+    pw_array_free(&list->extents);
+    pw_array_free(&list->order);
+    pw_array_free(&list->slots);
+}
+
+typedef struct IndexWalk {
+    PwFrustum frustum;
+    const PwIndex *index;
+    PwSlots *slots;
+} IndexWalk;
+
+static PwOverlap test_objects(void *context, const PwBoxF *box) {
+    return pw_frustum_test(&((const IndexWalk *)context)->frustum, pw_box_of(box));
+}
+
+static void take_leaf(void *context, uint32_t leaf) {
+    const IndexWalk *walk = context;
+    pw_array_push(walk->slots, walk->index->slots.items[leaf]);
+}
+
+void pw_objects_in(const PwScene *scene, const PwProjection *projection, PwPartition partition, PwRect region,
+                   PwSlots *slots) {
+    const PwIndex *index = &scene->placements.indexes[partition];
+    if (!index->count) return;
+    bool screen = partition == PW_PARTITION_SCREEN;
+    PwTransform to_view = pw_view_space_from(projection, screen, index->origin);
+    IndexWalk walk = {pw_frustum(pw_projection_lens(projection, screen), &to_view, region,
+                                 pw_projection_margin(projection, partition, index->margin), 0),
+                      index, slots};
+    if (partition == PW_PARTITION_PINNED) walk.frustum.count = 4; // It may reach past the near plane from before it.
+    pw_bvh_walk(&index->bvh, pw_bvh_root(&index->bvh), 0, &walk, test_objects, take_leaf);
+}
+
+static uint32_t key_of(const PwDrawable *drawable, PwSubpass subpass, const PwFootprint *footprint) {
+    uint32_t key = (uint32_t)subpass.phase << PHASE_SHIFT;
+    if (subpass.phase == PW_PHASE_SOLID || subpass.phase == PW_PHASE_FINS) {
+        // Slabs 3% deep: fine enough to hide what lies behind, and the same for things whose fronts coincide.
+        uint32_t slab = subpass.phase == PW_PHASE_SOLID ? pw_float_key(footprint->closest) >> (32 - SLAB_BITS) : 0;
+        return key | (uint32_t)(subpass.bias + 64) << (SLAB_BITS + 2) | (subpass.kind & 3U) << SLAB_BITS | slab;
+    }
+    if (subpass.phase != PW_PHASE_SORTED) return key;
+    // A shell's back goes by its far end and its front by its near one, so that what it encloses comes between,
+    // and what lies on its front comes after.
+    float distance = (footprint->closest + footprint->distant) / 2;
+    if (subpass.flat && drawable->square_on)
+        distance = (float)-drawable->plane_offset;
+    else if (!subpass.translucent || (subpass.side == PW_SIDE_BACK && !subpass.flat))
+        distance = footprint->distant;
+    else if (subpass.side == PW_SIDE_FRONT && !subpass.flat)
+        distance = fminf(footprint->closest + 1e-5F * fabsf(footprint->closest), footprint->distant);
+    return key | ~pw_float_key(distance) >> (32 - PHASE_SHIFT);
+}
+
+static bool may_simplify(const Adding *adding) {
+    return adding->subpass.kind == PW_SUBPASS_FACES && adding->subpass.style == PW_STYLE_SOLID &&
+           !adding->drawable.props->texture && !adding->drawable.props->shader;
+}
+
+// `box` is NULL for a label.
+static void add_item(const Adding *adding, PwGeometry *geometry, uint32_t node, uint32_t elements, const PwBoxF *box) {
+    const PwDrawable *drawable = &adding->drawable;
+    PwSubpass subpass = adding->subpass;
+    PwFootprint footprint = box ? pw_subpass_footprint(drawable, subpass, box) : pw_label_footprint(drawable);
+    int overhang = box ? 0 : (int)ceil(drawable->props->font_size * drawable->projection->scale / 2); // Of glyphs.
+    PwRect pixels = pw_rect_intersect(pw_rect_grow(footprint.pixels, overhang), adding->desc->region);
+    if (pw_rect_is_empty(pixels) || (subpass.kind == PW_SUBPASS_RIMS && !pw_fins_possible(drawable, subpass, box)))
+        return;
+
+    PwDrawRange *range = adding->range;
+    bool simplified = adding->thinned || geometry != drawable->geometry;
+    uint32_t size = pw_cluster_size(pw_element_kind_of(subpass.kind));
+    pw_array_push(&range->found, (PwDrawItem){geometry, subpass, drawable->slot, node, footprint.closest,
+                                              may_simplify(adding), simplified});
+    pw_array_push(&range->extents, (PwItemExtent){(uint16_t)pixels.x0, (uint16_t)pixels.y0, (uint16_t)pixels.x1,
+                                                  (uint16_t)pixels.y1, box ? footprint.depth : 0, (uint16_t)elements,
+                                                  (uint16_t)((elements + size - 1) / size)});
+    PwDrawTotals totals = {
+        .elements = elements, .covered = pixels, .simplified = simplified, .translucent = subpass.translucent};
+    if (drawable->inherited->outline || drawable->inherited->glow) totals.haloed = pixels;
+    if (subpass.phase == PW_PHASE_SORTED) {
+        if (pw_blend_role(drawable->inherited, subpass) == PW_BLEND_LAYER) totals.peeled = pixels;
+        totals.interleaved = box && !drawable->square_on;
+    }
+    pw_add_totals(&range->totals, &totals);
+    if (subpass.kind == PW_SUBPASS_RIMS) { // Sorted with its faces, so that it comes right after them.
+        PwSubpass faces = subpass;
+        faces.kind = PW_SUBPASS_FACES;
+        footprint = pw_subpass_footprint(drawable, faces, box);
+    }
+    pw_array_push(&range->keys, key_of(drawable, subpass, &footprint));
+}
+
+// Adds a level of detail for the patch in `box`, if there is a good enough one.
+static bool add_lod(const Adding *adding, uint32_t patch, const PwBoxF *box) {
+    const PwDrawable *drawable = &adding->drawable;
+    if (!adding->desc->simplify || !drawable->geometry->simplified || !may_simplify(adding)) return false;
+    double closest = PW_MAX(pw_subpass_footprint(drawable, adding->subpass, box).closest, drawable->lens->near);
+    double pixel = pw_lens_w(drawable->lens, -closest) / (drawable->lens->zoom * pw_drawable_stretch(drawable));
+    PwGeometry *lod = pw_lod_for(drawable->geometry, patch, drawable->props->crease_angle, STRAY * pixel);
+    if (lod) add_item(adding, lod, 0, lod->triangle_count, &lod->bounds);
+    return lod;
+}
+
+static PwOverlap test_clusters(void *context, const PwBoxF *box) {
+    return pw_frustum_test(&((const Adding *)context)->frustum, pw_box_of(box));
+}
+
+static void take_node(void *context, uint32_t node) {
+    const Adding *adding = context;
+    uint32_t size = PW_ITEM_CLUSTERS * adding->clusters->size;
+    add_item(adding, adding->drawable.geometry, node, PW_MIN(size, adding->clusters->element_count - node * size),
+             &adding->clusters->bvh.boxes[PW_ITEM_LEVEL][node]);
+}
+
+static void take_patch(void *context, uint32_t patch) {
+    const PwBvh *bvh = &((const Adding *)context)->clusters->bvh;
+    if (!add_lod(context, patch, &bvh->boxes[PW_PATCH_LEVEL][patch]))
+        pw_bvh_walk(bvh, (PwBvhNode){PW_PATCH_LEVEL, patch}, PW_ITEM_LEVEL, context, test_clusters, take_node);
+}
+
+static void add_large_mesh(Adding *adding, PwElementKind kind) {
+    const PwDrawable *drawable = &adding->drawable;
+    adding->clusters = pw_clusters_of(drawable->geometry, kind);
+    adding->frustum = pw_subpass_frustum(drawable, adding->subpass, adding->desc->region);
+    adding->thinned = adding->desc->simplify && kind != PW_TRIANGLES &&
+                      adding->clusters->element_count > MANY_STROKES && !adding->subpass.translucent &&
+                      !drawable->props->shader;
+    const PwBvh *bvh = &adding->clusters->bvh;
+    pw_bvh_walk(bvh, pw_bvh_root(bvh), PW_PATCH_LEVEL, adding, test_clusters, take_patch);
+    adding->thinned = false;
+}
+
+static void add_subpass(const Gathering *job, Adding *adding) {
+    PwGeometry *geometry = adding->drawable.geometry;
+    if (adding->subpass.kind == PW_SUBPASS_LABEL) {
+        add_item(adding, geometry, 0, 1, NULL);
+        return;
+    }
+    PwElementKind kind = pw_element_kind_of(adding->subpass.kind);
+    uint32_t elements = pw_geometry_count(geometry, kind);
+    if (elements <= PW_ITEM_CLUSTERS * pw_cluster_size(kind)) {
+        if (!add_lod(adding, 0, &geometry->bounds)) add_item(adding, geometry, 0, elements, &geometry->bounds);
+    } else if (job->alone || geometry->clusters[kind]) {
+        add_large_mesh(adding, kind);
+    } else {
+        adding->range->lacks_trees = true;
+    }
+}
+
+static bool is_wanted(const PwDrawable *drawable, PwSubpass subpass, const PwDrawDesc *desc) {
+    if ((desc->opaque_only && subpass.translucent) || subpass.phase < desc->first || subpass.phase > desc->last)
+        return false;
+    if (desc->pass != PW_PASS_MASK || drawable->inherited->outline || drawable->inherited->glow) return true;
+    // The rest matter to the mask only where they cover a haloed object without being nearer.
+    return !subpass.translucent && (subpass.flat || subpass.phase >= PW_PHASE_LAST);
+}
+
+static void add_objects(void *context, size_t begin, size_t end) {
+    const Gathering *job = context;
+    const PwDrawDesc *desc = job->desc;
+    const PwSlot *slots = job->list->slots.items;
+    PwDrawRange range = job->list->ranges.items[begin / RANGE]; // A copy, so that threads share no cache line.
+    range.found.count = range.extents.count = range.keys.count = 0;
+    range.totals = (PwDrawTotals){0};
+    range.first = range.last = pw_rank_of(job->scene, slots[begin]);
+    range.ranked = true;
+    range.lacks_trees = false;
+    Adding adding = {&range, desc, .thinned = false};
+    for (size_t i = begin; i < end; i++) {
+        if (i + 6 < end) pw_scene_prefetch(job->scene, slots[i + 6]);
+        PwRank rank = pw_rank_of(job->scene, slots[i]);
+        range.ranked &= pw_compare_ranks(range.last, rank) <= 0;
+        range.last = rank;
+        if (desc->pass == PW_PASS_IDS && pw_scene_placement(job->scene, slots[i])->inherited.unpickable) continue;
+        if (desc->filter.accepts && !desc->filter.accepts(desc->filter.context, slots[i])) continue;
+        pw_drawable_init(&adding.drawable, job->scene, desc->projection, slots[i]);
+        adding.drawable.lowered = pw_coplanar_bias(job->coplanar, slots[i]);
+        PwSubpass subpasses[PW_MAX_SUBPASSES];
+        for (int k = 0, count = pw_drawable_subpasses(&adding.drawable, subpasses); k < count; k++) {
+            adding.subpass = subpasses[k];
+            if (is_wanted(&adding.drawable, adding.subpass, desc)) add_subpass(job, &adding);
+        }
+    }
+    job->list->ranges.items[begin / RANGE] = range;
+}
+
+// Reading objects in the order they lie in memory is several times faster than in the order of the tree.
+static void sort_slots(PwDrawList *list) {
+    size_t count = list->slots.count;
+    pw_array_reserve(&list->order, count);
+    for (size_t i = 0; i < count; i++) list->order.items[i].key = list->slots.items[i];
+    pw_sort_keyed(list->order.items, count);
+    for (size_t i = 0; i < count; i++) list->slots.items[i] = list->order.items[i].key;
+}
+
+// Least important first: each sort keeps the order of the one before among its ties.
+static void sort_by_rank(PwDrawList *list, const PwScene *scene) {
+    size_t count = list->order.count;
+    PwKeyed *order = list->order.items;
+    uint32_t(*keys)[4] = pw_realloc(NULL, count, sizeof *keys);
+    for (size_t i = 0; i < count; i++) {
+        PwRank rank = pw_rank_of(scene, list->all.items[i]->slot);
+        keys[i][0] = (uint32_t)rank.age;
+        keys[i][1] = (uint32_t)(rank.age >> 32);
+        keys[i][2] = pw_float_key(rank.layer);
+        keys[i][3] = order[i].key;
+    }
+    for (int k = 0; k < 4; k++) {
+        for (size_t i = 0; i < count; i++) order[i].key = keys[order[i].value][k];
+        pw_sort_keyed(order, count);
+    }
+    free(keys);
+}
+
+static void append_range(PwDrawList *list, const PwDrawRange *range) {
+    size_t first = list->order.count, count = first + range->found.count;
+    pw_array_reserve(&list->order, count);
+    pw_array_reserve(&list->all, count);
+    pw_array_reserve(&list->extents, count);
+    for (size_t i = 0; i < range->found.count; i++) {
+        list->order.items[first + i] = (PwKeyed){range->keys.items[i], (uint32_t)(first + i)};
+        list->all.items[first + i] = &range->found.items[i];
+        list->extents.items[first + i] = range->extents.items[i];
+    }
+    list->order.count = list->all.count = list->extents.count = count;
+    pw_add_totals(&list->totals, &range->totals);
+}
+
+size_t pw_draw_list_phase_start(const PwDrawList *list, PwPhase phase) {
+    size_t place = list->order.count;
+    while (place && list->order.items[place - 1].key >> PHASE_SHIFT >= phase) place--;
+    return place;
+}
+
+void pw_draw_list_gather(PwDrawList *list, const PwScene *scene, const PwCoplanar *coplanar, const PwDrawDesc *desc) {
+    list->slots.count = list->order.count = list->all.count = list->extents.count = 0;
+    list->totals = (PwDrawTotals){0};
+    for (PwPartition partition = 0; partition < PW_PARTITIONS; partition++)
+        if (partition == PW_PARTITION_SCREEN ? desc->last == PW_PHASE_SCREEN : desc->first < PW_PHASE_SCREEN)
+            pw_objects_in(scene, desc->projection, partition, desc->region, &list->slots);
+    sort_slots(list);
+
+    size_t objects = list->slots.count, ranges = (objects + RANGE - 1) / RANGE;
+    while (list->ranges.count < ranges) pw_array_push(&list->ranges, (PwDrawRange){0});
+    Gathering job = {list, scene, coplanar, desc, ranges == 1};
+    pw_parallel_for(objects, RANGE, add_objects, &job);
+    job.alone = true;
+    bool ranked = true;
+    for (size_t i = 0; i < ranges; i++) {
+        const PwDrawRange *range = &list->ranges.items[i];
+        if (range->lacks_trees) add_objects(&job, i * RANGE, PW_MIN((i + 1) * RANGE, objects));
+        ranked &= range->ranked && (!i || pw_compare_ranks(range[-1].last, range->first) < 0);
+        append_range(list, range);
+    }
+    if (ranked)
+        pw_sort_keyed(list->order.items, list->order.count);
+    else
+        sort_by_rank(list, scene);
+}

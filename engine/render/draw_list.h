@@ -1,0 +1,90 @@
+// Finds what can touch a region and puts it in the one order that every pass draws in.
+#pragma once
+#include "base/sort.h"
+#include "render/coplanar/coplanar.h"
+#include "render/subpass.h"
+
+// A large mesh is cut into draw items at this level of its cluster tree.
+#define PW_ITEM_LEVEL 3
+#define PW_ITEM_CLUSTERS (1U << PW_ITEM_LEVEL * PW_BVH_FAN_BITS)
+
+// Called from several threads at once.
+typedef struct PwFilter {
+    bool (*accepts)(const void *context, PwSlot slot); // NULL accepts all.
+    const void *context;
+} PwFilter;
+
+typedef struct PwDrawDesc {
+    const PwProjection *projection;
+    PwRect region;
+    PwPass pass;
+    PwPhase first, last; // The phases to draw, both included.
+    bool simplify;       // Geometry may be off by under a pixel.
+    bool opaque_only;
+    PwFilter filter;
+} PwDrawDesc;
+
+typedef struct PwDrawItem {
+    PwGeometry *geometry;
+    PwSubpass subpass;
+    PwSlot slot;
+    uint32_t node;     // Its number at PW_ITEM_LEVEL.
+    float closest;     // As in PwFootprint.
+    bool may_simplify; // Its look allows a level of detail.
+    bool simplified;   // `geometry` is a level of detail for a patch of its object's, or its strokes are to be thinned.
+} PwDrawItem;
+
+// All that it takes to pass over a draw item that is hidden. Most are, in a large scene, so this is kept small and
+// apart.
+typedef struct PwItemExtent {
+    uint16_t x0, y0, x1, y1;     // Its pixels, within the region.
+    float depth;                 // As in PwFootprint.
+    uint16_t elements, clusters; // At most.
+} PwItemExtent;
+
+static inline PwRect pw_extent_pixels(const PwItemExtent *extent) {
+    return (PwRect){extent->x0, extent->y0, extent->x1, extent->y1};
+}
+
+// What some draw items have among them.
+typedef struct PwDrawTotals {
+    size_t elements;
+    PwRect covered, haloed; // What any may touch; and any outlined or glowing one.
+    PwRect peeled;          // The same for those that are layers to transparency.h.
+    bool simplified, translucent;
+    bool interleaved; // Some are sorted by distance though they do not lie at one distance.
+} PwDrawTotals;
+
+static inline void pw_add_totals(PwDrawTotals *sum, const PwDrawTotals *more) {
+    sum->elements += more->elements;
+    sum->covered = pw_rect_union(sum->covered, more->covered);
+    sum->haloed = pw_rect_union(sum->haloed, more->haloed);
+    sum->peeled = pw_rect_union(sum->peeled, more->peeled);
+    sum->interleaved |= more->interleaved;
+    sum->simplified |= more->simplified;
+    sum->translucent |= more->translucent;
+}
+
+// Zeroed, it is ready. It keeps its memory from one use to the next.
+typedef struct PwDrawList {
+    PW_ARRAY(PwKeyed) order; // Each value is a place in the two arrays below.
+    PW_ARRAY(const PwDrawItem *) all;
+    PW_ARRAY(PwItemExtent) extents;
+    PwDrawTotals totals;
+    PwSlots slots;
+    PW_ARRAY(struct PwDrawRange) ranges;
+} PwDrawList;
+
+void pw_draw_list_free(PwDrawList *list);
+void pw_draw_list_gather(PwDrawList *list, const PwScene *scene, const PwCoplanar *coplanar, const PwDrawDesc *desc);
+
+// The place in the order of the first draw item in that phase or a later one.
+size_t pw_draw_list_phase_start(const PwDrawList *list, PwPhase phase);
+
+// Appends the objects of a partition that may touch the region, in no useful order.
+void pw_objects_in(const PwScene *scene, const PwProjection *projection, PwPartition partition, PwRect region,
+                   PwSlots *slots);
+
+static inline PwElementKind pw_element_kind_of(PwSubpassKind kind) {
+    return kind == PW_SUBPASS_RIMS ? PW_TRIANGLES : (PwElementKind)kind;
+}

@@ -1,0 +1,16 @@
+// Turns a cluster into a meshlet of texels that holds all the shaders need to draw it; see shaders/layout.glsl.
+#pragma once
+#include "geometry/clusters.h"
+#include "gpu/texture.h"
+
+#define PW_MAX_MESHLET_TEXELS (PW_CLUSTER_TRIANGLES / 4 + 1 + PW_CLUSTER_TRIANGLES * 3 * 2)
+
+typedef struct PwPackedMeshlet {
+    uint32_t size, lead;   // Texels in all, and before the meshlet's address.
+    bool painted, faceted; // As in PwMeshlet.
+    PwTexel texels[PW_MAX_MESHLET_TEXELS];
+} PwPackedMeshlet;
+
+// Triangles need pw_normals_prepare first. Safe on any thread.
+void pw_pack_meshlet(const PwGeometry *geometry, PwElementKind kind, float crease_angle, uint32_t cluster,
+                     PwPackedMeshlet *out);
