@@ -76,6 +76,41 @@ PwImage *pw_image_read(const char *path, PwError *err) {
     return image;
 }
 
+PwImage *pw_image_white(void) {
+    PwImage *image = pw_shared_new(sizeof *image, destroy_image);
+    image->width = image->height = 1;
+    image->pixels = memset(pw_alloc(1, 4), UINT8_MAX, 4);
+    return image;
+}
+
+// The pixel that lies where (x, y) does in an image of another size.
+static const uint8_t *pixel_under(const PwImage *image, size_t x, size_t y, size_t width, size_t height) {
+    size_t column = x * (size_t)image->width / width, row = y * (size_t)image->height / height;
+    return image->pixels + 4 * (row * (size_t)image->width + column);
+}
+
+bool pw_image_apply_mask(PwImage *image, const PwImage *mask) {
+    const PwImage *larger = (int64_t)mask->width * mask->height > (int64_t)image->width * image->height ? mask : image;
+    size_t width = (size_t)larger->width, height = (size_t)larger->height;
+    uint8_t *pixels = pw_try_alloc(width * height, 4), *out = pixels;
+    if (!pixels) return false;
+    for (size_t y = 0; y < height; y++) {
+        for (size_t x = 0; x < width; x++, out += 4) {
+            const uint8_t *m = pixel_under(mask, x, y, width, height);
+            memcpy(out, pixel_under(image, x, y, width, height), 3);
+            out[3] = mask->alpha == PW_IMAGE_OPAQUE ? (uint8_t)((m[0] + m[1] + m[2]) / 3) : m[3];
+        }
+    }
+    free(image->pixels);
+    pw_release(image->encoded);
+    image->encoded = NULL;
+    image->pixels = pixels;
+    image->width = (int)width;
+    image->height = (int)height;
+    image->alpha = classify_alpha(image);
+    return true;
+}
+
 bool pw_image_format_of(const char *path, PwImageFormat *format, PwError *err) {
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path, *ending = strrchr(name, '.');
     if (!ending || ending == name) ending = ".png";

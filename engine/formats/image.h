@@ -15,7 +15,7 @@ typedef struct PwImage {
     PwImageAlpha alpha; // A cut-out's alpha is all or nothing, but for its antialiased rims.
     PwWrap wrap[2];     // Along u and v.
     PwString *path;     // Where it was read from, if it is a file of its own.
-    PwString *encoded;  // The file's bytes, so that a saved scene holds the image as it came. NULL if it was turned.
+    PwString *encoded;  // The file's bytes, so that a saved scene holds the image as it came. NULL if it was changed.
     PwShared *gpu;      // The renderer's copy; released with the image.
 } PwImage;
 
@@ -23,6 +23,12 @@ typedef struct PwImage {
 // The first turns a photo upright. The second is for a model's textures, whose uvs count in the pixels as stored.
 PwImage *pw_image_read(const char *path, PwError *err);
 PwImage *pw_image_decode(const void *bytes, size_t size, const char *name, PwError *err);
+
+// Makes `image`, which is not yet shared, as clear as `mask` is or, if that has no alpha, as clear as it is dark.
+// It gets the size of the larger of the two. False when memory is short.
+bool pw_image_apply_mask(PwImage *image, const PwImage *mask);
+// One white pixel.
+PwImage *pw_image_white(void);
 
 typedef enum PwImageFormat { PW_IMAGE_PNG, PW_IMAGE_JPEG } PwImageFormat;
 

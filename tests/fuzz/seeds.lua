@@ -20,6 +20,25 @@ samples.files["textures.ply"] = "ply\nformat ascii 1.0\ncomment TextureFile a\nc
   .. "property list uchar float texcoord\nproperty int texnumber\nproperty int label\nend_header\n"
   .. "0 0 0\n1 0 0\n0 1 0\n3 0 1 2 6 0 0 1 0 0 1 0 5\n3 2 1 0 6 0 0 1 0 0 1 1 6\n"
 
+-- The ways in which real programs bend the formats.
+local points = "0 0 0\n1 0 0\nnan 1 0\n0 1 0\n"
+local header = "ply\nformat ascii 1.0\ncomment Units mm\nelement vertex 4\nproperty float x\nproperty float y\n"
+  .. "property float z\n"
+samples.files["strips.ply"] = header
+  .. "element tristrips 1\nproperty list int int vertex_indices\nend_header\n"
+  .. points
+  .. "8 0 1 3\n2 -1 0 2 3\n"
+samples.files["packed.ply"] = header .. "property float rgb\nend_header\n" .. points:gsub("\n", " 255\n")
+samples.files["wrapped.off"] = "OFF 4 2 0\n" .. points .. "3 0\n1 3 255 0 0\n3\n0 1 2 0.5 1 1\n"
+samples.files["odd.obj"] = "# File units = inches\nmtllib odd.mtl\n"
+  .. points:gsub("[^\n]+", "v %0")
+  .. "#MRGB ffff0000ffff0000ffff0000ffff0000\n---\nusemtl a\ns 1\nf 1 2 \\\n4\ns 2\nf 1 2\n"
+  .. "f 1 2 3\np 3 4\ncurv 0 1 1 2\n"
+samples.side_files["odd.obj"] = { "odd.mtl", "newmtl a\nKd 255 0 0\nmap_d -clamp on a b.png -s 2 2\nbump c.png\n" }
+samples.files["colored.stl"] = ("c80<I4"):pack("COLOR=\1\2\3\4 UNITS=mm", 2)
+  .. ("<ffffffffffffI2"):pack(0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 31)
+  .. ("<ffffffffffffI2"):pack(0, 0, 1, 0, 0, 0, 1, 0, 0, 0 / 0, 1, 0, 0x8000)
+
 -- See read_package.c for the form of these.
 local packages = dofile(pw.files.path "../lua/models/packages.lua")
 samples.files["archive.3mf"] = packages.zip(packages.bambu)

@@ -18,22 +18,37 @@ typedef struct Library {
     PwLook *look; // NULL while the material is one that the model does not use.
     PwObjMapping *mapping;
     bool has_opacity;
-    char *texture;       // The file of the material's map_Kd, or NULL.
-    char *twins[2];      // Those of its map_d and map_Ka, which lose nothing if they are that same file.
-    PwNameList left_out; // Keywords.
+    PwObjMap texture, mask, ambient; // The material's map_Kd, map_d and map_Ka.
+    PwNameList left_out;             // Keywords.
 } Library;
 
-static const char *const twin_keywords[] = {"map_d", "map_Ka"};
+// Exporters often name the texture again, for its alpha or as the ambient colour.
+static bool adds_to_texture(const Library *library, const PwObjMap *map) {
+    return map->file && (!library->texture.file || strcasecmp(map->file, library->texture.file) != 0);
+}
 
+static bool is_same_mapping(const PwObjMapping *a, const PwObjMapping *b) {
+    return a->scale[0] == b->scale[0] && a->scale[1] == b->scale[1] && a->offset[0] == b->offset[0] &&
+           a->offset[1] == b->offset[1];
+}
+
+// The mask becomes the texture's alpha, so the two must lie on the faces in the same way.
 static void end_material(Library *library) {
-    for (size_t i = 0; i < PW_COUNT(library->twins); i++) {
-        if (library->twins[i] && (!library->texture || strcasecmp(library->twins[i], library->texture) != 0))
-            pw_name_list_add_text(&library->left_out, twin_keywords[i]);
-        free(library->twins[i]);
-        library->twins[i] = NULL;
+    const PwObjMap *first = library->texture.file ? &library->texture : &library->mask;
+    bool has_mask = adds_to_texture(library, &library->mask),
+         mask_fits = is_same_mapping(&first->mapping, &library->mask.mapping);
+    if (has_mask && !mask_fits) pw_name_list_add_text(&library->left_out, "map_d");
+    if (adds_to_texture(library, &library->ambient)) pw_name_list_add_text(&library->left_out, "map_Ka");
+    if (library->look && first->file) {
+        *library->mapping = first->mapping;
+        library->look->image = pw_reader_masked_image(
+            library->reader, library->lines.source->path, library->texture.file,
+            has_mask && mask_fits ? library->mask.file : NULL, (PwWrap[]){first->wrap, first->wrap});
     }
-    free(library->texture);
-    library->texture = NULL;
+    free(library->texture.file);
+    free(library->mask.file);
+    free(library->ambient.file);
+    library->texture = library->mask = library->ambient = (PwObjMap){0};
     library->look = NULL;
 }
 
@@ -63,23 +78,16 @@ static bool is_map(const PwLines *lines) {
 
 static void read_map(Library *library) {
     const PwLines *lines = &library->lines;
-    PwObjMap map = pw_obj_read_map(lines);
-    char **place = pw_lines_is(lines, 0, "map_kd")   ? &library->texture
-                   : pw_lines_is(lines, 0, "map_d")  ? &library->twins[0]
-                   : pw_lines_is(lines, 0, "map_ka") ? &library->twins[1]
-                                                     : NULL;
-    if (!map.file) return;
-    if (!place) {
+    PwObjMap *place = pw_lines_is(lines, 0, "map_kd")   ? &library->texture
+                      : pw_lines_is(lines, 0, "map_d")  ? &library->mask
+                      : pw_lines_is(lines, 0, "map_ka") ? &library->ambient
+                                                        : NULL;
+    if (place) {
+        free(place->file);
+        *place = pw_obj_read_map(lines);
+    } else if (lines->count > 1) {
         leave_out(library);
-        free(map.file);
-        return;
     }
-    free(*place);
-    *place = map.file;
-    if (place != &library->texture) return;
-    *library->mapping = map.mapping;
-    library->look->image =
-        pw_reader_image_file(library->reader, lines->source->path, map.file, (PwWrap[]){map.wrap, map.wrap});
 }
 
 static void read_color(Library *library) {

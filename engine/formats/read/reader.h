@@ -6,10 +6,11 @@
 
 // An image that is decoded, along with all the others, once the model is read.
 typedef struct PwImageRequest {
-    char *name;  // A path, unless there are bytes.
+    char *name;  // A path, unless there are bytes. Empty for plain white under a mask.
     char *bytes; //
     size_t size;
     PwWrap wrap[2];
+    const char *mask; // The path of an image that gives it its alpha, among the model's side files; or NULL.
 } PwImageRequest;
 
 typedef PW_ARRAY(char) PwNoteText;
@@ -20,7 +21,7 @@ typedef struct PwReader {
     PwReadOptions options;
     bool needs_doubles; // The file has positions that floats would round.
     PW_ARRAY(PwImageRequest) images;
-    PwInterner image_paths, image_files; // A file here is a path with its wrapping.
+    PwInterner image_paths, image_files; // A file here is a path with its mask and wrapping.
     PwIndices image_of_file;
     PwNoteText comments, left_out; // For the fields of PwMeshData with these names.
 } PwReader;
@@ -89,6 +90,9 @@ const char *pw_reader_depend(PwReader *reader, char *path);
 // Both return the index that the image will have. The first gives each file one; the second takes `bytes` over.
 uint32_t pw_reader_image_file(PwReader *reader, const char *owner, const char *name, const PwWrap wrap[2]);
 uint32_t pw_reader_image_bytes(PwReader *reader, const char *name, char *bytes, size_t size, const PwWrap wrap[2]);
+// A file whose alpha comes from another. Either name may be NULL.
+uint32_t pw_reader_masked_image(PwReader *reader, const char *owner, const char *name, const char *mask,
+                                const PwWrap wrap[2]);
 // Decodes the images that were asked for. One that cannot be read leaves a warning.
 void pw_reader_load_images(PwReader *reader);
 

@@ -28,16 +28,25 @@ uint32_t pw_reader_image_bytes(PwReader *reader, const char *name, char *bytes, 
     return (uint32_t)reader->images.count - 1;
 }
 
-uint32_t pw_reader_image_file(PwReader *reader, const char *owner, const char *name, const PwWrap wrap[2]) {
-    char *path = pw_side_path(owner, name);
-    uint32_t key[] = {pw_intern_text(&reader->image_paths, path), wrap[0], wrap[1]};
-    uint32_t file = key[0] == PW_NONE ? PW_NONE : pw_intern(&reader->image_files, key, sizeof key);
-    if (file == reader->image_of_file.count)
-        pw_array_push(&reader->image_of_file,
-                      pw_reader_image_bytes(reader, pw_reader_depend(reader, path), NULL, 0, wrap));
-    else
+uint32_t pw_reader_masked_image(PwReader *reader, const char *owner, const char *name, const char *mask,
+                                const PwWrap wrap[2]) {
+    char *path = name ? pw_side_path(owner, name) : NULL, *mask_path = mask ? pw_side_path(owner, mask) : NULL;
+    uint32_t key[] = {pw_intern_text(&reader->image_paths, path ? path : ""),
+                      pw_intern_text(&reader->image_paths, mask_path ? mask_path : ""), wrap[0], wrap[1]};
+    uint32_t file = key[0] == PW_NONE || key[1] == PW_NONE ? PW_NONE : pw_intern(&reader->image_files, key, sizeof key);
+    if (file == reader->image_of_file.count) {
+        uint32_t image = pw_reader_image_bytes(reader, path ? pw_reader_depend(reader, path) : "", NULL, 0, wrap);
+        if (mask_path) reader->images.items[image].mask = pw_reader_depend(reader, mask_path);
+        pw_array_push(&reader->image_of_file, image);
+    } else {
         free(path);
+        free(mask_path);
+    }
     return file == PW_NONE ? PW_NONE : reader->image_of_file.items[file];
+}
+
+uint32_t pw_reader_image_file(PwReader *reader, const char *owner, const char *name, const PwWrap wrap[2]) {
+    return pw_reader_masked_image(reader, owner, name, NULL, wrap);
 }
 
 typedef struct Decoding {
@@ -46,16 +55,25 @@ typedef struct Decoding {
     _Atomic uint64_t pixels;
 } Decoding;
 
-static PwImage *decode(const PwReader *reader, PwImageRequest *request, PwFailure *failure) {
-    if (!request->bytes) {
-        PwSource file = {.path = request->name, .progress = reader->source.progress, .failure = failure};
-        if (pw_source_open(&file)) request->bytes = pw_source_load(&file, 0, file.size);
-        request->size = file.size;
-        pw_source_close(&file);
-        if (!request->bytes) return NULL;
-    }
-    PwImage *image = pw_image_decode(request->bytes, request->size, request->name, &failure->error);
-    if (image) memcpy(image->wrap, request->wrap, sizeof image->wrap);
+static PwImage *decode_file(const PwReader *reader, const char *path, PwFailure *failure) {
+    PwSource file = {.path = path, .progress = reader->source.progress, .failure = failure};
+    char *bytes = pw_source_open(&file) ? pw_source_load(&file, 0, file.size) : NULL;
+    pw_source_close(&file);
+    PwImage *image = bytes ? pw_image_decode(bytes, file.size, path, &failure->error) : NULL;
+    free(bytes);
+    return image;
+}
+
+// An image whose mask cannot be read comes without it, and with the failure.
+static PwImage *decode(const PwReader *reader, const PwImageRequest *request, PwFailure *failure) {
+    PwImage *image = request->bytes ? pw_image_decode(request->bytes, request->size, request->name, &failure->error)
+                     : request->mask && !*request->name ? pw_image_white()
+                                                        : decode_file(reader, request->name, failure);
+    if (!image) return NULL;
+    memcpy(image->wrap, request->wrap, sizeof image->wrap);
+    PwImage *mask = request->mask ? decode_file(reader, request->mask, failure) : NULL;
+    if (mask && !pw_image_apply_mask(image, mask)) pw_fail(&failure->error, "%s: not enough memory", request->mask);
+    pw_release(mask);
     return image;
 }
 
@@ -72,7 +90,8 @@ static void decode_range(void *context, size_t begin, size_t end) {
         reader->model->images.items[i] = image;
         free(request->bytes);
         request->bytes = NULL;
-        if (!image) decoding->problems[i] = pw_text_copy(failure.error.message, strlen(failure.error.message));
+        if (*failure.error.message)
+            decoding->problems[i] = pw_text_copy(failure.error.message, strlen(failure.error.message));
     }
 }
 

@@ -64,7 +64,7 @@ t.case("the maps of the materials in use are named, unless they repeat map_Kd", 
   end
   helpers.warned(load "newmtl a; Ke 0 0 0; map_d a.ppm; map_Kd a.ppm; map_Ka a.ppm")
   helpers.warned(
-    load "newmtl a; Ke 1 0 0; bump -bm 2 n.png; map_d mask.png; map_Kd a.ppm",
+    load "newmtl a; Ke 1 0 0; bump -bm 2 n.png; map_d -s 2 mask.png; map_Kd a.ppm",
     "MTL maps and settings are left out: Ke, bump, map_d"
   )
 end)

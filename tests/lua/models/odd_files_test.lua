@@ -150,6 +150,34 @@ t.case("an MTL map's options come in any order, and its name may have blanks and
   end
 end)
 
+t.case("a map_d of its own cuts holes, which a save keeps", function()
+  local uvs = "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n"
+  local obj = "mtllib m.mtl\n" .. as_obj(SQUARE) .. uvs .. "usemtl a\nf 1/1 2/2 3/3 4/4\n"
+  local function check(path, color)
+    local model = pw.load(path, { lit = false }, { on_warning = error })
+    helpers.look_at(0.5, 0.5, 2)
+    t.equal({ helpers.pixel_at { 0.75, 0.5, 0 }, pw.pick(t.at { 0.25, 0.5, 0 }) }, { color })
+    return model
+  end
+  local folder = t.folder()
+  t.write(folder .. "/green.ppm", "P6 1 1 255\n\0\255\0")
+  t.write(folder .. "/mask.ppm", "P6 4 1 255\n" .. ("\0"):rep(6) .. ("\255"):rep(6))
+  for material, color in pairs {
+    ["map_d mask.ppm\nmap_Kd green.ppm"] = { 0, 255, 0 },
+    ["Kd 1 0 0\nmap_d mask.ppm"] = { 255, 0, 0 },
+  } do
+    t.write(folder .. "/m.mtl", "newmtl a\n" .. material)
+    local model = check(t.write(folder .. "/m.obj", obj), color)
+    pw.save(folder .. "/copy.obj", model)
+    model:remove()
+    check(folder .. "/copy.obj", color):remove()
+  end
+  t.write(folder .. "/m.mtl", "newmtl a\nmap_Kd green.ppm\nmap_d gone.ppm\n")
+  local warnings, model = pw.collect_warnings(pw.load, folder .. "/m.obj", nil, { on_warning = function() end })
+  helpers.warned(warnings, "gone.ppm: no such file")
+  t.ok(model.texture)
+end)
+
 t.case("a unit or an up axis that a comment declares is the model's", function()
   local function info(name, bytes)
     local found = pw.model_info(helpers.load(name, bytes))
