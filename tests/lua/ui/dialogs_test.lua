@@ -75,12 +75,12 @@ t.case("a click on OK does not pass the old number off for one that was refused"
   local function ask()
     ui.ask { "Length", value = 1, on_ok = function(number) answers[#answers + 1] = number end }
     t.frame()
-    t.type "2,5"
+    t.type "2;5"
   end
   ask()
   u.click "OK"
   t.equal(answers, {})
-  t.contains(ui.find("answer").problem, "with a point")
+  t.contains(ui.find("answer").problem, "not a number")
   t.key "backspace"
   t.key "backspace"
   t.type ".5"
