@@ -7,12 +7,14 @@ local shapes = require "shapes"
 local preview = { COLOR = "#e07b00" }
 
 local MANY = 200 -- A selection of more shapes is shown roughly.
+local HALO = { wire_width = 7, color = "#ffb02ec0" }
+local ROUGH_HALO = { wire_width = 2, color = preview.COLOR } -- Very many wide ones are slow to draw, and make a blot.
 local SQUARE = looks.mesh { { { -0.5, -0.5 }, { 0.5, -0.5 }, { 0.5, 0.5 }, { -0.5, 0.5 }, { -0.5, -0.5 } } }
 
 local scope = pw.scope()
 local function add(props) return scope:add({ pick = false, visible = false, color = preview.COLOR }):set(props) end
 local ghost = add { depth_test = "always", layer = 2, wire_width = 1.5 }
-local halo = add { depth_test = "always", wire_width = 7, color = "#ffb02ec0", visible = true }
+local halo = add { depth_test = "always", visible = true }
 local ink = add { depth_test = "always", layer = 1, wire_width = 2, color = "white", visible = true }
 local copy = add { depth_test = "always", layer = 2, wire_width = 1.5 }
 local mark = add { space = "screen", mesh = SQUARE, wire_width = 2 }
@@ -46,6 +48,7 @@ local function update_halo()
   if not halo_is_stale then return end
   local list = drawing.shapes(pw.selection:list())
   halo_is_stale, halo.mesh = false, list[1] and outline(list)
+  halo:set(#list > MANY and ROUGH_HALO or HALO)
   ink.mesh = list[1] and #list <= MANY and outline(list, true) or nil
 end
 pw.on("before_draw", update_halo)
