@@ -46,7 +46,7 @@ local HAS_OWN_DECLARATION = { ["3mf"] = true, dae = true, fbx = true }
 
 ---The declarations of the loaded models among `objects` that a saved file would lose.
 ---@param objects pw.Object[]
----@param extension string The saved file's.
+---@param extension? string The saved file's.
 ---@return string[]
 function declared.lost_in(objects, extension)
   local lost, seen = {}, { [ASSUMED[extension] or ""] = true }
