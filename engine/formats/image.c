@@ -1,6 +1,7 @@
 #include "formats/image.h"
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/memory.h"
 #include "formats/write/jpeg.h"
 #include "formats/write/png.h"
@@ -58,6 +59,7 @@ static PwImage *decode(const void *bytes, size_t size, bool upright, const char 
     image->height = bitmap.height;
     image->pixels = bitmap.pixels;
     image->alpha = classify_alpha(image);
+    image->fingerprint = pw_hash_bytes(0, bytes, size);
     if (!bitmap.turned) image->encoded = pw_string_new(bytes, size);
     return image;
 }

@@ -11,12 +11,13 @@ typedef enum PwWrap { PW_WRAP_REPEAT, PW_WRAP_CLAMP, PW_WRAP_MIRROR } PwWrap;
 typedef struct PwImage {
     PwShared shared;
     int width, height;
-    uint8_t *pixels;    // sRGB RGBA, top row first.
-    PwImageAlpha alpha; // A cut-out's alpha is all or nothing, but for its antialiased rims.
-    PwWrap wrap[2];     // Along u and v.
-    PwString *path;     // Where it was read from, if it is a file of its own.
-    PwString *encoded;  // The file's bytes, so that a saved scene holds the image as it came. NULL if it was changed.
-    PwShared *gpu;      // The renderer's copy; released with the image.
+    uint8_t *pixels;      // sRGB RGBA, top row first.
+    PwImageAlpha alpha;   // A cut-out's alpha is all or nothing, but for its antialiased rims.
+    PwWrap wrap[2];       // Along u and v.
+    PwString *path;       // Where it was read from, if it is a file of its own.
+    PwString *encoded;    // The file's bytes, so that a saved scene holds the image as it came. NULL if it was changed.
+    uint64_t fingerprint; // Of the file's bytes; 0 if it came from none.
+    PwShared *gpu;        // The renderer's copy; released with the image.
 } PwImage;
 
 // Both return a new reference, or NULL with an error that names `path` or `name`. Safe on any thread.

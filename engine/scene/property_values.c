@@ -161,9 +161,16 @@ uint64_t pw_value_fingerprint(const PwProperty *property, const PwValue *value) 
     return value->shared ? fingerprint_shared(property->type, value->shared) : 0;
 }
 
+// A model that is read again has new images. Where they are as before, a reload must not take them for a change.
+static bool same_model_image(const PwImage *a, const PwImage *b) {
+    return !a->path && !b->path && a->fingerprint && a->fingerprint == b->fingerprint &&
+           memcmp(a->wrap, b->wrap, sizeof a->wrap) == 0;
+}
+
 static bool same_shared(PwPropertyType type, const void *a, const void *b) {
     if (a == b || !a || !b) return a == b;
     if (type == PW_TYPE_STRING) return pw_string_is(a, ((const PwString *)b)->chars, ((const PwString *)b)->length);
+    if (type == PW_TYPE_TEXTURE) return same_model_image(a, b);
     bool by_content = type == PW_TYPE_TAGS || type == PW_TYPE_CLIP || type == PW_TYPE_UNIFORMS;
     return by_content && fingerprint_shared(type, a) == fingerprint_shared(type, b);
 }

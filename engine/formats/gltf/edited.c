@@ -301,10 +301,11 @@ bool pw_read_edited(PwGltfScene *scene) {
                 .gltf = gltf,
                 .nodes = pw_source_alloc(&gltf->reader->source, pw_gltf_count(gltf, PW_GLTF_NODES), sizeof *e.nodes),
                 .first_geometry = (uint32_t)model->geometries.count};
+    if (!e.nodes) return false;
     PwItem record = pw_saved_file_record(gltf);
     for (cJSON *entry = pw_item_first(record, "geometries"); entry; entry = entry->next)
         pw_array_push(&e.records, entry);
-    if (e.nodes && pw_saved_open(record)) e.geometry_count = (uint32_t)model->geometries.count - e.first_geometry;
+    if (pw_saved_open(record)) e.geometry_count = (uint32_t)model->geometries.count - e.first_geometry;
     if (pw_gltf_ok(gltf)) add_nodes(&e);
     model->rooted &= has_one_top(model);
     warn_of_loss(gltf->reader, "the meshes of hidden and screen objects", e.lost_meshes, e.first_lost_mesh);

@@ -99,7 +99,8 @@ static void note_all(Findings *found, Kind kind, const cJSON *holder, const char
 
 static void note_extras(Findings *found, const cJSON *holder, const char *whose) {
     const cJSON *extras = pw_json_member(holder, "extras");
-    bool holds_any = extras && !cJSON_IsObject(extras) && !cJSON_IsNull(extras);
+    if (!extras) return;
+    bool holds_any = !cJSON_IsObject(extras) && !cJSON_IsNull(extras);
     for (const cJSON *member = cJSON_IsObject(extras) ? extras->child : NULL; member; member = member->next)
         holds_any |= strcmp(member->string, PW_SAVED_KEY) != 0 && strcmp(member->string, "targetNames") != 0;
     if (holds_any) pw_intern_text(&found->names[EXTRAS], whose);
@@ -191,7 +192,8 @@ static void look_at_nodes(Findings *found) {
     const PwGltf *gltf = found->scene->gltf;
     const PwModel *model = gltf->reader->model;
     size_t parts = 0, groups_with_extras = 0;
-    for (const PwModelNode *node = model->nodes.items; node != model->nodes.items + model->nodes.count; node++) {
+    for (size_t i = 0; i < model->nodes.count; i++) {
+        const PwModelNode *node = &model->nodes.items[i];
         parts += node->geometry != PW_NONE;
         groups_with_extras += node->geometry == PW_NONE && node->extras && strcmp(node->extras, "{}") != 0;
     }

@@ -127,7 +127,7 @@ for _, ending in ipairs { "ply", "obj", "stl", "glb" } do
       t.equal({ #pw.all(), model:bounds() }, { 2, { 10, 4.5, -0.5 }, { 14.5, 6, 0.5 } })
     end
     for _ = 1, 2 do
-      pw.save(path, model)
+      pw.save(path, model, { on_warning = function() end })
       check()
     end
     t.write(path, t.read(path))
@@ -142,3 +142,17 @@ for _, ending in ipairs { "ply", "obj", "stl", "glb" } do
     t.ok(model.mesh.triangle_count > 100)
   end)
 end
+
+t.case("a texture that was changed at run time stays when its model is written again", function()
+  local folder = t.folder()
+  local green, red = t.write(folder .. "/green.ppm", "P6 1 1 255\n\0\255\0"), folder .. "/red.ppm"
+  t.write(red, "P6 2 1 255\n\255\0\0\255\0\0")
+  pw.save(folder .. "/m.glb", pw.add { name = "box", mesh = "box", texture = green })
+  pw.find("box"):remove()
+  t.scene(('require("pickwire").load %q'):format(folder .. "/m.glb"))
+  pw.find("box").texture = red
+  local chosen = pw.find("box").texture
+  t.write(folder .. "/m.glb", t.read(folder .. "/m.glb"))
+  t.ok(t.reload())
+  t.equal(pw.find("box").texture, chosen)
+end)

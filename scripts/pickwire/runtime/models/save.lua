@@ -66,7 +66,7 @@ end
 ---@param id_of fun(value: pw.Object|table): integer?
 ---@param holder pw.Object For an error to name,
 ---@param prefix string and what it says ahead of the way to the fault.
----@return string
+---@return string?
 local function encode(value, id_of, holder, prefix)
   local text, problem = json.try_encode(value, id_of)
   if text then return text end
