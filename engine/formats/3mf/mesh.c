@@ -85,8 +85,8 @@ static bool add_triangle(Cutter *cutter, uint32_t triangle, uint32_t volume) {
     }
     if (data->colors) corners[0].color = PW_3MF_WHITE;
     uint32_t material = painted || data->colors ? material_of(cutter, corners[0]) : PW_NONE;
-    return pw_whole_add_run(cutter->source, &cutter->whole,
-                            (PwElementRun){PW_RUN_FACES, triangle, triangle + 1, volume, material});
+    return pw_whole_add_range(cutter->source, &cutter->whole,
+                              (PwElementRange){PW_RANGE_FACES, triangle, triangle + 1, volume, material});
 }
 
 // Volumes follow each other in the mesh. One that does not fit in is passed over.

@@ -40,10 +40,10 @@ static void copy_corner(PwMeshData *data, size_t corner, const struct aiMesh *me
 static bool add_element(Joined *joined, const struct aiMesh *mesh, const struct aiFace *face, uint32_t material) {
     const PwSource *source = joined->source;
     uint32_t size = face->mNumIndices, point = 0;
-    PwRunKind kind = size == 1 ? PW_RUN_POINTS : size == 2 ? PW_RUN_LINES : PW_RUN_FACES;
-    PwListBuilder *lists = kind == PW_RUN_FACES ? &joined->faces : &joined->lines;
+    PwRangeKind kind = size == 1 ? PW_RANGE_POINTS : size == 2 ? PW_RANGE_LINES : PW_RANGE_FACES;
+    PwListBuilder *lists = kind == PW_RANGE_FACES ? &joined->faces : &joined->lines;
     size_t first_corner = lists->indices.count;
-    uint32_t *entries = kind == PW_RUN_POINTS ? &point : pw_lists_append(source, lists, size);
+    uint32_t *entries = kind == PW_RANGE_POINTS ? &point : pw_lists_append(source, lists, size);
     for (uint32_t k = 0; entries && k < size; k++) {
         if (face->mIndices[k] >= mesh->mNumVertices)
             return pw_source_fail(source, "mesh '%.80s' uses vertex %u, but has only %u", mesh->mName.data,
@@ -51,11 +51,11 @@ static bool add_element(Joined *joined, const struct aiMesh *mesh, const struct 
         struct aiVector3D p = mesh->mVertices[face->mIndices[k]];
         entries[k] = pw_intern_point(&joined->vertices, pw_vec3(p.x, p.y, p.z));
         if (entries[k] == PW_NONE) return pw_source_fail_memory(source);
-        if (kind == PW_RUN_FACES) copy_corner(&joined->whole.data, first_corner + k, mesh, face->mIndices[k]);
+        if (kind == PW_RANGE_FACES) copy_corner(&joined->whole.data, first_corner + k, mesh, face->mIndices[k]);
     }
-    if (!entries || (kind == PW_RUN_POINTS && !pw_source_push(source, &joined->whole.points, point))) return false;
-    uint32_t end = kind == PW_RUN_POINTS ? (uint32_t)joined->whole.points.count : lists->count;
-    return pw_whole_add_run(source, &joined->whole, (PwElementRun){kind, end - 1, end, 0, material});
+    if (!entries || (kind == PW_RANGE_POINTS && !pw_source_push(source, &joined->whole.points, point))) return false;
+    uint32_t end = kind == PW_RANGE_POINTS ? (uint32_t)joined->whole.points.count : lists->count;
+    return pw_whole_add_range(source, &joined->whole, (PwElementRange){kind, end - 1, end, 0, material});
 }
 
 bool pw_assimp_read_meshes(const PwReader *reader, const struct aiScene *scene, const struct aiNode *node,

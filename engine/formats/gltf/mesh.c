@@ -6,7 +6,7 @@
 
 // One primitive's entries in the faces, the lines or the points. They count from its block's first vertex at first.
 typedef struct Span {
-    PwRunKind kind;
+    PwRangeKind kind;
     size_t begin, end;
     uint32_t block;
 } Span;
@@ -102,27 +102,27 @@ static bool add_elements(Mesh *mesh, uint32_t mode, uint32_t *indices, uint32_t 
     return ok;
 }
 
-static uint32_t elements_of(const Mesh *mesh, PwRunKind kind, size_t *entries) {
-    const PwListBuilder *lists = kind == PW_RUN_FACES ? &mesh->faces : &mesh->lines;
-    *entries = kind == PW_RUN_POINTS ? mesh->whole.points.count : lists->indices.count;
-    return kind == PW_RUN_POINTS ? (uint32_t)*entries : lists->count;
+static uint32_t elements_of(const Mesh *mesh, PwRangeKind kind, size_t *entries) {
+    const PwListBuilder *lists = kind == PW_RANGE_FACES ? &mesh->faces : &mesh->lines;
+    *entries = kind == PW_RANGE_POINTS ? mesh->whole.points.count : lists->indices.count;
+    return kind == PW_RANGE_POINTS ? (uint32_t)*entries : lists->count;
 }
 
 static bool read_primitive(Mesh *mesh, PwItem primitive) {
     uint32_t mode = pw_item_count(primitive, "mode", PW_GL_TRIANGLES), count = 0;
     if (mode > PW_GL_FAN) return pw_item_fail(primitive, "%u is not a primitive mode", mode);
-    PwElementRun run = {.kind = mode == PW_GL_POINTS     ? PW_RUN_POINTS
-                                : mode < PW_GL_TRIANGLES ? PW_RUN_LINES
-                                                         : PW_RUN_FACES,
-                        .material = pw_item_follow(primitive, "material", PW_GLTF_MATERIALS).index};
-    Span span = {.kind = run.kind, .block = find_block(mesh, primitive, run.material)};
+    PwElementRange range = {.kind = mode == PW_GL_POINTS     ? PW_RANGE_POINTS
+                                    : mode < PW_GL_TRIANGLES ? PW_RANGE_LINES
+                                                             : PW_RANGE_FACES,
+                            .material = pw_item_follow(primitive, "material", PW_GLTF_MATERIALS).index};
+    Span span = {.kind = range.kind, .block = find_block(mesh, primitive, range.material)};
     if (span.block == PW_NONE) return pw_gltf_ok(primitive.gltf);
     uint32_t *indices = read_indices(primitive, &mesh->blocks.items[span.block], &count);
-    run.begin = elements_of(mesh, run.kind, &span.begin);
+    range.begin = elements_of(mesh, range.kind, &span.begin);
     if (!indices || !add_elements(mesh, mode, indices, count)) return false;
-    run.end = elements_of(mesh, run.kind, &span.end);
+    range.end = elements_of(mesh, range.kind, &span.end);
     pw_array_push(&mesh->spans, span);
-    return pw_whole_add_run(mesh->source, &mesh->whole, run);
+    return pw_whole_add_range(mesh->source, &mesh->whole, range);
 }
 
 static void shift_indices(Mesh *mesh) {

@@ -85,13 +85,13 @@ static bool spread_uvs_over_corners(const PwSource *source, PwMeshData *data) {
 
 static bool map_uvs(PwObj *obj, const PwObjMapping *mappings) {
     PwMeshData *data = &obj->whole.data;
-    for (size_t i = 0; data->uvs && i < obj->whole.runs.count; i++) {
-        PwElementRun run = obj->whole.runs.items[i];
-        if (run.kind != PW_RUN_FACES || run.material == PW_NONE) continue;
-        PwObjMapping map = mappings[run.material];
+    for (size_t i = 0; data->uvs && i < obj->whole.ranges.count; i++) {
+        PwElementRange range = obj->whole.ranges.items[i];
+        if (range.kind != PW_RANGE_FACES || range.material == PW_NONE) continue;
+        PwObjMapping map = mappings[range.material];
         if (map.scale[0] == 1 && map.scale[1] == 1 && map.offset[0] == 0 && map.offset[1] == 0) continue;
         if (!spread_uvs_over_corners(&obj->reader->source, data)) return false;
-        for (uint32_t k = pw_lists_start(&data->faces, run.begin); k < pw_lists_start(&data->faces, run.end); k++)
+        for (uint32_t k = pw_lists_start(&data->faces, range.begin); k < pw_lists_start(&data->faces, range.end); k++)
             for (int axis = 0; axis < 2; axis++)
                 data->uvs[k][axis] = pw_tame(data->uvs[k][axis] * map.scale[axis] + map.offset[axis]);
     }

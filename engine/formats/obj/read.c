@@ -85,14 +85,15 @@ static inline bool read_corners(PwObj *obj, uint32_t *vertices, uint32_t first_c
     return true;
 }
 
-static bool add_run(PwObj *obj, PwRunKind kind, uint32_t begin, uint32_t end) {
+static bool add_range(PwObj *obj, PwRangeKind kind, uint32_t begin, uint32_t end) {
     if (obj->part == PW_NONE) obj->part = pw_intern(&obj->parts, &obj->current, sizeof obj->current);
     if (obj->part == PW_NONE) return pw_source_fail_memory(obj->lines.source);
-    return pw_whole_add_run(obj->lines.source, &obj->whole, (PwElementRun){kind, begin, end, obj->part, obj->material});
+    return pw_whole_add_range(obj->lines.source, &obj->whole,
+                              (PwElementRange){kind, begin, end, obj->part, obj->material});
 }
 
-static bool read_list(PwObj *obj, PwRunKind kind) {
-    bool face = kind == PW_RUN_FACES;
+static bool read_list(PwObj *obj, PwRangeKind kind) {
+    bool face = kind == PW_RANGE_FACES;
     PwListBuilder *lists = face ? &obj->faces : &obj->polylines;
     uint32_t size = count_corners(&obj->lines), least = face ? 3 : 2, first = (uint32_t)lists->indices.count;
     if (size < least && (!size || !face || pw_lines_is_unfinished(&obj->lines)))
@@ -101,7 +102,7 @@ static bool read_list(PwObj *obj, PwRunKind kind) {
     if (!vertices || !read_corners(obj, vertices, face ? first : PW_NONE)) return false;
     pw_lists_pad(vertices, size, least);
     obj->remarks.short_faces += size < least;
-    return add_run(obj, kind, lists->count - 1, lists->count);
+    return add_range(obj, kind, lists->count - 1, lists->count);
 }
 
 static bool read_points(PwObj *obj) {
@@ -110,7 +111,7 @@ static bool read_points(PwObj *obj) {
     if (end > PW_MAX_ELEMENTS || !pw_array_try_reserve(&obj->whole.points, end))
         return pw_source_fail_memory(obj->lines.source);
     obj->whole.points.count = end;
-    return read_corners(obj, obj->whole.points.items + first, PW_NONE) && add_run(obj, PW_RUN_POINTS, first, end);
+    return read_corners(obj, obj->whole.points.items + first, PW_NONE) && add_range(obj, PW_RANGE_POINTS, first, end);
 }
 
 static bool read_name(PwObj *obj, PwInterner *names, uint32_t *number) {
@@ -133,12 +134,12 @@ static bool use_material(PwObj *obj) {
 static bool read_statement(PwObj *obj) {
     const PwLines *lines = &obj->lines;
     uint32_t unused;
-    if (pw_lines_is(lines, 0, "f")) return read_list(obj, PW_RUN_FACES);
+    if (pw_lines_is(lines, 0, "f")) return read_list(obj, PW_RANGE_FACES);
     if (pw_lines_is(lines, 0, "v")) return read_vertex(obj);
     if (pw_lines_is(lines, 0, "vn")) return read_attribute(obj, &obj->normals, 3);
     if (pw_lines_is(lines, 0, "vt")) return read_attribute(obj, &obj->uvs, 1);
-    if (pw_lines_is(lines, 0, "fo")) return read_list(obj, PW_RUN_FACES); // The face of the format's first version.
-    if (pw_lines_is(lines, 0, "l")) return read_list(obj, PW_RUN_LINES);
+    if (pw_lines_is(lines, 0, "fo")) return read_list(obj, PW_RANGE_FACES); // The face of the format's first version.
+    if (pw_lines_is(lines, 0, "l")) return read_list(obj, PW_RANGE_LINES);
     if (pw_lines_is(lines, 0, "p")) return read_points(obj);
     if (pw_lines_is(lines, 0, "usemtl")) return use_material(obj);
     if (pw_lines_is(lines, 0, "mtllib")) return read_name(obj, &obj->libraries, &unused);

@@ -82,7 +82,7 @@ bool pw_obj_settle_remarks(PwObj *obj) {
     if (remarks->strays.count && !obj->vertices.count)
         return pw_source_fail_line(&reader->source, remarks->strays.first,
                                    "expected an OBJ statement, such as 'v' or 'f'");
-    if (*remarks->curves.text && !obj->whole.runs.count)
+    if (*remarks->curves.text && !obj->whole.ranges.count)
         return pw_source_fail(&reader->source, "free-form curves and surfaces are not supported; export polygons");
     obj->whole.has_spare_vertices = *remarks->curves.text; // Their control points.
     change_smoothing(obj, 0);

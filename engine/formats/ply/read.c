@@ -221,15 +221,16 @@ static void take_notes(const Ply *ply) {
     }
 }
 
-static bool list_runs(Ply *ply) {
+static bool list_ranges(Ply *ply) {
     PwWhole *whole = &ply->whole;
     for (uint32_t face = 0; face < whole->data.faces.count; face++) {
         double number = ply->texture_numbers[face];
         uint32_t material = number >= 0 && number < (double)ply->header.textures.count ? (uint32_t)number : PW_NONE;
-        if (!pw_whole_add_run(ply->source, whole, (PwElementRun){PW_RUN_FACES, face, face + 1, 0, material}))
+        if (!pw_whole_add_range(ply->source, whole, (PwElementRange){PW_RANGE_FACES, face, face + 1, 0, material}))
             return false;
     }
-    return pw_whole_add_run(ply->source, whole, (PwElementRun){PW_RUN_LINES, 0, whole->data.lines.count, 0, PW_NONE});
+    return pw_whole_add_range(ply->source, whole,
+                              (PwElementRange){PW_RANGE_LINES, 0, whole->data.lines.count, 0, PW_NONE});
 }
 
 static PwLook look_with(const Ply *ply, size_t texture) {
@@ -273,7 +274,7 @@ static bool finish(Ply *ply) {
     take_colors(ply);
     take_notes(ply);
     bool ok = ply->texture_numbers
-                  ? list_runs(ply) && take_vertices(ply) && add_textured_part(ply)
+                  ? list_ranges(ply) && take_vertices(ply) && add_textured_part(ply)
                   : take_vertices(ply) && pw_reader_add_only_whole(reader, &ply->whole, look_with(ply, 0));
     if (ok && ply->header.data.count && reader->model->nodes.count)
         reader->model->nodes.items[0].extras =

@@ -7,42 +7,45 @@ static inline bool is_missing(PwVec3 v) {
     return !(fabs(v.x) <= DBL_MAX && fabs(v.y) <= DBL_MAX && fabs(v.z) <= DBL_MAX);
 }
 
-static bool run_through_all(const PwSource *source, PwWhole *whole, size_t vertex_count) {
+static bool add_full_ranges(const PwSource *source, PwWhole *whole, size_t vertex_count) {
     const PwMeshData *data = &whole->data;
     for (uint32_t i = 0; !data->faces.count && !data->lines.count && i < vertex_count; i++)
         if (!pw_source_push(source, &whole->points, i)) return false;
-    return pw_whole_add_run(source, whole, (PwElementRun){PW_RUN_FACES, 0, data->faces.count, 0, PW_NONE}) &&
-           pw_whole_add_run(source, whole, (PwElementRun){PW_RUN_LINES, 0, data->lines.count, 0, PW_NONE}) &&
-           pw_whole_add_run(source, whole, (PwElementRun){PW_RUN_POINTS, 0, (uint32_t)whole->points.count, 0, PW_NONE});
+    return pw_whole_add_range(source, whole, (PwElementRange){PW_RANGE_FACES, 0, data->faces.count, 0, PW_NONE}) &&
+           pw_whole_add_range(source, whole, (PwElementRange){PW_RANGE_LINES, 0, data->lines.count, 0, PW_NONE}) &&
+           pw_whole_add_range(source, whole,
+                              (PwElementRange){PW_RANGE_POINTS, 0, (uint32_t)whole->points.count, 0, PW_NONE});
 }
 
-static bool uses_missing(const PwWhole *whole, PwRunKind kind, uint32_t element, const PwVec3 *vertices) {
-    if (kind == PW_RUN_POINTS) return is_missing(vertices[whole->points.items[element]]);
-    const PwIndexLists *lists = kind == PW_RUN_FACES ? &whole->data.faces : &whole->data.lines;
+static bool uses_missing(const PwWhole *whole, PwRangeKind kind, uint32_t element, const PwVec3 *vertices) {
+    if (kind == PW_RANGE_POINTS) return is_missing(vertices[whole->points.items[element]]);
+    const PwIndexLists *lists = kind == PW_RANGE_FACES ? &whole->data.faces : &whole->data.lines;
     for (uint32_t k = pw_lists_start(lists, element); k < pw_lists_start(lists, element + 1); k++)
         if (is_missing(vertices[lists->indices[k]])) return true;
     return false;
 }
 
-// Counts the faces and lines that are cut out. The points that stay close ranks, so that their run stays in one piece.
-static bool cut_runs(const PwSource *source, PwWhole *whole, const PwVec3 *vertices, uint32_t *lost) {
+// Counts the faces and lines that are cut out. The points that stay close ranks, so that their range stays in one
+// piece.
+static bool cut_ranges(const PwSource *source, PwWhole *whole, const PwVec3 *vertices, uint32_t *lost) {
     PwWhole kept = {0};
     uint32_t points = 0;
     bool ok = true;
-    for (size_t r = 0; r < whole->runs.count; r++) {
-        PwElementRun run = whole->runs.items[r];
-        for (uint32_t i = run.begin; ok && i < run.end; i++) {
-            if (uses_missing(whole, run.kind, i, vertices)) {
-                *lost += run.kind != PW_RUN_POINTS;
+    for (size_t r = 0; r < whole->ranges.count; r++) {
+        PwElementRange range = whole->ranges.items[r];
+        for (uint32_t i = range.begin; ok && i < range.end; i++) {
+            if (uses_missing(whole, range.kind, i, vertices)) {
+                *lost += range.kind != PW_RANGE_POINTS;
                 continue;
             }
-            uint32_t at = run.kind == PW_RUN_POINTS ? points++ : i;
-            if (run.kind == PW_RUN_POINTS) whole->points.items[at] = whole->points.items[i];
-            ok = pw_whole_add_run(source, &kept, (PwElementRun){run.kind, at, at + 1, run.part, run.material});
+            uint32_t at = range.kind == PW_RANGE_POINTS ? points++ : i;
+            if (range.kind == PW_RANGE_POINTS) whole->points.items[at] = whole->points.items[i];
+            ok =
+                pw_whole_add_range(source, &kept, (PwElementRange){range.kind, at, at + 1, range.part, range.material});
         }
     }
-    free(whole->runs.items);
-    whole->runs = kept.runs;
+    free(whole->ranges.items);
+    whole->ranges = kept.ranges;
     whole->points.count = points;
     return ok;
 }
@@ -50,9 +53,9 @@ static bool cut_runs(const PwSource *source, PwWhole *whole, const PwVec3 *verti
 static bool leave_out(PwReader *reader, PwWhole *whole, PwVec3 *vertices, size_t count) {
     const PwSource *source = &reader->source;
     uint32_t lost = 0;
-    if (!whole->runs.count && !run_through_all(source, whole, count)) return false;
-    if (!cut_runs(source, whole, vertices, &lost)) return false;
-    if (!whole->runs.count)
+    if (!whole->ranges.count && !add_full_ranges(source, whole, count)) return false;
+    if (!cut_ranges(source, whole, vertices, &lost)) return false;
+    if (!whole->ranges.count)
         return pw_source_fail(source, "nothing can be shown: its vertices' positions are NaN or infinite");
     size_t good = 0, missing = 0;
     while (is_missing(vertices[good])) good++;
@@ -84,7 +87,7 @@ bool pw_whole_drop_missing(PwReader *reader, PwWhole *whole) {
 }
 
 bool pw_reader_add_only_whole(PwReader *reader, PwWhole *whole, PwLook look) {
-    if (!whole->runs.count) return pw_reader_add_only_part(reader, &whole->data, look);
+    if (!whole->ranges.count) return pw_reader_add_only_part(reader, &whole->data, look);
     PwPartPieces pieces = {0};
     bool ok = pw_whole_cut(reader, whole, &pieces);
     pw_reader_keep_pieces(reader, &pieces);

@@ -3,11 +3,12 @@
 #pragma once
 #include "formats/read/parts.h"
 
-// Gives the whole its vertices, and takes them over whatever happens. Call it once its elements and runs are complete.
-// If some have no position, it warns and cuts their elements out of the runs; a whole with no runs then gets some.
+// Gives the whole its vertices, and takes them over whatever happens. Call it once its elements and ranges are
+// complete. If some have no position, it warns and cuts their elements out of the ranges; a whole with no ranges then
+// gets some.
 bool pw_whole_take_vertices(PwReader *reader, PwWhole *whole, PwVec3 *vertices, size_t count);
 // The same for a whole that has its positions as floats already, and knows some of them to be missing.
 bool pw_whole_drop_missing(PwReader *reader, PwWhole *whole);
 
-// For a file of one mesh, whose only runs are those that the two above made. Uses `whole` up.
+// For a file of one mesh, whose only ranges are those that the two above made. Uses `whole` up.
 bool pw_reader_add_only_whole(PwReader *reader, PwWhole *whole, PwLook look);

@@ -5,34 +5,34 @@
 void pw_whole_free(PwWhole *whole) {
     pw_mesh_data_free(&whole->data);
     pw_array_free(&whole->points);
-    pw_array_free(&whole->runs);
+    pw_array_free(&whole->ranges);
 }
 
-bool pw_whole_add_run(const PwSource *source, PwWhole *whole, PwElementRun run) {
-    if (run.begin == run.end) return true;
-    if (!whole->runs.count) return pw_source_push(source, &whole->runs, run);
-    PwElementRun *last = &whole->runs.items[whole->runs.count - 1];
-    if (last->kind != run.kind || last->part != run.part || last->material != run.material)
-        return pw_source_push(source, &whole->runs, run);
-    last->end = run.end;
+bool pw_whole_add_range(const PwSource *source, PwWhole *whole, PwElementRange range) {
+    if (range.begin == range.end) return true;
+    if (!whole->ranges.count) return pw_source_push(source, &whole->ranges, range);
+    PwElementRange *last = &whole->ranges.items[whole->ranges.count - 1];
+    if (last->kind != range.kind || last->part != range.part || last->material != range.material)
+        return pw_source_push(source, &whole->ranges, range);
+    last->end = range.end;
     return true;
 }
 
-static PwFileMaterial material_of(const PwWhole *whole, const PwElementRun *run) {
-    return run->material == PW_NONE ? (PwFileMaterial){NULL, pw_look_default()} : whole->materials[run->material];
+static PwFileMaterial material_of(const PwWhole *whole, const PwElementRange *range) {
+    return range->material == PW_NONE ? (PwFileMaterial){NULL, pw_look_default()} : whole->materials[range->material];
 }
 
-typedef struct GroupedRun {
-    PwElementRun run;
-    uint32_t group; // Runs of one group can be shown by one object.
-} GroupedRun;
+typedef struct GroupedRange {
+    PwElementRange range;
+    uint32_t group; // Ranges of one group can be shown by one object.
+} GroupedRange;
 
-static uint32_t group_of(PwInterner *groups, const PwWhole *whole, const PwElementRun *run) {
-    PwLook look = material_of(whole, run).look;
+static uint32_t group_of(PwInterner *groups, const PwWhole *whole, const PwElementRange *range) {
+    PwLook look = material_of(whole, range).look;
     // Lines and points have no corners to colour, so another colour does make them another piece.
-    bool faces = run->kind == PW_RUN_FACES;
-    PwRunKind kind = run->kind == PW_RUN_LINES && !look.colored ? PW_RUN_FACES : run->kind;
-    uint32_t key[] = {run->part,
+    bool faces = range->kind == PW_RANGE_FACES;
+    PwRangeKind kind = range->kind == PW_RANGE_LINES && !look.colored ? PW_RANGE_FACES : range->kind;
+    uint32_t key[] = {range->part,
                       kind,
                       look.image,
                       look.alpha,
@@ -44,49 +44,49 @@ static uint32_t group_of(PwInterner *groups, const PwWhole *whole, const PwEleme
     return pw_intern(groups, key, sizeof key);
 }
 
-static int compare_runs(const void *left, const void *right) {
-    const GroupedRun *a = left, *b = right;
-    if (a->run.part != b->run.part) return a->run.part < b->run.part ? -1 : 1;
+static int compare_ranges(const void *left, const void *right) {
+    const GroupedRange *a = left, *b = right;
+    if (a->range.part != b->range.part) return a->range.part < b->range.part ? -1 : 1;
     if (a->group != b->group) return a->group < b->group ? -1 : 1;
-    if (a->run.kind != b->run.kind) return a->run.kind < b->run.kind ? -1 : 1;
-    return (a->run.begin > b->run.begin) - (a->run.begin < b->run.begin);
+    if (a->range.kind != b->range.kind) return a->range.kind < b->range.kind ? -1 : 1;
+    return (a->range.begin > b->range.begin) - (a->range.begin < b->range.begin);
 }
 
-// Sorts the runs by group, and returns them with their groups.
-static GroupedRun *group_runs(const PwSource *source, PwWhole *whole) {
-    size_t count = whole->runs.count;
-    GroupedRun *runs = pw_source_alloc(source, count, sizeof *runs);
-    if (!runs || count == 1) return runs;
+// Sorts the ranges by group, and returns them with their groups.
+static GroupedRange *group_ranges(const PwSource *source, PwWhole *whole) {
+    size_t count = whole->ranges.count;
+    GroupedRange *ranges = pw_source_alloc(source, count, sizeof *ranges);
+    if (!ranges || count == 1) return ranges;
     PwInterner groups = {0};
     for (size_t i = 0; i < count; i++) {
-        runs[i] = (GroupedRun){whole->runs.items[i], group_of(&groups, whole, &whole->runs.items[i])};
-        if (runs[i].group == PW_NONE) pw_source_fail_memory(source);
+        ranges[i] = (GroupedRange){whole->ranges.items[i], group_of(&groups, whole, &whole->ranges.items[i])};
+        if (ranges[i].group == PW_NONE) pw_source_fail_memory(source);
     }
     pw_interner_free(&groups);
-    qsort(runs, count, sizeof *runs, compare_runs);
-    for (size_t i = 0; i < count; i++) whole->runs.items[i] = runs[i].run;
-    return runs;
+    qsort(ranges, count, sizeof *ranges, compare_ranges);
+    for (size_t i = 0; i < count; i++) whole->ranges.items[i] = ranges[i].range;
+    return ranges;
 }
 
-static bool has_one_color(const PwWhole *whole, const PwElementRun *runs, size_t count) {
-    PwLook first = material_of(whole, runs).look;
+static bool has_one_color(const PwWhole *whole, const PwElementRange *ranges, size_t count) {
+    PwLook first = material_of(whole, ranges).look;
     for (size_t i = 1; i < count; i++) {
-        PwLook look = material_of(whole, &runs[i]).look;
+        PwLook look = material_of(whole, &ranges[i]).look;
         if (look.colored != first.colored || pw_color_pack(look.color) != pw_color_pack(first.color)) return false;
     }
     return true;
 }
 
-// `data` holds the faces of `runs`, in their order.
-static bool color_corners(const PwSource *source, PwMeshData *data, const PwWhole *whole, const PwElementRun *runs,
+// `data` holds the faces of `ranges`, in their order.
+static bool color_corners(const PwSource *source, PwMeshData *data, const PwWhole *whole, const PwElementRange *ranges,
                           size_t count) {
     PwRgba *colors = pw_source_alloc(source, pw_lists_total(&data->faces), sizeof *colors);
     if (!colors) return false;
     uint32_t face = 0, corner = 0;
-    for (const PwElementRun *run = runs; run < runs + count && run->kind == PW_RUN_FACES; run++) {
-        PwLook look = material_of(whole, run).look;
+    for (const PwElementRange *range = ranges; range < ranges + count && range->kind == PW_RANGE_FACES; range++) {
+        PwLook look = material_of(whole, range).look;
         PwRgba plain = pw_look_rgba(&look);
-        face += run->end - run->begin;
+        face += range->end - range->begin;
         for (uint32_t end = pw_lists_start(&data->faces, face); corner < end; corner++) {
             uint32_t at = data->colors_by_corner ? corner : data->faces.indices[corner];
             colors[corner] = data->colors ? pw_look_tint(&look, data->colors[at]) : plain;
@@ -98,13 +98,13 @@ static bool color_corners(const PwSource *source, PwMeshData *data, const PwWhol
     return true;
 }
 
-static bool add_piece(const PwReader *reader, PwMeshData *data, const PwWhole *whole, const PwElementRun *runs,
+static bool add_piece(const PwReader *reader, PwMeshData *data, const PwWhole *whole, const PwElementRange *ranges,
                       size_t count, PwPartPieces *pieces) {
-    PwFileMaterial material = material_of(whole, runs);
-    PwPartPiece piece = {.part = runs->part, .name = material.name, .look = material.look};
-    if (!has_one_color(whole, runs, count)) {
+    PwFileMaterial material = material_of(whole, ranges);
+    PwPartPiece piece = {.part = ranges->part, .name = material.name, .look = material.look};
+    if (!has_one_color(whole, ranges, count)) {
         piece.look.color = pw_look_default().color;
-        if (!reader->options.ignore_material_colors && !color_corners(&reader->source, data, whole, runs, count))
+        if (!reader->options.ignore_material_colors && !color_corners(&reader->source, data, whole, ranges, count))
             return false;
     }
     piece.geometry = pw_reader_geometry(reader, data);
@@ -118,19 +118,19 @@ static bool is_all_points(const PwWhole *whole) {
     return whole->points.count == whole->data.vertex_count;
 }
 
-static bool cut_groups(const PwReader *reader, PwWhole *whole, const GroupedRun *grouped, PwPartPieces *pieces) {
-    const PwElementRun *runs = whole->runs.items;
-    size_t count = whole->runs.count;
+static bool cut_groups(const PwReader *reader, PwWhole *whole, const GroupedRange *grouped, PwPartPieces *pieces) {
+    const PwElementRange *ranges = whole->ranges.items;
+    size_t count = whole->ranges.count;
     if (!whole->has_spare_vertices && grouped[0].group == grouped[count - 1].group &&
-        (runs->kind != PW_RUN_POINTS || is_all_points(whole)))
-        return add_piece(reader, &whole->data, whole, runs, count, pieces);
+        (ranges->kind != PW_RANGE_POINTS || is_all_points(whole)))
+        return add_piece(reader, &whole->data, whole, ranges, count, pieces);
     uint32_t *scratch = pw_source_alloc(&reader->source, whole->data.vertex_count, sizeof *scratch);
     bool ok = scratch != NULL;
     for (size_t begin = 0, end = 0; ok && begin < count; begin = end) {
         while (end < count && grouped[end].group == grouped[begin].group) end++;
         PwMeshData data = {0};
-        ok = pw_whole_subset(reader, whole, runs + begin, end - begin, scratch, &data) &&
-             add_piece(reader, &data, whole, runs + begin, end - begin, pieces);
+        ok = pw_whole_subset(reader, whole, ranges + begin, end - begin, scratch, &data) &&
+             add_piece(reader, &data, whole, ranges + begin, end - begin, pieces);
         pw_mesh_data_free(&data);
     }
     free(scratch);
@@ -138,9 +138,9 @@ static bool cut_groups(const PwReader *reader, PwWhole *whole, const GroupedRun 
 }
 
 bool pw_whole_cut(const PwReader *reader, PwWhole *whole, PwPartPieces *pieces) {
-    GroupedRun *grouped = group_runs(&reader->source, whole);
+    GroupedRange *grouped = group_ranges(&reader->source, whole);
     bool ok = grouped && !reader->source.failure->failed &&
-              (!whole->runs.count || cut_groups(reader, whole, grouped, pieces));
+              (!whole->ranges.count || cut_groups(reader, whole, grouped, pieces));
     free(grouped);
     pw_whole_free(whole);
     return ok;

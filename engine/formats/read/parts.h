@@ -10,21 +10,21 @@ typedef struct PwFileMaterial {
     PwLook look;
 } PwFileMaterial;
 
-typedef enum PwRunKind { PW_RUN_FACES, PW_RUN_LINES, PW_RUN_POINTS } PwRunKind;
+typedef enum PwRangeKind { PW_RANGE_FACES, PW_RANGE_LINES, PW_RANGE_POINTS } PwRangeKind;
 
 // Elements that follow each other in the file and have the same part and material.
-typedef struct PwElementRun {
-    PwRunKind kind;
+typedef struct PwElementRange {
+    PwRangeKind kind;
     uint32_t begin, end;
     uint32_t part, material; // The material may be PW_NONE.
-} PwElementRun;
+} PwElementRange;
 
 typedef struct PwWhole {
     PwMeshData data;
-    PwIndices points;            // The vertices that runs of points count through.
-    PW_ARRAY(PwElementRun) runs; // The elements that the model is to have.
+    PwIndices points;                // The vertices that ranges of points count through.
+    PW_ARRAY(PwElementRange) ranges; // The elements that the model is to have.
     const PwFileMaterial *materials;
-    bool has_spare_vertices; // Some vertices or elements are in no run, and must not be in the model.
+    bool has_spare_vertices; // Some vertices or elements are in no range, and must not be in the model.
 } PwWhole;
 
 typedef struct PwPartPiece {
@@ -38,8 +38,8 @@ typedef struct PwPartPiece {
 typedef PW_ARRAY(PwPartPiece) PwPartPieces;
 
 void pw_whole_free(PwWhole *whole);
-// Adds a run, or lengthens the last one.
-bool pw_whole_add_run(const PwSource *source, PwWhole *whole, PwElementRun run);
+// Adds a range, or lengthens the last one.
+bool pw_whole_add_range(const PwSource *source, PwWhole *whole, PwElementRange range);
 
 // Appends the pieces in the order of their parts, and uses `whole` up. Several threads may call it at once.
 bool pw_whole_cut(const PwReader *reader, PwWhole *whole, PwPartPieces *pieces);

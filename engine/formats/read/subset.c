@@ -36,11 +36,12 @@ static bool pick_face(Subset *subset, uint32_t face) {
            pick_list(subset, &data->faces, face, &subset->face_lists);
 }
 
-static bool pick_run(Subset *subset, const PwElementRun *run) {
-    for (uint32_t i = run->begin; i < run->end; i++) {
-        bool ok = run->kind == PW_RUN_FACES   ? pick_face(subset, i)
-                  : run->kind == PW_RUN_LINES ? pick_list(subset, &subset->whole->data.lines, i, &subset->line_lists)
-                                              : use_vertex(subset, subset->whole->points.items[i]);
+static bool pick_range(Subset *subset, const PwElementRange *range) {
+    for (uint32_t i = range->begin; i < range->end; i++) {
+        bool ok = range->kind == PW_RANGE_FACES ? pick_face(subset, i)
+                  : range->kind == PW_RANGE_LINES
+                      ? pick_list(subset, &subset->whole->data.lines, i, &subset->line_lists)
+                      : use_vertex(subset, subset->whole->points.items[i]);
         if (!ok) return false;
     }
     return true;
@@ -116,11 +117,11 @@ static bool gather_positions(const PwReader *reader, const Subset *subset, PwMes
     return pw_reader_take_vertices(reader, out, vertices, subset->vertices.count);
 }
 
-bool pw_whole_subset(const PwReader *reader, const PwWhole *whole, const PwElementRun *runs, size_t count,
+bool pw_whole_subset(const PwReader *reader, const PwWhole *whole, const PwElementRange *ranges, size_t count,
                      uint32_t *scratch, PwMeshData *out) {
     Subset subset = {.source = &reader->source, .whole = whole, .local = scratch};
     bool ok = true;
-    for (size_t i = 0; ok && i < count; i++) ok = pick_run(&subset, &runs[i]);
+    for (size_t i = 0; ok && i < count; i++) ok = pick_range(&subset, &ranges[i]);
     number_vertices(&subset);
     if (ok && gather_positions(reader, &subset, out)) {
         out->faces = take_renumbered(&subset, &subset.face_lists);

@@ -119,8 +119,8 @@ static bool end_facet(Text *text) {
     memcpy(corners, text->facet.items, size * sizeof *corners);
     text->facet.count = 0;
     text->in_facet = false;
-    PwElementRun run = {PW_RUN_FACES, face, face + 1, (uint32_t)text->solids.count - 1, text->color};
-    return pw_whole_add_run(source, &text->whole, run);
+    PwElementRange range = {PW_RANGE_FACES, face, face + 1, (uint32_t)text->solids.count - 1, text->color};
+    return pw_whole_add_range(source, &text->whole, range);
 }
 
 static bool read_corner(Text *text, uint32_t at) {

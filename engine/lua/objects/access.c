@@ -40,7 +40,7 @@ static void push_field(lua_State *L, const PwHandle *handle, int field) {
         push_children(L, handle);
     } else {
         const PwDocument *document = pw_lua_document(L);
-        PwScriptLine source = pw_record(document, pw_lua_usable_slot(L, handle))->source;
+        PwScriptLine source = pw_slot_info(document, pw_lua_usable_slot(L, handle))->source;
         lua_pushfstring(L, "%s:%d", document->symbols.items[source.file]->chars, (int)source.line);
     }
 }
@@ -67,8 +67,8 @@ void pw_lua_push_property(lua_State *L, PwSlot slot, const PwProperty *property)
         make_live(L, property);
     if (property->type != PW_TYPE_DATA || !lua_istable(L, -1)) return;
     // What the script does to this table may have to be taken back, by undo or when a run fails.
-    bool is_live = document->run && !pw_record(document, slot)->staged;
-    if (!is_live && (!document->recording || pw_document_is_passing(document, slot))) return;
+    bool is_live = document->run && !pw_slot_info(document, slot)->staged;
+    if (!is_live && (!document->recording || pw_document_is_transient(document, slot))) return;
     pw_lua_push_hook(L, "data_read");
     lua_pushvalue(L, 1);
     lua_pushvalue(L, -3);
@@ -133,7 +133,8 @@ void pw_lua_check_planes(lua_State *L, PwSlot slot, PwSlot parent, const PwClip 
 
 void pw_lua_need_step_room(lua_State *L) {
     const PwDocument *document = pw_lua_document(L);
-    size_t growth = pw_step_growth(document->recording) + pw_step_growth(document->run ? document->run->to_live : NULL);
+    size_t growth =
+        pw_step_growth(document->recording) + pw_step_growth(document->run ? document->run->live_changes : NULL);
     if (growth) pw_lua_need_room(L, growth, "the undo step");
 }
 

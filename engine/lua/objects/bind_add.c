@@ -19,12 +19,12 @@ static int finish_add(lua_State *L, PwHandle *handle, uint64_t given, PwScriptLi
     if (!slot) pw_lua_raise(L, "%s", err.message);
     objects->patch_in_use = false;
     pw_lua_finish_reading(objects);
-    if (pw_record(objects->document, slot)->handle) {
+    if (pw_slot_info(objects->document, slot)->handle) {
         pw_lua_push_object(L, slot);
     } else {
         *handle = (PwHandle){slot, ++objects->last_id};
         lua_pushvalue(L, -1);
-        pw_record(objects->document, slot)->handle = luaL_ref(L, LUA_REGISTRYINDEX);
+        pw_slot_info(objects->document, slot)->handle = luaL_ref(L, LUA_REGISTRYINDEX);
     }
     return 1;
 }

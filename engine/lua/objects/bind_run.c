@@ -35,7 +35,7 @@ enum { DECLARED = 1, LIVE, EARLIER, CHANGED, MERGED };
 static bool involves_data(const PwDocument *document, const PwDeclaration *new) {
     if (!new->group || pw_props(document, new->slot)->data) return new->group;
     if (!new->live) return false;
-    const PwProps *old = document->declared.objects.items[pw_record(document, new->live)->declaration - 1].declared;
+    const PwProps *old = document->declared.objects.items[pw_slot_info(document, new->live)->declaration - 1].declared;
     return pw_props(document, new->live)->data || (old && old->data);
 }
 
@@ -52,7 +52,7 @@ static lua_Integer list_data(lua_State *L) {
         if (!involves_data(document, new)) continue;
         pw_lua_push_opaque(L, pw_props(document, new->slot)->data);
         pw_lua_push_opaque(L, new->live ? pw_props(document, new->live)->data : NULL);
-        lua_pushinteger(L, new->live ? pw_record(document, new->live)->declaration : 0);
+        lua_pushinteger(L, new->live ? pw_slot_info(document, new->live)->declaration : 0);
         for (int list = EARLIER; list >= DECLARED; list--) lua_rawseti(L, list, (lua_Integer)i + 1);
     }
     return (lua_Integer)count;

@@ -34,7 +34,7 @@ void pw_lua_raise_removed(lua_State *L, const PwHandle *handle) {
 }
 
 void pw_lua_push_object(lua_State *L, PwSlot slot) {
-    int handle = pw_record(pw_lua_document(L), slot)->handle;
+    int handle = pw_slot_info(pw_lua_document(L), slot)->handle;
     if (handle)
         lua_rawgeti(L, LUA_REGISTRYINDEX, handle);
     else
@@ -58,7 +58,7 @@ PwSlot pw_lua_check_object(lua_State *L, int index) {
 void pw_lua_fill_objects(lua_State *L, const PwSlots *slots) {
     lua_Integer count = 0;
     for (size_t i = 0; i < slots->count; i++) {
-        if (!pw_record(pw_lua_document(L), slots->items[i])->handle) continue;
+        if (!pw_slot_info(pw_lua_document(L), slots->items[i])->handle) continue;
         pw_lua_push_object(L, slots->items[i]);
         lua_rawseti(L, -2, ++count);
     }

@@ -10,7 +10,7 @@
 PwDocument *pw_document_new(PwScene *scene, PwScriptHost host) {
     PwDocument *document = pw_alloc(1, sizeof *document);
     *document = (PwDocument){.scene = scene, .host = host};
-    pw_array_push(&document->records, (PwRecord){0});
+    pw_array_push(&document->slot_infos, (PwSlotInfo){0});
     pw_document_symbol(document, "?", 1); // So that a zeroed PwScriptLine is valid.
     pw_meshes_init(document);
     pw_viewport_reset(&document->viewport, scene);
@@ -23,7 +23,7 @@ void pw_document_reset(PwDocument *document) {
     pw_names_forget(document);
     for (PwStep *step = document->steps; step; step = step->next) pw_step_clear(step);
     pw_declarations_free(document, &document->declared);
-    for (PwSlot slot = 1; slot < document->records.count; slot++) pw_script_run_pin(document, slot, false);
+    for (PwSlot slot = 1; slot < document->slot_infos.count; slot++) pw_script_run_pin(document, slot, false);
     for (PwSlot root; (root = pw_scene_object(document->scene, 0)->last_child);) pw_slot_discard(document, root);
     document->first_id = 0;
     document->repeating = false;
@@ -37,7 +37,7 @@ void pw_document_free(PwDocument *document) {
     for (size_t i = 0; i < document->symbols.count; i++) pw_release(document->symbols.items[i]);
     pw_array_free(&document->symbols);
     pw_map_free(&document->symbol_numbers);
-    pw_array_free(&document->records);
+    pw_array_free(&document->slot_infos);
     free(document);
 }
 
@@ -47,9 +47,9 @@ uint32_t pw_document_symbol(PwDocument *document, const char *text, size_t lengt
     return (uint32_t)number;
 }
 
-bool pw_document_is_passing(const PwDocument *document, PwSlot slot) {
-    PwSlot limbo = document->run ? document->run->limbo : 0;
-    for (; slot && slot != limbo; slot = pw_props(document, slot)->parent)
+bool pw_document_is_transient(const PwDocument *document, PwSlot slot) {
+    PwSlot parking = document->run ? document->run->parking : 0;
+    for (; slot && slot != parking; slot = pw_props(document, slot)->parent)
         if (pw_props(document, slot)->transient || pw_props(document, slot)->overlay) return true;
     return false;
 }
@@ -119,34 +119,35 @@ PwSlot pw_document_add(PwDocument *document, PwProps *props, uint64_t given, PwS
     if (!check_depth(document, 0, props->parent, err)) return 0;
     PwSlot slot = pw_slot_create(document, props, err);
     if (!slot) return 0;
-    PwRecord *record = pw_record(document, slot);
-    record->source = source;
-    record->preview = props->transient;
+    PwSlotInfo *info = pw_slot_info(document, slot);
+    info->source = source;
+    info->preview = props->transient;
     pw_slot_hold(document, props->parent);
     *props = *pw_props_defaults();
 
     if (document->run && !document->undeclared) pw_script_run_declare(document, slot, given);
     pw_slot_attach(document, slot);
-    bool passing = pw_document_is_passing(document, slot);
-    pw_mesh_note_use(pw_props(document, slot)->mesh, passing);
-    if (document->recording && !passing) pw_step_note_presence(document->recording, slot, NULL);
+    bool transient = pw_document_is_transient(document, slot);
+    pw_mesh_note_use(pw_props(document, slot)->mesh, transient);
+    if (document->recording && !transient) pw_step_note_presence(document->recording, slot, NULL);
     pw_slot_drop(document, slot);
     return slot;
 }
 
 void pw_document_remove(PwDocument *document, PwSlot slot) {
-    bool passing = pw_document_is_passing(document, slot), any_live = false;
+    bool transient = pw_document_is_transient(document, slot), any_live = false;
     PwSlots taken = pw_slot_take_out(document, slot);
-    if (document->recording && !passing) pw_step_note_presence(document->recording, slot, &taken);
-    for (size_t i = 0; document->run && i < taken.count; i++) any_live |= !pw_record(document, taken.items[i])->staged;
-    if (any_live) pw_step_note_presence(document->run->to_live, slot, &taken);
+    if (document->recording && !transient) pw_step_note_presence(document->recording, slot, &taken);
+    for (size_t i = 0; document->run && i < taken.count; i++)
+        any_live |= !pw_slot_info(document, taken.items[i])->staged;
+    if (any_live) pw_step_note_presence(document->run->live_changes, slot, &taken);
     pw_slots_drop(document, &taken);
 }
 
 void pw_document_keep_declared(PwDocument *document, PwSlot slot) {
-    const PwRecord *record = pw_record(document, slot);
-    if (!record->declaration || record->staged) return;
-    PwDeclaration *declaration = &document->declared.objects.items[record->declaration - 1];
+    const PwSlotInfo *info = pw_slot_info(document, slot);
+    if (!info->declaration || info->staged) return;
+    PwDeclaration *declaration = &document->declared.objects.items[info->declaration - 1];
     if (declaration->declared || !declaration->group) return;
     PwProps values = pw_props_copy(pw_props(document, slot));
     values.parent = pw_script_run_outer_parent(document, slot);
@@ -154,12 +155,12 @@ void pw_document_keep_declared(PwDocument *document, PwSlot slot) {
 }
 
 // A preview that stops being transient is, as far as undo goes, added at that moment.
-static void make_lasting(PwDocument *document, PwSlot root, const PwProperty *cause) {
+static void make_permanent(PwDocument *document, PwSlot root, const PwProperty *cause) {
     for (PwSlot slot = root; slot; slot = pw_scene_next(document->scene, root, slot))
-        pw_mesh_note_use(pw_props(document, slot)->mesh, pw_document_is_passing(document, slot));
-    PwRecord *record = pw_record(document, root);
-    bool added = record->preview && cause->type == PW_TYPE_BOOLEAN;
-    record->preview = false;
+        pw_mesh_note_use(pw_props(document, slot)->mesh, pw_document_is_transient(document, slot));
+    PwSlotInfo *info = pw_slot_info(document, root);
+    bool added = info->preview && cause->type == PW_TYPE_BOOLEAN;
+    info->preview = false;
     if (added && document->recording) pw_step_note_presence(document->recording, root, NULL);
 }
 
@@ -174,16 +175,17 @@ static bool write(PwDocument *document, const PwChange *change) {
 static bool write_and_note(PwDocument *document, const PwChange *change) {
     const PwProperty *property = &pw_properties[change->property];
     PwSlot slot = change->slot;
-    bool was_passing = pw_document_is_passing(document, slot), was_preview = pw_record(document, slot)->preview;
+    bool was_transient = pw_document_is_transient(document, slot), was_preview = pw_slot_info(document, slot)->preview;
     pw_change_hold(document, change);
     bool written = write(document, change);
     if (written) {
-        bool is_passing = pw_document_is_passing(document, slot);
-        if (was_passing && !is_passing) make_lasting(document, slot, property);
-        if (property->type == PW_TYPE_MESH) pw_mesh_note_use(change->after.shared, is_passing);
-        bool undoable = !was_passing || (!is_passing && !(was_preview && property->type == PW_TYPE_BOOLEAN));
+        bool is_transient = pw_document_is_transient(document, slot);
+        if (was_transient && !is_transient) make_permanent(document, slot, property);
+        if (property->type == PW_TYPE_MESH) pw_mesh_note_use(change->after.shared, is_transient);
+        bool undoable = !was_transient || (!is_transient && !(was_preview && property->type == PW_TYPE_BOOLEAN));
         if (document->recording && undoable) pw_step_note_change(document->recording, change);
-        if (document->run && !pw_record(document, slot)->staged) pw_step_note_change(document->run->to_live, change);
+        if (document->run && !pw_slot_info(document, slot)->staged)
+            pw_step_note_change(document->run->live_changes, change);
     }
     pw_change_release(document, change);
     return written;
@@ -202,9 +204,9 @@ bool pw_document_set(PwDocument *document, PwSlot slot, const PwProperty *proper
     if (!(pw_value_difference(property, &change.before, value) & parts)) return true;
     if (property->type == PW_TYPE_OBJECT && !check_depth(document, slot, value->slot, err)) return false;
     pw_document_keep_declared(document, slot);
-    bool may_end_passing =
+    bool may_end_transient =
         property->type == PW_TYPE_OBJECT || (property->type == PW_TYPE_BOOLEAN && property->inherited);
-    bool plain = !document->recording && !document->run && !may_end_passing && property->type != PW_TYPE_MESH;
+    bool plain = !document->recording && !document->run && !may_end_transient && property->type != PW_TYPE_MESH;
     return (plain ? write(document, &change) : write_and_note(document, &change)) ||
            pw_fail(err, "an object cannot be its own parent or ancestor");
 }

@@ -15,17 +15,17 @@ typedef struct PwScriptLine {
 } PwScriptLine;
 
 // What the document keeps for each slot of the scene.
-typedef struct PwRecord {
+typedef struct PwSlotInfo {
     PwScriptLine source;
     int handle;                        // The number that Lua knows the object by; 0 if there is none.
     uint32_t holds;                    // A removed object keeps its slot and its properties while any is left.
     uint32_t declaration;              // 1 + its place among the declarations, or 0 if it was made at run time.
     PwSlot next_named, previous_named; // A ring of the attached objects with one name.
     bool staged;                       // The run in progress declared it; `declaration` is among that run's.
-    bool banned;                       // Removed by the script itself, so undo must not bring it back.
+    bool removed_by_script;            // Removed by the script itself, so undo must not bring it back.
     bool pinned;
     bool preview; // Transient ever since it was added.
-} PwRecord;
+} PwSlotInfo;
 
 // What a script said of one object while it loaded. It holds the slot.
 typedef struct PwDeclaration {
@@ -56,7 +56,7 @@ typedef struct PwScriptHost {
 
 typedef struct PwDocument {
     PwScene *scene;
-    PW_ARRAY(PwRecord) records; // By slot.
+    PW_ARRAY(PwSlotInfo) records; // By slot.
     PwScriptHost host;
 
     PwMap names; // names.h
@@ -84,7 +84,9 @@ void pw_document_free(PwDocument *document);
 void pw_document_reset(PwDocument *document);
 
 // Both pointers hold until the next object is added.
-static inline PwRecord *pw_record(const PwDocument *document, PwSlot slot) { return &document->records.items[slot]; }
+static inline PwSlotInfo *pw_slot_info(const PwDocument *document, PwSlot slot) {
+    return &document->slot_infos.items[slot];
+}
 static inline const PwProps *pw_props(const PwDocument *document, PwSlot slot) {
     return &pw_scene_object(document->scene, slot)->props;
 }
@@ -111,7 +113,7 @@ bool pw_document_set(PwDocument *document, PwSlot slot, const PwProperty *proper
 void pw_document_keep_declared(PwDocument *document, PwSlot slot);
 
 // Whether the object or one of its ancestors is transient or an overlay.
-bool pw_document_is_passing(const PwDocument *document, PwSlot slot);
+bool pw_document_is_transient(const PwDocument *document, PwSlot slot);
 // Whether it shows in lists: it is under no overlay, and not set aside for the run in progress.
 bool pw_document_is_listed(const PwDocument *document, PwSlot slot);
 // Appends the children that a script sees, oldest first.

@@ -171,7 +171,7 @@ void pw_step_trim(PwStep *step) {
     for (size_t i = 0; i < step->edits.count; i++) {
         const PwEdit *edit = &step->edits.items[i];
         if (edit->cell != PW_NO_CELL && (edit->cell == PW_WHOLE_MESH || edit->before != edit->after) &&
-            !pw_mesh_is_passing(edit->mesh))
+            !pw_mesh_is_transient(edit->mesh))
             step->edits.items[kept++] = *edit;
         else
             release_edit(edit);

@@ -71,8 +71,8 @@ PwMesh *pw_document_own_builtin(PwDocument *document, PwSlot slot, PwPrimitive s
     PwDocumentMesh *own = make_mesh(builtin->geometry, PW_MESH_OWN, pw_document_mesh(builtin)->source);
     own->shape = shape;
     own->owner = pw_script_run_live_slot(document, slot);
-    pw_mesh_note_use(own->mesh, pw_document_is_passing(document, slot));
-    if (!pw_record(document, slot)->staged) return own->mesh;
+    pw_mesh_note_use(own->mesh, pw_document_is_transient(document, slot));
+    if (!pw_slot_info(document, slot)->staged) return own->mesh;
     pw_script_run_declare_mesh(document, own->mesh);
     PwMesh *mesh = pw_retain(pw_script_run_inherit_mesh(document, slot, own->mesh));
     pw_release(own->mesh);
@@ -102,8 +102,8 @@ PwMesh *pw_document_mesh_for_clone(PwDocument *document, PwMesh *of) {
     if (!mesh || mesh->origin == PW_MESH_SCRIPT) return pw_retain(of);
     if (pw_mesh_is_plain_builtin(of)) return pw_retain(pw_document_builtin(document, mesh->shape));
     uint64_t source = mesh->history.declared_edits ? pw_hash(mesh->source, mesh->history.declared_edits) : mesh->source;
-    bool untold = mesh->history.originals.count || mesh->history.replaced;
-    return pw_document_new_mesh(document, of->geometry, PW_MESH_FILE, untold ? 0 : source);
+    bool untracked = mesh->history.originals.count || mesh->history.replaced;
+    return pw_document_new_mesh(document, of->geometry, PW_MESH_FILE, untracked ? 0 : source);
 }
 
 static void write_cells(const PwDocument *document, PwMesh *mesh, const PwPagedMap *cells) {
@@ -143,21 +143,21 @@ PwGeometry *pw_document_find_geometry(PwDocument *document, uint64_t source) {
     return geometry;
 }
 
-void pw_mesh_note_use(PwMesh *of, bool passing) {
+void pw_mesh_note_use(PwMesh *of, bool transient) {
     PwDocumentMesh *mesh = pw_document_mesh(of);
-    if (mesh) *(passing ? &mesh->shown_in_passing : &mesh->shown_for_good) = true;
+    if (mesh) *(transient ? &mesh->used_by_transient : &mesh->used_by_permanent) = true;
 }
 
-bool pw_mesh_is_passing(const PwMesh *mesh) {
-    return pw_document_mesh(mesh)->shown_in_passing && !pw_document_mesh(mesh)->shown_for_good;
+bool pw_mesh_is_transient(const PwMesh *mesh) {
+    return pw_document_mesh(mesh)->used_by_transient && !pw_document_mesh(mesh)->used_by_permanent;
 }
 
 // Call before the edit is made. `fingerprint` is that of the new value.
 static void note_edit(PwDocument *document, const PwEdit *edit, uint64_t fingerprint) {
     PwDocumentMesh *mesh = pw_document_mesh(edit->mesh);
     PwMeshHistory *history = &mesh->history;
-    if (document->recording && !pw_mesh_is_passing(edit->mesh)) pw_step_note_edit(document->recording, edit);
-    if (document->run && !mesh->staged) pw_step_note_edit(document->run->to_live, edit);
+    if (document->recording && !pw_mesh_is_transient(edit->mesh)) pw_step_note_edit(document->recording, edit);
+    if (document->run && !mesh->staged) pw_step_note_edit(document->run->live_changes, edit);
     mesh->version += edit->cell == PW_WHOLE_MESH || pw_cell_kind(edit->cell) == PW_CELL_COORDINATE;
     if (mesh->staged) {
         if (mesh->origin == PW_MESH_FILE && !mesh->pristine && !history->declared_edits)

@@ -28,9 +28,9 @@ typedef struct PwDocumentMesh {
     PwSlot owner;         // ...and the object whose copy it is.
     PwGeometry *pristine; // A file's own geometry, kept when a run edits it.
     PwMeshHistory history;
-    uint32_t version;                      // Goes up whenever its shape may have changed.
-    bool declared;                         // It is among the declarations.
-    bool shown_in_passing, shown_for_good; // It has been given to a transient object; to one that is not.
+    uint32_t version;                          // Goes up whenever its shape may have changed.
+    bool declared;                             // It is among the declarations.
+    bool used_by_transient, used_by_permanent; // It has been given to a transient object; to one that is not.
 
     // While a run is in progress:
     bool staged; // The run declared it. If it did so before too, its live state is set aside here:
@@ -67,8 +67,8 @@ void pw_document_offer_geometry(PwDocument *document, PwMesh *of);
 // Whether the mesh is a built-in or an unedited copy of one.
 bool pw_mesh_is_plain_builtin(const PwMesh *mesh);
 // Takes NULL. Edits to a mesh that only transient objects have ever shown are not undone.
-void pw_mesh_note_use(PwMesh *of, bool passing);
-bool pw_mesh_is_passing(const PwMesh *mesh);
+void pw_mesh_note_use(PwMesh *of, bool transient);
+bool pw_mesh_is_transient(const PwMesh *mesh);
 
 // Does nothing to a cell that does not exist.
 void pw_document_set_cell(PwDocument *document, PwMesh *mesh, PwCell cell, uint64_t value);

@@ -8,15 +8,15 @@
 static uint64_t key_of(const char *name, size_t length) { return pw_hash_bytes(0, name, length); }
 
 static void join(PwDocument *document, PwSlot before, PwSlot after) {
-    pw_record(document, before)->next_named = after;
-    pw_record(document, after)->previous_named = before;
+    pw_slot_info(document, before)->next_named = after;
+    pw_slot_info(document, after)->previous_named = before;
 }
 
 void pw_names_add(PwDocument *document, PwSlot slot) {
     const PwString *name = document->names_indexed ? pw_props(document, slot)->name : NULL;
     if (!name) return;
     uint64_t *ring = pw_map_at(&document->names, key_of(name->chars, name->length), slot);
-    PwSlot first = (PwSlot)*ring, last = first == slot ? slot : pw_record(document, first)->previous_named;
+    PwSlot first = (PwSlot)*ring, last = first == slot ? slot : pw_slot_info(document, first)->previous_named;
     join(document, last, slot);
     join(document, slot, first);
     if (pw_scene_object(document->scene, last)->id > pw_scene_object(document->scene, slot)->id) *ring |= UNSORTED;
@@ -26,8 +26,8 @@ void pw_names_remove(PwDocument *document, PwSlot slot) {
     const PwString *name = document->names_indexed ? pw_props(document, slot)->name : NULL;
     if (!name) return;
     uint64_t key = key_of(name->chars, name->length), *ring = pw_map_at(&document->names, key, slot);
-    PwSlot next = pw_record(document, slot)->next_named;
-    join(document, pw_record(document, slot)->previous_named, next);
+    PwSlot next = pw_slot_info(document, slot)->next_named;
+    join(document, pw_slot_info(document, slot)->previous_named, next);
     if (next == slot)
         pw_map_remove(&document->names, key);
     else if ((PwSlot)*ring == slot)
@@ -36,7 +36,7 @@ void pw_names_remove(PwDocument *document, PwSlot slot) {
 
 static void index_all(PwDocument *document) {
     document->names_indexed = true;
-    for (PwSlot slot = 1; slot < document->records.count; slot++)
+    for (PwSlot slot = 1; slot < document->slot_infos.count; slot++)
         if (pw_is_attached(document, slot)) pw_names_add(document, slot);
 }
 
@@ -50,7 +50,7 @@ static PwSlot sort_ring(PwDocument *document, PwSlot first) {
     PwSlot slot = first;
     do {
         pw_array_push(&slots, slot);
-        slot = pw_record(document, slot)->next_named;
+        slot = pw_slot_info(document, slot)->next_named;
     } while (slot != first);
     pw_document_sort(document, &slots);
     for (size_t i = 0; i < slots.count; i++) join(document, slots.items[i], slots.items[(i + 1) % slots.count]);
@@ -68,7 +68,7 @@ PwSlot pw_names_find(PwDocument *document, const char *name, size_t length) {
     do {
         const PwString *own = pw_props(document, slot)->name;
         if (pw_string_is(own, name, length) && pw_document_is_listed(document, slot)) return slot;
-        slot = pw_record(document, slot)->next_named;
+        slot = pw_slot_info(document, slot)->next_named;
     } while (slot != *ring);
     return 0;
 }

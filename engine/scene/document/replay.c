@@ -5,7 +5,7 @@
 static void put_back(PwDocument *document, PwSlots *taken) {
     for (size_t i = 0; i < taken->count; i++) {
         PwSlot slot = taken->items[i];
-        if (pw_is_attached(document, slot) || pw_record(document, slot)->banned) continue;
+        if (pw_is_attached(document, slot) || pw_slot_info(document, slot)->removed_by_script) continue;
         if (!pw_is_attached(document, pw_props(document, slot)->parent)) pw_document_keep_declared(document, slot);
         pw_slot_attach(document, slot);
     }
@@ -55,7 +55,7 @@ static void add_users_of_meshes(const PwStep *step, PwSlots *slots) {
     const PwEdit *edits = step->edits.items;
     for (size_t i = 0; i < step->edits.count; i++)
         if (!i || edits[i].mesh != edits[i - 1].mesh) pw_map_at(&meshes, (uintptr_t)edits[i].mesh, 1);
-    for (PwSlot slot = 1; meshes.count && slot < document->records.count; slot++)
+    for (PwSlot slot = 1; meshes.count && slot < document->slot_infos.count; slot++)
         if (pw_is_attached(document, slot) && pw_map_get(&meshes, (uintptr_t)pw_props(document, slot)->mesh))
             pw_array_push(slots, slot);
     pw_map_free(&meshes);
@@ -67,7 +67,7 @@ PwSlots pw_step_objects(const PwStep *step) {
         const PwChange *change = &step->changes.items[i];
         if (!slots.count || slots.items[slots.count - 1] != change->slot) pw_array_push(&slots, change->slot);
         for (size_t k = 1; change->property == PW_PRESENCE && k < change->taken.count; k++)
-            if (!pw_document_is_passing(step->document, change->taken.items[k]))
+            if (!pw_document_is_transient(step->document, change->taken.items[k]))
                 pw_array_push(&slots, change->taken.items[k]);
     }
     add_users_of_meshes(step, &slots);

@@ -3,25 +3,25 @@
 #include "scene/document/names.h"
 
 PwSlot pw_slot_create(PwDocument *document, const PwProps *props, PwError *err) {
-    if (!pw_array_try_reserve(&document->records, document->scene->objects.count + 1))
+    if (!pw_array_try_reserve(&document->slot_infos, document->scene->objects.count + 1))
         return pw_fail(err, "not enough memory for another object");
     PwSlot slot = pw_scene_create_with(document->scene, props, err);
     if (!slot) return 0;
-    document->records.count = document->scene->objects.count;
-    *pw_record(document, slot) = (PwRecord){.holds = 1};
+    document->slot_infos.count = document->scene->objects.count;
+    *pw_slot_info(document, slot) = (PwSlotInfo){.holds = 1};
     return slot;
 }
 
 void pw_slot_hold(PwDocument *document, PwSlot slot) {
-    if (slot) pw_record(document, slot)->holds++;
+    if (slot) pw_slot_info(document, slot)->holds++;
 }
 
 void pw_slot_drop(PwDocument *document, PwSlot slot) {
-    while (slot && !--pw_record(document, slot)->holds && !pw_is_attached(document, slot)) {
-        PwRecord *record = pw_record(document, slot);
+    while (slot && !--pw_slot_info(document, slot)->holds && !pw_is_attached(document, slot)) {
+        PwSlotInfo *info = pw_slot_info(document, slot);
         PwSlot parent = pw_props(document, slot)->parent;
-        if (record->handle) document->host.point_handle(document->host.context, record->handle, 0);
-        *record = (PwRecord){0};
+        if (info->handle) document->host.point_handle(document->host.context, info->handle, 0);
+        *info = (PwSlotInfo){0};
         pw_scene_destroy(document->scene, slot);
         slot = parent;
     }

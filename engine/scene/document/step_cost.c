@@ -33,7 +33,7 @@ static void charge_value(PwStepCost *cost, PwPropertyType type, const void *valu
 }
 
 static void charge_object(PwStepCost *cost, const PwProps *props) {
-    cost->bytes += sizeof(PwObject) + sizeof(PwPlacement) + sizeof(PwRecord);
+    cost->bytes += sizeof(PwObject) + sizeof(PwPlacement) + sizeof(PwSlotInfo);
     charge_value(cost, PW_TYPE_MESH, props->mesh);
     charge_value(cost, PW_TYPE_TEXTURE, props->texture);
     charge_value(cost, PW_TYPE_STRING, props->text);
@@ -43,7 +43,7 @@ static void charge_object(PwStepCost *cost, const PwProps *props) {
 
 // What the scene needs anyway is no cost of the step's.
 static void waive_shown(PwMap *large, const PwDocument *document) {
-    for (PwSlot slot = 1; large->count && slot < document->records.count; slot++) {
+    for (PwSlot slot = 1; large->count && slot < document->slot_infos.count; slot++) {
         if (!pw_is_attached(document, slot)) continue;
         const PwProps *props = pw_props(document, slot);
         if (props->mesh) pw_map_remove(large, props->mesh->geometry->shared.serial);

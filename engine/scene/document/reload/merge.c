@@ -85,7 +85,7 @@ static uint64_t properties_in_question(const PwDocument *document, const PwDecla
 
 static void merge_object(Merge *merge, PwDeclaration *new, bool data_changed) {
     PwDocument *document = merge->document;
-    const PwDeclaration *old = &document->declared.objects.items[pw_record(document, new->live)->declaration - 1];
+    const PwDeclaration *old = &document->declared.objects.items[pw_slot_info(document, new->live)->declaration - 1];
     PwSlot parent = pw_script_run_live_slot(document, pw_script_run_outer_parent(document, new->slot));
     bool departs = false, changed = merge_parent(merge, old, parent, &departs) || data_changed;
     for (uint64_t left = properties_in_question(document, old, new->slot); left; left &= left - 1) {
@@ -106,7 +106,7 @@ static void merge_object(Merge *merge, PwDeclaration *new, bool data_changed) {
     changed |= pw_map_get(&merge->changed_meshes, (uintptr_t)pw_props(document, new->slot)->mesh) != 0;
     merge->counts.changed += changed && old->present && new->present;
     merge_presence(merge, old, new);
-    pw_record(document, old->slot)->source = pw_record(document, new->slot)->source;
+    pw_slot_info(document, old->slot)->source = pw_slot_info(document, new->slot)->source;
     pw_slot_set_order(document, old->slot, pw_scene_object(document->scene, new->slot)->id);
 }
 
@@ -125,7 +125,7 @@ static void merge_objects(Merge *merge, const bool *data_changes) {
                 pw_array_push(&merge->moves, (Move){new->slot, live_parent});
             merge->counts.added += new->group != 0 && new->present;
         }
-        pw_record(document, new->live ? new->live : new->slot)->banned = !new->present;
+        pw_slot_info(document, new->live ? new->live : new->slot)->removed_by_script = !new->present;
     }
 }
 
@@ -191,19 +191,20 @@ static void move_up(PwDocument *document, PwSlot slot, PwSlot parent) {
 }
 
 static void remove_leaving(PwDocument *document, const PwSlots *leaving) {
-    for (size_t i = 0; i < leaving->count; i++) pw_record(document, leaving->items[i])->banned = true;
+    for (size_t i = 0; i < leaving->count; i++) pw_slot_info(document, leaving->items[i])->removed_by_script = true;
     for (size_t i = 0; i < leaving->count; i++) {
         PwSlot root = leaving->items[i];
         if (!pw_is_attached(document, root)) continue;
         PwSlots staying = {0};
         for (PwSlot slot = root; !pw_props(document, root)->overlay && slot;
              slot = pw_scene_next(document->scene, root, slot)) {
-            bool orphaned = pw_record(document, pw_props(document, slot)->parent)->banned;
-            if (orphaned && !pw_record(document, slot)->banned && !pw_props(document, slot)->overlay)
+            bool orphaned = pw_slot_info(document, pw_props(document, slot)->parent)->removed_by_script;
+            if (orphaned && !pw_slot_info(document, slot)->removed_by_script && !pw_props(document, slot)->overlay)
                 pw_array_push(&staying, slot);
         }
         for (size_t k = 0; k < staying.count; k++)
-            for (PwSlot parent; pw_record(document, parent = pw_props(document, staying.items[k])->parent)->banned;)
+            for (PwSlot parent;
+                 pw_slot_info(document, parent = pw_props(document, staying.items[k])->parent)->removed_by_script;)
                 move_up(document, staying.items[k], parent);
         pw_array_free(&staying);
         pw_slot_discard(document, root);
@@ -227,9 +228,9 @@ static void exchange_declarations(Merge *merge) {
         if (new.objects.items[i].live) pw_script_run_unstage(document, &new.objects.items[i]);
     for (size_t i = new.objects.count; i--;) {
         PwDeclaration *declaration = &new.objects.items[i];
-        pw_record(document, declaration->slot)->staged = false;
+        pw_slot_info(document, declaration->slot)->staged = false;
         if (!declaration->live) continue;
-        pw_record(document, declaration->slot)->declaration = 0;
+        pw_slot_info(document, declaration->slot)->declaration = 0;
         pw_slot_hold(document, declaration->live);
         pw_slot_drop(document, declaration->slot);
         declaration->slot = declaration->live;
@@ -237,7 +238,7 @@ static void exchange_declarations(Merge *merge) {
     }
     pw_declarations_free(document, &document->declared);
     for (size_t i = 0; i < new.objects.count; i++)
-        pw_record(document, new.objects.items[i].slot)->declaration = (uint32_t)i + 1;
+        pw_slot_info(document, new.objects.items[i].slot)->declaration = (uint32_t)i + 1;
     document->declared = new;
     document->run->declared = (PwDeclarations){0};
 }
@@ -250,7 +251,7 @@ PwMergeCounts pw_script_run_commit(PwDocument *document, const bool *data_change
     claim_builtins(document);
     merge.changed_meshes = pw_merge_meshes(document, &merge.revision);
     merge_objects(&merge, data_changes);
-    pw_revise_step(&merge.revision, document->run->to_live);
+    pw_revise_step(&merge.revision, document->run->live_changes);
     move_objects(&merge);
     for (size_t i = 0; i < merge.leaving.count; i++) pw_slot_hold(document, merge.leaving.items[i]);
     exchange_declarations(&merge);

@@ -17,8 +17,9 @@ void pw_revise_step(PwRevision *revision, const PwStep *step) {
 
 // An object that the script has removed may have taken others along, and those can still come back.
 static bool is_moot(const PwDocument *document, const PwChange *change) {
-    const PwRecord *record = pw_record(document, change->slot);
-    return record->banned && !record->declaration && (change->property != PW_PRESENCE || change->taken.count <= 1);
+    const PwSlotInfo *info = pw_slot_info(document, change->slot);
+    return info->removed_by_script && !info->declaration &&
+           (change->property != PW_PRESENCE || change->taken.count <= 1);
 }
 
 static void strike(const PwRevision *revision, PwStep *step) {

@@ -7,16 +7,16 @@
 
 bool pw_script_run_begin(PwDocument *document, PwError *err) {
     PwScene *scene = document->scene;
-    PwSlot limbo = pw_slot_create(document, pw_props_defaults(), err);
-    if (!limbo) return false;
-    PwProps *props = pw_scene_edit(scene, limbo);
+    PwSlot parking = pw_slot_create(document, pw_props_defaults(), err);
+    if (!parking) return false;
+    PwProps *props = pw_scene_edit(scene, parking);
     props->visible = false;
     props->overlay = true;
-    pw_slot_attach(document, limbo);
+    pw_slot_attach(document, parking);
     pw_names_forget(document);
     for (PwSlot slot = pw_scene_object(scene, 0)->first_child, next; slot; slot = next) {
         next = pw_scene_object(scene, slot)->next;
-        if (!pw_props(document, slot)->overlay) pw_slot_move(document, slot, limbo);
+        if (!pw_props(document, slot)->overlay) pw_slot_move(document, slot, parking);
     }
     // Declared objects are ordered as declared, and before all that is made after the first run.
     if (!document->first_id) {
@@ -24,8 +24,8 @@ bool pw_script_run_begin(PwDocument *document, PwError *err) {
         scene->last_id += PW_MAX_OBJECTS;
     }
     document->run = pw_alloc(1, sizeof *document->run);
-    document->run->limbo = limbo;
-    document->run->to_live = pw_step_new(document);
+    document->run->parking = parking;
+    document->run->live_changes = pw_step_new(document);
     document->run->matcher = (PwMatcher){.old = &document->declared,
                                          .is_inserted = document->repeating ? NULL : document->host.is_inserted,
                                          .context = document->host.context};
@@ -41,34 +41,34 @@ bool pw_script_run_must_repeat(PwDocument *document) {
 }
 
 PwSlot pw_script_run_live_slot(const PwDocument *document, PwSlot slot) {
-    const PwRecord *record = pw_record(document, slot);
-    PwSlot live = record->staged ? document->run->declared.objects.items[record->declaration - 1].live : 0;
+    const PwSlotInfo *info = pw_slot_info(document, slot);
+    PwSlot live = info->staged ? document->run->declared.objects.items[info->declaration - 1].live : 0;
     return live ? live : slot;
 }
 
 PwSlot pw_script_run_outer_parent(const PwDocument *document, PwSlot slot) {
     PwSlot parent = pw_props(document, slot)->parent;
-    return document->run && parent == document->run->limbo ? 0 : parent;
+    return document->run && parent == document->run->parking ? 0 : parent;
 }
 
 void pw_script_run_pin(PwDocument *document, PwSlot slot, bool pinned) {
     slot = pw_script_run_live_slot(document, slot);
-    if (pw_record(document, slot)->pinned == pinned) return;
-    pw_record(document, slot)->pinned = pinned;
+    if (pw_slot_info(document, slot)->pinned == pinned) return;
+    pw_slot_info(document, slot)->pinned = pinned;
     (pinned ? pw_slot_hold : pw_slot_drop)(document, slot);
 }
 
 void pw_script_run_unpark(PwDocument *document) {
-    for (PwSlot slot; (slot = pw_scene_object(document->scene, document->run->limbo)->first_child);)
+    for (PwSlot slot; (slot = pw_scene_object(document->scene, document->run->parking)->first_child);)
         pw_slot_move(document, slot, 0);
 }
 
 void pw_script_run_unstage(PwDocument *document, const PwDeclaration *staged) {
-    PwRecord *record = pw_record(document, staged->slot);
-    record->banned = true;
+    PwSlotInfo *info = pw_slot_info(document, staged->slot);
+    info->removed_by_script = true;
     if (staged->live) {
-        document->host.point_handle(document->host.context, record->handle, staged->live);
-        record->handle = 0;
+        document->host.point_handle(document->host.context, info->handle, staged->live);
+        info->handle = 0;
     }
     pw_slot_discard(document, staged->slot);
 }
@@ -76,7 +76,7 @@ void pw_script_run_unstage(PwDocument *document, const PwDeclaration *staged) {
 void pw_script_run_adopt_children(PwDocument *document, const PwDeclaration *staged) {
     for (PwSlot child = pw_scene_object(document->scene, staged->slot)->first_child, next; child; child = next) {
         next = pw_scene_object(document->scene, child)->next;
-        if (!pw_record(document, child)->staged && !pw_slot_move(document, child, staged->live))
+        if (!pw_slot_info(document, child)->staged && !pw_slot_move(document, child, staged->live))
             pw_slot_move(document, child, 0);
     }
 }
@@ -86,8 +86,8 @@ void pw_declarations_free(PwDocument *document, PwDeclarations *declarations) {
         PwDeclaration *declaration = &declarations->objects.items[i];
         if (declaration->declared) pw_props_release(declaration->declared);
         free(declaration->declared);
-        pw_record(document, declaration->slot)->declaration = 0;
-        pw_record(document, declaration->slot)->staged = false;
+        pw_slot_info(document, declaration->slot)->declaration = 0;
+        pw_slot_info(document, declaration->slot)->staged = false;
         pw_slot_drop(document, declaration->slot);
     }
     for (size_t i = 0; i < declarations->meshes.count; i++) pw_release(declarations->meshes.items[i]);
@@ -98,15 +98,15 @@ void pw_declarations_free(PwDocument *document, PwDeclarations *declarations) {
 void pw_script_run_free(PwDocument *document) {
     PwScriptRun *run = document->run;
     document->run = NULL;
-    pw_step_free(run->to_live);
+    pw_step_free(run->live_changes);
     pw_declarations_free(document, &run->declared);
     for (size_t i = 0; i < run->lifted.count; i++) {
         pw_document_return_edits(document, run->lifted.items[i]);
         pw_release(run->lifted.items[i]);
     }
     pw_array_free(&run->lifted);
-    pw_slot_discard(document, run->limbo);
-    pw_slot_drop(document, run->limbo);
+    pw_slot_discard(document, run->parking);
+    pw_slot_drop(document, run->parking);
     pw_matcher_free(&run->matcher);
     pw_array_free(&run->requests);
     pw_chains_free(&run->meshes_by_source);
@@ -116,7 +116,7 @@ void pw_script_run_free(PwDocument *document) {
 void pw_script_run_unstage_mesh(PwDocument *document, PwMesh *of) {
     PwDocumentMesh *mesh = pw_document_mesh(of);
     // An unused copy lingers until Lua collects it, and must not force the mesh that took its place to copy on an edit.
-    if (mesh->stands_for && !mesh->shown_for_good && !mesh->shown_in_passing)
+    if (mesh->stands_for && !mesh->used_by_permanent && !mesh->used_by_transient)
         pw_mesh_set_geometry(of, pw_document_builtin(document, PW_RECT)->geometry);
     mesh->staged = false;
     mesh->stands_for = NULL;
@@ -137,10 +137,10 @@ void pw_script_run_abort(PwDocument *document) {
     PwScriptRun *run = document->run;
     for (size_t i = 0; i < run->declared.meshes.count; i++)
         restore_mesh(document, pw_document_mesh(run->declared.meshes.items[i]));
-    PwStep *to_live = run->to_live;
-    run->to_live = pw_step_new(document); // Playing the step notes changes too.
-    pw_step_play(to_live, false);
-    pw_step_free(to_live);
+    PwStep *live_changes = run->live_changes;
+    run->live_changes = pw_step_new(document); // Playing the step notes changes too.
+    pw_step_play(live_changes, false);
+    pw_step_free(live_changes);
 
     const PwDeclaration *staged = run->declared.objects.items;
     for (size_t i = 0; i < run->declared.objects.count; i++)

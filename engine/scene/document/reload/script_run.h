@@ -8,9 +8,9 @@
 
 typedef struct PwScriptRun {
     PwDeclarations declared;
-    PwSlot limbo;              // The hidden group.
-    struct PwStep *to_live;    // The run's changes to what it did not declare, such as objects kept in pw.state.
-    PW_ARRAY(PwMesh *) lifted; // Meshes whose edits are set aside. Each is a reference.
+    PwSlot parking;              // The hidden group.
+    struct PwStep *live_changes; // The run's changes to what it did not declare, such as objects kept in pw.state.
+    PW_ARRAY(PwMesh *) lifted;   // Meshes whose edits are set aside. Each is a reference.
     PwMatcher matcher;
     PW_ARRAY(PwRequest) requests; // One for each declaration, if there was a run before.
     PwChains meshes_by_source;    // Made when it is first needed.

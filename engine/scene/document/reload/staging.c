@@ -14,7 +14,7 @@ static void chain_meshes(PwChains *chains, const PwDeclarations *old) {
 
 static PwRequest request_of(const PwDocument *document, PwSlot slot, uint64_t given) {
     const PwProps *props = pw_props(document, slot);
-    const PwRecord *parent = pw_record(document, props->parent);
+    const PwSlotInfo *parent = pw_slot_info(document, props->parent);
     PwRequest request = {.name =
                              pw_value_fingerprint(&pw_properties[PW_PROPERTY_NAME], &(PwValue){.shared = props->name}),
                          .arguments = props->mesh ? pw_document_mesh(props->mesh)->source : 0,
@@ -32,28 +32,28 @@ static PwRequest request_of(const PwDocument *document, PwSlot slot, uint64_t gi
 }
 
 static bool is_under_overlay(const PwDocument *document, PwSlot slot) {
-    while (slot && slot != document->run->limbo && !pw_props(document, slot)->overlay)
+    while (slot && slot != document->run->parking && !pw_props(document, slot)->overlay)
         slot = pw_props(document, slot)->parent;
-    return slot && slot != document->run->limbo;
+    return slot && slot != document->run->parking;
 }
 
 void pw_script_run_declare(PwDocument *document, PwSlot slot, uint64_t given) {
     PwDeclarations *declared = &document->run->declared;
-    PwRecord *record = pw_record(document, slot);
+    PwSlotInfo *info = pw_slot_info(document, slot);
     PwDeclaration new = {.slot = slot};
     PwRequest request = request_of(document, slot, given);
     if (document->declared.objects.count) pw_array_push(&document->run->requests, request);
     if (!is_under_overlay(document, slot))
         pw_matcher_match(&document->run->matcher, &request, declared->objects.items, &new);
     if (new.live) {
-        record->handle = pw_record(document, new.live)->handle;
-        document->host.point_handle(document->host.context, record->handle, slot);
+        info->handle = pw_slot_info(document, new.live)->handle;
+        document->host.point_handle(document->host.context, info->handle, slot);
     }
     pw_slot_set_order(document, slot, document->first_id + declared->objects.count);
     pw_slot_hold(document, slot);
     pw_array_push(&declared->objects, new);
-    record->declaration = (uint32_t)declared->objects.count;
-    record->staged = true;
+    info->declaration = (uint32_t)declared->objects.count;
+    info->staged = true;
 
     PwValue mesh = {.shared = pw_script_run_inherit_mesh(document, slot, pw_props(document, slot)->mesh)};
     if (mesh.shared != pw_props(document, slot)->mesh)
@@ -99,10 +99,10 @@ PwMesh *pw_script_run_inherit_mesh(PwDocument *document, PwSlot slot, PwMesh *of
     if (!fresh || !fresh->staged || fresh->origin == PW_MESH_SCRIPT || !fresh->source) return of;
     if (fresh->stands_for) return fresh->stands_for;
     PwSlot live = pw_script_run_live_slot(document, slot);
-    bool in_use = fresh->origin == PW_MESH_FILE && (fresh->shown_for_good || fresh->shown_in_passing);
+    bool in_use = fresh->origin == PW_MESH_FILE && (fresh->used_by_permanent || fresh->used_by_transient);
     if (live == slot || in_use || fresh->live_geometry || fresh->history.declared_edits) return of;
 
-    const PwProps *declared = document->declared.objects.items[pw_record(document, live)->declaration - 1].declared;
+    const PwProps *declared = document->declared.objects.items[pw_slot_info(document, live)->declaration - 1].declared;
     PwMesh *old = declared ? declared->mesh : NULL;
     if (!can_inherit(pw_document_mesh(old), fresh)) old = pw_props(document, live)->mesh;
     if (!can_inherit(pw_document_mesh(old), fresh)) return of;
