@@ -23,10 +23,10 @@ char *pw_side_path(const char *owner, const char *name) {
     return pw_text_copy(path, strlen(path));
 }
 
-PwImage *pw_image_decode(const void *bytes, size_t size, const char *name, PwError *err) {
-    (void)bytes;
-    pw_fail(err, "%s: %zu bytes are not decoded", name, size);
-    return NULL;
+bool pw_bitmap_decode(PwBitmap *out, const void *bytes, size_t size, bool upright, PwError *err) {
+    (void)bytes, (void)upright;
+    *out = (PwBitmap){0};
+    return pw_fail(err, "%zu bytes are not decoded", size);
 }
 
 static void remove_folder(void) {

@@ -15,10 +15,10 @@ static void read_package(const void *bytes, size_t size) {
 }
 
 // Images have a library's decoder, which is not what is tested here.
-PwImage *pw_image_decode(const void *bytes, size_t size, const char *name, PwError *err) {
-    (void)bytes;
-    pw_fail(err, "%s: %zu bytes are not decoded", name, size);
-    return NULL;
+bool pw_bitmap_decode(PwBitmap *out, const void *bytes, size_t size, bool upright, PwError *err) {
+    (void)bytes, (void)upright;
+    *out = (PwBitmap){0};
+    return pw_fail(err, "%zu bytes are not decoded", size);
 }
 
 static void add_parts(zip_t *archive, const char *list, size_t size) {
