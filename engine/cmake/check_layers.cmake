@@ -1,15 +1,15 @@
 # Run with `cmake -P`. Fails if a folder of the engine includes a later one, or a library that is not its to use.
 cmake_minimum_required(VERSION 3.20)
 
-set(layers base geometry text formats scene gpu render pick platform lua app)
-set(platform_may_use base platform)
+set(layers base platform/os geometry text formats scene gpu render pick platform lua app)
+set(platform_may_use base platform/os platform)
 # Pairs of a pattern for headers and the one folder that may include them.
 set(confined "^glad/gl\\.h$|^GL/" gpu "^GLFW/|^EGL/|^glad/egl\\.h$" platform "^(lua|lauxlib|lualib)\\.h$" lua)
 
 get_filename_component(engine ${CMAKE_CURRENT_LIST_DIR} DIRECTORY)
 
 function(check_include file layer allowed header)
-  string(REGEX MATCH "^[^/]+" folder ${header})
+  string(REGEX MATCH "^platform/os|^[^/]+" folder ${header})
   if(folder IN_LIST layers AND NOT folder IN_LIST allowed)
     message(SEND_ERROR "engine/${file} includes ${header}, but ${layer} may use only: ${allowed}")
   endif()
@@ -24,7 +24,7 @@ endfunction()
 
 file(GLOB_RECURSE files RELATIVE ${engine} ${engine}/*.[ch])
 foreach(file IN LISTS files)
-  string(REGEX MATCH "^[^/]+" layer ${file})
+  string(REGEX MATCH "^platform/os|^[^/]+" layer ${file})
   list(FIND layers ${layer} index)
   if(index LESS 0)
     message(SEND_ERROR "engine/${file} is in no layer")

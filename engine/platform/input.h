@@ -35,7 +35,7 @@ typedef struct PwKey {
 typedef struct PwInput {
     PwInputType type;
     bool ctrl, shift, alt, super;
-    double time;   // Seconds on pw_clock.
+    double time;   // Seconds on pw_clock_seconds.
     double x, y;   // Where the pointer was, in points.
     double dx, dy; // Wheel steps.
     PwWindowSize size;

@@ -1,7 +1,7 @@
 #include "platform/window_state.h"
 
-#include "platform/clock.h"
 #include "platform/display.h"
+#include "platform/os/clock.h"
 
 #include <locale.h>
 #include <math.h>
@@ -98,9 +98,9 @@ bool pw_window_minimised(const PwWindow *window) { return window->minimised; }
 
 // Stands in for the wait that a swap has elsewhere, or a fast mouse would have pictures drawn that nobody sees.
 static void wait_for_refresh(PwWindow *window) {
-    double early = window->last_swap + 1 / pw_window_refresh_rate() - pw_clock();
+    double early = window->last_swap + 1 / pw_window_refresh_rate() - pw_clock_seconds();
     if (early > 0) uv_sleep((unsigned)(early * 1000));
-    window->last_swap = pw_clock();
+    window->last_swap = pw_clock_seconds();
 }
 
 void pw_window_swap(PwWindow *window) {

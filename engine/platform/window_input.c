@@ -1,6 +1,6 @@
 // GLFW's callbacks. Each only adds to the window's list of input, so none is lost and no script runs inside GLFW.
-#include "platform/clock.h"
 #include "platform/display.h"
+#include "platform/os/clock.h"
 #include "platform/window_state.h"
 
 #include <string.h>
@@ -14,7 +14,7 @@ static PwInput *add(PwWindow *window, PwInputType type) {
                                              .shift = window->modifiers & GLFW_MOD_SHIFT,
                                              .alt = window->modifiers & GLFW_MOD_ALT,
                                              .super = window->modifiers & GLFW_MOD_SUPER,
-                                             .time = pw_clock(),
+                                             .time = pw_clock_seconds(),
                                              .x = window->x * points,
                                              .y = window->y * points});
     return &window->inputs.items[window->inputs.count - 1];

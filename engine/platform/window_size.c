@@ -1,6 +1,6 @@
 // The window's size and scale. The window manager has the last word on both.
-#include "platform/clock.h"
 #include "platform/display.h"
+#include "platform/os/clock.h"
 #include "platform/window_state.h"
 
 #include <math.h>
@@ -43,7 +43,8 @@ void pw_window_follow_size(PwWindow *window) {
 
 void pw_window_report_size(PwWindow *window) {
     window->reported_size = window->size;
-    pw_array_push(&window->inputs, (PwInput){.type = PW_INPUT_RESIZE, .time = pw_clock(), .size = window->size});
+    pw_array_push(&window->inputs,
+                  (PwInput){.type = PW_INPUT_RESIZE, .time = pw_clock_seconds(), .size = window->size});
 }
 
 void pw_window_check_size(PwWindow *window) {

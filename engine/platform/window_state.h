@@ -16,7 +16,7 @@ struct PwWindow {
     bool exposed, minimised;
     bool resized;               // GLFW has announced a change of size or scale that has not been measured yet.
     bool old_buffer;            // The size has changed since the last swap.
-    double last_swap;           // On pw_clock.
+    double last_swap;           // On pw_clock_seconds.
     PwWindowSize size;          // As last measured.
     PwWindowSize reported_size; // As last sent as input.
     double pixels_per_unit;     // 1 on X11 and Windows; the scale on Wayland and macOS.

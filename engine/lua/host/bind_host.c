@@ -6,7 +6,7 @@
 #include "lua/host/host.h"
 #include "lua/host/interrupt.h"
 #include "lua/paths.h"
-#include "platform/clock.h"
+#include "platform/os/clock.h"
 #include "platform/signals.h"
 #include "platform/watchdog.h"
 
@@ -15,7 +15,7 @@
 
 // core.clock() -> monotonic seconds
 static int l_clock(lua_State *L) {
-    lua_pushnumber(L, pw_clock());
+    lua_pushnumber(L, pw_clock_seconds());
     return 1;
 }
 
