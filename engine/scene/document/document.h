@@ -56,7 +56,7 @@ typedef struct PwScriptHost {
 
 typedef struct PwDocument {
     PwScene *scene;
-    PW_ARRAY(PwSlotInfo) records; // By slot.
+    PW_ARRAY(PwSlotInfo) slot_infos; // By slot.
     PwScriptHost host;
 
     PwMap names; // names.h
