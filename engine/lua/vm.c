@@ -84,7 +84,7 @@ static int run_command_line(lua_State *L) {
     luaL_setfuncs(L, functions, 0);
 
     lua_getglobal(L, "require");
-    lua_pushliteral(L, "pickwire.runtime.cli");
+    lua_pushliteral(L, "pickwire.app.cli");
     lua_call(L, 1, 1);
     lua_newtable(L);
     for (int i = 0; argv[i]; i++) {

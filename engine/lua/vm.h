@@ -2,5 +2,5 @@
 #pragma once
 #include "lua/context.h"
 
-// Runs the command line, which is Lua: scripts/pickwire/runtime/cli.lua. Returns the exit code.
+// Runs the command line, which is Lua: scripts/pickwire/app/cli.lua. Returns the exit code.
 int pw_vm_run(PwContext *context, char **argv);

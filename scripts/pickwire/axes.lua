@@ -1,8 +1,8 @@
 -- Three labelled arms that show which way X, Y and Z point: in a corner of the window, or at the world's origin.
+local geometry = require "pickwire.common.geometry"
 local layers = require "pickwire.tool.layers"
 local pw = require "pickwire"
 local tool = require "pickwire.tool"
-local view = require "pickwire.tool.view"
 
 local AXES = {
   { name = "X", direction = pw.vec3(1, 0, 0), color = "#ef6158" },
@@ -62,7 +62,7 @@ end
 ---@return pw.Vec3
 local function seen_at(anchor, direction)
   local from = project(anchor)
-  local nudge = view.point_size(math.max(math.abs(from.z), 1e-9))
+  local nudge = geometry.point_size(math.max(math.abs(from.z), 1e-9))
   local step = project(anchor + direction * nudge) - from
   return pw.vec3(step.x, step.y, step.z / nudge)
 end

@@ -1,6 +1,6 @@
 -- Moves the camera with the input that nothing else has taken, in the way that `pw.camera.controls` names.
+local geometry = require "pickwire.common.geometry"
 local pw = require "pickwire"
-local view = require "pickwire.tool.view"
 
 local TURN_PER_WINDOW = 300 -- Degrees for a drag as long as the window is high.
 local STEEPEST = 89.9 -- Degrees. Straight along `up`, a camera has no sides.
@@ -22,7 +22,7 @@ local camera = pw.camera
 ---The point that a gesture works on: the surface under the pointer, if there is one.
 ---@param hit? pw.Hit
 ---@return pw.Vec3?
-local function surface(hit) return hit and not view.is_on_screen(hit.object) and hit.position or nil end
+local function surface(hit) return hit and not geometry.is_on_screen(hit.object) and hit.position or nil end
 
 local function is_perspective() return camera.projection == "perspective" end
 
@@ -50,7 +50,7 @@ local function shift(step) return place(camera.position + step, camera.target + 
 local function nearest_in_view(enough)
   local width, height, nearest = pw.window.width, pw.window.height, nil
   local function look(cell, radius)
-    local point = surface(view.pick((0.5 + cell[1] / 3) * width, (0.5 + cell[2] / 3) * height, { radius = radius }))
+    local point = surface(geometry.pick((0.5 + cell[1] / 3) * width, (0.5 + cell[2] / 3) * height, { radius = radius }))
     nearest = point and math.min(nearest or math.huge, camera:depth(point)) or nearest
     return nearest and nearest <= enough
   end
@@ -78,13 +78,13 @@ end
 
 ---@param depth number
 ---@return pw.Vec3
-local function ahead(depth) return camera.position + view.axes() * depth end
+local function ahead(depth) return camera.position + geometry.axes() * depth end
 
 ---@param pivot pw.Vec3
 ---@param yaw number Degrees about `up`.
 ---@param pitch number Degrees towards `up`.
 local function turn(pivot, yaw, pitch)
-  local forward, right = view.axes()
+  local forward, right = geometry.axes()
   local up = camera.up / camera.up:length()
   local elevation = math.deg(math.asin(math.max(-1, math.min(1, forward:dot(up)))))
   pitch = math.max(-STEEPEST, math.min(STEEPEST, elevation + pitch)) - elevation
@@ -110,8 +110,8 @@ function motions.look(e)
 end
 
 function motions.pan(e, pivot)
-  local _, right, up = view.axes()
-  shift((up * e.dy - right * e.dx) * view.point_size(camera:depth(pivot)))
+  local _, right, up = geometry.axes()
+  shift((up * e.dy - right * e.dx) * geometry.point_size(camera:depth(pivot)))
 end
 
 ---@param e pw.Event
@@ -154,7 +154,7 @@ local function zoom(e)
   end
   depth = math.max(depth, smallest())
   local left = scaled(depth, factor)
-  local forward, _, direction = view.axes(), camera:ray(e.x, e.y)
+  local forward, _, direction = geometry.axes(), camera:ray(e.x, e.y)
   local position = camera.position + direction * ((depth - left) / direction:dot(forward))
   place(position, position + forward * left)
 end
@@ -190,7 +190,7 @@ end
 local function start_flying()
   local down, stop_updates = {}, nil
   local function fly(e)
-    local forward, right = view.axes()
+    local forward, right = geometry.axes()
     local axes, step = { forward, right, camera.up / camera.up:length() }, forward * 0
     for key in pairs(camera.controls == "fly" and down or {}) do
       step = step + axes[FLY_KEYS[key][1]] * FLY_KEYS[key][2]

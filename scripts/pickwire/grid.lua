@@ -1,5 +1,5 @@
 -- A ground grid with no end. Its step goes in powers of ten with the zoom, and the finest lines fade in and out.
-local point_size = require("pickwire.tool.view").point_size
+local point_size = require("pickwire.common.geometry").point_size
 local pw = require "pickwire"
 local tool = require "pickwire.tool"
 

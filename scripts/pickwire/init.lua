@@ -1,24 +1,65 @@
 -- The public interface, `require "pickwire"`, put together from the private C module and the runtime's parts.
+local actions = require "pickwire.runtime.actions"
+local animate = require "pickwire.runtime.time.animate"
+local arguments = require "pickwire.runtime.arguments"
+local bindings = require "pickwire.runtime.input.bindings"
 local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
+local files = require "pickwire.runtime.files"
+local focus = require "pickwire.runtime.input.focus"
+local handlers = require "pickwire.runtime.input.handlers"
+local history = require "pickwire.runtime.history"
+local host = require "pickwire.runtime.host"
+local interaction = require "pickwire.runtime.interaction"
+local json = require "pickwire.runtime.json"
+local processes = require "pickwire.runtime.processes"
+local selection = require "pickwire.runtime.selection"
+local tasks = require "pickwire.runtime.time.tasks"
+local timers = require "pickwire.runtime.time.timers"
+require "pickwire.runtime.objects"
 
-local pw = {}
-package.loaded.pickwire = pw -- The parts, and the tools that they start, are written on this interface.
+local pw = { state = {} }
 
-pw.pick, pw.pick_all, pw.pick_area, pw.raycast = core.pick, core.pick_all, core.pick_area, core.raycast
-require("pickwire.runtime.objects").install(pw)
-require("pickwire.runtime.host").install(pw)
-require("pickwire.runtime.models").install(pw)
-require("pickwire.runtime.interaction").install(pw)
-require("pickwire.runtime.interaction").at_start(require "pickwire.runtime.devtools")
-
-local HAS_SET = { camera = true, window = true, selection = true, history = false, pointer = false }
-
--- Those five stand behind `pw`, so that `pw.camera = {...}` raises instead of cutting every tool off from the camera.
-local fixed = {}
-for name in pairs(HAS_SET) do
-  fixed[name], pw[name] = pw[name], nil
+---@param module table
+---@param names string With spaces between them.
+---@param into? table
+---@return table into
+local function export(module, names, into)
+  into = into or {}
+  for name in names:gmatch "%S+" do
+    into[name] = module[name]
+  end
+  return into
 end
+
+export(core, "vec3 quat color add find all shader measure_text properties pick pick_all pick_area raycast", pw)
+export(core, "version executable clock stats", pw)
+export(host, "raise suggest quit screenshot", pw)
+export(interaction, "emit run undo redo", pw)
+export(files, "read write watch", pw)
+pw.mesh = setmetatable(core.mesh, { __index = function(shapes, name) arguments.unknown("shape", name, shapes) end })
+pw.on, pw.handlers, pw.bind, pw.bindings = handlers.on, handlers.list, bindings.bind, bindings.list
+pw.action, pw.undoable, pw.unrecorded, pw.record = actions.define, actions.undoable, actions.unrecorded, history.record
+pw.after, pw.every, pw.task, pw.wait = timers.after, timers.every, tasks.start, tasks.wait
+pw.focus, pw.focused, pw.modal = focus.set, focus.get, focus.begin_modal
+pw.scope, pw.spawn, pw.resources = interaction.new_scope, processes.spawn, host.find_resources()
+pw.files = export(files, "path stat fingerprint list mkdir remove lock state_folder")
+pw.files.working_folder = core.working_folder
+pw.clipboard = { get = core.clipboard, set = host.set_clipboard }
+pw.json = export(json, "encode decode null from_bytes to_bytes")
+core.object_methods.on, core.object_methods.animate = handlers.on_object, animate.start
+
+-- The modules for model files are compiled when they are first needed, which keeps start-up short.
+function pw.load(...) return require("pickwire.runtime.models.load").now(...) end
+function pw.load_async(...) return require("pickwire.runtime.models.load").in_background(...) end
+function pw.model_info(...) return require("pickwire.runtime.models.declared").info(...) end
+function pw.save(...) return require("pickwire.runtime.models.save").save(...) end
+function pw.collect_warnings(...) return require("pickwire.runtime.models.warnings").collect(...) end
+
+-- These are not fields of `pw` itself, so that `pw.camera = {...}` raises instead of cutting tools off from the camera.
+local fixed = export(core, "camera window")
+fixed.selection, fixed.history, fixed.pointer = selection.public, history.public, interaction.pointer
+local HAS_SET = { camera = true, window = true, selection = true }
 
 ---@return table<string, any>
 local function members()

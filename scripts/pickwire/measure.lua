@@ -1,10 +1,10 @@
 -- Measures distances and angles between clicked points, snapped to vertices and edges: `require "pickwire.measure" {}`.
 local Drawing = require "pickwire.measure.drawing"
 local card = require "pickwire.tool.card"
+local geometry = require "pickwire.common.geometry"
 local pw = require "pickwire"
 local saved = require "pickwire.measure.saved"
 local tool = require "pickwire.tool"
-local view = require "pickwire.tool.view"
 
 local SETTINGS = {
   mode = { "distance", "angle", "off" },
@@ -66,10 +66,10 @@ end
 ---@return pw.Anchor?
 function Measurer:anchor_at(x, y, ctrl)
   local snaps = self.settings.snap ~= ctrl
-  local vertex = snaps and view.snap(x, y, "vertex", VERTEX_RADIUS)
-  local edge = snaps and not vertex and view.snap(x, y, "edge", EDGE_RADIUS)
-  local hit = vertex or edge or view.pick(x, y, {})
-  if not hit or view.is_on_screen(hit.object) then return nil end
+  local vertex = snaps and geometry.snap(x, y, "vertex", VERTEX_RADIUS)
+  local edge = snaps and not vertex and geometry.snap(x, y, "edge", EDGE_RADIUS)
+  local hit = vertex or edge or geometry.pick(x, y, {})
+  if not hit or geometry.is_on_screen(hit.object) then return nil end
   return anchor_on(hit.object, hit.position, vertex and "vertex" or edge and "edge" or nil)
 end
 
@@ -184,7 +184,7 @@ end
 ---@return "vertex"|"edge"|nil snapped
 function Measurer:preview()
   local pointer, points = pw.pointer, locate(self.pending) or {}
-  local covered = pointer.hit and view.is_on_screen(pointer.hit.object)
+  local covered = pointer.hit and geometry.is_on_screen(pointer.hit.object)
   if self.settings.mode == "off" or not pointer.inside or pointer.dragging or covered then return points end
   local anchor = self:anchor_at(pointer.x --[[@as number]], pointer.y --[[@as number]], pointer.ctrl)
   points[#points + 1] = anchor and anchor.fixed
@@ -271,8 +271,8 @@ local start = tool("pickwire.measure", SETTINGS, function(scope, settings)
   end)
   pw.on("before_draw", function() self:show() end)
   pw.on("click", function(e) -- Another tool's handle is no reason to miss a point.
-    if settings.mode == "off" or e.button ~= "left" or not e.object or view.is_on_screen(e.object) then return end
-    if not view.overlay_of(e.object) then return end
+    if settings.mode == "off" or e.button ~= "left" or not e.object or geometry.is_on_screen(e.object) then return end
+    if not geometry.overlay_of(e.object) then return end
     self:click(e)
     e:stop()
   end, { phase = "first" })

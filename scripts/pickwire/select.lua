@@ -2,9 +2,9 @@
 local Area = require "pickwire.select.area"
 local Elements = require "pickwire.select.elements"
 local card = require "pickwire.tool.card"
+local geometry = require "pickwire.common.geometry"
 local pw = require "pickwire"
 local tool = require "pickwire.tool"
-local view = require "pickwire.tool.view"
 
 local SETTINGS = {
   mode = { "object", "face", "edge", "vertex" },
@@ -44,7 +44,7 @@ Selector.__index = Selector
 ---@param object? pw.Object
 ---@return pw.Object?
 function Selector:selectable(object)
-  if view.overlay_of(object) then return nil end
+  if geometry.overlay_of(object) then return nil end
   while object and self.settings.tag and not object:has_tag(self.settings.tag) do
     object = object.parent
   end
@@ -78,7 +78,7 @@ end
 ---@return pw.ElementList
 function Selector:element_at(x, y)
   local mode = self.settings.mode
-  local hit = mode ~= "face" and view.snap(x, y, mode, SNAP_RADIUS) or view.pick(x, y, {})
+  local hit = mode ~= "face" and geometry.snap(x, y, mode, SNAP_RADIUS) or geometry.pick(x, y, {})
   if not (hit and hit[mode] and self:selectable(hit.object)) then return {} end
   return { { object = hit.object, elements = { hit[mode] } } }
 end
@@ -89,8 +89,8 @@ end
 ---@return pw.Object?
 function Selector:object_at(e, may_cycle)
   local hit = e.hit
-  if hit and view.overlay_of(hit.object) then
-    hit = view.pick(e.x, e.y, {}) --[[@as pw.Hit]]
+  if hit and geometry.overlay_of(hit.object) then
+    hit = geometry.pick(e.x, e.y, {}) --[[@as pw.Hit]]
   end
   local object, last = self:selectable(hit and hit.object), self.last_click
   local again = last and (e.x - last.x) ^ 2 + (e.y - last.y) ^ 2 <= SAME_PLACE ^ 2 and pw.selection:has(last.object)
@@ -178,7 +178,7 @@ function Selector:show_elements()
   local free = self.settings.enabled
     and pointer.inside
     and not pointer.dragging
-    and not (pointer.hit and view.overlay_of(pointer.hit.object))
+    and not (pointer.hit and geometry.overlay_of(pointer.hit.object))
   local found = free and self:element_at(pointer.x --[[@as number]], pointer.y --[[@as number]]) or {}
   local element = found[1] and found[1].elements[1]
   local name = element
@@ -275,7 +275,9 @@ function Selector:listen()
     if self.is_stale then self:highlight(pw.selection:list()) end
   end, { phase = "last" })
   pw.on("click", function(e) -- A click goes through a gizmo, which often covers the very object that it was meant for.
-    if self.settings.enabled and e.button == "left" and not e.alt and view.overlay_of(e.object) then self:click(e) end
+    if self.settings.enabled and e.button == "left" and not e.alt and geometry.overlay_of(e.object) then
+      self:click(e)
+    end
   end, { phase = "last" })
   self.scope:defer(function() self:highlight {} end)
   follow()

@@ -6,8 +6,8 @@ local files = require "pickwire.runtime.files"
 local path = require "pickwire.runtime.path"
 local pw = require "pickwire"
 local route = require "pickwire.runtime.input.route"
-local script = require "pickwire.runtime.script"
-local testing = require "pickwire.runtime.testing"
+local script = require "pickwire.app.script"
+local testing = require "pickwire.app.testing"
 
 ---@class pw.Test: pw.TestChecks, pw.TestInput
 local t = {}

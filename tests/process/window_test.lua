@@ -11,7 +11,7 @@ local SCENE = support.PRELUDE
 pw.window.width, pw.window.height, pw.window.title, pw.window.background = 400, 300, "under test", "black"
 pw.add { tags = { "tile" }, mesh = "rect", space = "screen", position = { 100, 100 }, scale = 40, color = "red" }
 pw.bind("click", "tile", function(e) e.object.color = "COLOR" end)
-local notice = require "pickwire.runtime.devtools.notice"
+local notice = require "pickwire.app.devtools.notice"
 local show = notice.show
 function notice.show(counts)
   show(counts)

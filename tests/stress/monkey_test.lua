@@ -4,7 +4,7 @@
 local calls = require "monkey.calls"
 local checks = require "monkey.checks"
 local core = require "pickwire.core"
-local error_card = require "pickwire.runtime.devtools.error_card"
+local error_card = require "pickwire.app.devtools.error_card"
 local exact = require "monkey.exact"
 local pw = require "pickwire"
 local t = require "pickwire.test"

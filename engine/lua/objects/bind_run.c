@@ -1,4 +1,4 @@
-// A script's run, for runtime/script.lua.
+// A script's run, for app/script.lua.
 #include "lua/fields.h"
 #include "lua/objects.h"
 #include "lua/objects/assets.h"

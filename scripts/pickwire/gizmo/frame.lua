@@ -1,7 +1,7 @@
 -- Where the gizmo stands for a selection, and how the pointer's position reaches into that space.
+local geometry = require "pickwire.common.geometry"
 local pw = require "pickwire"
-local slide = require "pickwire.tool.slide"
-local view = require "pickwire.tool.view"
+local slide = require "pickwire.common.slide"
 
 local ZERO = pw.vec3(0, 0, 0)
 local UNITS = { pw.vec3(1, 0, 0), pw.vec3(0, 1, 0), pw.vec3(0, 0, 1) }
@@ -58,7 +58,7 @@ end
 ---@param tag? string
 ---@return pw.Object[] objects In the space of the newest, and without those whose parents are selected.
 function Frame.subjects(selected, tag)
-  local objects, on_screen = {}, view.is_on_screen(selected[#selected])
+  local objects, on_screen = {}, geometry.is_on_screen(selected[#selected])
   local parent, carried, parent_on_screen = nil, false, false -- Neighbours in the list tend to be siblings.
   local function counts(object) return not tag or object:has_tag(tag) end
   for _, object in ipairs(selected) do
@@ -68,7 +68,7 @@ function Frame.subjects(selected, tag)
       while above and not (pw.selection:has(above) and counts(above)) do
         above = above.parent
       end
-      carried, parent_on_screen = above ~= nil, view.is_on_screen(parent)
+      carried, parent_on_screen = above ~= nil, geometry.is_on_screen(parent)
     end
     if not carried and counts(object) and (parent_on_screen or object.space == "screen") == on_screen then
       objects[#objects + 1] = object
@@ -101,13 +101,13 @@ function Frame.new(objects, pivot, is_local)
     pivot = pivot,
     turn = turn,
     axes = { turn * UNITS[1], turn * UNITS[2], turn * UNITS[3] },
-    on_screen = view.is_on_screen(objects[1]),
+    on_screen = geometry.is_on_screen(objects[1]),
   }, Frame)
 end
 
 ---The direction in which the viewer sees the pivot.
 ---@return pw.Vec3
-function Frame:sight() return self.on_screen and UNITS[3] or view.sight(self.pivot) end
+function Frame:sight() return self.on_screen and UNITS[3] or geometry.sight(self.pivot) end
 
 ---@return boolean
 function Frame:is_behind_viewer()
@@ -118,13 +118,13 @@ end
 ---@return pw.Quat
 function Frame:upright()
   if self.on_screen then return pw.quat() end
-  local _, right, up = view.axes()
+  local _, right, up = geometry.axes()
   return orientation { right, up }
 end
 
 ---The length of one window point at the pivot.
 ---@return number
-function Frame:point_size() return self.on_screen and 1 or view.point_size(pw.camera:depth(self.pivot)) end
+function Frame:point_size() return self.on_screen and 1 or geometry.point_size(pw.camera:depth(self.pivot)) end
 
 ---@param point pw.Vec3
 ---@return number x, number y

@@ -1,9 +1,9 @@
 -- What dragging each handle does to the objects. Every step starts from how they stood at the press, so none drifts.
 local Frame = require "pickwire.gizmo.frame"
+local geometry = require "pickwire.common.geometry"
 local numbers = require "pickwire.tool.numbers"
 local poses = require "pickwire.gizmo.poses"
 local pw = require "pickwire"
-local view = require "pickwire.tool.view"
 
 local ZERO = pw.vec3(0, 0, 0)
 local EDGE_ON = 0.25 -- Below this cosine, a ring's plane is too slanted to follow the pointer in.
@@ -88,7 +88,7 @@ end
 ---Whether objects can be given any axes under this parent.
 ---@param parent? pw.Object
 ---@return boolean
-local function has_volume(parent) return not (parent and view.is_flat(parent:axes())) end
+local function has_volume(parent) return not (parent and geometry.is_flat(parent:axes())) end
 
 ---Whether a parent stretches or slants its children, so that a turn within it would change their shape in the world.
 ---@param parent? pw.Object

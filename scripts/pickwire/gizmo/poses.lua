@@ -1,7 +1,7 @@
 -- How the dragged objects stood at the press. A selection can be very large, so a step makes no garbage for each
 -- object, and what depends on a parent alone is worked out once for all its children.
+local geometry = require "pickwire.common.geometry"
 local pw = require "pickwire"
-local view = require "pickwire.tool.view"
 
 local ZERO = pw.vec3(0, 0, 0)
 
@@ -27,7 +27,7 @@ end
 function poses.of(frame)
   local families, by_parent = {}, {}
   for _, object in ipairs(frame.objects) do
-    local parent, position = view.carrier_of(object), object.position
+    local parent, position = geometry.carrier_of(object), object.position
     local siblings = by_parent[parent or false]
     if not siblings then
       siblings = { parent = parent, objects = {}, parents = {}, positions = {}, offsets = {} }
@@ -64,7 +64,7 @@ local position = {}
 function poses.move(siblings, shift, per_offset, change)
   local parent, parents, from, offsets = siblings.parent, siblings.parents, siblings.positions, siblings.offsets
   if parent and parent.removed then return end
-  local function within(step) return (step == ZERO and step or view.step_within(parent, step)):unpack() end
+  local function within(step) return (step == ZERO and step or geometry.step_within(parent, step)):unpack() end
   local x, y, z = within(shift)
   per_offset = per_offset or { ZERO, ZERO, ZERO }
   local xx, xy, xz = within(per_offset[1])

@@ -11,7 +11,8 @@ local environment = {}
 
 local LIBRARIES = { "coroutine", "debug", "io", "os", "string", "table", "utf8" }
 local SEED = 1
-local SHARED = { runtime = true, test = true, ui = true, document = true } -- What they hold outlasts a reload.
+-- All runs share one instance of these parts of the library, so what they hold outlasts a reload.
+local SHARED = { app = true, common = true, document = true, runtime = true, test = true, ui = true }
 
 ---Compiles a file of a script's.
 ---@param file string An absolute path.

@@ -8,9 +8,9 @@ local MAX_STEPS, MAX_BYTES = 1000, 512 << 20
 
 local history = {}
 
----Hears of every step that is made, undone or redone.
----@type fun(objects: pw.Object[])?
-history.on_change = nil
+---Each hears of every step that is made, undone or redone.
+---@type fun(objects: pw.Object[])[]
+history.change_hooks = {}
 
 local open = {} ---@type pw.Step[] Those being written, outermost first.
 local suspended = {} ---@type pw.Step[] Left open between the events of a drag.
@@ -51,9 +51,11 @@ local function drop_steps(first, last)
   position = position >= last and position - count or math.min(position, first - 1)
 end
 
----@param step pw.Step
-local function announce(step)
-  if history.on_change then history.on_change(step:objects()) end
+---@param objects pw.Object[]
+local function announce(objects)
+  for _, hook in ipairs(history.change_hooks) do
+    hook(objects)
+  end
 end
 
 ---@param step pw.Step
@@ -94,7 +96,7 @@ local function join_suspended(step)
       local objects = step:objects()
       host:absorb(step)
       host.announced = true
-      if history.on_change then history.on_change(objects) end
+      announce(objects)
       return true
     end
   end
@@ -130,7 +132,7 @@ function history.commit()
   if outside_run then return step:free() end -- What a script does while it loads is part of the scene that it declares.
   if join_suspended(step) then return end
   add_step(step)
-  announce(step)
+  announce(step:objects())
 end
 
 ---Runs a script's undo or redo function. Nothing that it does is recorded, and its error does not stop the others.
@@ -148,7 +150,7 @@ function history.rollback()
   local step = close_step()
   if not step then return end
   step:play(false, call_unrecorded)
-  if step.announced then announce(step) end
+  if step.announced then announce(step:objects()) end
   step:free()
 end
 
@@ -186,7 +188,7 @@ local function travel(forwards)
   for _, still_open in ipairs(open) do
     still_open:watch_afresh()
   end
-  if history.on_change then history.on_change(objects) end
+  announce(objects)
   return true
 end
 

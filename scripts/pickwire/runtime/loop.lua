@@ -3,18 +3,11 @@ local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
 local interaction = require "pickwire.runtime.interaction"
 local processes = require "pickwire.runtime.processes"
-local queue = require "pickwire.runtime.input.queue"
+local quit = require "pickwire.runtime.quit"
 local watcher = require "pickwire.runtime.watcher"
 local window = require "pickwire.runtime.window"
 
 local loop = {}
-
----Set once the program is to end.
----@type integer?
-loop.exit_code = nil
-
----True while the `quit` event's handlers run.
-loop.asking_to_quit = false
 
 ---When the frame in progress began, on `core.clock`.
 loop.frame_start = 0
@@ -28,23 +21,6 @@ local virtual_time = 0
 ---Runs `fn` before the next frame's events, outside any handler or action.
 ---@param fn function
 function loop.defer(fn) deferred[#deferred + 1] = fn end
-
----Ends the program after this frame, unless a handler of the `quit` event cancels that.
----@param reason "script"|"close"|"signal"
----@param code? integer
----@param force? boolean The handlers run, but cannot cancel.
-function loop.quit(reason, code, force)
-  if loop.exit_code then return end
-  if not loop.asking_to_quit then
-    loop.asking_to_quit = true
-    local ok, event = errors.call(interaction.emit, "quit", { reason = reason, forced = force or false })
-    loop.asking_to_quit = false
-    if ok and event and event.cancelled and not force then return end
-  end
-  loop.exit_code = loop.exit_code or code or 0
-end
-
-function queue.on_close() loop.quit "close" end
 
 ---@param now number
 ---@return boolean
@@ -102,7 +78,7 @@ local function live_frame(dt, refine)
   errors.call(deliver_news, core.clock())
   errors.call(interaction.step, dt)
   errors.call(window.settle_size)
-  if core.minimised() or loop.exit_code then return false end
+  if core.minimised() or quit.exit_code then return false end
   local ok, changed = errors.call(core.draw, refine)
   return ok and changed
 end
@@ -124,11 +100,11 @@ end
 ---@return integer exit_code
 function loop.run(rate, refine)
   local last_frame, last_change = core.clock(), 0
-  while not loop.exit_code do
+  while not quit.exit_code do
     local now = core.clock()
     loop.frame_start = now
     if core.signalled() then
-      loop.quit("signal", 1, true)
+      quit.request("signal", 1, true)
       break
     end
     local changed = live_frame(now - last_frame, refine)
@@ -139,9 +115,9 @@ function loop.run(rate, refine)
     core.present(changed)
     local sleep = time_to_next_frame(1 / rate)
     if refining then sleep = math.min(sleep, last_change + REFINE_AFTER - core.clock()) end
-    if not loop.exit_code then core.wait(sleep) end
+    if not quit.exit_code then core.wait(sleep) end
   end
-  return loop.exit_code
+  return quit.exit_code
 end
 
 return loop

@@ -1,17 +1,16 @@
--- The scene's part of the public interface: values, objects, meshes, camera, window and history.
+-- The part of the scene's behaviour that is written in Lua: cloning, and the hooks through which the core asks for it.
 local arguments = require "pickwire.runtime.arguments"
 local core = require "pickwire.core"
 local history = require "pickwire.runtime.history"
+local live_list = require "pickwire.runtime.live_list"
 local reload = require "pickwire.runtime.data.reload"
 local tables = require "pickwire.runtime.data.tables"
 local window = require "pickwire.runtime.window"
 
-local objects = {}
-
 ---@param original pw.Object
 ---@param props? pw.Props
 ---@return pw.Object
-local function clone(original, props)
+function core.object_methods.clone(original, props)
   arguments.object(original, "what is cloned")
   local copies, copied_data = {}, {}
   local done = false -- A limit can be met half way.
@@ -21,33 +20,21 @@ local function clone(original, props)
   return copies[1]
 end
 
----@param pw table
-function objects.install(pw)
-  for name in ("vec3 quat color add find all shader measure_text properties camera window"):gmatch "%S+" do
-    pw[name] = core[name]
-  end
-  pw.mesh = setmetatable(core.mesh, { __index = function(shapes, name) arguments.unknown("shape", name, shapes) end })
-  pw.undo, pw.redo, pw.record, pw.history = history.undo, history.redo, history.record, history.public
-  core.object_methods.clone = clone
-
-  local hooks, revision = core.hooks, nil
-  hooks.window_changed, hooks.window_resized, hooks.data_read = window.update, window.note_size, history.watch_data
-  hooks.live_list = require "pickwire.runtime.live_list"
-  hooks.run_began, hooks.run_aborted = history.begin_run, history.abort_run
-  function hooks.merge_data(count, declared, live, earlier)
-    revision = reload.merge(count, declared, live, earlier)
-    return revision.changed, revision.merged
-  end
-  function hooks.run_committed()
-    history.commit_run(revision --[[@as pw.DataRevision]])
-    revision = nil
-  end
-  function hooks.scene_reset()
-    reload.reset()
-    window.note_size() -- The real window keeps its size.
-    window.update()
-  end
-  window.note_size()
+local hooks, revision = core.hooks, nil
+hooks.window_changed, hooks.window_resized, hooks.data_read = window.update, window.note_size, history.watch_data
+hooks.live_list = live_list
+hooks.run_began, hooks.run_aborted = history.begin_run, history.abort_run
+function hooks.merge_data(count, declared, live, earlier)
+  revision = reload.merge(count, declared, live, earlier)
+  return revision.changed, revision.merged
 end
-
-return objects
+function hooks.run_committed()
+  history.commit_run(revision --[[@as pw.DataRevision]])
+  revision = nil
+end
+function hooks.scene_reset()
+  reload.reset()
+  window.note_size() -- The real window keeps its size.
+  window.update()
+end
+window.note_size()

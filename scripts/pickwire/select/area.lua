@@ -1,7 +1,7 @@
 -- The box or lasso that a drag draws, and what lies in it.
+local geometry = require "pickwire.common.geometry"
 local layers = require "pickwire.tool.layers"
 local pw = require "pickwire"
-local view = require "pickwire.tool.view"
 
 ---@class pw.Area
 ---@field private scope pw.Scope
@@ -65,7 +65,7 @@ function Area:pick(options)
   while true do
     local found, ignored = pw.pick_area(options), #options.ignore
     for _, item in ipairs(found) do
-      options.ignore[#options.ignore + 1] = view.overlay_of(options.element and item.object or item)
+      options.ignore[#options.ignore + 1] = geometry.overlay_of(options.element and item.object or item)
     end
     if #options.ignore == ignored then return found end
   end

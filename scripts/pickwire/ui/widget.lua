@@ -156,10 +156,6 @@ function widget.key(declared, taken)
   return ("%s:%s:%d"):format(kind.name, key, taken[key])
 end
 
----Makes a label of text that stands among widgets.
----@type fun(text: string): pw.ui.Widget
-widget.plain_text = nil
-
 ---@param node pw.ui.Node
 ---@param content any A widget, text, a list of these, or a function that returns any of them.
 ---@param taken table<string, integer>
@@ -167,7 +163,9 @@ widget.plain_text = nil
 local function fill(node, content, taken, first)
   if type(content) == "function" then return fill(node, content(), taken) end
   if not content then return end
-  if type(content) ~= "table" then content = widget.plain_text(tostring(content)) end
+  if type(content) ~= "table" then
+    content = setmetatable({ kind = widget.kinds.label, options = { tostring(content) } }, Widget)
+  end
   if getmetatable(content) == Widget then
     local key = node.key .. "/" .. widget.key(content, taken)
     if not widget.is_visible(content) then return end

@@ -3,7 +3,6 @@ local bindings = require "pickwire.runtime.input.bindings"
 local core = require "pickwire.core"
 local handlers = require "pickwire.runtime.input.handlers"
 local hover = require "pickwire.runtime.input.hover"
-local pw = require "pickwire"
 
 local cursor = {}
 
@@ -36,7 +35,7 @@ local held ---@type string? The pressed object's, which it keeps during a drag.
 
 function cursor.refresh()
   if not hover.state.dragging then held = own_cursor() end
-  local wanted = held or pw.window.cursor
+  local wanted = held or core.window.cursor
   if not held and wanted == PLAIN then
     if hover.state.dragging then return end
     for _, link in ipairs(hover.route) do

@@ -190,6 +190,12 @@ end
 ---@return pw.Event e As its last handler left it.
 function dispatch.send(e, way) return dispatch.deliver({ e = e, type = e.type }, way or route.SCENE) end
 
+---Sends a scene-wide event.
+---@param event_type string
+---@param fields? table
+---@return pw.Event e As its last handler left it.
+function dispatch.emit(event_type, fields) return dispatch.send(dispatch.event(event_type, fields)) end
+
 ---Sends an event to one object's handlers and those of `tags`, and to nothing else.
 ---@param e pw.Event
 ---@param object pw.Object

@@ -4,12 +4,12 @@ local bindings = require "pickwire.runtime.input.bindings"
 local dispatch = require "pickwire.runtime.input.dispatch"
 local drag_plane = require "pickwire.runtime.input.drag_plane"
 local errors = require "pickwire.runtime.errors"
+local geometry = require "pickwire.common.geometry"
+local gestures = require "pickwire.runtime.input.gestures"
 local handlers = require "pickwire.runtime.input.handlers"
 local history = require "pickwire.runtime.history"
-local gestures = require "pickwire.runtime.input.gestures"
 local hover = require "pickwire.runtime.input.hover"
 local route = require "pickwire.runtime.input.route"
-local view = require "pickwire.tool.view"
 
 local drag = {}
 
@@ -170,7 +170,7 @@ end
 local function move_draggable(self)
   local mover = self.mover
   if not mover or mover.object.removed then return end
-  mover.object.position = mover.from + view.step_within(view.carrier_of(mover.object), self.way)
+  mover.object.position = mover.from + geometry.step_within(geometry.carrier_of(mover.object), self.way)
 end
 
 ---@param self pw.Drag

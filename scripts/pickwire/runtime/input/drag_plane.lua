@@ -1,17 +1,17 @@
 -- Where in the world a drag starts, and the plane or axis that it follows.
-local pw = require "pickwire"
-local slide = require "pickwire.tool.slide"
+local core = require "pickwire.core"
+local slide = require "pickwire.common.slide"
 
-local NORMALS = { xy = pw.vec3(0, 0, 1), xz = pw.vec3(0, 1, 0), yz = pw.vec3(1, 0, 0) }
-local AXES = { x = pw.vec3(1, 0, 0), y = pw.vec3(0, 1, 0), z = pw.vec3(0, 0, 1) }
+local NORMALS = { xy = core.vec3(0, 0, 1), xz = core.vec3(0, 1, 0), yz = core.vec3(1, 0, 0) }
+local AXES = { x = core.vec3(1, 0, 0), y = core.vec3(0, 1, 0), z = core.vec3(0, 0, 1) }
 
 ---@param press pw.Event
 ---@param limit string|boolean|nil
 ---@return pw.Vec3 start
 ---@return pw.Slide
 local function in_world(press, limit)
-  local anchor = press.hit and press.hit.position or pw.camera.target
-  local _, forward = pw.camera:ray(pw.window.width / 2, pw.window.height / 2)
+  local anchor = press.hit and press.hit.position or core.camera.target
+  local _, forward = core.camera:ray(core.window.width / 2, core.window.height / 2)
   local start = anchor + (slide.reach(anchor, forward, press.x, press.y) or { 0, 0, 0 })
   if AXES[limit] then return start, slide.along(start, AXES[limit], press.x, press.y) end
   return start, slide.in_plane(start, NORMALS[limit] or forward, press.x, press.y)
@@ -23,11 +23,11 @@ end
 ---@return pw.Vec3 start
 ---@return pw.Slide travel
 return function(press, is_on_screen, limit)
-  local start, travel = pw.vec3(press.x, press.y, 0), slide.on_screen(press.x, press.y)
+  local start, travel = core.vec3(press.x, press.y, 0), slide.on_screen(press.x, press.y)
   if not is_on_screen then
     start, travel = in_world(press, limit)
   end
   local free = type(limit) == "string" and limit or "xyz"
-  local mask = pw.vec3(free:find "x" and 1 or 0, free:find "y" and 1 or 0, free:find "z" and 1 or 0)
+  local mask = core.vec3(free:find "x" and 1 or 0, free:find "y" and 1 or 0, free:find "z" and 1 or 0)
   return start, function(x, y) return travel(x, y) * mask + { 0, 0, 0 } end -- Adding turns -0 into 0.
 end

@@ -5,16 +5,13 @@ local gestures = require "pickwire.runtime.input.gestures"
 local hover = require "pickwire.runtime.input.hover"
 local keyboard = require "pickwire.runtime.input.keyboard"
 local pointer = require "pickwire.runtime.input.pointer"
+local quit = require "pickwire.runtime.quit"
 
 local queue = {}
 
 ---Sees each raw event before it is handled.
 ---@type fun(input: table)?
 queue.tap = nil
-
----Hears that the window has been asked to close. The loop sets it.
----@type fun()
-queue.on_close = nil
 
 ---@type table<string, fun(input: table)>
 local HANDLE = {
@@ -32,9 +29,9 @@ local HANDLE = {
   end,
   resize = function(input)
     core.set_canvas(input.width, input.height, input.scale)
-    dispatch.send(dispatch.event("resize", { width = input.width, height = input.height, scale = input.scale }))
+    dispatch.emit("resize", { width = input.width, height = input.height, scale = input.scale })
   end,
-  close = function() queue.on_close() end,
+  close = function() quit.request "close" end,
 }
 
 function queue.drain()

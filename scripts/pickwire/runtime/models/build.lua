@@ -1,9 +1,9 @@
 -- Makes the objects of a model file. They are added as a script would add them, so reload and undo treat them alike.
 local cache = require "pickwire.runtime.models.cache"
+local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
 local json = require "pickwire.runtime.json"
 local path = require "pickwire.runtime.path"
-local pw = require "pickwire"
 local tables = require "pickwire.runtime.data.tables"
 local unpack = require "pickwire.runtime.models.unpack"
 
@@ -27,7 +27,7 @@ local NEVER_FROM_FILES = set_of "mesh texture shader parent overlay transient da
 local NONE = {}
 
 local known_properties = {}
-for _, property in ipairs(pw.properties()) do
+for _, property in ipairs(core.properties()) do
   known_properties[property.name] = property.saved and not NEVER_FROM_FILES[property.name]
 end
 
@@ -96,7 +96,7 @@ local function add_node(build, index, own)
   for name, value in pairs(own or build.look) do
     if own or props.mesh then props[name] = value end
   end
-  local object = pw.add(props)
+  local object = core.add(props)
   build.objects[index] = object
   if record["$id"] then build.references.objects[record["$id"]] = object end
   if build.missing_shaders[record.shader] and not props.shader then cache.unapplied_shaders[object] = record.shader end
@@ -139,7 +139,7 @@ local function add_all(build, own)
   elseif own.name == nil then
     own.name = build.name
   end
-  build.root = build.objects[1] or pw.add(own)
+  build.root = build.objects[1] or core.add(own)
   for index = #build.objects + 1, build.file.count do
     add_node(build, index)
   end

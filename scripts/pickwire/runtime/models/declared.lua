@@ -1,8 +1,8 @@
 -- `pw.model_info`: the unit and the up axis that a model's file declares.
 local arguments = require "pickwire.runtime.arguments"
 local cache = require "pickwire.runtime.models.cache"
+local core = require "pickwire.core"
 local path = require "pickwire.runtime.path"
-local pw = require "pickwire"
 
 local declared = {}
 
@@ -31,7 +31,7 @@ function declared.info(model)
   local file = cache.file_of(model)
   if not file then return nil end
   -- STL declares no axis, but its files are made for 3D printers.
-  local up = file.up or path.extension(file.path) == "stl" and pw.vec3(0, 0, 1) or pw.vec3(0, 1, 0)
+  local up = file.up or path.extension(file.path) == "stl" and core.vec3(0, 0, 1) or core.vec3(0, 1, 0)
   local info = { up = up }
   if file.meters_per_unit then
     info.unit, info.meters_per_unit = name_unit(file.meters_per_unit)

@@ -3,11 +3,12 @@ local arguments = require "pickwire.runtime.arguments"
 local build = require "pickwire.runtime.models.build"
 local cache = require "pickwire.runtime.models.cache"
 local core = require "pickwire.core"
+local dispatch = require "pickwire.runtime.input.dispatch"
 local errors = require "pickwire.runtime.errors"
 local loop = require "pickwire.runtime.loop"
 local overwritten = require "pickwire.runtime.models.overwritten"
-local pw = require "pickwire"
 local scope = require "pickwire.runtime.scope"
+local timers = require "pickwire.runtime.time.timers"
 local warnings = require "pickwire.runtime.models.warnings"
 
 local load = {}
@@ -49,7 +50,7 @@ local function add(request, file, meshes, props, options)
   if file.problem then errors.raise("%s", file.problem) end
   local model, left_out = build(request.path, file, meshes or {}, props, options.shaders or {})
   cache.keep(file, model)
-  if file.saved then pw.emit("scene:loaded", { model = model }) end
+  if file.saved then dispatch.emit("scene:loaded", { model = model }) end
   warnings.report(left_out, options.on_warning)
   return model
 end
@@ -104,7 +105,7 @@ function load.in_background(path, given_props, on_done, given_options)
     if not ok then return on_done(nil, tostring(result), files) end
     on_done(result, nil, files)
   end
-  owner:run(pw.every, POLL_SECONDS, poll)
+  owner:run(timers.every, POLL_SECONDS, poll)
   return loading
 end
 

@@ -3,12 +3,12 @@ local arguments = require "pickwire.runtime.arguments"
 local cache = require "pickwire.runtime.models.cache"
 local core = require "pickwire.core"
 local declared = require "pickwire.runtime.models.declared"
+local dispatch = require "pickwire.runtime.input.dispatch"
 local errors = require "pickwire.runtime.errors"
 local find_shared = require "pickwire.runtime.models.sharing"
 local json = require "pickwire.runtime.json"
 local overwritten = require "pickwire.runtime.models.overwritten"
 local path = require "pickwire.runtime.path"
-local pw = require "pickwire"
 local scope = require "pickwire.runtime.scope"
 local warnings = require "pickwire.runtime.models.warnings"
 
@@ -27,7 +27,7 @@ local function family_of(root)
     table.move(children, 1, #children, #family + 1, family)
     is_member[object] = true
   end
-  for _, object in ipairs(family[2] and pw.all() or {}) do
+  for _, object in ipairs(family[2] and core.all() or {}) do
     if is_member[object] then ordered[#ordered + 1] = object end
   end
   return ordered[1] and ordered or family
@@ -44,7 +44,7 @@ local function list_objects(root)
       objects[#objects + 1], places[object] = object, #objects + 1
     end
   end
-  for _, candidate in ipairs(root and family_of(root) or pw.all()) do
+  for _, candidate in ipairs(root and family_of(root) or core.all()) do
     local parent, next_listed = candidate ~= root and candidate.parent, #objects + 1
     if parent and not places[parent] then
       waiting[parent] = waiting[parent] or {}
@@ -134,7 +134,7 @@ end
 ---@param root? pw.Object
 ---@param owner pw.Scope Removes those objects afterwards.
 local function gather(objects, places, root, owner)
-  pw.emit("scene:saving", {
+  dispatch.emit("scene:saving", {
     root = root,
     includes = function(object) return places[object] ~= nil end,
     add = function(props)

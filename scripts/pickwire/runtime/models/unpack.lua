@@ -1,5 +1,5 @@
 -- Reads the forms in which a saved scene holds what JSON has no form for. engine/lua/models/pack.c writes them.
-local pw = require "pickwire"
+local core = require "pickwire.core"
 
 local SPECIAL_FLOATS = { inf = math.huge, ["-inf"] = -math.huge, nan = 0 / 0 }
 
@@ -25,9 +25,9 @@ local FORMS = {
   ["$bytes"] = function(hex)
     return (hex:gsub("%x%x", function(byte) return string.char(tonumber(byte, 16)) end))
   end,
-  ["$vec3"] = function(numbers) return pw.vec3(numbers) end,
-  ["$color"] = function(numbers) return pw.color(numbers) end,
-  ["$quat"] = function(numbers) return pw.quat(table.unpack(numbers, 1, 4)) end,
+  ["$vec3"] = function(numbers) return core.vec3(numbers) end,
+  ["$color"] = function(numbers) return core.color(numbers) end,
+  ["$quat"] = function(numbers) return core.quat(table.unpack(numbers, 1, 4)) end,
   ["$object"] = function(id, references) return follow(references.objects[id], references) end,
   ["$table"] = function(id, references) return follow(references.tables[id], references) end,
   ["$pairs"] = function(members, references)

@@ -5,9 +5,9 @@
 local actions = require "pickwire.runtime.actions"
 local arguments = require "pickwire.runtime.arguments"
 local clock = require "pickwire.runtime.time.clock"
+local core = require "pickwire.core"
 local easings = require "pickwire.runtime.time.easing"
 local errors = require "pickwire.runtime.errors"
-local pw = require "pickwire"
 local scope = require "pickwire.runtime.scope"
 
 local animate = {}
@@ -91,7 +91,7 @@ local function between(track, t)
   local from, to = track.from, track.to
   if type(from) == "number" and type(to) == "number" then return from + (to - from) * t end
   if track.by_quat then
-    from, to = pw.quat(from), pw.quat(to)
+    from, to = core.quat(from), core.quat(to)
   end
   local blend = getmetatable(from) == getmetatable(to) and BLENDS[getmetatable(from)]
   return blend and from[blend](from, to, t) or from

@@ -66,7 +66,6 @@ basic.label = widget.define("label", {
     end
   end,
 })
-widget.plain_text = basic.label
 
 ---A bar that is filled to a `value` from 0 to 1.
 basic.progress = widget.define("progress", {

@@ -1,5 +1,5 @@
 -- Says what a reload has done.
-local text_card = require "pickwire.runtime.devtools.text_card"
+local text_card = require "pickwire.app.devtools.text_card"
 local layers = require "pickwire.tool.layers"
 local pw = require "pickwire"
 

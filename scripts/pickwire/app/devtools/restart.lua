@@ -1,9 +1,9 @@
 -- F5: starts the scene afresh, after asking if that would lose work.
-local text_card = require "pickwire.runtime.devtools.text_card"
+local text_card = require "pickwire.app.devtools.text_card"
 local layers = require "pickwire.tool.layers"
 local loop = require "pickwire.runtime.loop"
 local pw = require "pickwire"
-local script = require "pickwire.runtime.script"
+local script = require "pickwire.app.script"
 
 local colors = text_card.colors
 

@@ -3,7 +3,6 @@ local clock = require "pickwire.runtime.time.clock"
 local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
 local gestures = require "pickwire.runtime.input.gestures"
-local pw = require "pickwire"
 local queue = require "pickwire.runtime.input.queue"
 
 local record = {}
@@ -156,7 +155,7 @@ function record.start(file, scene, arguments)
     errors.raise("cannot record to '%s': it holds more than an earlier recording, which would be lost", file)
   end
   local head = PREAMBLE
-    .. line { "resize", pw.window.width, pw.window.height, pw.window.scale }
+    .. line { "resize", core.window.width, core.window.height, core.window.scale }
     .. line { "open", relative(scene, file), table.unpack(arguments) }
   local stream, problem = io.open(file, "wb")
   if not stream then return errors.raise("cannot record to %s", problem) end

@@ -1,17 +1,17 @@
 -- Geometry and picks, as tools need them.
-local pw = require "pickwire"
+local core = require "pickwire.core"
 
-local view = {}
+local geometry = {}
 
 ---The camera's directions in the world. When it looks along `up`, only its rays tell which way is right.
 ---@return pw.Vec3 forward, pw.Vec3 right, pw.Vec3 up
-function view.axes()
-  local width, height = pw.window.width, pw.window.height
-  local middle, forward = pw.camera:ray(width / 2, height / 2)
-  local right = forward:cross(pw.camera.up:normalized())
+function geometry.axes()
+  local width, height = core.window.width, core.window.height
+  local middle, forward = core.camera:ray(width / 2, height / 2)
+  local right = forward:cross(core.camera.up:normalized())
   if right:length() < 1e-12 then
-    local side, slanted = pw.camera:ray(width / 2 + math.max(1, height), height / 2)
-    right = pw.camera.projection == "perspective" and slanted - forward * slanted:dot(forward) or side - middle
+    local side, slanted = core.camera:ray(width / 2 + math.max(1, height), height / 2)
+    right = core.camera.projection == "perspective" and slanted - forward * slanted:dot(forward) or side - middle
   end
   right = right:normalized()
   return forward, right, right:cross(forward)
@@ -20,26 +20,26 @@ end
 ---The direction in which the viewer sees a point.
 ---@param point pw.Vec3
 ---@return pw.Vec3
-function view.sight(point)
-  local way = point - pw.camera.position
-  return pw.camera.projection == "perspective" and way:length() > 0 and way:normalized() or view.axes()
+function geometry.sight(point)
+  local way = point - core.camera.position
+  return core.camera.projection == "perspective" and way:length() > 0 and way:normalized() or geometry.axes()
 end
 
 ---The length in the world of one window point, at a depth.
 ---@param depth number
 ---@return number
-function view.point_size(depth)
-  local camera = pw.camera
+function geometry.point_size(depth)
+  local camera = core.camera
   local seen = camera.projection == "perspective" and 2 * depth * math.tan(math.rad(camera.fov) / 2) or camera.height
-  return seen / math.max(1, pw.window.height)
+  return seen / math.max(1, core.window.height)
 end
 
 ---The object in whose frame another is placed: its parent, unless that is in the world and it is on the screen.
 ---@param object pw.Object
 ---@return pw.Object?
-function view.carrier_of(object)
+function geometry.carrier_of(object)
   local parent = object.parent
-  if parent and (object.space ~= "screen" or view.is_on_screen(parent)) then return parent end
+  if parent and (object.space ~= "screen" or geometry.is_on_screen(parent)) then return parent end
 end
 
 ---Whether three axes span less than space, as those of a 2D thing may.
@@ -47,27 +47,27 @@ end
 ---@param y pw.Vec3
 ---@param z pw.Vec3
 ---@return boolean
-function view.is_flat(x, y, z) return math.abs(x:normalized():cross(y:normalized()):dot(z:normalized())) < 1e-12 end
+function geometry.is_flat(x, y, z) return math.abs(x:normalized():cross(y:normalized()):dot(z:normalized())) < 1e-12 end
 
 ---A step in the world, as the children of `parent` count it.
 ---@param parent? pw.Object
 ---@param step pw.Vec3
 ---@return pw.Vec3
-function view.step_within(parent, step)
+function geometry.step_within(parent, step)
   if not parent then return step end
   local axes, parts = { parent:axes() }, {}
-  local is_flat = view.is_flat(table.unpack(axes)) -- Then they move along the axes that are left.
+  local is_flat = geometry.is_flat(table.unpack(axes)) -- Then they move along the axes that are left.
   for i, axis in ipairs(axes) do
     local across = is_flat and axis:normalized()
       or axes[i % 3 + 1]:normalized():cross(axes[(i + 1) % 3 + 1]:normalized())
     parts[i] = axis:length() > 0 and step:dot(across) / axis:dot(across) + 0 or 0
   end
-  return pw.vec3(parts)
+  return core.vec3(parts)
 end
 
 ---@param object? pw.Object
 ---@return boolean
-function view.is_on_screen(object)
+function geometry.is_on_screen(object)
   while object and not object.removed do
     if object.space == "screen" then return true end
     object = object.parent
@@ -77,7 +77,7 @@ end
 
 ---@param object? pw.Object
 ---@return pw.Object? overlay The outermost of the object and its parents that is one.
-function view.overlay_of(object)
+function geometry.overlay_of(object)
   local overlay
   while object do
     overlay, object = object.overlay and object or overlay, object.parent
@@ -90,11 +90,11 @@ end
 ---@param y number
 ---@param options table
 ---@return pw.Hit?
-function view.pick(x, y, options)
+function geometry.pick(x, y, options)
   options.ignore = {}
   while true do
-    local hit = pw.pick(x, y, options)
-    local overlay = hit and view.overlay_of(hit.object)
+    local hit = core.pick(x, y, options)
+    local overlay = hit and geometry.overlay_of(hit.object)
     if not overlay then return hit end
     table.insert(options.ignore, overlay)
   end
@@ -106,14 +106,14 @@ end
 ---@param element "vertex"|"edge"
 ---@param radius number
 ---@return pw.Hit?
-function view.snap(x, y, element, radius)
-  local hit = view.pick(x, y, { radius = radius, element = element })
+function geometry.snap(x, y, element, radius)
+  local hit = geometry.pick(x, y, { radius = radius, element = element })
   if not hit or not hit[element] then return nil end
   local at_x, at_y = hit.position.x, hit.position.y
-  if not view.is_on_screen(hit.object) then
-    at_x, at_y = pw.camera:project(hit.position)
+  if not geometry.is_on_screen(hit.object) then
+    at_x, at_y = core.camera:project(hit.position)
   end
   return (at_x - x) ^ 2 + (at_y - y) ^ 2 <= (radius + 1) ^ 2 and hit or nil
 end
 
-return view
+return geometry

@@ -3,8 +3,8 @@
 -- The point that was grabbed stays under the pointer wherever that makes sense. Near a plane's horizon, and for a plane
 -- seen edge on or an axis seen end on, one point of the window covers an endless stretch of the world. There the way is
 -- limited or found otherwise, so that a drag never sends anything out of reach. Past the horizon it waits.
-local pw = require "pickwire"
-local view = require "pickwire.tool.view"
+local core = require "pickwire.core"
+local geometry = require "pickwire.common.geometry"
 
 local FARTHEST = 20 -- Times its distance from the eye: how far off one drag can take a point.
 -- The sine of the least angle between the line of sight and a plane that can be followed. In perspective the ground is
@@ -24,9 +24,9 @@ local slide = {}
 ---@param y number
 ---@return pw.Vec3? way Nil past the plane's horizon.
 function slide.reach(anchor, normal, x, y)
-  local origin, direction = pw.camera:ray(x, y)
-  local is_perspective = pw.camera.projection == "perspective"
-  local start = (is_perspective and pw.camera.position or origin) - anchor
+  local origin, direction = core.camera:ray(x, y)
+  local is_perspective = core.camera.projection == "perspective"
+  local start = (is_perspective and core.camera.position or origin) - anchor
   local height, slope = start:dot(normal), direction:dot(normal)
   if not is_perspective then -- The camera may have turned the plane edge on since the drag began.
     return math.abs(slope) > GRAZING.orthographic / 2 and start - direction * (height / slope) or nil
@@ -43,7 +43,7 @@ end
 ---@param y number
 ---@return pw.Slide
 local function follow(anchor, normal, x, y)
-  local start = slide.reach(anchor, normal, x, y) or pw.vec3(0, 0, 0)
+  local start = slide.reach(anchor, normal, x, y) or core.vec3(0, 0, 0)
   local last = start
   return function(to_x, to_y)
     last = slide.reach(anchor, normal, to_x, to_y) or last
@@ -58,8 +58,8 @@ end
 ---@param y number
 ---@return pw.Slide
 function slide.in_plane(anchor, normal, x, y)
-  local sight = view.sight(anchor)
-  if math.abs(sight:dot(normal)) >= GRAZING[pw.camera.projection] then return follow(anchor, normal, x, y) end
+  local sight = geometry.sight(anchor)
+  if math.abs(sight:dot(normal)) >= GRAZING[core.camera.projection] then return follow(anchor, normal, x, y) end
   return slide.along(anchor, sight:cross(normal):normalized(), x, y)
 end
 
@@ -70,15 +70,15 @@ end
 ---@param y number
 ---@return pw.Slide
 function slide.along(anchor, axis, x, y)
-  local sight, depth = view.sight(anchor), pw.camera:depth(anchor)
+  local sight, depth = geometry.sight(anchor), core.camera:depth(anchor)
   local facing = sight - axis * sight:dot(axis) -- The normal of the plane through the axis that is best seen.
   if facing:length() >= END_ON then
     local across = follow(anchor, facing:normalized(), x, y)
     return function(to_x, to_y) return axis * across(to_x, to_y):dot(axis) end
   end
-  local away, point_size = sight:dot(axis) < 0 and -axis or axis, view.point_size(depth)
+  local away, point_size = sight:dot(axis) < 0 and -axis or axis, geometry.point_size(depth)
   local least, most = -math.huge, math.huge
-  if pw.camera.projection == "perspective" then
+  if core.camera.projection == "perspective" then
     least, most = depth / FARTHEST - depth, depth * FARTHEST - depth
   end
   return function(_, to_y) return away * math.max(least, math.min((y - to_y) * point_size, most)) end
@@ -89,7 +89,7 @@ end
 ---@param y number
 ---@return pw.Slide
 function slide.on_screen(x, y)
-  return function(to_x, to_y) return pw.vec3(to_x - x, to_y - y, 0) end
+  return function(to_x, to_y) return core.vec3(to_x - x, to_y - y, 0) end
 end
 
 return slide

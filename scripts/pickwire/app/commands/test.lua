@@ -1,14 +1,13 @@
 -- `pickwire test FILE...`
-local command = require "pickwire.runtime.commands.common"
+local command = require "pickwire.app.commands.common"
 local core = require "pickwire.core"
 local environment = require "pickwire.runtime.environment"
 local errors = require "pickwire.runtime.errors"
-local interaction = require "pickwire.runtime.interaction"
-local loop = require "pickwire.runtime.loop"
 local path = require "pickwire.runtime.path"
 local pw = require "pickwire"
-local script = require "pickwire.runtime.script"
-local testing = require "pickwire.runtime.testing"
+local quit = require "pickwire.runtime.quit"
+local script = require "pickwire.app.script"
+local testing = require "pickwire.app.testing"
 
 ---@param file string
 ---@param arguments string[]
@@ -17,7 +16,7 @@ local function run_file(file, arguments)
   local name, folder = path.shown(file), path.folder(file)
   local globals = environment.new(folder)
   globals.arg = { [0] = name, table.unpack(arguments) }
-  testing.failures, loop.exit_code = 0, nil
+  testing.failures, quit.exit_code = 0, nil
   script.set_home(folder, globals)
   script.reset()
 
@@ -33,7 +32,7 @@ local function run_file(file, arguments)
   end
   local driver = package.loaded["pickwire.test"]
   if driver then driver.finish(name) end
-  return (not ok or testing.failures > 0) and 1 or loop.exit_code or 0
+  return (not ok or testing.failures > 0) and 1 or quit.exit_code or 0
 end
 
 ---A folder stands for all the files named *_test.lua under it.
@@ -56,7 +55,7 @@ return function(line)
     command.attempt(add_tests, path.absolute(operand), files)
     if #files == before then command.fail("there is no file named *_test.lua in '%s'", operand) end
   end
-  interaction.at_start(function() pw.window.antialias = false end)
+  script.at_start(function() pw.window.antialias = false end)
   for _, file in ipairs(files) do
     local code = run_file(file, line.arguments)
     if code ~= 0 then exit_code = code end

@@ -1,12 +1,13 @@
 -- `pickwire render SCENE|MODEL -o OUT.png`
-local command = require "pickwire.runtime.commands.common"
+local command = require "pickwire.app.commands.common"
 local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
 local interaction = require "pickwire.runtime.interaction"
 local loop = require "pickwire.runtime.loop"
 local path = require "pickwire.runtime.path"
 local pw = require "pickwire"
-local script = require "pickwire.runtime.script"
+local quit = require "pickwire.runtime.quit"
+local script = require "pickwire.app.script"
 
 local PICTURES = { png = true, jpg = true, jpeg = true }
 
@@ -78,5 +79,5 @@ return function(line)
   if not errors.shown then command.attempt(loop.frame, 0) end
   if errors.shown then return 1 end
   command.attempt(core.screenshot, path.absolute(options.output), options.ids or false)
-  return loop.exit_code or 0
+  return quit.exit_code or 0
 end

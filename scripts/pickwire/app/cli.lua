@@ -1,5 +1,5 @@
 -- The command line. The program calls the function at the end, and exits with what it returns.
-local command = require "pickwire.runtime.commands.common"
+local command = require "pickwire.app.commands.common"
 local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
 local path = require "pickwire.runtime.path"
@@ -132,8 +132,8 @@ local function run(words)
   end
   check_operands(line)
   core.set_folder(core.working_folder)
-  require "pickwire"
-  return require("pickwire.runtime.commands." .. line.command)(line)
+  require("pickwire.app.script").at_start(require "pickwire.app.startup")
+  return require("pickwire.app.commands." .. line.command)(line)
 end
 
 ---@param words string[]

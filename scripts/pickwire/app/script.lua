@@ -1,6 +1,7 @@
 -- The scene script: runs it, and runs it again on a save, all or nothing.
 local bindings = require "pickwire.runtime.input.bindings"
 local core = require "pickwire.core"
+local dispatch = require "pickwire.runtime.input.dispatch"
 local environment = require "pickwire.runtime.environment"
 local errors = require "pickwire.runtime.errors"
 local history = require "pickwire.runtime.history"
@@ -23,14 +24,9 @@ local watcher = require "pickwire.runtime.watcher"
 
 local script = {}
 
----Whether a save reloads. Tests and single pictures leave it off.
-script.live = false
-
----Hears what a reload has added, changed and removed.
----@type fun(counts: {added: integer, changed: integer, removed: integer})?
-script.on_reloaded = nil
-
+local on_reloaded ---@type fun(counts: table<"added"|"changed"|"removed", integer>)?
 local home = { folder = core.working_folder, globals = _G } -- The shell's, or the running test file's.
+local starters = {} ---@type fun()[]
 local scene ---@type pw.Scene?
 local read_now ---@type table<string, true>? The files that the run in progress has read.
 
@@ -124,11 +120,15 @@ function script.reload()
   if is_first then
     core.frame_scene()
   else
-    interaction.emit "reload"
+    dispatch.emit "reload"
   end
-  if counts and script.on_reloaded then script.on_reloaded(counts) end
+  if counts and on_reloaded then on_reloaded(counts) end
   return true
 end
+
+---Has `fn` set up part of the program's own behaviour at each cold start.
+---@param fn fun()
+function script.at_start(fn) starters[#starters + 1] = fn end
 
 ---Makes everything as it is at a cold start with no scene.
 function script.reset()
@@ -147,6 +147,9 @@ function script.reset()
   history.reset()
   core.reset_scene()
   interaction.reset()
+  for _, fn in ipairs(starters) do
+    scope.new(true):run(fn)
+  end
 end
 
 ---@param new pw.Scene
@@ -159,7 +162,7 @@ local function start(new)
     core.set_canvas(width, height, scale)
   end
   scene = new
-  new.globals, new.watch = nil, script.live and watcher.new(script.reload, true) or nil
+  new.globals, new.watch = nil, on_reloaded and watcher.new(script.reload, true) or nil
   core.set_folder(new.folder)
   local _, failure = run(new)
   if failure then
@@ -200,6 +203,10 @@ function script.open_module(name, ...)
   local function main(globals, ...) return globals.require(name)(...) end
   return start { name = name, folder = home.folder, main = main, arguments = table.pack(...) }
 end
+
+---From now on a save reloads the scene. Tests and single pictures do without.
+---@param report fun(counts: table<"added"|"changed"|"removed", integer>) Hears what each reload has done.
+function script.reload_on_save(report) on_reloaded = report end
 
 ---Starts the open scene afresh.
 function script.restart()

@@ -1,11 +1,11 @@
 -- `pickwire`, `pickwire SCENE` and `pickwire MODEL`, in a window or with --headless.
-local command = require "pickwire.runtime.commands.common"
+local command = require "pickwire.app.commands.common"
 local core = require "pickwire.core"
 local loop = require "pickwire.runtime.loop"
 local path = require "pickwire.runtime.path"
 local pw = require "pickwire"
-local script = require "pickwire.runtime.script"
-local stall = require "pickwire.runtime.stall"
+local script = require "pickwire.app.script"
+local stall = require "pickwire.app.stall"
 local window = require "pickwire.runtime.window"
 
 local HEADLESS_RATE = 60
@@ -28,12 +28,12 @@ end
 ---A frame later, so that the new picture does not wait for the notice's font and shaders.
 ---@param counts table
 local function show_notice(counts)
-  loop.defer(function() require("pickwire.runtime.devtools.notice").show(counts) end)
+  loop.defer(function() require("pickwire.app.devtools.notice").show(counts) end)
 end
 
 ---@param counts table
 local function print_notice(counts)
-  io.stderr:write(("pickwire: reloaded: %s\n"):format(require("pickwire.runtime.devtools.notice").describe(counts)))
+  io.stderr:write(("pickwire: reloaded: %s\n"):format(require("pickwire.app.devtools.notice").describe(counts)))
 end
 
 ---@param file? string
@@ -61,16 +61,16 @@ return function(line)
     window.default_title = title_for(file)
     core.set_title(window.default_title)
   end
-  if recording then command.attempt(require("pickwire.runtime.record").start, recording, file, line.arguments) end
+  if recording then command.attempt(require("pickwire.app.record").start, recording, file, line.arguments) end
 
-  script.on_reloaded = line.options.headless and print_notice or show_notice
+  script.reload_on_save(line.options.headless and print_notice or show_notice)
   core.catch_signals()
   core.allow_interrupts(stall)
-  script.live, loop.frame_start = true, core.clock()
+  loop.frame_start = core.clock()
   open(file, line.arguments)
   window.show()
   local exit_code = loop.run(rate, not line.options.headless)
-  if recording then command.attempt(require("pickwire.runtime.record").stop) end
+  if recording then command.attempt(require("pickwire.app.record").stop) end
   if core.display_lost() then command.fail "the connection to the display was lost" end
   return exit_code
 end

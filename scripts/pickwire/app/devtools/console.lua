@@ -1,10 +1,10 @@
 -- A Lua prompt that runs in the live scene, with the script's globals. Each line is one undo step.
 local actions = require "pickwire.runtime.actions"
-local text_card = require "pickwire.runtime.devtools.text_card"
+local text_card = require "pickwire.app.devtools.text_card"
 local errors = require "pickwire.runtime.errors"
 local pw = require "pickwire"
-local script = require "pickwire.runtime.script"
-local show = require "pickwire.runtime.devtools.show"
+local script = require "pickwire.app.script"
+local show = require "pickwire.app.devtools.show"
 
 local console = {}
 

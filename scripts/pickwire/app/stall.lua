@@ -1,7 +1,8 @@
 -- Decides when a script that has kept the program busy is to be stopped. The engine asks ten times a second.
 local core = require "pickwire.core"
 local loop = require "pickwire.runtime.loop"
-local script = require "pickwire.runtime.script"
+local quit = require "pickwire.runtime.quit"
+local script = require "pickwire.app.script"
 local watcher = require "pickwire.runtime.watcher"
 
 -- Seconds. A handler that is merely slow must not lose its work to an Escape that was meant for something else.
@@ -38,10 +39,10 @@ return function(script_is_running)
   since = math.max(since, loop.frame_start, script_is_running and 0 or now)
   if not script_is_running then return end
   watcher.update(now)
-  if now - since < (loop.asking_to_quit and LONG_PATIENCE or PATIENCE) then return end
+  if now - since < (quit.asking and LONG_PATIENCE or PATIENCE) then return end
   local save = script.pending_save()
   local saved = save == "code" or save == "data" and now - since >= LONG_PATIENCE
   local reason = core.signalled() and "a signal" or reason_in_input() or saved and "a save" or nil
-  if loop.exit_code then reason = reason or "the end of the program" end
+  if quit.exit_code then reason = reason or "the end of the program" end
   return reason and ("interrupted by %s after %.0f s without returning"):format(reason, now - since) or nil
 end

@@ -1,5 +1,5 @@
 -- `pickwire new DIR [--from EXAMPLE]`
-local command = require "pickwire.runtime.commands.common"
+local command = require "pickwire.app.commands.common"
 local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
 local path = require "pickwire.runtime.path"

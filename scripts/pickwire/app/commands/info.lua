@@ -1,4 +1,5 @@
--- What `pickwire info` prints about a model.
+-- `pickwire info MODEL`
+local command = require "pickwire.app.commands.common"
 local path = require "pickwire.runtime.path"
 local pw = require "pickwire"
 local unicode = require "pickwire.runtime.unicode"
@@ -36,7 +37,7 @@ local function describe_part(object, mesh)
 end
 
 ---@param file string An absolute path.
-return function(file)
+local function describe(file)
   local warnings = {}
   local model =
     pw.load(file, nil, { on_warning = function(message) warnings[#warnings + 1] = unicode.repaired(message) end })
@@ -55,4 +56,13 @@ return function(file)
     end
   end
   io.stdout:write(pw.json.encode(info, { indent = 2 }), "\n")
+end
+
+---@param line pw.CommandLine
+---@return integer exit_code
+return function(line)
+  command.attempt(describe, command.find_input(line.operands[1]))
+  local written, problem = io.stdout:flush()
+  if not written then command.fail("cannot write the output: %s", problem) end
+  return 0
 end

@@ -1,5 +1,5 @@
 -- Shows an error in the window: its message, the source around it and the calls that led there.
-local text_card = require "pickwire.runtime.devtools.text_card"
+local text_card = require "pickwire.app.devtools.text_card"
 local core = require "pickwire.core"
 local layers = require "pickwire.tool.layers"
 local path = require "pickwire.runtime.path"
