@@ -8,6 +8,12 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+// Expat 2.9 replaces these two with functions of 64 bits.
+#if XML_MAJOR_VERSION == 2 && XML_MINOR_VERSION < 9
+#define XML_GetCurrentLineNumber64 XML_GetCurrentLineNumber
+#define XML_GetCurrentByteIndex64 XML_GetCurrentByteIndex
+#endif
+
 // Expat parses an unfinished tag again with each block, so one without end would take quadratic time.
 enum { BLOCK = 1 << 20, LONGEST_TAG_MEGABYTES = 16 };
 
@@ -22,7 +28,7 @@ typedef struct Parser {
     size_t text_length;
 } Parser;
 
-uint64_t pw_xml_line(const PwXml *xml) { return XML_GetCurrentLineNumber(((const Parser *)xml)->expat); }
+uint64_t pw_xml_line(const PwXml *xml) { return XML_GetCurrentLineNumber64(((const Parser *)xml)->expat); }
 
 bool pw_xml_fail(const PwXml *xml, const char *format, ...) {
     const Parser *parser = (const Parser *)xml;
@@ -93,7 +99,7 @@ static bool parse(Parser *parser, PwPackagePart *part) {
             return pw_xml_fail(&parser->xml, "the XML is cut off or malformed: %s",
                                XML_ErrorString(XML_GetErrorCode(parser->expat)));
         fed += size;
-        parsed = PW_MAX(parsed, XML_GetCurrentByteIndex(parser->expat));
+        parsed = PW_MAX(parsed, XML_GetCurrentByteIndex64(parser->expat));
         if (fed - parsed > LONGEST_TAG_MEGABYTES << 20)
             return pw_xml_fail(&parser->xml, "a tag is longer than %d MB", LONGEST_TAG_MEGABYTES);
     } while (part->left);

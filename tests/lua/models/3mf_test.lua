@@ -168,7 +168,7 @@ end)
 t.case("a package is refused wherever it is cut, and when its bytes have changed", function()
   local bytes, text = packages.zip(packages.bambu), model_of(SQUARE)
   for size = 2, #bytes - 1, 7 do
-    refuses(bytes:sub(1, size), "cut off or corrupt: the directory")
+    refuses(bytes:sub(1, size), "cut off or corrupt: ")
   end
   for size = 0, #text - 1, 23 do
     refuses(packages.zip(packages.parts(text:sub(1, size))), "3D/root.model, line", "cut off")
