@@ -11,7 +11,7 @@ function(pw_layer folder)
   target_link_libraries(pw_${name} PUBLIC ${ARGN})
 endfunction()
 
-pw_layer(base PkgConfig::UV m)
+pw_layer(base m)
 pw_layer(platform/os pw_base PkgConfig::UV)
 pw_layer(geometry pw_os PkgConfig::CGLM meshoptimizer::meshoptimizer)
 pw_layer(text pw_base PkgConfig::STB PkgConfig::UTF8PROC)

@@ -1,7 +1,7 @@
 #include "base/color.h"
 
 #include <math.h>
-#include <uv.h>
+#include <stdatomic.h>
 
 static uint32_t to_byte(float value) { return (uint32_t)lrintf(fminf(fmaxf(value, 0), 1) * 255); }
 static float from_byte(uint32_t bits) { return (float)(bits & 255) / 255; }
@@ -18,16 +18,12 @@ float pw_srgb_to_linear(float value) {
     return value <= 0.04045F ? value / 12.92F : powf((value + 0.055F) / 1.055F, 2.4F);
 }
 
-static float linear_bytes[256];
-
-static void fill_linear_bytes(void) {
-    for (uint32_t i = 0; i < 256; i++) linear_bytes[i] = pw_srgb_to_linear(from_byte(i));
-}
-
+// Threads that fill an entry at the same time write the same value.
 float pw_byte_to_linear(uint8_t value) {
-    static uv_once_t once = UV_ONCE_INIT;
-    uv_once(&once, fill_linear_bytes);
-    return linear_bytes[value];
+    static _Atomic float table[256];
+    float linear = atomic_load_explicit(&table[value], memory_order_relaxed);
+    if (linear == 0 && value) table[value] = linear = pw_srgb_to_linear(from_byte(value));
+    return linear;
 }
 
 float pw_linear_to_srgb(float value) {

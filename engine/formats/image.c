@@ -1,10 +1,10 @@
 #include "formats/image.h"
 
-#include "base/file.h"
 #include "base/hash.h"
 #include "base/memory.h"
 #include "formats/write/jpeg.h"
 #include "formats/write/png.h"
+#include "platform/os/file.h"
 
 #include <strings.h>
 

@@ -1,6 +1,6 @@
 #include "formats/interner.h"
 
-#include <uv.h>
+#include "platform/os/clock.h"
 
 void pw_interner_free(PwInterner *set) {
     free(set->keys.items);
@@ -19,7 +19,7 @@ bool pw_interner_reserve(PwInterner *set, uint32_t total) {
     free(set->slots);
     set->slots = slots;
     set->capacity = capacity;
-    set->seed = uv_hrtime() * 0xD6E8FEB86659FD93U;
+    set->seed = (uint64_t)(pw_clock_seconds() * 1e9) * 0xD6E8FEB86659FD93U;
     for (uint32_t i = 0; i < set->count; i++) {
         const char *key = pw_interner_key(set, i);
         size_t size = pw_interner_key_size(set, i);

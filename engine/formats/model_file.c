@@ -1,8 +1,8 @@
 #include "formats/model_file.h"
 
-#include "base/file.h"
 #include "formats/read/reader.h"
 #include "formats/write/writers.h"
+#include "platform/os/file.h"
 
 #include <stdarg.h>
 #include <strings.h>

@@ -1,8 +1,8 @@
 #include "geometry/clusters.h"
 
-#include "base/parallel.h"
 #include "geometry/spatial_order.h"
 #include "geometry/topology.h"
+#include "platform/os/jobs.h"
 
 #include <cglm/vec3.h>
 

@@ -2,9 +2,9 @@
 // within half the crease angle, no two make a crease, and the mean serves. Only the rest need the faces around them.
 #include "geometry/normals.h"
 
-#include "base/parallel.h"
 #include "base/wide.h"
 #include "geometry/topology.h"
+#include "platform/os/jobs.h"
 
 #include <cglm/vec3.h>
 

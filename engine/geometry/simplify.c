@@ -2,11 +2,8 @@
 // withdraw a job before it changes or frees that geometry, and so never waits for more than one copy.
 #include "geometry/simplify.h"
 
-#include "base/parallel.h"
 #include "geometry/decimate.h"
-
-#include <stdatomic.h>
-#include <uv.h>
+#include "platform/os/jobs.h"
 
 enum { LEAST_TRIANGLES = 256, PATCH_TRIANGLES = PW_PATCH_CLUSTERS * PW_CLUSTER_TRIANGLES, MAX_WORKERS = 4 };
 
@@ -21,12 +18,17 @@ typedef struct Job {
     PwLevels patches[];
 } Job;
 
+// A worker runs for as long as the queue has patches.
+typedef struct Worker {
+    PwJob thread;
+    bool active;
+    Job *job; // What it has a patch of. A withdrawn job is taken out of here too.
+} Worker;
+
 static struct {
-    uv_mutex_t lock;
-    uv_cond_t work;
-    size_t workers;
+    PwMutex *lock;
     Job *first, *last;
-    Job *at_work[MAX_WORKERS]; // A withdrawn job is taken out of here too.
+    Worker workers[MAX_WORKERS];
 } queue;
 
 static void unlink_job(Job *job) {
@@ -42,54 +44,56 @@ static PwMeshData copy_patch(const Job *job, uint32_t patch) {
                                                                    : pw_copy_triangles(geometry, triangles, count);
 }
 
-static void work(void *place) {
-    Job **at_work = place;
-    uv_mutex_lock(&queue.lock);
-    for (;;) {
-        while (!queue.first) uv_cond_wait(&queue.work, &queue.lock);
-        Job *job = *at_work = queue.first;
+static void work(void *context) {
+    Worker *worker = context;
+    pw_mutex_lock(queue.lock);
+    while (queue.first) {
+        Job *job = worker->job = queue.first;
         uint32_t patch = job->taken++;
         if (job->taken == job->count) unlink_job(job);
         PwMeshData copy = copy_patch(job, patch);
         float crease_angle = job->crease_angle;
-        uv_mutex_unlock(&queue.lock);
+        pw_mutex_unlock(queue.lock);
 
         PwLevels levels = copy.faces.count ? pw_decimate(&copy, crease_angle, PW_LOD_TRIANGLES) : (PwLevels){0};
 
-        uv_mutex_lock(&queue.lock);
-        if (*at_work) {
+        pw_mutex_lock(queue.lock);
+        if (worker->job) {
             job->patches[patch] = levels;
             job->finished++;
         } else {
             pw_levels_free(&levels);
         }
-        *at_work = NULL;
+        worker->job = NULL;
     }
+    worker->active = false;
+    pw_mutex_unlock(queue.lock);
 }
 
-static bool start_workers(void) {
-    if (queue.workers) return true;
-    if (uv_mutex_init(&queue.lock) || uv_cond_init(&queue.work)) return false;
-    size_t wanted = PW_CLAMP(pw_parallel_width() / 2, 1, MAX_WORKERS);
-    uv_thread_t thread;
-    while (queue.workers < wanted && uv_thread_create(&thread, work, (void *)&queue.at_work[queue.workers]) == 0)
-        queue.workers++;
-    return queue.workers;
+static void init_queue(void) {
+    queue.lock = pw_mutex_new();
+    for (size_t i = 0; i < MAX_WORKERS; i++)
+        queue.workers[i].thread = (PwJob){.run = work, .context = &queue.workers[i]};
+}
+
+static void lock_queue(void) {
+    static atomic_bool ready;
+    pw_once(&ready, init_queue);
+    pw_mutex_lock(queue.lock);
 }
 
 static void destroy(void *value) {
     Job *job = value;
-    uv_mutex_lock(&queue.lock);
+    pw_mutex_lock(queue.lock);
     if (job->taken < job->count) unlink_job(job);
-    for (size_t i = 0; i < queue.workers; i++)
-        if (queue.at_work[i] == job) queue.at_work[i] = NULL;
-    uv_mutex_unlock(&queue.lock);
+    for (size_t i = 0; i < MAX_WORKERS; i++)
+        if (queue.workers[i].job == job) queue.workers[i].job = NULL;
+    pw_mutex_unlock(queue.lock);
     for (uint32_t i = 0; i < job->count; i++) pw_levels_free(&job->patches[i]);
 }
 
 void pw_simplify_start(PwGeometry *geometry, float crease_angle) {
-    if (geometry->simplified || geometry->triangle_count < LEAST_TRIANGLES || geometry->data.colors || !start_workers())
-        return;
+    if (geometry->simplified || geometry->triangle_count < LEAST_TRIANGLES || geometry->data.colors) return;
     uint32_t count = (geometry->triangle_count + PATCH_TRIANGLES - 1) / PATCH_TRIANGLES;
     if (count > 1) pw_clusters_of(geometry, PW_TRIANGLES);
     Job *job = pw_shared_new(sizeof *job + count * sizeof *job->patches, destroy);
@@ -99,11 +103,13 @@ void pw_simplify_start(PwGeometry *geometry, float crease_angle) {
     job->crease_angle = crease_angle;
     geometry->simplified = &job->shared;
 
-    uv_mutex_lock(&queue.lock);
+    lock_queue();
     job->previous = queue.last;
     queue.last = *(queue.last ? &queue.last->next : &queue.first) = job;
-    uv_cond_broadcast(&queue.work);
-    uv_mutex_unlock(&queue.lock);
+    // Half of the cores are left to the frames. Without a worker the geometry is drawn in full.
+    for (size_t i = 0; i < PW_CLAMP(pw_parallel_width() / 2, 1, MAX_WORKERS); i++)
+        if (!queue.workers[i].active) queue.workers[i].active = pw_job_start(&queue.workers[i].thread);
+    pw_mutex_unlock(queue.lock);
 }
 
 void pw_simplify_interrupt(PwGeometry *geometry) {
@@ -114,11 +120,10 @@ void pw_simplify_interrupt(PwGeometry *geometry) {
 }
 
 bool pw_simplify_is_busy(void) {
-    if (!queue.workers) return false;
-    uv_mutex_lock(&queue.lock);
-    bool busy = queue.first;
-    for (size_t i = 0; i < queue.workers; i++) busy |= queue.at_work[i] != NULL;
-    uv_mutex_unlock(&queue.lock);
+    lock_queue();
+    bool busy = false;
+    for (size_t i = 0; i < MAX_WORKERS; i++) busy |= queue.workers[i].active && (queue.first || queue.workers[i].job);
+    pw_mutex_unlock(queue.lock);
     return busy;
 }
 

@@ -2,11 +2,10 @@
 // The state machine follows Hamilton, "Compact Hilbert Indices" (2006).
 #include "geometry/spatial_order.h"
 
-#include "base/parallel.h"
 #include "base/sort.h"
+#include "platform/os/jobs.h"
 
 #include <float.h>
-#include <uv.h>
 
 enum { STATES = 24, STEP_BITS = 3, STEP_CELLS = 1 << 3 * STEP_BITS, CROWDED = 64, MAX_ROUNDS = 4 };
 
@@ -81,8 +80,8 @@ static void order(Job job, size_t count, int round) { // NOLINT(misc-no-recursio
 }
 
 uint32_t *pw_spatial_order(uint32_t count, const PwBoxF *bounds, PwCentreFn centre, const void *context) {
-    static uv_once_t once = UV_ONCE_INIT;
-    uv_once(&once, fill_steps);
+    static atomic_bool filled;
+    pw_once(&filled, fill_steps);
     PwKeyed *entries = pw_realloc(NULL, count, sizeof *entries);
     for (uint32_t i = 0; i < count; i++) entries[i].value = i;
     order((Job){centre, context, entries, *bounds, 0}, count, 1);

@@ -31,7 +31,7 @@ static void on_output(uv_stream_t *pipe, ssize_t count, const uv_buf_t *room) {
     if (count == UV_ENOBUFS) {
         PwProcess *process = pipe->data;
         process->overflowed = true;
-        pw_process_signal(process, SIGKILL);
+        pw_process_stop(process, PW_STOP_KILL);
     }
     stream->ended = true;
     uv_read_stop(pipe);
@@ -72,8 +72,9 @@ bool pw_process_done(const PwProcess *process) {
     return process->exited && process->streams[0].ended && process->streams[1].ended;
 }
 
-void pw_process_signal(PwProcess *process, int signal) {
-    if (!process->exited) uv_process_kill(&process->handle, signal);
+void pw_process_stop(PwProcess *process, PwStop how) {
+    static const int signals[] = {SIGINT, SIGTERM, SIGKILL};
+    if (!process->exited) uv_process_kill(&process->handle, signals[how]);
 }
 
 static void on_closed(uv_handle_t *handle) {

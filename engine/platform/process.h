@@ -28,6 +28,7 @@ typedef struct PwProcess {
 PwProcess *pw_process_start(PwEvents *events, const PwProcessDesc *desc, PwError *err);
 // True once it has exited and all its output is in.
 bool pw_process_done(const PwProcess *process);
-void pw_process_signal(PwProcess *process, int signal);
+typedef enum PwStop { PW_STOP_INTERRUPT, PW_STOP_TERMINATE, PW_STOP_KILL } PwStop;
+void pw_process_stop(PwProcess *process, PwStop how);
 // A child that still runs goes on alone.
 void pw_process_free(PwProcess *process);

@@ -1,10 +1,8 @@
 // Reading, writing and comparing the values that the property tables describe.
+#include "platform/os/jobs.h"
 #include "scene/properties.h"
 
 #include "base/hash.h"
-
-#include <stdatomic.h>
-#include <uv.h>
 
 static size_t size_of(const PwProperty *property) {
     switch (property->type) {
@@ -59,7 +57,6 @@ static PwProps defaults;
 static size_t shared_offsets[PW_MAX_PROPERTIES], shared_count;
 static uint8_t shared_rows[PW_MAX_PROPERTIES];
 static uint64_t lasting;
-static atomic_bool studied;
 
 static void study_table(void) {
     for (const PwProperty *property = pw_properties; property->name; property++) {
@@ -69,12 +66,11 @@ static void study_table(void) {
         shared_rows[shared_count] = (uint8_t)(property - pw_properties);
         shared_offsets[shared_count++] = property->offset;
     }
-    studied = true;
 }
 
 const PwProps *pw_props_defaults(void) {
-    static uv_once_t once = UV_ONCE_INIT;
-    if (!studied) uv_once(&once, study_table);
+    static atomic_bool studied;
+    pw_once(&studied, study_table);
     return &defaults;
 }
 

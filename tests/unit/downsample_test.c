@@ -1,6 +1,6 @@
 // Smaller images: means in linear light, by area and by alpha.
-#include "base/downsample.h"
 #include "check.h"
+#include "formats/downsample.h"
 
 static const PwRgba BLACK = 0xff000000, WHITE = 0xffffffff, RED = 0xff0000ff, CLEAR_GREEN = 0x0000ff00;
 

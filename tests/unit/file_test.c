@@ -1,6 +1,6 @@
 // A file's replacement, killed half way or met by another, and what it keeps of the old file.
-#include "base/file.h"
 #include "check.h"
+#include "platform/os/file.h"
 
 #include <dirent.h>
 #include <fcntl.h>

@@ -3,11 +3,11 @@
 #include "formats/assimp/convert.h"
 
 #include "formats/assimp/exchange.h"
+#include "platform/os/child.h"
 
 #include <assimp/cimport.h>
 #include <assimp/config.h>
 #include <assimp/material.h>
-#include <uv.h>
 
 #define FUNCTIONS(X)                                                                                                   \
     X(aiCreatePropertyStore)                                                                                           \
@@ -31,11 +31,11 @@ typedef struct Converter {
 } Converter;
 
 static bool load_library(Converter *c) {
-    static uv_lib_t library;
-    bool ok = uv_dlopen(PW_ASSIMP_LIBRARY, &library) == 0;
-#define LOAD(name) ok = ok && uv_dlsym(&library, #name, (void **)&c->name) == 0;
+    PwError err;
+    bool ok = true;
+#define LOAD(name) ok = ok && (*(void **)&c->name = pw_child_symbol(PW_ASSIMP_LIBRARY, #name, &err));
     FUNCTIONS(LOAD)
-    return ok || pw_source_fail(&c->reader->source, "this format needs the Assimp library: %s", uv_dlerror(&library));
+    return ok || pw_source_fail(&c->reader->source, "this format needs the Assimp library: %s", err.message);
 }
 
 // From memory and by its ending, which keeps Assimp to the two importers that open no other file.

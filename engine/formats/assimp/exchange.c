@@ -2,10 +2,10 @@
 // byte after it. If the file was read, the letter MODEL, a Declared and a saved scene follow.
 #include "formats/assimp/exchange.h"
 
-#include "base/file.h"
-#include "formats/child/child.h"
 #include "formats/read/lines.h"
 #include "formats/write/writers.h"
+#include "platform/os/child.h"
+#include "platform/os/file.h"
 
 // What Assimp may take: a base, and more for each megabyte of the file. FBX files are compressed.
 enum { BASE_SECONDS = 10, SECONDS_A_MEGABYTE = 5, BASE_MEGABYTES = 1024, MEGABYTES_A_MEGABYTE = 400 };

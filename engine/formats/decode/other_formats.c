@@ -1,7 +1,7 @@
 // BMP, TGA, GIF, PSD and PNM. No small library that is kept for untrusted files reads these, so stb_image does, in a
 // child process. The child answers with the pixels, or with the text of a problem, and then with a Trailer.
-#include "formats/child/child.h"
 #include "formats/decode/decoders.h"
+#include "platform/os/child.h"
 
 #include <stb_image.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 // Where a glTF file's binary data lies: in the GLB, in a data: URI or in a file beside it.
-#include "base/file.h"
 #include "formats/gltf/document.h"
+#include "platform/os/file.h"
+#include "platform/os/folder.h"
 
 #include <strings.h>
-#include <uv.h>
 
 enum { BASE_BUDGET = 64 << 20, BUDGET_FOR_A_BYTE = 64, MOST_OPEN_FILES = 16 };
 
@@ -36,16 +36,13 @@ static bool has_buffer_ending(const char *path) {
 // Any bytes make vertices, which a saved scene would then carry away. So a model may not name just any file, neither
 // outright nor through a link.
 static bool check_buffer_path(PwItem item, const char *path) {
+    char inside[PW_PATH_SIZE], file[PW_PATH_SIZE];
+    if (!pw_path_resolve(path, file)) return pw_item_fail(item, "%s: %s", path, pw_file_cause());
     char *folder = pw_side_path(item.gltf->reader->source.path, ".");
-    uv_fs_t inside, file;
-    int folder_result = uv_fs_realpath(NULL, &inside, folder, NULL), result = uv_fs_realpath(NULL, &file, path, NULL);
-    size_t length = folder_result < 0 ? 0 : strlen(inside.ptr);
-    bool allowed = length && result == 0 && strncmp(file.ptr, inside.ptr, length) == 0 &&
-                   (length == 1 || ((char *)file.ptr)[length] == '/') && has_buffer_ending(file.ptr);
-    uv_fs_req_cleanup(&inside);
-    uv_fs_req_cleanup(&file);
+    size_t length = pw_path_resolve(folder, inside) ? strlen(inside) : 0;
     free(folder);
-    if (result < 0) return pw_item_fail(item, "%s: %s", path, uv_strerror(result));
+    bool allowed =
+        length && strncmp(file, inside, length) == 0 && (length == 1 || file[length] == '/') && has_buffer_ending(file);
     return allowed || pw_item_fail(item, "%s: a buffer must be a .bin file in the model's folder, or below it", path);
 }
 

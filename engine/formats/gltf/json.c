@@ -2,10 +2,10 @@
 
 #include "base/memory.h"
 #include "formats/write/json.h"
+#include "platform/os/jobs.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <uv.h>
 
 enum { SMALLEST_BLOCK = 1 << 14, LARGEST_BLOCK = 1 << 22 };
 
@@ -42,8 +42,8 @@ static void release(void *memory) {
 static void install_hooks(void) { cJSON_InitHooks(&(cJSON_Hooks){allocate, release}); }
 
 cJSON *pw_json_parse(PwJsonArena *arena, const char *text, size_t size, const char **end) {
-    static uv_once_t once = UV_ONCE_INIT;
-    uv_once(&once, install_hooks);
+    static atomic_bool once;
+    pw_once(&once, install_hooks);
     current = arena;
     cJSON *root = cJSON_ParseWithLengthOpts(text, size, end, false);
     current = NULL;

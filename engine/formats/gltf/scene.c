@@ -1,8 +1,8 @@
 #include "formats/gltf/scene.h"
 
-#include "base/parallel.h"
 #include "formats/gltf/accessor.h"
 #include "formats/gltf/mesh.h"
+#include "platform/os/jobs.h"
 
 static void visit_all(PwGltfScene *scene, PwItem holder, const char *key, uint32_t parent) {
     for (cJSON *entry = pw_item_first(holder, key); entry; entry = entry->next) {

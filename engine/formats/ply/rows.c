@@ -1,7 +1,7 @@
 #include "formats/ply/rows.h"
 
-#include "base/parallel.h"
 #include "formats/read/colors.h"
+#include "platform/os/jobs.h"
 
 #include <float.h>
 #include <strings.h>

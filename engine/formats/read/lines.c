@@ -1,7 +1,7 @@
 #include "formats/read/lines.h"
 
 #include "base/decimal.h"
-#include "base/parallel.h"
+#include "platform/os/jobs.h"
 
 #include <float.h>
 #include <string.h>

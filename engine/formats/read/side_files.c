@@ -1,6 +1,6 @@
 // The files that a model depends on, and the images among them.
-#include "base/parallel.h"
 #include "formats/read/reader.h"
+#include "platform/os/jobs.h"
 
 #include <ctype.h>
 

@@ -1,9 +1,10 @@
 // Finds the files that a model mentions.
 #include "formats/read/reader.h"
+#include "platform/os/file.h"
+#include "platform/os/folder.h"
 
 #include <stdio.h>
 #include <strings.h>
-#include <uv.h>
 
 enum { MOST_KEPT_FOLDERS = 4 };
 
@@ -14,38 +15,31 @@ static char *join(const char *folder, size_t length, const char *name) {
     return path;
 }
 
-static size_t folder_length(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? (size_t)(slash - path) + 1 : 0;
-}
+typedef struct Search {
+    char *name;
+    bool found;
+} Search;
 
-static bool exists(const char *path) {
-    uv_fs_t request;
-    int result = uv_fs_access(NULL, &request, path, 0, NULL);
-    uv_fs_req_cleanup(&request);
-    return result == 0;
+static void match_name(void *context, const char *name) {
+    Search *search = context;
+    if (search->found || strcasecmp(name, search->name) != 0) return;
+    memcpy(search->name, name, strlen(search->name));
+    search->found = true;
 }
 
 // Whether the file is there, once the letter case of its name, which this rewrites, is put right.
 static bool find(char *path) {
-    if (exists(path)) return true;
-    char *name = path + folder_length(path), *folder = join(path, folder_length(path), ".");
-    uv_fs_t request;
-    uv_dirent_t entry;
-    bool found = false, listed = uv_fs_scandir(NULL, &request, folder, 0, NULL) >= 0;
-    while (listed && uv_fs_scandir_next(&request, &entry) == 0) { // To the end, or libuv leaks the last entry.
-        if (found || strcasecmp(entry.name, name) != 0) continue;
-        memcpy(name, entry.name, strlen(name) + 1);
-        found = true;
-    }
-    uv_fs_req_cleanup(&request);
+    if (pw_file_info(path, true).kind != PW_FILE_MISSING) return true;
+    Search search = {.name = path + pw_folder_length(path)};
+    char *folder = join(path, pw_folder_length(path), ".");
+    pw_folder_list(folder, match_name, &search);
     free(folder);
-    return found;
+    return search.found;
 }
 
 char *pw_side_path(const char *owner, const char *name) {
     while (name[0] == '.' && (name[1] == '/' || name[1] == '\\')) name += 2;
-    size_t folder = name[0] == '/' ? 0 : folder_length(owner);
+    size_t folder = name[0] == '/' ? 0 : pw_folder_length(owner);
     char *path = join(owner, folder, name);
     for (char *c = path + folder; *c; c++)
         if (*c == '\\') *c = '/';
@@ -54,7 +48,7 @@ char *pw_side_path(const char *owner, const char *name) {
     const char *rest = path + strlen(path);
     for (int depth = 0; depth < MOST_KEPT_FOLDERS && rest > path + folder; depth++) {
         for (rest--; rest > path + folder && rest[-1] != '/';) rest--;
-        char *moved = join(owner, folder_length(owner), rest);
+        char *moved = join(owner, pw_folder_length(owner), rest);
         if (rest > path + folder && find(moved)) {
             free(path);
             return moved;

@@ -1,9 +1,10 @@
 #include "formats/read/source.h"
 
+#include "platform/os/file.h"
+
+#include <errno.h>
 #include <stdarg.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <uv.h>
 
 enum { LARGEST_READ = 1 << 24 }; // Between two looks at `cancelled`.
 
@@ -64,35 +65,18 @@ void *pw_source_alloc(const PwSource *source, size_t count, size_t size) {
     return memory;
 }
 
-static bool check_regular(PwSource *source, uv_fs_t *stat) {
-    int result = (int)stat->result;
-    uint64_t mode = stat->statbuf.st_mode;
-    if (result == 0) source->size = stat->statbuf.st_size;
-    uv_fs_req_cleanup(stat);
-    if (result < 0) return pw_source_fail(source, "%s", uv_strerror(result));
-    return S_ISREG(mode) || pw_source_fail(source, S_ISDIR(mode) ? "it is a folder" : "it is not a regular file");
-}
-
 bool pw_source_open(PwSource *source) {
-    // Checked before, since merely opening a device can act on it, and again after, since the path may have changed.
-    uv_fs_t request = {0};
-    uv_fs_stat(NULL, &request, source->path, NULL);
-    if (!check_regular(source, &request)) return false;
-    source->file = uv_fs_open(NULL, &request, source->path, UV_FS_O_RDONLY | UV_FS_O_NONBLOCK, 0, NULL);
-    uv_fs_req_cleanup(&request);
-    if (source->file < 0) return pw_source_fail(source, "%s", uv_strerror(source->file));
-    source->opened = true;
-    uv_fs_fstat(NULL, &request, source->file, NULL);
-    if (!check_regular(source, &request)) return false;
-    source->progress->total += source->size;
-    return true;
+    source->file = pw_file_open(source->path, &source->size);
+    source->opened = source->file >= 0;
+    if (source->opened) source->progress->total += source->size;
+    return source->opened || pw_source_fail(source, "%s",
+                                            errno == EISDIR   ? "it is a folder"
+                                            : errno == ESPIPE ? "it is not a regular file"
+                                                              : pw_file_cause());
 }
 
 void pw_source_close(PwSource *source) {
-    if (!source->opened) return;
-    uv_fs_t request;
-    uv_fs_close(NULL, &request, source->file, NULL);
-    uv_fs_req_cleanup(&request);
+    if (source->opened) pw_file_close(source->file);
     source->opened = false;
 }
 
@@ -106,13 +90,11 @@ bool pw_source_read(const PwSource *source, uint64_t offset, void *out, size_t s
     for (size_t done = 0; done < size;) {
         if (source->progress->cancelled) return pw_source_fail(source, "reading was cancelled");
         if (source->bytes) return memcpy(out, source->bytes + offset, size) != NULL;
-        uv_fs_t request;
-        uv_buf_t buffer = uv_buf_init((char *)out + done, (unsigned)PW_MIN(size - done, LARGEST_READ));
-        int result = uv_fs_read(NULL, &request, source->file, &buffer, 1, (int64_t)(offset + done), NULL);
-        uv_fs_req_cleanup(&request);
+        int64_t result =
+            pw_file_read_at(source->file, offset + done, (char *)out + done, PW_MIN(size - done, LARGEST_READ));
         if (result <= 0)
             return pw_source_fail_byte(source, offset + done, "%s",
-                                       result ? uv_strerror(result) : "the file was cut off while it was being read");
+                                       result ? pw_file_cause() : "the file was cut off while it was being read");
         done += (size_t)result;
         source->progress->done += (uint64_t)result;
     }

@@ -1,12 +1,11 @@
 #include "formats/write/beside.h"
 
-#include "base/file.h"
 #include "base/hash.h"
 #include "formats/write/png.h"
+#include "platform/os/file.h"
+#include "platform/os/folder.h"
 
 #include <inttypes.h>
-#include <limits.h>
-#include <sys/stat.h>
 
 // A text file's first line. Its fingerprint covers the model's name and the rest of the file, so an edit shows.
 #define SEAL "# Written by Pickwire %016" PRIx64 "\n"
@@ -17,13 +16,10 @@ typedef struct Bytes {
     size_t size;
 } Bytes;
 
-static const char *own_name(const char *model) {
-    const char *slash = strrchr(model, '/');
-    return slash ? slash + 1 : model;
-}
+static const char *own_name(const char *model) { return model + pw_folder_length(model); }
 
-static void path_beside(const char *model, const char *name, char path[PATH_MAX + PW_SIDE_NAME_SIZE]) {
-    snprintf(path, PATH_MAX + PW_SIDE_NAME_SIZE, "%.*s%s", (int)(own_name(model) - model), model, name);
+static void path_beside(const char *model, const char *name, char path[PW_PATH_SIZE + PW_SIDE_NAME_SIZE]) {
+    snprintf(path, PW_PATH_SIZE + PW_SIDE_NAME_SIZE, "%.*s%s", (int)(own_name(model) - model), model, name);
 }
 
 // The formats have no quoting: readers split names at blanks, cut them at '#' and take a leading dash for an option.
@@ -66,18 +62,18 @@ static bool holds(const char *path, Bytes bytes) {
 static bool choose_name(const char *model, const char *ending, const Bytes *image, char name[PW_SIDE_NAME_SIZE],
                         PwError *err) {
     for (int attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
-        char path[PATH_MAX + PW_SIDE_NAME_SIZE];
-        struct stat status;
+        char path[PW_PATH_SIZE + PW_SIDE_NAME_SIZE];
         make_name(model, attempt, ending, name);
         path_beside(model, name, path);
-        if (lstat(path, &status) != 0) return true;
-        if (S_ISREG(status.st_mode) && (image ? holds(path, *image) : is_sealed(model, path))) return true;
+        PwFileInfo found = pw_file_info(path, false);
+        if (found.kind == PW_FILE_MISSING) return true;
+        if (found.kind == PW_FILE_REGULAR && (image ? holds(path, *image) : is_sealed(model, path))) return true;
     }
     return pw_fail(err, "other files have all the names up to '%s'", name);
 }
 
 static bool put_beside(const char *model, const char *name, Bytes bytes, PwError *err) {
-    char path[PATH_MAX + PW_SIDE_NAME_SIZE];
+    char path[PW_PATH_SIZE + PW_SIDE_NAME_SIZE];
     path_beside(model, name, path);
     return holds(path, bytes) || pw_file_write(path, bytes.begin, bytes.size, err);
 }

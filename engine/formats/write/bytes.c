@@ -1,6 +1,6 @@
 #include "formats/write/bytes.h"
 
-#include "base/parallel.h"
+#include "platform/os/jobs.h"
 
 #include <errno.h>
 

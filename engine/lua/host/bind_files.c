@@ -1,20 +1,15 @@
 // Files and folders. Every function takes a script's path, and returns nil and a message when the system refuses.
-#include "base/file.h"
 #include "lua/host/host.h"
 #include "lua/paths.h"
-#include "platform/events.h"
+#include "platform/os/file.h"
+#include "platform/os/folder.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/stat.h>
 
-static uv_loop_t *loop_of(lua_State *L) { return &pw_lua_context(L)->events->loop; }
-
-static int refuse(lua_State *L, const char *verb, const char *path, int status) {
-    return pw_lua_soft_fail(L, lua_pushfstring(L, "cannot %s '%s': %s", verb, path, uv_strerror(status)));
+static int refuse(lua_State *L, const char *verb, const char *path) {
+    return pw_lua_soft_fail(L, lua_pushfstring(L, "cannot %s '%s': %s", verb, path, pw_file_cause()));
 }
 
 static int push_bytes(lua_State *L) {
@@ -57,42 +52,32 @@ static int l_stamp(lua_State *L) {
 
 // core.stat(path) -> "file", "folder" or "other"; size; time of the last change. Or nil alone. Follows links.
 static int l_stat(lua_State *L) {
-    const char *path = pw_lua_check_path(L, 1);
-    uv_fs_t request;
-    bool found = uv_fs_stat(loop_of(L), &request, path, NULL) == 0;
-    uv_stat_t status = request.statbuf;
-    uv_fs_req_cleanup(&request);
-    if (!found) {
-        lua_pushnil(L);
-        return 1;
-    }
-    lua_pushstring(L, S_ISREG(status.st_mode) ? "file" : S_ISDIR(status.st_mode) ? "folder" : "other");
-    lua_pushinteger(L, (lua_Integer)status.st_size);
-    lua_pushnumber(L, (double)status.st_mtim.tv_sec + (double)status.st_mtim.tv_nsec * 1e-9);
+    static const char *const kinds[] = {
+        [PW_FILE_REGULAR] = "file", [PW_FILE_FOLDER] = "folder", [PW_FILE_OTHER] = "other"};
+    PwFileInfo info = pw_file_info(pw_lua_check_path(L, 1), true);
+    lua_pushstring(L, kinds[info.kind]);
+    if (info.kind == PW_FILE_MISSING) return 1;
+    lua_pushinteger(L, (lua_Integer)info.size);
+    lua_pushnumber(L, info.modified);
     return 3;
+}
+
+static void append_name(void *L, const char *name) {
+    lua_pushstring(L, name);
+    lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
 }
 
 // core.list(folder) -> the names in it, sorted
 static int l_list(lua_State *L) {
     const char *path = pw_lua_check_path(L, 1);
     lua_newtable(L);
-    uv_fs_t request;
-    int status = uv_fs_scandir(loop_of(L), &request, path, 0, NULL);
-    uv_dirent_t entry;
-    for (lua_Integer i = 1; status > 0 && uv_fs_scandir_next(&request, &entry) == 0; i++) {
-        lua_pushstring(L, entry.name);
-        lua_rawseti(L, -2, i);
-    }
-    uv_fs_req_cleanup(&request);
-    return status < 0 ? refuse(L, "list", path, status) : 1;
+    return pw_folder_list(path, append_name, L) ? 1 : refuse(L, "list", path);
 }
 
 // core.read_link(path) -> what a symbolic link holds, or nil
 static int l_read_link(lua_State *L) {
-    uv_fs_t request;
-    bool is_link = uv_fs_readlink(loop_of(L), &request, pw_lua_check_path(L, 1), NULL) == 0;
-    lua_pushstring(L, is_link ? request.ptr : NULL);
-    uv_fs_req_cleanup(&request);
+    char target[PW_PATH_SIZE];
+    lua_pushstring(L, pw_path_read_link(pw_lua_check_path(L, 1), target) ? target : NULL);
     return 1;
 }
 
@@ -100,34 +85,21 @@ static int l_read_link(lua_State *L) {
 static int l_make_folder(lua_State *L) {
     bool private = lua_toboolean(L, 2);
     const char *path = pw_lua_check_path(L, 1);
-    for (const char *end = path; *end;) {
+    for (const char *end = path; *end; lua_pop(L, 1)) {
         end += 1 + strcspn(end + 1, "/");
         const char *part = lua_pushlstring(L, path, (size_t)(end - path));
-        struct stat status;
-        int cause = mkdir(part, 0777) == 0 ? 0 : errno;
-        if (cause && !(stat(part, &status) == 0 && S_ISDIR(status.st_mode)))
-            return refuse(L, "make the folder", part, uv_translate_sys_error(cause));
-        if (!cause) pw_file_sync_name(part);
-        lua_pop(L, 1);
+        if (!pw_folder_make(part, private && !*end)) return refuse(L, "make the folder", part);
     }
-    if (private) chmod(path, 0700);
     lua_pushboolean(L, true);
     return 1;
 }
 
 // core.temporary_folder() -> the real path of a new folder that only this user can enter
 static int l_temporary_folder(lua_State *L) {
-    char parent[PATH_MAX] = "", real[PATH_MAX];
-    size_t size = sizeof parent;
-    int status = uv_os_tmpdir(parent, &size);
-    if (status == 0 && !realpath(parent, real)) status = uv_translate_sys_error(errno);
-    if (status == 0) {
-        uv_fs_t request;
-        status = uv_fs_mkdtemp(loop_of(L), &request, lua_pushfstring(L, "%s/pickwire-XXXXXX", real), NULL);
-        if (status == 0) lua_pushstring(L, request.path);
-        uv_fs_req_cleanup(&request);
-    }
-    return status < 0 ? refuse(L, "make a folder in", parent, status) : 1;
+    char path[PW_PATH_SIZE];
+    if (!pw_folder_make_temporary(path)) return refuse(L, "make a folder in", path);
+    lua_pushstring(L, path);
+    return 1;
 }
 
 static int close_lock(lua_State *L) {
@@ -141,15 +113,12 @@ static int l_lock(lua_State *L) {
     luaL_Stream *stream = lua_newuserdatauv(L, sizeof *stream, 0);
     stream->closef = NULL;
     luaL_setmetatable(L, LUA_FILEHANDLE);
-    stream->f = fopen(path, "ae"); // Closed on exec, or a child would keep the lock after a crash.
-    if (!stream->f) return refuse(L, "lock", path, uv_translate_sys_error(errno));
-    stream->closef = close_lock;
-    if (flock(fileno(stream->f), LOCK_EX | LOCK_NB) == 0) return 1;
-    int cause = errno;
-    (void)fclose(stream->f);
-    stream->closef = NULL;
-    if (cause != EWOULDBLOCK) return refuse(L, "lock", path, uv_translate_sys_error(cause));
-    lua_pushboolean(L, false);
+    stream->f = pw_path_lock(path);
+    if (!stream->f && errno != EWOULDBLOCK) return refuse(L, "lock", path);
+    if (stream->f)
+        stream->closef = close_lock;
+    else
+        lua_pushboolean(L, false);
     return 1;
 }
 

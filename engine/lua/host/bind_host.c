@@ -7,10 +7,10 @@
 #include "lua/host/interrupt.h"
 #include "lua/paths.h"
 #include "platform/os/clock.h"
+#include "platform/os/folder.h"
 #include "platform/signals.h"
 #include "platform/watchdog.h"
 
-#include <limits.h>
 #include <math.h>
 
 // core.clock() -> monotonic seconds
@@ -71,12 +71,6 @@ static int l_nearest_name(lua_State *L) {
     return 1;
 }
 
-static void set_path(lua_State *L, const char *field, int (*get)(char *path, size_t *size), const char *otherwise) {
-    char path[PATH_MAX];
-    size_t size = sizeof path;
-    pw_lua_set_string(L, field, get(path, &size) == 0 ? path : otherwise);
-}
-
 void pw_open_host(lua_State *L) {
     static const luaL_Reg functions[] = {{"clock", l_clock},
                                          {"poll", l_poll},
@@ -89,8 +83,9 @@ void pw_open_host(lua_State *L) {
     luaL_setfuncs(L, functions, 0);
     lua_pushliteral(L, PW_VERSION);
     lua_setfield(L, -2, "version");
-    set_path(L, "executable", uv_exepath, "pickwire");
-    set_path(L, "working_folder", uv_cwd, "/");
+    char path[PW_PATH_SIZE];
+    pw_lua_set_string(L, "executable", pw_path_of_program(path) ? path : "pickwire");
+    pw_lua_set_string(L, "working_folder", pw_path_resolve(".", path) ? path : "/");
 
     pw_open_paths(L);
     pw_open_interrupts(L);

@@ -2,8 +2,6 @@
 #include "lua/host/host.h"
 #include "platform/process.h"
 
-#include <signal.h>
-
 static const char type_name[] = "pickwire.Process";
 
 static PwProcess **check_process(lua_State *L) { return luaL_checkudata(L, 1, type_name); }
@@ -29,10 +27,9 @@ static int l_result(lua_State *L) {
 // process:signal("interrupt" | "terminate" | "kill")
 static int l_signal(lua_State *L) {
     static const char *const names[] = {"interrupt", "terminate", "kill", NULL};
-    static const int signals[] = {SIGINT, SIGTERM, SIGKILL};
     PwProcess *process = *check_process(L);
-    int choice = luaL_checkoption(L, 2, NULL, names);
-    if (process) pw_process_signal(process, signals[choice]);
+    PwStop how = (PwStop)luaL_checkoption(L, 2, NULL, names);
+    if (process) pw_process_stop(process, how);
     return 0;
 }
 

@@ -1,22 +1,20 @@
-// Reads a model file, now or on a thread, and describes it to runtime/models/, which makes the objects.
+// Reads a model file, now or in the background, and describes it to runtime/models/, which makes the objects.
 #include "base/hash.h"
-#include "base/parallel.h"
 #include "formats/model_file.h"
 #include "lua/check.h"
 #include "lua/fields.h"
 #include "lua/meshes.h"
 #include "lua/models/models.h"
 #include "lua/values.h"
+#include "platform/os/jobs.h"
 #include "scene/document/meshes.h"
-
-#include <uv.h>
 
 typedef struct Reading {
     char *path;
     PwReadOptions options;
     PwProgress progress;
-    uv_thread_t thread;
-    bool threaded, ok;
+    PwJob job;
+    bool ok;
     atomic_bool done;
     PwModel model;     // Its geometries are let go of once they have meshes,
     uint64_t *sources; // and then found again by these.
@@ -55,8 +53,8 @@ static int l_read_model(lua_State *L) {
     Reading *reading = pw_lua_new_value(L, &reading_type, sizeof *reading);
     reading->path = pw_text_copy(path, strlen(path));
     reading->options = (PwReadOptions){.progress = &reading->progress, .ignore_material_colors = ignore_colors};
-    reading->threaded = background && uv_thread_create(&reading->thread, run, reading) == 0;
-    if (!reading->threaded) run(reading);
+    reading->job = (PwJob){.run = run, .context = reading};
+    if (!background || !pw_job_start(&reading->job)) run(reading);
     return 1;
 }
 
@@ -69,16 +67,11 @@ static int l_progress(lua_State *L) {
     return 2;
 }
 
-static void join(Reading *reading) {
-    if (reading->threaded) uv_thread_join(&reading->thread);
-    reading->threaded = false;
-}
-
 // reading:close() cancels it, and lets go of the model.
 static int l_close(lua_State *L) {
     Reading *reading = check_reading(L);
     reading->progress.cancelled = true;
-    join(reading);
+    pw_job_wait(&reading->job);
     pw_model_free(&reading->model);
     free(reading->path);
     free(reading->sources);
@@ -90,7 +83,6 @@ static int l_close(lua_State *L) {
 static const PwModel *check_done(lua_State *L) {
     Reading *reading = check_reading(L);
     luaL_argcheck(L, reading->done, 1, "it is still being read");
-    join(reading);
     return &reading->model;
 }
 

@@ -1,8 +1,9 @@
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for O_TMPFILE.
-#include "base/file.h"
+#include "platform/os/file.h"
 
-#include "base/file_attributes.h"
 #include "base/memory.h"
+#include "platform/os/file_attributes.h"
+#include "platform/os/folder.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,6 +14,7 @@
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+#include <uv.h>
 
 #define OPEN_FILES "/proc/self/fd/"
 #define SPARE_ENDING ".pickwire-new"
@@ -23,18 +25,59 @@ static bool cannot(PwError *err, const char *verb, const char *path, int cause) 
     return pw_fail(err, "cannot %s '%s': %s", verb, path, strerror(cause));
 }
 
+const char *pw_file_cause(void) { return uv_strerror(uv_translate_sys_error(errno)); }
+
+PwFileInfo pw_file_info(const char *path, bool follow_link) {
+    struct stat status;
+    if ((follow_link ? stat : lstat)(path, &status) != 0) return (PwFileInfo){PW_FILE_MISSING, 0, 0};
+    return (PwFileInfo){S_ISREG(status.st_mode)   ? PW_FILE_REGULAR
+                        : S_ISDIR(status.st_mode) ? PW_FILE_FOLDER
+                                                  : PW_FILE_OTHER,
+                        (uint64_t)status.st_size,
+                        (double)status.st_mtim.tv_sec + (double)status.st_mtim.tv_nsec / NANOSECONDS};
+}
+
+static bool is_regular(const struct stat *status) {
+    if (!S_ISREG(status->st_mode)) errno = S_ISDIR(status->st_mode) ? EISDIR : ESPIPE;
+    return S_ISREG(status->st_mode);
+}
+
+// The kind is checked before, since merely opening a device can act on it, and again after, since the path may have
+// changed. If it has become a named pipe, O_NONBLOCK keeps that from hanging.
+int pw_file_open(const char *path, uint64_t *size) {
+    struct stat status;
+    int file = stat(path, &status) == 0 && is_regular(&status) ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+    if (file < 0) return -1;
+    bool regular = fstat(file, &status) == 0 && is_regular(&status);
+    if (!regular) pw_file_close(file);
+    *size = (uint64_t)status.st_size;
+    return regular ? file : -1;
+}
+
+int64_t pw_file_read_at(int file, uint64_t offset, void *out, size_t size) {
+    ssize_t count;
+    while ((count = pread(file, out, size, (off_t)offset)) < 0 && errno == EINTR) continue;
+    return count;
+}
+
+void pw_file_close(int file) {
+    int cause = errno;
+    close(file);
+    errno = cause;
+}
+
 // Reads to the end, whatever size the file claimed: it may be growing, or one that the kernel makes up.
 static char *read_to_end(int file, size_t expected, size_t *size) {
     size_t capacity = expected + 4096, used = 0;
     char *bytes = malloc(capacity);
     while (bytes) {
-        ssize_t count = read(file, bytes + used, capacity - used);
+        int64_t count = pw_file_read_at(file, used, bytes + used, capacity - used);
         if (count == 0) {
             bytes[ *size = used] = 0;
             return bytes;
         }
-        if (count < 0 && errno != EINTR) break;
-        used += (size_t)PW_MAX(count, 0);
+        if (count < 0) break;
+        used += (size_t)count;
         if (used < capacity) continue;
         char *grown = realloc(bytes, capacity *= 2);
         if (!grown) break;
@@ -46,32 +89,13 @@ static char *read_to_end(int file, size_t expected, size_t *size) {
     return NULL;
 }
 
-static char *read_opened(int file, const char *path, size_t *size, PwError *err) {
-    struct stat status = {0};
-    if (fstat(file, &status) == 0 && !S_ISREG(status.st_mode)) {
-        pw_fail(err, "cannot read '%s': %s", path, S_ISDIR(status.st_mode) ? strerror(EISDIR) : "Not a regular file");
-        return NULL;
-    }
-    char *bytes = read_to_end(file, (size_t)status.st_size, size);
-    if (!bytes) cannot(err, "read", path, errno);
-    return bytes;
-}
-
 char *pw_file_read(const char *path, size_t *size, PwError *err) {
-    // Without O_NONBLOCK a named pipe would hang here, before it can be refused: like a device, it may have no end.
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (file < 0) {
-        cannot(err, "read", path, errno);
-        return NULL;
-    }
-    char *bytes = read_opened(file, path, size, err);
-    close(file);
+    uint64_t expected;
+    int file = pw_file_open(path, &expected);
+    char *bytes = file < 0 ? NULL : read_to_end(file, expected, size);
+    if (!bytes) pw_fail(err, "cannot read '%s': %s", path, errno == ESPIPE ? "Not a regular file" : strerror(errno));
+    if (file >= 0) close(file);
     return bytes;
-}
-
-static int folder_length(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? (int)(slash - path) + 1 : 0;
 }
 
 // Follows the last name's links, also to a file that does not exist yet. Returns 0 or an errno.
@@ -81,7 +105,7 @@ static int follow_links(const char *path, char target[PATH_MAX]) {
         char link[PATH_MAX];
         ssize_t length = readlink(target, link, sizeof link);
         if (length <= 0) return 0;
-        int kept = link[0] == '/' ? 0 : folder_length(target);
+        int kept = link[0] == '/' ? 0 : (int)pw_folder_length(target);
         if (kept + length >= PATH_MAX) return ENAMETOOLONG;
         memcpy(target + kept, link, (size_t)length);
         target[kept + length] = 0;
@@ -132,8 +156,8 @@ static bool link_nameless(Draft *draft) {
 // Has `take` try names beside the target until one is free. False with errno set.
 static bool find_name(Draft *draft, bool (*take)(Draft *)) {
     for (unsigned serial = 0;; serial += !remove_if_abandoned(draft->name)) {
-        snprintf(draft->name, sizeof draft->name, "%.*s.pickwire-%u.tmp", folder_length(draft->target), draft->target,
-                 serial);
+        snprintf(draft->name, sizeof draft->name, "%.*s.pickwire-%u.tmp", (int)pw_folder_length(draft->target),
+                 draft->target, serial);
         if (take(draft)) return true;
         if (errno != EEXIST) break;
     }
@@ -143,7 +167,7 @@ static bool find_name(Draft *draft, bool (*take)(Draft *)) {
 
 static int open_folder_of(const char *path, int flags) {
     char folder[PATH_MAX + 1];
-    snprintf(folder, sizeof folder, "%.*s.", folder_length(path), path);
+    snprintf(folder, sizeof folder, "%.*s.", (int)pw_folder_length(path), path);
     return open(folder, flags | O_CLOEXEC, 0666);
 }
 
@@ -152,10 +176,9 @@ static int open_folder_of(const char *path, int flags) {
 bool pw_file_sync_name(const char *path) {
     int folder = open_folder_of(path, O_RDONLY);
     if (folder < 0) return true;
-    int cause = fsync(folder) == 0 ? 0 : errno;
-    close(folder);
-    errno = cause;
-    return cause != EIO && cause != ENOSPC && cause != EDQUOT;
+    bool synced = fsync(folder) == 0;
+    pw_file_close(folder);
+    return synced || (errno != EIO && errno != ENOSPC && errno != EDQUOT);
 }
 
 static bool open_draft(Draft *draft) {
@@ -204,7 +227,7 @@ static bool reserve(int file, off_t size) {
 static bool copy_bytes(int from, int to, off_t size) {
     char bytes[1 << 16];
     for (off_t done = 0; done < size;) {
-        ssize_t count = pread(from, bytes, sizeof bytes, done);
+        int64_t count = pw_file_read_at(from, (uint64_t)done, bytes, sizeof bytes);
         if (count > 0) count = pwrite(to, bytes, (size_t)count, done);
         if (count == 0) errno = EIO;
         if (count <= 0 && errno != EINTR) return false;

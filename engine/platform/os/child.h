@@ -7,8 +7,6 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
-enum { PW_CHILD_CHANNEL = 3 }; // The file descriptor on which the child answers.
-
 typedef struct PwChildJob {
     const char *arguments[4]; // After the program's name. The first is an option that formats/import.c knows.
     const void *input;        // The child's standard input, if any.
@@ -26,6 +24,8 @@ bool pw_child_run(const PwChildJob *job, PwAnswer *answer, PwError *err);
 FILE *pw_child_begin(double seconds, double megabytes);
 // Tidying up would only cost time, so this ends the process at once.
 _Noreturn void pw_child_end(FILE *channel);
+// A function of a shared library, which stays loaded; or NULL with the cause.
+void *pw_child_symbol(const char *library, const char *name, PwError *err);
 
 // Exit codes of the child.
 enum { PW_CHILD_OUT_OF_TIME = 70, PW_CHILD_OUT_OF_MEMORY = 71 };

@@ -1,11 +1,15 @@
-// Starts the child, feeds it and collects its answer.
-#include "formats/child/child.h"
+#include "platform/os/child.h"
+
+#include "platform/os/clock.h"
+#include "platform/os/folder.h"
+#include "platform/os/jobs.h"
 
 #include <signal.h>
 #include <string.h>
 #include <uv.h>
 
-enum { CHECK_EVERY_MS = 25, READ_SIZE = 1 << 16 };
+enum { CHECK_EVERY_MS = 20, READ_SIZE = 1 << 16 };
+enum { CHANNEL = 3 }; // The file descriptor on which the child answers.
 
 typedef struct Child {
     const PwChildJob *job;
@@ -59,14 +63,13 @@ static void on_written(uv_write_t *writing, int status) {
 }
 
 static int spawn(Child *child) {
-    char program[4096];
-    size_t size = sizeof program;
-    if (uv_exepath(program, &size) < 0) program[0] = 0;
+    char program[PW_PATH_SIZE] = "";
+    pw_path_of_program(program);
     char *arguments[PW_COUNT(child->job->arguments) + 2] = {program};
     memcpy(arguments + 1, child->job->arguments, sizeof child->job->arguments);
-    uv_stdio_container_t streams[PW_CHILD_CHANNEL + 1] = {
+    uv_stdio_container_t streams[CHANNEL + 1] = {
         [0] = {UV_CREATE_PIPE | UV_READABLE_PIPE, {.stream = (uv_stream_t *)&child->input}},
-        [PW_CHILD_CHANNEL] = {UV_CREATE_PIPE | UV_WRITABLE_PIPE, {.stream = (uv_stream_t *)&child->channel}}};
+        [CHANNEL] = {UV_CREATE_PIPE | UV_WRITABLE_PIPE, {.stream = (uv_stream_t *)&child->channel}}};
     uv_process_options_t options = {.exit_cb = on_exit_of_child,
                                     .file = program,
                                     .args = arguments,
@@ -110,4 +113,38 @@ bool pw_child_run(const PwChildJob *job, PwAnswer *answer, PwError *err) {
     return (!child.status && !child.signal) ||
            pw_fail(err, "the file is corrupt: it made the importer crash (%s %d)",
                    child.signal ? "signal" : "exit code", child.signal ? child.signal : (int)child.status);
+}
+
+typedef struct Limits {
+    double seconds, megabytes;
+} Limits;
+
+static void watch(void *context) {
+    const Limits *limits = context;
+    for (double end = pw_clock_seconds() + limits->seconds; pw_clock_seconds() < end;) {
+        size_t resident = 0;
+        uv_sleep(CHECK_EVERY_MS);
+        uv_resident_set_memory(&resident);
+        if ((double)resident > limits->megabytes * (1 << 20)) _Exit(PW_CHILD_OUT_OF_MEMORY);
+    }
+    _Exit(PW_CHILD_OUT_OF_TIME);
+}
+
+FILE *pw_child_begin(double seconds, double megabytes) {
+    static Limits limits;
+    limits = (Limits){seconds, megabytes};
+    FILE *channel = fdopen(CHANNEL, "wb");
+    static PwJob watchdog = {.run = watch, .context = &limits};
+    if (!channel || !pw_job_start(&watchdog)) _Exit(EXIT_FAILURE);
+    return channel;
+}
+
+void pw_child_end(FILE *channel) { _Exit(fflush(channel) == 0 && !ferror(channel) ? EXIT_SUCCESS : EXIT_FAILURE); }
+
+void *pw_child_symbol(const char *library, const char *name, PwError *err) {
+    uv_lib_t handle;
+    void *symbol;
+    if (uv_dlopen(library, &handle) == 0 && uv_dlsym(&handle, name, &symbol) == 0) return symbol;
+    pw_fail(err, "%s", uv_dlerror(&handle));
+    return NULL;
 }

@@ -1,7 +1,7 @@
-#include "base/downsample.h"
+#include "formats/downsample.h"
 
 #include "base/memory.h"
-#include "base/parallel.h"
+#include "platform/os/jobs.h"
 
 enum { ROWS_PER_TASK = 16 };
 

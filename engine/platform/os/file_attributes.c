@@ -1,4 +1,4 @@
-#include "base/file_attributes.h"
+#include "platform/os/file_attributes.h"
 
 #include <errno.h>
 #include <stdlib.h>
