@@ -109,9 +109,9 @@ void pw_lua_raise_self(lua_State *L, int index, const char *type) {
 double pw_lua_check_range(lua_State *L, int index, const char *what, double low, double high) {
     if (lua_type(L, index) != LUA_TNUMBER) pw_lua_raise_type(L, index, what, "a number");
     double value = lua_tonumber(L, index);
-    if (value >= low && value <= high) return value;
-    if (!isfinite(value)) pw_lua_raise_type(L, index, what, "a finite number");
-    pw_lua_raise(L, "%s must be from %g to %g, not %s", what, low, high, show(L, index));
+    PwError err;
+    if (!pw_check_range(what, value, low, high, &err)) pw_lua_raise(L, "%s", err.message);
+    return value;
 }
 
 double pw_lua_check_number(lua_State *L, int index, const char *what) {

@@ -1,15 +1,11 @@
 // Checks of a script's arguments. Every error names the script's own line, however deep in the library it is raised.
 // Nothing here runs Lua code, metamethods and finalisers included, unless it raises.
 #pragma once
+#include "scene/properties.h"
+
 #include <lauxlib.h>
 #include <lua.h>
 #include <stdbool.h>
-
-// The largest coordinate, scale or size that a script may give. Its square still fits a float.
-#define PW_MAX_MAGNITUDE 1e15
-
-// False for NaN too.
-static inline bool pw_is_reasonable(double number) { return number >= -PW_MAX_MAGNITUDE && number <= PW_MAX_MAGNITUDE; }
 
 // The format is printf's.
 _Noreturn void pw_lua_raise(lua_State *L, const char *format, ...) __attribute__((format(printf, 2, 3)));

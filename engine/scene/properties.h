@@ -3,6 +3,11 @@
 #pragma once
 #include "scene/props.h"
 
+#define PW_MAX_MAGNITUDE 1e15 // Of a coordinate, a scale or a size. Its square still fits a float.
+
+// False for NaN too.
+static inline bool pw_is_reasonable(double number) { return number >= -PW_MAX_MAGNITUDE && number <= PW_MAX_MAGNITUDE; }
+
 typedef enum PwPropertyType {
     PW_TYPE_BOOLEAN,
     PW_TYPE_CHOICE,
@@ -61,39 +66,75 @@ typedef struct PwProperty {
     double low, high;         // The range of a number.
     PwParts part_of_position; // For x, y and z, which are no values of their own.
     bool inherited;           // It covers an object's children too.
-    bool passing;             // Never undone, saved, cloned or merged.
+    bool untracked;           // Never undone, saved, cloned or merged.
     bool affects_bounds;
+    bool not_in_extras;  // Saving leaves it out of a node's extras: the node has a place for it, or it is never saved.
+    bool for_parts;      // pw.load gives it to every part of a model, not to the model's own object.
+    bool not_from_files; // A file may not set it, since that would open another file, run code or hide the object.
     bool read_only;
     bool optional; // A number that is nil, and stored as 0, until it is set.
 } PwProperty;
 
-#define PW_MAX_PROPERTIES 56
+#define PW_MAX_PROPERTIES 256 // The journal names a row in a byte.
 
-// The first rows of pw_properties, for code that treats them specially.
+// The rows of pw_properties that code refers to. The table names each of them, so that the two cannot drift apart.
 enum { PW_PROPERTY_NAME, PW_PROPERTY_PARENT, PW_PROPERTY_MESH, PW_PROPERTY_POSITION, PW_PROPERTY_DATA };
+enum { PW_PROPERTY_ROTATION = 9, PW_PROPERTY_SCALE, PW_PROPERTY_SHEAR };
 
 // The fields of PwProps. Ends with a row that has no name.
 extern const PwProperty pw_properties[];
 
+static inline int pw_property_row(const PwProperty *property) { return (int)(property - pw_properties); }
+// The first row of that type, which there must be.
+const PwProperty *pw_property_of_type(PwPropertyType type);
 static inline bool pw_property_is_shared(const PwProperty *property) { return property->type >= PW_TYPE_STRING; }
 static inline bool pw_property_is_vector(const PwProperty *property) {
     return property->type >= PW_TYPE_VECTOR && property->type <= PW_TYPE_ROTATION;
 }
 
-// `owner` is the struct that the property's offset refers to. A shared value is borrowed.
+// `owner` is the struct that the property's offset refers to.
+static inline const void *pw_property_field(const PwProperty *property, const void *owner) {
+    return (const char *)owner + property->offset;
+}
+// A shared value is borrowed.
 PwValue pw_property_get(const PwProperty *property, const void *owner);
 // Retains a shared value and releases the one that it replaces.
 void pw_property_set(const PwProperty *property, void *owner, const PwValue *value, PwParts parts);
 
-// Sets of properties have a bit for each row of pw_properties.
-#define PW_EVERY_PROPERTY UINT64_MAX
-// Those that are undone, saved, cloned and merged, without x, y and z.
-uint64_t pw_lasting_properties(void);
-// A quick look: a set that has at least the properties in which two objects differ.
-uint64_t pw_props_screen(const PwProps *a, const PwProps *b);
+// A bit for each row of pw_properties.
+typedef struct PwPropertySet {
+    uint64_t words[PW_MAX_PROPERTIES / 64];
+} PwPropertySet;
+
+static inline void pw_set_add(PwPropertySet *set, unsigned row) { set->words[row / 64] |= (uint64_t)1 << row % 64; }
+static inline void pw_set_remove(PwPropertySet *set, unsigned row) {
+    set->words[row / 64] &= ~((uint64_t)1 << row % 64);
+}
+static inline bool pw_set_has(const PwPropertySet *set, unsigned row) { return set->words[row / 64] >> row % 64 & 1; }
+// Removes the first property from the set and returns it; or NULL, if the set is empty.
+static inline const PwProperty *pw_set_take(PwPropertySet *set) {
+    for (size_t i = 0; i < PW_COUNT(set->words); i++) {
+        uint64_t word = set->words[i];
+        if (!word) continue;
+        set->words[i] &= word - 1;
+        return &pw_properties[i * 64 + (size_t)__builtin_ctzll(word)];
+    }
+    return NULL;
+}
+
+// The properties that are undone, saved, cloned and merged, without x, y and z; and those that are not.
+PwPropertySet pw_tracked_properties(void);
+PwPropertySet pw_untracked_properties(void);
+// The tracked properties in which two objects may differ. It is quick because it may name more than do.
+PwPropertySet pw_props_may_differ(const PwProps *a, const PwProps *b);
 
 // A copy with references of its own, for pw_props_release.
 PwProps pw_props_copy(const PwProps *props);
+
+// Fails, naming the number as `what`, unless it lies from `low` to `high`.
+bool pw_check_range(const char *what, double number, double low, double high, PwError *err);
+// Fails unless the property may have the value at `field`, which is a PwValue or a field of the property's type.
+bool pw_value_check(const PwProperty *property, const void *field, PwError *err);
 
 // The parts in which two values differ. Meshes and Lua's values are the same only if they are identical.
 PwParts pw_value_difference(const PwProperty *property, const PwValue *a, const PwValue *b);

@@ -4,6 +4,8 @@
 
 #include "base/hash.h"
 
+#include <stdio.h>
+
 static size_t size_of(const PwProperty *property) {
     switch (property->type) {
     case PW_TYPE_BOOLEAN:
@@ -35,7 +37,7 @@ static inline void copy_value(void *to, const void *from, size_t size) {
 
 PwValue pw_property_get(const PwProperty *property, const void *owner) {
     PwValue value = {.vector = {{0}}};
-    copy_value(&value, (const char *)owner + property->offset, size_of(property));
+    copy_value(&value, pw_property_field(property, owner), size_of(property));
     return value;
 }
 
@@ -56,14 +58,15 @@ void pw_property_set(const PwProperty *property, void *owner, const PwValue *val
 static PwProps defaults;
 static size_t shared_offsets[PW_MAX_PROPERTIES], shared_count;
 static uint8_t shared_rows[PW_MAX_PROPERTIES];
-static uint64_t lasting;
+static PwPropertySet tracked, untracked;
 
 static void study_table(void) {
     for (const PwProperty *property = pw_properties; property->name; property++) {
         pw_property_set(property, &defaults, &property->initial, PW_ALL_PARTS);
-        if (!property->passing && !property->part_of_position) lasting |= (uint64_t)1 << (property - pw_properties);
+        if (!property->part_of_position)
+            pw_set_add(property->untracked ? &untracked : &tracked, pw_property_row(property));
         if (!pw_property_is_shared(property)) continue;
-        shared_rows[shared_count] = (uint8_t)(property - pw_properties);
+        shared_rows[shared_count] = (uint8_t)pw_property_row(property);
         shared_offsets[shared_count++] = property->offset;
     }
 }
@@ -74,45 +77,84 @@ const PwProps *pw_props_defaults(void) {
     return &defaults;
 }
 
-uint64_t pw_lasting_properties(void) {
+PwPropertySet pw_tracked_properties(void) {
     pw_props_defaults();
-    return lasting;
+    return tracked;
 }
 
-uint64_t pw_props_screen(const PwProps *a, const PwProps *b) {
+PwPropertySet pw_untracked_properties(void) {
+    pw_props_defaults();
+    return untracked;
+}
+
+const PwProperty *pw_property_of_type(PwPropertyType type) {
+    const PwProperty *property = pw_properties;
+    while (property->type != type) property++;
+    return property;
+}
+
+PwPropertySet pw_props_may_differ(const PwProps *a, const PwProps *b) {
     PwProps rest = *a;
-    uint64_t differing = 0;
+    PwPropertySet differing = {0};
     for (size_t i = 0; i < shared_count; i++) {
         char *own = (char *)&rest + shared_offsets[i];
         const char *other = (const char *)b + shared_offsets[i];
         if (!memcmp(own, other, sizeof(void *))) continue;
-        differing |= (uint64_t)1 << shared_rows[i];
+        pw_set_add(&differing, shared_rows[i]);
         memcpy(own, other, sizeof(void *));
     }
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false difference only costs time.
-    return memcmp(&rest, b, sizeof rest) ? PW_EVERY_PROPERTY : differing;
+    return memcmp(&rest, b, sizeof rest) ? tracked : differing;
 }
 
-// Writes the shared values of `props`, which began as the defaults, to `values`, and returns how many there are.
-static size_t list_shared(const PwProps *props, void *values[PW_MAX_PROPERTIES]) {
-    size_t found = 0;
-    for (size_t i = 0; i < shared_count; i++) {
-        memcpy((void *)&values[found], (const char *)props + shared_offsets[i], sizeof *values);
-        found += values[found] != NULL;
-    }
-    return found;
+static void *shared_at(const PwProps *props, size_t i) {
+    void *value;
+    memcpy((void *)&value, (const char *)props + shared_offsets[i], sizeof value);
+    return value;
 }
 
 PwProps pw_props_copy(const PwProps *props) {
-    void *values[PW_MAX_PROPERTIES];
-    for (size_t i = list_shared(props, values); i--;) pw_retain(values[i]);
+    for (size_t i = 0; i < shared_count; i++) pw_retain(shared_at(props, i));
     return *props;
 }
 
 void pw_props_release(PwProps *props) {
-    void *values[PW_MAX_PROPERTIES];
-    for (size_t i = list_shared(props, values); i--;) pw_release(values[i]);
+    for (size_t i = shared_count; i--;) pw_release(shared_at(props, i));
     *props = *pw_props_defaults();
+}
+
+bool pw_check_range(const char *what, double number, double low, double high, PwError *err) {
+    if (number >= low && number <= high) return true;
+    if (isfinite(number)) return pw_fail(err, "%s must be from %g to %g, not %.14g", what, low, high, number);
+    return pw_fail(err, "%s must be a finite number, not %s", what,
+                   isnan(number) ? "NaN"
+                   : number < 0  ? "-inf"
+                                 : "inf");
+}
+
+static bool fail_component(const char *name, const PwVec3 *vector, int i, PwError *err) {
+    char what[64];
+    (void)snprintf(what, sizeof what, "the %c of %s", "xyz"[i], name);
+    return pw_check_range(what, vector->v[i], -PW_MAX_MAGNITUDE, PW_MAX_MAGNITUDE, err);
+}
+
+static bool check_clip(const PwClip *clip, PwError *err) {
+    for (uint32_t i = 0; clip && i < clip->count; i++)
+        if (pw_length(clip->planes[i].normal) == 0) return pw_fail(err, "a clip plane's normal must not be zero");
+    return true;
+}
+
+bool pw_value_check(const PwProperty *property, const void *field, PwError *err) {
+    for (int i = 0; pw_property_is_vector(property) && i < 3; i++)
+        if (!pw_is_reasonable(((const PwVec3 *)field)->v[i])) return fail_component(property->name, field, i, err);
+    switch (property->type) {
+    case PW_TYPE_FLOAT:
+        return pw_check_range(property->name, *(const float *)field, (float)property->low, (float)property->high, err);
+    case PW_TYPE_DOUBLE:
+        return pw_check_range(property->name, *(const double *)field, property->low, property->high, err);
+    case PW_TYPE_CLIP: return check_clip(*(void *const *)field, err);
+    default: return true;
+    }
 }
 
 bool pw_tags_contain(const PwTags *tags, const char *name, size_t length) {

@@ -36,6 +36,8 @@
 ---@field max? number
 ---@field inherited boolean It covers an object's children too.
 ---@field saved boolean
+---@field from_files boolean A model file may set it.
+---@field for_parts boolean pw.load gives it to every part of a model.
 ---@field read_only boolean
 
 ---@class pw.MeshDescription

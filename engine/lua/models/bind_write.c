@@ -17,25 +17,8 @@ typedef struct Saving {
     PwInterner geometries, images; // Their numbers are their indices in the model.
 } Saving;
 
-// A node has a place for these. The last two are never true of what is saved, unless of its root.
-static const char *const in_the_node[] = {"parent", "mesh",    "position", "rotation",  "scale",  "shear",
-                                          "color",  "texture", "winding",  "transient", "overlay"};
-
 static bool is_plain_name(const PwString *name) {
     return name && strlen(name->chars) == name->length && pw_is_utf8(name->chars, name->length);
-}
-
-// A bit for each property that is saved in a node's extras.
-static uint64_t extra_properties(void) {
-    static uint64_t bits;
-    if (bits) return bits;
-    for (int key = 0; pw_properties[key].name; key++) {
-        bool extra = !pw_properties[key].part_of_position && !pw_properties[key].passing;
-        for (size_t i = 0; i < PW_COUNT(in_the_node); i++)
-            extra &= strcmp(pw_properties[key].name, in_the_node[i]) != 0;
-        bits |= (uint64_t)extra << key;
-    }
-    return bits;
 }
 
 static const PwProps *check_props(lua_State *L) {
@@ -46,11 +29,12 @@ static const PwProps *check_props(lua_State *L) {
 // own
 static int l_saved_properties(lua_State *L) {
     const PwProps *props = check_props(L);
-    uint64_t keys = extra_properties() & ~((uint64_t)is_plain_name(props->name) << PW_PROPERTY_NAME);
+    PwPropertySet left = pw_tracked_properties();
+    if (is_plain_name(props->name)) pw_set_remove(&left, PW_PROPERTY_NAME);
     lua_settop(L, 1);
     lua_pushnil(L);
-    for (; keys; keys &= keys - 1) {
-        const PwProperty *property = &pw_properties[__builtin_ctzll(keys)];
+    for (const PwProperty *property; (property = pw_set_take(&left));) {
+        if (property->not_in_extras) continue;
         PwValue value = pw_property_get(property, props);
         if (!pw_value_difference(property, &value, &property->initial)) continue;
         pw_lua_push_value(L, property, &value);

@@ -4,16 +4,15 @@
 #include "lua/objects/assets.h"
 #include "lua/objects/boxes.h"
 #include "lua/objects/convert.h"
-#include "scene/clip.h"
-#include "scene/document/journal.h"
-#include "scene/document/reload/script_run.h"
+#include "scene/document/meshes.h"
 
 static const char object_type = 0;
 
 PwSlot pw_lua_usable_slot(lua_State *L, const PwHandle *handle) {
     const PwLuaObjects *objects = pw_lua_objects(L);
-    if (!pw_lua_is_alive(objects, handle) && !objects->allow_removed) pw_lua_raise_removed(L, handle);
-    return handle->slot;
+    PwSlot slot = pw_document_resolve(objects->document, handle->id);
+    if (!(slot && pw_is_attached(objects->document, slot)) && !objects->allow_removed) pw_lua_raise_removed(L, handle);
+    return slot;
 }
 
 static _Noreturn void raise_unknown(lua_State *L, const char *kind, bool methods_too) {
@@ -33,9 +32,9 @@ static void push_children(lua_State *L, const PwHandle *handle) {
 
 static void push_field(lua_State *L, const PwHandle *handle, int field) {
     if (field == PW_FIELD_ID) {
-        lua_pushinteger(L, (lua_Integer)handle->id);
+        lua_pushinteger(L, (lua_Integer)handle->number);
     } else if (field == PW_FIELD_REMOVED) {
-        lua_pushboolean(L, !pw_lua_is_alive(pw_lua_objects(L), handle));
+        lua_pushboolean(L, !pw_document_find(pw_lua_document(L), handle->id));
     } else if (field == PW_FIELD_CHILDREN) {
         push_children(L, handle);
     } else {
@@ -90,52 +89,19 @@ static int l_index(lua_State *L) {
     return 1;
 }
 
-// Undo and redo must bring back the very mesh that later steps have edited, so it is never a shared built-in.
-static void assign_mesh(PwDocument *document, PwSlot slot, PwMesh *mesh) {
-    const PwDocumentMesh *new = pw_document_mesh(mesh), *old = pw_document_mesh(pw_props(document, slot)->mesh);
-    bool named = mesh && new->origin == PW_MESH_BUILTIN;
-    if (named && old && pw_mesh_is_plain_builtin(old->mesh) && old->shape == new->shape &&
-        (old == new || old->owner == pw_script_run_live_slot(document, slot)))
-        return;
-    if (document->recording) pw_document_claim_mesh(document, slot);
-    PwValue value = {.shared = named && document->recording ? pw_document_own_builtin(document, slot, new->shape)
-                                                            : pw_retain(mesh)};
-    PwError err;
-    pw_document_set(document, slot, &pw_properties[PW_PROPERTY_MESH], &value, PW_ALL_PARTS, &err);
-    pw_release(value.shared);
-}
-
-static bool same_lua_value(lua_State *L, const PwShared *a, const PwShared *b) {
-    pw_lua_push_opaque(L, a);
-    pw_lua_push_opaque(L, b);
+bool pw_lua_has_value(lua_State *L, PwSlot slot, const PwProperty *property, const PwValue *value) {
+    if (property->type != PW_TYPE_TOOLTIP && property->type != PW_TYPE_DATA) return false;
+    pw_lua_push_opaque(L, pw_document_get(pw_lua_document(L), slot, property).shared);
+    pw_lua_push_opaque(L, value->shared);
     bool same = lua_rawequal(L, -1, -2);
     lua_pop(L, 2);
     return same;
 }
 
-void pw_lua_assign(lua_State *L, PwSlot slot, const PwProperty *property, const PwValue *value, PwParts parts) {
-    PwDocument *document = pw_lua_document(L);
+void pw_lua_assign(lua_State *L, PwSlot slot, const PwProperty *property, const PwValue *value) {
     PwError err;
-    if (!slot) return;
-    if (property->type >= PW_TYPE_TOOLTIP &&
-        same_lua_value(L, pw_document_get(document, slot, property).shared, value->shared))
-        return;
-    if (property->type == PW_TYPE_MESH)
-        assign_mesh(document, slot, value->shared);
-    else if (!pw_document_set(document, slot, property, value, parts, &err))
-        pw_lua_raise(L, "%s", err.message);
-}
-
-void pw_lua_check_planes(lua_State *L, PwSlot slot, PwSlot parent, const PwClip *clip) {
-    if (!pw_planes_fit(pw_lua_scene(L), slot, parent, clip))
-        pw_lua_raise(L, "an object and its ancestors can have at most %d clip planes together", PW_MAX_FAMILY_PLANES);
-}
-
-void pw_lua_need_step_room(lua_State *L) {
-    const PwDocument *document = pw_lua_document(L);
-    size_t growth =
-        pw_step_growth(document->recording) + pw_step_growth(document->run ? document->run->live_changes : NULL);
-    if (growth) pw_lua_need_room(L, growth, "the undo step");
+    if (!slot || pw_lua_has_value(L, slot, property, value)) return;
+    if (!pw_object_set(pw_lua_document(L), slot, property, value, &err)) pw_lua_raise(L, "%s", err.message);
 }
 
 static int l_newindex(lua_State *L) {
@@ -147,29 +113,21 @@ static int l_newindex(lua_State *L) {
     if (property->type == PW_TYPE_TEXTURE && lua_type(L, 3) == LUA_TSTRING) pw_lua_load_texture(L, 3);
     PwSlot slot = pw_lua_usable_slot(L, handle);
     PwValue value = pw_lua_check_value(L, 3, property);
-    const PwProps *own = pw_props(pw_lua_document(L), slot);
-    if (property->type == PW_TYPE_UNIFORMS && slot) pw_lua_check_uniforms(L, value.shared, own->shader);
-    if (property->type == PW_TYPE_OBJECT && slot) pw_lua_check_planes(L, slot, value.slot, own->clip);
-    if (property->type == PW_TYPE_CLIP && slot) pw_lua_check_planes(L, slot, own->parent, value.shared);
-    pw_lua_need_step_room(L);
-    if (property->part_of_position) {
-        value.vector = pw_vec3(value.number, value.number, value.number);
-        pw_lua_assign(L, slot, &pw_properties[PW_PROPERTY_POSITION], &value, property->part_of_position);
-    } else {
-        pw_lua_assign(L, slot, property, &value, PW_ALL_PARTS);
-        if (pw_property_is_shared(property)) pw_lua_keep(L, NULL);
-    }
+    if (property->type == PW_TYPE_UNIFORMS && slot)
+        pw_lua_check_uniforms(L, value.shared, pw_props(pw_lua_document(L), slot)->shader);
+    pw_lua_assign(L, slot, property, &value);
+    if (pw_property_is_shared(property)) pw_lua_keep(L, NULL);
     return 0;
 }
 
 static int l_tostring(lua_State *L) {
     const PwHandle *handle = lua_touserdata(L, 1);
-    bool alive = pw_lua_is_alive(pw_lua_objects(L), handle);
-    const PwString *name = alive ? pw_props(pw_lua_document(L), handle->slot)->name : NULL;
+    PwSlot slot = pw_document_find(pw_lua_document(L), handle->id);
+    const PwString *name = slot ? pw_props(pw_lua_document(L), slot)->name : NULL;
     if (name)
-        lua_pushfstring(L, "object %I '%s'", (lua_Integer)handle->id, name->chars);
+        lua_pushfstring(L, "object %I '%s'", (lua_Integer)handle->number, name->chars);
     else
-        lua_pushfstring(L, "object %I%s", (lua_Integer)handle->id, alive ? "" : " (removed)");
+        lua_pushfstring(L, "object %I%s", (lua_Integer)handle->number, slot ? "" : " (removed)");
     return 1;
 }
 

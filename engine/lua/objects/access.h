@@ -15,11 +15,7 @@ PwSlot pw_lua_usable_slot(lua_State *L, const PwHandle *handle);
 
 // Pushes a property as a script reads it. The object must be at index 1.
 void pw_lua_push_property(lua_State *L, PwSlot slot, const PwProperty *property);
-// Changes a property as a script asks it to, or raises.
-void pw_lua_assign(lua_State *L, PwSlot slot, const PwProperty *property, const PwValue *value, PwParts parts);
-
-// Both raise unless a change is within the limits. Call them before making any part of it.
-// The object in `slot`, or a new one if that is 0, is to have that parent and those clip planes.
-void pw_lua_check_planes(lua_State *L, PwSlot slot, PwSlot parent, const PwClip *clip);
-// The steps that are being written are to grow by a few entries.
-void pw_lua_need_step_room(lua_State *L);
+// Changes a property as a script asks it to, or raises. It does nothing for slot 0.
+void pw_lua_assign(lua_State *L, PwSlot slot, const PwProperty *property, const PwValue *value);
+// Whether the value is a Lua value, and the very one that the object has. Assigning it again is no change.
+bool pw_lua_has_value(lua_State *L, PwSlot slot, const PwProperty *property, const PwValue *value);

@@ -131,8 +131,7 @@ static int l_shader(lua_State *L) {
 }
 
 static void replace_everywhere(PwDocument *document, const PwAsset *old, PwShared *new) {
-    const PwProperty *property = pw_properties;
-    while (property->type != old->type) property++;
+    const PwProperty *property = pw_property_of_type(old->type);
     for (PwSlot slot = 1; slot < document->slot_infos.count; slot++)
         if (pw_document_get(document, slot, property).shared == old->value)
             pw_slot_write(document, slot, property, &(PwValue){.shared = new}, PW_ALL_PARTS);

@@ -12,12 +12,11 @@ static PwSlot self(lua_State *L) {
     return pw_lua_usable_slot(L, handle);
 }
 
-static void check_planes(lua_State *L, PwSlot slot, PwPatch patch) {
-    const PwProps *own = pw_props(pw_lua_document(L), slot), *new = &pw_lua_objects(L)->patch;
-    const PwClip *clip = own->clip;
-    for (uint64_t left = patch.given; left; left &= left - 1)
-        if (pw_properties[__builtin_ctzll(left)].type == PW_TYPE_CLIP) clip = new->clip;
-    pw_lua_check_planes(L, slot, patch.given & 1 << PW_PROPERTY_PARENT ? new->parent : own->parent, clip);
+// Returns the object, if the operation on it has succeeded.
+static int finish(lua_State *L, bool ok, const PwError *err) {
+    if (!ok) pw_lua_raise(L, "%s", err->message);
+    lua_settop(L, 1);
+    return 1;
 }
 
 // obj:set(props) -> obj
@@ -27,30 +26,27 @@ static int l_set(lua_State *L) {
     lua_settop(L, 2);
     pw_lua_prepare_patch(L, 2);
     PwSlot slot = self(L);
-    PwPatch patch = pw_lua_read_patch(L, 2, 3, 0);
-    PwLuaObjects *objects = pw_lua_objects(L);
-    if (slot && !objects->patch.shader)
-        pw_lua_check_uniforms(L, objects->patch.uniforms, pw_props(objects->document, slot)->shader);
-    if (slot) check_planes(L, slot, patch);
-    pw_lua_need_step_room(L);
-    // The parent goes first: it is the only one that can still be refused.
-    uint64_t parent = patch.given & 1 << PW_PROPERTY_PARENT;
-    for (uint64_t left = patch.given; left; parent = 0) {
-        int key = __builtin_ctzll(parent ? parent : left);
-        left &= ~((uint64_t)1 << key);
-        PwValue value = pw_property_get(&pw_properties[key], &objects->patch);
-        pw_lua_assign(L, slot, &pw_properties[key], &value,
-                      key == PW_PROPERTY_POSITION ? patch.position_parts : PW_ALL_PARTS);
+    PwPatch *patch = pw_lua_read_patch(L, 2, 3);
+    PwDocument *document = pw_lua_document(L);
+    const PwShader *shader = patch->values.shader ? patch->values.shader : pw_props(document, slot)->shader;
+    pw_lua_check_uniforms(L, patch->values.uniforms, shader);
+    PwPropertySet left = patch->given;
+    for (const PwProperty *property; slot && (property = pw_set_take(&left));) {
+        PwValue value = pw_property_get(property, &patch->values);
+        if (pw_lua_has_value(L, slot, property, &value)) {
+            value = pw_document_get(document, slot, property);
+            pw_patch_put(patch, property, &value);
+        }
     }
-    pw_lua_finish_reading(objects);
-    lua_settop(L, 1);
-    return 1;
+    PwError err;
+    bool ok = !slot || pw_object_apply(document, slot, patch, &err);
+    pw_lua_finish_reading(pw_lua_objects(L));
+    return finish(L, ok, &err);
 }
 
 static int l_remove(lua_State *L) {
-    PwSlot slot = self(L);
-    pw_lua_need_step_room(L);
-    if (slot && pw_is_attached(pw_lua_document(L), slot)) pw_document_remove(pw_lua_document(L), slot);
+    PwError err;
+    if (!pw_object_remove(pw_lua_document(L), self(L), &err)) pw_lua_raise(L, "%s", err.message);
     return 0;
 }
 
@@ -78,31 +74,12 @@ static int l_to_local(lua_State *L) {
     return 1;
 }
 
-static const char *const pose_names[] = {"position", "rotation", "scale", "shear"};
-
-// Pushes the parts of a pose, in the order of `pose_names`. All are checked before any is assigned.
-static void push_pose(lua_State *L, const PwPose *pose) {
-    const PwVec3 parts[] = {pose->position, pose->rotation, pose->scale, pose->shear};
-    for (size_t i = 0; i < PW_COUNT(parts); i++) {
-        pw_lua_push_vec3(L, parts[i]);
-        pw_lua_check_vec3(L, -1, pose_names[i]);
-    }
-}
-
 // obj:reparent(parent or nil) -> obj
 static int l_reparent(lua_State *L) {
     lua_settop(L, 2);
     PwSlot slot = pw_lua_check_object(L, 1), parent = lua_isnil(L, 2) ? 0 : pw_lua_check_object(L, 2);
-    PwTransform world = pw_scene_world(pw_lua_scene(L), slot);
-    PwPose pose;
-    if (!pw_scene_pose_under(pw_lua_scene(L), slot, parent, &world, &pose))
-        pw_lua_raise(L, "nothing keeps its place under a scale of 0");
-    push_pose(L, &pose);
-    lua_pushvalue(L, 2);
-    lua_setfield(L, 1, "parent");
-    for (size_t i = PW_COUNT(pose_names); i--;) lua_setfield(L, 1, pose_names[i]);
-    lua_settop(L, 1);
-    return 1;
+    PwError err;
+    return finish(L, pw_object_reparent(pw_lua_document(L), slot, parent, &err), &err);
 }
 
 // obj:axes() -> x, y, z
@@ -116,15 +93,8 @@ static int l_axes(lua_State *L) {
 static int l_set_axes(lua_State *L) {
     PwVec3 axes[3];
     for (int i = 0; i < 3; i++) axes[i] = pw_lua_check_vec3(L, 2 + i, "an axis");
-    PwSlot slot = pw_lua_check_object(L, 1);
-    PwTransform world = pw_transform_of_axes(axes, pw_scene_world(pw_lua_scene(L), slot).shift);
-    PwPose pose;
-    if (!pw_scene_pose_under(pw_lua_scene(L), slot, pw_props(pw_lua_document(L), slot)->parent, &world, &pose))
-        pw_lua_raise(L, "an object under a scale of 0 cannot be given axes");
-    push_pose(L, &pose);
-    for (size_t i = PW_COUNT(pose_names); --i;) lua_setfield(L, 1, pose_names[i]); // All but the position.
-    lua_settop(L, 1);
-    return 1;
+    PwError err;
+    return finish(L, pw_object_set_axes(pw_lua_document(L), pw_lua_check_object(L, 1), axes, &err), &err);
 }
 
 static int l_has_tag(lua_State *L) {
@@ -139,12 +109,11 @@ static int l_has_tag(lua_State *L) {
 static int l_properties(lua_State *L) {
     lua_settop(L, 1);
     lua_newtable(L);
-    for (const PwProperty *property = pw_properties; property->name; property++) {
+    PwPropertySet left = pw_tracked_properties();
+    for (const PwProperty *property; (property = pw_set_take(&left));) {
         PwDocument *document = pw_lua_document(L);
         PwValue value = pw_document_get(document, pw_lua_check_object(L, 1), property);
-        if (property->part_of_position || property->passing ||
-            !pw_value_difference(property, &value, &property->initial))
-            continue;
+        if (!pw_value_difference(property, &value, &property->initial)) continue;
         if (property->type == PW_TYPE_MESH && pw_mesh_is_plain_builtin(value.shared))
             value.shared = pw_document_builtin(document, pw_document_mesh(value.shared)->shape);
         if (property->type == PW_TYPE_DATA)

@@ -61,15 +61,14 @@ static int l_allow_removed(lua_State *L) {
 // core.pin(object, pinned): a pinned object keeps its properties when it is removed
 static int l_pin(lua_State *L) {
     const PwHandle *handle = pw_lua_test_handle(L, 1);
-    if (handle && handle->slot) pw_script_run_pin(pw_lua_document(L), handle->slot, lua_toboolean(L, 2));
+    PwSlot slot = handle ? pw_document_resolve(pw_lua_document(L), handle->id) : 0;
+    if (slot) pw_script_run_pin(pw_lua_document(L), slot, lua_toboolean(L, 2));
     return 0;
 }
 
 void pw_open_scene(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"find", l_find}, {"all", l_all}, {"measure_text", l_measure_text}, {"allow_removed", l_allow_removed},
-        {"pin", l_pin},
-
-        {NULL, NULL}};
+        {"pin", l_pin},   {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

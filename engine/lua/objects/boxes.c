@@ -70,7 +70,7 @@ static uint64_t fingerprint(lua_State *L, int index, int depth) {
         return pw_hash_bytes(LUA_TSTRING, text, length);
     }
     case LUA_TUSERDATA:
-        if ((handle = pw_lua_test_handle(L, index))) return pw_hash(LUA_TUSERDATA, handle->id);
+        if ((handle = pw_lua_test_handle(L, index))) return pw_hash(LUA_TUSERDATA, handle->number);
         if (!pw_lua_test_vec3(L, index) && !pw_lua_test_color(L, index)) return 3;
         return pw_hash_bytes(LUA_TUSERDATA, lua_touserdata(L, index), lua_rawlen(L, index));
     case LUA_TTABLE: break;

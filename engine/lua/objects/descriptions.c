@@ -18,7 +18,9 @@ static void push_description(lua_State *L, const PwProperty *property, const voi
     pw_lua_set_string(L, "doc", property->doc);
     pw_lua_set_boolean(L, "inherited", property->inherited);
     pw_lua_set_boolean(L, "read_only", property->read_only);
-    pw_lua_set_boolean(L, "saved", !property->passing && !property->part_of_position);
+    pw_lua_set_boolean(L, "saved", !property->untracked && !property->part_of_position);
+    pw_lua_set_boolean(L, "for_parts", property->for_parts);
+    pw_lua_set_boolean(L, "from_files", !property->not_from_files);
     PwValue value = pw_property_get(property, defaults);
     pw_lua_push_value(L, property, &value);
     lua_setfield(L, -2, "default");

@@ -16,8 +16,7 @@ void pw_lua_prepare_patch(lua_State *L, int index) {
 }
 
 void pw_lua_finish_reading(PwLuaObjects *objects) {
-    if (objects->patch_in_use) pw_props_release(&objects->patch);
-    objects->patch_in_use = false;
+    pw_patch_clear(&objects->patch);
     pw_release(objects->scratch);
     objects->scratch = NULL;
 }
@@ -29,43 +28,18 @@ static _Noreturn void raise_bad_key(lua_State *L, int key) {
     pw_lua_raise_unknown(L, -2, "property", names);
 }
 
-static void read_field(lua_State *L, int index, const PwProperty *property, PwProps *props) {
-    if (pw_property_is_shared(property)) {
-        PwValue value;
-        pw_lua_read_value(L, index, property, &value);
-        pw_property_set(property, props, &value, PW_ALL_PARTS);
-    } else {
-        pw_lua_read_value(L, index, property, (char *)props + property->offset);
-    }
-}
-
-PwPatch pw_lua_read_patch(lua_State *L, int index, int texture, PwSlot base) {
+PwPatch *pw_lua_read_patch(lua_State *L, int index, int texture) {
     PwLuaObjects *objects = pw_lua_objects(L);
     pw_lua_finish_reading(objects);
-    objects->patch_in_use = true;
-    if (base) objects->patch = pw_props_copy(pw_props(objects->document, base));
-    PwPatch patch = {0};
-    if (lua_isnil(L, index)) return patch;
-    PwValue axes = {.vector = {{0}}};
-    int value = lua_gettop(L) + 2;
+    if (lua_isnil(L, index)) return &objects->patch;
+    int at = lua_gettop(L) + 2;
     for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
-        int key = pw_lua_find_key(L, value - 1);
+        int key = pw_lua_find_key(L, at - 1);
         if (key < 0) raise_bad_key(L, key);
         const PwProperty *property = &pw_properties[key];
-        if (property->part_of_position) {
-            pw_lua_read_value(L, value, property, &axes.vector.v[property->part_of_position / 2]);
-            patch.position_parts |= property->part_of_position;
-        } else {
-            read_field(L, property->type == PW_TYPE_TEXTURE ? texture : value, property, &objects->patch);
-            patch.given |= (uint64_t)1 << key;
-        }
+        PwValue value;
+        pw_lua_read_value(L, property->type == PW_TYPE_TEXTURE ? texture : at, property, &value);
+        pw_patch_put(&objects->patch, property, &value);
     }
-    if (objects->patch.uniforms && (!base || objects->patch.uniforms != pw_props(objects->document, base)->uniforms))
-        pw_lua_check_uniforms(L, objects->patch.uniforms, objects->patch.shader);
-    // x, y and z win over a position in the same table.
-    if (patch.position_parts)
-        pw_property_set(&pw_properties[PW_PROPERTY_POSITION], &objects->patch, &axes, patch.position_parts);
-    if (patch.given & 1 << PW_PROPERTY_POSITION) patch.position_parts = PW_ALL_PARTS;
-    if (patch.position_parts) patch.given |= 1 << PW_PROPERTY_POSITION;
-    return patch;
+    return &objects->patch;
 }

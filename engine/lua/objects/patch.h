@@ -2,16 +2,10 @@
 #pragma once
 #include "lua/objects/state.h"
 
-// The properties that a table gives. Their values wait in PwLuaObjects.patch.
-typedef struct PwPatch {
-    uint64_t given; // A bit for each. x, y and z count as the position.
-    PwParts position_parts;
-} PwPatch;
-
 // Pushes the table's texture, loaded, or nil. Call it first, since it may run Lua code.
 void pw_lua_prepare_patch(lua_State *L, int index);
-// Reads the table, or nil, at `index` over the defaults or, if `base` is not 0, that object's values. `texture` is
-// the index of what pw_lua_prepare_patch pushed. Runs no Lua code.
-PwPatch pw_lua_read_patch(lua_State *L, int index, int texture, PwSlot base);
+// Reads the table, or nil, at `index` into PwLuaObjects.patch, and returns that. `texture` is the index of what
+// pw_lua_prepare_patch pushed. Runs no Lua code.
+PwPatch *pw_lua_read_patch(lua_State *L, int index, int texture);
 // Lets go of the values that were read.
 void pw_lua_finish_reading(PwLuaObjects *objects);

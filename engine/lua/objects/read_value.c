@@ -122,7 +122,6 @@ static PwClip *read_clip(lua_State *L, int index) {
         int point = pw_lua_unpack_options(L, -1, "a clip plane", keys);
         clip->planes[clip->count].point = pw_lua_check_vec3(L, point, "a clip plane's point");
         clip->planes[clip->count].normal = pw_lua_check_vec3(L, point + 1, "a clip plane's normal");
-        if (pw_length(clip->planes[clip->count].normal) == 0) pw_lua_raise(L, "a clip plane's normal must not be zero");
     }
     return clip;
 }

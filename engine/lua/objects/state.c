@@ -9,12 +9,8 @@
 
 static const char state_type = 0;
 
-static void point_handle(void *context, int handle, PwSlot slot) {
-    lua_State *L = ((PwLuaObjects *)context)->keeper;
-    lua_rawgeti(L, LUA_REGISTRYINDEX, handle);
-    ((PwHandle *)lua_touserdata(L, -1))->slot = slot;
-    lua_pop(L, 1);
-    if (!slot) luaL_unref(L, LUA_REGISTRYINDEX, handle);
+static void release_handle(void *context, int handle) {
+    luaL_unref(((PwLuaObjects *)context)->keeper, LUA_REGISTRYINDEX, handle);
 }
 
 PwHandle *pw_lua_new_handle(lua_State *L) {
@@ -30,7 +26,7 @@ PwHandle *pw_lua_test_handle(lua_State *L, int index) {
 }
 
 void pw_lua_raise_removed(lua_State *L, const PwHandle *handle) {
-    pw_lua_raise(L, "object %llu has been removed (obj.removed tells beforehand)", (unsigned long long)handle->id);
+    pw_lua_raise(L, "object %llu has been removed (obj.removed tells beforehand)", (unsigned long long)handle->number);
 }
 
 void pw_lua_push_object(lua_State *L, PwSlot slot) {
@@ -45,14 +41,15 @@ bool pw_lua_is_object(lua_State *L, int index) { return pw_lua_test_handle(L, in
 
 PwSlot pw_lua_test_object(lua_State *L, int index) {
     const PwHandle *handle = pw_lua_test_handle(L, index);
-    return handle && pw_lua_is_alive(pw_lua_objects(L), handle) ? handle->slot : 0;
+    return handle ? pw_document_find(pw_lua_document(L), handle->id) : 0;
 }
 
 PwSlot pw_lua_check_object(lua_State *L, int index) {
     const PwHandle *handle = pw_lua_test_handle(L, index);
     if (!handle) pw_lua_raise_self(L, index, "pw.Object");
-    if (!pw_lua_is_alive(pw_lua_objects(L), handle)) pw_lua_raise_removed(L, handle);
-    return handle->slot;
+    PwSlot slot = pw_document_find(pw_lua_document(L), handle->id);
+    if (!slot) pw_lua_raise_removed(L, handle);
+    return slot;
 }
 
 void pw_lua_fill_objects(lua_State *L, const PwSlots *slots) {
@@ -73,7 +70,7 @@ void pw_lua_push_hook(lua_State *L, const char *name) {
 // The state is older than every script's value, so its finaliser is the last of them to run.
 static int l_close(lua_State *L) {
     PwLuaObjects *objects = lua_touserdata(L, 1);
-    pw_props_release(&objects->patch);
+    pw_patch_clear(&objects->patch);
     pw_release(objects->scratch);
     pw_array_free(&objects->list);
     pw_map_free(&objects->keys);
@@ -87,8 +84,8 @@ void pw_open_objects(lua_State *L) {
     pw_lua_new_type(L, &state_type, "pickwire.objects", (luaL_Reg[]){{"__gc", l_close}, {NULL, NULL}}, 0);
     lua_pop(L, 1);
     PwLuaObjects *objects = pw_lua_context(L)->objects = pw_lua_new_value(L, &state_type, sizeof *objects);
-    objects->document = pw_document_new(pw_lua_scene(L), (PwScriptHost){point_handle, pw_lua_is_inserted, objects});
-    objects->patch = *pw_props_defaults();
+    objects->document = pw_document_new(pw_lua_scene(L), (PwScriptHost){release_handle, pw_lua_is_inserted, objects});
+    objects->patch = pw_patch_empty();
     luaL_ref(L, LUA_REGISTRYINDEX);
     objects->keeper = lua_newthread(L);
     luaL_ref(L, LUA_REGISTRYINDEX);

@@ -3,12 +3,12 @@
 #include "base/file.h"
 #include "lua/check.h"
 #include "lua/context.h"
-#include "scene/document/document.h"
+#include "scene/document/operations.h"
 
 // The Lua value of an object.
 typedef struct PwHandle {
-    PwSlot slot; // 0 once nothing can bring the object back.
-    uint64_t id;
+    PwObjectId id;
+    uint64_t number; // What scripts read as obj.id.
 } PwHandle;
 
 // A texture or a shader that was read from a file.
@@ -26,15 +26,14 @@ typedef struct PwLuaObjects {
     lua_State *keeper; // A stack for work that no Lua call is waiting on.
     lua_State *adding; // The one whose object is being added.
     // Values read from Lua wait here until they are used, so that an error in between leaks nothing.
-    PwProps patch;
-    bool patch_in_use; // An error has left values in it.
+    PwPatch patch;
     PwShared *scratch;
     PwSlots list; // Likewise, on the way to Lua.
     PW_ARRAY(PwAsset) assets;
     PwTags *recent_tags[4]; // Each is a reference.
     size_t tag_lists;       // How many have been made.
 
-    uint64_t last_id;
+    uint64_t last_number;
     uint32_t last_file;      // The symbol of the script that last added an object.
     PwScriptLine range_line; // The one that last set the camera's near or far.
     const void *camera;      // The address of pw.camera.
@@ -58,10 +57,6 @@ void pw_lua_fill_objects(lua_State *L, const PwSlots *slots);
 PwHandle *pw_lua_new_handle(lua_State *L);
 // NULL unless the value is an object.
 PwHandle *pw_lua_test_handle(lua_State *L, int index);
-// False for a removed object.
-static inline bool pw_lua_is_alive(const PwLuaObjects *objects, const PwHandle *handle) {
-    return handle->slot && pw_is_attached(objects->document, handle->slot);
-}
 _Noreturn void pw_lua_raise_removed(lua_State *L, const PwHandle *handle);
 
 // Each adds to the table on top of the stack.

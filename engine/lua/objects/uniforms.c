@@ -156,12 +156,6 @@ static int l_index(lua_State *L) {
     return 0;
 }
 
-static const PwProperty *uniforms_property(void) {
-    const PwProperty *property = pw_properties;
-    while (property->type != PW_TYPE_UNIFORMS) property++;
-    return property;
-}
-
 static int l_newindex(lua_State *L) {
     const char *name = check_name(L, 2);
     const PwUniforms *old = uniforms_of(L, 1);
@@ -174,7 +168,7 @@ static int l_newindex(lua_State *L) {
     const PwShader *shader = pw_props(pw_lua_document(L), owner_of(L, 1))->shader;
     if (!lua_isnil(L, 3) && shader && !mentions(shader, name)) raise_unknown_uniform(L, shader, name);
     if (!lua_isnil(L, 3)) append(L, uniforms, 2, 3);
-    pw_lua_assign(L, owner_of(L, 1), uniforms_property(), &(PwValue){.shared = finish(uniforms)}, PW_ALL_PARTS);
+    pw_lua_assign(L, owner_of(L, 1), pw_property_of_type(PW_TYPE_UNIFORMS), &(PwValue){.shared = finish(uniforms)});
     return 0;
 }
 
@@ -188,7 +182,7 @@ static int l_pairs(lua_State *L) {
     lua_pushcfunction(L, l_next);
     PwValue value = {.shared = uniforms_of(L, 1)};
     if (value.shared)
-        pw_lua_push_value(L, uniforms_property(), &value);
+        pw_lua_push_value(L, pw_property_of_type(PW_TYPE_UNIFORMS), &value);
     else
         lua_newtable(L);
     return 2;

@@ -47,6 +47,11 @@ uint32_t pw_document_symbol(PwDocument *document, const char *text, size_t lengt
     return (uint32_t)number;
 }
 
+PwObjectId pw_document_id(const PwDocument *document, PwSlot slot) {
+    slot = pw_script_run_live_slot(document, slot);
+    return (PwObjectId){slot, pw_slot_info(document, slot)->generation};
+}
+
 bool pw_document_is_transient(const PwDocument *document, PwSlot slot) {
     PwSlot parking = document->run ? document->run->parking : 0;
     for (; slot && slot != parking; slot = pw_props(document, slot)->parent)
@@ -115,7 +120,8 @@ static bool check_depth(const PwDocument *document, PwSlot slot, PwSlot parent, 
     return depth <= PW_MAX_DEPTH || pw_fail(err, "an object can have at most %d ancestors", PW_MAX_DEPTH);
 }
 
-PwSlot pw_document_add(PwDocument *document, PwProps *props, uint64_t given, PwScriptLine source, PwError *err) {
+PwSlot pw_document_add(PwDocument *document, PwProps *props, const PwPropertySet *given, PwScriptLine source,
+                       PwError *err) {
     if (!check_depth(document, 0, props->parent, err)) return 0;
     PwSlot slot = pw_slot_create(document, props, err);
     if (!slot) return 0;
@@ -193,10 +199,10 @@ static bool write_and_note(PwDocument *document, const PwChange *change) {
 
 bool pw_document_set(PwDocument *document, PwSlot slot, const PwProperty *property, const PwValue *value, PwParts parts,
                      PwError *err) {
-    PwChange change = {.slot = slot, .property = (uint8_t)(property - pw_properties), .parts = parts};
+    PwChange change = {.slot = slot, .property = (uint8_t)pw_property_row(property), .parts = parts};
     change.before = pw_document_get(document, slot, property);
     change.after = *value;
-    if (property->passing) {
+    if (property->untracked) {
         // No merge will carry it over, so it goes to the live object at once.
         pw_slot_write(document, pw_script_run_live_slot(document, slot), property, value, parts);
         return write(document, &change);

@@ -14,8 +14,17 @@ typedef struct PwScriptLine {
     uint32_t line;
 } PwScriptLine;
 
+// Names an object for as long as the caller likes. A slot is used again once its object is gone for good, but with
+// another generation, so an id that has outlived its object resolves to nothing. All zeros is no object.
+typedef struct PwObjectId {
+    PwSlot slot;
+    uint32_t generation;
+} PwObjectId;
+
 // What the document keeps for each slot of the scene.
 typedef struct PwSlotInfo {
+    uint32_t generation; // How many objects have been destroyed in this slot.
+    PwSlot staged_as;    // During a run, the staged object that this one's id resolves to; otherwise 0.
     PwScriptLine source;
     int handle;                        // The number that Lua knows the object by; 0 if there is none.
     uint32_t holds;                    // A removed object keeps its slot and its properties while any is left.
@@ -47,8 +56,8 @@ typedef struct PwDeclarations {
 
 // What the document needs of the language that scripts are in.
 typedef struct PwScriptHost {
-    // Tells which slot a handle stands for from now on. With slot 0, the object and the handle are gone for good.
-    void (*point_handle)(void *context, int handle, PwSlot slot);
+    // Says that the object with this handle is gone for good.
+    void (*release_handle)(void *context, int handle);
     // Whether the object that is being added comes from lines that the script did not have in its last run.
     bool (*is_inserted)(void *context);
     void *context;
@@ -94,9 +103,26 @@ static inline bool pw_is_attached(const PwDocument *document, PwSlot slot) {
     return pw_scene_object(document->scene, slot)->attached;
 }
 
-// Takes over the references in `props` and leaves the defaults there. `given` has a bit for each property that
-// may differ from its default. The record's handle is 0 unless a reload has matched an earlier object. 0 on failure.
-PwSlot pw_document_add(PwDocument *document, PwProps *props, uint64_t given, PwScriptLine source, PwError *err);
+// The id of a staged object is that of the live one that it stands for.
+PwObjectId pw_document_id(const PwDocument *document, PwSlot slot);
+// The object's slot, even if it is removed and only kept for undo; or 0 once it is gone for good.
+static inline PwSlot pw_document_resolve(const PwDocument *document, PwObjectId id) {
+    const PwSlotInfo *info = id.slot < document->slot_infos.count ? pw_slot_info(document, id.slot) : NULL;
+    return !info || info->generation != id.generation ? 0 : info->staged_as ? info->staged_as : id.slot;
+}
+// The same, but 0 for any removed object.
+static inline PwSlot pw_document_find(const PwDocument *document, PwObjectId id) {
+    PwSlot slot = pw_document_resolve(document, id);
+    return pw_is_attached(document, slot) ? slot : 0;
+}
+
+// The changes below keep no rule but the limit on depth, since undo and the merge use them too. Others should use
+// operations.h.
+
+// Takes over the references in `props` and leaves the defaults there. `given` has each property that may differ from
+// its default. The slot's handle is 0 unless a reload has matched an earlier object. 0 on failure.
+PwSlot pw_document_add(PwDocument *document, PwProps *props, const PwPropertySet *given, PwScriptLine source,
+                       PwError *err);
 // With all its descendants.
 void pw_document_remove(PwDocument *document, PwSlot slot);
 

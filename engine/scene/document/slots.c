@@ -7,8 +7,8 @@ PwSlot pw_slot_create(PwDocument *document, const PwProps *props, PwError *err) 
         return pw_fail(err, "not enough memory for another object");
     PwSlot slot = pw_scene_create_with(document->scene, props, err);
     if (!slot) return 0;
-    document->slot_infos.count = document->scene->objects.count;
-    *pw_slot_info(document, slot) = (PwSlotInfo){.holds = 1};
+    if (slot == document->slot_infos.count) pw_array_push(&document->slot_infos, (PwSlotInfo){0});
+    pw_slot_info(document, slot)->holds = 1;
     return slot;
 }
 
@@ -20,8 +20,8 @@ void pw_slot_drop(PwDocument *document, PwSlot slot) {
     while (slot && !--pw_slot_info(document, slot)->holds && !pw_is_attached(document, slot)) {
         PwSlotInfo *info = pw_slot_info(document, slot);
         PwSlot parent = pw_props(document, slot)->parent;
-        if (info->handle) document->host.point_handle(document->host.context, info->handle, 0);
-        *info = (PwSlotInfo){0};
+        if (info->handle) document->host.release_handle(document->host.context, info->handle);
+        *info = (PwSlotInfo){.generation = info->generation + 1};
         pw_scene_destroy(document->scene, slot);
         slot = parent;
     }

@@ -49,7 +49,7 @@ static bool merge_property(Merge *merge, const PwDeclaration *old, PwSlot staged
     // An equal value may still be a newer one, such as a function, or a built-in that the script has now edited.
     if (pw_property_is_shared(property) && live.shared == before.shared) taken = PW_ALL_PARTS;
     if (different & taken) pw_slot_write(document, old->slot, property, &new, taken);
-    if (changed) pw_revise_property(&merge->revision, old->slot, (uint8_t)(property - pw_properties), changed);
+    if (changed) pw_revise_property(&merge->revision, old->slot, (uint8_t)pw_property_row(property), changed);
     merge->bounds_changed |= changed && property->affects_bounds;
     *departs |= (different & ~taken) != 0;
     return changed;
@@ -76,11 +76,13 @@ static void merge_presence(Merge *merge, const PwDeclaration *old, const PwDecla
 
 // The properties that need merging. Nearly every object is declared just as before and has not been touched since,
 // which leaves at most the values that each run makes anew.
-static uint64_t properties_in_question(const PwDocument *document, const PwDeclaration *old, PwSlot staged) {
+static PwPropertySet properties_in_question(const PwDocument *document, const PwDeclaration *old, PwSlot staged) {
     PwProps props = *pw_props(document, staged);
     props.parent = pw_props(document, old->slot)->parent;
-    uint64_t differing = old->declared ? PW_EVERY_PROPERTY : pw_props_screen(&props, pw_props(document, old->slot));
-    return differing & pw_lasting_properties() & ~(uint64_t)(1 << PW_PROPERTY_PARENT);
+    PwPropertySet differing =
+        old->declared ? pw_tracked_properties() : pw_props_may_differ(&props, pw_props(document, old->slot));
+    pw_set_remove(&differing, PW_PROPERTY_PARENT);
+    return differing;
 }
 
 static void merge_object(Merge *merge, PwDeclaration *new, bool data_changed) {
@@ -88,8 +90,8 @@ static void merge_object(Merge *merge, PwDeclaration *new, bool data_changed) {
     const PwDeclaration *old = &document->declared.objects.items[pw_slot_info(document, new->live)->declaration - 1];
     PwSlot parent = pw_script_run_live_slot(document, pw_script_run_outer_parent(document, new->slot));
     bool departs = false, changed = merge_parent(merge, old, parent, &departs) || data_changed;
-    for (uint64_t left = properties_in_question(document, old, new->slot); left; left &= left - 1) {
-        const PwProperty *property = &pw_properties[__builtin_ctzll(left)];
+    PwPropertySet left = properties_in_question(document, old, new->slot);
+    for (const PwProperty *property; (property = pw_set_take(&left));) {
         if (property->type == PW_TYPE_DATA) {
             PwValue data = pw_document_get(document, new->slot, property);
             pw_slot_write(document, old->slot, property, &data, PW_ALL_PARTS);

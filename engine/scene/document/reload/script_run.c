@@ -67,7 +67,8 @@ void pw_script_run_unstage(PwDocument *document, const PwDeclaration *staged) {
     PwSlotInfo *info = pw_slot_info(document, staged->slot);
     info->removed_by_script = true;
     if (staged->live) {
-        document->host.point_handle(document->host.context, info->handle, staged->live);
+        pw_slot_info(document, staged->live)->staged_as = 0;
+        pw_slot_info(document, staged->live)->handle = info->handle;
         info->handle = 0;
     }
     pw_slot_discard(document, staged->slot);

@@ -39,7 +39,7 @@ void pw_script_run_pin(PwDocument *document, PwSlot slot, bool pinned);
 // For the rest of the document:
 
 // Stages a new, detached object.
-void pw_script_run_declare(PwDocument *document, PwSlot slot, uint64_t given);
+void pw_script_run_declare(PwDocument *document, PwSlot slot, const PwPropertySet *given);
 // The last run's mesh of that source that this run has not taken yet, declared again with `geometry`; or NULL.
 PwMesh *pw_script_run_match_mesh(PwDocument *document, uint64_t source, PwGeometry *geometry);
 void pw_script_run_declare_mesh(PwDocument *document, PwMesh *mesh);

@@ -12,7 +12,7 @@ static void chain_meshes(PwChains *chains, const PwDeclarations *old) {
     }
 }
 
-static PwRequest request_of(const PwDocument *document, PwSlot slot, uint64_t given) {
+static PwRequest request_of(const PwDocument *document, PwSlot slot, PwPropertySet given) {
     const PwProps *props = pw_props(document, slot);
     const PwSlotInfo *parent = pw_slot_info(document, props->parent);
     PwRequest request = {.name =
@@ -20,13 +20,14 @@ static PwRequest request_of(const PwDocument *document, PwSlot slot, uint64_t gi
                          .arguments = props->mesh ? pw_document_mesh(props->mesh)->source : 0,
                          .parent = parent->staged ? parent->declaration - 1 : props->parent,
                          .parent_staged = parent->staged};
-    given &= ~(uint64_t)(1 << PW_PROPERTY_NAME | 1 << PW_PROPERTY_PARENT | 1 << PW_PROPERTY_MESH);
-    for (; given; given &= given - 1) {
-        const PwProperty *property = &pw_properties[__builtin_ctzll(given)];
+    pw_set_remove(&given, PW_PROPERTY_NAME);
+    pw_set_remove(&given, PW_PROPERTY_PARENT);
+    pw_set_remove(&given, PW_PROPERTY_MESH);
+    for (const PwProperty *property; (property = pw_set_take(&given));) {
         PwValue value = pw_document_get(document, slot, property);
         if (!pw_value_difference(property, &value, &property->initial)) continue;
         request.arguments =
-            pw_hash(request.arguments + (uint64_t)(property - pw_properties), pw_value_fingerprint(property, &value));
+            pw_hash(request.arguments + pw_property_row(property), pw_value_fingerprint(property, &value));
     }
     return request;
 }
@@ -37,17 +38,17 @@ static bool is_under_overlay(const PwDocument *document, PwSlot slot) {
     return slot && slot != document->run->parking;
 }
 
-void pw_script_run_declare(PwDocument *document, PwSlot slot, uint64_t given) {
+void pw_script_run_declare(PwDocument *document, PwSlot slot, const PwPropertySet *given) {
     PwDeclarations *declared = &document->run->declared;
     PwSlotInfo *info = pw_slot_info(document, slot);
     PwDeclaration new = {.slot = slot};
-    PwRequest request = request_of(document, slot, given);
+    PwRequest request = request_of(document, slot, *given);
     if (document->declared.objects.count) pw_array_push(&document->run->requests, request);
     if (!is_under_overlay(document, slot))
         pw_matcher_match(&document->run->matcher, &request, declared->objects.items, &new);
     if (new.live) {
         info->handle = pw_slot_info(document, new.live)->handle;
-        document->host.point_handle(document->host.context, info->handle, slot);
+        pw_slot_info(document, new.live)->staged_as = slot;
     }
     pw_slot_set_order(document, slot, document->first_id + declared->objects.count);
     pw_slot_hold(document, slot);

@@ -7,28 +7,13 @@ local path = require "pickwire.runtime.path"
 local tables = require "pickwire.runtime.data.tables"
 local unpack = require "pickwire.runtime.models.unpack"
 
----@param names string
----@return table<string, boolean>
-local function set_of(names)
-  local set = {}
-  for name in names:gmatch "%S+" do
-    set[name] = true
-  end
-  return set
-end
-
--- What a script gives to every part. All else goes to the model's own object.
-local LOOK =
-  set_of [[color texture alpha_mode alpha_cutoff lit style edges crease_angle wire_color wire_width point_size
-  cull winding back_color back_style depth_test depth_write shader uniforms layer pick]]
--- A file may not set what would open another file, run code or hide the object from scripts.
-local NEVER_FROM_FILES = set_of "mesh texture shader parent overlay transient data"
-
 local NONE = {}
 
-local known_properties = {}
+-- What a file may set, and what a script gives to every part. All else goes to the model's own object.
+local known_properties, for_parts = {}, {}
 for _, property in ipairs(core.properties()) do
-  known_properties[property.name] = property.saved and not NEVER_FROM_FILES[property.name]
+  known_properties[property.name] = property.saved and property.from_files
+  for_parts[property.name] = property.for_parts
 end
 
 ---@class pw.ModelBuild
@@ -176,7 +161,7 @@ return function(source, file, meshes, props, shaders)
   local own = {}
   for name, value in pairs(props) do
     own[name] = value
-    if LOOK[name] then build.look[name] = value end
+    if for_parts[name] then build.look[name] = value end
   end
   local ok, problem = pcall(add_all, build, own)
   if not ok then
