@@ -1,5 +1,6 @@
 #include "geometry/bvh.h"
 
+#include <assert.h>
 #include <string.h>
 
 static uint32_t parents_of(uint32_t count) { return (count + PW_BVH_FAN - 1) / PW_BVH_FAN; }
@@ -32,6 +33,7 @@ void pw_bvh_resize(PwBvh *bvh, uint32_t leaves) {
 }
 
 void pw_bvh_refit(PwBvh *bvh, uint32_t begin, uint32_t end) {
+    assert(end <= bvh->counts[0]);
     for (uint32_t level = 0; level < bvh->top; level++) {
         begin /= PW_BVH_FAN;
         end = parents_of(end);

@@ -1,5 +1,7 @@
-// A tree of boxes over leaves that are already in spatial order. Node i of a level covers nodes 4i to 4i + 3 of the
-// level below, so the tree has no links, grows at its end, and is refitted in place.
+// A bounding volume hierarchy (BVH), for finding what lies in a frustum or along a ray without testing everything.
+//
+// It is packed bottom-up over leaves that are already in spatial order, like a packed Hilbert R-tree. Node i of a level
+// covers nodes 4i to 4i + 3 of the level below, so the tree has no links, grows at its end, and is refitted in place.
 #pragma once
 #include "base/array.h"
 #include "base/prefetch.h"
@@ -9,7 +11,7 @@
 
 #define PW_BVH_FAN_BITS 2
 #define PW_BVH_FAN (1 << PW_BVH_FAN_BITS)
-#define PW_BVH_MAX_LEVELS 17
+#define PW_BVH_MAX_LEVELS (32 / PW_BVH_FAN_BITS + 1) // Enough for any 32-bit count of leaves.
 
 typedef struct PwBoxF {
     float min[3], max[3];
@@ -77,8 +79,9 @@ static inline void pw_bvh_walk(const PwBvh *bvh, PwBvhNode from, uint32_t level,
 
 static inline PwBvhNode pw_bvh_root(const PwBvh *bvh) { return (PwBvhNode){bvh->top, 0}; }
 
-// Searches for the least cost. `bound` gives a cost that nothing in a box goes below, or INFINITY. `visit` examines a
-// leaf and lowers *best if it can. Leaves that could tie with *best are visited too.
+// Searches for the least cost by branch and bound, the cheapest child first. `bound` gives a lower bound on the cost of
+// what is in a box, or INFINITY. `visit` examines a leaf and lowers *best if it can. Leaves that could tie with *best
+// are visited too.
 static inline void pw_bvh_minimise(const PwBvh *bvh, const double *best, void *context,
                                    double (*bound)(void *context, const PwBoxF *box),
                                    void (*visit)(void *context, uint32_t leaf)) {

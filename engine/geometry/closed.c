@@ -7,7 +7,8 @@ static uint64_t hash_of(const float p[3]) {
     return pw_hash(pw_hash(pw_float_key(p[0]), pw_float_key(p[1])), pw_float_key(p[2]));
 }
 
-// Each edge adds to a sum what the same edge in the other direction takes away.
+// Needs no table of edges: each edge adds a hash of its ends to a sum, and the same edge in the other direction
+// subtracts it, so the sum is 0 if all are paired.
 bool pw_is_closed(const PwGeometry *geometry) {
     uint64_t unpaired = 0;
     for (uint32_t triangle = 0, vertices[3]; triangle < geometry->triangle_count; triangle++) {

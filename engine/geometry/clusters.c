@@ -4,9 +4,16 @@
 #include "geometry/topology.h"
 #include "platform/os/jobs.h"
 
+#include <assert.h>
 #include <cglm/vec3.h>
 
-#define ANY_DIRECTION 2.0F // A spread that no view falls within.
+#define ANY_DIRECTION 2.0F // The spread of a cone that is never culled.
+#define WIDEST_CONE 0.1F   // The cosine of its half angle. A wider cone would hardly ever face away.
+#define NO_NEIGHBOUR (-2)  // In place of a cosine.
+#define BORDER_BEND 4.0F   // More than pi.
+#define BEND_SLACK 0.01F   // Radians, for rounding.
+
+enum { CLUSTERS_PER_TASK = 256, CLUSTERS_PER_SEARCH = 8 };
 
 typedef struct Source {
     const PwGeometry *geometry;
@@ -28,15 +35,15 @@ static void fit_cone(PwCluster *cluster, vec3 *normals, uint32_t count) {
     glm_vec3_normalize_to(sum, cluster->axis);
     float least = count ? 1 : 0;
     for (uint32_t i = 0; i < count; i++) least = PW_MIN(least, glm_vec3_dot(normals[i], cluster->axis));
-    cluster->spread = least > 0.1F ? sqrtf(PW_MAX(1 - least * least, 0)) : ANY_DIRECTION;
+    cluster->spread = least > WIDEST_CONE ? sqrtf(PW_MAX(1 - least * least, 0)) : ANY_DIRECTION;
 }
 
 static void fit_rows(PwRowBoxes *out, const PwBoxF *rows, uint32_t count, const PwBoxF *box) {
     for (int axis = 0; axis < 3; axis++) {
-        double size = (double)box->max[axis] - box->min[axis], scale = size > 0 ? 255 / size : 0;
+        double size = (double)box->max[axis] - box->min[axis], scale = size > 0 ? UINT8_MAX / size : 0;
         for (uint32_t row = 0; row < count; row++) {
             out->min[axis][row] = (uint8_t)(((double)rows[row].min[axis] - box->min[axis]) * scale);
-            out->max[axis][row] = (uint8_t)(255 - (int)(((double)box->max[axis] - rows[row].max[axis]) * scale));
+            out->max[axis][row] = (uint8_t)(UINT8_MAX - (int)(((double)box->max[axis] - rows[row].max[axis]) * scale));
         }
     }
 }
@@ -84,7 +91,7 @@ const PwClusters *pw_clusters_of(PwGeometry *geometry, PwElementKind kind) {
     clusters->items = pw_alloc(clusters->count, sizeof *clusters->items);
     if (kind == PW_TRIANGLES) clusters->rows = pw_alloc(clusters->count, sizeof *clusters->rows);
     pw_bvh_resize(&clusters->bvh, clusters->count);
-    pw_parallel_for(clusters->count, 256, fit_clusters, &source);
+    pw_parallel_for(clusters->count, CLUSTERS_PER_TASK, fit_clusters, &source);
     pw_bvh_refit(&clusters->bvh, 0, clusters->count);
     for (uint32_t i = 0; i < clusters->count; i++)
         clusters->largest_triangle = PW_MAX(clusters->largest_triangle, clusters->items[i].triangle_size);
@@ -109,7 +116,7 @@ static float least_cosine(const PwGeometry *geometry, uint32_t triangle) {
     pw_triangle_normal(p[v[0]], p[v[1]], p[v[2]], own);
     for (int k = 0; k < 3; k++) {
         uint32_t opposite = geometry->opposites[triangle][k];
-        if (opposite == PW_NONE) return -2;
+        if (opposite == PW_NONE) return NO_NEIGHBOUR;
         pw_triangle_normal(p[v[k]], p[opposite], p[v[(k + 1) % 3]], other);
         float cosine = glm_vec3_dot(own, other) / (glm_vec3_norm(own) * glm_vec3_norm(other));
         least = isfinite(cosine) ? PW_MIN(least, cosine) : -1;
@@ -118,6 +125,7 @@ static float least_cosine(const PwGeometry *geometry, uint32_t triangle) {
 }
 
 float pw_cluster_bend(PwGeometry *geometry, uint32_t cluster) {
+    assert(geometry->clusters[PW_TRIANGLES]);
     PwCluster *item = &geometry->clusters[PW_TRIANGLES]->items[cluster];
     if (item->bend && item->bend_version == geometry->version) return item->bend;
     item->bend_version = geometry->version;
@@ -126,7 +134,7 @@ float pw_cluster_bend(PwGeometry *geometry, uint32_t cluster) {
     const uint32_t *triangles = pw_cluster_elements(geometry->clusters[PW_TRIANGLES], cluster, &count);
     float least = 1;
     for (uint32_t i = 0; i < count; i++) least = fminf(least, least_cosine(geometry, triangles[i]));
-    return item->bend = least < -1 ? 4 : acosf(least) + 0.01F;
+    return item->bend = least < -1 ? BORDER_BEND : acosf(least) + BEND_SLACK;
 }
 
 typedef struct Search {
@@ -153,7 +161,7 @@ static void look_inside(void *context, uint32_t cluster) {
 // A table answers faster than the tree, but takes a pass over the mesh and a word for each element to build.
 static uint32_t find_cluster(const PwGeometry *geometry, PwElementKind kind, uint32_t element) {
     PwClusters *clusters = geometry->clusters[kind];
-    if (!clusters->cluster_of && clusters->searches++ < clusters->count / 8) {
+    if (!clusters->cluster_of && clusters->searches++ < clusters->count / CLUSTERS_PER_SEARCH) {
         uint32_t vertices[3];
         pw_geometry_vertices(geometry, kind, element, vertices);
         for (int k = 0; k < 2; k++) { // The first corner may be the one that has moved.

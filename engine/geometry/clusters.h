@@ -1,4 +1,6 @@
-// A geometry's elements in small groups of neighbours, under a tree. Drawing, picking and ray casts all go by these.
+// A geometry's elements in small groups of neighbours, so that drawing, picking and ray casts can pass over most of a
+// large mesh. The elements are sorted along a Hilbert curve and cut into equal clusters (meshlets). Each cluster has a
+// box in a BVH, and a normal cone, by which it is culled when all its triangles face away.
 #pragma once
 #include "base/prefetch.h"
 #include "geometry/geometry.h"
@@ -33,8 +35,8 @@ typedef struct PwClusters {
     PwCluster *items;
     PwRowBoxes *rows;       // For each cluster of triangles.
     uint32_t *cluster_of;   // By element; built once edits are many.
-    uint32_t searches;      // For an element's cluster, until then.
-    float largest_triangle; // No cluster has a larger grain.
+    uint32_t searches;      // How often an element's cluster has been searched for in the tree, until then.
+    float largest_triangle; // The greatest triangle_size of any cluster.
     PwBvh bvh;              // One leaf for each cluster.
 } PwClusters;
 

@@ -12,6 +12,7 @@
 #define FIRST_STEP 0.14F // ...but for the first level of a patch that is too large to be a level itself.
 #define WORTHWHILE 0.8F  // A level that keeps more than this is not made.
 #define MAX_ERROR 0.1F   // Of the patch's size.
+#define MOST_CORNERS 32  // That are tried at one vertex.
 
 // Numbers the distinct keys from 0 and stores each one's number at its value in `numbers`. Returns how many there are,
 // and leaves their keys at the start of `entries`.
@@ -58,8 +59,8 @@ static uint32_t best_corner(const PwGeometry *patch, const PwPackedNormal *norma
     const PwIndexLists *around = &patch->vertex_faces;
     uint32_t best = PW_NONE;
     float most = 0;
-    for (uint32_t i = around->starts[vertex]; i < PW_MIN(around->starts[vertex + 1], around->starts[vertex] + 32);
-         i++) {
+    for (uint32_t i = around->starts[vertex];
+         i < PW_MIN(around->starts[vertex + 1], around->starts[vertex] + MOST_CORNERS); i++) {
         uint32_t corner = 3 * around->indices[i];
         while (patch->data.faces.indices[corner] != vertex) corner++;
         vec3 normal;

@@ -1,4 +1,5 @@
-// The levels of detail of one patch.
+// The levels of detail of one patch, by meshoptimizer's edge collapse under a quadric error metric. Each level is made
+// from the one before and keeps the patch's own vertices and normals, so its shading stays the same.
 #pragma once
 #include "geometry/geometry.h"
 

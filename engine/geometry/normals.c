@@ -1,17 +1,21 @@
-// One sweep over the faces gives each vertex a mean normal, and how far its faces stray from that. Where they stay
-// within half the crease angle, no two make a crease, and the mean serves. Only the rest need the faces around them.
+// A corner's normal is the area-weighted mean of the faces at its vertex that meet its own face within the crease
+// angle. That needs a table of the faces around each vertex, which is slow to build for a large mesh and seldom needed.
+//
+// So one sweep over the faces first gives each vertex a mean normal, and how far its faces stray from that. Where they
+// stay within half the crease angle, no two make a crease, and the mean serves. Only the rest need the table.
 #include "geometry/normals.h"
 
 #include "base/wide.h"
 #include "geometry/topology.h"
 #include "platform/os/jobs.h"
 
+#include <assert.h>
 #include <cglm/vec3.h>
 
-enum { MAX_FACES_AROUND = 64 }; // Of more than this at one vertex, a sample decides: all of them would be quadratic.
-enum { UNKNOWN_SPREAD = 255, VERTICES_PER_THREAD = 100000 };
+enum { MAX_FACES_AROUND = 64 }; // A vertex with more faces uses a sample of them, or the work would be quadratic.
+enum { FULL_SPREAD = 254, UNKNOWN_SPREAD, VERTICES_PER_THREAD = 100000 };
 
-// A spread is the sine of half an angle, in 254ths.
+// A spread is the sine of half an angle, in units of 1 / FULL_SPREAD.
 typedef struct PwVertexNormals {
     bool all_given; // The mesh has a normal of its own everywhere, and the arrays are empty.
     uint8_t widest;
@@ -22,11 +26,12 @@ typedef struct PwVertexNormals {
 float pw_crease_cosine(float degrees) { return degrees >= 180 ? -2 : cosf((degrees + 0.05F) * (float)(PW_PI / 180)); }
 
 static int smooth_spread(float crease_angle) {
-    if (crease_angle >= 180) return UNKNOWN_SPREAD - 1;
-    return crease_angle > 0 ? (int)(254 * sinf(crease_angle * (float)(PW_PI / 720))) : -1;
+    if (crease_angle >= 180) return FULL_SPREAD;
+    return crease_angle > 0 ? (int)(FULL_SPREAD * sinf(crease_angle * (float)(PW_PI / 720))) : -1;
 }
 
-// With no branch, so that several can be done at once.
+// Octahedral encoding: projects the direction onto an octahedron, and folds the lower half out over the corners of the
+// upper. It has no branch, so that the compiler can vectorise it.
 static inline PwPackedNormal pack_parts(float x, float y, float z) {
     float sum = fabsf(x) + fabsf(y) + fabsf(z);
     uint32_t valid = -(uint32_t)((sum > 1e-37F) & (sum < INFINITY));
@@ -34,14 +39,15 @@ static inline PwPackedNormal pack_parts(float x, float y, float z) {
     y = valid ? y / sum : 0;
     float u = z < 0 ? copysignf(1 - fabsf(y), x) : x, v = z < 0 ? copysignf(1 - fabsf(x), y) : y;
     // Rounding away from zero keeps the sign that unfolding goes by.
-    return valid & (((uint32_t)(int)(u * 32766 + copysignf(1, u)) & 0xffff) |
-                    (uint32_t)(int)(v * 32766 + copysignf(1, v)) << 16);
+    return valid & (((uint32_t)(int)(u * (INT16_MAX - 1) + copysignf(1, u)) & 0xffff) |
+                    (uint32_t)(int)(v * (INT16_MAX - 1) + copysignf(1, v)) << 16);
 }
 
 static PwPackedNormal pack(const float n[3]) { return pack_parts(n[0], n[1], n[2]); }
 
 void pw_unpack_normal(PwPackedNormal packed, float normal[3]) {
-    float x = (float)(int16_t)packed / 32767, y = (float)(int16_t)(packed >> 16) / 32767, z = 1 - fabsf(x) - fabsf(y);
+    float x = (float)(int16_t)packed / INT16_MAX, y = (float)(int16_t)(packed >> 16) / INT16_MAX,
+          z = 1 - fabsf(x) - fabsf(y);
     glm_vec3_copy((vec3){x - copysignf(PW_MAX(-z, 0), x), y - copysignf(PW_MAX(-z, 0), y), z}, normal);
 }
 
@@ -90,7 +96,7 @@ static void sweep_vertices(void *context, size_t begin, size_t end) {
         sweep->result->means[i] = pack(sweep->sums[i].direction);
         float weight = sweep->sums[i].weight;
         sweep->result->spreads[i] =
-            weight > -1 ? (uint8_t)(0.99F + 254 * sqrtf(PW_MAX(1 - weight, 0) / 2)) : UNKNOWN_SPREAD;
+            weight > -1 ? (uint8_t)(0.99F + FULL_SPREAD * sqrtf(PW_MAX(1 - weight, 0) / 2)) : UNKNOWN_SPREAD;
     }
 }
 
@@ -148,8 +154,13 @@ void pw_normals_init(PwNormals *normals, const PwGeometry *geometry, float creas
     for (int i = 0; i < PW_VERTICES_REMEMBERED; i++) normals->vertices[i] = PW_NONE;
 }
 
+// Where a face or a vertex goes in a direct-mapped cache of that size, by Fibonacci hashing.
+static inline uint32_t cache_place(uint32_t index, uint64_t size) {
+    return (uint32_t)((uint32_t)(index * 0x9E3779B1U) * size >> 32);
+}
+
 static inline struct PwFaceNormal face_normal(PwNormals *normals, uint32_t face) {
-    uint32_t place = face * 0x9E3779B1U >> 24;
+    uint32_t place = cache_place(face, PW_FACES_REMEMBERED);
     if (normals->owners[place] != face) {
         normals->owners[place] = face;
         pw_geometry_face_normal(normals->geometry, face, normals->faces[place].direction);
@@ -188,7 +199,7 @@ PW_WIDE static void find_fan(PwNormals *normals, uint32_t vertex, const uint32_t
 static PwPackedNormal creased_normal(PwNormals *normals, uint32_t face, uint32_t vertex) {
     const PwIndexLists *around = &normals->geometry->vertex_faces;
     const uint32_t *faces = &around->indices[around->starts[vertex]];
-    uint32_t count = pw_lists_size(around, vertex), place = vertex * 0x9E3779B1U >> 25, k = 0;
+    uint32_t count = pw_lists_size(around, vertex), place = cache_place(vertex, PW_VERTICES_REMEMBERED), k = 0;
     if (count > PW_FAN) {
         PwPackedNormal alone[PW_FAN];
         find_fan(normals, vertex, &face, 1, alone);
@@ -212,6 +223,7 @@ PwPackedNormal pw_corner_normal(PwNormals *normals, uint32_t face, uint32_t corn
         return pack(normal);
     }
     const PwVertexNormals *known = normals->geometry->vertex_normals;
+    assert(known); // pw_normals_prepare has been called.
     bool smooth = known->widest <= normals->smooth_spread || known->spreads[vertex] <= normals->smooth_spread;
     return smooth ? known->means[vertex] : creased_normal(normals, face, vertex);
 }

@@ -5,9 +5,10 @@
 #include <float.h>
 #include <string.h>
 
-// What floats may be off by, generously: as a share of a mesh's size, and as one less the cosine of an angle.
-#define NEAR 1e-5
-#define PARALLEL 1e-6
+#define NEAR 1e-5         // Points this close to a plane lie in it, as a share of the mesh's size.
+#define PARALLEL 1e-6     // Normals whose cosine is this close to 1 are the same.
+#define CLEARLY_MORE 1.01 // A plane displaces the smallest kept one only if it has this many times its area.
+#define FACET_SHARE 256   // A plane with less than this part of the whole area may be a facet of a curved surface.
 
 typedef struct Finder {
     PwPlane kept[PW_MOST_PLANES];
@@ -49,7 +50,7 @@ static void keep_plane(Finder *finder) {
 
 static void finish_plane(Finder *finder) {
     double least = finder->count == PW_MOST_PLANES ? finder->kept[finder->smallest].area : 0;
-    if (finder->area > 1.01 * least) keep_plane(finder); // Near equals stay as they came.
+    if (finder->area > CLEARLY_MORE * least) keep_plane(finder);
     finder->whole_area += finder->area;
     finder->normals = finder->centres = pw_vec3(0, 0, 0);
     finder->area = 0;
@@ -81,11 +82,11 @@ static void add_strokes(Finder *finder, const PwGeometry *geometry) {
     plane->normal[axis] = 1;
 }
 
-// Some few of a curved surface's many facets would be of no use.
+// A mesh that fills the list is likely curved, and an arbitrary few of its facets would be of no use.
 static void drop_facets(Finder *finder) {
     finder->count = 0;
     for (int i = 0; i < PW_MOST_PLANES; i++)
-        if (finder->kept[i].area >= finder->whole_area / 256) finder->kept[finder->count++] = finder->kept[i];
+        if (finder->kept[i].area >= finder->whole_area / FACET_SHARE) finder->kept[finder->count++] = finder->kept[i];
 }
 
 const PwPlanes *pw_planes_of(PwGeometry *geometry) {
@@ -119,8 +120,8 @@ static int shared_axes(PwBox a, PwBox b, double tolerance) {
     return axes;
 }
 
-static double size_in_world(const PwPlacedGeometry *placed) {
-    return 2 * pw_length(pw_transform_extent(&placed->to_world, pw_box_half(pw_box_of(&placed->geometry->bounds))));
+static double size_in_world(const PwPlacedGeometry *mesh) {
+    return 2 * pw_length(pw_transform_extent(&mesh->to_world, pw_box_half(pw_box_of(&mesh->geometry->bounds))));
 }
 
 // The two are compared in a frame that is turned with `b`, where its boxes are tight, but not stretched with it.
@@ -139,15 +140,15 @@ typedef struct Turned {
 } Turned;
 
 // Those of a geometry's planes that reach `within`. Returns how many.
-static uint32_t turn_planes(const PwPlacedGeometry *placed, const PwTransform *t, PwBox within, double tolerance,
+static uint32_t turn_planes(const PwPlacedGeometry *mesh, const PwTransform *t, PwBox within, double tolerance,
                             int axes, Turned turned[PW_MOST_PLANES]) {
-    const PwPlanes *planes = pw_planes_of(placed->geometry);
+    const PwPlanes *planes = pw_planes_of(mesh->geometry);
     uint32_t count = 0;
     for (const PwPlane *plane = planes->items; plane < planes->items + planes->count; plane++) {
         PwBox box = pw_transform_box(t, pw_box_of(&plane->box));
         if (shared_axes(box, within, tolerance) < axes) continue;
         PwVec3 normal = pw_normalize(pw_transform_normal(t, pw_vec3_of(plane->normal)));
-        turned[count++] = (Turned){box, pw_scale(normal, placed->clockwise ? -1 : 1),
+        turned[count++] = (Turned){box, pw_scale(normal, mesh->clockwise ? -1 : 1),
                                    pw_transform_point(t, point_of(plane)), pw_box_radius(box)};
     }
     return count;

@@ -1,4 +1,7 @@
-// The largest plane parts of a mesh, to tell whether two objects have faces that lie flush.
+// The largest flat parts of a mesh, to tell whether two objects have coplanar faces, which would z-fight.
+//
+// One pass over the triangles grows a plane for as long as consecutive ones lie in it, joins it to an equal plane found
+// before, and keeps the largest few. Two objects are then compared plane by plane, with boxes in place of outlines.
 #pragma once
 #include "geometry/geometry.h"
 #include "geometry/transform.h"
@@ -14,7 +17,7 @@ typedef struct PwPlane {
 
 typedef struct PwPlanes {
     uint32_t count;
-    bool open; // Its back faces can be seen. Not looked into if it has no planes.
+    bool open; // Its back faces can be seen. False if it has no planes.
     PwPlane items[];
 } PwPlanes;
 
@@ -24,7 +27,7 @@ const PwPlanes *pw_planes_of(PwGeometry *geometry);
 typedef struct PwPlacedGeometry {
     PwGeometry *geometry;
     PwTransform to_world; // From its positions.
-    bool clockwise;       // Its fronts are.
+    bool clockwise;       // Its front faces are the clockwise ones.
 } PwPlacedGeometry;
 
 // Whether the two cover some common area of a plane, facing the same way unless `either_way`. It may say so of two that

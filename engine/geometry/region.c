@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-// A face that has been reached, and the way that the surface runs there.
+// A face that has been reached, and the normal of the surface there.
 typedef struct Front {
     uint32_t face;
     PwVec3 normal;

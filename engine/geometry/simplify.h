@@ -1,5 +1,6 @@
-// Coarser levels of detail for a geometry, made on a background thread, a patch at a time. Each patch keeps its border,
-// so neighbours at different levels meet without cracks.
+// Coarser levels of detail for a geometry, so that a heavy mesh can be drawn quickly while the camera moves. They are
+// made in the background, a patch at a time, by edge collapse (decimate.h). Each patch keeps its border, so neighbours
+// at different levels meet without cracks.
 #pragma once
 #include "geometry/clusters.h"
 

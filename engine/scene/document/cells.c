@@ -1,8 +1,11 @@
 #include "scene/document/cells.h"
 
+#include <assert.h>
 #include <string.h>
 
-static uint32_t column_of(PwCell cell) { return cell >> 32 & 0xfffffff; }
+static uint32_t column_of(PwCell cell) {
+    return (uint32_t)(cell % ((PwCell)1 << PW_CELL_KIND_SHIFT) >> PW_CELL_COLUMN_SHIFT);
+}
 static uint32_t index_of(PwCell cell) { return (uint32_t)cell; }
 static const char *name_of(const PwDocument *document, PwCell cell) {
     return document->symbols.items[column_of(cell)]->chars;
@@ -30,7 +33,7 @@ uint64_t pw_cell_read(const PwDocument *document, const PwMesh *mesh, PwCell cel
     return column ? pw_cell_bits(column->values[index_of(cell)]) : 0;
 }
 
-// A column that other code has written to since stays.
+// Undoes the creation of a column. It stays if it is not all zeros, since other code has then written to it.
 static void drop_column(PwMesh *mesh, const char *name) {
     const double *values = pw_mesh_face_data(mesh, name)->values;
     for (uint32_t face = 0; face < mesh->geometry->data.faces.count; face++)
@@ -45,6 +48,7 @@ static void drop_column(PwMesh *mesh, const char *name) {
 }
 
 void pw_cell_write(const PwDocument *document, PwMesh *mesh, PwCell cell, uint64_t value) {
+    assert(pw_cell_exists(mesh, cell));
     if (pw_cell_read(document, mesh, cell) == value) return;
     if (pw_cell_kind(cell) == PW_CELL_COORDINATE) {
         PwVec3 position = pw_mesh_data_vertex(&mesh->geometry->data, index_of(cell));

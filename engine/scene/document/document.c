@@ -7,6 +7,8 @@
 #include "scene/document/reload/script_run.h"
 #include "scene/document/slots.h"
 
+#include <assert.h>
+
 PwDocument *pw_document_new(PwScene *scene, PwScriptHost host) {
     PwDocument *document = pw_alloc(1, sizeof *document);
     *document = (PwDocument){.scene = scene, .host = host};
@@ -33,6 +35,7 @@ void pw_document_reset(PwDocument *document) {
 
 void pw_document_free(PwDocument *document) {
     pw_document_reset(document);
+    assert(!document->steps);
     pw_meshes_free(document);
     for (size_t i = 0; i < document->symbols.count; i++) pw_release(document->symbols.items[i]);
     pw_array_free(&document->symbols);
@@ -85,7 +88,7 @@ void pw_document_sort(const PwDocument *document, PwSlots *slots) {
 void pw_document_list_children(const PwDocument *document, PwSlot slot, PwSlots *list) {
     PwSlot child = pw_scene_object(document->scene, slot)->first_child;
     if (!child) return;
-    bool in_tool = false; // An overlay hides from the scene's objects, not from its own kind.
+    bool in_tool = false; // Overlays are listed only as the children of other overlays.
     for (PwSlot above = slot; above; above = pw_script_run_outer_parent(document, above))
         in_tool |= pw_props(document, above)->overlay;
     size_t before = list->count;
@@ -94,7 +97,7 @@ void pw_document_list_children(const PwDocument *document, PwSlot slot, PwSlots 
     if (list->count > before) pw_document_sort(document, &(PwSlots){list->items + before, list->count - before, 0});
 }
 
-static int count_up(const PwDocument *document, PwSlot slot) {
+static int depth_of(const PwDocument *document, PwSlot slot) {
     int count = 0;
     for (; slot; slot = pw_props(document, slot)->parent) count++;
     return count;
@@ -114,8 +117,8 @@ static int height_of(const PwScene *scene, PwSlot root) {
 
 // `slot` is 0 for a new object.
 static bool check_depth(const PwDocument *document, PwSlot slot, PwSlot parent, PwError *err) {
-    int depth = count_up(document, parent);
-    if (slot && pw_scene_object(document->scene, slot)->first_child && depth >= count_up(document, slot))
+    int depth = depth_of(document, parent);
+    if (slot && pw_scene_object(document->scene, slot)->first_child && depth >= depth_of(document, slot))
         depth += height_of(document->scene, slot);
     return depth <= PW_MAX_DEPTH || pw_fail(err, "an object can have at most %d ancestors", PW_MAX_DEPTH);
 }
@@ -141,6 +144,7 @@ PwSlot pw_document_add(PwDocument *document, PwProps *props, const PwPropertySet
 }
 
 void pw_document_remove(PwDocument *document, PwSlot slot) {
+    assert(slot);
     bool transient = pw_document_is_transient(document, slot), any_live = false;
     PwSlots taken = pw_slot_take_out(document, slot);
     if (document->recording && !transient) pw_step_note_presence(document->recording, slot, &taken);
@@ -199,6 +203,7 @@ static bool write_and_note(PwDocument *document, const PwChange *change) {
 
 bool pw_document_set(PwDocument *document, PwSlot slot, const PwProperty *property, const PwValue *value, PwParts parts,
                      PwError *err) {
+    assert(slot && !property->part_of_position);
     PwChange change = {.slot = slot, .property = (uint8_t)pw_property_row(property), .parts = parts};
     change.before = pw_document_get(document, slot, property);
     change.after = *value;

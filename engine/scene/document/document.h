@@ -27,13 +27,13 @@ typedef struct PwSlotInfo {
     PwSlot staged_as;    // During a run, the staged object that this one's id resolves to; otherwise 0.
     PwScriptLine source;
     int handle;                        // The number that Lua knows the object by; 0 if there is none.
-    uint32_t holds;                    // A removed object keeps its slot and its properties while any is left.
-    uint32_t declaration;              // 1 + its place among the declarations, or 0 if it was made at run time.
+    uint32_t holds;                    // A reference count. A removed object keeps its slot until that is 0.
+    uint32_t declaration;              // 1 + its index among the declarations; 0 if it was added after loading.
     PwSlot next_named, previous_named; // A ring of the attached objects with one name.
     bool staged;                       // The run in progress declared it; `declaration` is among that run's.
     bool removed_by_script;            // Removed by the script itself, so undo must not bring it back.
-    bool pinned;
-    bool preview; // Transient ever since it was added.
+    bool pinned;                       // pw_script_run_pin holds it.
+    bool preview;                      // Transient ever since it was added.
 } PwSlotInfo;
 
 // What a script said of one object while it loaded. It holds the slot.
@@ -46,7 +46,7 @@ typedef struct PwDeclaration {
     bool present;       // The script did not remove it again.
     bool matched;       // A declaration of the run in progress stands for it...
     bool guessed;       // ...though their arguments differ.
-    bool reserved;      // An earlier attempt at that run had its very arguments.
+    bool reserved;      // An earlier try at the run had exactly its arguments, so it must not be guessed at.
 } PwDeclaration;
 
 typedef struct PwDeclarations {
@@ -80,9 +80,9 @@ typedef struct PwDocument {
     struct PwStep *steps;     // A list of all steps, for a reload to revise.
 
     PwDeclarations declared; // By the last run that succeeded.
-    uint64_t first_id;       // Of the range that is set aside for declared objects; 0 before the first run.
+    uint64_t first_id;       // Declared objects are ordered from this PwObject.id on; 0 before the first run.
     struct PwScriptRun *run; // The one in progress, or NULL.
-    bool repeating;          // That is the second try at the same reload.
+    bool repeating;          // The run is the second try at the same reload.
     bool undeclared;         // Objects added now do not belong to the run.
 } PwDocument;
 

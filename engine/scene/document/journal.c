@@ -3,6 +3,8 @@
 
 #include "scene/document/slots.h"
 
+#include <assert.h>
+
 PwStep *pw_step_new(PwDocument *document) {
     PwStep *step = pw_alloc(1, sizeof *step);
     *step = (PwStep){.document = document, .next = document->steps};
@@ -64,7 +66,7 @@ void pw_step_free(PwStep *step) {
     free(step);
 }
 
-// Makes `earlier` cover `later` too.
+// Coalesces two changes of one property: `earlier` keeps its old value and takes the new value of `later`.
 static void extend(PwDocument *document, PwChange *earlier, const PwChange *later) {
     PwChange old = *earlier;
     if (pw_property_is_vector(&pw_properties[later->property])) {
@@ -109,7 +111,8 @@ void pw_step_note_edit(PwStep *step, const PwEdit *edit) {
     uint64_t *entry = pw_paged_map_at(&step->entries, pw_edit_key(edit->mesh, edit->cell), 0);
     PwEdit *earlier = *entry ? &step->edits.items[*entry - 1] : NULL;
     if (*entry && earlier->mesh == edit->mesh && earlier->cell == edit->cell) {
-        // Geometries that come and go between two states are of no interest, unless they were edited on the way.
+        // A second replacement needs no entry, unless cells were edited since the first: undoing those edits needs
+        // the geometry that they were made in.
         bool edited_since = false;
         for (size_t i = *entry; whole && i < step->edits.count; i++)
             edited_since |= step->edits.items[i].mesh == edit->mesh;
@@ -127,6 +130,7 @@ void pw_step_note_edit(PwStep *step, const PwEdit *edit) {
 }
 
 void pw_step_absorb(PwStep *step, PwStep *later) {
+    assert(step->document == later->document);
     for (size_t i = 0; i < later->changes.count; i++) {
         const PwChange *change = &later->changes.items[i];
         if (change->property != PW_PRESENCE)

@@ -1,5 +1,9 @@
-// Steps: lists of changes that can be played backwards and forwards. An action's undo, the rollback of one that
-// failed and the rollback of a failed reload are all steps.
+// The journal, which undo, the rollback of a failed action and the rollback of a failed reload all use.
+//
+// It is a log of differences, not of snapshots, so a step costs what it changed. A step lists each change with the
+// values before and after, and is played backwards to undo it and forwards to redo it. Writes to one value are
+// coalesced into one entry, so a drag of a thousand moves costs as much as one move. Removed objects and replaced
+// values are not copied: the entry holds a reference to them.
 #pragma once
 #include "base/hash.h"
 #include "scene/document/meshes.h"
@@ -10,7 +14,7 @@
 typedef struct PwChange {
     PwSlot slot;
     uint8_t property;
-    PwParts parts; // None, once a reload has declared them all anew.
+    PwParts parts; // Those that playing it writes. A reload clears the ones that it declares anew.
     bool added;
     union {
         struct {
@@ -28,7 +32,7 @@ typedef struct PwEdit {
         struct {
             uint64_t before, after;
         };
-        PwGeometry *other; // For PW_WHOLE_MESH: the one that is not in use, so that no edit is forced to copy.
+        PwGeometry *other; // For PW_WHOLE_MESH: whichever of the old and the new is not in use. Playing swaps them.
     };
 } PwEdit;
 
@@ -63,10 +67,12 @@ static inline uint64_t pw_edit_key(const PwMesh *mesh, PwCell cell) {
 void pw_change_hold(PwDocument *document, const PwChange *change);
 void pw_change_release(PwDocument *document, const PwChange *change);
 
-// How many bytes a large step that is nearly full is about to take; otherwise 0. Takes NULL.
+// The bytes that a large step needs if its array is about to double, or else 0. Takes NULL.
 static inline size_t pw_step_growth(const PwStep *step) {
-    bool full = step && step->changes.count > 4096 && step->changes.count + PW_MAX_PROPERTIES > step->changes.capacity;
-    return full ? 3 * step->changes.count * sizeof(PwChange) : 0;
+    enum { FEW_CHANGES = 4096, OLD_AND_DOUBLED = 3 };
+    bool full =
+        step && step->changes.count > FEW_CHANGES && step->changes.count + PW_MAX_PROPERTIES > step->changes.capacity;
+    return full ? OLD_AND_DOUBLED * step->changes.count * sizeof(PwChange) : 0;
 }
 
 // Appends the later step to `step`, and leaves it empty.

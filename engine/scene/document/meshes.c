@@ -4,7 +4,8 @@
 #include "scene/document/journal.h"
 #include "scene/document/reload/script_run.h"
 
-// The newest mesh of each file's part, unreferenced. It is shared because a mesh can outlive its document.
+// The newest mesh of each file's part, by source. The map holds no references.
+// It is shared because a mesh can outlive its document.
 typedef struct PwMeshSources {
     PwShared shared;
     PwMap meshes;
@@ -107,13 +108,15 @@ PwMesh *pw_document_mesh_for_clone(PwDocument *document, PwMesh *of) {
 }
 
 static void write_cells(const PwDocument *document, PwMesh *mesh, const PwPagedMap *cells) {
-    for (int columns = 0; columns < 2; columns++) // A column can go only when it is all zeros again.
+    // Values come first and columns second, since a column can be dropped only once it is all zeros again.
+    for (int columns = 0; columns < 2; columns++)
         for (PwMapWalk cell = {0}; pw_paged_map_next(cells, &cell);)
             if ((pw_cell_kind(cell.key) == PW_CELL_COLUMN) == columns && pw_cell_exists(mesh, cell.key))
                 pw_cell_write(document, mesh, cell.key, *cell.value);
 }
 
-// For as long as the run lasts, the mesh is as it was declared. That costs what the edits did, not a copy.
+// A run must see a file's mesh unedited. Rather than copy the mesh, this takes the edits back in place and sets them
+// aside until the run ends.
 static void lift_edits(PwDocument *document, PwDocumentMesh *mesh) {
     const PwPagedMap *originals = &mesh->history.originals;
     for (PwMapWalk cell = {0}; pw_paged_map_next(originals, &cell);)
@@ -196,7 +199,7 @@ void pw_document_replace_geometry(PwDocument *document, PwMesh *mesh, PwGeometry
     pw_mesh_set_geometry(mesh, geometry);
 }
 
-// Every mesh of a file that is loaded comes through here. Four hashes side by side do not wait for each other.
+// Every loaded mesh is hashed, so this has to be fast: the processor overlaps the work of four independent lanes.
 static uint64_t hash_array(uint64_t hash, const void *items, size_t count, size_t size) {
     const char *at = items;
     size_t left = items ? count * size : 0;

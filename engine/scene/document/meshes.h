@@ -1,4 +1,8 @@
-// The document's meshes: where each came from, and its edits.
+// The document's meshes: where each came from, and how it has been edited.
+//
+// A reload must keep what the user has painted or moved in a mesh, without reading or copying the mesh again. So each
+// mesh has a fingerprint of its source, by which the next run finds it, and a sparse log of the cells that were edited
+// after loading, with their declared values. Geometry is shared until it is edited (copy on write).
 #pragma once
 #include "base/paged_map.h"
 #include "scene/document/cells.h"
@@ -17,12 +21,12 @@ typedef struct PwMeshHistory {
     bool replaced;           // Afterwards, it got another geometry, or edits that were not kept track of.
 } PwMeshHistory;
 
-// The `script` of every PwMesh in a document.
+// What the document keeps for a mesh. PwMesh.script points to it.
 typedef struct PwDocumentMesh {
     PwShared shared;
     PwMesh *mesh; // Its owner.
     PwMeshOrigin origin;
-    uint64_t source; // A fingerprint of where the geometry came from; 0 if there is no telling.
+    uint64_t source; // A fingerprint of where the geometry came from; 0 if that is not known.
     struct PwMeshSources *sources;
     PwPrimitive shape;    // Of a built-in, or of a copy of one...
     PwSlot owner;         // ...and the object whose copy it is.
@@ -59,7 +63,7 @@ PwMesh *pw_document_claim_mesh(PwDocument *document, PwSlot slot);
 PwMesh *pw_document_mesh_for_clone(PwDocument *document, PwMesh *of);
 // A new reference to the unedited geometry of `source`, or NULL.
 PwGeometry *pw_document_find_geometry(PwDocument *document, uint64_t source);
-// At the end of a run: writes the lifted edits back.
+// At the end of a run: writes back the edits that were set aside in `lifted`.
 void pw_document_return_edits(PwDocument *document, PwMesh *of);
 // Makes this the mesh that pw_document_find_geometry asks, if it is a file's.
 void pw_document_offer_geometry(PwDocument *document, PwMesh *of);

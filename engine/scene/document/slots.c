@@ -2,6 +2,8 @@
 
 #include "scene/document/names.h"
 
+#include <assert.h>
+
 PwSlot pw_slot_create(PwDocument *document, const PwProps *props, PwError *err) {
     if (!pw_array_try_reserve(&document->slot_infos, document->scene->objects.count + 1))
         return pw_fail(err, "not enough memory for another object");
@@ -17,6 +19,7 @@ void pw_slot_hold(PwDocument *document, PwSlot slot) {
 }
 
 void pw_slot_drop(PwDocument *document, PwSlot slot) {
+    assert(!slot || pw_slot_info(document, slot)->holds);
     while (slot && !--pw_slot_info(document, slot)->holds && !pw_is_attached(document, slot)) {
         PwSlotInfo *info = pw_slot_info(document, slot);
         PwSlot parent = pw_props(document, slot)->parent;
@@ -38,6 +41,7 @@ static PwSlot nearest_attached(const PwDocument *document, PwSlot slot) {
 }
 
 void pw_slot_attach(PwDocument *document, PwSlot slot) {
+    assert(!pw_is_attached(document, slot));
     PwSlot held = pw_props(document, slot)->parent;
     pw_scene_edit(document->scene, slot)->parent = nearest_attached(document, held);
     pw_scene_attach(document->scene, slot);
@@ -46,6 +50,7 @@ void pw_slot_attach(PwDocument *document, PwSlot slot) {
 }
 
 PwSlots pw_slot_take_out(PwDocument *document, PwSlot root) {
+    assert(pw_is_attached(document, root));
     size_t count = 0;
     for (PwSlot slot = root; slot; slot = pw_scene_next(document->scene, root, slot)) count++;
     PwSlots taken = {pw_realloc(NULL, count, sizeof(PwSlot)), 0, count};
@@ -81,6 +86,7 @@ bool pw_slot_move(PwDocument *document, PwSlot slot, PwSlot parent) {
 }
 
 void pw_slot_write(PwDocument *document, PwSlot slot, const PwProperty *property, const PwValue *value, PwParts parts) {
+    assert(property->type != PW_TYPE_OBJECT);
     bool renames = property == &pw_properties[PW_PROPERTY_NAME] && pw_is_attached(document, slot);
     if (renames) pw_names_remove(document, slot);
     pw_property_set(property, pw_scene_edit(document->scene, slot), value, parts);

@@ -1,7 +1,7 @@
 // What a step keeps in use: its entries, and the values that undoing it would bring back.
 #include "scene/document/journal.h"
 
-enum { LARGE = 64 << 10 };
+enum { LARGE = 64 << 10 }; // Bytes, from which a value is listed by itself, so that it is counted only once.
 
 static void charge(PwStepCost *cost, const PwShared *value, size_t bytes) {
     if (bytes < LARGE)
@@ -41,7 +41,7 @@ static void charge_object(PwStepCost *cost, const PwProps *props) {
     charge_value(cost, PW_TYPE_DATA, props->data);
 }
 
-// What the scene needs anyway is no cost of the step's.
+// A value that an object shows stays in memory with or without the step, so the step is not charged for it.
 static void waive_shown(PwMap *large, const PwDocument *document) {
     for (PwSlot slot = 1; large->count && slot < document->slot_infos.count; slot++) {
         if (!pw_is_attached(document, slot)) continue;

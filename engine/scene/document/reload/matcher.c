@@ -38,7 +38,8 @@ static uint32_t find_same(PwMatcher *matcher, uint64_t arguments) {
     while (*first && old[*first - 1].matched && (!old[*first - 1].guessed || old[*first - 1].reserved))
         *first = chains->next[*first - 1];
     if (!*first || !old[*first - 1].matched) return (uint32_t)*first;
-    // Among objects that are all alike, the guess stands as long as there are enough of them. The link skips the taken.
+    // A guess took the first. That does no harm if another with the same arguments is free, so look for one. Exact
+    // matches are unlinked on the way, so that they are not walked again.
     uint32_t *link = &chains->next[*first - 1];
     while (*link && old[*link - 1].matched && !old[*link - 1].guessed) *link = chains->next[*link - 1];
     uint32_t free_one = *link;
@@ -94,7 +95,8 @@ void pw_matcher_match(PwMatcher *matcher, const PwRequest *request, const PwDecl
     new->live = old ? old->slot : 0;
 }
 
-// Returns whether a guess was wrong. What the try before this one has learnt is kept.
+// Matches the whole run again, without guessing at what the last try matched exactly. Returns whether a guess was
+// wrong.
 static bool try_again(PwDeclarations *old, PwDeclaration *trial, size_t count, const PwRequest *requests) {
     for (size_t i = 0; i < old->objects.count; i++) {
         PwDeclaration *declaration = &old->objects.items[i];
@@ -109,7 +111,8 @@ static bool try_again(PwDeclarations *old, PwDeclaration *trial, size_t count, c
 }
 
 bool pw_matcher_review(PwDeclarations *old, const PwDeclarations *new, const PwRequest *requests) {
-    enum { MOST_TRIES = 16 }; // One puts a generation right, and only then do its children show their wrong guesses.
+    // Children are grouped by their parent's match, so each try can put only one more level of the hierarchy right.
+    enum { MOST_TRIES = 16 };
     size_t count = new->objects.count;
     PwDeclaration *trial = pw_copy(new->objects.items, count, sizeof *trial);
     for (int tries = 1; try_again(old, trial, count, requests) && tries < MOST_TRIES;) tries++;

@@ -1,15 +1,16 @@
-// Which of the last run's declarations a new one stands for.
+// Which of the last run's objects a new declaration stands for, so that the object keeps its identity over a reload.
 //
-// Objects with the same parent and name (or none) form a group. Within it, a declaration takes the first object that
-// had the same arguments. Failing that, it guesses that it is an edit of the one after the group's last match. It
-// cannot wait to see what comes, because pw.add must return the object at once. So a guess can turn out wrong, when the
-// very arguments of the guessed object come later; pw_matcher_review then finds what should have been.
+// The method is greedy keyed matching, like the reconciliation of a list in a UI framework. Objects with the same
+// parent and name (or none) form a group. Within it, a declaration takes the first object that had the same arguments.
+// Failing that, it guesses that it is an edit of the object after the group's last match. It cannot wait to see what
+// comes, because pw.add must return the object at once. So a guess turns out wrong if the guessed object's own
+// arguments come later. pw_matcher_review then finds the right matches, and the script runs a second time.
 #pragma once
 #include "scene/document/document.h"
 
-// Finds the last run's declarations, by keys that several may have. Entries are 1 + an index; 0 is none.
+// A multimap from keys to the last run's declarations, as linked lists. Entries are 1 + an index; 0 is none.
 typedef struct PwChains {
-    PwMap first; // The first one that is still of interest.
+    PwMap first; // By key, the head of its list. It moves on past declarations that have been matched.
     uint32_t *next;
 } PwChains;
 
@@ -25,15 +26,15 @@ typedef struct PwRequest {
 
 typedef struct PwMatcher {
     PwDeclarations *old;
-    size_t unchanged;                // So many of those have come again, in the same order.
+    size_t unchanged;                // How many of those have been declared again, unchanged and in order.
     PwChains by_arguments, by_group; // Made when they are first needed.
     // May be NULL. Whether the declaration in hand comes from lines that a save has inserted, and so is likely new.
     bool (*is_inserted)(void *context);
     void *context;
-    bool doubtful; // A guess was wrong, or was left out for that reason.
+    bool doubtful; // A guess was wrong, or none was made because the lines were inserted.
 } PwMatcher;
 
-// Sets the group, the arguments and the live slot of `new`. Those in `earlier` have been through it.
+// Sets the group, the arguments and the live slot of `new`. `earlier` is this run's declarations so far.
 void pw_matcher_match(PwMatcher *matcher, const PwRequest *request, const PwDeclaration *earlier, PwDeclaration *new);
 void pw_matcher_free(PwMatcher *matcher);
 

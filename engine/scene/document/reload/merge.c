@@ -1,5 +1,9 @@
-// Committing a run: the three-way merge of what the last run declared, what this one declares, and what is live.
-// What the declaration changed takes the new value. All else keeps its live one.
+// Committing a run: a three-way merge, as in version control. The base is what the last run declared, and the two
+// sides are what this run declares and what is live. A value that the script has changed takes the new declaration, and
+// any other keeps its live value. Vectors merge by component.
+//
+// Values are merged first and the hierarchy afterwards, since a parent may come later than its child. Last, what was
+// declared anew is struck from the undo history (revision.h).
 #include "scene/document/reload/revision.h"
 #include "scene/document/reload/script_run.h"
 #include "scene/document/slots.h"
@@ -141,7 +145,8 @@ static void claim_builtins(PwDocument *document) {
     }
 }
 
-// Each waits for its parent, which may come later in the list, or may have been removed at run time.
+// Attaches each object once its parent is attached. The parent may come later in the list, so this takes several
+// passes. An object whose parent was removed after loading stays removed.
 static void bring_back(PwDocument *document, const PwSlots *slots) {
     for (bool progress = true; progress;) {
         progress = false;
@@ -161,7 +166,7 @@ static void move_objects(Merge *merge) {
     for (size_t i = 0; i < merge->moves.count; i++) pw_slot_move(document, moves[i].slot, 0);
     bring_back(document, &merge->returning);
     for (size_t i = 0; i < merge->moves.count; i++) {
-        // What is declared under an object that was removed at run time is removed with it.
+        // What is declared under an object that was removed after loading is removed with it.
         if (!pw_is_attached(document, moves[i].parent)) pw_slot_discard(document, moves[i].slot);
         pw_slot_move(document, moves[i].slot, moves[i].parent);
     }
@@ -213,7 +218,8 @@ static void remove_leaving(PwDocument *document, const PwSlots *leaving) {
     }
 }
 
-// The run's declarations become the document's.
+// The run's declarations become the document's. Matched staged objects are dropped in favour of the live ones, and
+// live objects that nothing matched are listed as leaving.
 static void exchange_declarations(Merge *merge) {
     PwDocument *document = merge->document;
     PwDeclarations new = document->run->declared, old = document->declared;

@@ -6,7 +6,7 @@ static bool same_numbering(const PwGeometry *a, const PwGeometry *b) {
     return a->data.vertex_count == b->data.vertex_count && a->data.faces.count == b->data.faces.count;
 }
 
-// Carries the edits made at run time over to the new geometry, but for cells that the script now sets otherwise.
+// Carries the edits made after loading over to the new geometry, but for cells that the script now sets otherwise.
 static void carry_edits(PwDocument *document, PwDocumentMesh *mesh, PwRevision *revision) {
     const PwMesh live = {.geometry = mesh->live_geometry};
     PwPagedMap *originals = &mesh->live_history.originals;

@@ -15,8 +15,9 @@ void pw_revise_step(PwRevision *revision, const PwStep *step) {
         pw_revise_cell(revision, edit->mesh, edit->cell);
 }
 
-// An object that the script has removed may have taken others along, and those can still come back.
-static bool is_moot(const PwDocument *document, const PwChange *change) {
+// Whether the change is to an object that the script no longer declares. Its removal still counts if it took other
+// objects along, since undo can bring those back.
+static bool is_obsolete(const PwDocument *document, const PwChange *change) {
     const PwSlotInfo *info = pw_slot_info(document, change->slot);
     return info->removed_by_script && !info->declaration &&
            (change->property != PW_PRESENCE || change->taken.count <= 1);
@@ -25,7 +26,7 @@ static bool is_moot(const PwDocument *document, const PwChange *change) {
 static void strike(const PwRevision *revision, PwStep *step) {
     for (PwChange *change = step->changes.items; change < step->changes.items + step->changes.count; change++) {
         change->parts &= (PwParts)~pw_map_get(&revision->changes, pw_change_key(change->slot, change->property));
-        if (is_moot(step->document, change)) change->parts = 0;
+        if (is_obsolete(step->document, change)) change->parts = 0;
     }
     for (PwEdit *edit = step->edits.items; revision->edits.count && edit < step->edits.items + step->edits.count;
          edit++) {

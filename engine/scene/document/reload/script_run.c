@@ -5,7 +5,10 @@
 #include "scene/document/names.h"
 #include "scene/document/slots.h"
 
+#include <assert.h>
+
 bool pw_script_run_begin(PwDocument *document, PwError *err) {
+    assert(!document->run);
     PwScene *scene = document->scene;
     PwSlot parking = pw_slot_create(document, pw_props_defaults(), err);
     if (!parking) return false;
@@ -116,7 +119,8 @@ void pw_script_run_free(PwDocument *document) {
 
 void pw_script_run_unstage_mesh(PwDocument *document, PwMesh *of) {
     PwDocumentMesh *mesh = pw_document_mesh(of);
-    // An unused copy lingers until Lua collects it, and must not force the mesh that took its place to copy on an edit.
+    // An unused copy lives until Lua collects it. It lets go of the shared geometry now, since otherwise the next edit
+    // of the mesh that took its place would have to copy that.
     if (mesh->stands_for && !mesh->used_by_permanent && !mesh->used_by_transient)
         pw_mesh_set_geometry(of, pw_document_builtin(document, PW_RECT)->geometry);
     mesh->staged = false;
@@ -135,6 +139,7 @@ static void restore_mesh(PwDocument *document, PwDocumentMesh *mesh) {
 }
 
 void pw_script_run_abort(PwDocument *document) {
+    assert(document->run);
     PwScriptRun *run = document->run;
     for (size_t i = 0; i < run->declared.meshes.count; i++)
         restore_mesh(document, pw_document_mesh(run->declared.meshes.items[i]));

@@ -1,7 +1,7 @@
 // One run of a scene script, all or nothing.
 //
 // The run sees a cold start: the live objects are parked under a hidden group, and whatever it adds is staged in a
-// slot of its own. If that matches an object of the last run, the object's handle points to the staged slot for as
+// slot of its own. If that matches an object of the last run, that object's id resolves to the staged slot for as
 // long as the run lasts. A commit merges staged into live; an abort has little more to do than to throw it away.
 #pragma once
 #include "scene/document/reload/matcher.h"
@@ -23,7 +23,7 @@ typedef struct PwMergeCounts {
 } PwMergeCounts;
 
 bool pw_script_run_begin(PwDocument *document, PwError *err);
-// If so, abort it and run the script once more: that will match better.
+// Whether the run matched objects wrongly. If so, abort it and run the script once more, which will match better.
 bool pw_script_run_must_repeat(PwDocument *document);
 void pw_script_run_abort(PwDocument *document);
 // Objects keep their staged `data`, so merge that first. `data_changes` has a flag for each declaration.
