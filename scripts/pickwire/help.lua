@@ -2,8 +2,8 @@
 local card = require "pickwire.tool.card"
 local layers = require "pickwire.tool.layers"
 local pw = require "pickwire"
+local typeset = require "pickwire.tool.typeset"
 
-local FONT = { font_size = 13 }
 local LINE, MARGIN, GAP, COLUMN_GAP = 21, 20, 18, 36 -- Points.
 
 local CAMERA = {
@@ -83,8 +83,8 @@ end
 local function append(column, row)
   local y = column.height + ((row[2] or column.height == 0) and 0 or LINE // 2)
   table.insert(column.rows, { row[1], row[2], y = y })
-  column.keys = math.max(column.keys, math.ceil((pw.measure_text(row[1], FONT))))
-  column.meanings = math.max(column.meanings, math.ceil((pw.measure_text(row[2] or "", FONT))))
+  column.keys = math.max(column.keys, math.ceil(typeset.width(row[1])))
+  column.meanings = math.max(column.meanings, math.ceil(typeset.width(row[2] or "")))
   column.height = y + LINE
 end
 
@@ -117,10 +117,9 @@ end
 ---@return number width
 local function build(scope)
   local columns, height = lay_out(all_sections()), 0
-  local panel = scope:add { space = "screen", layer = layers.HELP, color = pw.color(card.BACKGROUND):with_alpha(1) }
+  local panel = card.new(scope, layers.HELP, true, true)
   local function label(text, x, y, color)
-    local position = { x, MARGIN + y }
-    scope:add({ parent = panel, text = text, position = position, color = color, layer = layers.HELP + 1 }):set(FONT)
+    card.label(scope, panel, { text = text, position = { x, MARGIN + y }, color = color })
   end
   local x = MARGIN
   for _, column in ipairs(columns) do
@@ -131,7 +130,7 @@ local function build(scope)
     x, height = x + column.keys + GAP + column.meanings + COLUMN_GAP, math.max(height, column.height)
   end
   local width = x - COLUMN_GAP + MARGIN
-  height = height + 2 * MARGIN - (LINE - FONT.font_size) // 2
+  height = height + 2 * MARGIN - (LINE - card.FONT.font_size) // 2
   panel.mesh = card.shape(width, height)
   panel.position = { math.max(MARGIN, (pw.window.width - width) // 2), math.max(0, (pw.window.height - height) // 2) }
   return panel, width

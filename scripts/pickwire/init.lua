@@ -1,7 +1,7 @@
 -- The public interface, `require "pickwire"`, put together from the private C module and the runtime's parts.
 local actions = require "pickwire.runtime.actions"
 local animate = require "pickwire.runtime.time.animate"
-local arguments = require "pickwire.runtime.arguments"
+local arguments = require "pickwire.common.arguments"
 local bindings = require "pickwire.runtime.input.bindings"
 local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"

@@ -1,5 +1,5 @@
 -- The driver for tests: cases, scene scripts, input, pixels, files and checks.
-local arguments = require "pickwire.runtime.arguments"
+local arguments = require "pickwire.common.arguments"
 local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
 local files = require "pickwire.runtime.files"

@@ -60,6 +60,9 @@
 ---@field screenshot fun(path: string, ids?: boolean)
 ---@field start_graphics fun()
 ---@field nearest_name fun(name: string, names: string[]): string?
+---@field raise fun(message: string)
+---@field raise_type fun(value: any, what: string, expected: string)
+---@field raise_unknown fun(kind: string, name: any, valid: table<string, any>)
 --- The window and input:
 ---@field ask_window_size fun(width: number, height: number)
 ---@field clipboard fun(): string

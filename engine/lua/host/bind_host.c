@@ -1,5 +1,6 @@
 // Time, sleep and signals, and the rest of what the program asks of its surroundings.
 #include "base/spelling.h"
+#include "lua/check.h"
 #include "lua/core.h"
 #include "lua/fields.h"
 #include "lua/heap.h"
@@ -71,6 +72,19 @@ static int l_nearest_name(lua_State *L) {
     return 1;
 }
 
+// core.raise(message), at the line of the script that called into the library
+static int l_raise(lua_State *L) { pw_lua_raise(L, "%s", luaL_checkstring(L, 1)); }
+
+// core.raise_type(value, what, expected)
+static int l_raise_type(lua_State *L) { pw_lua_raise_type(L, 1, luaL_checkstring(L, 2), luaL_checkstring(L, 3)); }
+
+// core.raise_unknown(kind, name, a table whose keys are the valid names)
+static int l_raise_unknown(lua_State *L) {
+    luaL_checktype(L, 3, LUA_TTABLE);
+    lua_settop(L, 3);
+    pw_lua_raise_unknown_key(L, 2, luaL_checkstring(L, 1), 1);
+}
+
 void pw_open_host(lua_State *L) {
     static const luaL_Reg functions[] = {{"clock", l_clock},
                                          {"poll", l_poll},
@@ -79,6 +93,9 @@ void pw_open_host(lua_State *L) {
                                          {"signalled", l_signalled},
                                          {"start_graphics", l_start_graphics},
                                          {"nearest_name", l_nearest_name},
+                                         {"raise", l_raise},
+                                         {"raise_type", l_raise_type},
+                                         {"raise_unknown", l_raise_unknown},
                                          {0}};
     luaL_setfuncs(L, functions, 0);
     lua_pushliteral(L, PW_VERSION);

@@ -18,6 +18,7 @@ local END_ON = 0.1 -- Likewise for an axis.
 local slide = {}
 
 ---From a point of a plane to where the pointer meets that plane, or as far as one drag may go in that direction.
+---It works relative to the anchor, so unlike `camera:unproject` it takes anchors beyond the range of positions.
 ---@param anchor pw.Vec3
 ---@param normal pw.Vec3 Of length 1.
 ---@param x number

@@ -21,11 +21,9 @@ end
 ---@param inspector pw.Inspector
 return function(inspector)
   local scope, loading, since = pw.scope(), nil, 0
-  local back =
-    scope:add { space = "screen", pick = false, visible = false, layer = layers.PROGRESS, color = card.BACKGROUND }
-  back.mesh = card.shape(WIDTH, HEIGHT)
-  local label =
-    scope:add { parent = back, position = { PAD, 10 }, layer = layers.PROGRESS + 1, color = card.TEXT, font_size = 13 }
+  local back = card.new(scope, layers.PROGRESS, false)
+  back:set { mesh = card.shape(WIDTH, HEIGHT), visible = false }
+  local label = card.label(scope, back, { position = { PAD, 10 } })
   local track = scope:add { parent = back, mesh = "rect", layer = layers.PROGRESS + 1, color = "#ffffff22" }
   track:set { position = { WIDTH / 2, BAR_Y }, scale = { LENGTH, BAR_HEIGHT, 1 } }
   local bar = scope:add { parent = back, mesh = "rect", layer = layers.PROGRESS + 2, color = card.ACCENT }

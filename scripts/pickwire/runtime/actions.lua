@@ -1,5 +1,5 @@
 -- Named commands, each run as one undo step that is rolled back if it raises.
-local arguments = require "pickwire.runtime.arguments"
+local arguments = require "pickwire.common.arguments"
 local errors = require "pickwire.runtime.errors"
 local history = require "pickwire.runtime.history"
 local listeners = require "pickwire.runtime.input.listeners"

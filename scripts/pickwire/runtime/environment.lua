@@ -4,7 +4,7 @@ local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
 local insertions = require "pickwire.runtime.insertions"
 local path = require "pickwire.runtime.path"
-local tables = require "pickwire.runtime.data.tables"
+local tables = require "pickwire.common.tables"
 local watcher = require "pickwire.runtime.watcher"
 
 local environment = {}

@@ -1,5 +1,5 @@
 -- A script's access to files: `pw.read`, `pw.write`, `pw.watch` and `pw.files`.
-local arguments = require "pickwire.runtime.arguments"
+local arguments = require "pickwire.common.arguments"
 local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
 local path = require "pickwire.runtime.path"

@@ -1,6 +1,6 @@
 -- Undo and redo. Whatever changes between `begin` and `commit` is one step.
 local Step = require "pickwire.runtime.step"
-local arguments = require "pickwire.runtime.arguments"
+local arguments = require "pickwire.common.arguments"
 local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
 

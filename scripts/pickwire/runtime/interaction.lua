@@ -1,7 +1,7 @@
 -- One frame of behaviour: input, timers, animations, hover. Also the functions of `pw` that join several of those.
 local actions = require "pickwire.runtime.actions"
 local animate = require "pickwire.runtime.time.animate"
-local arguments = require "pickwire.runtime.arguments"
+local arguments = require "pickwire.common.arguments"
 local bindings = require "pickwire.runtime.input.bindings"
 local clock = require "pickwire.runtime.time.clock"
 local core = require "pickwire.core"

@@ -1,8 +1,8 @@
 -- `pw.json`
-local arguments = require "pickwire.runtime.arguments"
+local arguments = require "pickwire.common.arguments"
 local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
-local tables = require "pickwire.runtime.data.tables"
+local tables = require "pickwire.common.tables"
 
 local json = {}
 

@@ -1,10 +1,10 @@
 -- The part of the scene's behaviour that is written in Lua: cloning, and the hooks through which the core asks for it.
-local arguments = require "pickwire.runtime.arguments"
+local arguments = require "pickwire.common.arguments"
 local core = require "pickwire.core"
 local history = require "pickwire.runtime.history"
 local live_list = require "pickwire.runtime.live_list"
 local reload = require "pickwire.runtime.data.reload"
-local tables = require "pickwire.runtime.data.tables"
+local tables = require "pickwire.common.tables"
 local window = require "pickwire.runtime.window"
 
 ---@param original pw.Object

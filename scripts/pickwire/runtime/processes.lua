@@ -1,5 +1,5 @@
 -- Child processes: `pw.spawn`.
-local arguments = require "pickwire.runtime.arguments"
+local arguments = require "pickwire.common.arguments"
 local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
 

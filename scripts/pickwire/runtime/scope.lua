@@ -1,6 +1,6 @@
 -- Who owns each handler, action, binding, timer and task. A script's run owns what it sets up while loading, and the
 -- next good run ends all of that. What is set up later has no owner, unless a scope of a tool's own is running.
-local arguments = require "pickwire.runtime.arguments"
+local arguments = require "pickwire.common.arguments"
 local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
 

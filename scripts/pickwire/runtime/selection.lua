@@ -1,6 +1,6 @@
 -- `pw.selection`: a set of objects, in the order they were selected, with a `selection` event after each change.
 local actions = require "pickwire.runtime.actions"
-local arguments = require "pickwire.runtime.arguments"
+local arguments = require "pickwire.common.arguments"
 local core = require "pickwire.core"
 local dispatch = require "pickwire.runtime.input.dispatch"
 local errors = require "pickwire.runtime.errors"

@@ -1,6 +1,6 @@
 -- One step of the undo history: the engine's changes, changes inside objects' data, and a script's own records.
 local core = require "pickwire.core"
-local tables = require "pickwire.runtime.data.tables"
+local tables = require "pickwire.common.tables"
 
 ---@class pw.DataChange
 ---@field holder table

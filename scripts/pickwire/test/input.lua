@@ -1,5 +1,5 @@
 -- Frames in virtual time, and input through the queue that a window's input takes.
-local arguments = require "pickwire.runtime.arguments"
+local arguments = require "pickwire.common.arguments"
 local clock = require "pickwire.runtime.time.clock"
 local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"

@@ -1,4 +1,4 @@
--- The dark rounded cards on which tools show text over the scene.
+-- The dark rounded cards on which tools, help and the author's overlays show text over the scene.
 local layers = require "pickwire.tool.layers"
 local pw = require "pickwire"
 
@@ -8,10 +8,10 @@ local card = {
   FAINT = "#98a2b3",
   ACCENT = "#ffb02e",
   ERROR = "#ff8a80",
+  FONT = { font = "sans", font_size = 13 },
 }
 
 local RADIUS, CORNER_STEPS = 5, 6
-local FONT = { font_size = 13 }
 local PAD_X, PAD_Y = 8, 5
 local ANNOUNCE_SECONDS = 1.6
 
@@ -43,6 +43,28 @@ end
 ---@return pw.Mesh
 function card.shape(width, height) return pw.mesh.new(card.rounded(width, height, RADIUS)) end
 
+---Adds a card. Its owner gives it a `shape` as its mesh, and a position.
+---@param scope pw.Scope
+---@param layer number
+---@param pick boolean Whether it takes the pointer. If not, the scene under it stays usable.
+---@param opaque? boolean For one that may lie over other text.
+---@return pw.Object back
+function card.new(scope, layer, pick, opaque)
+  local color = opaque and pw.color(card.BACKGROUND):with_alpha(1) or card.BACKGROUND
+  return scope:add { space = "screen", pick = pick, layer = layer, color = color }
+end
+
+---Adds a label to a card.
+---@param scope pw.Scope
+---@param back pw.Object
+---@param props table
+---@return pw.Object
+function card.label(scope, back, props)
+  props.parent, props.layer = back, props.layer or back.layer + 1
+  props.color, props.font_size = props.color or card.TEXT, card.FONT.font_size
+  return scope:add(props)
+end
+
 ---@class pw.Note
 ---@field show fun(text: string, place: fun(width: number, height: number): (number, number)) `place` gives its corner.
 ---@field hide fun()
@@ -56,12 +78,11 @@ function card.note(scope, layer)
   local note = {}
   function note.show(text, place)
     if not back then
-      back = scope:add { space = "screen", pick = false, layer = layer, color = card.BACKGROUND }
-      label = scope:add { parent = back, position = { PAD_X, PAD_Y }, layer = layer + 1, color = card.TEXT }
-      label.font_size = FONT.font_size
+      back = card.new(scope, layer, false)
+      label = card.label(scope, back, { position = { PAD_X, PAD_Y } })
     end
     if text ~= shown then
-      width, height = pw.measure_text(text, FONT)
+      width, height = pw.measure_text(text, card.FONT)
       width, height = math.ceil(width) + 2 * PAD_X, math.ceil(height) + 2 * PAD_Y
       shown, label.text, back.mesh = text, text, card.shape(width, height)
     end

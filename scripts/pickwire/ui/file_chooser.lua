@@ -6,7 +6,7 @@ local fields = require "pickwire.ui.widgets.fields"
 local lists = require "pickwire.ui.widgets.list"
 local pw = require "pickwire"
 local theme = require "pickwire.ui.theme"
-local typeset = require "pickwire.ui.typeset"
+local typeset = require "pickwire.tool.typeset"
 
 ---@class pw.ui.FileChoice
 ---@field [1]? string The title.

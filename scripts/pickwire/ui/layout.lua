@@ -1,7 +1,7 @@
 -- Places nodes in columns and rows, and scrolls what is too tall.
 local paint = require "pickwire.ui.paint"
 local theme = require "pickwire.ui.theme"
-local typeset = require "pickwire.ui.typeset"
+local typeset = require "pickwire.tool.typeset"
 
 local layout = {}
 

@@ -5,7 +5,7 @@ local paint = require "pickwire.ui.paint"
 local panes = require "pickwire.ui.panes"
 local pw = require "pickwire"
 local theme = require "pickwire.ui.theme"
-local typeset = require "pickwire.ui.typeset"
+local typeset = require "pickwire.tool.typeset"
 local value = require "pickwire.ui.value"
 local widget = require "pickwire.ui.widget"
 

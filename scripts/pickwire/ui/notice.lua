@@ -3,7 +3,7 @@ local desk = require "pickwire.ui.desk"
 local paint = require "pickwire.ui.paint"
 local pw = require "pickwire"
 local theme = require "pickwire.ui.theme"
-local typeset = require "pickwire.ui.typeset"
+local typeset = require "pickwire.tool.typeset"
 local widget = require "pickwire.ui.widget"
 
 local PAD, LINE = theme.PAD, typeset.line_height(theme.FONT)

@@ -2,7 +2,7 @@
 local pw = require "pickwire"
 local shapes = require "pickwire.ui.shapes"
 local theme = require "pickwire.ui.theme"
-local typeset = require "pickwire.ui.typeset"
+local typeset = require "pickwire.tool.typeset"
 
 local paint = {}
 

@@ -21,7 +21,7 @@ return {
   ON_ACCENT = "#1a1405",
   ERROR = card.ERROR,
 
-  FONT = { font = "sans", font_size = 13 },
+  FONT = card.FONT,
   TITLE_FONT = { font = "sans", font_size = 15 },
   HEIGHT = 26, -- Of a control.
   ROW = 24, -- Of a list's row.

@@ -1,4 +1,5 @@
 -- A widget is a checked declaration. Each frame it becomes a node, which reads the options as they are then.
+local arguments = require "pickwire.common.arguments"
 local pw = require "pickwire"
 
 local widget = {}
@@ -14,7 +15,7 @@ widget.kinds = {}
 ---How one kind of widget is declared, laid out and drawn.
 ---@class pw.ui.Kind
 ---@field name? string
----@field options? table<string, string|string[]> Lua types, "|" between them; or the choices, the default first.
+---@field options? table<string, pw.OptionType> Of a list of choices, the first is the default.
 ---@field defaults? table<string, any>
 ---@field container? "titled"|"plain" Whether it holds widgets, and whether a string before them is its title.
 ---@field check? fun(options: table): string? Returns what is wrong with a declaration.
@@ -39,37 +40,18 @@ widget.kinds = {}
 ---@field clip? number[] The left, top, right and bottom of what shows of it.
 ---@field [string] any
 
--- An option of type "callback" is a function that is not called for its value.
 local COMMON = { id = "string", visible = "any", enabled = "any", tooltip = "string", width = "number", grow = "any" }
 local Widget = { __name = "pw.ui.Widget" }
 
----@param wanted string|string[]
----@return string? problem
-local function check_value(wanted, value)
-  if type(value) == "function" or wanted == "any" then return nil end
-  if type(wanted) == "table" then
-    for _, choice in ipairs(wanted) do
-      if value == choice then return nil end
-    end
-    return ("cannot be '%s'%s"):format(tostring(value), pw.suggest(value, wanted))
-  end
-  if wanted:find(type(value), 1, true) and value == value then return nil end
-  local names = wanted:gsub("callback", "function"):gsub("|", " or a ")
-  return ("must be a %s, got %s"):format(names, value ~= value and "NaN" or type(value))
-end
-
----Raises if the named options in a table are not among the valid ones.
+---Raises if the named options in a table are not among the valid ones. A function may stand for any value.
 ---@param name string The function's.
----@param valid table<string, string|string[]>
+---@param valid table<string, pw.OptionType>
 ---@param options any
 function widget.check(name, valid, options)
-  if type(options) ~= "table" then pw.raise("%s takes a table, got %s", name, type(options)) end
+  if type(options) ~= "table" then arguments.check(options, "table", name .. ": the options") end
   for key, value in pairs(options) do
-    if not math.type(key) then
-      if not valid[key] then pw.raise("%s has no option '%s'%s", name, tostring(key), pw.suggest(key, valid)) end
-      local problem = check_value(valid[key], value)
-      if problem then pw.raise("%s: '%s' %s", name, key, problem) end
-    end
+    if type(value) == "function" then value = nil end
+    if not math.type(key) then arguments.option(key, value, valid, name) end
   end
 end
 

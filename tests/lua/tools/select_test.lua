@@ -166,6 +166,16 @@ t.case("a reload keeps the tool's state, takes edited settings, and switches it 
   t.equal(#pw.selection:list(), 1)
 end)
 
+t.case("a colour given as a table keeps its live value over a reload, until it is edited", function()
+  local source = 'require("pickwire").state.select = require "pickwire.select" { color = { 1, 0, %d } }'
+  t.scene(source:format(0))
+  pw.state.select.color = "lime"
+  t.ok(t.reload())
+  t.equal(pw.state.select.color, "lime")
+  t.ok(t.edit(source:format(1)))
+  t.equal(pw.state.select.color, { 1, 0, 1 })
+end)
+
 t.case("wrong settings are named", function()
   t.raises(function() stage { mode = "faces" } end, "select_test.lua:", "'face'")
   t.raises(function() stage { colour = "red" } end, "'color'")

@@ -180,7 +180,7 @@ end)
 
 t.case("a wrong declaration raises at the script's line", function()
   local here = "widgets_test.lua:"
-  t.raises(function() ui.slider { "A", bind = { {}, "a" }, mni = 1 } end, here, "no option 'mni'", "'min'")
+  t.raises(function() ui.slider { "A", bind = { {}, "a" }, mni = 1 } end, here, "option 'mni'", "'min'")
   t.raises(function() ui.slider { "A" } end, here, "needs 'bind")
   t.raises(function() ui.slider { "A", value = 1, min = "low" } end, here, "'min' must be a number")
   t.raises(function() ui.panel { side = "rihgt" } end, here, "'right'")

@@ -56,19 +56,22 @@ local function submit(subject)
   if not ok then console.say((failure.message:gsub("^console:1: ", "")), colors.red) end
 end
 
----@param step integer
-local function recall(step)
-  recalled = math.max(1, math.min(recalled + step, #earlier + 1))
-  typed = text_card.characters(earlier[recalled] or "")
-  caret = #typed
-end
-
 ---@param text string
 function console.type(text)
-  local characters = text_card.characters(text)
+  local characters = {}
+  for character in text_card.printable(text):gmatch "[^\x80-\xBF][\x80-\xBF]*" do
+    characters[#characters + 1] = character
+  end
   table.move(typed, caret + 1, #typed, caret + #characters + 1)
   table.move(characters, 1, #characters, caret + 1, typed)
   caret = caret + #characters
+end
+
+---@param step integer
+local function recall(step)
+  recalled = math.max(1, math.min(recalled + step, #earlier + 1))
+  typed, caret = {}, 0
+  console.type(earlier[recalled] or "")
 end
 
 ---@type table<string, fun(subject?: pw.Object)>

@@ -1,6 +1,7 @@
--- A dark card of fixed-width text over the scene, which all the developer's overlays are made of.
-local pw = require "pickwire"
+-- Lays rows of coloured, fixed-width text out on a card. The error card, F5 and F12 are made of it.
 local card = require "pickwire.tool.card"
+local pw = require "pickwire"
+local typeset = require "pickwire.tool.typeset"
 
 ---A line of a card: a list of spans, each `{text, colour}`.
 ---@class pw.CardRow
@@ -18,7 +19,6 @@ local card = require "pickwire.tool.card"
 ---@class pw.Card
 ---@field root pw.Object
 ---@field scope pw.Scope Ends with the card.
----@field package back pw.Object
 ---@field package content? pw.Scope
 ---@field package drawn? string
 ---@field package rows pw.CardRow[]
@@ -39,22 +39,15 @@ text_card.colors = {
   field = "#2a2f3b",
 }
 
-local BACKGROUND = pw.color(card.BACKGROUND):with_alpha(1) -- Cards overlap, and source must stay legible.
-local FONT_SIZE, ROW, GAP, PADDING, MARGIN = 13, 18, 8, 12, 12
-local ADVANCE = FONT_SIZE * 1233 / 2048 -- The width of every character of the font.
-local CHARACTER = "[^\x80-\xBF][\x80-\xBF]*"
+local FONT = { font = "mono", font_size = card.FONT.font_size }
+local ROW, GAP, PADDING, MARGIN = 18, 8, 12, 12
+local ADVANCE = FONT.font_size * 1233 / 2048 -- The width of every character of the font.
 
 ---@param text string
----@return string[]
-function text_card.characters(text)
-  local characters = {}
-  for character in text:gsub("\t", "  "):gmatch(CHARACTER) do
-    characters[#characters + 1] = character:find "^%c" and " " or character
-  end
-  return characters
-end
+---@return string text With spaces for its tabs and other control characters.
+function text_card.printable(text) return (text:gsub("\t", "  "):gsub("[\0-\31\127]", " ")) end
 
----Breaks text into lines of at most `columns` characters, between words where it can.
+---Breaks text into at most `most` lines, and leaves out the empty ones.
 ---@param text string
 ---@param columns integer
 ---@param most integer
@@ -62,17 +55,8 @@ end
 function text_card.wrap(text, columns, most)
   local lines = {}
   for paragraph in text:sub(1, 4 * columns * most):gmatch "[^\n]+" do
-    local characters, first = text_card.characters(paragraph), 1
-    while first <= #characters and #lines < most do
-      local last = math.min(first + columns - 1, #characters)
-      for i = last < #characters and last or 0, first + columns // 2, -1 do
-        if characters[i] == " " then
-          last = i
-          break
-        end
-      end
-      lines[#lines + 1], first = table.concat(characters, "", first, last), last + 1
-    end
+    local wrapped = typeset.wrap(text_card.printable(paragraph), columns * ADVANCE, FONT)
+    table.move(wrapped, 1, math.min(#wrapped, most - #lines), #lines + 1, lines)
   end
   return lines
 end
@@ -93,9 +77,8 @@ end
 ---@return pw.Card
 function text_card.new(layer, solid)
   local scope = pw.scope { lasting = true }
-  local root = scope:add { space = "screen", layer = layer, pick = solid }
-  local back = scope:add { parent = root, color = BACKGROUND, style = "solid_wire", layer = layer }
-  local self = setmetatable({ scope = scope, root = root, back = back, rows = {}, tops = {} }, Card)
+  local root = card.new(scope, layer, solid, true)
+  local self = setmetatable({ scope = scope, root = root, rows = {}, tops = {} }, Card)
   root:on("click", function(e)
     for i, row in ipairs(self.rows) do
       local below_top = e.y - root.y - self.tops[i]
@@ -118,35 +101,24 @@ local function summary_of(layout)
   return table.concat(parts, "\0")
 end
 
----@param props table
----@param height integer Above the card's back.
----@package
-function Card:add(props, height)
-  props.parent, props.pick, props.layer = self.root, false, self.root.layer + height
-  self.content:add(props)
-end
-
 ---@param row pw.CardRow
 ---@param top number
----@param columns integer
 ---@param width number
 ---@package
-function Card:add_row(row, top, columns, width)
-  local middle, column = top + ROW / 2, 0
+function Card:add_row(row, top, width)
   if row.fill then
-    self:add({ mesh = card.shape(width - PADDING, ROW + 2), position = { PADDING / 2, top - 1 }, color = row.fill }, 1)
+    local fill = self.content:add { parent = self.root, layer = self.root.layer + 1, color = row.fill }
+    fill:set { mesh = card.shape(width - PADDING, ROW + 2), position = { PADDING / 2, top - 1 } }
   end
+  local x = PADDING
   for _, span in ipairs(row) do
-    local characters, room = text_card.characters(span[1]:sub(1, 8 * columns)), columns - column
-    if room <= 0 then break end
-    if #characters > room then characters[room] = "…" end
-    local text = table.concat(characters, "", 1, math.min(#characters, room))
-    local position = { PADDING + column * ADVANCE, middle }
-    self:add(
-      { text = text, position = position, color = span[2], font = "mono", font_size = FONT_SIZE, align = "left" },
-      2
-    )
-    column = column + #characters
+    local room = width - PADDING - x
+    if room < ADVANCE then break end
+    local text = typeset.cut(text_card.printable(span[1]), room, FONT)
+    local props = { text = text, position = { x, top + ROW / 2 }, color = span[2], font = FONT.font, align = "left" }
+    props.layer = self.root.layer + 2
+    card.label(self.content, self.root, props)
+    x = x + typeset.width(text, FONT)
   end
 end
 
@@ -168,9 +140,9 @@ function Card:draw(layout)
   if summary == self.drawn then return end
   if self.content then self.content:close() end
   self.drawn, self.content = summary, self.scope:run(pw.scope)
-  self.back:set { mesh = card.shape(width, height), wire_color = layout.accent }
+  self.root:set { mesh = card.shape(width, height), style = "solid_wire", wire_color = layout.accent }
   for i, row in ipairs(layout.rows) do
-    self:add_row(row, self.tops[i], layout.columns, width)
+    self:add_row(row, self.tops[i], width)
   end
 end
 

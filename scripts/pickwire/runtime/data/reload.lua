@@ -1,8 +1,11 @@
--- The reload merge of objects' `data`, key by key.
+-- The three-way merge of objects' `data` at a reload, key by key and to any depth.
 --
--- The new run's tables become the objects' data, since the new code has them in its locals. The values that have
--- changed at run time are written into them.
-local tables = require "pickwire.runtime.data.tables"
+-- common/merge.lua has the rule for one value. The difficulty here is that tables have identities: the new code holds
+-- the new run's tables in its locals, so those must become the objects' data. Each old table is therefore paired with
+-- its successor, the new table declared in its place, and what has changed at run time is written into the successor.
+-- The old tables may have changed since they were declared, so a copy of their declared contents is kept.
+local merge = require "pickwire.common.merge"
+local tables = require "pickwire.common.tables"
 
 ---What a reload has done to the data. Objects go by their place among the declarations.
 ---@class pw.DataRevision
@@ -21,32 +24,6 @@ local contents = {} ---@type pw.Copies What was in those tables then.
 -- did. So those are left out of `contents` until they turn out to need merging.
 local flat_contents = {} ---@type table<integer, table>
 
----Whether two runs have declared the same. Each makes its own functions and tables, so those go by contents.
----@param old any
----@param new any
----@param new_contents pw.Copies
----@return boolean
-local function alike(old, new, new_contents)
-  if type(old) ~= type(new) then return false end
-  if type(old) ~= "table" then return tables.same(old, new) or type(old) == "function" or type(old) == "thread" end
-  local waiting, paired = { old }, { [old] = new }
-  while #waiting > 0 do
-    local original = table.remove(waiting)
-    local before, after = contents[original] or {}, new_contents[paired[original]]
-    for key in next, rawequal(original, paired[original]) and {} or after do
-      if before[key] == nil then return false end
-    end
-    for key, value in next, rawequal(original, paired[original]) and {} or before do
-      if type(value) ~= "table" or type(after[key]) ~= "table" then
-        if not alike(value, after[key], new_contents) then return false end
-      elseif not paired[value] then
-        paired[value], waiting[#waiting + 1] = after[key], value
-      end
-    end
-  end
-  return true
-end
-
 ---@class pw.DataMerge: pw.DataRevision
 ---@field contents pw.Copies What the new run has put in its tables.
 ---@field waiting table[] Old tables whose successors are still to be filled.
@@ -63,9 +40,7 @@ local function merge_value(self, old, new, live)
     end
     return new
   end
-  if not alike(old, new, self.contents) then return new, true end
-  if tables.same(old, live) then return new end
-  return live
+  return merge.value(old, new, live, contents, self.contents)
 end
 
 ---@param self pw.DataMerge

@@ -1,6 +1,6 @@
 -- Which action a gesture runs.
 local actions = require "pickwire.runtime.actions"
-local arguments = require "pickwire.runtime.arguments"
+local arguments = require "pickwire.common.arguments"
 local errors = require "pickwire.runtime.errors"
 local gestures = require "pickwire.runtime.input.gestures"
 local listeners = require "pickwire.runtime.input.listeners"

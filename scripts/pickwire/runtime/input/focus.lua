@@ -1,5 +1,5 @@
 -- Who takes input ahead of the scene: the object with the keyboard's focus, and modal objects.
-local arguments = require "pickwire.runtime.arguments"
+local arguments = require "pickwire.common.arguments"
 local dispatch = require "pickwire.runtime.input.dispatch"
 local route = require "pickwire.runtime.input.route"
 local scope = require "pickwire.runtime.scope"

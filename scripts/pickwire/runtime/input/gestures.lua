@@ -1,5 +1,5 @@
 -- Reads gestures such as "shift+right_click" and "ctrl+d".
-local arguments = require "pickwire.runtime.arguments"
+local arguments = require "pickwire.common.arguments"
 local core = require "pickwire.core"
 
 local gestures = {}

@@ -1,5 +1,5 @@
 -- Who listens to what: an object's own handlers, a tag's, and scene-wide ones in three phases.
-local arguments = require "pickwire.runtime.arguments"
+local arguments = require "pickwire.common.arguments"
 local errors = require "pickwire.runtime.errors"
 local listeners = require "pickwire.runtime.input.listeners"
 
@@ -23,7 +23,7 @@ local OF_OBJECTS = [[enter leave move press release click double_click wheel dra
   key_down key_up text file_drop focus blur dismiss]]
 local OBJECT_EVENTS = set_of(OF_OBJECTS, {})
 local EVENTS = set_of("resize update before_draw change selection reload quit", set_of(OF_OBJECTS, {}))
-local PHASES = set_of("first normal last", {})
+local PHASES = { "first", "normal", "last" }
 
 -- All three are read by dispatch.lua. A list is absent while nothing listens.
 ---@type table<pw.Object, table<string, pw.Listeners>> By object, then by event type.
@@ -38,7 +38,10 @@ handlers.of_scene = {}
 function handlers.check_type(name)
   arguments.check(name, "string", "an event's name")
   if name:find ".:." then return true end
-  if not EVENTS[name] then arguments.unknown("event", name, EVENTS, "one of your own has a colon, as in 'game:won'") end
+  if not EVENTS[name] then
+    local offer = errors.suggest(name, EVENTS)
+    errors.raise("unknown event '%s'%s (one of your own has a colon, as in 'game:won')", name, offer)
+  end
   return false
 end
 
@@ -63,8 +66,7 @@ function handlers.on(event_type, tag, fn)
   handlers.check_type(event_type)
   if type(fn) == "function" then errors.raise("pw.on: the tag must be a string, got %s", type(tag)) end
   arguments.check(tag, "function", "pw.on: the handler")
-  local phase = arguments.options(fn, { phase = "string" }, "pw.on").phase or "normal"
-  if not PHASES[phase] then arguments.unknown("phase", phase, PHASES) end
+  local phase = arguments.options(fn, { phase = PHASES }, "pw.on").phase or "normal"
   return listeners.add(listeners.shelf(handlers.of_scene, event_type), phase, { fn = tag })
 end
 

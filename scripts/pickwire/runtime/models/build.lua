@@ -4,7 +4,7 @@ local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
 local json = require "pickwire.runtime.json"
 local path = require "pickwire.runtime.path"
-local tables = require "pickwire.runtime.data.tables"
+local tables = require "pickwire.common.tables"
 local unpack = require "pickwire.runtime.models.unpack"
 
 local NONE = {}

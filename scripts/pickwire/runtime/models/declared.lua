@@ -1,5 +1,5 @@
 -- `pw.model_info`: the unit and the up axis that a model's file declares.
-local arguments = require "pickwire.runtime.arguments"
+local arguments = require "pickwire.common.arguments"
 local cache = require "pickwire.runtime.models.cache"
 local core = require "pickwire.core"
 local path = require "pickwire.runtime.path"

@@ -1,5 +1,5 @@
 -- `pw.load` and `pw.load_async`
-local arguments = require "pickwire.runtime.arguments"
+local arguments = require "pickwire.common.arguments"
 local build = require "pickwire.runtime.models.build"
 local cache = require "pickwire.runtime.models.cache"
 local core = require "pickwire.core"

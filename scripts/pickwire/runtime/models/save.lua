@@ -1,5 +1,5 @@
 -- `pw.save`
-local arguments = require "pickwire.runtime.arguments"
+local arguments = require "pickwire.common.arguments"
 local cache = require "pickwire.runtime.models.cache"
 local core = require "pickwire.core"
 local declared = require "pickwire.runtime.models.declared"

@@ -1,5 +1,5 @@
 -- Where the warnings of loads and saves go, and `pw.collect_warnings`.
-local arguments = require "pickwire.runtime.arguments"
+local arguments = require "pickwire.common.arguments"
 
 local warnings = {}
 

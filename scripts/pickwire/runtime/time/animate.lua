@@ -3,7 +3,7 @@
 -- Undo and reload know only where an animation ends: while an action, an undo or a drag runs, the tracks that actions
 -- have started stand at their ends. A track that finds a value there which it did not write gives way to it.
 local actions = require "pickwire.runtime.actions"
-local arguments = require "pickwire.runtime.arguments"
+local arguments = require "pickwire.common.arguments"
 local clock = require "pickwire.runtime.time.clock"
 local core = require "pickwire.core"
 local easings = require "pickwire.runtime.time.easing"

@@ -1,6 +1,6 @@
 -- Functions that can wait, for a time or for an event, while the scene goes on.
 local actions = require "pickwire.runtime.actions"
-local arguments = require "pickwire.runtime.arguments"
+local arguments = require "pickwire.common.arguments"
 local errors = require "pickwire.runtime.errors"
 local handlers = require "pickwire.runtime.input.handlers"
 local scope = require "pickwire.runtime.scope"

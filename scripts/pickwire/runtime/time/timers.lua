@@ -1,5 +1,5 @@
 -- Functions called after a delay or at an interval.
-local arguments = require "pickwire.runtime.arguments"
+local arguments = require "pickwire.common.arguments"
 local clock = require "pickwire.runtime.time.clock"
 local errors = require "pickwire.runtime.errors"
 local scope = require "pickwire.runtime.scope"

@@ -2,7 +2,7 @@
 local layout = require "pickwire.ui.layout"
 local paint = require "pickwire.ui.paint"
 local theme = require "pickwire.ui.theme"
-local typeset = require "pickwire.ui.typeset"
+local typeset = require "pickwire.tool.typeset"
 local widget = require "pickwire.ui.widget"
 
 local basic = {}

@@ -6,7 +6,7 @@ local numbers = require "pickwire.tool.numbers"
 local paint = require "pickwire.ui.paint"
 local pw = require "pickwire"
 local theme = require "pickwire.ui.theme"
-local typeset = require "pickwire.ui.typeset"
+local typeset = require "pickwire.tool.typeset"
 local value = require "pickwire.ui.value"
 local widget = require "pickwire.ui.widget"
 

@@ -8,7 +8,7 @@ local paint = require "pickwire.ui.paint"
 local pw = require "pickwire"
 local rows = require "pickwire.ui.rows"
 local theme = require "pickwire.ui.theme"
-local typeset = require "pickwire.ui.typeset"
+local typeset = require "pickwire.tool.typeset"
 local value = require "pickwire.ui.value"
 local widget = require "pickwire.ui.widget"
 

@@ -4,7 +4,7 @@ local layout = require "pickwire.ui.layout"
 local numbers = require "pickwire.tool.numbers"
 local paint = require "pickwire.ui.paint"
 local theme = require "pickwire.ui.theme"
-local typeset = require "pickwire.ui.typeset"
+local typeset = require "pickwire.tool.typeset"
 local value = require "pickwire.ui.value"
 local widget = require "pickwire.ui.widget"
 

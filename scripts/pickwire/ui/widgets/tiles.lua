@@ -5,7 +5,7 @@ local menu = require "pickwire.ui.menu"
 local paint = require "pickwire.ui.paint"
 local shapes = require "pickwire.ui.shapes"
 local theme = require "pickwire.ui.theme"
-local typeset = require "pickwire.ui.typeset"
+local typeset = require "pickwire.tool.typeset"
 local value = require "pickwire.ui.value"
 local widget = require "pickwire.ui.widget"
 

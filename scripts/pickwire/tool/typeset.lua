@@ -1,6 +1,6 @@
 -- Measures text, cuts it to a width and breaks it into lines.
+local card = require "pickwire.tool.card"
 local pw = require "pickwire"
-local theme = require "pickwire.ui.theme"
 
 local typeset = {}
 
@@ -11,7 +11,7 @@ local LONGEST = 2000 -- Bytes. No window is wide enough for more on one line.
 ---@param text string
 ---@param font? pw.ui.Font
 ---@return number
-function typeset.width(text, font) return (pw.measure_text(text, font or theme.FONT)) end
+function typeset.width(text, font) return (pw.measure_text(text, font or card.FONT)) end
 
 ---@param font pw.ui.Font
 ---@return number

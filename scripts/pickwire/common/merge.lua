@@ -1,0 +1,50 @@
+-- The three-way merge of one value at a reload, for objects' `data` and tools' settings. It compares the old
+-- declaration, the new one and the live value: an edit of the script wins, and otherwise the live value stays.
+local tables = require "pickwire.common.tables"
+
+local next, rawequal, type = next, rawequal, type -- This runs for every key of every object.
+
+local merge = {}
+
+---Whether two runs have declared the same. Each makes its own functions and tables, so any two functions count as the
+---same, and tables go by their contents.
+---@param old_copies? pw.Copies
+---@param new_copies? pw.Copies
+---@return boolean
+local function alike(old, new, old_copies, new_copies)
+  if type(old) ~= type(new) then return false end
+  if type(old) ~= "table" then return tables.same(old, new) or type(old) == "function" or type(old) == "thread" end
+  local waiting, paired = { old }, { [old] = new }
+  while #waiting > 0 do
+    local before = table.remove(waiting)
+    local after = paired[before]
+    if not rawequal(before, after) then
+      if old_copies and new_copies then
+        before, after = old_copies[before] or {}, new_copies[after]
+      end
+      for key in next, after do
+        if before[key] == nil then return false end
+      end
+      for key, value in next, before do
+        if type(value) ~= "table" or type(after[key]) ~= "table" then
+          if not alike(value, after[key]) then return false end
+        elseif not paired[value] then
+          paired[value], waiting[#waiting + 1] = after[key], value
+        end
+      end
+    end
+  end
+  return true
+end
+
+---@param old_copies? pw.Copies What the tables in `old` held when they were declared, if that may have changed since.
+---@param new_copies? pw.Copies The same for `new`.
+---@return any value
+---@return boolean? redeclared
+function merge.value(old, new, live, old_copies, new_copies)
+  if not alike(old, new, old_copies, new_copies) then return new, true end
+  if tables.same(old, live) then return new end
+  return live
+end
+
+return merge
