@@ -1,4 +1,7 @@
--- The scene script: runs it, and runs it again on a save, all or nothing.
+-- Runs the scene script, and runs it again on a save.
+--
+-- A reload is a transaction. The new run gets fresh globals, and the core stages the objects that it declares. If it
+-- succeeds, they are merged into the live scene and the old run's handlers end. If it raises, everything is put back.
 local bindings = require "pickwire.runtime.input.bindings"
 local core = require "pickwire.core"
 local dispatch = require "pickwire.runtime.input.dispatch"
@@ -47,7 +50,7 @@ local function lasting_state()
   return pw.state
 end
 
----One attempt. Returns nothing at all if the declarations ask for another.
+---One attempt. Returns nothing if the core needs a second run to match the new objects with the old.
 ---@param current pw.Scene
 ---@return table? counts
 ---@return pw.Failure? failure

@@ -1,8 +1,8 @@
--- Turns the pointer's way across the window into a way through the world, in a plane or along an axis.
+-- Turns the pointer's movement into movement in the world, in a plane or along an axis.
 --
--- The point that was grabbed stays under the pointer wherever that makes sense. Near a plane's horizon, and for a plane
--- seen edge on or an axis seen end on, one point of the window covers an endless stretch of the world. There the way is
--- limited or found otherwise, so that a drag never sends anything out of reach. Past the horizon it waits.
+-- The grabbed point stays under the pointer where it can. Near a plane's horizon, and for a plane seen edge on or an
+-- axis seen end on, one pixel covers an endless stretch of the world. There the movement is limited or found another
+-- way, so that a drag never sends anything out of reach. Past the horizon the point stays where it last was.
 local core = require "pickwire.core"
 local geometry = require "pickwire.common.geometry"
 

@@ -53,7 +53,7 @@ local function walk(thread)
     if place and level > MAX_DEPTH then break end
     local frame = debug.getinfo(thread, level, "Sln")
     local is_own = frame and frame.source == "=pickwire/runtime/errors.lua"
-    if not frame or is_own and place then break end -- What called the protected call is no part of the story.
+    if not frame or is_own and place then break end -- The traceback ends at the protected call.
     if frame.what ~= "C" and not is_own then
       local named = frame.name and frame.name ~= "?" and ("'%s'"):format(frame.name)
       local what = frame.what == "main" and "the main chunk" or named or "a function"
@@ -175,7 +175,7 @@ function errors.clear()
   end
 end
 
----The messages reported since the last call. An error that keeps coming stays silent; the others may come again.
+---The messages reported since the last call. Errors that came only once can be reported again afterwards.
 ---@return string[]
 function errors.take()
   local messages = collected

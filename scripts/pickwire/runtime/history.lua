@@ -1,4 +1,7 @@
 -- Undo and redo. Whatever changes between `begin` and `commit` is one step.
+--
+-- Steps nest: an inner one is merged into the outer, and only the outermost enters the history. A drag's step is
+-- suspended between its events, so that it does not record what timers and other handlers do meanwhile.
 local Step = require "pickwire.runtime.step"
 local arguments = require "pickwire.common.arguments"
 local core = require "pickwire.core"
@@ -15,7 +18,7 @@ history.change_hooks = {}
 local open = {} ---@type pw.Step[] Those being written, outermost first.
 local suspended = {} ---@type pw.Step[] Left open between the events of a drag.
 local steps, position, bytes = {}, 0, 0 ---@type pw.Step[], integer, integer The first `position` are done.
-local held = {} ---@type table<any, {steps: integer, bytes: integer}?> The large values that they keep.
+local held = {} ---@type table<any, {steps: integer, bytes: integer}?> Large values, each counted once.
 local saved_at = 0 ---@type integer? The position at which the work was saved, while that can still be reached.
 local outside_run ---@type pw.Step[]? While a script loads: the steps that were open when it began.
 local run_step ---@type pw.Step? What that run does to the data of objects that it did not declare.
@@ -81,7 +84,7 @@ end
 local function close_step()
   local step = table.remove(open)
   redirect()
-  if step then step:take_stock() end
+  if step then step:find_changes() end
   return step
 end
 
@@ -115,7 +118,7 @@ end
 ---@return boolean changed Whether an action or a drag that is under way has changed anything so far.
 local function is_mid_change()
   for _, step in ipairs(open) do
-    step:take_stock()
+    step:find_changes()
   end
   return any_changes(open) or any_changes(suspended)
 end
@@ -221,7 +224,7 @@ end
 
 function history.abort_run()
   if run_step then
-    run_step:take_stock()
+    run_step:find_changes()
     run_step:play(false, call_unrecorded)
   end
   end_run()
@@ -247,7 +250,7 @@ end
 
 local function is_dirty() return saved_at ~= position or any_changes(suspended) end
 
----What is saved halfway through a step is a state that no position of the history stands for.
+---A save halfway through a step matches no position of the history, so the work then stays unsaved.
 local function mark_saved() saved_at = not is_mid_change() and position or nil end
 
 local function mark_unsaved() saved_at = nil end

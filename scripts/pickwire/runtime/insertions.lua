@@ -1,5 +1,7 @@
--- Which lines a save has inserted into a script. An unnamed object from such a line is most likely new, and not an
--- edit of the next one, and knowing so spares the reload a second run. A wrong answer costs that run, and no more.
+-- Finds the lines that a save has inserted into a script. The reload takes an unnamed object from such a line to be
+-- new, and not an edit of the next one, which spares it a second run. A wrong answer only costs that run.
+--
+-- Lines that occur once in both texts serve as anchors, and the stretches between them are compared from both ends.
 local core = require "pickwire.core"
 
 local insertions = {}
@@ -26,7 +28,7 @@ local function compare(before, after)
   local old, old_places = split(before)
   local new, new_places = split(after)
   local inserted, old_start, new_start = {}, 0, 0
-  -- Looks at what lies between two lines that both texts have. Where lines repeat, it takes every way to align them.
+  -- Compares the stretch between two anchors. Where lines repeat, it marks each that could be an inserted one.
   local function stretch(old_end, new_end)
     local kept, added = old_end - old_start - 1, (new_end - new_start) - (old_end - old_start)
     local head, tail = 0, 0

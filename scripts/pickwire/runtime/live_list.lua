@@ -1,19 +1,19 @@
 -- What `obj.tags` and `obj.clip` read as: a list whose edits reach the object, so that `table.insert(obj.tags, "x")`
--- does what it says. The list itself stays empty, since Lua reports a write only where there is no value yet.
+-- works. It is an empty proxy, because Lua calls `__newindex` only for keys that have no value.
 
 ---The metatable of one such list, or of a table inside it.
 ---@class pw.LiveList
 ---@field __contents table The engine reads this when it is given the list.
 ---@field assign fun() Gives the object the whole list again.
 
-local view
+local proxy
 
 ---@param live table
 ---@param key any
 local function read(live, key)
   local meta = getmetatable(live) --[[@as pw.LiveList]]
   local value = meta.__contents[key]
-  return type(value) == "table" and view(value, meta.assign) or value
+  return type(value) == "table" and proxy(value, meta.assign) or value
 end
 
 ---@param live table
@@ -40,7 +40,7 @@ local function iterate(live) return following, live end
 ---@param contents table
 ---@param assign fun()
 ---@return table
-function view(contents, assign)
+function proxy(contents, assign)
   local meta =
     { __contents = contents, assign = assign, __index = read, __newindex = write, __len = length, __pairs = iterate }
   return setmetatable({}, meta)
@@ -51,5 +51,5 @@ end
 ---@param contents table A copy of the property's value.
 ---@return table
 return function(object, property, contents)
-  return view(contents, function() object[property] = contents end)
+  return proxy(contents, function() object[property] = contents end)
 end

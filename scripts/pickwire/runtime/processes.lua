@@ -5,7 +5,7 @@ local errors = require "pickwire.runtime.errors"
 
 local processes = {}
 
-local NOT_STARTED = 127 -- As shells have it.
+local NOT_STARTED = 127 -- The exit code that shells give for this.
 local SIGNALS = { interrupt = true, terminate = true, kill = true }
 
 ---@type {child?: table, problem?: string, on_exit?: function}[]
@@ -92,7 +92,7 @@ function processes.deliver()
   end
 end
 
----Lets the processes run on, unheard.
+---Drops the callbacks of all processes. The processes themselves keep running.
 function processes.forget()
   for _, process in ipairs(running) do
     process.on_exit, process.problem = nil, nil

@@ -24,12 +24,12 @@ local log = { objects = {}, ends = {}, leavings = 0 }
 local members = {}
 
 local function nothing() return {} end
-local function untold() return { false } end -- Unlike any list.
+local function unknown() return { false } end -- Differs from every selection, so that the next change sends an event.
 
 ---@type function Gives the selection as the last event had it.
 local announced = nothing
 local announcing = false
----@type {object: pw.Object, was_member: boolean}? The first change since then. Mostly it shows that an event is due.
+---@type {object: pw.Object, was_member: boolean}? The first change since then, for a quick test of a difference.
 local first_change
 
 ---@param a pw.Object[]
@@ -82,7 +82,7 @@ local function announce()
   local is_heard = handlers.exist_in_scene "selection"
   local is_due = is_heard and differs_from_announced()
   announcing, first_change = false, nil
-  if not is_heard then announced = untold end
+  if not is_heard then announced = unknown end
   if not is_due then return end
   local from, length, told = log, #log.objects, nil
   announced = function() return told or replay(from, length, true) end
@@ -98,7 +98,7 @@ local function announce()
   dispatch.send(setmetatable(e, { __index = lazily, __pairs = fields }))
 end
 
--- After the action, if one is running: how handlers show the selection is nothing to undo.
+-- The event waits for a running action to end, so that highlights set by its handlers stay out of the undo step.
 local function changed()
   if announcing then return end
   announcing = true
@@ -228,7 +228,7 @@ table.insert(scope.run_hooks, {
     declared = Selection:list()
     if not is_reload then return end
     if same(before, declared) then replace(live) end
-    announced = same(live, Selection:list()) and announced or untold
+    announced = same(live, Selection:list()) and announced or unknown
     changed()
   end,
   abort = function(is_reload)

@@ -1,4 +1,7 @@
--- One step of the undo history: the engine's changes, changes inside objects' data, and a script's own records.
+-- One step of the undo history: the core's changes, changes inside objects' data, and a script's own records.
+--
+-- The core journals its own changes, but a write to a plain Lua table cannot be seen. So a step copies an object's data
+-- when a script first reads it, and later compares the tables with their copies to find what has changed.
 local core = require "pickwire.core"
 local tables = require "pickwire.common.tables"
 
@@ -16,7 +19,7 @@ local tables = require "pickwire.common.tables"
 ---@field records {undo: function, redo: function}[]
 ---@field bytes integer About how much memory it keeps in use...
 ---@field large table<any, integer> ...besides these values, which other steps may hold too.
----@field copies? pw.Copies The data that has been read since the step last took stock, as it was then.
+---@field copies? pw.Copies The data that has been read since the step last looked for changes, as it was then.
 ---@field readers? table<table, pw.Object>
 ---@field announced? boolean Scripts have heard of a part of it, while it was still open.
 ---@field places table<table, table<any, pw.DataChange>> Finds the entry for a key, while the step is open.
@@ -34,7 +37,7 @@ function Step.new(label)
   )
 end
 
----Call before a script gets its hands on an object's data.
+---Copies an object's data. Call it before a script can change the data.
 ---@param object pw.Object
 ---@param data table
 function Step:watch(object, data)
@@ -54,7 +57,7 @@ function Step:note(change)
 end
 
 ---Turns the differences between the watched data and its copies into changes, and goes on watching.
-function Step:take_stock()
+function Step:find_changes()
   for holder, copy in next, self.copies or {} do
     local function compare(key)
       local before, after = copy[key], rawget(holder, key)
@@ -81,8 +84,8 @@ function Step:watch_afresh()
   end
 end
 
----Notes what this step did to the keys that an inner one went on to change. It looks at no other data, so an action
----which runs very many others does not go through all that they have read for each.
+---Like `find_changes`, but only for the keys that an inner step has changed since. Comparing all the watched data
+---after each inner step would make an action that runs many others take quadratic time.
 ---@param inner pw.Step
 function Step:catch_up(inner)
   for _, change in ipairs(inner.data) do
@@ -105,7 +108,7 @@ function Step:absorb(inner)
     if copy then copy[change.key] = change.after end
   end
   for holder, object in next, inner.readers or {} do
-    self:watch(object, holder) -- The inner action may have handed it out.
+    self:watch(object, holder) -- The inner action may have returned this table to the outer one.
   end
   table.move(inner.records, 1, #inner.records, #self.records + 1, self.records)
 end
@@ -119,7 +122,7 @@ function Step:filter_data(keep)
   end
 end
 
----Notes the memory of a value that has left the data, by what was copied of it.
+---Estimates the memory of a replaced value, which only this step may now be keeping alive.
 ---@param value any
 function Step:charge(value)
   local waiting = { value }
@@ -152,7 +155,7 @@ end
 ---@return boolean
 function Step:is_empty() return #self.data == 0 and #self.records == 0 and self.native:is_empty() end
 
----The scene is put right first, so that a script's own functions find it as it will stay.
+---Undoes or redoes the step. A script's own records come last, so that they see the finished scene.
 ---@param forwards boolean
 ---@param call fun(fn: function) How to call those.
 function Step:play(forwards, call)
@@ -199,7 +202,7 @@ function Step:overlaps(other)
   return false
 end
 
----Follows a reload: the changes go to the tables in use now, but for keys that the script has declared anew.
+---After a reload, points the changes at the new run's tables, and drops those whose keys the script has edited.
 ---@param revision pw.DataRevision
 function Step:revise(revision)
   local function current(value) return type(value) == "table" and revision.successors[value] or value end

@@ -1,4 +1,7 @@
--- Turns the flurry of events that is one save into one call, once the file is whole again.
+-- Turns the many file system events of one save into one call, made once the file is complete.
+--
+-- Editors save in several steps, such as truncating, writing and renaming. So events are debounced: a file is examined
+-- once it has been quiet for a moment, and counts as changed only if its stamp differs from the last one seen.
 local core = require "pickwire.core"
 local folders = require "pickwire.runtime.folders"
 
@@ -9,7 +12,7 @@ local folders = require "pickwire.runtime.folders"
 ---A set of files with one reaction to a change in any of them.
 ---@class pw.Watch
 ---@field on_change fun(path: string)
----@field for_reload boolean The program's own writes are no changes.
+---@field for_reload boolean Whether it ignores the program's own writes.
 ---@field files table<string, pw.WatchedFile>
 ---@field touched table<pw.WatchedFile, number> When the first event came.
 ---@field due? number When to look at the touched files.
@@ -35,7 +38,7 @@ local being_written = {} ---@type table<string, true>
 ---@return string
 local function stamp_of(file)
   local _, size, modified = core.stat(file)
-  -- Some file systems keep whole seconds, in which two saves fit.
+  -- Where times are whole seconds, two saves can get one stamp, so the contents count too.
   local coarse = modified and modified % 1 == 0 and size < 1 << 20
   return core.stamp(file) .. (coarse and core.read(file) or "")
 end
@@ -129,14 +132,14 @@ local function touch(file, now)
   local watch = file.watch
   local size, since = select(2, core.stat(file.path)) or 0, watch.touched[file] or now
   local quiet = now + math.min(QUIET + size * QUIET_PER_BYTE, MAX_QUIET)
-  -- The end of a long gap still gets its moment of quiet.
+  -- A file that was empty or missing for long is being written only now, so its longest wait starts again.
   if watch.in_gap then since = now end
   folders.follow(file)
   watch.touched[file], watch.in_gap = since, false
   watch.due = math.min(quiet, since + MAX_WAIT + size * MAX_WAIT_PER_BYTE)
 end
 
----Takes in the events that `core.poll` or `core.wait` has collected. Calls no one.
+---Takes in the events that `core.poll` or `core.wait` has collected. It runs no callback.
 ---@param now number
 ---@return boolean changed True if `deliver` has something to do.
 function watcher.update(now)

@@ -1,4 +1,5 @@
--- Carries one event along its route, to handlers and bindings, until something stops it.
+-- Delivers one event to handlers and bindings, until one stops it. It goes to the scene's "first" handlers, bubbles
+-- from the hit object up through its parents, and then reaches the scene's "normal" handlers, bindings and "last" ones.
 local bindings = require "pickwire.runtime.input.bindings"
 local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
@@ -73,7 +74,7 @@ end
 
 -- These come in pairs, so even an object that has been removed in the meantime gets them.
 local PAIRED = { enter = true, leave = true, drag_start = true, drag_end = true, blur = true }
--- Stopping one half of a pair would leave the other half alone.
+-- If these could be stopped, a handler could get an `enter` without its `leave`.
 local UNSTOPPABLE = { enter = true, leave = true }
 
 ---One event on its way.
@@ -86,7 +87,7 @@ local UNSTOPPABLE = { enter = true, leave = true }
 ---@field stopped_at? integer The place in the route of the object that stopped it.
 ---@field failed? boolean Whether its binding raised.
 
----A script may keep an event, so one that it has seen never gets another `object`.
+---Sets the event's `object`. A script may keep an event, so one that a script has seen is copied first.
 ---@param delivery pw.Delivery
 ---@param object? pw.Object
 ---@return pw.Event

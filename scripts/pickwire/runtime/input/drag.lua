@@ -1,4 +1,5 @@
--- One drag, from `drag_start` to `drag_end`: its capture by the pressed object, `draggable`, `drop` and its undo step.
+-- One drag, from `drag_start` to `drag_end`. The pressed object captures the pointer, so every event follows the route
+-- of the press. All that the drag changes is one undo step, which is rolled back if the drag is cancelled.
 local actions = require "pickwire.runtime.actions"
 local bindings = require "pickwire.runtime.input.bindings"
 local dispatch = require "pickwire.runtime.input.dispatch"
@@ -165,7 +166,7 @@ function drag.begin(press, way)
   within_step(start, false, draggable)
 end
 
----From the start, not step by step, so a handler that snaps the object loses none of the pointer's way.
+---Places the object by the whole movement since the start, so that a handler which snaps it causes no drift.
 ---@param self pw.Drag
 local function move_draggable(self)
   local mover = self.mover
@@ -179,7 +180,7 @@ end
 local function move(self, path)
   local x, y, before = hover.state.x or self.x, hover.state.y or self.y, self.way
   self.way = self.travel(x, y)
-  pcall(move_draggable, self) -- Under a tiny parent the way can exceed what a position may be; the object waits.
+  pcall(move_draggable, self) -- Under a tiny parent the position can be out of range; the object then stays put.
   local e = event(self, "drag", (hover.pick()))
   e.dx, e.dy, e.delta, e.path = x - self.x, y - self.y, self.way - before, path
   self.x, self.y = x, y

@@ -22,7 +22,7 @@ function focus.set(object)
     dispatch.send_only(dispatch.event "blur", old.object, old.tags)
     route.hold(old.object, -1)
   end
-  if focused or not object or object.removed then return end -- A blur handler has had the last word.
+  if focused or not object or object.removed then return end -- A blur handler may have moved the focus.
   focused = { object = object, tags = object.tags or {} }
   route.hold(object, 1)
   dispatch.send_only(dispatch.event "focus", object, focused.tags)

@@ -82,7 +82,7 @@ function gestures.parse(text)
   if not trigger then arguments.unknown("key or pointer event", rest, triggers) end
   gesture.type, gesture.button, gesture.key = trigger.type, trigger.button, trigger.key
   gesture.name = gestures.prefix(gesture) .. rest:gsub("^left_", "")
-  if MODIFIERS[rest] then gesture[rest] = true end -- A modifier's own press finds it down.
+  if MODIFIERS[rest] then gesture[rest] = true end -- The press of a modifier key already has its flag set.
   return gesture
 end
 

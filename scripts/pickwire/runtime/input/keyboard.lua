@@ -7,7 +7,7 @@ local route = require "pickwire.runtime.input.route"
 
 local keyboard = {}
 
----The places of the keys that are down, by their names.
+---The physical key behind each key that is down.
 ---@type table<string, string>
 local held = {}
 
@@ -21,7 +21,7 @@ local function send(event_type, fields)
   for _, link in ipairs(hovered) do
     if not route.find(way, link.object) then way[#way + 1] = link end
   end
-  -- To the scene, a tool's handle under the pointer is nothing that a key could act on.
+  -- A tool's handle is not reported as the hit, or a key such as Delete would act on the handle.
   local e = hover.event(event_type, hovered.scene and hit or nil)
   for key, value in pairs(fields) do
     e[key] = value

@@ -3,18 +3,18 @@ local scope = require "pickwire.runtime.scope"
 
 local listeners = {}
 
----Each object of a large scene may have several, so they are kept to four fields, and a list of one to none.
+---A large scene has very many. To save memory a listener has at most four fields, and its methods are in a metatable.
 ---@class pw.Listener: pw.Owned
 ---@field fn function
 ---@field shelf table<any, pw.Listeners>
 ---@field key any
 
----Oldest first. A walk reads the length once and skips what is `off`; a list is never changed but at its end.
+---Oldest first. Removing a listener only marks it `off`. Once half are marked, a new list replaces this one, so a
+---walk that is under way, and has read the length once, is not disturbed.
 ---@class pw.Listeners
 ---@field [integer] any
 ---@field stopped? integer
 
--- What a listener is, as its metatable says.
 local LIVE, STOPPED = { stopped = false }, { stopped = true, stop = function() end }
 LIVE.__index, STOPPED.__index = LIVE, STOPPED
 

@@ -141,7 +141,8 @@ local function is_handled_by_objects(e, way)
   return false
 end
 
----The double click that a click completes, if it does. A handle gets only one that is all its own and of use to it.
+---The double click that a click completes, if it does. A tool's handle gets it only if it got both clicks and has
+---a handler for it; otherwise it goes to what lies beneath.
 ---@param click pw.Event
 ---@param way pw.Route
 ---@param time number

@@ -53,7 +53,7 @@ end
 ---@type table<pw.Object, integer>
 local holds = {}
 
----Keeps an object's properties readable, even if it is removed, for the event that is still owed to it.
+---Keeps an object's properties readable, even if it is removed, until it has had its `leave`, `blur` or `drag_end`.
 ---@param object pw.Object
 ---@param change 1|-1 To hold it, or to let it go.
 function route.hold(object, change)

@@ -23,8 +23,8 @@ end
 ---@field shaders table<string, pw.Shader?> Those that the script allows, by file name.
 ---@field missing_shaders table<string, boolean>
 ---@field look table
----@field props table Of the node in hand.
----@field records table<string, table?> By their JSON, those that many nodes may have alike.
+---@field props table Of the node that is being built.
+---@field records table<string, table?> A cache by JSON text, since many nodes have the same record.
 ---@field root? pw.Object
 ---@field objects pw.Object[] By node.
 ---@field references pw.SavedReferences

@@ -1,5 +1,5 @@
--- Model files as they were last read, so that a reload or a second load of an unchanged file reads nothing.
--- An entry holds no geometry, which would make the first edit copy it, and lasts while an object made from it does.
+-- Caches model files, so that a reload or a second load of an unchanged file reads nothing. An entry lasts as long as
+-- any object made from it. It does not own the geometry, because the first edit of a mesh would then have to copy it.
 local core = require "pickwire.core"
 
 ---@class pw.ModelFile

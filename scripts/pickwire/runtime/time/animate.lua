@@ -1,7 +1,8 @@
--- Moves properties to new values over time, one track for each.
+-- Animates properties, with one track for each.
 --
--- Undo and reload know only where an animation ends: while an action, an undo or a drag runs, the tracks that actions
--- have started stand at their ends. A track that finds a value there which it did not write gives way to it.
+-- Undo and reload must see an animation's final value, not a value on the way. So while an action, an undo or a drag
+-- runs, the recorded tracks are set to their ends, and afterwards set back. A track stops as soon as anything else has
+-- written its property.
 local actions = require "pickwire.runtime.actions"
 local arguments = require "pickwire.common.arguments"
 local clock = require "pickwire.runtime.time.clock"

@@ -1,15 +1,15 @@
 -- The scene's time: the sum of its frames, so tests can run it as they like.
 local clock = { FRAME = 1 / 60, now = 0.0 }
 
--- Sums of sixtieths are inexact; what is due this soon is due now.
+-- Sums of sixtieths have rounding errors, so anything due within this many seconds counts as due.
 clock.SLACK = 1e-9
 
 local in_frame = false
 ---@type {time: number}[]
 local early = {}
 
----A moment `delay` from now. The time stands still between frames, which may be far apart, so a moment set there
----is moved when the next frame shows how long the pause was.
+---Sets a deadline `delay` from now. The clock stands still while the loop sleeps, so a deadline set between frames
+---would come too early; the next frame moves it on by the length of the pause.
 ---@param moment table Gets the field `time`.
 ---@param delay number
 ---@return any moment

@@ -14,7 +14,7 @@ local timers = {}
 ---@field owner? pw.Scope
 
 ---@type pw.Timer[], pw.Timer[]
-local heap, fresh = {}, {} -- Fresh ones join the heap when timers next run, so none can keep a frame from ending.
+local heap, fresh = {}, {} -- New timers wait for the next frame, or one that sets itself again could loop for ever.
 local count = 0
 
 ---The owner of the `pw.after` or task that is running. It also owns the timers and tasks which that starts; else a
