@@ -9,6 +9,7 @@ typedef struct PwColor {
 
 // Eight bits a channel, red in the lowest byte.
 typedef uint32_t PwRgba;
+#define PW_RGBA_OPAQUE 0xFF000000U // The bits of alpha.
 
 static inline bool pw_rgba_is_translucent(PwRgba rgba) { return rgba >> 24 != 255; }
 

@@ -4,7 +4,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define PW_NO_KEY UINT64_MAX // Marks a free entry. As a key, it is the same as the number before it.
+#define PW_NO_KEY UINT64_MAX // Marks a free entry. As a key, it is treated as UINT64_MAX - 1.
 
 typedef struct PwMapEntry {
     uint64_t key, value;

@@ -2,6 +2,7 @@
 #pragma once
 #include "base/memory.h"
 
+#include <assert.h>
 #include <stdbool.h>
 
 #define PW_MAX_PIXEL 1e8 // Places are clamped to this, so that rectangles and their sizes fit an int.
@@ -30,5 +31,6 @@ static inline PwRect pw_rect_union(PwRect a, PwRect b) {
 }
 // The square tiles of that side which a rectangle with no negative places touches.
 static inline PwRect pw_tiles_of(PwRect rect, int side) {
+    assert(pw_rect_is_empty(rect) || (rect.x0 >= 0 && rect.y0 >= 0));
     return (PwRect){rect.x0 / side, rect.y0 / side, (rect.x1 + side - 1) / side, (rect.y1 + side - 1) / side};
 }

@@ -1,5 +1,6 @@
 // Reference counting for values that objects, the undo history and Lua hold at once. Main thread only.
 #pragma once
+#include <assert.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -23,6 +24,7 @@ static inline void *pw_retain(void *value) {
     return value;
 }
 static inline void pw_release(void *value) {
+    assert(!value || ((PwShared *)value)->references > 0);
     if (value && !--((PwShared *)value)->references) pw_shared_destroy(value);
 }
 

@@ -38,7 +38,7 @@ static bool starts_a_word(const char *part, const char *whole) {
     return false;
 }
 
-// In half edits, or SIZE_MAX if nobody would write the one for the other.
+// The distance between two names, counted in half edits; or SIZE_MAX if they are too different to be confused.
 static size_t remoteness(const char *a, const char *b) {
     size_t edits = edit_distance(a, b), length = PW_MAX(strlen(a), strlen(b));
     bool is_slip = 4 * edits <= PW_MIN(length, (size_t)LONGEST_NAME) + 2; // One edit in two letters, two in six.

@@ -2,7 +2,7 @@
 #pragma once
 #include <stdint.h> // For __GLIBC__.
 
-// The choice is made before ThreadSanitizer has started, which it does not survive.
+// The loader chooses before ThreadSanitizer has started, which crashes such a build.
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__SANITIZE_THREAD__) && !defined(__clang__)
 #define PW_WIDE __attribute__((target_clones("arch=x86-64-v3", "default"), flatten))
 #else

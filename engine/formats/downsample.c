@@ -3,6 +3,8 @@
 #include "base/memory.h"
 #include "platform/os/jobs.h"
 
+#include <assert.h>
+
 enum { ROWS_PER_TASK = 16 };
 
 // An area that is wholly clear keeps its colour, since a material may ignore alpha.
@@ -45,5 +47,6 @@ static void fill_rows(void *context, size_t begin, size_t end) {
 }
 
 void pw_downsample(PwPixels from, PwPixels to) {
+    assert(to.width <= from.width && to.height <= from.height);
     pw_parallel_for((size_t)to.height, ROWS_PER_TASK, fill_rows, &(Job){from, to});
 }

@@ -27,8 +27,10 @@ static bool has_alpha_near(const PwImage *image, int x, int y, uint8_t alpha) {
     return false;
 }
 
-// A rim is a partly clear pixel close to a clear one. Thin strokes have no solid core, so none is asked for.
+// An image is a cut-out if its partly clear pixels are nearly all antialiased rims, which lie close to a clear pixel.
+// A rim need not also lie near a solid one, because a thin stroke has no solid core.
 static PwImageAlpha classify_alpha(const PwImage *image) {
+    enum { RIMS_PER_VEILED = 20 };
     size_t clear = 0, solid = 0, rims = 0, veiled = 0;
     const uint8_t *alpha = image->pixels + 3;
     for (int y = 0; y < image->height; y++) {
@@ -44,7 +46,7 @@ static PwImageAlpha classify_alpha(const PwImage *image) {
         }
     }
     if (clear + rims + veiled == 0) return PW_IMAGE_OPAQUE;
-    return veiled * 20 > rims || (rims && !solid) ? PW_IMAGE_TRANSLUCENT : PW_IMAGE_CUT_OUT;
+    return veiled * RIMS_PER_VEILED > rims || (rims && !solid) ? PW_IMAGE_TRANSLUCENT : PW_IMAGE_CUT_OUT;
 }
 
 static PwImage *decode(const void *bytes, size_t size, bool upright, const char *name, PwError *err) {

@@ -5,6 +5,7 @@
 #include "formats/decode/decode.h"
 
 typedef enum PwImageAlpha { PW_IMAGE_OPAQUE, PW_IMAGE_CUT_OUT, PW_IMAGE_TRANSLUCENT } PwImageAlpha;
+typedef enum PwAlphaMode { PW_ALPHA_AUTO, PW_ALPHA_OPAQUE, PW_ALPHA_MASK, PW_ALPHA_BLEND } PwAlphaMode;
 typedef enum PwWrap { PW_WRAP_REPEAT, PW_WRAP_CLAMP, PW_WRAP_MIRROR } PwWrap;
 
 // Immutable once it is shared.

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "geometry/mesh_data.h"
 
+#include <assert.h>
 #include <string.h>
 
 // Set key_size and leave the rest zeroed.
@@ -61,6 +62,7 @@ static inline uint32_t *pw_interner_probe(const PwInterner *set, uint32_t hash, 
 
 // The key's number, or PW_NONE. The set must not be empty.
 static inline uint32_t pw_interner_find(const PwInterner *set, const void *key, size_t size) {
+    assert(set->capacity > 0);
     return (*pw_interner_probe(set, pw_interner_hash(set, key, size), key, size) & pw_interner_mask(set)) - 1;
 }
 

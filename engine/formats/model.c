@@ -1,5 +1,6 @@
 #include "formats/model.h"
 
+#include <assert.h>
 #include <string.h>
 
 void pw_strings_free(PwStrings *strings) {
@@ -25,19 +26,21 @@ void pw_model_free(PwModel *model) {
 
 char *pw_text_copy(const char *chars, size_t length) { return memcpy(pw_alloc(length + 1, 1), chars, length); }
 
-PwLook pw_look_default(void) { return (PwLook){.color = {1, 1, 1, 1}, .image = PW_NONE, .alpha_cutoff = 0.5F}; }
+PwMaterial pw_material_default(void) {
+    return (PwMaterial){.color = {1, 1, 1, 1}, .image = PW_NONE, .alpha_cutoff = 0.5F};
+}
 
-PwRgba pw_look_tint(const PwLook *look, PwRgba color) {
-    if (!look->colored) return color;
-    PwColor c = pw_color_unpack(color), by = look->color;
+PwRgba pw_material_tint(const PwMaterial *material, PwRgba color) {
+    if (!material->colored) return color;
+    PwColor c = pw_color_unpack(color), by = material->color;
     return pw_color_pack((PwColor){c.r * by.r, c.g * by.g, c.b * by.b, c.a * by.a});
 }
 
-PwLookAlpha pw_model_auto_alpha(const PwModel *model, const PwGeometry *geometry, const PwLook *look) {
-    bool textured = look->image != PW_NONE && geometry->data.uvs && geometry->triangle_count;
-    PwImageAlpha image = textured ? model->images.items[look->image]->alpha : PW_IMAGE_OPAQUE;
-    if (look->color.a < 1 || geometry->translucent || image == PW_IMAGE_TRANSLUCENT) return PW_LOOK_BLEND;
-    return image == PW_IMAGE_CUT_OUT ? PW_LOOK_MASK : PW_LOOK_OPAQUE;
+PwAlphaMode pw_model_auto_alpha(const PwModel *model, const PwGeometry *geometry, const PwMaterial *material) {
+    bool textured = material->image != PW_NONE && geometry->data.uvs && geometry->triangle_count;
+    PwImageAlpha image = textured ? model->images.items[material->image]->alpha : PW_IMAGE_OPAQUE;
+    if (material->color.a < 1 || geometry->translucent || image == PW_IMAGE_TRANSLUCENT) return PW_ALPHA_BLEND;
+    return image == PW_IMAGE_CUT_OUT ? PW_ALPHA_MASK : PW_ALPHA_OPAQUE;
 }
 
 PwModelNode pw_model_node(const char *name, uint32_t parent) {
@@ -45,12 +48,14 @@ PwModelNode pw_model_node(const char *name, uint32_t parent) {
                          .parent = parent,
                          .geometry = PW_NONE,
                          .pose.scale = pw_vec3(1, 1, 1),
-                         .look = pw_look_default()};
+                         .material = pw_material_default()};
 }
 
 static bool is_finite(PwVec3 v) { return isfinite(v.x) && isfinite(v.y) && isfinite(v.z); }
 
 bool pw_model_add_node(PwModel *model, PwModelNode node, PwError *err) {
+    assert(node.parent == PW_NONE || node.parent < model->nodes.count);
+    assert(node.geometry == PW_NONE || node.geometry < model->geometries.count);
     node.depth = node.parent == PW_NONE ? 1 : model->nodes.items[node.parent].depth + 1;
     if (node.geometry != PW_NONE) model->triangles += model->geometries.items[node.geometry]->triangle_count;
     if (node.depth > PW_MAX_MODEL_DEPTH) return pw_fail(err, "nodes are nested more than %u deep", PW_MAX_MODEL_DEPTH);
@@ -68,9 +73,9 @@ bool pw_model_add_node(PwModel *model, PwModelNode node, PwError *err) {
     return true;
 }
 
-// A shear that a file's rounded digits explain is none.
+// Drops a shear that is small enough to come from the rounding of the file's numbers.
 static double real_shear(double shear, double gaining_scale, double other_scale) {
-    return fabs(shear * gaining_scale) <= 1e-5 * fabs(other_scale) ? 0 : shear;
+    return fabs(shear * gaining_scale) <= PW_FILE_ROUNDING * fabs(other_scale) ? 0 : shear;
 }
 
 void pw_model_place_node(PwModelNode *node, const PwTransform *placement) {

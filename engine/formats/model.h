@@ -12,17 +12,17 @@
 #define PW_MAX_MODEL_TRIANGLES (1ULL << 32) // Over all nodes, so that instancing cannot multiply without end.
 
 #define PW_PLAIN_RGBA 0xFFD1CCCCU // The grey of an object that has no colour.
+#define PW_FILE_ROUNDING 1e-5     // The relative error of a transform that a file has in floats or in six digits.
+#define PW_CUTOFF_STEPS 0x1p24F   // Makes an alpha cutoff a whole number, for a key.
 
-typedef enum PwLookAlpha { PW_LOOK_AUTO, PW_LOOK_OPAQUE, PW_LOOK_MASK, PW_LOOK_BLEND } PwLookAlpha;
-
-// What a material comes down to here.
-typedef struct PwLook {
+// The part of a file's material that Pickwire can show.
+typedef struct PwMaterial {
     PwColor color;  // White unless `colored`.
     uint32_t image; // An index into the model's images, or PW_NONE.
-    PwLookAlpha alpha;
+    PwAlphaMode alpha;
     float alpha_cutoff;
     bool colored, unlit, one_sided, clockwise;
-} PwLook;
+} PwMaterial;
 
 typedef struct PwModelLabel {
     PwText text;   // Borrowed. Its length is 0 if there is no label.
@@ -35,7 +35,7 @@ typedef struct PwModelNode {
     uint32_t parent, geometry; // Indices, or PW_NONE. A parent comes before its children.
     uint32_t depth;            // Set by pw_model_add_node.
     PwPose pose;
-    PwLook look;
+    PwMaterial material;
     // The rest is for writers.
     bool hidden, in_screen; // Other programs are not shown these.
     bool fixed_size;        // Its scale is in window points.
@@ -64,15 +64,15 @@ typedef struct PwModel {
 void pw_model_free(PwModel *model);
 void pw_strings_free(PwStrings *strings);
 
-PwLook pw_look_default(void);
-// A vertex or corner colour under a look's colour.
-PwRgba pw_look_tint(const PwLook *look, PwRgba color);
-static inline PwRgba pw_look_rgba(const PwLook *look) {
-    return look->colored ? pw_color_pack(look->color) : PW_PLAIN_RGBA;
+PwMaterial pw_material_default(void);
+// A vertex or corner colour under a material's colour.
+PwRgba pw_material_tint(const PwMaterial *material, PwRgba color);
+static inline PwRgba pw_material_rgba(const PwMaterial *material) {
+    return material->colored ? pw_color_pack(material->color) : PW_PLAIN_RGBA;
 }
 
-// What an alpha mode that is left to the engine comes to.
-PwLookAlpha pw_model_auto_alpha(const PwModel *model, const PwGeometry *geometry, const PwLook *look);
+// The mode that the engine chooses for PW_ALPHA_AUTO.
+PwAlphaMode pw_model_auto_alpha(const PwModel *model, const PwGeometry *geometry, const PwMaterial *material);
 
 // An empty node at its parent's origin.
 PwModelNode pw_model_node(const char *name, uint32_t parent);

@@ -8,5 +8,5 @@ void pw_watchdog_stop(void);
 // The main thread brackets its sleep with these. Meanwhile the watchdog sleeps too.
 void pw_watchdog_rest(void);
 void pw_watchdog_resume(void);
-// Says that a nudge was acted on. A stop signal that meets only silence ends the program after a few seconds.
+// Says that a nudge was acted on. After a stop signal, five seconds of unanswered nudges end the program.
 void pw_watchdog_answer(void);

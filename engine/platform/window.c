@@ -96,7 +96,7 @@ bool pw_window_exposed(const PwWindow *window) { return window->exposed; }
 
 bool pw_window_minimised(const PwWindow *window) { return window->minimised; }
 
-// Stands in for the wait that a swap has elsewhere, or a fast mouse would have pictures drawn that nobody sees.
+// Limits frames to the display's rate where a swap does not wait, or a fast mouse would cause frames that nobody sees.
 static void wait_for_refresh(PwWindow *window) {
     double early = window->last_swap + 1 / pw_window_refresh_rate() - pw_clock_seconds();
     if (early > 0) uv_sleep((unsigned)(early * 1000));
@@ -115,7 +115,8 @@ void pw_window_swap(PwWindow *window) {
 double pw_window_refresh_rate(void) {
     GLFWmonitor *monitor = glfwGetPrimaryMonitor();
     const GLFWvidmode *mode = monitor ? glfwGetVideoMode(monitor) : NULL;
-    return mode ? PW_MAX(mode->refreshRate, 60) : 60;
+    enum { LEAST_RATE = 60 };
+    return mode ? PW_MAX(mode->refreshRate, LEAST_RATE) : LEAST_RATE;
 }
 
 void pw_window_set_title(PwWindow *window, const char *title) {

@@ -12,7 +12,7 @@ static void measure(PwWindow *window) {
     glfwGetFramebufferSize(window->handle, &width, &height);
     glfwGetWindowSize(window->handle, &units, NULL);
     glfwGetWindowContentScale(window->handle, &scale, NULL);
-    if (pw_display_lost()) return; // The answers are then worthless.
+    if (pw_display_lost()) return; // GLFW's sizes are then not valid.
     if (scale <= 0) scale = 1;
     window->size = (PwWindowSize){width / (double)scale, height / (double)scale, scale};
     // The two sizes are asked one after the other, so while the user resizes they may be of different moments.

@@ -43,7 +43,7 @@ static bool same_style(const PwGlyphStyle *a, const PwGlyphStyle *b) {
 // The slot that holds the style, or the empty one where it belongs.
 static uint16_t *find_slot(struct PwAtlasIndex *index, const PwGlyphStyle *style) {
     uint32_t key = (uint32_t)(style->em * 64) << 16 ^ (uint32_t)style->glyph << 3 ^ (uint32_t)(style->shift * 4) << 1;
-    uint32_t at = (key ^ style->font) * 2654435761U >> (32 - SLOT_BITS);
+    uint32_t at = (key ^ style->font) * 2654435761U >> (32 - SLOT_BITS); // Fibonacci hashing.
     while (index->slots[at] && !same_style(&index->glyphs[index->slots[at] - 1].style, style))
         at = (at + 1) % SLOT_COUNT;
     return &index->slots[at];

@@ -10,8 +10,10 @@ enum {
     TAB_SPACES = 4,
     SHIFTED_EM = 40,  // Up to this many pixels a glyph is drawn for each quarter pixel, or spacing would look uneven.
     LARGEST_EM = 448, // The widest glyph still fits the atlas. Larger text stretches glyphs of this size.
-    REACH = 1 << 24,  // Pixels from the box's corner. Floats count no further, so glyphs beyond are left out.
+    REACH = 1 << 24,  // Pixels from the box's corner. Floats skip pixels beyond, so glyphs there are left out.
 };
+
+enum { REPLACEMENT_CHARACTER = 0xFFFD, BYTE_ORDER_MARK = 0xFEFF };
 
 // Walks the glyphs of one line after another.
 typedef struct Pen {
@@ -31,7 +33,7 @@ static int32_t read_character(Pen *pen) {
     utf8proc_int32_t character = 0;
     utf8proc_ssize_t size = utf8proc_iterate((const utf8proc_uint8_t *)pen->at, pen->end - pen->at, &character);
     pen->at += size > 0 ? size : 1;
-    return size > 0 ? character : 0xFFFD;
+    return size > 0 ? character : REPLACEMENT_CHARACTER;
 }
 
 // False at the end of the line.
@@ -44,7 +46,7 @@ static bool next_glyph(Pen *pen) {
             double stop = TAB_SPACES * pw_font_advance(pen->font, pw_font_glyph(pen->font, ' '));
             pen->reached = (floor(pen->reached / stop + 0.01) + 1) * stop;
             pen->glyph = -1;
-        } else if (character != 0xFEFF) {
+        } else if (character != BYTE_ORDER_MARK) {
             int glyph = pw_font_glyph(pen->font, character);
             pen->x = pen->reached + (pen->glyph < 0 ? 0 : pw_font_kerning(pen->font, pen->glyph, glyph));
             pen->reached = pen->x + pw_font_advance(pen->font, glyph);

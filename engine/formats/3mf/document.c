@@ -53,7 +53,7 @@ const Pw3mfProperty *pw_3mf_entry(Pw3mfDocument *document, const Pw3mfResource *
 const char *pw_3mf_scan_color(const char *text, PwRgba *out) {
     size_t digits = *text == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
     if (digits != 6 && digits != 8) return NULL;
-    *out = digits == 6 ? PW_3MF_OPAQUE : 0;
+    *out = digits == 6 ? PW_RGBA_OPAQUE : 0;
     for (size_t i = 0; i < digits; i += 2)
         *out |= (PwRgba)strtoul((const char[]){text[i + 1], text[i + 2], 0}, NULL, 16) << 4 * i;
     return text + 1 + digits;

@@ -8,7 +8,6 @@
 #include "formats/3mf/xml.h"
 #include "formats/read/parts.h"
 
-#define PW_3MF_OPAQUE 0xFF000000U
 #define PW_3MF_WHITE 0xFFFFFFFFU
 
 // What an entry of any kind of property group comes down to.

@@ -5,7 +5,7 @@ typedef struct Cutter {
     const PwSource *source;
     const Pw3mfObject *object;
     PwWhole whole;
-    PwInterner looks; // A texture and a colour, numbered like `materials`.
+    PwInterner keys; // A texture and a colour, numbered like `materials`.
     PW_ARRAY(PwFileMaterial) materials;
     uint32_t group_id; // The last that was looked up.
     const Pw3mfResource *group;
@@ -26,18 +26,18 @@ static uint32_t request_image(Pw3mfDocument *document, Pw3mfTexture *texture) {
 
 // The material of a property, but for its texture coordinates. PW_NONE if memory is short.
 static uint32_t material_of(Cutter *cutter, Pw3mfProperty property) {
-    uint32_t key[] = {property.texture, property.color}, number = pw_intern(&cutter->looks, key, sizeof key);
+    uint32_t key[] = {property.texture, property.color}, number = pw_intern(&cutter->keys, key, sizeof key);
     if (number == PW_NONE) pw_source_fail_memory(cutter->source);
     if (number != cutter->materials.count) return number;
-    PwFileMaterial material = {.look = pw_look_default()};
-    material.look.colored = true;
-    material.look.color = pw_color_unpack(property.color);
+    PwFileMaterial material = {.material = pw_material_default()};
+    material.material.colored = true;
+    material.material.color = pw_color_unpack(property.color);
     if (property.texture != PW_NONE) {
         Pw3mfTexture *texture = &cutter->document->textures.items[property.texture];
         const char *slash = strrchr(texture->path, '/');
         material.name = slash ? slash + 1 : texture->path;
-        material.look.image = request_image(cutter->document, texture);
-        material.look.alpha = PW_LOOK_OPAQUE; // Alpha blends a texture with other layers, and makes no holes.
+        material.material.image = request_image(cutter->document, texture);
+        material.material.alpha = PW_ALPHA_OPAQUE; // Alpha blends a texture with other layers, and makes no holes.
     }
     return pw_source_push(cutter->source, &cutter->materials, material) ? number : PW_NONE;
 }
@@ -53,8 +53,8 @@ static bool find_corners(Cutter *cutter, uint32_t triangle, Pw3mfProperty corner
         const Pw3mfProperty *entry = pw_3mf_entry(cutter->document, cutter->group, paint->entries[i]);
         if (!entry) return false;
         corners[i] = *entry;
-        // Some writers leave alpha at zero, and nobody prints what cannot be seen.
-        if (entry->color >> 24 == 0) corners[i].color |= PW_3MF_OPAQUE;
+        // Some writers leave alpha at zero when they mean opaque.
+        if (entry->color >> 24 == 0) corners[i].color |= PW_RGBA_OPAQUE;
     }
     return true;
 }
@@ -123,7 +123,7 @@ bool pw_3mf_cut_mesh(Pw3mfDocument *document, Pw3mfObject *object, const PwSlice
                      .source = &reader->source,
                      .object = object,
                      .whole.data.faces = pw_lists_take(&object->triangles),
-                     .looks.key_size = 2 * sizeof(uint32_t),
+                     .keys.key_size = 2 * sizeof(uint32_t),
                      .group_id = PW_NONE};
     bool ok = pw_reader_take_vertices(reader, &cutter.whole.data, object->vertices.items, object->vertices.count);
     object->vertices.items = NULL;
@@ -134,7 +134,7 @@ bool pw_3mf_cut_mesh(Pw3mfDocument *document, Pw3mfObject *object, const PwSlice
     drop_unprinted(document, &object->pieces, settings);
     pw_reader_keep_pieces(reader, &object->pieces);
     pw_whole_free(&cutter.whole);
-    pw_interner_free(&cutter.looks);
+    pw_interner_free(&cutter.keys);
     free(cutter.materials.items);
     return ok;
 }

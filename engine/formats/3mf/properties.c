@@ -93,7 +93,7 @@ static void start_layers(Pw3mfDocument *document, PwXml *xml, uint32_t part, Pw3
     }
 }
 
-// A look is one texture times a colour, so only some blends that have a texture in them can be shown.
+// A material is one texture times a colour, so only some blends that have a texture in them can be shown.
 static Pw3mfProperty blend(Pw3mfDocument *document, Pw3mfProperty below, Pw3mfProperty above, bool multiplies) {
     bool textured_below = below.texture != PW_NONE, textured_above = above.texture != PW_NONE;
     Linear under = to_linear(below.color), over = to_linear(above.color);

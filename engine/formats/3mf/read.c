@@ -24,7 +24,7 @@ static bool find_root(Pw3mfDocument *document) {
     uint32_t relationships = pw_package_find(&document->package, "_rels/.rels");
     PwXmlHandler handler = {.start = on_relationship, .context = document};
     if (relationships != PW_NONE && !pw_xml_read(&document->package, relationships, handler, source)) return false;
-    // Slicers open a package that forgets to say where its model is, so such packages get about.
+    // Some packages do not say where their model is. Slicers open them, so the usual place is tried.
     if (document->root == PW_NONE) document->root = pw_package_find(&document->package, "3D/3dmodel.model");
     return document->root != PW_NONE || pw_source_fail(source, "this ZIP archive holds no 3MF model");
 }
@@ -72,9 +72,9 @@ static uint32_t add_pieces(Builder *builder, PwModelNode node, const PwPartPiece
     PwRgba color = filament - 1 < project->filaments.count ? project->filaments.items[filament - 1] : 0;
     PwPartPiece *copies = pw_copy(pieces, count, sizeof *pieces);
     for (size_t i = 0; color && i < count; i++) {
-        if (copies[i].look.colored || copies[i].geometry->data.colors) continue;
-        copies[i].look.colored = true;
-        copies[i].look.color = pw_color_unpack(color);
+        if (copies[i].material.colored || copies[i].geometry->data.colors) continue;
+        copies[i].material.colored = true;
+        copies[i].material.color = pw_color_unpack(color);
     }
     uint32_t index = pw_reader_add_part(builder->document.reader, node, copies, count);
     free(copies);

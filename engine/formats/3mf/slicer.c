@@ -68,7 +68,7 @@ static int on_start(void *context, PwXml *xml, int parent) {
 // A filament with no colour gets zero.
 static void add_filament(PwSlicerProject *project, const char *text) {
     PwRgba color;
-    pw_array_push(&project->filaments, text && pw_3mf_scan_color(text, &color) ? color | PW_3MF_OPAQUE : 0);
+    pw_array_push(&project->filaments, text && pw_3mf_scan_color(text, &color) ? color | PW_RGBA_OPAQUE : 0);
 }
 
 // Bambu Studio's settings are JSON.
@@ -89,7 +89,7 @@ static void read_prusa_filaments(PwSlicerProject *project, const char *text) {
             PwRgba color;
             at += 1 + strspn(at + 1, " \"");
             if (filament == project->filaments.count) add_filament(project, NULL);
-            if (pw_3mf_scan_color(at, &color)) project->filaments.items[filament] = color | PW_3MF_OPAQUE;
+            if (pw_3mf_scan_color(at, &color)) project->filaments.items[filament] = color | PW_RGBA_OPAQUE;
             at += strcspn(at, ";\r\n");
         }
     }

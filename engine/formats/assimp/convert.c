@@ -77,22 +77,22 @@ static uint32_t request_texture(Converter *c, const char *name) {
 }
 
 static void read_material(Converter *c, unsigned index) {
-    const struct aiMaterial *material = c->scene->mMaterials[index];
+    const struct aiMaterial *source = c->scene->mMaterials[index];
     struct aiString *name = &c->material_names[index], texture;
     struct aiColor4D color = {1, 1, 1, 1};
     ai_real opacity = 1;
-    PwLook look = pw_look_default();
-    c->aiGetMaterialString(material, AI_MATKEY_NAME, name);
-    c->aiGetMaterialFloatArray(material, AI_MATKEY_OPACITY, &opacity, NULL);
-    look.colored = strcmp(name->data, AI_DEFAULT_MATERIAL_NAME) != 0 &&
-                   c->aiGetMaterialColor(material, AI_MATKEY_COLOR_DIFFUSE, &color) == aiReturn_SUCCESS;
+    PwMaterial material = pw_material_default();
+    c->aiGetMaterialString(source, AI_MATKEY_NAME, name);
+    c->aiGetMaterialFloatArray(source, AI_MATKEY_OPACITY, &opacity, NULL);
+    material.colored = strcmp(name->data, AI_DEFAULT_MATERIAL_NAME) != 0 &&
+                       c->aiGetMaterialColor(source, AI_MATKEY_COLOR_DIFFUSE, &color) == aiReturn_SUCCESS;
     double alpha = opacity * color.a > 0 ? opacity * color.a : 1;
-    if (look.colored) look.color = pw_color_unpack(pw_rgba_of(color.r, color.g, color.b, alpha, 1));
-    if (c->aiGetMaterialString(material, AI_MATKEY_TEXTURE_DIFFUSE(0), &texture) == aiReturn_SUCCESS)
-        look.image = request_texture(c, texture.data);
-    if (look.image != PW_NONE)
-        look.color = (PwColor){1, 1, 1, look.color.a}; // In these formats it replaces the colour.
-    c->materials[index] = (PwFileMaterial){name->length ? name->data : NULL, look};
+    if (material.colored) material.color = pw_color_unpack(pw_rgba_of(color.r, color.g, color.b, alpha, 1));
+    if (c->aiGetMaterialString(source, AI_MATKEY_TEXTURE_DIFFUSE(0), &texture) == aiReturn_SUCCESS)
+        material.image = request_texture(c, texture.data);
+    if (material.image != PW_NONE)
+        material.color = (PwColor){1, 1, 1, material.color.a}; // In these formats a texture replaces the colour.
+    c->materials[index] = (PwFileMaterial){name->length ? name->data : NULL, material};
 }
 
 static bool find_pieces(Converter *c, const struct aiNode *node, PwPartPieces *pieces) {

@@ -33,8 +33,8 @@ static bool has_buffer_ending(const char *path) {
     return ending && (!strcasecmp(ending, ".bin") || !strcasecmp(ending, ".glbin") || !strcasecmp(ending, ".glbuf"));
 }
 
-// Any bytes make vertices, which a saved scene would then carry away. So a model may not name just any file, neither
-// outright nor through a link.
+// A hostile model could name a private file as its buffer, whose bytes would then leave in a saved scene as vertices.
+// So a buffer must have a buffer's ending and lie in the model's folder, once links are followed.
 static bool check_buffer_path(PwItem item, const char *path) {
     char inside[PW_PATH_SIZE], file[PW_PATH_SIZE];
     if (!pw_path_resolve(path, file)) return pw_item_fail(item, "%s: %s", path, pw_file_cause());
@@ -59,13 +59,13 @@ static bool open_file(PwItem item, const char *uri, PwSource *file) {
     return bytes != NULL;
 }
 
-// A file earns its share of the budget once, however many buffers name it.
+// A file adds to the unpacking budget only once, however many buffers name it.
 static bool open_buffer(PwItem item, PwGltfBytes binary, PwGltfBuffer *buffer, PwInterner *seen) {
     const PwSource *model = &item.gltf->reader->source;
     const char *uri = pw_item_string(item, "uri");
     uint32_t size = pw_item_count(item, "byteLength", PW_REQUIRED), known = seen->count;
     buffer->own = (PwSource){.path = model->path, .progress = model->progress, .failure = model->failure};
-    if (!uri && (item.index || !binary.source)) return true; // A level of detail for compressed data; views of it fail.
+    if (!uri && (item.index || !binary.source)) return true; // A placeholder for compressed data; views of it fail.
     if (uri && pw_gltf_is_data_uri(uri)) {
         size_t decoded = 0;
         buffer->own.bytes = (uint8_t *)pw_gltf_decode_uri(item, uri, &decoded);

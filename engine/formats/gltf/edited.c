@@ -23,7 +23,7 @@ typedef struct Edited {
     PwGltf *gltf;
     NodeState *nodes;
     uint32_t first_geometry, geometry_count; // The exact ones in the model. None if the buffer has been rearranged.
-    PW_ARRAY(cJSON *) records;               // Theirs in the file.
+    PW_ARRAY(cJSON *) records;               // The JSON of each of those.
     PwInterner merge_keys, ids;              // A saved geometry with the mesh that shows it; the objects' "$id".
     PwIndices merged, geometry_of_id;        // The model's geometry for each of those.
     uint32_t lost_meshes, lost_details;      // Counts of objects,
@@ -42,7 +42,7 @@ static PwGltfVisit *visit_of(const Edited *e, PwItem node) {
 }
 static PwPose pose_of(const Edited *e, PwItem node) { return pw_gltf_node(e->scene, visit_of(e, node)).pose; }
 
-static bool is_near(PwVec3 a, PwVec3 b) { return pw_length(pw_sub(a, b)) <= 1e-5 * pw_length(b); }
+static bool is_near(PwVec3 a, PwVec3 b) { return pw_length(pw_sub(a, b)) <= PW_FILE_ROUNDING * pw_length(b); }
 
 static bool same_turn(PwVec3 a, PwVec3 b) {
     PwQuat p = pw_quat_from_euler(a), q = pw_quat_from_euler(b);
@@ -105,7 +105,7 @@ static bool says(const cJSON *properties, const char *name, const char *value) {
     return text && strcmp(text, value) == 0;
 }
 
-// Leaves the property to what the glTF proper says.
+// Drops a saved property, so that the value in the standard glTF applies.
 static void forget(cJSON *properties, const char *name) {
     if (cJSON_IsObject(properties)) cJSON_DetachItemFromObjectCaseSensitive(properties, name);
 }
@@ -115,41 +115,42 @@ static bool same_color(PwColor a, PwColor b) {
 }
 
 // What reading would make of the material that the object was written with, if that has the alpha mode `stated`.
-static PwLook look_as_written(PwLook look, PwItem properties, const PwGeometry *geometry, PwLookAlpha stated) {
+static PwMaterial material_as_written(PwMaterial material, PwItem properties, const PwGeometry *geometry,
+                                      PwAlphaMode stated) {
     static const char *const modes[] = {"auto", "opaque", "mask", "blend"};
     for (size_t mode = 0; mode < PW_COUNT(modes); mode++)
-        if (says(properties.json, "alpha_mode", modes[mode])) look.alpha = (PwLookAlpha)mode;
-    if (stated == PW_LOOK_MASK) look.alpha_cutoff = (float)pw_item_number(properties, "alpha_cutoff", 0.5);
-    look.one_sided = says(properties.json, "cull", "back");
-    look = pw_shown_look(look, geometry);
+        if (says(properties.json, "alpha_mode", modes[mode])) material.alpha = (PwAlphaMode)mode;
+    if (stated == PW_ALPHA_MASK) material.alpha_cutoff = (float)pw_item_number(properties, "alpha_cutoff", 0.5);
+    material.one_sided = says(properties.json, "cull", "back");
+    material = pw_shown_material(material, geometry);
     // Version 1 wrote a faded object with its own alpha mode, and later ones write it as blended.
-    if (look.alpha != PW_LOOK_AUTO && look.color.a < 1 && stated == PW_LOOK_BLEND) look.alpha = stated;
-    if (geometry->data.face_colors) look.color = pw_look_default().color;
-    return look.alpha == PW_LOOK_AUTO ? look : pw_gltf_fold_alpha(look);
+    if (material.alpha != PW_ALPHA_AUTO && material.color.a < 1 && stated == PW_ALPHA_BLEND) material.alpha = stated;
+    if (geometry->data.face_colors) material.color = pw_material_default().color;
+    return material.alpha == PW_ALPHA_AUTO ? material : pw_gltf_fold_alpha(material);
 }
 
-// `look` comes with the saved colour, texture and winding. The properties go before the rest of it.
-static void settle_look(PwLook *look, PwItem properties, const PwGeometry *geometry, PwLook stated) {
-    if (geometry->data.uvs && geometry->triangle_count) look->image = stated.image;
-    PwLook written = look_as_written(*look, properties, geometry, stated.alpha);
-    bool same_cutoff = stated.alpha != PW_LOOK_MASK || fabsf(stated.alpha_cutoff - written.alpha_cutoff) < 1e-6F;
+// `material` comes with the saved colour, texture and winding, and gets what another program has changed in `stated`.
+static void settle_material(PwMaterial *material, PwItem properties, const PwGeometry *geometry, PwMaterial stated) {
+    if (geometry->data.uvs && geometry->triangle_count) material->image = stated.image;
+    PwMaterial written = material_as_written(*material, properties, geometry, stated.alpha);
+    bool same_cutoff = stated.alpha != PW_ALPHA_MASK || fabsf(stated.alpha_cutoff - written.alpha_cutoff) < 1e-6F;
     if (!same_color(stated.color, written.color) ||
-        (stated.alpha != PW_LOOK_BLEND && look->color.a < 1 && stated.alpha != written.alpha)) {
-        look->color = stated.color;
-        look->colored = stated.colored;
+        (stated.alpha != PW_ALPHA_BLEND && material->color.a < 1 && stated.alpha != written.alpha)) {
+        material->color = stated.color;
+        material->colored = stated.colored;
     }
     if (stated.one_sided != written.one_sided) {
-        look->one_sided = stated.one_sided;
+        material->one_sided = stated.one_sided;
         forget(properties.json, "cull");
     }
     if (stated.alpha != written.alpha) forget(properties.json, "alpha_mode");
     if (!same_cutoff) {
-        look->alpha_cutoff = stated.alpha_cutoff;
+        material->alpha_cutoff = stated.alpha_cutoff;
         forget(properties.json, "alpha_cutoff");
     }
     forget(properties.json, "lit");
-    look->alpha = stated.alpha; // Once the images are decoded, it is left to the engine if that comes to the same.
-    look->unlit = stated.unlit;
+    material->alpha = stated.alpha; // Once the images are decoded, it is left to the engine if that comes to the same.
+    material->unlit = stated.unlit;
 }
 
 static void note_loss(uint32_t *count, const char **first, const PwModelNode *node) {
@@ -171,12 +172,12 @@ static uint32_t merge_geometry(Edited *e, const PwModelNode *node, PwEditedMesh 
     return number == PW_NONE ? PW_NONE : e->merged.items[number];
 }
 
-// `node` comes with the saved geometry and look. Returns the pieces if they must become children.
+// `node` comes with the saved geometry and material. Returns the pieces if they must become children.
 static PwPartPieces settle_mesh(Edited *e, PwItem holder, PwItem record, PwModelNode *node) {
     PwItem properties = pw_item_get(record, "properties"), mesh_node = find_mesh_node(e, holder);
     PwEditedMesh mesh = {.item = pw_item_follow(mesh_node, "mesh", PW_GLTF_MESHES),
                          .saved = node->geometry,
-                         .look = node->look,
+                         .material = node->material,
                          .crease_angle = (float)pw_item_number(properties, "crease_angle", DEFAULT_CREASE_ANGLE)};
     PwGeometry **geometries = e->gltf->reader->model->geometries.items;
     if (!mesh.item.json || !e->scene->meshes[mesh.item.index].count) {
@@ -190,8 +191,8 @@ static PwPartPieces settle_mesh(Edited *e, PwItem holder, PwItem record, PwModel
     node->geometry = merge_geometry(e, node, &mesh);
     if (node->geometry == PW_NONE) return mesh_node.json == holder.json ? mesh.pieces : (PwPartPieces){0};
     if (mesh_node.json != holder.json) fold(e, mesh_node);
-    settle_look(&node->look, properties, e->gltf->reader->model->geometries.items[node->geometry],
-                mesh.pieces.items->look);
+    settle_material(&node->material, properties, e->gltf->reader->model->geometries.items[node->geometry],
+                    mesh.pieces.items->material);
     return (PwPartPieces){0};
 }
 
@@ -234,7 +235,7 @@ static void add_object(Edited *e, PwItem item, PwItem record, PwModelNode node) 
     e->nodes[holder.index].unshown = state->unshown;
     node.name = (char *)pw_item_string(item, "name");
     if (node.name) forget(properties.json, "name");
-    node.look = pw_saved_look(record, e->geometry_count ? &e->scene->materials : NULL);
+    node.material = pw_saved_material(record, e->geometry_count ? &e->scene->materials : NULL);
     node.geometry = geometry < e->geometry_count ? e->first_geometry + geometry : PW_NONE;
     PwPartPieces pieces = {0};
     if (pw_item_get(holder, "mesh").json || (geometry != PW_NONE && !state->unshown))
@@ -255,7 +256,7 @@ static void add_node(Edited *e, PwGltfVisit *visit) {
     state->done = true;
     state->unshown = visit->parent != PW_NONE && e->nodes[e->scene->visits.items[visit->parent].node].unshown;
     PwModelNode node = pw_gltf_node(e->scene, visit);
-    if (pw_item_flag(record, "label") && !pw_item_first(item, "children")) return; // Its parent has the text.
+    if (pw_item_flag(record, "label") && !pw_item_first(item, "children")) return; // The glyphs of its parent's label.
     if (record.json && !pw_item_extension(item, "EXT_mesh_gpu_instancing").json) {
         add_object(e, item, record, node);
         return;

@@ -3,6 +3,9 @@
 #include "formats/gltf/shown.h"
 #include "geometry/normals.h"
 
+#define FLOAT_ROUNDING 2e-7   // The relative error of a position that has been through floats.
+#define SAME_DIRECTION 0.9999 // The cosine of 0.8 degrees.
+
 // A slot is where the saved mesh can have a value of its own: a face corner or, if it has no faces, a vertex.
 typedef struct Merge {
     PwEditedMesh *mesh;
@@ -18,7 +21,8 @@ typedef struct Merge {
 // False if the glTF mesh has torn the vertex apart.
 static bool place(Merge *m, uint32_t vertex, const PwMeshData *shown, uint32_t shown_vertex) {
     PwVec3 position = pw_mesh_data_vertex(shown, shown_vertex);
-    if (m->placed[vertex]) return pw_length(pw_sub(m->vertices[vertex], position)) <= 2e-7 * pw_length(position);
+    if (m->placed[vertex])
+        return pw_length(pw_sub(m->vertices[vertex], position)) <= FLOAT_ROUNDING * pw_length(position);
     m->vertices[vertex] = position;
     return m->placed[vertex] = true;
 }
@@ -108,7 +112,7 @@ static uint32_t next_face(const Merge *m, uint32_t face, uint32_t slot) {
 }
 
 static bool points_along(const float a[3], const float b[3]) {
-    return pw_dot(pw_normalize(pw_vec3_of(a)), pw_normalize(pw_vec3_of(b))) > 0.9999;
+    return pw_dot(pw_normalize(pw_vec3_of(a)), pw_normalize(pw_vec3_of(b))) > SAME_DIRECTION;
 }
 
 // Version 1 wrote only a mesh's own normals, and later ones write those that it is shaded with.
@@ -147,8 +151,8 @@ static bool colors_changed(const Merge *m) {
     if (data->colors_by_corner && !m->saved->triangle_count) return false; // It has no corners to colour.
     if (!m->shown->colors) return data->colors || data->face_colors;
     // Face colours would hide the colour that their material has been given.
-    if (data->face_colors && pw_color_pack(m->mesh->pieces.items->look.color) != UINT32_MAX) return true;
-    PwRgba tint = pw_color_pack(pw_shown_look(m->mesh->look, m->saved).color);
+    if (data->face_colors && pw_color_pack(m->mesh->pieces.items->material.color) != UINT32_MAX) return true;
+    PwRgba tint = pw_color_pack(pw_shown_material(m->mesh->material, m->saved).color);
     for (uint32_t i = 0, face = 0; i < m->slots; i++) {
         face = next_face(m, face, i);
         if (m->shown_vertex[i] == PW_NONE) continue;

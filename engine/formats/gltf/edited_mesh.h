@@ -7,7 +7,7 @@ typedef struct PwEditedMesh {
     PwPartPieces pieces; // What the glTF mesh holds; at least one.
     PwVec3 shift;        // Where its node puts it in the object.
     uint32_t saved;      // The exact geometry's index in the model, or PW_NONE.
-    PwLook look;         // The object's, as it was saved,
+    PwMaterial material; // The object's, as it was saved,
     float crease_angle;  // and so is this.
     bool lost_details;   // Set if the result lacks something that only the exact geometry had.
 } PwEditedMesh;

@@ -162,7 +162,7 @@ static void look_at_material(Findings *found, const cJSON *material, size_t inde
     const cJSON *sampler = entry_at(gltf, PW_GLTF_SAMPLERS, texture, "sampler");
     if (number_in(sampler, "magFilter", 0) == PW_GL_NEAREST)
         note_entry(found, FILTERS, sampler, "samplers", (size_t)number_in(texture, "sampler", 0));
-    if (!found->scene->materials.materials[index].look.unlit) look_at_lighting(found, material, base, index);
+    if (!found->scene->materials.materials[index].material.unlit) look_at_lighting(found, material, base, index);
     note_text(found, MATERIAL_NAMES, cJSON_GetStringValue(pw_json_member(material, "name")));
     note_extras(found, material, "those of materials");
 }

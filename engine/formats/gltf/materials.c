@@ -57,12 +57,15 @@ static PwUvMapping read_mapping(PwItem texture) {
 
 static float fraction(double value) { return (float)PW_CLAMP(value, 0, 1); }
 
-PwLook pw_gltf_fold_alpha(PwLook look) {
-    if (look.alpha == PW_LOOK_BLEND) return look;
-    bool masks = look.alpha == PW_LOOK_MASK, hides_all = masks && look.color.a < look.alpha_cutoff;
-    if (masks) look.alpha_cutoff = hides_all ? 1 : look.alpha_cutoff > 0 ? look.alpha_cutoff / look.color.a : 0;
-    look.color.a = hides_all ? 0 : 1;
-    return look;
+PwMaterial pw_gltf_fold_alpha(PwMaterial material) {
+    if (material.alpha == PW_ALPHA_BLEND) return material;
+    bool masks = material.alpha == PW_ALPHA_MASK, hides_all = masks && material.color.a < material.alpha_cutoff;
+    if (masks)
+        material.alpha_cutoff = hides_all                   ? 1
+                                : material.alpha_cutoff > 0 ? material.alpha_cutoff / material.color.a
+                                                            : 0;
+    material.color.a = hides_all ? 0 : 1;
+    return material;
 }
 
 static void read_material(PwGltfMaterials *out, PwItem item) {
@@ -72,15 +75,15 @@ static void read_material(PwGltfMaterials *out, PwItem item) {
     double c[] = {1, 1, 1, 1};
     pw_item_numbers(base, glossy.json ? "diffuseFactor" : "baseColorFactor", c, 4);
     const char *mode = pw_item_string(item, "alphaMode");
-    PwLook look = {.colored = true, .alpha = PW_LOOK_OPAQUE, .one_sided = !pw_item_flag(item, "doubleSided")};
-    if (mode && strcmp(mode, "MASK") == 0) look.alpha = PW_LOOK_MASK;
-    if (mode && strcmp(mode, "BLEND") == 0) look.alpha = PW_LOOK_BLEND;
-    look.alpha_cutoff = look.alpha == PW_LOOK_MASK ? pw_tame(pw_item_number(item, "alphaCutoff", 0.5)) : 0.5F;
-    look.color = (PwColor){pw_linear_to_srgb(fraction(c[0])), pw_linear_to_srgb(fraction(c[1])),
-                           pw_linear_to_srgb(fraction(c[2])), fraction(c[3])};
-    look.unlit = pw_item_extension(item, "KHR_materials_unlit").json != NULL;
-    look.image = pw_gltf_texture_image(out, pw_item_follow(texture, "index", PW_GLTF_TEXTURES));
-    out->materials[item.index] = (PwFileMaterial){pw_item_string(item, "name"), pw_gltf_fold_alpha(look)};
+    PwMaterial material = {.colored = true, .alpha = PW_ALPHA_OPAQUE, .one_sided = !pw_item_flag(item, "doubleSided")};
+    if (mode && strcmp(mode, "MASK") == 0) material.alpha = PW_ALPHA_MASK;
+    if (mode && strcmp(mode, "BLEND") == 0) material.alpha = PW_ALPHA_BLEND;
+    material.alpha_cutoff = material.alpha == PW_ALPHA_MASK ? pw_tame(pw_item_number(item, "alphaCutoff", 0.5)) : 0.5F;
+    material.color = (PwColor){pw_linear_to_srgb(fraction(c[0])), pw_linear_to_srgb(fraction(c[1])),
+                               pw_linear_to_srgb(fraction(c[2])), fraction(c[3])};
+    material.unlit = pw_item_extension(item, "KHR_materials_unlit").json != NULL;
+    material.image = pw_gltf_texture_image(out, pw_item_follow(texture, "index", PW_GLTF_TEXTURES));
+    out->materials[item.index] = (PwFileMaterial){pw_item_string(item, "name"), pw_gltf_fold_alpha(material)};
     out->mappings[item.index] = read_mapping(texture);
 }
 

@@ -1,4 +1,4 @@
-// glTF materials and textures, as far as a look can hold them.
+// glTF materials and textures, as far as a PwMaterial can hold them.
 #pragma once
 #include "formats/gltf/document.h"
 #include "formats/read/parts.h"
@@ -20,8 +20,8 @@ typedef struct PwGltfMaterials {
 
 bool pw_gltf_read_materials(PwGltf *gltf, PwGltfMaterials *out);
 void pw_gltf_free_materials(PwGltfMaterials *materials);
-// Turns a material's factor and cutoff into a look's. glTF tests the factor's alpha against the cutoff with the rest,
+// Turns glTF's colour factor and cutoff into Pickwire's. glTF includes the factor's alpha in the cutoff test,
 // or ignores it, whereas an object's alpha always fades what shows of it.
-PwLook pw_gltf_fold_alpha(PwLook look);
+PwMaterial pw_gltf_fold_alpha(PwMaterial material);
 // The index in the model of a texture's image, or PW_NONE.
 uint32_t pw_gltf_texture_image(PwGltfMaterials *materials, PwItem texture);

@@ -147,7 +147,7 @@ bool pw_gltf_read_mesh(PwItem item, const PwGltfMaterials *materials, PwPartPiec
     mesh.whole.data.lines = pw_lists_take(&mesh.lines);
     ok = ok && pw_whole_cut(reader, &mesh.whole, pieces);
     for (size_t i = 0; i < pieces->count; i++) // A primitive with no material is opaque, whatever its colours' alpha.
-        if (pieces->items[i].look.alpha == PW_LOOK_AUTO) pieces->items[i].look.alpha = PW_LOOK_OPAQUE;
+        if (pieces->items[i].material.alpha == PW_ALPHA_AUTO) pieces->items[i].material.alpha = PW_ALPHA_OPAQUE;
     pw_whole_free(&mesh.whole);
     pw_interner_free(&mesh.attribute_sets);
     free(mesh.blocks.items);

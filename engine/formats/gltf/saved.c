@@ -163,16 +163,16 @@ void pw_saved_pose(PwItem record, PwPose *pose) {
     pw_item_numbers(record, "shear", pose->shear.v, 3);
 }
 
-PwLook pw_saved_look(PwItem record, PwGltfMaterials *materials) {
-    PwLook look = pw_look_default();
+PwMaterial pw_saved_material(PwItem record, PwGltfMaterials *materials) {
+    PwMaterial material = pw_material_default();
     double c[4];
-    look.colored = pw_item_numbers(record, "color", c, 4);
-    if (look.colored) look.color = (PwColor){pw_tame(c[0]), pw_tame(c[1]), pw_tame(c[2]), pw_tame(c[3])};
-    look.clockwise = pw_item_flag(record, "clockwise");
+    material.colored = pw_item_numbers(record, "color", c, 4);
+    if (material.colored) material.color = (PwColor){pw_tame(c[0]), pw_tame(c[1]), pw_tame(c[2]), pw_tame(c[3])};
+    material.clockwise = pw_item_flag(record, "clockwise");
     uint32_t texture = pw_item_count(record, "texture", PW_NONE);
     if (materials && texture < pw_gltf_count(record.gltf, PW_GLTF_TEXTURES))
-        look.image = pw_gltf_texture_image(materials, pw_gltf_item(record.gltf, PW_GLTF_TEXTURES, texture));
-    return look;
+        material.image = pw_gltf_texture_image(materials, pw_gltf_item(record.gltf, PW_GLTF_TEXTURES, texture));
+    return material;
 }
 
 static bool read_node(PwItem item, PwGltfMaterials *materials) {
@@ -186,7 +186,7 @@ static bool read_node(PwItem item, PwGltfMaterials *materials) {
     pw_item_numbers(item, "translation", node.pose.position.v, 3);
     pw_item_numbers(item, "scale", node.pose.scale.v, 3);
     pw_saved_pose(record, &node.pose);
-    node.look = pw_saved_look(record, materials);
+    node.material = pw_saved_material(record, materials);
     cJSON *properties = pw_item_get(record, "properties").json;
     if (properties && !(node.extras = pw_json_text(properties))) pw_source_fail_memory(&gltf->reader->source);
     bool ok = pw_gltf_ok(gltf) && pw_reader_add_node(gltf->reader, node);

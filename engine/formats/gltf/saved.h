@@ -39,4 +39,4 @@ bool pw_saved_open(PwItem file_record);
 // Sets what a node's record has of its pose.
 void pw_saved_pose(PwItem record, PwPose *pose);
 // With no `materials`, it has no image.
-PwLook pw_saved_look(PwItem record, PwGltfMaterials *materials);
+PwMaterial pw_saved_material(PwItem record, PwGltfMaterials *materials);

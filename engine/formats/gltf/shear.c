@@ -21,7 +21,8 @@ static void square_columns(PwTransform *t, PwTransform *undo, int i, int j) {
 void pw_factor_shear(PwVec3 shear, PwPose *outer, PwPose *inner) {
     PwTransform stretch = pw_pose_transform(&(PwPose){.scale = pw_vec3(1, 1, 1), .shear = shear}),
                 turn = pw_transform_identity();
-    for (int step = 0; step < 36; step++) square_columns(&stretch, &turn, step % 3, (step + 1) % 3);
+    enum { SWEEPS = 12 }; // Over the three pairs of columns.
+    for (int step = 0; step < 3 * SWEEPS; step++) square_columns(&stretch, &turn, step % 3, (step + 1) % 3);
     *outer = *inner = (PwPose){0};
     pw_transform_split(&stretch, &outer->position, &outer->rotation, &outer->scale);
     pw_transform_split(&turn, &inner->position, &inner->rotation, &inner->scale);

@@ -2,11 +2,12 @@
 
 #define WINDOW_POINTS 720.0 // Along the diagonal of the model's bounds.
 
-PwLook pw_shown_look(PwLook look, const PwGeometry *geometry) {
-    if (!geometry->data.uvs || !geometry->triangle_count) look.image = PW_NONE;
-    if (!look.colored && look.image == PW_NONE && !geometry->data.colors) look.color = pw_color_unpack(PW_PLAIN_RGBA);
-    look.one_sided &= !look.clockwise;
-    return look;
+PwMaterial pw_shown_material(PwMaterial material, const PwGeometry *geometry) {
+    if (!geometry->data.uvs || !geometry->triangle_count) material.image = PW_NONE;
+    if (!material.colored && material.image == PW_NONE && !geometry->data.colors)
+        material.color = pw_color_unpack(PW_PLAIN_RGBA);
+    material.one_sided &= !material.clockwise;
+    return material;
 }
 
 void pw_shown_color(const PwMeshData *data, uint32_t face, uint32_t value, PwRgba tint, float out[4]) {

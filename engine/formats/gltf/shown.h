@@ -3,9 +3,9 @@
 #pragma once
 #include "formats/model.h"
 
-// The look that a node's material states, but for an alpha mode that is left to the engine. Where the geometry has face
-// colours, the look's colour goes into the vertices and the material is white.
-PwLook pw_shown_look(PwLook look, const PwGeometry *geometry);
+// The material that other programs are shown, with PW_ALPHA_AUTO still unresolved. Where the geometry has face colours,
+// the caller moves its colour into the vertices and writes white.
+PwMaterial pw_shown_material(PwMaterial material, const PwGeometry *geometry);
 
 // A vertex's COLOR_0, in linear light. `face` and `value`, an index into the mesh's colours, may be PW_NONE.
 void pw_shown_color(const PwMeshData *data, uint32_t face, uint32_t value, PwRgba tint, float out[4]);

@@ -7,7 +7,7 @@ static uint32_t read_attribute(const PwVertexBlock *block, PwItem item, uint32_t
     PwAccessor accessor;
     if (!item.json || !pw_accessor_open(&accessor, item, least, most)) return 0;
     if (accessor.count < block->end) return pw_item_fail(item, "it has fewer values than there are positions");
-    accessor.normalized |= most == 4; // Colours are, whatever the file says.
+    accessor.normalized |= most == 4; // Integer colours are always normalised, whatever the file says.
     if (!pw_accessor_read(&accessor, block->begin, block->end - block->begin, PW_F32, out)) return 0;
     for (size_t i = 0; i < (size_t)(block->end - block->begin) * accessor.components; i++) out[i] = pw_tame(out[i]);
     return accessor.components;

@@ -12,9 +12,11 @@ typedef struct Links {
     uint32_t first_child, next;
 } Links;
 
-// What glTF's nodes cannot say takes extra ones, each inside the last and listed after all the model's own: two for a
-// shear, and one for a mesh's origin. A label takes one beside that.
+// What one glTF node cannot express takes extra nodes, listed after all the model's own. A shear takes two, and a
+// mesh's origin one, each the child of the one before. A label takes one more, beside those.
 typedef enum Level { OWN, STRETCH, TURN, ORIGIN, LABEL } Level;
+
+#define ANGLE_STEPS 0x1p16F // Makes a crease angle a whole number, for a key.
 
 typedef struct Extra {
     uint32_t node;
@@ -74,54 +76,56 @@ static void add_texture(PwGlb *glb, const PwImage *image) {
 
 static float to_linear(float value) { return PW_CLAMP(pw_srgb_to_linear(value), 0, 1); }
 
-static uint32_t add_material(Writer *w, PwLook look) {
-    static const char *const modes[] = {[PW_LOOK_MASK] = "MASK", [PW_LOOK_BLEND] = "BLEND"};
-    bool is_new, two_sided = !look.one_sided;
-    uint32_t key[] = {pw_color_pack(look.color),
-                      look.color.a < 1,
-                      look.image,
-                      look.alpha,
-                      (uint32_t)(look.alpha_cutoff * 0x1p24F),
-                      look.unlit,
+static uint32_t add_material(Writer *w, PwMaterial material) {
+    static const char *const modes[] = {[PW_ALPHA_MASK] = "MASK", [PW_ALPHA_BLEND] = "BLEND"};
+    bool is_new, two_sided = !material.one_sided;
+    uint32_t key[] = {pw_color_pack(material.color),
+                      material.color.a < 1,
+                      material.image,
+                      material.alpha,
+                      (uint32_t)(material.alpha_cutoff * PW_CUTOFF_STEPS),
+                      material.unlit,
                       two_sided};
     uint32_t index = intern(w, &w->materials, key, sizeof key, &is_new);
     if (!is_new) return index;
     PwBytes *out = pw_glb_add(&w->glb, PW_GLTF_MATERIALS, NULL);
-    float color[] = {to_linear(look.color.r), to_linear(look.color.g), to_linear(look.color.b), look.color.a};
+    float color[] = {to_linear(material.color.r), to_linear(material.color.g), to_linear(material.color.b),
+                     material.color.a};
     pw_json_raw(out, "pbrMetallicRoughness", "{");
     pw_json_floats(out, "baseColorFactor", color, 4);
     pw_json_count(out, "metallicFactor", 0);
-    if (look.image != PW_NONE) {
+    if (material.image != PW_NONE) {
         pw_json_raw(out, "baseColorTexture", "{");
-        pw_json_count(out, "index", look.image);
+        pw_json_count(out, "index", material.image);
         pw_put_text(out, "}");
     }
     pw_put_text(out, "}");
-    if (modes[look.alpha]) pw_json_string(out, "alphaMode", modes[look.alpha]);
-    if (look.alpha == PW_LOOK_MASK) {
+    if (modes[material.alpha]) pw_json_string(out, "alphaMode", modes[material.alpha]);
+    if (material.alpha == PW_ALPHA_MASK) {
         pw_json_key(out, "alphaCutoff");
-        pw_put_number(out, "", look.alpha_cutoff, true);
+        pw_put_number(out, "", material.alpha_cutoff, true);
     }
     if (two_sided) pw_json_raw(out, "doubleSided", "true");
-    if (look.unlit) pw_json_raw(out, "extensions", "{\"KHR_materials_unlit\":{}}");
-    w->uses_unlit |= look.unlit;
+    if (material.unlit) pw_json_raw(out, "extensions", "{\"KHR_materials_unlit\":{}}");
+    w->uses_unlit |= material.unlit;
     return index;
 }
 
-// The look as glTF must state it, with nothing left to the engine. An object's alpha fades it in every mode.
-static PwLook settle_look(const Writer *w, PwLook look, const PwGeometry *geometry) {
-    look = pw_shown_look(look, geometry);
-    if (look.alpha == PW_LOOK_AUTO || look.color.a < 1) look.alpha = pw_model_auto_alpha(w->model, geometry, &look);
-    return look;
+// The material as glTF must state it, without PW_ALPHA_AUTO. An object's alpha fades it in every mode.
+static PwMaterial settle_material(const Writer *w, PwMaterial material, const PwGeometry *geometry) {
+    material = pw_shown_material(material, geometry);
+    if (material.alpha == PW_ALPHA_AUTO || material.color.a < 1)
+        material.alpha = pw_model_auto_alpha(w->model, geometry, &material);
+    return material;
 }
 
-static uint32_t put_mesh(Writer *w, const PwGlbShape *shape, PwLook look) {
+static uint32_t put_mesh(Writer *w, const PwGlbShape *shape, PwMaterial material) {
     uint32_t index;
     PwBytes *out = pw_glb_add(&w->glb, PW_GLTF_MESHES, &index);
     pw_json_raw(out, "primitives", "[");
-    pw_glb_put_primitive(out, &shape->primitives[0], add_material(w, look));
-    look.image = PW_NONE; // What follows the faces is lines, which have no uvs.
-    if (shape->count > 1) pw_glb_put_primitive(out, &shape->primitives[1], add_material(w, look));
+    pw_glb_put_primitive(out, &shape->primitives[0], add_material(w, material));
+    material.image = PW_NONE; // What follows the faces is lines, which have no uvs.
+    if (shape->count > 1) pw_glb_put_primitive(out, &shape->primitives[1], add_material(w, material));
     pw_put_text(out, "]");
     return index;
 }
@@ -129,18 +133,18 @@ static uint32_t put_mesh(Writer *w, const PwGlbShape *shape, PwLook look) {
 // PW_NONE if there is nothing to show.
 static uint32_t add_mesh(Writer *w, const PwModelNode *node) {
     PwGeometry *geometry = w->model->geometries.items[node->geometry];
-    PwLook look = settle_look(w, node->look, geometry);
+    PwMaterial material = settle_material(w, node->material, geometry);
     bool is_new;
-    uint32_t shape_key[] = {node->geometry, (uint32_t)ceilf(node->crease_angle * 0x1p16F),
-                            geometry->data.face_colors ? pw_color_pack(look.color) : 0};
+    uint32_t shape_key[] = {node->geometry, (uint32_t)ceilf(node->crease_angle * ANGLE_STEPS),
+                            geometry->data.face_colors ? pw_color_pack(material.color) : 0};
     uint32_t number = intern(w, &w->shape_keys, shape_key, sizeof shape_key, &is_new);
     if (is_new)
-        pw_array_push(&w->shapes, pw_glb_show_geometry(&w->glb, geometry, w->views[node->geometry], look.color,
+        pw_array_push(&w->shapes, pw_glb_show_geometry(&w->glb, geometry, w->views[node->geometry], material.color,
                                                        node->crease_angle));
     if (number == PW_NONE || !w->shapes.items[number].count) return PW_NONE;
-    if (geometry->data.face_colors) look.color = pw_look_default().color;
-    uint32_t key[] = {number, add_material(w, look)}, mesh = intern(w, &w->mesh_keys, key, sizeof key, &is_new);
-    if (is_new) pw_array_push(&w->meshes, put_mesh(w, &w->shapes.items[number], look));
+    if (geometry->data.face_colors) material.color = pw_material_default().color;
+    uint32_t key[] = {number, add_material(w, material)}, mesh = intern(w, &w->mesh_keys, key, sizeof key, &is_new);
+    if (is_new) pw_array_push(&w->meshes, put_mesh(w, &w->shapes.items[number], material));
     return mesh == PW_NONE ? PW_NONE : w->meshes.items[mesh];
 }
 
@@ -180,15 +184,15 @@ static void put_pose(PwBytes *out, const PwPose *pose) {
 }
 
 static void put_record(PwBytes *out, const PwModelNode *node, PwVec3 scale_factor) {
-    PwColor c = node->look.color;
+    PwColor c = node->material.color;
     pw_json_raw(out, "extras", "{\"" PW_SAVED_KEY "\":{");
     if (pw_length(node->pose.rotation) != 0) pw_json_doubles(out, "rotation", node->pose.rotation.v, 3);
     if (pw_length(node->pose.shear) != 0) pw_json_doubles(out, "shear", node->pose.shear.v, 3);
     if (node->parent != PW_NONE) pw_json_count(out, "parent", node->parent);
     if (node->geometry != PW_NONE) pw_json_count(out, "geometry", node->geometry);
-    if (node->look.image != PW_NONE) pw_json_count(out, "texture", node->look.image);
-    if (node->look.colored) pw_json_floats(out, "color", (float[]){c.r, c.g, c.b, c.a}, 4);
-    if (node->look.clockwise) pw_json_raw(out, "clockwise", "true");
+    if (node->material.image != PW_NONE) pw_json_count(out, "texture", node->material.image);
+    if (node->material.colored) pw_json_floats(out, "color", (float[]){c.r, c.g, c.b, c.a}, 4);
+    if (node->material.clockwise) pw_json_raw(out, "clockwise", "true");
     if (!is_shown(node)) pw_json_raw(out, "unshown", "true");
     if (node->fixed_size) pw_json_doubles(out, "scale", node->pose.scale.v, 3);
     if (node->fixed_size) pw_json_doubles(out, "scaleFactor", scale_factor.v, 3);
@@ -218,17 +222,17 @@ static void add_label(Writer *w, uint32_t index) {
     if (!geometry) return;
     PwPose pose = pw_pose_of(&undo);
     put_pose(out, &(PwPose){.rotation = pose.rotation, .scale = pw_scale(pose.scale, w->units_in_a_point)});
-    PwLook look = {.color = node->look.colored ? node->look.color : pw_color_unpack(PW_PLAIN_RGBA),
-                   .image = (uint32_t)w->model->images.count,
-                   .alpha = PW_LOOK_BLEND,
-                   .unlit = true};
-    PwGlbShape shape = pw_glb_show_geometry(&w->glb, geometry, (PwGlbSavedViews){PW_NONE, PW_NONE}, look.color, 0);
-    pw_json_count(out, "mesh", put_mesh(w, &shape, look));
+    PwMaterial material = {.color = node->material.colored ? node->material.color : pw_color_unpack(PW_PLAIN_RGBA),
+                           .image = (uint32_t)w->model->images.count,
+                           .alpha = PW_ALPHA_BLEND,
+                           .unlit = true};
+    PwGlbShape shape = pw_glb_show_geometry(&w->glb, geometry, (PwGlbSavedViews){PW_NONE, PW_NONE}, material.color, 0);
+    pw_json_count(out, "mesh", put_mesh(w, &shape, material));
     pw_release(geometry);
     w->uses_atlas = true;
 }
 
-// It is the texture after the model's own.
+// The labels' atlas becomes the last texture, after the model's own.
 static void add_atlas(Writer *w) {
     PwImage atlas = {.width = PW_ATLAS_SIDE, .height = PW_ATLAS_SIDE, .pixels = pw_glb_label_pixels(&w->labels)};
     add_texture(&w->glb, &atlas);
@@ -279,7 +283,7 @@ static void add_scene(Writer *w) {
 static void add_asset(Writer *w) {
     const PwModel *model = w->model;
     PwBytes *out = &w->glb.root;
-    pw_put_text(out, "\""); // It goes on from PW_SAVED_OPENING and the checksum.
+    pw_put_text(out, "\""); // Ends the string that holds the checksum.
     pw_json_count(out, "version", PW_SAVED_VERSION);
     pw_json_count(out, "nodes", model->nodes.count);
     pw_json_raw(out, "rooted", model->rooted ? "true" : "false");

@@ -3,10 +3,11 @@
 #include "formats/interner.h"
 
 static bool lies_flat(const PwGeometry *geometry, uint32_t face, PwPackedNormal packed) {
+    const double same_direction = 0.999999; // The cosine of 0.08 degrees.
     float normal[3], flat[3];
     pw_unpack_normal(packed, normal);
     pw_geometry_face_normal(geometry, face, flat);
-    return !packed || pw_dot(pw_normalize(pw_vec3_of(normal)), pw_normalize(pw_vec3_of(flat))) > 0.999999;
+    return !packed || pw_dot(pw_normalize(pw_vec3_of(normal)), pw_normalize(pw_vec3_of(flat))) > same_direction;
 }
 
 // Sets the normal of each corner, and returns whether any face is other than flat.

@@ -19,10 +19,11 @@ static const PwRgba *material_colors(const PwFlatPart *part) {
 }
 
 static Material material_of(PwFlatElement face) {
-    const PwLook *look = &face.part->node->look;
+    const PwMaterial *material = &face.part->node->material;
     const PwRgba *colors = face.index == PW_NONE ? NULL : material_colors(face.part);
-    if (!colors) return (Material){look->color, look->image, look->colored ? COLORED : PLAIN};
-    return (Material){pw_color_unpack(pw_look_tint(look, colors[pw_flat_corner(face, 0)])), look->image, COLORED};
+    if (!colors) return (Material){material->color, material->image, material->colored ? COLORED : PLAIN};
+    return (Material){pw_color_unpack(pw_material_tint(material, colors[pw_flat_corner(face, 0)])), material->image,
+                      COLORED};
 }
 
 static Material paint_of(PwFlatElement face) {

@@ -15,7 +15,7 @@ typedef struct Library {
     bool complete; // Every MTL file could be read.
 
     PwLines lines;
-    PwLook *look; // NULL while the material is one that the model does not use.
+    PwMaterial *material; // NULL while the material is one that the model does not use.
     PwObjMapping *mapping;
     bool has_opacity;
     PwObjMap texture, mask, ambient; // The material's map_Kd, map_d and map_Ka.
@@ -39,9 +39,9 @@ static void end_material(Library *library) {
          mask_fits = is_same_mapping(&first->mapping, &library->mask.mapping);
     if (has_mask && !mask_fits) pw_name_list_add_text(&library->left_out, "map_d");
     if (adds_to_texture(library, &library->ambient)) pw_name_list_add_text(&library->left_out, "map_Ka");
-    if (library->look && first->file) {
+    if (library->material && first->file) {
         *library->mapping = first->mapping;
-        library->look->image = pw_reader_masked_image(
+        library->material->image = pw_reader_masked_image(
             library->reader, library->lines.source->path, library->texture.file,
             has_mask && mask_fits ? library->mask.file : NULL, (PwWrap[]){first->wrap, first->wrap});
     }
@@ -49,7 +49,7 @@ static void end_material(Library *library) {
     free(library->mask.file);
     free(library->ambient.file);
     library->texture = library->mask = library->ambient = (PwObjMap){0};
-    library->look = NULL;
+    library->material = NULL;
 }
 
 static void begin_material(Library *library) {
@@ -57,7 +57,7 @@ static void begin_material(Library *library) {
     char *name = pw_lines_rest(&library->lines, 0);
     uint32_t number = pw_interner_find(library->used, name, strlen(name) + 1);
     free(name);
-    library->look = number == PW_NONE ? NULL : &library->materials[number].look;
+    library->material = number == PW_NONE ? NULL : &library->materials[number].material;
     library->has_opacity = false;
     if (number == PW_NONE) return;
     library->defined[number] = true;
@@ -99,14 +99,14 @@ static void read_color(Library *library) {
     float c[3];
     for (uint32_t k = 0; k < 3; k++) {
         double value;
-        if (!pw_lines_number(lines, PW_MIN(1 + k, lines->count - 1), &value)) return; // One stands for all three.
+        if (!pw_lines_number(lines, PW_MIN(1 + k, lines->count - 1), &value)) return; // A single value is a grey.
         c[k] = pw_tame(value);
     }
-    // One colour is little to judge a range by, and a white of 2 is a bright one rather than a nearly black one.
+    // One colour says little about its range, so a value such as 2 is taken as too bright, not as 2 out of 255.
     float full = PW_MAX(c[0], PW_MAX(c[1], c[2])) > 4 ? pw_colors_full_value(c, 3) : 1;
     for (int k = 0; k < 3; k++) c[k] = PW_CLAMP(c[k] / full, 0, 1);
-    library->look->color = (PwColor){c[0], c[1], c[2], library->look->color.a};
-    library->look->colored = true;
+    library->material->color = (PwColor){c[0], c[1], c[2], library->material->color.a};
+    library->material->colored = true;
 }
 
 // `d` is the opacity and `Tr` its opposite. Exporters disagree on `Tr`, so `d` decides wherever it stands.
@@ -115,7 +115,7 @@ static void read_opacity(Library *library, bool is_d) {
     double value;
     if ((!is_d && library->has_opacity) || !pw_lines_number(lines, lines->count - 1, &value)) return;
     float alpha = (float)PW_CLAMP(is_d ? value : 1 - value, 0, 1);
-    library->look->color.a = alpha > 0 ? alpha : 1; // No exporter means a material that cannot be seen.
+    library->material->color.a = alpha > 0 ? alpha : 1; // Exporters write zero when they mean opaque.
     library->has_opacity = is_d;
 }
 
@@ -128,7 +128,7 @@ static bool is_zero(const PwLines *lines) {
 static void read_line(Library *library) {
     const PwLines *lines = &library->lines;
     if (pw_lines_is(lines, 0, "newmtl")) begin_material(library);
-    if (!library->look) return;
+    if (!library->material) return;
     if (is_map(lines)) read_map(library);
     if (lines->count < 2) return;
     if (pw_lines_is(lines, 0, "kd")) read_color(library);
@@ -172,16 +172,16 @@ void pw_obj_read_materials(PwReader *reader, const PwInterner *libraries, const 
         .reader = reader, .used = used, .materials = materials, .mappings = mappings, .complete = libraries->count > 0};
     library.defined = pw_alloc(used->count, sizeof(bool));
     for (uint32_t i = 0; i < used->count; i++) {
-        materials[i] = (PwFileMaterial){pw_interner_key(used, i), pw_look_default()};
+        materials[i] = (PwFileMaterial){pw_interner_key(used, i), pw_material_default()};
         mappings[i] = (PwObjMapping){.scale = {1, 1}};
     }
     for (uint32_t i = 0; i < libraries->count; i++) read_files(&library, pw_interner_key(libraries, i));
     for (uint32_t i = 0; i < used->count; i++) {
-        PwLook *look = &materials[i].look;
-        look->colored |= look->color.a < 1;
+        PwMaterial *material = &materials[i].material;
+        material->colored |= material->color.a < 1;
         // Some exporters write black where a texture takes the colour's place.
-        if (look->image != PW_NONE && look->color.r + look->color.g + look->color.b == 0)
-            look->color = (PwColor){1, 1, 1, look->color.a};
+        if (material->image != PW_NONE && material->color.r + material->color.g + material->color.b == 0)
+            material->color = (PwColor){1, 1, 1, material->color.a};
         if (library.complete && !library.defined[i])
             pw_reader_warn(reader, "material '%.80s' is in none of its MTL files", materials[i].name);
     }

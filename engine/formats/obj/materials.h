@@ -12,7 +12,7 @@ typedef struct PwObjMapping {
     double scale[2], offset[2];
 } PwObjMapping;
 
-// Fills in the looks and mappings of the materials in `used`, by their numbers there. `libraries` holds the mtllib
+// Fills in the materials in `used` and their mappings, by their numbers there. `libraries` holds the mtllib
 // lines' texts.
 void pw_obj_read_materials(PwReader *reader, const PwInterner *libraries, const PwInterner *used,
                            PwFileMaterial *materials, PwObjMapping *mappings);

@@ -104,8 +104,8 @@ static bool paint_faces(PwObj *obj) {
     data->face_colors = pw_source_alloc(&obj->reader->source, data->faces.count, sizeof *data->face_colors);
     for (size_t i = 0; data->face_colors && i < obj->paints.count; i++) {
         PwObjPaint paint = obj->paints.items[i];
-        if (paint.material == PW_NONE || !obj->whole.materials[paint.material].look.colored) continue;
-        PwRgba color = pw_look_rgba(&obj->whole.materials[paint.material].look);
+        if (paint.material == PW_NONE || !obj->whole.materials[paint.material].material.colored) continue;
+        PwRgba color = pw_material_rgba(&obj->whole.materials[paint.material].material);
         uint32_t end = i + 1 < obj->paints.count ? obj->paints.items[i + 1].face : data->faces.count;
         for (uint32_t face = paint.face; face < end; face++) data->face_colors[face] = color;
     }
@@ -148,13 +148,13 @@ static bool add_nodes(PwObj *obj, const PwPartPieces *pieces) {
 static void uncover_textures(PwObj *obj) {
     PwMeshData *data = &obj->whole.data;
     bool textured = false;
-    for (uint32_t i = 0; i < obj->materials.count; i++) textured |= obj->whole.materials[i].look.image != PW_NONE;
+    for (uint32_t i = 0; i < obj->materials.count; i++) textured |= obj->whole.materials[i].material.image != PW_NONE;
     if (textured && data->uvs && !obj->remarks.is_ours) pw_colors_drop_filler(&data->colors, data->vertex_count);
 }
 
 bool pw_obj_add_parts(PwObj *obj) {
     if (!gather_mesh(obj)) return false;
-    if (!obj->parts.count) return pw_reader_add_only_whole(obj->reader, &obj->whole, pw_look_default());
+    if (!obj->parts.count) return pw_reader_add_only_whole(obj->reader, &obj->whole, pw_material_default());
     PwFileMaterial *materials = pw_alloc(obj->materials.count, sizeof *materials);
     PwObjMapping *mappings = pw_alloc(obj->materials.count, sizeof *mappings);
     pw_obj_read_materials(obj->reader, &obj->libraries, &obj->materials, materials, mappings);

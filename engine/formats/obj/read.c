@@ -46,7 +46,7 @@ static inline bool read_reference(const PwLines *lines, uint32_t i, const char *
 static bool read_corner_value(PwObj *obj, uint32_t i, PwObjAttribute *attribute, size_t corner) {
     const PwLines *lines = &obj->lines;
     uint32_t value = 0;
-    if (lines->tokens[i].kind == PW_TOKEN_INTEGER && lines->tokens[i].number == 0) return true; // Written for none.
+    if (lines->tokens[i].kind == PW_TOKEN_INTEGER && lines->tokens[i].number == 0) return true; // 0 means none.
     if (!read_reference(lines, i, attribute->name, attribute->values.count / attribute->size, &attribute->reach,
                         &value))
         return false;

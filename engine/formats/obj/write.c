@@ -26,7 +26,7 @@ static bool gather_colors(Obj *obj, const PwFlatPart *part) {
     uint32_t count = data->colors_by_corner ? pw_lists_total(&data->faces) : data->vertex_count;
     for (uint32_t i = 0; obj->colors && i < count; i++)
         obj->colors[pw_flat_vertex(&obj->flat, part, data->colors_by_corner ? data->faces.indices[i] : i)] =
-            data->colors[i] | 0xFF000000U;
+            data->colors[i] | PW_RGBA_OPAQUE;
     return obj->colors != NULL;
 }
 
@@ -109,7 +109,7 @@ static void put_faces(PwBytes *out, const void *context, uint32_t begin, uint32_
     }
 }
 
-// Or its points, if it is a cloud.
+// Writes a part's lines, or its points if it is a cloud.
 static void put_lines(PwBytes *out, const void *context, uint32_t begin, uint32_t end) {
     const Obj *obj = context;
     const PwIndexLists *lines = &obj->part->data->lines;

@@ -225,7 +225,7 @@ static bool finish(Off *off) {
     off->vertices = NULL;
     data->faces = pw_lists_take(&off->faces);
     return pw_whole_take_vertices(off->reader, &off->whole, vertices, off->vertex_count) &&
-           pw_reader_add_only_whole(off->reader, &off->whole, pw_look_default());
+           pw_reader_add_only_whole(off->reader, &off->whole, pw_material_default());
 }
 
 static bool read_in_layout(PwReader *reader, int layout) {

@@ -43,7 +43,7 @@ PwRgba *pw_ply_take_colors(PwPlyColors *colors, PwRgba fallback, bool as_written
     bool has_alpha = as_written;
     for (uint32_t i = 0; !colors->is_opaque && !has_alpha && i < count; i++) has_alpha = packed[i] >> 24;
     for (uint32_t i = 0; i < count; i++)
-        packed[i] = !has_alpha ? packed[i] | 0xFF000000U : packed[i] >> 24 ? packed[i] : 0;
+        packed[i] = !has_alpha ? packed[i] | PW_RGBA_OPAQUE : packed[i] >> 24 ? packed[i] : 0;
     colors->packed = NULL;
     pw_ply_free_colors(colors);
     return packed;

@@ -233,14 +233,14 @@ static bool list_ranges(Ply *ply) {
                               (PwElementRange){PW_RANGE_LINES, 0, whole->data.lines.count, 0, PW_NONE});
 }
 
-static PwLook look_with(const Ply *ply, size_t texture) {
-    PwLook look = pw_look_default();
-    look.colored = ply->header.color != 0;
-    if (look.colored) look.color = pw_color_unpack(ply->header.color);
+static PwMaterial material_with(const Ply *ply, size_t texture) {
+    PwMaterial material = pw_material_default();
+    material.colored = ply->header.color != 0;
+    if (material.colored) material.color = pw_color_unpack(ply->header.color);
     if (texture < ply->header.textures.count && ply->whole.data.uvs)
-        look.image =
+        material.image =
             pw_reader_image_file(ply->reader, ply->source->path, ply->header.textures.items[texture], (PwWrap[2]){0});
-    return look;
+    return material;
 }
 
 // The model is still one part, with a child for each texture if there are several.
@@ -248,7 +248,7 @@ static bool add_textured_part(Ply *ply) {
     PwReader *reader = ply->reader;
     PwFileMaterial *materials = pw_alloc(ply->header.textures.count, sizeof *materials);
     for (size_t i = 0; i < ply->header.textures.count; i++)
-        materials[i] = (PwFileMaterial){ply->header.textures.items[i], look_with(ply, i)};
+        materials[i] = (PwFileMaterial){ply->header.textures.items[i], material_with(ply, i)};
     ply->whole.materials = materials;
     PwPartPieces pieces = {0};
     bool ok = pw_whole_cut(reader, &ply->whole, &pieces);
@@ -275,7 +275,7 @@ static bool finish(Ply *ply) {
     take_notes(ply);
     bool ok = ply->texture_numbers
                   ? list_ranges(ply) && take_vertices(ply) && add_textured_part(ply)
-                  : take_vertices(ply) && pw_reader_add_only_whole(reader, &ply->whole, look_with(ply, 0));
+                  : take_vertices(ply) && pw_reader_add_only_whole(reader, &ply->whole, material_with(ply, 0));
     if (ok && ply->header.data.count && reader->model->nodes.count)
         reader->model->nodes.items[0].extras =
             pw_unescape(pw_text_copy(ply->header.data.items, ply->header.data.count));

@@ -72,7 +72,7 @@ typedef struct Table {
     const PwPlyElement *element;
     size_t row_size;
     uint32_t lengths[PW_MAX_PLY_PROPERTIES];
-    atomic_bool irregular; // The guess was wrong, or a value is.
+    atomic_bool irregular; // A list has another length than in the first row, or a value is not valid.
 } Table;
 
 // The two loops that nearly all of a large file goes through.
@@ -120,8 +120,9 @@ static bool read_lists(const Table *table, const PwPlyProperty *list, const uint
 
 // Whether the floats are all numbers, and below 2^99, so that `store` would keep them as they are.
 static bool are_tame(const uint8_t *in, size_t step, size_t rows) {
+    enum { EXPONENT_BIAS = 127, LIMIT = 99 }; // Shifting the sign out leaves the exponent in the top byte.
     bool tame = true;
-    for (size_t i = 0; i < rows; i++) tame &= pw_u32_at(in + i * step) << 1 < (127U + 99) << 24;
+    for (size_t i = 0; i < rows; i++) tame &= pw_u32_at(in + i * step) << 1 < (uint32_t)(EXPONENT_BIAS + LIMIT) << 24;
     return tame;
 }
 
@@ -207,7 +208,8 @@ static bool read_table(PwPlyBody *body, const PwPlyElement *element) {
     if (!measure_row(&table)) return false;
     for (size_t i = 0; i < element->properties.count; i++)
         if (!make_room(body, &element->properties.items[i], element->count, table.lengths[i])) return false;
-    pw_parallel_for(element->count, 1 << 17, read_table_rows, &table);
+    enum { ROWS_PER_RANGE = 1 << 17 };
+    pw_parallel_for(element->count, ROWS_PER_RANGE, read_table_rows, &table);
     if (table.irregular) return false;
     body->offset += (uint64_t)table.row_size * element->count;
     for (size_t i = 0; i < element->properties.count; i++)

@@ -43,17 +43,19 @@ static void put_vector(PwBytes *out, PwVec3 vector, PwScalar type) {
 }
 
 static bool has_texture(const PwFlatPart *part) {
-    return part->node->look.image != PW_NONE && part->data->uvs && part->data->faces.count;
+    return part->node->material.image != PW_NONE && part->data->uvs && part->data->faces.count;
 }
 
 // The colour of an only part goes in the header. Those of several go into their vertices or faces.
 static bool bakes_color(const Ply *ply, const PwFlatPart *part) {
-    return ply->flat.parts.count > 1 && part->node->look.colored;
+    return ply->flat.parts.count > 1 && part->node->material.colored;
 }
 
 static PwRgba shown_color(const Ply *ply, const PwFlatPart *part, const PwRgba *own) {
-    if (!own) return has_texture(part) && !part->node->look.colored ? UINT32_MAX : pw_look_rgba(&part->node->look);
-    return bakes_color(ply, part) ? pw_look_tint(&part->node->look, *own) : *own;
+    if (!own)
+        return has_texture(part) && !part->node->material.colored ? UINT32_MAX
+                                                                  : pw_material_rgba(&part->node->material);
+    return bakes_color(ply, part) ? pw_material_tint(&part->node->material, *own) : *own;
 }
 
 // Face colours stand for a part's or its corners' colours where they can. Corner colours, which few programs read, are
@@ -64,7 +66,7 @@ static void survey_colors(Ply *ply, const PwFlatPart *part) {
     ply->vertex_colors |= data->colors ? !data->colors_by_corner : bakes_color(ply, part) && !data->faces.count;
     ply->face_colors |= by_face || data->face_colors;
     ply->corner_colors |= part->blends_corners || (by_face && (data->face_colors || has_texture(part)));
-    ply->translucent |= part->geometry->translucent || part->node->look.color.a < 1;
+    ply->translucent |= part->geometry->translucent || part->node->material.color.a < 1;
 }
 
 static bool survey_column(Ply *ply, const PwFaceData *column, uint32_t faces) {
@@ -108,14 +110,14 @@ static bool find_data(Ply *ply, const PwModel *model, PwError *err) {
 
 // PW_NONE, which is written as -1, if it has none.
 static uint32_t texture_number(const Ply *ply, const PwFlatPart *part) {
-    return has_texture(part) ? ply->texture_of[part->node->look.image] - 1 : PW_NONE;
+    return has_texture(part) ? ply->texture_of[part->node->material.image] - 1 : PW_NONE;
 }
 
 static bool write_textures(Ply *ply, const PwModel *model, const char *path, PwError *err) {
     ply->texture_of = pw_alloc(model->images.count, sizeof *ply->texture_of);
     bool all_first = true;
     for (const PwFlatPart *part = ply->flat.parts.items; part < ply->flat.parts.items + ply->flat.parts.count; part++) {
-        uint32_t image = part->node->look.image;
+        uint32_t image = part->node->material.image;
         if (has_texture(part) && !ply->texture_of[image]) {
             if (ply->textures.count == MOST_TEXTURES)
                 return pw_fail(err, "PLY takes at most %d textures", MOST_TEXTURES);
@@ -146,13 +148,13 @@ static void write_kept_comment(FILE *file, const char *line, size_t length) {
 }
 
 static void write_comments(FILE *file, const Ply *ply) {
-    const PwLook *look = &ply->flat.parts.items->node->look;
+    const PwMaterial *material = &ply->flat.parts.items->node->material;
     fputs("comment " PW_PLY_SIGNATURE "\n", file);
     pw_write_comments(file, &ply->flat, ply->destination, write_kept_comment);
     for (size_t i = 0; i < ply->textures.count; i++)
         fprintf(file, "comment TextureFile %s\n", ply->textures.items[i].text);
-    if (ply->flat.parts.count == 1 && look->colored)
-        fprintf(file, "comment " PW_PLY_COLOR_WORD " %08x\n", __builtin_bswap32(pw_look_rgba(look)));
+    if (ply->flat.parts.count == 1 && material->colored)
+        fprintf(file, "comment " PW_PLY_COLOR_WORD " %08x\n", __builtin_bswap32(pw_material_rgba(material)));
     for (size_t at = 0, size = ply->data ? strlen(ply->data) : 0; at < size; at += DATA_PIECE)
         fprintf(file, "comment " PW_PLY_DATA_WORD " %.*s\n", DATA_PIECE, ply->data + at);
 }

@@ -17,7 +17,8 @@ static inline void widen(Range *range, float value) {
 
 // The value that stands for full intensity. Lit or filtered colours in floats may well pass 1, but not by much.
 static float full_value(Range range, PwScalar type) {
-    if (range.has_fractions ? range.highest <= 16 : range.highest <= 1 && type >= PW_F32) return 1;
+    enum { BRIGHTEST_FRACTION = 16 };
+    if (range.has_fractions ? range.highest <= BRIGHTEST_FRACTION : range.highest <= 1 && type >= PW_F32) return 1;
     return range.highest <= 256 || type <= PW_U8 ? UINT8_MAX : UINT16_MAX;
 }
 

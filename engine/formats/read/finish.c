@@ -26,7 +26,7 @@ static bool bake(PwReader *reader, PwModelNode *node, const PwTransform *t) {
     free(data.positions);
     free(data.exact);
     turn_normals(&data, t);
-    node->look.clockwise ^= pw_transform_determinant(t) < 0;
+    node->material.clockwise ^= pw_transform_determinant(t) < 0;
     PwGeometry *baked =
         pw_reader_take_vertices(reader, &data, vertices, count) ? pw_reader_geometry(reader, &data) : NULL;
     pw_mesh_data_free(&data);
@@ -47,7 +47,7 @@ static bool make_root(PwReader *reader, size_t index) {
     PwModelNode root = pw_model_node(part->name, PW_NONE);
     root.extras = part->extras;
     root.geometry = part->geometry;
-    root.look = part->look;
+    root.material = part->material;
     for (size_t i = 0; i < model->nodes.count; i++) {
         if (i == index) continue;
         free(model->nodes.items[i].name);
@@ -67,21 +67,23 @@ static void drop_missing_images(PwModel *model) {
     }
     model->images.count = kept;
     for (size_t i = 0; i < model->nodes.count; i++) {
-        PwLook *look = &model->nodes.items[i].look;
-        if (look->image != PW_NONE) look->image = moved[look->image];
+        PwMaterial *material = &model->nodes.items[i].material;
+        if (material->image != PW_NONE) material->image = moved[material->image];
     }
     free(moved);
 }
 
 // An opaque material is only said to be so where alpha would show, so that a script can still fade the part.
 static void settle_alpha(const PwModel *model, PwModelNode *node) {
-    bool has_alpha = (node->look.image != PW_NONE && model->images.items[node->look.image]->alpha != PW_IMAGE_OPAQUE) ||
-                     (node->geometry != PW_NONE && model->geometries.items[node->geometry]->translucent);
-    if (node->look.alpha == PW_LOOK_OPAQUE && !has_alpha) node->look.alpha = PW_LOOK_AUTO;
+    bool has_alpha =
+        (node->material.image != PW_NONE && model->images.items[node->material.image]->alpha != PW_IMAGE_OPAQUE) ||
+        (node->geometry != PW_NONE && model->geometries.items[node->geometry]->translucent);
+    if (node->material.alpha == PW_ALPHA_OPAQUE && !has_alpha) node->material.alpha = PW_ALPHA_AUTO;
     // A saved scene's materials state the mode even where it was left to the engine.
-    if (model->saved && node->geometry != PW_NONE && node->look.alpha_cutoff == pw_look_default().alpha_cutoff &&
-        node->look.alpha == pw_model_auto_alpha(model, model->geometries.items[node->geometry], &node->look))
-        node->look.alpha = PW_LOOK_AUTO;
+    if (model->saved && node->geometry != PW_NONE &&
+        node->material.alpha_cutoff == pw_material_default().alpha_cutoff &&
+        node->material.alpha == pw_model_auto_alpha(model, model->geometries.items[node->geometry], &node->material))
+        node->material.alpha = PW_ALPHA_AUTO;
 }
 
 static bool finish(PwReader *reader) {

@@ -29,11 +29,11 @@ typedef struct PwLines {
     bool keeps_comments;   // Set it after opening, and a line that is all comment comes as one PW_TOKEN_COMMENT.
 
     const PwSource *source;
-    uint64_t offset;      // Of the window in the file.
-    size_t size, room;    // The window's whole lines, and how many bytes `text` can take.
-    char *text;           //
-    PwToken *all_tokens;  //
-    const PwToken *next;  //
+    uint64_t offset;   // Of the window in the file.
+    size_t size, room; // The window's whole lines, and how many bytes `text` can take.
+    char *text;
+    PwToken *all_tokens;
+    const PwToken *next;
     size_t piece, pieces; // The window is cut into pieces at line ends, one for a thread at a time.
     struct PwTextPiece {
         size_t begin, end;
@@ -70,8 +70,8 @@ static inline bool pw_lines_flow(PwLines *lines, uint32_t *i) {
 
 static inline uint64_t pw_lines_offset(const PwLines *lines) { return lines->offset + lines->tokens->at; }
 
-// A record that starts a line and takes only the start of another is what a line with a value missing looks like, and
-// to read on would shift every value after it. The first finds where a record starts; the second checks its end.
+// When a value is missing from a line, its record takes the first value of the next line instead, and
+// every later value shifts. To catch that, the first finds where a record starts, and the second checks its end.
 static inline bool pw_lines_begin_flowing(PwLines *lines, uint32_t *i, uint64_t *start) {
     if (!pw_lines_flow(lines, i)) return false;
     *start = *i ? UINT64_MAX : pw_lines_offset(lines);

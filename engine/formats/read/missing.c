@@ -61,7 +61,7 @@ static bool leave_out(PwReader *reader, PwWhole *whole, PwVec3 *vertices, size_t
     while (is_missing(vertices[good])) good++;
     for (size_t i = 0; i < count; i++) {
         if (!is_missing(vertices[i])) continue;
-        vertices[i] = vertices[good]; // Any place within the bounds does, as no piece will have the vertex.
+        vertices[i] = vertices[good]; // No piece will have this vertex, so any position within the bounds will do.
         missing++;
     }
     whole->has_spare_vertices = true;
@@ -86,12 +86,12 @@ bool pw_whole_drop_missing(PwReader *reader, PwWhole *whole) {
     return vertices && pw_whole_take_vertices(reader, whole, vertices, whole->data.vertex_count);
 }
 
-bool pw_reader_add_only_whole(PwReader *reader, PwWhole *whole, PwLook look) {
-    if (!whole->ranges.count) return pw_reader_add_only_part(reader, &whole->data, look);
+bool pw_reader_add_only_whole(PwReader *reader, PwWhole *whole, PwMaterial material) {
+    if (!whole->ranges.count) return pw_reader_add_only_part(reader, &whole->data, material);
     PwPartPieces pieces = {0};
     bool ok = pw_whole_cut(reader, whole, &pieces);
     pw_reader_keep_pieces(reader, &pieces);
-    for (size_t i = 0; i < pieces.count; i++) pieces.items[i].look = look;
+    for (size_t i = 0; i < pieces.count; i++) pieces.items[i].material = material;
     ok = ok && pw_reader_add_part(reader, pw_model_node(NULL, PW_NONE), pieces.items, pieces.count) != PW_NONE;
     free(pieces.items);
     return ok;

@@ -11,4 +11,4 @@ bool pw_whole_take_vertices(PwReader *reader, PwWhole *whole, PwVec3 *vertices, 
 bool pw_whole_drop_missing(PwReader *reader, PwWhole *whole);
 
 // For a file of one mesh, whose only ranges are those that the two above made. Uses `whole` up.
-bool pw_reader_add_only_whole(PwReader *reader, PwWhole *whole, PwLook look);
+bool pw_reader_add_only_whole(PwReader *reader, PwWhole *whole, PwMaterial material);

@@ -19,7 +19,8 @@ bool pw_whole_add_range(const PwSource *source, PwWhole *whole, PwElementRange r
 }
 
 static PwFileMaterial material_of(const PwWhole *whole, const PwElementRange *range) {
-    return range->material == PW_NONE ? (PwFileMaterial){NULL, pw_look_default()} : whole->materials[range->material];
+    return range->material == PW_NONE ? (PwFileMaterial){NULL, pw_material_default()}
+                                      : whole->materials[range->material];
 }
 
 typedef struct GroupedRange {
@@ -28,19 +29,19 @@ typedef struct GroupedRange {
 } GroupedRange;
 
 static uint32_t group_of(PwInterner *groups, const PwWhole *whole, const PwElementRange *range) {
-    PwLook look = material_of(whole, range).look;
+    PwMaterial material = material_of(whole, range).material;
     // Lines and points have no corners to colour, so another colour does make them another piece.
     bool faces = range->kind == PW_RANGE_FACES;
-    PwRangeKind kind = range->kind == PW_RANGE_LINES && !look.colored ? PW_RANGE_FACES : range->kind;
+    PwRangeKind kind = range->kind == PW_RANGE_LINES && !material.colored ? PW_RANGE_FACES : range->kind;
     uint32_t key[] = {range->part,
                       kind,
-                      look.image,
-                      look.alpha,
-                      look.unlit,
-                      look.one_sided,
-                      look.color.a < 1,
-                      (uint32_t)(look.alpha_cutoff * 0x1p24F),
-                      faces || !look.colored ? 0 : pw_color_pack(look.color)};
+                      material.image,
+                      material.alpha,
+                      material.unlit,
+                      material.one_sided,
+                      material.color.a < 1,
+                      (uint32_t)(material.alpha_cutoff * PW_CUTOFF_STEPS),
+                      faces || !material.colored ? 0 : pw_color_pack(material.color)};
     return pw_intern(groups, key, sizeof key);
 }
 
@@ -69,10 +70,11 @@ static GroupedRange *group_ranges(const PwSource *source, PwWhole *whole) {
 }
 
 static bool has_one_color(const PwWhole *whole, const PwElementRange *ranges, size_t count) {
-    PwLook first = material_of(whole, ranges).look;
+    PwMaterial first = material_of(whole, ranges).material;
     for (size_t i = 1; i < count; i++) {
-        PwLook look = material_of(whole, &ranges[i]).look;
-        if (look.colored != first.colored || pw_color_pack(look.color) != pw_color_pack(first.color)) return false;
+        PwMaterial material = material_of(whole, &ranges[i]).material;
+        if (material.colored != first.colored || pw_color_pack(material.color) != pw_color_pack(first.color))
+            return false;
     }
     return true;
 }
@@ -84,12 +86,12 @@ static bool color_corners(const PwSource *source, PwMeshData *data, const PwWhol
     if (!colors) return false;
     uint32_t face = 0, corner = 0;
     for (const PwElementRange *range = ranges; range < ranges + count && range->kind == PW_RANGE_FACES; range++) {
-        PwLook look = material_of(whole, range).look;
-        PwRgba plain = pw_look_rgba(&look);
+        PwMaterial material = material_of(whole, range).material;
+        PwRgba plain = pw_material_rgba(&material);
         face += range->end - range->begin;
         for (uint32_t end = pw_lists_start(&data->faces, face); corner < end; corner++) {
             uint32_t at = data->colors_by_corner ? corner : data->faces.indices[corner];
-            colors[corner] = data->colors ? pw_look_tint(&look, data->colors[at]) : plain;
+            colors[corner] = data->colors ? pw_material_tint(&material, data->colors[at]) : plain;
         }
     }
     free(data->colors);
@@ -101,9 +103,9 @@ static bool color_corners(const PwSource *source, PwMeshData *data, const PwWhol
 static bool add_piece(const PwReader *reader, PwMeshData *data, const PwWhole *whole, const PwElementRange *ranges,
                       size_t count, PwPartPieces *pieces) {
     PwFileMaterial material = material_of(whole, ranges);
-    PwPartPiece piece = {.part = ranges->part, .name = material.name, .look = material.look};
+    PwPartPiece piece = {.part = ranges->part, .name = material.name, .material = material.material};
     if (!has_one_color(whole, ranges, count)) {
-        piece.look.color = pw_look_default().color;
+        piece.material.color = pw_material_default().color;
         if (!reader->options.ignore_material_colors && !color_corners(&reader->source, data, whole, ranges, count))
             return false;
     }
@@ -153,7 +155,7 @@ void pw_reader_keep_pieces(PwReader *reader, PwPartPieces *pieces) {
 
 static PwModelNode showing(PwModelNode node, const PwPartPiece *piece) {
     node.geometry = piece->index;
-    node.look = piece->look;
+    node.material = piece->material;
     return node;
 }
 

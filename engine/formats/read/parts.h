@@ -1,13 +1,13 @@
 // Cuts the one mesh that a file describes into the pieces that objects can show, keeping the file's numbers.
 //
-// An object has one look. Materials that differ only in colour become corner colours, so that their part stays one
+// An object has one material. Materials that differ only in colour become corner colours, so that their part stays one
 // mesh; materials that differ in more, and points among faces or lines, split their part into pieces.
 #pragma once
 #include "formats/read/reader.h"
 
 typedef struct PwFileMaterial {
     const char *name; // Borrowed; may be NULL.
-    PwLook look;
+    PwMaterial material;
 } PwFileMaterial;
 
 typedef enum PwRangeKind { PW_RANGE_FACES, PW_RANGE_LINES, PW_RANGE_POINTS } PwRangeKind;
@@ -30,7 +30,7 @@ typedef struct PwWhole {
 typedef struct PwPartPiece {
     uint32_t part;
     const char *name; // Its material's.
-    PwLook look;
+    PwMaterial material;
     PwGeometry *geometry; // A reference of its own, until pw_reader_keep_pieces hands it to the model as `index`.
     uint32_t index;
 } PwPartPiece;

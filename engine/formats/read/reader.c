@@ -32,10 +32,10 @@ static bool has_origin(const PwMeshData *data) {
     return data->origin.x != 0 || data->origin.y != 0 || data->origin.z != 0;
 }
 
-// Whether the mesh is small beside its distance from zero. For most, a few vertices settle that it is not.
+// Whether all vertices lie within a quarter of the first one's distance from zero. Most meshes fail after a few.
 static bool lies_far_out(const PwMeshData *data) {
     PwVec3 first = pw_vec3_of(data->positions[0]);
-    double reach = pw_dot(first, first) / 16;
+    double reach = pw_dot(first, first) / (4 * 4);
     for (uint32_t i = 0; i < data->vertex_count; i++) {
         PwVec3 step = pw_sub(pw_vec3_of(data->positions[i]), first);
         if (pw_dot(step, step) >= reach) return false;
@@ -43,7 +43,7 @@ static bool lies_far_out(const PwMeshData *data) {
     return true;
 }
 
-// Floats far from zero are exact as they are, but drawing them steadily takes an origin among them.
+// A mesh far from zero would jitter when drawn, so it gets an origin among its vertices.
 static bool settle_precision(const PwReader *reader, PwMeshData *data) {
     if (has_origin(data) || !data->vertex_count) return true;
     if (data->exact && !reader->needs_doubles) {
@@ -76,12 +76,12 @@ bool pw_reader_add_node(PwReader *reader, PwModelNode node) {
     return pw_model_add_node(reader->model, node, &err) || pw_source_fail(&reader->source, "%s", err.message);
 }
 
-bool pw_reader_add_only_part(PwReader *reader, PwMeshData *data, PwLook look) {
+bool pw_reader_add_only_part(PwReader *reader, PwMeshData *data, PwMaterial material) {
     PwGeometry *geometry = pw_reader_geometry(reader, data);
     if (!geometry) return false;
     PwModelNode node = pw_model_node(NULL, PW_NONE);
     node.geometry = pw_reader_keep(reader, geometry);
-    node.look = look;
+    node.material = material;
     return !geometry->data.vertex_count || pw_reader_add_node(reader, node);
 }
 

@@ -73,7 +73,7 @@ PwGeometry *pw_reader_geometry(const PwReader *reader, PwMeshData *data);
 uint32_t pw_reader_keep(PwReader *reader, PwGeometry *geometry);
 bool pw_reader_add_node(PwReader *reader, PwModelNode node);
 // For a file of one mesh. Takes `data` over.
-bool pw_reader_add_only_part(PwReader *reader, PwMeshData *data, PwLook look);
+bool pw_reader_add_only_part(PwReader *reader, PwMeshData *data, PwMaterial material);
 // pw_mesh_data_take_vertices, reporting through the reader.
 bool pw_reader_take_vertices(const PwReader *reader, PwMeshData *data, PwVec3 *vertices, size_t count);
 // Moves the mesh's positions out, as doubles to free(); or NULL with a failure recorded.

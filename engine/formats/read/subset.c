@@ -55,7 +55,8 @@ static void number_vertices(Subset *subset) {
         low = PW_MIN(low, vertices[i]);
         high = PW_MAX(high, vertices[i]);
     }
-    if (high - low < 32 * count) {
+    enum { SCANS_PER_SORTED = 32 }; // Scanning so many vertices costs about as much as sorting one.
+    if (high - low < SCANS_PER_SORTED * count) {
         for (uint32_t vertex = low; vertex <= high; vertex++)
             if (subset->local[vertex]) *vertices++ = vertex;
     } else if (count) {

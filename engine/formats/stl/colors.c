@@ -14,9 +14,9 @@ PwStlColors pw_stl_colors_of(const char title[PW_STL_TITLE_SIZE]) {
         return (PwStlColors){.own_flag = FLAG, .red_is_low = true};
     for (size_t at = 0; at + length + sizeof(PwRgba) <= PW_STL_TITLE_SIZE; at++) {
         if (memcmp(title + at, word, length) != 0) continue;
-        // Programs differ on what they write for alpha, and none means a part that cannot be seen.
+        // Alpha is ignored: programs write all kinds of values there, and all mean opaque.
         PwRgba color = pw_u32_at(title + at + length);
-        return (PwStlColors){.red_is_low = true, .rest = color ? color | 0xFF000000U : 0};
+        return (PwStlColors){.red_is_low = true, .rest = color ? color | PW_RGBA_OPAQUE : 0};
     }
     return (PwStlColors){.own_flag = FLAG};
 }
@@ -26,17 +26,17 @@ static PwRgba channel(uint32_t bits) { return ((bits & 31) * 255 + 15) / 31; }
 static PwRgba color_of(const PwStlColors *custom, uint32_t attribute) {
     if ((attribute & FLAG) != custom->own_flag) return 0;
     PwRgba low = channel(attribute), green = channel(attribute >> 5), high = channel(attribute >> 10);
-    return (custom->red_is_low ? low | high << 16 : high | low << 16) | green << 8 | 0xFF000000U;
+    return (custom->red_is_low ? low | high << 16 : high | low << 16) | green << 8 | PW_RGBA_OPAQUE;
 }
 
-bool pw_stl_color_faces(const PwStlColors *custom, PwRgba *attributes, uint32_t count, PwLook *look) {
+bool pw_stl_color_faces(const PwStlColors *custom, PwRgba *attributes, uint32_t count, PwMaterial *material) {
     bool differ = false;
     for (uint32_t i = 0; attributes && i < count; i++) {
         attributes[i] = color_of(custom, attributes[i]);
         differ |= attributes[i] != attributes[0];
     }
     PwRgba color = attributes && !differ && attributes[0] ? attributes[0] : custom->rest;
-    look->colored = color != 0;
-    if (look->colored) look->color = pw_color_unpack(color);
+    material->colored = color != 0;
+    if (material->colored) material->color = pw_color_unpack(color);
     return differ;
 }

@@ -1,4 +1,5 @@
-// The colours that programs put in the 16 spare bits of a binary STL's facets: five bits a channel, in three customs.
+// The colours that programs put in the 16 spare bits of a binary STL's facets: five bits a channel, in three
+// conventions.
 #pragma once
 #include "formats/model.h"
 
@@ -13,6 +14,6 @@ typedef struct PwStlColors {
 PwStlColors pw_stl_colors_of(const char title[PW_STL_TITLE_SIZE]);
 
 // Turns each facet's attribute into its face colour, in place. If all facets have the same colour, that goes into the
-// look instead, where a script can change it, and the result is false. `attributes` is NULL if all are zero, which
-// means none in every custom.
-bool pw_stl_color_faces(const PwStlColors *custom, PwRgba *attributes, uint32_t count, PwLook *look);
+// material instead, where a script can change it, and the result is false. `attributes` is NULL if all are zero, which
+// means none in every convention.
+bool pw_stl_color_faces(const PwStlColors *custom, PwRgba *attributes, uint32_t count, PwMaterial *material);

@@ -86,13 +86,13 @@ static bool read_binary(PwReader *reader, const char *title, uint32_t count) {
     whole.data.positions = pw_interner_take_keys(&binary.vertices);
     pw_interner_free(&binary.vertices);
     PwStlColors custom = pw_stl_colors_of(title);
-    PwLook look = pw_look_default();
-    if (!reader->options.ignore_material_colors && pw_stl_color_faces(&custom, binary.attributes, count, &look))
+    PwMaterial material = pw_material_default();
+    if (!reader->options.ignore_material_colors && pw_stl_color_faces(&custom, binary.attributes, count, &material))
         whole.data.face_colors = binary.attributes;
     else
         free(binary.attributes);
     ok = ok && (!binary.has_missing || pw_whole_drop_missing(reader, &whole)) &&
-         pw_reader_add_only_whole(reader, &whole, look);
+         pw_reader_add_only_whole(reader, &whole, material);
     pw_whole_free(&whole);
     return ok;
 }
@@ -156,11 +156,11 @@ static bool read_color(Text *text, uint32_t at) {
     bool unused = false;
     if (!pw_lines_point(&text->lines, at, &c, &unused)) return false;
     float full = pw_colors_full_value((float[]){pw_tame(c.x), pw_tame(c.y), pw_tame(c.z)}, 3);
-    PwLook look = pw_look_default();
-    look.color = pw_color_unpack(pw_rgba_of(c.x, c.y, c.z, full, full));
-    look.colored = true;
+    PwMaterial material = pw_material_default();
+    material.color = pw_color_unpack(pw_rgba_of(c.x, c.y, c.z, full, full));
+    material.colored = true;
     text->color = (uint32_t)text->colors.count;
-    return pw_source_push(text->lines.source, &text->colors, (PwFileMaterial){NULL, look});
+    return pw_source_push(text->lines.source, &text->colors, (PwFileMaterial){NULL, material});
 }
 
 static bool read_in_solid(Text *text, uint32_t *at) {

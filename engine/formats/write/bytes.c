@@ -38,7 +38,7 @@ static void do_job(void *context, size_t job, size_t end) {
         return;
     }
     size_t first = rows->first + (job - 1) * ROWS_A_PIECE;
-    PwBytes *place = &rows->pieces[rows->filling][job - 1], piece = *place; // Neighbours share a cache line.
+    PwBytes *place = &rows->pieces[rows->filling][job - 1], piece = *place; // A copy avoids false sharing.
     rows->put(&piece, rows->context, (uint32_t)first, (uint32_t)PW_MIN(first + ROWS_A_PIECE, rows->count));
     *place = piece;
 }
@@ -55,6 +55,6 @@ bool pw_write_rows(FILE *file, uint32_t count, PwRowsFn put, const void *context
     }
     write_pieces(&rows);
     for (int i = 0; i < 2 * PIECES; i++) free(rows.pieces[i % 2][i / 2].items);
-    if (rows.cause) errno = rows.cause; // It belongs to the thread that wrote.
+    if (rows.cause) errno = rows.cause; // Each thread has its own errno, and another may have done the writing.
     return !rows.exhausted;
 }

@@ -25,7 +25,7 @@ static bool list_parts(PwFlat *flat, const PwModel *model, PwError *err) {
         const PwModelNode *node = &model->nodes.items[i];
         if (node->geometry == PW_NONE || node->in_screen) continue;
         const PwGeometry *geometry = model->geometries.items[node->geometry];
-        bool reversed = (pw_transform_determinant(&transforms[i]) < 0) != node->look.clockwise;
+        bool reversed = (pw_transform_determinant(&transforms[i]) < 0) != node->material.clockwise;
         pw_array_push(&flat->parts, (PwFlatPart){node, geometry, &geometry->data, transforms[i], reversed,
                                                  blends_corners(&geometry->data), (uint32_t)vertices});
         flat->is_cloud &= pw_geometry_is_cloud(geometry);
@@ -67,7 +67,8 @@ static bool keep_numbers(PwFlat *flat) {
         if (data->vertex_count)
             count = PW_MAX(count, pw_number_of(data->vertex_numbers, data->vertex_count - 1) + 1ULL);
     }
-    if (!numbered || count > 4 * (uint64_t)flat->vertex_count + 1024) return false;
+    enum { MOST_GROWTH = 4, FREE_GAPS = 1024 }; // Keeping the numbers must not fill the file with unused vertices.
+    if (!numbered || count > MOST_GROWTH * (uint64_t)flat->vertex_count + FREE_GAPS) return false;
     flat->vertices = pw_try_alloc(count, sizeof *flat->vertices);
     for (size_t i = 0; i < flat->parts.count; i++)
         if (!flat->vertices || !place_by_number(flat, &flat->parts.items[i])) return false;

@@ -19,10 +19,10 @@ static unsigned features_of(const PwFlat *flat, const PwFlatPart *part) {
     const PwMeshData *data = part->data;
     const PwModelNode *node = part->node;
     unsigned found = 0;
-    if (node->look.colored || data->colors || data->face_colors) found |= PW_LOSS_COLORS;
+    if (node->material.colored || data->colors || data->face_colors) found |= PW_LOSS_COLORS;
     if (has_vertex_alpha(part)) found |= PW_LOSS_VERTEX_ALPHA;
     if (part->blends_corners) found |= PW_LOSS_CORNER_COLORS;
-    if (node->look.image != PW_NONE) found |= PW_LOSS_TEXTURES;
+    if (node->material.image != PW_NONE) found |= PW_LOSS_TEXTURES;
     if (data->normals) found |= PW_LOSS_NORMALS;
     if (data->normals && data->normals_by_corner) found |= PW_LOSS_CORNER_NORMALS;
     if (data->lines.count) found |= PW_LOSS_LINES;

@@ -48,8 +48,8 @@ static char *format_fraction(char *out, double size, int precision) {
     uint64_t bits;
     memcpy(&bits, &size, sizeof bits);
     uint64_t one = 1ULL << (precision - 1), fraction = bits << 12 >> (65 - precision), quarters = 4 * (one | fraction);
-    int quarter = 1023 + precision + 1 - (int)(bits >> 52); // A quarter of the last place is 2 to the minus this.
-    int decimals = (quarter * 1233 >> 12) + 1, shift = quarter - decimals;
+    int quarter = 1023 + precision + 1 - (int)(bits >> 52);                // 2^-quarter is a quarter of an ulp.
+    int decimals = (quarter * 1233 >> 12) + 1, shift = quarter - decimals; // 1233 / 4096 is log10(2).
     Wide scale = power_of_five(decimals), scaled = quarters * scale;
     uint64_t low = (uint64_t)((scaled - (fraction ? 2 : 1) * scale) >> shift), digits = (uint64_t)(scaled >> shift),
              high = (uint64_t)((scaled + 2 * scale - 1) >> shift);

@@ -97,19 +97,19 @@ static void set_vector(lua_State *L, const char *key, PwVec3 value, double usual
     lua_setfield(L, -2, key);
 }
 
-static void set_look(lua_State *L, const PwModel *model, PwLook look) {
+static void set_material(lua_State *L, const PwModel *model, PwMaterial material) {
     static const char *const modes[] = {NULL, "opaque", "mask", "blend"};
-    if (look.alpha != PW_LOOK_AUTO) pw_lua_set_string(L, "alpha_mode", modes[look.alpha]);
-    if (look.alpha == PW_LOOK_MASK) pw_lua_set_number(L, "alpha_cutoff", look.alpha_cutoff);
-    if (look.one_sided) pw_lua_set_string(L, "cull", "back");
-    if (look.clockwise) pw_lua_set_string(L, "winding", "cw");
-    if (look.unlit) pw_lua_set_boolean(L, "lit", false);
-    if (look.colored) {
-        pw_lua_push_color(L, look.color);
+    if (material.alpha != PW_ALPHA_AUTO) pw_lua_set_string(L, "alpha_mode", modes[material.alpha]);
+    if (material.alpha == PW_ALPHA_MASK) pw_lua_set_number(L, "alpha_cutoff", material.alpha_cutoff);
+    if (material.one_sided) pw_lua_set_string(L, "cull", "back");
+    if (material.clockwise) pw_lua_set_string(L, "winding", "cw");
+    if (material.unlit) pw_lua_set_boolean(L, "lit", false);
+    if (material.colored) {
+        pw_lua_push_color(L, material.color);
         lua_setfield(L, -2, "color");
     }
-    if (look.image != PW_NONE) {
-        pw_lua_push_image(L, model->images.items[look.image]);
+    if (material.image != PW_NONE) {
+        pw_lua_push_image(L, model->images.items[material.image]);
         lua_setfield(L, -2, "texture");
     }
 }
@@ -132,7 +132,7 @@ static int l_node(lua_State *L) {
     set_vector(L, "rotation", node->pose.rotation, 0);
     set_vector(L, "scale", node->pose.scale, 1);
     set_vector(L, "shear", node->pose.shear, 0);
-    set_look(L, model, node->look);
+    set_material(L, model, node->material);
     lua_pushinteger(L, (uint32_t)(node->parent + 1));
     lua_pushstring(L, node->extras);
     return 2;

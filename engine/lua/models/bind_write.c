@@ -67,16 +67,16 @@ static PwModelNode node_of(Saving *saving, const PwProps *props) {
     node.fixed_size = props->fixed_size;
     node.crease_angle = props->crease_angle;
     if (props->text) node.label = (PwModelLabel){pw_label_of(props), props->align};
-    node.look = (PwLook){.color = node.look.color,
-                         .alpha = (PwLookAlpha)props->alpha_mode, // The two are in the same order.
-                         .alpha_cutoff = props->alpha_cutoff,
-                         .colored = c.r != usual.r || c.g != usual.g || c.b != usual.b || c.a != usual.a,
-                         .unlit = !props->lit,
-                         .one_sided = props->cull == PW_CULL_BACK,
-                         .clockwise = props->winding == PW_WINDING_CW};
-    if (node.look.colored) node.look.color = c;
+    node.material = (PwMaterial){.color = node.material.color,
+                                 .alpha = (PwAlphaMode)props->alpha_mode,
+                                 .alpha_cutoff = props->alpha_cutoff,
+                                 .colored = c.r != usual.r || c.g != usual.g || c.b != usual.b || c.a != usual.a,
+                                 .unlit = !props->lit,
+                                 .one_sided = props->cull == PW_CULL_BACK,
+                                 .clockwise = props->winding == PW_WINDING_CW};
+    if (node.material.colored) node.material.color = c;
     INDEX_IN(&saving->model.geometries, &saving->geometries, geometry, node.geometry);
-    INDEX_IN(&saving->model.images, &saving->images, props->texture, node.look.image);
+    INDEX_IN(&saving->model.images, &saving->images, props->texture, node.material.image);
     return node;
 }
 

@@ -142,7 +142,7 @@ static bool create_named(Draft *draft) {
     if (draft->file < 0) return false;
     while (flock(draft->file, LOCK_EX) != 0 && errno == EINTR) continue;
     if (is_named(draft->file, draft->name)) return true;
-    close(draft->file); // Another writer came before the lock, and took it for abandoned.
+    close(draft->file); // Before it was locked, another writer took it for abandoned and removed it.
     errno = EEXIST;
     return false;
 }
@@ -153,7 +153,7 @@ static bool link_nameless(Draft *draft) {
     return linkat(AT_FDCWD, open_file, AT_FDCWD, draft->name, AT_SYMLINK_FOLLOW) == 0;
 }
 
-// Has `take` try names beside the target until one is free. False with errno set.
+// Lets `take` try names beside the target until one is free. False with errno set.
 static bool find_name(Draft *draft, bool (*take)(Draft *)) {
     for (unsigned serial = 0;; serial += !remove_if_abandoned(draft->name)) {
         snprintf(draft->name, sizeof draft->name, "%.*s.pickwire-%u.tmp", (int)pw_folder_length(draft->target),
@@ -207,7 +207,7 @@ static bool fill(int descriptor, bool durable, const char *path, PwWriteFn write
     return ok;
 }
 
-// Gives the draft another name in its folder, and has that on the disk. False with errno set.
+// Gives the draft another name in its folder, and syncs that to the disk. False with errno set.
 static bool rename_draft(Draft *draft, const char *name) {
     if (!(*draft->name || find_name(draft, link_nameless)) || rename(draft->name, name) != 0) return false;
     *draft->name = 0;
@@ -236,7 +236,7 @@ static bool copy_bytes(int from, int to, off_t size) {
     return ftruncate(to, size) == 0 && fsync(to) == 0;
 }
 
-// For a file that a new one cannot stand in for: copies the finished draft into it. That is not one step, so for as
+// For a file that a rename must not replace: copies the finished draft into it. That is not one step, so for as
 // long as it takes, the draft lies beside the file under a name that nothing else removes.
 static bool overwrite_from(Draft *draft, const char *path, PwError *err) {
     char spare[sizeof draft->name];

@@ -33,7 +33,7 @@ typedef bool (*PwWriteFn)(FILE *file, void *context, PwError *err);
 bool pw_file_replace(const char *path, PwWriteFn write, void *context, PwError *err);
 bool pw_file_write(const char *path, const void *bytes, size_t size, PwError *err);
 
-// Has the name of a new file or folder on the disk, by syncing the folder that holds it. False with errno set.
+// Makes the name of a new file or folder durable, by syncing the folder that holds it. False with errno set.
 bool pw_file_sync_name(const char *path);
 
 // Tells one version of a file from the next without reading it. Compare with pw_file_stamp_equal.

@@ -9,7 +9,7 @@ enum { PW_PATH_SIZE = 4096 };
 size_t pw_folder_length(const char *path);
 // Calls `visit` with each name in the folder, in the order of strcmp.
 bool pw_folder_list(const char *path, void (*visit)(void *context, const char *name), void *context);
-// Makes one folder and has its name on the disk, unless it is there. Only its owner can enter a private one.
+// Makes one folder and syncs its name to the disk, unless it is there. Only its owner can enter a private one.
 bool pw_folder_make(const char *path, bool private);
 // Makes a private folder with a new name, and gives its real path. On failure `out` is where it was to be made.
 bool pw_folder_make_temporary(char out[PW_PATH_SIZE]);
