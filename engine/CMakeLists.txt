@@ -1,7 +1,7 @@
 include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
 
-# pw_layer(FOLDER LIBRARY...) makes one static library of a folder. A layer links only to layers above it here.
+# pw_layer(FOLDER LIBRARY...) makes one static library of a folder, less any os/ in it. A layer links only to layers above it here.
 function(pw_layer folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c)
   list(FILTER sources EXCLUDE REGEX "/engine/${folder}/os/")
@@ -12,6 +12,7 @@ function(pw_layer folder)
 endfunction()
 
 pw_layer(base m)
+target_compile_options(pw_base PRIVATE -U_DEFAULT_SOURCE) # Plain C11, without POSIX.
 pw_layer(platform/os pw_base PkgConfig::UV)
 pw_layer(geometry pw_os PkgConfig::CGLM meshoptimizer::meshoptimizer)
 pw_layer(text pw_base PkgConfig::STB PkgConfig::UTF8PROC)

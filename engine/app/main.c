@@ -1,6 +1,7 @@
-#include "base/memory.h"
+#include "formats/gltf/json.h"
 #include "formats/import.h"
 #include "lua/vm.h"
+#include "platform/os/memory.h"
 #include "platform/signals.h"
 
 #include <stdio.h>
@@ -9,6 +10,7 @@ int main(int argc, char **argv) {
     pw_import_if_requested(argc, argv);
     pw_signals_harden();
     pw_memory_init();
+    pw_json_use_arenas();
     PwContext context;
     PwError err;
     if (!pw_context_init(&context, &err)) {

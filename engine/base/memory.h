@@ -2,7 +2,7 @@
 //
 // Memory whose size a file or a script dictates comes from pw_try_alloc, and its lack is an ordinary error.
 // The rest is bookkeeping with no useful way to go on without it, so its lack ends the program with a message;
-// base/headroom.h sees to it that scripts and files are refused before that.
+// platform/os/memory.h sees to it that scripts and files are refused before that.
 #pragma once
 #include <stddef.h>
 
@@ -11,8 +11,8 @@
 #define PW_MAX(a, b) ((a) > (b) ? (a) : (b))
 #define PW_CLAMP(value, low, high) PW_MIN(PW_MAX(value, low), high)
 
-// Call once, before anything else.
-void pw_memory_init(void);
+// If the program sets this, it is told of each block of several megabytes that is not sparse.
+extern void (*pw_on_large_block)(void *memory);
 
 // Zeroed. NULL only when the memory is not to be had; a count of 0 is fine.
 void *pw_try_alloc(size_t count, size_t size);
@@ -27,7 +27,5 @@ void *pw_realloc(void *memory, size_t count, size_t size) __attribute__((returns
 // A size of at least `size` for a block that will grow again. A large one then fills whole large pages, which the
 // system can align, and move without splitting them.
 size_t pw_roomy_size(size_t size);
-// The bytes that malloc has given out, to anyone in the process, and not got back.
-size_t pw_heap_size(void);
 // A copy of `count` items, or NULL if `memory` is NULL.
 void *pw_copy(const void *memory, size_t count, size_t size);

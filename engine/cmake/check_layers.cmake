@@ -3,8 +3,11 @@ cmake_minimum_required(VERSION 3.20)
 
 set(layers base platform/os geometry text formats scene gpu render pick platform lua app)
 set(platform_may_use base platform/os platform)
+set(system "^(sys|linux|mach|uv|X11|xcb|xkbcommon)/|^wayland-|^(uv|unistd|fcntl|dirent|dlfcn|poll|spawn|signal|termios")
+string(APPEND system "|pthread|threads|semaphore|sched|time|malloc|windows|io|direct|process)\\.h$")
 # Pairs of a pattern for headers and the one folder that may include them.
-set(confined "^glad/gl\\.h$|^GL/" gpu "^GLFW/|^EGL/|^glad/egl\\.h$" platform "^(lua|lauxlib|lualib)\\.h$" lua)
+set(confined "^glad/gl\\.h$|^GL/" gpu "^GLFW/|^EGL/|^glad/egl\\.h$" platform "^(lua|lauxlib|lualib)\\.h$" lua
+             "${system}" platform)
 
 get_filename_component(engine ${CMAKE_CURRENT_LIST_DIR} DIRECTORY)
 
@@ -16,7 +19,7 @@ function(check_include file layer allowed header)
   set(pairs ${confined})
   while(pairs)
     list(POP_FRONT pairs pattern owner)
-    if(header MATCHES "${pattern}" AND NOT layer STREQUAL owner)
+    if(header MATCHES "${pattern}" AND NOT layer MATCHES "^${owner}")
       message(SEND_ERROR "engine/${file} includes ${header}, which belongs in engine/${owner}")
     endif()
   endwhile()
@@ -34,6 +37,11 @@ foreach(file IN LISTS files)
   list(SUBLIST layers 0 ${count} allowed)
   if(DEFINED ${layer}_may_use)
     set(allowed ${${layer}_may_use})
+  endif()
+  # The platform's headers bring uv.h along, so its names are looked for too.
+  file(STRINGS ${engine}/${file} uses REGEX "(^|[^A-Za-z0-9_])uv_[a-z0-9_]+(\\(|_t[^a-z])")
+  if(uses AND NOT layer MATCHES "^platform")
+    message(SEND_ERROR "engine/${file} uses libuv, which belongs in engine/platform")
   endif()
   file(STRINGS ${engine}/${file} lines REGEX "^ *# *include")
   foreach(line IN LISTS lines)

@@ -1,10 +1,10 @@
 #include "geometry/geometry.h"
 
-#include "base/headroom.h"
 #include "geometry/closed.h"
 #include "geometry/clusters.h"
 #include "geometry/triangulate.h"
 #include "platform/os/jobs.h"
+#include "platform/os/memory.h"
 
 #include <string.h>
 

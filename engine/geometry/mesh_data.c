@@ -1,6 +1,6 @@
 #include "geometry/mesh_data.h"
 
-#include "base/headroom.h"
+#include "platform/os/memory.h"
 
 #include <float.h>
 #include <stdlib.h>

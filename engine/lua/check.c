@@ -1,9 +1,9 @@
 #include "lua/check.h"
 
 #include "base/error.h"
-#include "base/headroom.h"
 #include "base/memory.h"
 #include "base/spelling.h"
+#include "platform/os/memory.h"
 
 #include <math.h>
 #include <stdarg.h>

@@ -1,7 +1,7 @@
 #include "lua/heap.h"
 
-#include "base/headroom.h"
 #include "base/memory.h"
+#include "platform/os/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,6 +4,7 @@
 #include "lua/core.h"
 #include "lua/host/interrupt.h"
 #include "lua/new_state.h"
+#include "platform/os/memory.h"
 
 #include <lualib.h>
 #include <string.h>

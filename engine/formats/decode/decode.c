@@ -1,6 +1,6 @@
-#include "base/headroom.h"
 #include "base/memory.h"
 #include "formats/decode/decoders.h"
+#include "platform/os/memory.h"
 
 #include <limits.h>
 #include <stdlib.h>

@@ -105,13 +105,13 @@ static bool says(const cJSON *properties, const char *name, const char *value) {
     return text && strcmp(text, value) == 0;
 }
 
-// Drops a saved property, so that the value in the standard glTF applies.
-static void forget(cJSON *properties, const char *name) {
-    if (cJSON_IsObject(properties)) cJSON_DetachItemFromObjectCaseSensitive(properties, name);
-}
-
 static bool same_color(PwColor a, PwColor b) {
     return PW_MAX(PW_MAX(fabsf(a.r - b.r), fabsf(a.g - b.g)), PW_MAX(fabsf(a.b - b.b), fabsf(a.a - b.a))) <= 1 / 255.0F;
+}
+
+// Drops a saved property, so that the value in the standard glTF applies.
+static void forget(PwItem properties, const char *name) {
+    pw_json_remove(&properties.gltf->arena, properties.json, name);
 }
 
 // What reading would make of the material that the object was written with, if that has the alpha mode `stated`.
@@ -141,14 +141,14 @@ static void settle_material(PwMaterial *material, PwItem properties, const PwGeo
     }
     if (stated.one_sided != written.one_sided) {
         material->one_sided = stated.one_sided;
-        forget(properties.json, "cull");
+        forget(properties, "cull");
     }
-    if (stated.alpha != written.alpha) forget(properties.json, "alpha_mode");
+    if (stated.alpha != written.alpha) forget(properties, "alpha_mode");
     if (!same_cutoff) {
         material->alpha_cutoff = stated.alpha_cutoff;
-        forget(properties.json, "alpha_cutoff");
+        forget(properties, "alpha_cutoff");
     }
-    forget(properties.json, "lit");
+    forget(properties, "lit");
     material->alpha = stated.alpha; // Once the images are decoded, it is left to the engine if that comes to the same.
     material->unlit = stated.unlit;
 }
@@ -200,18 +200,18 @@ static PwPartPieces settle_mesh(Edited *e, PwItem holder, PwItem record, PwModel
 static void settle_sharing(Edited *e, PwItem properties, uint32_t geometry) {
     uint32_t own = pw_item_count(properties, "$id", PW_NONE), other = pw_item_count(properties, "$mesh", PW_NONE);
     uint32_t number = e->ids.count ? pw_interner_find(&e->ids, &other, sizeof other) : PW_NONE;
-    if (number == PW_NONE || e->geometry_of_id.items[number] != geometry) forget(properties.json, "$mesh");
+    if (number == PW_NONE || e->geometry_of_id.items[number] != geometry) forget(properties, "$mesh");
     if (own == PW_NONE) return;
     if (pw_intern(&e->ids, &own, sizeof own) == e->geometry_of_id.count)
         pw_array_push(&e->geometry_of_id, geometry);
     else
-        forget(properties.json, "$id"); // A copy of another node.
+        forget(properties, "$id"); // A copy of another node.
 }
 
 // The properties' JSON, to free(), with any extras of another program as their member "$extras".
 static char *join_extras(PwItem item, const cJSON *properties) {
     cJSON *extras = pw_item_get(item, "extras").json;
-    forget(extras, PW_SAVED_KEY);
+    pw_json_remove(&item.gltf->arena, extras, PW_SAVED_KEY);
     char *own = cJSON_IsObject(properties) && properties->child ? pw_json_text(properties) : NULL;
     char *foreign = extras && (extras->child || !cJSON_IsObject(extras)) ? pw_json_text(extras) : NULL;
     if (!foreign) return own;
@@ -234,7 +234,7 @@ static void add_object(Edited *e, PwItem item, PwItem record, PwModelNode node) 
                       says(properties.json, "space", "screen");
     e->nodes[holder.index].unshown = state->unshown;
     node.name = (char *)pw_item_string(item, "name");
-    if (node.name) forget(properties.json, "name");
+    if (node.name) forget(properties, "name");
     node.material = pw_saved_material(record, e->geometry_count ? &e->scene->materials : NULL);
     node.geometry = geometry < e->geometry_count ? e->first_geometry + geometry : PW_NONE;
     PwPartPieces pieces = {0};
@@ -262,7 +262,7 @@ static void add_node(Edited *e, PwGltfVisit *visit) {
         return;
     }
     PwItem properties = pw_item_get(record, "properties");
-    forget(properties.json, "$mesh");
+    forget(properties, "$mesh");
     node.extras = join_extras(item, properties.json);
     pw_gltf_add_node(e->scene, visit, node);
     free(node.extras);

@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "formats/write/json.h"
-#include "platform/os/jobs.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -14,6 +13,7 @@ typedef struct PwJsonBlock {
     double memory[];
 } PwJsonBlock;
 
+static bool uses_arenas;
 static _Thread_local PwJsonArena *current;
 
 static void *allocate(size_t size) {
@@ -39,18 +39,25 @@ static void release(void *memory) {
     if (!current) free(memory);
 }
 
-static void install_hooks(void) { cJSON_InitHooks(&(cJSON_Hooks){allocate, release}); }
+void pw_json_use_arenas(void) {
+    cJSON_InitHooks(&(cJSON_Hooks){allocate, release});
+    uses_arenas = true;
+}
 
 cJSON *pw_json_parse(PwJsonArena *arena, const char *text, size_t size, const char **end) {
-    static atomic_bool once;
-    pw_once(&once, install_hooks);
     current = arena;
-    cJSON *root = cJSON_ParseWithLengthOpts(text, size, end, false);
+    arena->root = cJSON_ParseWithLengthOpts(text, size, end, false);
     current = NULL;
-    return root;
+    return arena->root;
+}
+
+void pw_json_remove(PwJsonArena *arena, cJSON *holder, const char *key) {
+    cJSON *member = cJSON_IsObject(holder) ? cJSON_DetachItemFromObjectCaseSensitive(holder, key) : NULL;
+    if (member) member->next = arena->removed, arena->removed = member;
 }
 
 void pw_json_free(PwJsonArena *arena) {
+    if (!uses_arenas) cJSON_Delete(arena->root), cJSON_Delete(arena->removed);
     for (PwJsonBlock *block = arena->blocks, *older; block; block = older) {
         older = block->older;
         free(block);

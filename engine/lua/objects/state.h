@@ -1,8 +1,8 @@
 // What the bindings of the document share.
 #pragma once
-#include "base/file.h"
 #include "lua/check.h"
 #include "lua/context.h"
+#include "platform/os/file.h"
 #include "scene/document/operations.h"
 
 // The Lua value of an object.

@@ -1,6 +1,6 @@
 #include "scene/document/operations.h"
 
-#include "base/headroom.h"
+#include "platform/os/memory.h"
 #include "scene/clip.h"
 #include "scene/document/journal.h"
 #include "scene/document/reload/script_run.h"

@@ -1,13 +1,46 @@
-#include "base/headroom.h"
+#include "platform/os/memory.h"
+
+#include "base/memory.h"
 
 #include <stdatomic.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <unistd.h>
+#ifdef __linux__
+#include <malloc.h>
+#endif
 
 enum { ENGINE_ROOM = 96 << 20, SCRIPT_ROOM = 64 << 20 };
 
 static atomic_size_t promised, largest_job, unchecked;
+
+// Large pages make a large array several times cheaper to touch for the first time, and to read at random.
+static void use_large_pages(void *memory) {
+#ifdef MADV_HUGEPAGE
+    size_t before = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
+    madvise((char *)memory - before, malloc_usable_size(memory) + before, MADV_HUGEPAGE);
+#endif
+}
+
+// Left to itself, glibc comes to keep blocks of up to 32 MB in its heap, where they stay resident after they are freed.
+void pw_memory_init(void) {
+    pw_on_large_block = use_large_pages;
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    mallopt(M_TRIM_THRESHOLD, 8 << 20);
+    mallopt(M_ARENA_MAX, 2);
+#endif
+}
+
+size_t pw_heap_size(void) {
+#ifdef __GLIBC__
+    struct mallinfo2 info = mallinfo2();
+    return info.uordblks + info.hblkhd;
+#else
+    return 0;
+#endif
+}
 
 // Untouched memory costs nothing. What the system will not give, malloc may still hold from earlier use.
 static bool is_available(size_t size) {
