@@ -118,14 +118,12 @@ end
 local function build(scope)
   local columns, height = lay_out(all_sections()), 0
   local panel = card.new(scope, layers.HELP, true, true)
-  local function label(text, x, y, color)
-    card.label(scope, panel, { text = text, position = { x, MARGIN + y }, color = color })
-  end
   local x = MARGIN
   for _, column in ipairs(columns) do
     for _, row in ipairs(column.rows) do
-      label(row[1], x, row.y, row[2] and card.ACCENT or card.FAINT)
-      if row[2] then label(row[2], x + column.keys + GAP, row.y, card.TEXT) end
+      local y = MARGIN + row.y
+      card.label(scope, panel, { text = row[1], position = { x, y }, color = row[2] and card.ACCENT or card.FAINT })
+      if row[2] then card.label(scope, panel, { text = row[2], position = { x + column.keys + GAP, y } }) end
     end
     x, height = x + column.keys + GAP + column.meanings + COLUMN_GAP, math.max(height, column.height)
   end

@@ -7,16 +7,11 @@ local path = require "pickwire.runtime.path"
 local pw = require "pickwire"
 local route = require "pickwire.runtime.input.route"
 local script = require "pickwire.app.script"
+local tables = require "pickwire.common.tables"
 local testing = require "pickwire.app.testing"
 
 ---@class pw.Test: pw.TestChecks, pw.TestInput
-local t = {}
-
-for _, part in ipairs { require "pickwire.test.assertions", require "pickwire.test.input" } do
-  for name, fn in pairs(part) do
-    t[name] = fn
-  end
-end
+local t = tables.copy(require "pickwire.test.input", tables.copy(require "pickwire.test.assertions"))
 
 local passed, failed = 0, 0
 ---@type string?, integer One folder holds all that `t.folder` makes, so a run that is killed leaves only that.

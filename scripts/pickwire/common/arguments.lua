@@ -74,12 +74,10 @@ function arguments.option(key, value, types, what)
     end
     arguments.unknown(("%s %s"):format(what, key), value, choices)
   elseif not is_of_type(value, wanted) then
-    local names = wanted:gsub("%a+", function(name) return TYPE_NAMES[name] or "a " .. name end):gsub("|", " or ")
+    local names = wanted:gsub("%a+", function(name) return TYPE_NAMES[name] or ("a " .. name) end):gsub("|", " or ")
     core.raise_type(value, ("%s: '%s'"):format(what, key), names)
   end
 end
-
-local NO_OPTIONS = {}
 
 ---Gives a copy, so that nothing unchecked comes in later: through a metatable, or by a change to the script's table.
 ---@param options any
@@ -87,7 +85,7 @@ local NO_OPTIONS = {}
 ---@param what string The function's name.
 ---@return table
 function arguments.options(options, types, what)
-  if options == nil then return NO_OPTIONS end
+  if options == nil then return {} end
   arguments.check(options, "table", what .. ": the options")
   local checked = {}
   for key, value in pairs(options) do

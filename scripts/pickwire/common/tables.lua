@@ -1,15 +1,16 @@
--- Copies and comparisons of scripts' own tables. All but `listed` is raw: no metamethod of a script's runs.
+-- Copies and comparisons of scripts' own tables. All but `copy` is raw: no metamethod of a script's runs.
 local tables = {}
 
----A plain table of what `pairs` lists for this one.
----@param original table
----@return table
-function tables.listed(original)
-  local copy = {}
-  for key, value in pairs(original) do
-    copy[key] = value
+---Copies what `pairs` lists for a table, into a new table unless one is given.
+---@param from table
+---@param into? table
+---@return table into
+function tables.copy(from, into)
+  into = into or {}
+  for key, value in pairs(from) do
+    into[key] = value
   end
-  return copy
+  return into
 end
 
 ---A shallow copy of each table, by the table.

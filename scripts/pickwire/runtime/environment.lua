@@ -207,7 +207,7 @@ end
 ---@param folder string
 ---@param on_module fun(file: string)
 local function add_require(globals, folder, on_module)
-  local own = tables.listed(package)
+  local own = tables.copy(package)
   local loaded = { _G = globals, math = globals.math } ---@type table<string, any>
   globals.package, loaded.package = own, own
   for _, name in ipairs(LIBRARIES) do
@@ -241,13 +241,10 @@ end
 ---@param on_module? fun(file: string) Hears of each file that `require` reads or would have read.
 ---@return table globals
 function environment.new(folder, on_module)
-  local globals = tables.listed(_G)
+  local globals = tables.copy(_G)
   globals._G, globals.xpcall = globals, safe_xpcall
   for _, name in ipairs(LIBRARIES) do
-    globals[name] = tables.listed(_G[name])
-    for key, replacement in pairs(tracked[name] or {}) do
-      globals[name][key] = replacement
-    end
+    globals[name] = tables.copy(tracked[name] or {}, tables.copy(_G[name]))
   end
   globals.math = core.new_math()
   globals.math.randomseed(SEED)

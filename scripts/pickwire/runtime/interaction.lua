@@ -55,9 +55,6 @@ function interaction.next_wake()
   return timers.next_due()
 end
 
----@return boolean
-function interaction.animating() return animate.running() end
-
 ---Forgets everything that scripts have set up.
 function interaction.reset()
   scope.reset()

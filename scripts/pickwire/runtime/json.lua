@@ -29,7 +29,7 @@ end
 ---@return string? text
 ---@return string? problem The way to what is refused, and why.
 function json.try_encode(value, id_of, indent)
-  local text, keys, cause = core.encode_json(json.null, empty_objects, tables.listed, id_of, indent, value)
+  local text, keys, cause = core.encode_json(json.null, empty_objects, tables.copy, id_of, indent, value)
   return text, keys and ("%s %s"):format(place(keys), cause)
 end
 

@@ -3,6 +3,7 @@
 local arguments = require "pickwire.common.arguments"
 local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
+local tables = require "pickwire.common.tables"
 
 local scope = {}
 
@@ -112,11 +113,7 @@ end
 function Scope:add(props)
   check_open(self)
   arguments.check(props, "table", "scope:add: the properties")
-  local own = { overlay = true }
-  for key, value in pairs(props) do
-    own[key] = value
-  end
-  local object = self:run(core.add, own)
+  local object = self:run(core.add, tables.copy(props, { overlay = true }))
   add_ending(self, function()
     if not object.removed then object:remove() end
   end)

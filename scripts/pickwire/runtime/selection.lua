@@ -127,7 +127,7 @@ end
 function Selection:list(limit)
   check_call(self, "list")
   if limit ~= nil and not (math.type(limit) and limit >= 0 and limit % 1 == 0) then
-    errors.raise("pw.selection:list: the limit must be a whole number, 0 or more, got %s", tostring(limit))
+    core.raise_type(limit, "pw.selection:list: the limit", "a whole number, 0 or more")
   end
   return replay(log, #log.objects, false, limit)
 end

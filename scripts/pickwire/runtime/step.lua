@@ -76,11 +76,12 @@ end
 
 ---Takes the watched data as it is now for a new starting point: what has changed in it is not this step's doing.
 ---Tables that have been put into it meanwhile are watched too.
-function Step:watch_afresh()
+---@param successor_of? fun(holder: table): table After a reload, gives the table to watch in place of each.
+function Step:watch_afresh(successor_of)
   local readers = self.readers
   self.copies, self.readers = nil, nil
   for holder, object in next, readers or {} do
-    self:watch(object, holder)
+    self:watch(object, successor_of and successor_of(holder) or holder)
   end
 end
 
@@ -211,11 +212,7 @@ function Step:revise(revision)
     local redeclared = revision.redeclared[change.holder]
     return not (redeclared and redeclared[change.key])
   end)
-  local readers = self.readers
-  self.copies, self.readers = nil, nil
-  for holder, object in next, readers or {} do
-    self:watch(object, current(holder))
-  end
+  self:watch_afresh(current)
 end
 
 function Step:free() self.native:free() end

@@ -1,10 +1,9 @@
 -- Checks for tests. Each raises at the test's line and says what it got.
 local errors = require "pickwire.runtime.errors"
+local show = require "pickwire.app.show"
 
 ---@class pw.TestChecks
 local assertions = {}
-
-local MAX_SHOWN = 24 -- Items of one table in a message.
 
 ---A vector, colour or quaternion as a list of its numbers.
 ---@param value any
@@ -12,27 +11,6 @@ local MAX_SHOWN = 24 -- Items of one table in a message.
 local function components(value)
   local kind = getmetatable(value)
   return (kind == "pw.vec3" or kind == "pw.color" or kind == "pw.quat") and { value:unpack() } or nil
-end
-
----@param value any
----@param depth? integer
----@return string
-local function show(value, depth)
-  if type(value) == "string" then return (("%q"):format(value):gsub("\\\n", "\\n")) end
-  if type(value) ~= "table" or depth == 4 then return tostring(value) end
-  local items, named = {}, {}
-  for key, item in pairs(value) do
-    if math.type(key) == "integer" and key >= 1 and key <= #value then
-      items[key] = key <= MAX_SHOWN and show(item, (depth or 0) + 1) or key == MAX_SHOWN + 1 and "..." or nil
-    elseif #named < MAX_SHOWN then
-      named[#named + 1] = ("%s = %s"):format(tostring(key), show(item, (depth or 0) + 1))
-    end
-  end
-  table.sort(named)
-  for i = 1, math.min(#value, MAX_SHOWN) do
-    items[i] = items[i] or "nil"
-  end
-  return "{" .. table.concat(table.move(named, 1, #named, #items + 1, items), ", ") .. "}"
 end
 
 ---@param got any
@@ -82,7 +60,7 @@ end
 ---@param want any
 ---@param note? string
 function assertions.equal(got, want, note)
-  if not matches(got, want, 0, {}) then fail(note, "expected %s, got %s", show(want), show(got)) end
+  if not matches(got, want, 0, {}) then fail(note, "expected %s, got %s", show(want, true), show(got, true)) end
 end
 
 ---As `t.equal`, but each number may be off by the tolerance.
@@ -94,7 +72,7 @@ function assertions.near(got, want, tolerance, note)
   if type(tolerance) == "string" then return assertions.near(got, want, nil, tolerance) end
   tolerance = tolerance or 1e-6
   if not matches(got, want, tolerance, {}) then
-    fail(note, "expected %s within %g, got %s", show(want), tolerance, show(got))
+    fail(note, "expected %s within %g, got %s", show(want, true), tolerance, show(got, true))
   end
 end
 
@@ -103,7 +81,7 @@ end
 ---@param note? string
 function assertions.contains(text, part, note)
   if type(text) ~= "string" or not text:find(part, 1, true) then
-    fail(note, "expected text with %s in it, got %s", show(part), show(text))
+    fail(note, "expected text with %s in it, got %s", show(part, true), show(text, true))
   end
 end
 

@@ -1,12 +1,13 @@
 -- Frames in virtual time, and input through the queue that a window's input takes.
+local animate = require "pickwire.runtime.time.animate"
 local arguments = require "pickwire.common.arguments"
 local clock = require "pickwire.runtime.time.clock"
 local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
 local gestures = require "pickwire.runtime.input.gestures"
-local interaction = require "pickwire.runtime.interaction"
 local loop = require "pickwire.runtime.loop"
 local pw = require "pickwire"
+local tables = require "pickwire.common.tables"
 
 ---@class pw.TestInput
 local input = {}
@@ -35,24 +36,20 @@ function input.settle()
   local deadline, animated = core.clock() + SETTLE_SECONDS, 0
   repeat
     input.frame()
-    while core.refining() and not interaction.animating() do
+    while core.refining() and not animate.running() do
       core.refine()
     end
-    animated = animated + (interaction.animating() and clock.FRAME or 0)
+    animated = animated + (animate.running() and clock.FRAME or 0)
     if animated > SETTLE_SECONDS or core.clock() > deadline then
       errors.raise("t.settle: the scene is still busy after %d seconds", SETTLE_SECONDS)
     end
-  until not (interaction.animating() or loop.busy() or core.background_busy())
+  until not (animate.running() or loop.busy() or core.background_busy())
 end
 
 ---@param event_type string
 ---@param fields? table
 local function push(event_type, fields)
-  local event = { type = event_type, time = clock.now }
-  for key, value in pairs(fields or {}) do
-    event[key] = value
-  end
-  core.push_input(event)
+  core.push_input(tables.copy(fields or {}, { type = event_type, time = clock.now }))
 end
 
 ---@param x number

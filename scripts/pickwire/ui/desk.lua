@@ -4,6 +4,7 @@ local Surface = require "pickwire.ui.surface"
 local keyboard = require "pickwire.ui.keyboard"
 local layers = require "pickwire.tool.layers"
 local pw = require "pickwire"
+local tables = require "pickwire.common.tables"
 local widget = require "pickwire.ui.widget"
 
 local desk = {}
@@ -39,10 +40,7 @@ local drawing = false
 
 ---@param e {pane: pw.ui.Pane, surface: pw.ui.Surface, layer: number}
 local function draw_pane(e)
-  local surface, declared, before = e.surface, e.pane.declared, {}
-  for key, edge in pairs(room or {}) do
-    before[key] = edge
-  end
+  local surface, declared, before = e.surface, e.pane.declared, tables.copy(room or {})
   local root = widget.is_visible(declared) and widget.resolve(declared, "", surface) or nil
   surface:begin(e.layer)
   surface.root = root

@@ -108,7 +108,7 @@ function Editor:copy()
   if from < to then pw.clipboard.set(self.text:sub(from + 1, to)) end
 end
 
----@param e pw.Event
+---@param e {key: string, ctrl: boolean?, shift: boolean?, alt: boolean?, super: boolean?}
 ---@return boolean used
 function Editor:shortcut(e)
   local key = e.key
@@ -125,7 +125,7 @@ end
 
 local DIRECTIONS = { left = -1, right = 1, backspace = -1, delete = 1 }
 
----@param e pw.Event
+---@param e {key: string, ctrl: boolean?, shift: boolean?, alt: boolean?, super: boolean?}
 ---@return boolean used
 function Editor:key(e)
   local key, direction, from, to = e.key, DIRECTIONS[e.key], self:range()

@@ -1,6 +1,7 @@
 -- A widget is a checked declaration. Each frame it becomes a node, which reads the options as they are then.
 local arguments = require "pickwire.common.arguments"
 local pw = require "pickwire"
+local tables = require "pickwire.common.tables"
 
 local widget = {}
 
@@ -77,12 +78,7 @@ end
 ---@param kind pw.ui.Kind
 ---@return fun(options?: Options|string|function): pw.ui.Widget
 function widget.define(name, kind)
-  local valid, title = {}, "ui." .. name
-  for _, options in ipairs { COMMON, kind.options or {} } do
-    for key, wanted in pairs(options) do
-      valid[key] = wanted
-    end
-  end
+  local valid, title = tables.copy(kind.options or {}, tables.copy(COMMON)), "ui." .. name
   kind.name, kind.options, kind.defaults = name, valid, kind.defaults or {}
   widget.kinds[name] = kind
   return function(options)
@@ -138,6 +134,9 @@ function widget.key(declared, taken)
   return ("%s:%s:%d"):format(kind.name, key, taken[key])
 end
 
+---@param text string
+local function as_label(text) return setmetatable({ kind = widget.kinds.label, options = { text } }, Widget) end
+
 ---@param node pw.ui.Node
 ---@param content any A widget, text, a list of these, or a function that returns any of them.
 ---@param taken table<string, integer>
@@ -145,9 +144,7 @@ end
 local function fill(node, content, taken, first)
   if type(content) == "function" then return fill(node, content(), taken) end
   if not content then return end
-  if type(content) ~= "table" then
-    content = setmetatable({ kind = widget.kinds.label, options = { tostring(content) } }, Widget)
-  end
+  if type(content) ~= "table" then return fill(node, as_label(tostring(content)), taken) end
   if getmetatable(content) == Widget then
     local key = node.key .. "/" .. widget.key(content, taken)
     if not widget.is_visible(content) then return end

@@ -1,17 +1,18 @@
 -- A Lua prompt that runs in the live scene, with the script's globals. Each line is one undo step.
+local Editor = require "pickwire.ui.editor"
 local actions = require "pickwire.runtime.actions"
-local text_card = require "pickwire.app.devtools.text_card"
 local errors = require "pickwire.runtime.errors"
 local pw = require "pickwire"
 local script = require "pickwire.app.script"
-local show = require "pickwire.app.devtools.show"
+local show = require "pickwire.app.show"
+local text_card = require "pickwire.app.devtools.text_card"
 
 local console = {}
 
 local MAX_KEPT = 200
 local colors = text_card.colors
 
-local typed, caret = {}, 0 ---@type string[], integer The characters, and how many lie before the caret.
+local line = Editor.new ""
 local output = {} ---@type string[][] Spans, oldest first.
 local earlier, recalled = {}, 1 ---@type string[], integer
 
@@ -46,8 +47,8 @@ end
 
 ---@param subject? pw.Object
 local function submit(subject)
-  local code = table.concat(typed)
-  typed, caret = {}, 0
+  local code = line.text
+  line = Editor.new ""
   if not code:find "%S" then return end
   if earlier[#earlier] ~= code then earlier[#earlier + 1] = code end
   recalled = #earlier + 1
@@ -57,35 +58,18 @@ local function submit(subject)
 end
 
 ---@param text string
-function console.type(text)
-  local characters = {}
-  for character in text_card.printable(text):gmatch "[^\x80-\xBF][\x80-\xBF]*" do
-    characters[#characters + 1] = character
-  end
-  table.move(typed, caret + 1, #typed, caret + #characters + 1)
-  table.move(characters, 1, #characters, caret + 1, typed)
-  caret = caret + #characters
-end
+function console.type(text) line:insert(text, true) end
 
 ---@param step integer
 local function recall(step)
   recalled = math.max(1, math.min(recalled + step, #earlier + 1))
-  typed, caret = {}, 0
-  console.type(earlier[recalled] or "")
+  line = Editor.new ""
+  line:insert(earlier[recalled] or "")
 end
 
 ---@type table<string, fun(subject?: pw.Object)>
 local KEYS = {
   ["return"] = submit,
-  backspace = function()
-    if caret > 0 then table.remove(typed, caret) end
-    caret = math.max(caret - 1, 0)
-  end,
-  delete = function() table.remove(typed, caret + 1) end,
-  left = function() caret = math.max(caret - 1, 0) end,
-  right = function() caret = math.min(caret + 1, #typed) end,
-  home = function() caret = 0 end,
-  ["end"] = function() caret = #typed end,
   up = function() recall(-1) end,
   down = function() recall(1) end,
   ["ctrl+v"] = function() console.type(pw.clipboard.get()) end,
@@ -97,20 +81,20 @@ local KEYS = {
 ---@return boolean used
 function console.press(key, subject)
   if KEYS[key] then KEYS[key](subject) end
-  return KEYS[key] ~= nil
+  return KEYS[key] ~= nil or line:key { key = key } or false -- With no modifiers: the prompt shows no selection.
 end
 
 ---@param columns integer
 ---@param focused boolean
 ---@return pw.CardRow
 local function prompt_row(columns, focused)
-  local first = math.max(1, caret - (columns - 4) + 1)
+  local before = line.text:sub(1, line.caret)
   local hint = focused and "Lua; 'it' is the object" or "Click to type Lua"
   return {
     { "> ", colors.blue },
-    { table.concat(typed, "", first, caret), colors.text },
+    { before:sub(utf8.offset(before, 4 - columns) or 1), colors.text },
     { focused and "▏" or "", colors.yellow },
-    #typed == 0 and { hint, colors.dim } or { table.concat(typed, "", caret + 1), colors.text },
+    line.text == "" and { hint, colors.dim } or { line.text:sub(line.caret + 1), colors.text },
     fill = colors.field,
     gap = true,
   }
@@ -124,8 +108,8 @@ end
 function console.rows(columns, most, focused)
   local rows = {}
   for i = math.max(#output - most, 0) + 1, #output do
-    for _, line in ipairs(text_card.wrap(output[i][1], columns, math.max(most - 2, 1))) do
-      rows[#rows + 1] = { { line, output[i][2] } }
+    for _, text in ipairs(text_card.wrap(output[i][1], columns, math.max(most - 2, 1))) do
+      rows[#rows + 1] = { { text, output[i][2] } }
     end
   end
   rows = table.move(rows, math.max(#rows - most + 2, 1), #rows, 1, {})

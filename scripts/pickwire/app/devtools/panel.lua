@@ -1,11 +1,11 @@
 -- F12: from the picture to the source. Shows the object under the pointer, and a console.
-local text_card = require "pickwire.app.devtools.text_card"
 local console = require "pickwire.app.devtools.console"
 local editor = require "pickwire.app.devtools.editor"
 local layers = require "pickwire.tool.layers"
 local path = require "pickwire.runtime.path"
 local pw = require "pickwire"
-local show = require "pickwire.app.devtools.show"
+local show = require "pickwire.app.show"
+local text_card = require "pickwire.app.devtools.text_card"
 
 local MAX_COLUMNS, MAX_CONSOLE_ROWS, NAME_COLUMNS = 54, 10, 14
 local colors = text_card.colors

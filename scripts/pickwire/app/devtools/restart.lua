@@ -7,6 +7,11 @@ local script = require "pickwire.app.script"
 
 local colors = text_card.colors
 
+---@return pw.CardRow
+local function choice(key, meaning, on_click)
+  return { { key, colors.yellow }, { meaning, colors.text }, on_click = on_click, fill = colors.field, gap = true }
+end
+
 local function ask()
   local question = text_card.new(layers.QUESTION, true)
   local function keep() question:close() end
@@ -17,20 +22,8 @@ local function ask()
   local layout = {
     rows = {
       { { "Start afresh? Your unsaved changes will be lost.", colors.text } },
-      {
-        { "Return  ", colors.yellow },
-        { "Start afresh", colors.text },
-        on_click = restart,
-        fill = colors.field,
-        gap = true,
-      },
-      {
-        { "Escape  ", colors.yellow },
-        { "Keep working", colors.text },
-        on_click = keep,
-        fill = colors.field,
-        gap = true,
-      },
+      choice("Return  ", "Start afresh", restart),
+      choice("Escape  ", "Keep working", keep),
     },
     columns = 48,
     anchor = { 0.5, 0.4 },

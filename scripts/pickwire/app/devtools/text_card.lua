@@ -45,7 +45,7 @@ local ADVANCE = FONT.font_size * 1233 / 2048 -- The width of every character of 
 
 ---@param text string
 ---@return string text With spaces for its tabs and other control characters.
-function text_card.printable(text) return (text:gsub("\t", "  "):gsub("[\0-\31\127]", " ")) end
+local function printable(text) return (text:gsub("\t", "  "):gsub("[\0-\31\127]", " ")) end
 
 ---Breaks text into at most `most` lines, and leaves out the empty ones.
 ---@param text string
@@ -55,7 +55,7 @@ function text_card.printable(text) return (text:gsub("\t", "  "):gsub("[\0-\31\1
 function text_card.wrap(text, columns, most)
   local lines = {}
   for paragraph in text:sub(1, 4 * columns * most):gmatch "[^\n]+" do
-    local wrapped = typeset.wrap(text_card.printable(paragraph), columns * ADVANCE, FONT)
+    local wrapped = typeset.wrap(printable(paragraph), columns * ADVANCE, FONT)
     table.move(wrapped, 1, math.min(#wrapped, most - #lines), #lines + 1, lines)
   end
   return lines
@@ -114,7 +114,7 @@ function Card:add_row(row, top, width)
   for _, span in ipairs(row) do
     local room = width - PADDING - x
     if room < ADVANCE then break end
-    local text = typeset.cut(text_card.printable(span[1]), room, FONT)
+    local text = typeset.cut(printable(span[1]), room, FONT)
     local props = { text = text, position = { x, top + ROW / 2 }, color = span[2], font = FONT.font, align = "left" }
     props.layer = self.root.layer + 2
     card.label(self.content, self.root, props)

@@ -5,6 +5,7 @@ local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
 local handlers = require "pickwire.runtime.input.handlers"
 local route = require "pickwire.runtime.input.route"
+local tables = require "pickwire.common.tables"
 
 local dispatch = {}
 
@@ -62,12 +63,7 @@ function Event:cancel() check_self(self).cancelled = true end
 ---@param fields? table Copied.
 ---@return pw.Event
 function dispatch.event(event_type, fields)
-  local e = {}
-  if fields then
-    for key, value in pairs(fields) do
-      e[key] = value
-    end
-  end
+  local e = fields and tables.copy(fields) or {}
   e.type = event_type
   return setmetatable(e, Event)
 end

@@ -64,7 +64,7 @@ function handlers.on(event_type, tag, fn)
     return listeners.add(listeners.shelf(handlers.of_tag, event_type), tag, { fn = fn })
   end
   handlers.check_type(event_type)
-  if type(fn) == "function" then errors.raise("pw.on: the tag must be a string, got %s", type(tag)) end
+  if type(fn) == "function" then arguments.check(tag, "string", "pw.on: the tag") end
   arguments.check(tag, "function", "pw.on: the handler")
   local phase = arguments.options(fn, { phase = PHASES }, "pw.on").phase or "normal"
   return listeners.add(listeners.shelf(handlers.of_scene, event_type), phase, { fn = tag })

@@ -4,6 +4,7 @@ local drag = require "pickwire.runtime.input.drag"
 local focus = require "pickwire.runtime.input.focus"
 local hover = require "pickwire.runtime.input.hover"
 local route = require "pickwire.runtime.input.route"
+local tables = require "pickwire.common.tables"
 
 local keyboard = {}
 
@@ -22,11 +23,7 @@ local function send(event_type, fields)
     if not route.find(way, link.object) then way[#way + 1] = link end
   end
   -- A tool's handle is not reported as the hit, or a key such as Delete would act on the handle.
-  local e = hover.event(event_type, hovered.scene and hit or nil)
-  for key, value in pairs(fields) do
-    e[key] = value
-  end
-  dispatch.send(e, way)
+  dispatch.send(tables.copy(fields, hover.event(event_type, hovered.scene and hit or nil)), way)
 end
 
 ---@class pw.KeyInput

@@ -109,11 +109,8 @@ local function data_of(build, record)
   local data, extras = unpack(record.data, build.references), record["$extras"]
   if data == nil then return extras end
   if extras == nil then return data end
-  local joined = type(data) == "table" and tables.listed(data) or { value = data }
-  for key, value in pairs(type(extras) == "table" and extras or { extras = extras }) do
-    joined[key] = value
-  end
-  return joined
+  local joined = type(data) == "table" and tables.copy(data) or { value = data }
+  return tables.copy(type(extras) == "table" and extras or { extras = extras }, joined)
 end
 
 ---@param build pw.ModelBuild

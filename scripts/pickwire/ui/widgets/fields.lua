@@ -5,6 +5,7 @@ local layout = require "pickwire.ui.layout"
 local numbers = require "pickwire.tool.numbers"
 local paint = require "pickwire.ui.paint"
 local pw = require "pickwire"
+local tables = require "pickwire.common.tables"
 local theme = require "pickwire.ui.theme"
 local typeset = require "pickwire.tool.typeset"
 local value = require "pickwire.ui.value"
@@ -192,19 +193,10 @@ end
 
 local NUMBER = { min = "number", max = "number", step = "number", decimals = "number", unit = "string" }
 
----@param options table
----@return table
-local function with_number_options(options)
-  for name, wanted in pairs(NUMBER) do
-    options[name] = wanted
-  end
-  return options
-end
-
 ---A number or a sum to type. A sideways drag and the up and down keys change it by `step`.
 fields.number = fields.define("number", {
   usual_width = 72,
-  options = with_number_options {},
+  options = tables.copy(NUMBER, {}),
   show = function(node, current)
     if not math.type(current) then return "" end
     local decimals = node.decimals or math.max(3, numbers.decimals(node.step or 1))
@@ -263,7 +255,7 @@ end
 
 ---A number field for each of the three components of a vector; or, with `size = 2`, for two.
 fields.vector = widget.define("vector", {
-  options = value.options(with_number_options { size = "number" }),
+  options = value.options(tables.copy(NUMBER, { size = "number" })),
   defaults = { size = 3 },
   check = value.check,
   width = function(node) return layout.label_width(node) + 60 * node.size end,
