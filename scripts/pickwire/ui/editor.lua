@@ -109,7 +109,7 @@ function Editor:copy()
 end
 
 ---@param e {key: string, ctrl: boolean?, shift: boolean?, alt: boolean?, super: boolean?}
----@return boolean used
+---@return boolean? used
 function Editor:shortcut(e)
   local key = e.key
   if key == "z" and not e.shift then return self:travel(self.done, self.undone) end
@@ -126,7 +126,7 @@ end
 local DIRECTIONS = { left = -1, right = 1, backspace = -1, delete = 1 }
 
 ---@param e {key: string, ctrl: boolean?, shift: boolean?, alt: boolean?, super: boolean?}
----@return boolean used
+---@return boolean? used
 function Editor:key(e)
   local key, direction, from, to = e.key, DIRECTIONS[e.key], self:range()
   if key == "home" or key == "end" then
