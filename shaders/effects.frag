@@ -1,6 +1,6 @@
 // The passes that work on a finished picture, one for each define. Their colours are linear and premultiplied.
 
-#if defined(COPY) || defined(GLOW_DOWN) || defined(SHOW_DEPTH)
+#if defined(COPY) || defined(TO_IMAGE) || defined(GLOW_DOWN) || defined(SHOW_DEPTH)
 uniform sampler2D pw_source;
 #else
 uniform usampler2D pw_source;
@@ -11,6 +11,7 @@ uniform sampler2D pw_extra; // Depth.
 uniform usampler2D pw_extra;
 #endif
 uniform vec4 pw_options;
+uniform vec4 pw_origin; // Where in the target the source's first pixel lies.
 
 #if defined(TILES) || defined(CLEAR_IDS)
 layout(location = 0) out uvec2 pw_result;
@@ -40,9 +41,14 @@ bool is_over(uint word, ivec2 pixel, uint other, ivec2 other_pixel) {
 #endif
 
 void main() {
-    ivec2 pixel = ivec2(gl_FragCoord.xy);
+    ivec2 pixel = ivec2(gl_FragCoord.xy) - ivec2(pw_origin.xy);
 #if defined(COPY)
     pw_result = texelFetch(pw_source, pixel, 0);
+
+#elif defined(TO_IMAGE)
+    // An image has its top row first, and its colours are not premultiplied.
+    vec4 color = texelFetch(pw_source, ivec2(pixel.x, textureSize(pw_source, 0).y - 1 - pixel.y), 0);
+    pw_result = vec4(color.rgb / max(color.a, 1e-6), color.a);
 
 #elif defined(CLEAR)
     pw_result = pw_options; // As it is to be stored.
@@ -102,11 +108,13 @@ void main() {
 #elif defined(SHOW_IDS)
     // One colour for each object, the same for no two of them, and black for none. An odd factor permutes 24 bits.
     uint object = texelFetch(pw_source, pixel, 0).x;
+    if (object == 0U && pw_options.w > 0.0) discard; // The view has no background.
     pw_result = vec4(mask_color(object * 0x9e5fd3U), 1.0);
 
 #elif defined(SHOW_DEPTH)
     // Bright is near. pw_options: the least depth, the range of depths, and the farthest w over the nearest.
     float depth = texelFetch(pw_source, pixel, 0).r, t = clamp((depth - pw_options.x) / pw_options.y, 0.0, 1.0);
+    if (depth >= 1.0 && pw_options.w > 0.0) discard;
     float nearness = 1.0 - 0.8 * t / mix(pw_options.z, 1.0, t);
     pw_result = vec4(to_linear(vec3(depth < 1.0 ? nearness : 0.0)), 1.0);
 #endif

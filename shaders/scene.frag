@@ -84,7 +84,7 @@ vec4 run_surface(vec4 color, vec3 normal, float edge_distance) {
     mat3x4 to_world = mat3x4(pw_to_world[0], pw_to_world[1], pw_to_world[2]);
     bool front = gl_FrontFacing != has(pw_flags, DRAW_BACK);
     color = surface(Surface(vec4(pw_position, 1.0) * to_world, normalize(vec4(normal, 0.0) * to_world), pw_uv,
-                            vec4(to_srgb(color.rgb), color.a), front, pw_barycentric, edge_distance / pw_lens[2].z));
+                            vec4(to_srgb(color.rgb), color.a), front, pw_barycentric, edge_distance / PIXELS_PER_POINT));
     color = clamp(color, 0.0, 1.0);
     return vec4(to_linear(color.rgb), color.a);
 }
@@ -131,7 +131,7 @@ void main() {
     if (has(pw_flags, DRAW_WIRED)) {
         // Over a face a wire has a soft edge. Alone it has none, so that it covers exactly the pixels that pick it.
         vec3 covers = pw_radius - edges;
-        covers = pw_strengths * (has(pw_flags, DRAW_FILLED) && pw_lens[3].x == 0.0 ? clamp(covers + 0.5, 0.0, 1.0) : step(0.0, covers));
+        covers = pw_strengths * (has(pw_flags, DRAW_FILLED) && !IS_JITTERED ? clamp(covers + 0.5, 0.0, 1.0) : step(0.0, covers));
         float cover = max(covers.x, max(covers.y, covers.z));
 #ifdef ENCODED
         color.rgb = sqrt(mix(color.rgb * color.rgb, pw_wire.rgb * pw_wire.rgb, cover)); // Squares are nearly linear light.
@@ -148,7 +148,7 @@ void main() {
 #endif
 #ifdef FLAT_DEPTH
     // Coplanar objects have the very same plane, so their depths tie exactly and the order of drawing decides.
-    float depth = clamp(dot(pw_depth_plane, vec3(gl_FragCoord.xy - pw_lens[3].zw, 1.0)), 0.0, 1.0);
+    float depth = clamp(dot(pw_depth_plane, vec3(gl_FragCoord.xy - TARGET_CENTRE, 1.0)), 0.0, 1.0);
     gl_FragDepth = depth;
 #else
     float depth = gl_FragCoord.z;

@@ -22,12 +22,19 @@
 #define NORMALS
 #endif
 
-// x, y: view space to clip space; z, w: what each unit of w adds to them.
-// Then: clip z and clip w, each as a multiple of view z and a constant.
-// Then: half the viewport's size in pixels, pixels a point, and 1 if runs are instances.
-// Last: 1 if the picture is one sample of many, and needs no soft edges of its own; 1 if its depth bias is negative;
-// the target's centre.
-uniform vec4 pw_lens[4];
+// From view space to clip space: clip.xy = pw_clip_xy.xy * position.xy + pw_clip_xy.zw * clip.w, and
+// clip.zw = pw_clip_zw.xz * position.z + pw_clip_zw.yw.
+uniform vec4 pw_clip_xy, pw_clip_zw;
+
+uniform vec4 pw_viewport;
+#define HALF_VIEWPORT pw_viewport.xy // In pixels. The viewport reaches past the target on every side.
+#define TARGET_CENTRE pw_viewport.zw
+
+uniform vec4 pw_settings;
+#define PIXELS_PER_POINT pw_settings.x
+#define IS_INSTANCED (pw_settings.y > 0.0) // Each packet is an instance. Otherwise each vertex has a packet.
+#define IS_JITTERED (pw_settings.z > 0.0)  // The picture is one sample of many, and needs no soft edges of its own.
+#define IS_LOWERED (pw_settings.w > 0.0)   // The depth bias is away from the camera.
 
 VARYING vec4 pw_color; // Linear, unless it is finished.
 flat VARYING uint pw_flags;

@@ -50,7 +50,7 @@ void set_defaults(Packet packet, uvec4 main_texel, uint kind) {
 void main() {
     // gl_VertexID / 3, for numbers this small, without a division.
     uint vertex = uint(gl_VertexID), third = uint((float(gl_VertexID) + 0.5) * (1.0 / 3.0));
-    uint along = pw_lens[2].w > 0.0 ? third : 0U, kind = pw_packet.y >> PACKET_KIND_SHIFT & 3U;
+    uint along = IS_INSTANCED ? third : 0U, kind = pw_packet.y >> PACKET_KIND_SHIFT & 3U;
     Packet packet;
     packet.address = int(pw_packet.x & (1U << PACKET_ADDRESS_BITS) - 1U);
     packet.constants = int(pw_packet.y & (1U << PACKET_ITEM_BITS) - 1U) * CONSTANTS_TEXELS;

@@ -18,6 +18,7 @@ typedef struct PwImage {
     PwString *path;       // Where it was read from, if it is a file of its own.
     PwString *encoded;    // The file's bytes, so that a saved scene holds the image as it came. NULL if it was changed.
     uint64_t fingerprint; // Of the file's bytes; 0 if it came from none.
+    uint32_t view;        // If not 0, it has no pixels and stands for the picture of the view with this id.
     PwShared *gpu;        // The renderer's copy; released with the image.
 } PwImage;
 

@@ -56,10 +56,16 @@ bool pw_device_open(PwDevice *device, PwGlLoader loader, PwError *err) {
     glGetIntegerv(GL_MAX_VIEWPORT_DIMS, viewport);
     device->max_target_side = PW_MIN(side, PW_MIN(viewport[0], viewport[1]));
 
+    device->trash = pw_trash_new();
     glDisable(GL_DITHER);
     glDisable(GL_MULTISAMPLE);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     return true;
+}
+
+void pw_device_close(PwDevice *device) {
+    pw_trash_empty(device->trash);
+    pw_release(device->trash);
 }
 
 void pw_device_finish(void) { glFinish(); }

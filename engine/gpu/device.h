@@ -6,6 +6,7 @@
 #pragma once
 #include "base/depth_test.h"
 #include "base/error.h"
+#include "gpu/trash.h"
 
 #include <stdint.h>
 
@@ -15,6 +16,7 @@ typedef struct PwDevice {
     int max_image_side, max_target_side;
     float snap;    // The pitch, in pixels, of the grid that vertices are rounded to.
     bool software; // Triangles cost CPU time, and waiting for the driver costs next to none.
+    PwTrash *trash;
 } PwDevice;
 
 typedef void (*PwGlFunction)(void);
@@ -22,6 +24,7 @@ typedef PwGlFunction (*PwGlLoader)(const char *name);
 
 // The context must be current.
 bool pw_device_open(PwDevice *device, PwGlLoader loader, PwError *err);
+void pw_device_close(PwDevice *device);
 // Waits until all that has been asked for is drawn.
 void pw_device_finish(void);
 

@@ -13,7 +13,11 @@ static bool attach(unsigned *framebuffer, unsigned color, unsigned depth) {
 }
 
 bool pw_target_ensure(PwTarget *target, const PwTargetDesc *desc, PwError *err) {
-    if (target->framebuffer) return true;
+    if (target->color.width == desc->width && target->color.height == desc->height) return true;
+    pw_target_free(target);
+    GLint most[2];
+    glGetIntegerv(GL_MAX_VIEWPORT_DIMS, most);
+    target->margin = PW_MIN(VIEWPORT_MARGIN, PW_MIN(most[0] - desc->width, most[1] - desc->height) / 2);
     target->color = pw_texture_new(desc->format, desc->width, desc->height, NULL);
     target->owns_depth = desc->with_depth;
     if (desc->with_depth) target->depth = pw_texture_new(PW_FORMAT_DEPTH, desc->width, desc->height, NULL);
@@ -33,15 +37,9 @@ void pw_target_free(PwTarget *target) {
     *target = (PwTarget){0};
 }
 
-int pw_viewport_margin(int width, int height) {
-    static GLint most[2];
-    if (!most[0]) glGetIntegerv(GL_MAX_VIEWPORT_DIMS, most);
-    return PW_MIN(VIEWPORT_MARGIN, PW_MIN(most[0] - width, most[1] - height) / 2);
-}
-
 static void begin(const PwTarget *target, unsigned framebuffer, PwRect region) {
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    int margin = pw_viewport_margin(target->color.width, target->color.height);
+    int margin = target->margin;
     glViewport(-margin, -margin, target->color.width + 2 * margin, target->color.height + 2 * margin);
     glEnable(GL_SCISSOR_TEST);
     glScissor(region.x0, region.y0, pw_rect_width(region), pw_rect_height(region));
@@ -65,15 +63,15 @@ void pw_target_clear(const PwTarget *target, const float color[4]) {
     if (target->owns_depth) glClearBufferfv(GL_DEPTH, 0, (const GLfloat[]){1});
 }
 
-void pw_target_copy(const PwTarget *from, const PwTarget *to, PwRect region, int shift) {
+void pw_target_copy(const PwTarget *from, const PwTarget *to, PwRect region, int x, int y) {
     if (pw_rect_is_empty(region)) return;
     // Between two sRGB targets the conversions cancel out, and only with them on does Mesa see a plain copy.
     (to ? glEnable : glDisable)(GL_FRAMEBUFFER_SRGB);
     glDisable(GL_SCISSOR_TEST);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, from->framebuffer);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to ? to->framebuffer : 0);
-    glBlitFramebuffer(region.x0, region.y0, region.x1, region.y1, region.x0 + shift, region.y0, region.x1 + shift,
-                      region.y1, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBlitFramebuffer(region.x0, region.y0, region.x1, region.y1, region.x0 + x, region.y0 + y, region.x1 + x,
+                      region.y1 + y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
 
 void pw_target_read(const PwTarget *target, bool depth, PwRect region, void *first, int stride) {

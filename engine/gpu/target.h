@@ -9,6 +9,9 @@ typedef struct PwTarget {
     unsigned color_framebuffer; // Without the depth, if the target owns one.
     PwTexture color, depth;
     bool owns_depth;
+    // The viewport reaches this many pixels past each side. Triangles that cross the target's edge then need no
+    // clipping, which in Mesa's software drivers slows down all the triangles around them too.
+    int margin;
 } PwTarget;
 
 typedef struct PwTargetDesc {
@@ -18,13 +21,9 @@ typedef struct PwTargetDesc {
     const PwTarget *depth_of; // Shares that target's depth, and must not outlive it.
 } PwTargetDesc;
 
-// Does nothing if the target exists already.
+// Does nothing if the target exists already at that size. Otherwise its contents are undefined.
 bool pw_target_ensure(PwTarget *target, const PwTargetDesc *desc, PwError *err);
 void pw_target_free(PwTarget *target);
-
-// The viewport reaches this many pixels past each side of a target of that size. Triangles that cross the target's
-// edge then need no clipping, which in Mesa's software drivers slows down all the triangles around them too.
-int pw_viewport_margin(int width, int height);
 
 // Directs drawing to `region` of the target. The viewport is always the same, so that a pixel comes out the
 // same whatever region it is drawn in.
@@ -34,7 +33,7 @@ void pw_target_begin_color(const PwTarget *target, PwRect region);
 // Clears all of the target: to a colour as it is stored (IDs to zero), and the depth, if it owns one, to the far plane.
 void pw_target_clear(const PwTarget *target, const float color[4]);
 
-// Copies colours bit for bit, shifted right by `shift`. A NULL `to` is the window.
-void pw_target_copy(const PwTarget *from, const PwTarget *to, PwRect region, int shift);
+// Copies the colours in `region` of `from` bit for bit, moved right by `x` and up by `y`. A NULL `to` is the window.
+void pw_target_copy(const PwTarget *from, const PwTarget *to, PwRect region, int x, int y);
 // Reads the colour or the depth. `first` receives the region's bottom left pixel, and rows are `stride` pixels apart.
 void pw_target_read(const PwTarget *target, bool depth, PwRect region, void *first, int stride);

@@ -33,8 +33,7 @@ static void set_filters(GLint shrinking, GLint enlarging) {
 PwTexture pw_texture_new(PwFormat format, int width, int height, const void *pixels) {
     PwTexture texture = {0, width, height, format};
     glGenTextures(1, &texture.name);
-    pw_texture_bind(&texture, WORKBENCH);
-    set_filters(GL_NEAREST, GL_NEAREST);
+    pw_texture_sharpen(&texture);
     glTexImage2D(GL_TEXTURE_2D, 0, formats[format].internal, width, height, 0, formats[format].layout,
                  formats[format].type, pixels);
     if (glGetError() == GL_OUT_OF_MEMORY) pw_texture_free(&texture);
@@ -53,6 +52,11 @@ void pw_texture_smooth(const PwTexture *texture, bool mipmaps, const int wrap[2]
     set_filters(mipmaps ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR, GL_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wraps[wrap[0]]);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wraps[wrap[1]]);
+}
+
+void pw_texture_sharpen(const PwTexture *texture) {
+    pw_texture_bind(texture, WORKBENCH);
+    set_filters(GL_NEAREST, GL_NEAREST);
 }
 
 void pw_texture_write_rows(const PwTexture *texture, int begin, int end, const void *pixels) {

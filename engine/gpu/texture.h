@@ -36,6 +36,8 @@ PwTexture pw_texture_new(PwFormat format, int width, int height, const void *pix
 void pw_texture_free(PwTexture *texture);
 // Filters smoothly from now on. `wrap` is, along u and v, 0 to repeat, 1 to clamp and 2 to mirror.
 void pw_texture_smooth(const PwTexture *texture, bool mipmaps, const int wrap[2]);
+// Takes the nearest texel from now on, as a new texture does.
+void pw_texture_sharpen(const PwTexture *texture);
 // `pixels` starts at row `begin`.
 void pw_texture_write_rows(const PwTexture *texture, int begin, int end, const void *pixels);
 void pw_texture_bind(const PwTexture *texture, PwUnit unit);

@@ -4,14 +4,15 @@
 #include "lua/context.h"
 #include "lua/core.h"
 #include "lua/fields.h"
-#include "lua/viewport.h"
-#include "render/state.h"
+#include "lua/views.h"
+#include "render/screenshot.h"
 
 // core.draw([will_refine]) -> whether the picture changed
 static int l_draw(lua_State *L) {
     bool will_refine = lua_isboolean(L, 1) && lua_toboolean(L, 1), changed;
     PwError err;
-    if (!pw_renderer_draw(pw_lua_settled_renderer(L), will_refine, &changed, &err)) pw_lua_raise(L, "%s", err.message);
+    if (!pw_compositor_draw(pw_lua_current_compositor(L), will_refine, &changed, &err))
+        pw_lua_raise(L, "%s", err.message);
     lua_pushboolean(L, changed);
     return 1;
 }
@@ -20,15 +21,15 @@ static int l_draw(lua_State *L) {
 static int l_refine(lua_State *L) {
     bool changed;
     PwError err;
-    if (!pw_renderer_refine(pw_lua_settled_renderer(L), &changed, &err)) pw_lua_raise(L, "%s", err.message);
+    if (!pw_compositor_refine(pw_lua_current_compositor(L), &changed, &err)) pw_lua_raise(L, "%s", err.message);
     lua_pushboolean(L, changed);
     return 1;
 }
 
 // core.refining() -> whether core.refine has work left
 static int l_refining(lua_State *L) {
-    const PwRenderer *renderer = pw_lua_context(L)->renderer;
-    lua_pushboolean(L, renderer && pw_renderer_is_refining(renderer));
+    const PwCompositor *compositor = pw_lua_context(L)->compositor;
+    lua_pushboolean(L, compositor && compositor->views.count && pw_compositor_is_refining(compositor));
     return 1;
 }
 
@@ -41,20 +42,21 @@ static int l_background_busy(lua_State *L) {
 // core.pixel(x, y) -> r, g, b
 static int l_pixel(lua_State *L) {
     double x = pw_lua_check_number(L, 1, "x"), y = pw_lua_check_number(L, 2, "y");
-    PwRenderer *renderer = pw_lua_renderer(L);
-    if (!renderer->frames || !renderer->picture.shown.framebuffer) l_draw(L);
+    PwCompositor *compositor = pw_lua_compositor(L);
+    if (!compositor->shown) l_draw(L);
     uint8_t rgba[4];
-    if (!pw_renderer_pixel(renderer, x, y, rgba)) pw_lua_raise(L, "the point %g, %g is outside the window", x, y);
+    if (!pw_compositor_pixel(compositor, x, y, rgba)) pw_lua_raise(L, "the point %g, %g is outside the window", x, y);
     for (int i = 0; i < 3; i++) lua_pushinteger(L, rgba[i]);
     return 3;
 }
 
-// core.screenshot(absolute path, ids)
+// core.screenshot(absolute path, ids[, view])
 static int l_screenshot(lua_State *L) {
     const char *path = pw_lua_check_string(L, 1, "the path", NULL);
-    PwRenderer *renderer = pw_lua_settled_renderer(L);
+    PwCompositor *compositor = pw_lua_current_compositor(L);
     PwError err;
-    if (!pw_renderer_save(renderer, path, lua_toboolean(L, 2), &err)) pw_lua_raise(L, "%s", err.message);
+    if (!pw_save_screenshot(compositor, pw_lua_drawn_view(L, 3, compositor), path, lua_toboolean(L, 2), &err))
+        pw_lua_raise(L, "%s", err.message);
     return 0;
 }
 
@@ -62,20 +64,20 @@ static int l_screenshot(lua_State *L) {
 static int l_stats(lua_State *L) {
     size_t objects, triangles;
     pw_scene_count(pw_lua_scene(L), &objects, &triangles);
-    const PwRenderer *renderer = pw_lua_context(L)->renderer;
+    const PwCompositor *compositor = pw_lua_context(L)->compositor;
     lua_createtable(L, 0, 5);
     pw_lua_set_integer(L, "objects", (lua_Integer)objects);
     pw_lua_set_integer(L, "triangles", (lua_Integer)triangles);
-    pw_lua_set_integer(L, "frames", (lua_Integer)(renderer ? renderer->frames : 0));
-    pw_lua_set_integer(L, "triangles_drawn", (lua_Integer)(renderer ? renderer->picture.triangles : 0));
-    pw_lua_set_string(L, "driver", renderer ? renderer->gpu.device.name : NULL);
+    pw_lua_set_integer(L, "frames", (lua_Integer)(compositor ? compositor->frames : 0));
+    pw_lua_set_integer(L, "triangles_drawn", (lua_Integer)(compositor ? compositor->triangles : 0));
+    pw_lua_set_string(L, "driver", compositor ? compositor->gpu.device.name : NULL);
     return 1;
 }
 
 // core.draw_plainly(on): with no culling but by the frustum, and all afresh each time. Tests compare against this.
 static int l_draw_plainly(lua_State *L) {
-    pw_lua_renderer(L)->gpu.plain = pw_lua_check_boolean(L, 1, "the switch");
-    pw_lua_scene(L)->placements.all_damaged = true;
+    pw_lua_compositor(L)->gpu.plain = pw_lua_check_boolean(L, 1, "the switch");
+    pw_log_change_to_all(&pw_lua_scene(L)->placements.changes);
     return 0;
 }
 

@@ -14,7 +14,8 @@ bool pw_context_init(PwContext *context, PwError *err) {
 }
 
 void pw_context_free(PwContext *context) {
-    if (context->renderer) pw_renderer_free(context->renderer);
+    pw_compositor_free(context->compositor);
+    pw_array_free(&context->view_descs);
     pw_scene_free(context->scene);
     pw_events_free(context->events);
     free(context->events);
@@ -22,20 +23,20 @@ void pw_context_free(PwContext *context) {
     pw_headless_close(context->headless);
 }
 
-static bool start_renderer(PwContext *context, PwError *err) {
+static bool start_compositor(PwContext *context, PwError *err) {
     if (!context->window && !context->headless) context->headless = pw_headless_open(err);
     if (!context->window && !context->headless) return false;
     PwGlLoader loader = context->window ? pw_window_gl_function : pw_headless_gl_function;
-    context->renderer = pw_renderer_new(context->scene, loader, err);
-    return context->renderer;
+    context->compositor = pw_compositor_new(context->scene, loader, err);
+    return context->compositor;
 }
 
-PwRenderer *pw_lua_renderer(lua_State *L) {
+PwCompositor *pw_lua_compositor(lua_State *L) {
     PwContext *context = pw_lua_context(L);
     PwError err;
-    if (!context->renderer && !start_renderer(context, &err)) {
+    if (!context->compositor && !start_compositor(context, &err)) {
         lua_pushstring(L, err.message);
         lua_error(L);
     }
-    return context->renderer;
+    return context->compositor;
 }

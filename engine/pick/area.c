@@ -26,7 +26,7 @@ static void cross_outline(const PwAreaDesc *desc, PwBox box, double y, Crossings
     pw_array_push(crossings, desc->shape == PW_AREA_CIRCLE ? n[0] + half : box.max.x);
 }
 
-static PwBox box_of(const PwAreaDesc *desc) {
+PwBox pw_area_box(const PwAreaDesc *desc) {
     const double *n = desc->numbers;
     if (desc->shape == PW_AREA_CIRCLE)
         return (PwBox){pw_vec3(n[0] - n[2], n[1] - n[2], 0), pw_vec3(n[0] + n[2], n[1] + n[2], 0)};
@@ -36,15 +36,22 @@ static PwBox box_of(const PwAreaDesc *desc) {
     return box;
 }
 
+static bool is_in_hole(const PwAreaDesc *desc, int x, int y) {
+    for (size_t i = 0; i < desc->hole_count; i++)
+        if (x >= desc->holes[i].x0 && x < desc->holes[i].x1 && y >= desc->holes[i].y0 && y < desc->holes[i].y1)
+            return true;
+    return false;
+}
+
 bool pw_area_make(PwArea *area, const PwProjection *projection, const PwAreaDesc *desc, PwError *err) {
-    *area = (PwArea){.convex = desc->shape != PW_AREA_LASSO};
+    *area = (PwArea){.convex = desc->shape != PW_AREA_LASSO && !desc->hole_count};
     if (!desc->count) return true;
-    PwBox box = box_of(desc);
+    PwBox box = pw_area_box(desc);
     double s = projection->scale;
-    PwRect bounds =
-        pw_rect_intersect((PwRect){first_pixel(box.min.x * s), projection->height - first_pixel(box.max.y * s),
-                                   first_pixel(box.max.x * s), projection->height - first_pixel(box.min.y * s)},
-                          pw_projection_rect(projection));
+    int left = projection->left, bottom = projection->top + projection->height;
+    PwRect bounds = pw_rect_intersect((PwRect){first_pixel(box.min.x * s) - left, bottom - first_pixel(box.max.y * s),
+                                               first_pixel(box.max.x * s) - left, bottom - first_pixel(box.min.y * s)},
+                                      pw_projection_rect(projection));
     if (pw_rect_is_empty(bounds)) return true;
     size_t stride = (size_t)pw_rect_width(bounds) + 1;
     area->sums = pw_try_alloc(stride * (pw_rect_height(bounds) + 1), sizeof *area->sums);
@@ -53,14 +60,14 @@ bool pw_area_make(PwArea *area, const PwProjection *projection, const PwAreaDesc
 
     Crossings crossings = {0};
     for (int y = bounds.y0; y < bounds.y1; y++) {
-        cross_outline(desc, box, (projection->height - y - 0.5) / s, &crossings);
+        cross_outline(desc, box, (bottom - y - 0.5) / s, &crossings);
         uint32_t *row = &area->sums[(y - bounds.y0 + 1) * stride + 1], inside = 0;
         int x = bounds.x0;
         for (size_t passed = 0; passed <= crossings.count; passed++)
-            for (int end = passed < crossings.count ? PW_MIN(first_pixel(crossings.items[passed] * s), bounds.x1)
+            for (int end = passed < crossings.count ? PW_MIN(first_pixel(crossings.items[passed] * s) - left, bounds.x1)
                                                     : bounds.x1;
                  x < end; x++, row++)
-                *row = *(row - stride) + (inside += passed % 2);
+                *row = *(row - stride) + (inside += passed % 2 && !is_in_hole(desc, x, y));
     }
     pw_array_free(&crossings);
     return true;

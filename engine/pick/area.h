@@ -9,7 +9,12 @@ typedef struct PwAreaDesc {
     PwAreaShape shape;
     const double *numbers;
     size_t count;
+    const PwRect *holes; // Pixels of the view that other views cover.
+    size_t hole_count;
 } PwAreaDesc;
+
+// The bounds of its outline, in window points. It must have some numbers.
+PwBox pw_area_box(const PwAreaDesc *desc);
 
 typedef struct PwArea {
     PwRect bounds;  // Within the view.

@@ -140,7 +140,7 @@ static PwVec3 solve_face(PwHit *hit, const PwProps *props, uint32_t triangle, Pw
 
     *normal = pw_cross(u, v);
     bool counter_clockwise = pw_dot(pw_transform_normal(metric.frame, *normal), ray.direction) <= 0;
-    hit->front = counter_clockwise == (props->winding == PW_WINDING_CCW);
+    hit->front = (counter_clockwise ? 1 : -1) == pw_facing_of_front(props);
     if (!counter_clockwise) *normal = pw_scale(*normal, -1);
     return pw_add(local[0], pw_add(pw_scale(u, weights.y), pw_scale(v, weights.z)));
 }
@@ -174,24 +174,23 @@ static PwVec3 toward_viewer(const PwDrawable *drawable, PwRay ray) {
 }
 
 // Only the shader knows where it has moved a surface to, so here the depth buffer has to do.
-static void follow_displacement(PwHit *hit, PwRenderer *renderer, const PwDrawable *drawable, const int pixel[2]) {
+static void follow_displacement(PwHit *hit, PwView *view, const PwDrawable *drawable, const int pixel[2]) {
     bool glass_forgotten =
         drawable->props->color.a < 1 &&
-        (pw_has_own_depth(drawable->props) || renderer->scene->placements.census[PW_CENSUS_PICKED_BY_OWN_DEPTH]);
+        (pw_has_own_depth(drawable->props) || view->scene->placements.census[PW_CENSUS_PICKED_BY_OWN_DEPTH]);
     if (!drawable->inherited->screen && (!drawable->props->depth_write || glass_forgotten))
         return; // The depth is not its own.
     // The four pixels of a square at even coordinates are always drawn together.
     PwRect square = {pixel[0] & ~1, pixel[1] & ~1, (pixel[0] | 1) + 1, (pixel[1] | 1) + 1};
-    pw_occlusion_read(&renderer->gpu.occlusion, &renderer->ids.target,
-                      square = pw_rect_intersect(square, pw_projection_rect(drawable->projection)));
+    pw_ids_read_depth(&view->ids, square = pw_rect_intersect(square, pw_projection_rect(drawable->projection)));
     PwVec3 seen[3];
     for (int i = 0; i < 3; i++) {
         int x = pixel[0] ^ (i == 1), y = pixel[1] ^ (i == 2);
-        if (x >= square.x1 || y >= square.y1 || pw_ids_at(&renderer->ids, x, y).slot != hit->slot) return;
+        if (x >= square.x1 || y >= square.y1 || pw_ids_at(&view->ids, x, y).slot != hit->slot) return;
         PwRay ray = pw_lens_ray(drawable->lens, x + 0.5, y + 0.5);
         double distance = drawable->inherited->screen
                               ? 0
-                              : pw_lens_distance(drawable->lens, pw_occlusion_depth(&renderer->gpu.occlusion, x, y));
+                              : pw_lens_distance(drawable->lens, pw_occlusion_depth(&view->ids.depth, x, y));
         seen[i] = pw_add(ray.origin, pw_scale(ray.direction, distance));
         if (!i) pw_hit_move(hit, drawable, seen[0]);
     }
@@ -200,11 +199,12 @@ static void follow_displacement(PwHit *hit, PwRenderer *renderer, const PwDrawab
     hit->normal = pw_normalize(pw_transform_vector(&to_world, pw_scale(normal, (pixel[0] ^ pixel[1]) & 1 ? -1 : 1)));
 }
 
-PwHit pw_hit_at_pixel(PwRenderer *renderer, const int pixel[2], const double pointer[2]) {
-    PwId id = pw_ids_at(&renderer->ids, pixel[0], pixel[1]);
+PwHit pw_hit_at_pixel(PwView *view, const int pixel[2], const double pointer[2]) {
+    PwId id = pw_ids_at(&view->ids, pixel[0], pixel[1]);
     PwHit hit = bare_hit(id.slot);
     if (!id.slot) return hit;
-    PwDrawable drawable = pw_drawable(renderer->scene, &renderer->projection, id.slot);
+    hit.view = view->desc.rules.id;
+    PwDrawable drawable = pw_view_drawable(view, id.slot);
     Metric metric = {&drawable.to_view, drawable.lens, pw_vec3(pixel[0] + 0.5, pixel[1] + 0.5, 0)};
     PwRay ray = pw_lens_ray(drawable.lens, metric.place.x, metric.place.y);
     if (pw_id_kind(id) == ID_LABEL) {
@@ -228,7 +228,7 @@ PwHit pw_hit_at_pixel(PwRenderer *renderer, const int pixel[2], const double poi
     }
     if (pw_dot(hit.normal, hit.normal) == 0) hit.normal = toward_viewer(&drawable, ray);
     if (pw_shader_features(drawable.props->shader) & PW_FEATURE_DISPLACE)
-        follow_displacement(&hit, renderer, &drawable, pixel);
+        follow_displacement(&hit, view, &drawable, pixel);
     metric.place = pw_vec3(pointer[0], pointer[1], 0);
     find_nearest_parts(&hit, drawable.geometry, kind, element, &metric);
     return hit;

@@ -1,10 +1,11 @@
 // What lies at a place on an element, worked out in doubles from the mesh itself.
 #pragma once
-#include "render/state.h"
+#include "render/view.h"
 
 // Indices into the geometry, and PW_NONE where the element has no such thing.
 typedef struct PwHit {
-    PwSlot slot; // 0: nothing was hit.
+    PwSlot slot;   // 0: nothing was hit.
+    PwViewId view; // The one that it was picked in; 0 for a ray, or outside all views.
     uint32_t face, vertex, edge[2];
     PwVec3 position, normal; // World, or window points for a screen object. The normal faces the viewer.
     PwVec3 barycentric;      // In the triangle that was hit, if it was a face.
@@ -39,7 +40,7 @@ void pw_perimeter_of(const PwGeometry *geometry, PwElementKind kind, uint32_t el
 double pw_nearest_on_screen(const PwLens *lens, PwVec3 a, PwVec3 b, const double place[2], double *distance);
 
 // What the ID buffer has at a pixel. `pointer`, in pixels, decides the nearest vertex and edge.
-PwHit pw_hit_at_pixel(PwRenderer *renderer, const int pixel[2], const double pointer[2]);
+PwHit pw_hit_at_pixel(PwView *view, const int pixel[2], const double pointer[2]);
 // Moves a hit to a point, in view space, of its object.
 void pw_hit_move(PwHit *hit, const PwDrawable *drawable, PwVec3 seen);
 // Where a world ray meets a triangle that it is known to meet.

@@ -10,21 +10,21 @@ static PwRect disc_around(const PwProjection *projection, const int pixel[2], do
                              pw_projection_rect(projection));
 }
 
-static bool is_thin(const PwScene *scene, PwId id) {
+static bool is_thin(const PwView *view, PwId id) {
     if (pw_id_kind(id) != PW_TRIANGLES) return pw_id_kind(id) != ID_LABEL;
-    return !pw_style_fills(pw_scene_object(scene, id.slot)->props.style);
+    return !pw_style_fills(pw_style_in_view(view->scene, &view->desc.rules, id.slot));
 }
 
 // The nearest pixel to `from`, within `radius` pixels, that shows something. False if there is none.
-static bool find_nearest(const PwRenderer *renderer, const int from[2], double radius, bool thin_only, int found[2]) {
-    PwRect disc = disc_around(&renderer->projection, from, radius);
+static bool find_nearest(const PwView *view, const int from[2], double radius, bool thin_only, int found[2]) {
+    PwRect disc = disc_around(&view->projection, from, radius);
     double least = radius * radius + 1e-9;
     bool any = false;
     for (int y = disc.y0; y < disc.y1; y++) {
         for (int x = disc.x0; x < disc.x1; x++) {
-            PwId id = pw_ids_at(&renderer->ids, x, y);
+            PwId id = pw_ids_at(&view->ids, x, y);
             double distance = (double)(x - from[0]) * (x - from[0]) + (double)(y - from[1]) * (y - from[1]);
-            if (!id.slot || distance >= least || (thin_only && !is_thin(renderer->scene, id))) continue;
+            if (!id.slot || distance >= least || (thin_only && !is_thin(view, id))) continue;
             least = distance;
             found[0] = x;
             found[1] = y;
@@ -35,47 +35,47 @@ static bool find_nearest(const PwRenderer *renderer, const int from[2], double r
 }
 
 // Whether what shows at `over` is meant to cover the thin thing at `thin`, rather than to carry it.
-static bool covers(PwRenderer *renderer, const int over[2], const int thin[2]) {
-    const PwScene *scene = renderer->scene;
-    const PwOcclusion *depth = &renderer->gpu.occlusion;
+static bool covers(PwView *view, const int over[2], const int thin[2]) {
+    const PwScene *scene = view->scene;
+    const PwOcclusion *depth = &view->ids.depth;
     PwRect both = pw_rect_union((PwRect){over[0], over[1], over[0] + 1, over[1] + 1},
                                 (PwRect){thin[0], thin[1], thin[0] + 1, thin[1] + 1});
-    pw_occlusion_read(&renderer->gpu.occlusion, &renderer->ids.target, both);
+    pw_ids_read_depth(&view->ids, both);
     float over_depth = pw_occlusion_depth(depth, over[0], over[1]),
           thin_depth = pw_occlusion_depth(depth, thin[0], thin[1]);
-    PwSlot slot = pw_ids_at(&renderer->ids, over[0], over[1]).slot;
+    PwSlot slot = pw_ids_at(&view->ids, over[0], over[1]).slot;
     const PwProps *a = &pw_scene_object(scene, slot)->props,
-                  *b = &pw_scene_object(scene, pw_ids_at(&renderer->ids, thin[0], thin[1]).slot)->props;
+                  *b = &pw_scene_object(scene, pw_ids_at(&view->ids, thin[0], thin[1]).slot)->props;
     if (over_depth >= 1 && !slot) return false;
     if ((over_depth <= PW_SCREEN_DEPTH) != (thin_depth <= PW_SCREEN_DEPTH)) return over_depth < thin_depth;
     if (slot && (a->depth_test == PW_DEPTH_ALWAYS) != (b->depth_test == PW_DEPTH_ALWAYS))
         return a->depth_test == PW_DEPTH_ALWAYS;
-    const PwLens *lens = &renderer->projection.world;
+    const PwLens *lens = &view->projection.world;
     double away = pw_lens_distance(lens, thin_depth), gap = away - pw_lens_distance(lens, over_depth);
-    double alongside = ALONGSIDE * renderer->projection.scale * pw_lens_w(lens, -away) / lens->zoom;
+    double alongside = ALONGSIDE * view->projection.scale * pw_lens_w(lens, -away) / lens->zoom;
     return fabs(gap) > alongside ? gap > 0 : slot && a->layer > b->layer;
 }
 
-bool pw_pick(PwRenderer *renderer, const PwPointQuery *query, PwHit *hit, PwError *err) {
+bool pw_pick(PwView *view, const PwPointQuery *query, PwHit *hit, PwError *err) {
     *hit = (PwHit){0};
-    if (!pw_renderer_sync(renderer, err)) return false;
-    const PwProjection *projection = &renderer->projection;
+    if (!pw_view_sync(view, err)) return false;
+    const PwProjection *projection = &view->projection;
     int pixel[2], found[2];
     if (!pw_projection_pixel(projection, query->x, query->y, pixel)) return true;
-    const double pointer[2] = {query->x * projection->scale, projection->height - query->y * projection->scale},
-                 radius = query->radius * projection->scale;
+    PwVec3 place = pw_projection_place(projection, query->x, query->y);
+    const double pointer[2] = {place.x, place.y}, radius = query->radius * projection->scale;
     if (query->element >= PW_CHOOSE_EDGE)
-        return pw_snap(renderer, query, disc_around(projection, pixel, radius + 1), pointer, hit, err);
+        return pw_snap(view, query, disc_around(projection, pixel, radius + 1), pointer, hit, err);
 
-    double reach = renderer->scene->placements.census[PW_CENSUS_THIN] ? query->reach * projection->scale : 0;
-    if (!pw_ids_update(&renderer->ids, &renderer->gpu, projection,
-                       disc_around(projection, pixel, PW_MAX(radius, reach)), query->filter, err))
+    bool any_thin = view->scene->placements.census[PW_CENSUS_THIN] || !pw_style_fills(view->desc.rules.style);
+    double reach = any_thin ? query->reach * projection->scale : 0;
+    if (!pw_view_update_ids(view, disc_around(projection, pixel, PW_MAX(radius, reach)), query->filter, err))
         return false;
-    bool aside = reach > 0 && find_nearest(renderer, pixel, reach, true, found) &&
-                 (found[0] != pixel[0] || found[1] != pixel[1]) && !covers(renderer, pixel, found);
-    if (!aside && !pw_ids_at(&renderer->ids, pixel[0], pixel[1]).slot)
-        aside = radius > 0 && find_nearest(renderer, pixel, radius, false, found);
-    *hit = pw_hit_at_pixel(renderer, aside ? found : pixel, pointer);
+    bool aside = reach > 0 && find_nearest(view, pixel, reach, true, found) &&
+                 (found[0] != pixel[0] || found[1] != pixel[1]) && !covers(view, pixel, found);
+    if (!aside && !pw_ids_at(&view->ids, pixel[0], pixel[1]).slot)
+        aside = radius > 0 && find_nearest(view, pixel, radius, false, found);
+    *hit = pw_hit_at_pixel(view, aside ? found : pixel, pointer);
     return true;
 }
 
@@ -91,12 +91,12 @@ static bool is_left(const void *context, PwSlot slot) {
 }
 
 // Each object found is taken away for the next pick, so every hit is what a plain pick would give without the others.
-bool pw_pick_all(PwRenderer *renderer, const PwPointQuery *query, PwHits *hits, PwError *err) {
-    Peeling peeling = {query->filter, pw_alloc(renderer->scene->objects.count, sizeof(bool))};
+bool pw_pick_all(PwView *view, const PwPointQuery *query, PwHits *hits, PwError *err) {
+    Peeling peeling = {query->filter, pw_alloc(view->scene->objects.count, sizeof(bool))};
     PwPointQuery next = *query;
     PwHit hit;
     bool ok;
-    while ((ok = pw_pick(renderer, &next, &hit, err)) && hit.slot) {
+    while ((ok = pw_pick(view, &next, &hit, err)) && hit.slot) {
         pw_array_push(hits, hit);
         peeling.peeled[hit.slot] = true;
         next.filter = (PwFilter){is_left, &peeling};

@@ -15,6 +15,6 @@ typedef struct PwPointQuery {
 
 typedef PW_ARRAY(PwHit) PwHits;
 
-bool pw_pick(PwRenderer *renderer, const PwPointQuery *query, PwHit *hit, PwError *err);
+bool pw_pick(PwView *view, const PwPointQuery *query, PwHit *hit, PwError *err);
 // Appends a hit for each object, nearest first, as far as the first blocker.
-bool pw_pick_all(PwRenderer *renderer, const PwPointQuery *query, PwHits *hits, PwError *err);
+bool pw_pick_all(PwView *view, const PwPointQuery *query, PwHits *hits, PwError *err);

@@ -20,7 +20,7 @@ typedef struct Cast {
     const PwScene *scene;
     PwRay ray;
     PwFilter filter;
-    bool filled_only;
+    bool is_occlusion_test;
     double best; // No hit beyond this matters.
     PwSlot slot;
     uint32_t triangle;
@@ -179,7 +179,7 @@ static void visit_object(Cast *cast, PwSlot slot) {
     if (!props->mesh || !props->mesh->geometry->triangle_count || inherited->unpickable || inherited->anchor ||
         props->color.a <= 0 || props->cull == PW_CULL_BOTH)
         return;
-    if (cast->filled_only && !pw_style_fills(props->style)) return;
+    if (inherited->audience.view && !cast->is_occlusion_test) return; // A ray belongs to no view.
     if (cast->filter.accepts && !cast->filter.accepts(cast->filter.context, slot)) return;
 
     PwGeometry *geometry = props->mesh->geometry;
@@ -194,12 +194,11 @@ static void visit_object(Cast *cast, PwSlot slot) {
                    .ray = {inverse.shift, pw_transform_vector(&inverse, cast->ray.direction)}};
     visit.boxes = box_ray(visit.ray, &geometry->bounds);
     if (entry_distance(&visit.boxes, &geometry->bounds) > cast->best) return;
-    if (cast->filled_only && cast->slot) return; // Any one will do.
+    if (cast->is_occlusion_test && cast->slot) return; // Any one will do.
     PwVec3 d = pw_normalize(visit.ray.direction);
     visit.across[0] = pw_cross(d, fabs(d.x) < 0.5 ? pw_vec3(1, 0, 0) : pw_vec3(0, 1, 0));
     visit.across[1] = pw_cross(visit.across[0], d);
-    if (props->cull != PW_CULL_NONE)
-        visit.facing = (props->cull == PW_CULL_BACK) == (props->winding == PW_WINDING_CCW) ? 1 : -1;
+    visit.facing = pw_facing_kept(props);
     const PwClusters *clusters = pw_clusters_of(geometry, PW_TRIANGLES);
     if (clusters->count > FEW_CLUSTERS)
         pw_bvh_minimise(&clusters->bvh, &cast->best, &visit, cluster_distance, visit_cluster);
@@ -270,7 +269,7 @@ PwHit pw_raycast(PwScene *scene, PwRay ray, PwFilter filter) {
 }
 
 bool pw_ray_is_blocked(const PwScene *scene, PwRay ray, double distance, PwFilter filter) {
-    Cast cast = {.scene = scene, .ray = ray, .filter = filter, .filled_only = true, .best = distance};
+    Cast cast = {.scene = scene, .ray = ray, .filter = filter, .is_occlusion_test = true, .best = distance};
     run(&cast);
     return cast.slot;
 }

@@ -3,8 +3,8 @@
 #pragma once
 #include "pick/hit.h"
 
-// The nearest hit; none if a blocker comes first. The direction has unit length. Needs no renderer.
+// The nearest hit; none if a blocker comes first. The direction has unit length. Needs no view or graphics context.
 PwHit pw_raycast(PwScene *scene, PwRay ray, PwFilter filter);
 
-// Whether a filled face lies along the ray before `distance`. The scene must be up to date.
+// Whether a face lies along the ray before `distance`. The scene must be up to date.
 bool pw_ray_is_blocked(const PwScene *scene, PwRay ray, double distance, PwFilter filter);

@@ -29,12 +29,12 @@ static void sort_unique(const PwScene *scene, PwFinds *finds) {
 }
 
 // What owns the area's pixels: objects or faces, or for edges and vertices the elements to look among.
-static void scan_pixels(const PwRenderer *renderer, const PwArea *area, PwElementChoice choice, PwFinds *finds) {
-    bool *listed = choice == PW_CHOOSE_OBJECT ? pw_alloc(renderer->scene->objects.count, sizeof *listed) : NULL;
+static void scan_pixels(const PwView *view, const PwArea *area, PwElementChoice choice, PwFinds *finds) {
+    bool *listed = choice == PW_CHOOSE_OBJECT ? pw_alloc(view->scene->objects.count, sizeof *listed) : NULL;
     for (int y = area->bounds.y0; y < area->bounds.y1; y++) {
         PwId last = {0};
         for (int x = area->bounds.x0; x < area->bounds.x1; x++) {
-            PwId id = pw_ids_at(&renderer->ids, x, y);
+            PwId id = pw_ids_at(&view->ids, x, y);
             bool known = listed ? listed[id.slot] : id.slot == last.slot && id.element == last.element;
             if (!id.slot || known || !pw_area_has(area, x, y)) continue;
             last = id;
@@ -42,7 +42,7 @@ static void scan_pixels(const PwRenderer *renderer, const PwArea *area, PwElemen
                 listed[id.slot] = true;
                 pw_array_push(finds, (PwFound){id.slot, 0, 0});
             } else if (choice == PW_CHOOSE_FACE ? pw_id_kind(id) == PW_TRIANGLES : pw_id_kind(id) != ID_LABEL) {
-                const PwGeometry *geometry = pw_scene_object(renderer->scene, id.slot)->props.mesh->geometry;
+                const PwGeometry *geometry = pw_scene_object(view->scene, id.slot)->props.mesh->geometry;
                 uint32_t element = pw_id_element(geometry, id);
                 pw_array_push(finds,
                               (PwFound){id.slot,
@@ -54,14 +54,13 @@ static void scan_pixels(const PwRenderer *renderer, const PwArea *area, PwElemen
     free(listed);
 }
 
-static void sweep_owners(const PwRenderer *renderer, const PwSweep *sweep) {
+static void sweep_owners(const PwView *view, const PwSweep *sweep) {
     PwFinds owners = {0};
-    scan_pixels(renderer, sweep->area, sweep->query->element, &owners);
-    sort_unique(renderer->scene, &owners);
+    scan_pixels(view, sweep->area, sweep->query->element, &owners);
+    sort_unique(view->scene, &owners);
     PwDrawable drawable = {0};
     for (size_t i = 0; i < owners.count; i++) {
-        if (drawable.slot != owners.items[i].slot)
-            drawable = pw_drawable(renderer->scene, &renderer->projection, owners.items[i].slot);
+        if (drawable.slot != owners.items[i].slot) drawable = pw_view_drawable(view, owners.items[i].slot);
         pw_sweep_element(sweep, &drawable, owners.items[i].second, owners.items[i].first);
     }
     pw_array_free(&owners);
@@ -76,18 +75,18 @@ static bool has_room_for_more(const PwFinds *finds, size_t *checked, PwError *er
     return pw_has_last_room(4 * bytes) || pw_fail(err, "not enough memory for over %zu elements", finds->count);
 }
 
-static bool sweep_objects(const PwRenderer *renderer, const PwSweep *sweep, PwError *err) {
+static bool sweep_objects(const PwView *view, const PwSweep *sweep, PwError *err) {
     const PwFilter *filter = &sweep->query->filter;
     PwSlots slots = {0};
     for (PwPartition partition = 0; partition < PW_PARTITIONS; partition++)
-        pw_objects_in(renderer->scene, &renderer->projection, partition, pw_rect_grow(sweep->area->bounds, 1), &slots);
+        pw_objects_in(view->scene, &view->projection, partition, pw_rect_grow(sweep->area->bounds, 1), &slots);
     for (size_t i = 0; sweep->visibility && i < slots.count; i++) { // Rays on several threads may meet any of them.
-        const PwMesh *mesh = pw_scene_object(renderer->scene, slots.items[i])->props.mesh;
+        const PwMesh *mesh = pw_scene_object(view->scene, slots.items[i])->props.mesh;
         if (mesh && mesh->geometry->triangle_count) pw_clusters_of(mesh->geometry, PW_TRIANGLES);
     }
     bool ok = true;
     for (size_t i = 0, checked = 0; ok && i < slots.count; i++) {
-        PwDrawable drawable = pw_drawable(renderer->scene, &renderer->projection, slots.items[i]);
+        PwDrawable drawable = pw_view_drawable(view, slots.items[i]);
         if (drawable.inherited->unpickable || drawable.props->pick == PW_PICK_BLOCK || drawable.props->color.a <= 0)
             continue;
         if (sweep->visibility && pw_shader_features(drawable.props->shader) & PW_FEATURE_DISPLACE) continue;
@@ -98,43 +97,41 @@ static bool sweep_objects(const PwRenderer *renderer, const PwSweep *sweep, PwEr
     return ok;
 }
 
-static void keep_inside(const PwRenderer *renderer, const PwArea *area, bool faces, PwFinds *finds) {
+static void keep_inside(const PwView *view, const PwArea *area, bool faces, PwFinds *finds) {
     PwDrawable drawable = {0};
     size_t kept = 0;
     for (size_t i = 0; i < finds->count; i++) {
         PwFound found = finds->items[i];
-        if (drawable.slot != found.slot) drawable = pw_drawable(renderer->scene, &renderer->projection, found.slot);
+        if (drawable.slot != found.slot) drawable = pw_view_drawable(view, found.slot);
         if (faces ? pw_face_is_inside(area, &drawable, found.first) : pw_object_is_inside(area, &drawable))
             finds->items[kept++] = found;
     }
     finds->count = kept;
 }
 
-static bool find_all(PwRenderer *renderer, const PwAreaQuery *query, const PwArea *area, PwFinds *finds, PwError *err) {
+static bool find_all(PwView *view, const PwAreaQuery *query, const PwArea *area, PwFinds *finds, PwError *err) {
     PwVisibility visibility;
-    PwSweep sweep = {renderer->scene, query, area, query->through ? NULL : &visibility, finds, NULL};
+    PwSweep sweep = {view->scene, query, area, query->through ? NULL : &visibility, finds, NULL};
     bool by_pixels = query->element <= PW_CHOOSE_FACE,
          pixels_suffice = query->element == PW_CHOOSE_OBJECT || (by_pixels && query->exact);
-    if (query->through) return sweep_objects(renderer, &sweep, err);
-    if (pixels_suffice
-            ? !pw_ids_update(&renderer->ids, &renderer->gpu, &renderer->projection, area->bounds, query->filter, err)
-            : !pw_visibility_open(&visibility, renderer, area->bounds, query->filter, err))
+    if (query->through) return sweep_objects(view, &sweep, err);
+    if (pixels_suffice ? !pw_view_update_ids(view, area->bounds, query->filter, err)
+                       : !pw_visibility_open(&visibility, view, area->bounds, query->filter, err))
         return false;
-    if (by_pixels) scan_pixels(renderer, area, query->element, finds);
-    if (!pixels_suffice && !query->exact) return sweep_objects(renderer, &sweep, err);
-    if (!pixels_suffice) sweep_owners(renderer, &sweep);
+    if (by_pixels) scan_pixels(view, area, query->element, finds);
+    if (!pixels_suffice && !query->exact) return sweep_objects(view, &sweep, err);
+    if (!pixels_suffice) sweep_owners(view, &sweep);
     return true;
 }
 
-bool pw_pick_area(PwRenderer *renderer, const PwAreaQuery *query, PwFinds *finds, PwError *err) {
+bool pw_pick_area(PwView *view, const PwAreaQuery *query, PwFinds *finds, PwError *err) {
     PwArea area;
-    if (!pw_renderer_sync(renderer, err) || !pw_area_make(&area, &renderer->projection, &query->area, err))
-        return false;
-    bool ok = pw_rect_is_empty(area.bounds) || find_all(renderer, query, &area, finds, err);
+    if (!pw_view_sync(view, err) || !pw_area_make(&area, &view->projection, &query->area, err)) return false;
+    bool ok = pw_rect_is_empty(area.bounds) || find_all(view, query, &area, finds, err);
     if (!ok) pw_array_free(finds);
-    sort_unique(renderer->scene, finds);
+    sort_unique(view->scene, finds);
     if (query->inside && query->element <= PW_CHOOSE_FACE)
-        keep_inside(renderer, &area, query->element == PW_CHOOSE_FACE, finds);
+        keep_inside(view, &area, query->element == PW_CHOOSE_FACE, finds);
     pw_area_free(&area);
     return ok;
 }

@@ -20,4 +20,4 @@ typedef struct PwFound {
 typedef PW_ARRAY(PwFound) PwFinds;
 
 // Fills an empty `finds`, by the objects' age and then by number, with nothing twice.
-bool pw_pick_area(PwRenderer *renderer, const PwAreaQuery *query, PwFinds *finds, PwError *err);
+bool pw_pick_area(PwView *view, const PwAreaQuery *query, PwFinds *finds, PwError *err);

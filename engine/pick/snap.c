@@ -63,31 +63,30 @@ static void place_on(PwHit *hit, const PwDrawable *drawable, const Search *searc
     hit->edge[1] = search->ends[1];
 }
 
-bool pw_snap(PwRenderer *renderer, const PwPointQuery *query, PwRect region, const double pointer[2], PwHit *hit,
+bool pw_snap(PwView *view, const PwPointQuery *query, PwRect region, const double pointer[2], PwHit *hit,
              PwError *err) {
     Search search = {.pointer = pointer,
                      .edges = query->element == PW_CHOOSE_EDGE,
-                     .least = query->radius * renderer->projection.scale + 1e-6,
+                     .least = query->radius * view->projection.scale + 1e-6,
                      .pixel = {-1}};
-    region =
-        pw_rect_intersect(pw_rect_grow(region, 2),
-                          pw_projection_rect(&renderer->projection)); // A sharp corner's first pixel lies further in.
-    if (!pw_visibility_open(&search.visibility, renderer, region, query->filter, err)) return false;
+    region = pw_rect_intersect(pw_rect_grow(region, 2),
+                               pw_projection_rect(&view->projection)); // A sharp corner's first pixel lies further in.
+    if (!pw_visibility_open(&search.visibility, view, region, query->filter, err)) return false;
     PwDrawable drawable = {0};
     for (int y = region.y0; y < region.y1; y++) {
         for (int x = region.x0; x < region.x1; x++) {
-            PwId id = pw_ids_at(&renderer->ids, x, y);
+            PwId id = pw_ids_at(&view->ids, x, y);
             if (!id.slot || pw_id_kind(id) == ID_LABEL ||
-                (x > region.x0 && is_same(id, pw_ids_at(&renderer->ids, x - 1, y))) ||
-                (y > region.y0 && is_same(id, pw_ids_at(&renderer->ids, x, y - 1))))
+                (x > region.x0 && is_same(id, pw_ids_at(&view->ids, x - 1, y))) ||
+                (y > region.y0 && is_same(id, pw_ids_at(&view->ids, x, y - 1))))
                 continue;
-            if (drawable.slot != id.slot) drawable = pw_drawable(renderer->scene, &renderer->projection, id.slot);
+            if (drawable.slot != id.slot) drawable = pw_view_drawable(view, id.slot);
             consider(&search, &drawable, id, x, y);
         }
     }
     if (search.pixel[0] < 0) return true;
-    *hit = pw_hit_at_pixel(renderer, search.pixel, pointer);
-    drawable = pw_drawable(renderer->scene, &renderer->projection, hit->slot);
+    *hit = pw_hit_at_pixel(view, search.pixel, pointer);
+    drawable = pw_view_drawable(view, hit->slot);
     place_on(hit, &drawable, &search);
     return true;
 }

@@ -2,6 +2,5 @@
 #pragma once
 #include "pick/point.h"
 
-// Looks among the elements that show in `region`. `pointer` is in pixels. The renderer must be in sync.
-bool pw_snap(PwRenderer *renderer, const PwPointQuery *query, PwRect region, const double pointer[2], PwHit *hit,
-             PwError *err);
+// Looks among the elements that show in `region`. `pointer` is in pixels. The view must be in sync.
+bool pw_snap(PwView *view, const PwPointQuery *query, PwRect region, const double pointer[2], PwHit *hit, PwError *err);

@@ -93,9 +93,8 @@ static double twice_area(const Shape *shape) {
 }
 
 static bool is_culled(const PwDrawable *drawable, const Shape *shape) {
-    uint8_t cull = drawable->props->cull;
-    if (cull == PW_CULL_NONE || cull == PW_CULL_BOTH) return cull == PW_CULL_BOTH;
-    return ((twice_area(shape) > 0) == pw_drawable_keeps_winding(drawable)) != (cull == PW_CULL_BACK);
+    int facing = (twice_area(shape) > 0 ? 1 : -1) * pw_drawable_handedness(drawable);
+    return drawable->props->cull == PW_CULL_BOTH || facing == -pw_facing_kept(drawable->props);
 }
 
 // Faces that own a pixel are found in the ID buffer. This is for those that are too thin to be sure of one.

@@ -10,11 +10,11 @@
 #define WELL_BEHIND 2.0
 #define SMOOTH 8.0 // Four depths within this of each other are one surface.
 
-bool pw_visibility_open(PwVisibility *visibility, PwRenderer *renderer, PwRect region, PwFilter filter, PwError *err) {
-    *visibility = (PwVisibility){renderer, filter, &renderer->gpu.occlusion};
-    region = pw_rect_intersect(pw_rect_grow(region, 1), pw_projection_rect(&renderer->projection));
-    if (!pw_ids_update(&renderer->ids, &renderer->gpu, &renderer->projection, region, filter, err)) return false;
-    pw_occlusion_read(&renderer->gpu.occlusion, &renderer->ids.target, region);
+bool pw_visibility_open(PwVisibility *visibility, PwView *view, PwRect region, PwFilter filter, PwError *err) {
+    *visibility = (PwVisibility){view, filter, &view->ids.depth};
+    region = pw_rect_intersect(pw_rect_grow(region, 1), pw_projection_rect(&view->projection));
+    if (!pw_view_update_ids(view, region, filter, err)) return false;
+    pw_ids_read_depth(&view->ids, region);
     return true;
 }
 
@@ -25,6 +25,14 @@ bool pw_is_present(const PwScene *scene, const PwDrawable *drawable, PwVec3 seen
     return !pw_is_clipped(scene, drawable->slot, pw_transform_point(&to_world, seen));
 }
 
+static bool can_hide(const void *context, PwSlot slot) {
+    const PwVisibility *visibility = context;
+    const PwScene *scene = visibility->view->scene;
+    const PwViewRules *rules = &visibility->view->desc.rules;
+    return pw_style_fills(pw_style_in_view(scene, rules, slot)) && pw_view_shows(scene, rules, slot) &&
+           (!visibility->filter.accepts || visibility->filter.accepts(visibility->filter.context, slot));
+}
+
 static bool is_in_plain_sight(const PwVisibility *visibility, const PwDrawable *drawable, PwVec3 seen, PwVec3 place,
                               double pixel) {
     PwTransform to_world = pw_view_space_to_world(drawable->projection, false);
@@ -32,7 +40,7 @@ static bool is_in_plain_sight(const PwVisibility *visibility, const PwDrawable *
     PwVec3 start = pw_add(ray.origin, pw_scale(ray.direction, drawable->lens->near));
     double distance = (pw_length(pw_sub(seen, start)) - ON_SURFACE * pixel) * drawable->projection->unit;
     ray = (PwRay){pw_transform_point(&to_world, start), pw_normalize(pw_transform_vector(&to_world, ray.direction))};
-    return !pw_ray_is_blocked(visibility->renderer->scene, ray, distance, visibility->filter);
+    return !pw_ray_is_blocked(visibility->view->scene, ray, distance, (PwFilter){can_hide, visibility});
 }
 
 // On the screen only order hides: the point shows if its object does at one of the pixels around it.
@@ -40,7 +48,7 @@ static bool shows_nearby(const PwVisibility *visibility, const PwDrawable *drawa
     bool covered = true;
     for (int y = around.y0; y < around.y1; y++) {
         for (int x = around.x0; x < around.x1; x++) {
-            if (pw_ids_at(&visibility->renderer->ids, x, y).slot == drawable->slot) return true;
+            if (pw_ids_at(&visibility->view->ids, x, y).slot == drawable->slot) return true;
             covered &= pw_occlusion_depth(visibility->depth, x, y) <= PW_SCREEN_DEPTH;
         }
     }
@@ -48,7 +56,7 @@ static bool shows_nearby(const PwVisibility *visibility, const PwDrawable *drawa
 }
 
 bool pw_is_visible(const PwVisibility *visibility, const PwDrawable *drawable, PwVec3 seen) {
-    if (!pw_is_present(visibility->renderer->scene, drawable, seen)) return false;
+    if (!pw_is_present(visibility->view->scene, drawable, seen)) return false;
     const PwLens *lens = drawable->lens;
     PwVec3 place = pw_lens_project(lens, seen);
     PwRect known = visibility->depth->known;
@@ -75,7 +83,7 @@ bool pw_is_visible(const PwVisibility *visibility, const PwDrawable *drawable, P
     double spread = farthest - nearest, curving = 5 * ON_SURFACE * pixel + spread / 4;
     if (spread < SMOOTH * pixel && -seen.z <= pw_lens_distance(lens, between) + curving) return true;
     // Strokes are drawn toward the camera by their radius, and so would hide their own vertices.
-    bool stroked = !drawable->geometry->triangle_count || drawable->props->style != PW_STYLE_SOLID;
+    bool stroked = !drawable->geometry->triangle_count || drawable->style != PW_STYLE_SOLID;
     double lead = stroked ? 2 * PW_MAX(pw_wire_radius(drawable), pw_point_radius(drawable)) : 0;
     if (most < 1 && -seen.z > farthest + PW_MIN(spread, SMOOTH * pixel) + (WELL_BEHIND + lead) * pixel) return false;
     return is_in_plain_sight(visibility, drawable, seen, place, pixel);

@@ -3,13 +3,13 @@
 #include "pick/hit.h"
 
 typedef struct PwVisibility {
-    PwRenderer *renderer;
+    PwView *view;
     PwFilter filter;
     const PwOcclusion *depth; // Of the ID buffer.
 } PwVisibility;
 
 // Updates the ID buffer and reads its depth, for points that lie in `region`. Both hold until the next draw.
-bool pw_visibility_open(PwVisibility *visibility, PwRenderer *renderer, PwRect region, PwFilter filter, PwError *err);
+bool pw_visibility_open(PwVisibility *visibility, PwView *view, PwRect region, PwFilter filter, PwError *err);
 
 // Whether a view-space point of an object lies between the near and far planes and is not clipped away.
 bool pw_is_present(const PwScene *scene, const PwDrawable *drawable, PwVec3 seen);

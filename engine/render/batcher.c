@@ -6,7 +6,7 @@
 enum { MANY_BATCHES = 48, GLYPH_TEXELS = 2, CONSTANT_BUFFER_TEXELS = 65536 };
 
 void pw_batcher_init(PwBatcher *batcher, const PwDevice *device) {
-    *batcher = (PwBatcher){.device = device};
+    *batcher = (PwBatcher){.device = device, .programs.trash = device->trash};
     pw_stream_init(&batcher->stream);
     pw_atlas_init(&batcher->atlas);
 }
@@ -162,9 +162,7 @@ static bool draw_batches(PwBatcher *batcher, PwError *err) {
         if (!batch->count) continue;
         unsigned program =
             pw_scene_program(&batcher->programs, batcher->pass, batch->pipeline.features, batch->pipeline.shader, err);
-        if (!program ||
-            !pw_bind_pipeline(batcher->device, batcher->scene, batcher->projection, &batch->pipeline, program, err))
-            return false;
+        if (!program || !pw_bind_pipeline(batcher, &batch->pipeline, program, err)) return false;
         if (batcher->device->software)
             pw_stream_draw_vertices(&batcher->stream, batch->first, batch->count);
         else

@@ -27,6 +27,7 @@ typedef struct PwBatcher {
     const PwScene *scene;
     const PwProjection *projection;
     PwPass pass;
+    int viewport_margin;
 } PwBatcher;
 
 void pw_batcher_init(PwBatcher *batcher, const PwDevice *device);

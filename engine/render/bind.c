@@ -1,28 +1,29 @@
 #include "render/bind.h"
 
 #include "gpu/program.h"
-#include "gpu/target.h"
 #include "render/clip_planes.h"
 #include "render/images.h"
 
 #include <string.h>
 
-static void set_lens(const PwDevice *device, const PwProjection *projection, const PwPipeline *pipeline,
-                     unsigned program) {
+static void set_vec4(unsigned program, const char *name, double x, double y, double z, double w) {
+    pw_uniform_vec4(program, name, (const float[]){(float)x, (float)y, (float)z, (float)w}, 1);
+}
+
+// scene.glsl says what each of these holds.
+static void set_lens(const PwBatcher *batcher, const PwPipeline *pipeline, unsigned program) {
+    const PwProjection *projection = batcher->projection;
     const PwLens *lens = pw_projection_lens(projection, pipeline->screen);
-    int margin = pw_viewport_margin(projection->width, projection->height);
-    double middle[2] = {projection->width / 2.0, projection->height / 2.0}, x = middle[0] + margin,
-           y = middle[1] + margin;
+    double middle[2] = {projection->width / 2.0, projection->height / 2.0};
+    double x = middle[0] + batcher->viewport_margin, y = middle[1] + batcher->viewport_margin;
     double bias = 2 * BIAS_CONSTANT * pipeline->raster.bias / BIAS_SLOPE;
-    const double rows[4][4] = {
-        {lens->zoom / x, lens->zoom / y, (lens->centre[0] - middle[0]) / x, (lens->centre[1] - middle[1]) / y},
-        {lens->depth[0] - bias * lens->w[0], lens->depth[1] - bias * lens->w[1], lens->w[0], lens->w[1]},
-        {x, y, projection->scale, !device->software},
-        {(double)projection->jittered, pipeline->raster.bias < 0, middle[0], middle[1]},
-    };
-    float floats[16];
-    for (int i = 0; i < 16; i++) floats[i] = (float)rows[i / 4][i % 4];
-    pw_uniform_vec4(program, "pw_lens", floats, 4);
+    set_vec4(program, "pw_clip_xy", lens->zoom / x, lens->zoom / y, (lens->centre[0] - middle[0]) / x,
+             (lens->centre[1] - middle[1]) / y);
+    set_vec4(program, "pw_clip_zw", lens->depth[0] - bias * lens->w[0], lens->depth[1] - bias * lens->w[1], lens->w[0],
+             lens->w[1]);
+    set_vec4(program, "pw_viewport", x, y, middle[0], middle[1]);
+    set_vec4(program, "pw_settings", projection->scale, !batcher->device->software, (double)projection->jittered,
+             pipeline->raster.bias < 0);
 }
 
 static bool set_planes(const PwScene *scene, const PwProjection *projection, const PwPipeline *pipeline,
@@ -53,13 +54,13 @@ static void set_user_values(const PwProjection *projection, const PwPipeline *pi
     pw_uniforms_fill(program, look_up_uniform, pipeline->uniforms, &(PwError){0});
 }
 
-bool pw_bind_pipeline(const PwDevice *device, const PwScene *scene, const PwProjection *projection,
-                      const PwPipeline *pipeline, unsigned program, PwError *err) {
+bool pw_bind_pipeline(const PwBatcher *batcher, const PwPipeline *pipeline, unsigned program, PwError *err) {
+    const PwProjection *projection = batcher->projection;
     pw_program_use(program);
     pw_device_apply(pipeline->raster);
-    set_lens(device, projection, pipeline, program);
+    set_lens(batcher, pipeline, program);
     if (pipeline->shader) set_user_values(projection, pipeline, program);
-    if (pipeline->clip && !set_planes(scene, projection, pipeline, program, err)) return false;
+    if (pipeline->clip && !set_planes(batcher->scene, projection, pipeline, program, err)) return false;
     if (pipeline->shader && !pipeline->texture) pw_texture_bind(&(PwTexture){0}, PW_UNIT_IMAGE); // It reads as black.
-    return !pipeline->texture || pw_bind_image(device, pipeline->texture, pipeline->alpha_ignored, err);
+    return !pipeline->texture || pw_bind_image(batcher->device, pipeline->texture, pipeline->alpha_ignored, err);
 }

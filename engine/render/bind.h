@@ -1,6 +1,5 @@
-// Sets everything that a draw call needs besides its runs.
+// Sets the OpenGL state, the uniforms and the texture for a batch.
 #pragma once
-#include "render/subpass.h"
+#include "render/batcher.h"
 
-bool pw_bind_pipeline(const PwDevice *device, const PwScene *scene, const PwProjection *projection,
-                      const PwPipeline *pipeline, unsigned program, PwError *err);
+bool pw_bind_pipeline(const PwBatcher *batcher, const PwPipeline *pipeline, unsigned program, PwError *err);

@@ -21,22 +21,23 @@ static bool has_back_color(const PwProps *props, PwSubpass subpass) {
     return subpass.side == PW_SIDE_BACK && props->back_color.mode == PW_COLOR_GIVEN && props->back_color.color.a > 0;
 }
 
-static PwColor wire_color(const PwProps *props, PwSubpass subpass) {
+static PwColor wire_color(const PwDrawable *drawable, PwSubpass subpass) {
+    const PwProps *props = drawable->props;
     PwColor color = has_back_color(props, subpass) ? props->back_color.color : props->color;
     if (subpass.style == PW_STYLE_POINTS) return color;
     if (props->wire_width == 0) return (PwColor){0};
     if (props->wire_color.mode == PW_COLOR_GIVEN) return props->wire_color.color;
-    if (props->style != PW_STYLE_SOLID_WIRE && subpass.style != PW_STYLE_SOLID_WIRE) return color;
+    if (drawable->style != PW_STYLE_SOLID_WIRE && subpass.style != PW_STYLE_SOLID_WIRE) return color;
     // Over a surface: its own hue, much darker, or lighter if it is dark already.
     float base = 0.3F * color.r + 0.6F * color.g + 0.1F * color.b < 0.2F ? 0.55F : 0.02F;
     return (PwColor){base + 0.12F * color.r, base + 0.12F * color.g, base + 0.12F * color.b, 1};
 }
 
-static PwColor fill_color(const PwScene *scene, const PwDrawable *drawable, PwSubpass subpass, uint32_t *flags) {
+static PwColor fill_color(const PwDrawable *drawable, PwSubpass subpass, uint32_t *flags) {
     const PwProps *props = drawable->props;
     if (subpass.style == PW_STYLE_HIDDEN_LINE || has_back_color(props, subpass)) *flags |= DRAW_PLAIN;
     if (subpass.style == PW_STYLE_HIDDEN_LINE) {
-        PwColor background = scene->canvas.background;
+        PwColor background = drawable->projection->background;
         return (PwColor){background.r, background.g, background.b, 1};
     }
     if (has_back_color(props, subpass)) return props->back_color.color;
@@ -91,7 +92,8 @@ static uint32_t halo_word(const PwScene *scene, PwSlot owner, bool glow) {
 static uint32_t face_flags(const PwDrawable *drawable, PwSubpass subpass) {
     const PwProps *props = drawable->props;
     uint32_t flags = subpass.side == PW_SIDE_BACK ? DRAW_BACK : 0;
-    if (pw_drawable_keeps_winding(drawable) == (subpass.side == PW_SIDE_BACK)) flags |= DRAW_SWAPPED;
+    int facing = subpass.side == PW_SIDE_BOTH ? pw_facing_of_front(props) : pw_facing_shown(drawable, subpass);
+    if (facing * pw_drawable_handedness(drawable) < 0) flags |= DRAW_SWAPPED;
     if (subpass.side == PW_SIDE_BOTH) flags |= DRAW_TWO_SIDED;
     if (subpass.style != PW_STYLE_WIRE) flags |= DRAW_FILLED;
     if (subpass.style != PW_STYLE_SOLID && subpass.style != PW_STYLE_POINTS && props->edges != PW_EDGES_FEATURE)
@@ -160,12 +162,12 @@ PwPipeline pw_subpass_apply(const PwScene *scene, const PwDrawable *drawable, Pw
     uint32_t flags = (of_faces ? face_flags(drawable, subpass) : 0) | (drawable->inherited->screen ? DRAW_SCREEN : 0);
     for (int i = CONSTANTS_MAIN; i < CONSTANTS_TEXELS; i++) constants[i] = (PwTexel){0};
     write_placing(drawable, subpass, constants);
-    pack_color(fill_color(scene, drawable, subpass, &flags), true, constants[CONSTANTS_MAIN].bits);
+    pack_color(fill_color(drawable, subpass, &flags), true, constants[CONSTANTS_MAIN].bits);
     flags |= alpha_flags(props, subpass, flags);
     constants[CONSTANTS_DEPTH].numbers[3] = alpha_cutoff(props, flags);
     bool encoded = pass == PW_PASS_COLOR && subpass.phase == PW_PHASE_SOLID;
     if (subpass.style != PW_STYLE_SOLID)
-        pack_color(wire_color(props, subpass), !encoded, constants[CONSTANTS_STROKE].bits);
+        pack_color(wire_color(drawable, subpass), !encoded, constants[CONSTANTS_STROKE].bits);
     constants[CONSTANTS_STROKE].numbers[2] = pw_wire_radius(drawable);
     // The shader takes a line from a vertex to itself for a point, but it must stay within a line's margin.
     constants[CONSTANTS_STROKE].numbers[3] =

@@ -46,10 +46,3 @@ static inline PwVec3 pw_toward_viewer(const PwViewer *viewer, PwVec3 from) {
 // Of triangles whose planes pass through `box`, and whose normals are no further from `axis` than the angle whose sine
 // is `spread`: 1 if all are counter-clockwise to the viewer, -1 if all are clockwise, and 0 if that is not certain.
 int pw_facing_of(const PwViewer *viewer, const PwBoxF *box, const float axis[3], double spread);
-
-// 1 if the subpass shows faces that are counter-clockwise to the viewer, -1 if clockwise ones, 0 if both.
-static inline int pw_facing_shown(const PwDrawable *drawable, PwSubpass subpass) {
-    return subpass.side == PW_SIDE_BOTH                                                      ? 0
-           : (subpass.side == PW_SIDE_FRONT) == (drawable->props->winding == PW_WINDING_CCW) ? 1
-                                                                                             : -1;
-}

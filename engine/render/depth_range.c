@@ -29,7 +29,7 @@ static Span span_of(const Search *search, PwBox box, double margin) {
     double middle = -pw_dot(axis, pw_box_centre(box)) - search->to_view.shift.z,
            half = pw_dot(pw_abs(axis), pw_box_half(box));
     const PwLens *lens = &search->projection->world;
-    double reach = margin * search->projection->scale / lens->zoom;
+    double reach = (margin + search->projection->rules.stroke_margin) * search->projection->scale / lens->zoom;
     return (Span){middle - half - reach * fabs(pw_lens_w(lens, half - middle)),
                   middle + half + reach * fabs(pw_lens_w(lens, -half - middle))};
 }
@@ -45,7 +45,8 @@ static PwBox box_of(const Search *search, PwSlot slot) {
     PwBox box = pw_placement_box(search->scene, slot);
     const PwProps *props = &pw_scene_object(search->scene, slot)->props;
     const PwInherited *inherited = &pw_scene_placement(search->scene, slot)->inherited;
-    if (props->shader && props->mesh && !isfinite(props->shader->reach) && !inherited->anchor) {
+    if (props->shader && props->shader->displaces && props->mesh && !isfinite(props->shader->reach) &&
+        !inherited->anchor) {
         PwTransform to_world = pw_positions_to_world(&inherited->world, props->mesh->geometry);
         box = pw_transform_box(&to_world, pw_box_of(&props->mesh->geometry->bounds));
         double room = UNKNOWN_REACH * pw_box_radius(box);
@@ -73,6 +74,8 @@ static double nearest_kept(const Search *search, PwBox box, double far) {
 static void visit(void *context, uint32_t leaf) {
     Search *search = context;
     PwSlot slot = search->index->slots.items[leaf];
+    const PwViewRules *rules = &search->projection->rules;
+    if (pw_view_is_selective(search->scene, rules) && !pw_view_shows(search->scene, rules, slot)) return;
     if (search->without_overlays && pw_scene_placement(search->scene, slot)->inherited.overlay) return;
     PwBox box = box_of(search, slot);
     double margin = pw_scene_placement(search->scene, slot)->margin;
@@ -92,7 +95,7 @@ static double find_end(Search search, bool for_far) {
     search.best = INFINITY;
     for (search.partition = PW_PARTITION_WORLD; search.partition <= PW_PARTITION_PINNED; search.partition++) {
         search.index = &search.scene->placements.indexes[search.partition];
-        if (!search.index->count) continue;
+        if (!search.index->count || !search.projection->rules.world) continue;
         search.to_view = pw_view_space_from(search.projection, false, search.index->origin);
         search.frustum =
             pw_frustum(&search.projection->world, &search.to_view, pw_projection_rect(search.projection),
@@ -112,8 +115,8 @@ static double depth_behind(const PwScene *scene, const PwProjection *projection,
         0);
 }
 
-double pw_fit_setback(const PwScene *scene, const PwProjection *projection) {
-    double near = scene->camera.near;
+double pw_fit_setback(const PwScene *scene, const PwCamera *camera, const PwProjection *projection) {
+    double near = camera->near;
     if (pw_lens_is_perspective(&projection->world) || near > 0) return 0;
     double behind = depth_behind(scene, projection, false);
     if (near < 0) return PW_MIN(-near, behind);
@@ -121,8 +124,9 @@ double pw_fit_setback(const PwScene *scene, const PwProjection *projection) {
     return behind > 0 && depth_behind(scene, projection, true) == 0 ? behind : 0;
 }
 
-void pw_fit_depth_range(const PwScene *scene, const PwProjection *projection, double *near, double *far) {
-    double focus = pw_length(pw_sub(scene->camera.target, scene->camera.position));
+void pw_fit_depth_range(const PwScene *scene, const PwCamera *camera, const PwProjection *projection, double *near,
+                        double *far) {
+    double focus = pw_length(pw_sub(camera->target, camera->position));
     Search search = {.scene = scene, .projection = projection, .focus = focus > 0 ? focus : INFINITY};
     *far = -find_end(search, true) * (1 + SLACK);
     *near = find_end(search, false);

@@ -37,16 +37,17 @@ typedef struct Job {
     PwPeelStep peel;
 } Job;
 
-void pw_gpu_init(PwGpu *gpu, const PwScene *scene) {
+bool pw_gpu_init(PwGpu *gpu, const PwScene *scene, PwGlLoader loader, PwError *err) {
+    if (!pw_device_open(&gpu->device, loader, err)) return false;
     gpu->scene = scene;
     gpu->cache = pw_meshlet_cache_new(&gpu->device);
     pw_batcher_init(&gpu->batcher, &gpu->device);
+    return true;
 }
 
 void pw_gpu_free(PwGpu *gpu) {
     pw_batcher_free(&gpu->batcher);
     pw_meshlet_cache_free(gpu->cache);
-    pw_coplanar_free(&gpu->coplanar);
     pw_draw_list_free(&gpu->list);
     pw_occlusion_free(&gpu->occlusion);
     pw_target_free(&gpu->nearest);
@@ -55,6 +56,7 @@ void pw_gpu_free(PwGpu *gpu) {
     pw_array_free(&gpu->visible_clusters);
     pw_array_free(&gpu->requests);
     pw_array_free(&gpu->unclustered);
+    pw_device_close(&gpu->device);
 }
 
 static const PwItemExtent *extent_at(const PwGpu *gpu, size_t place) {
@@ -264,8 +266,6 @@ static bool draw_range(Job *job, size_t place, size_t end, PwError *err) {
 static bool find_nearest_layer(Job *job, size_t begin, size_t end, PwError *err) {
     PwGpu *gpu = job->gpu;
     PwTargetDesc desc = {PW_FORMAT_IDS, job->target->color.width, job->target->color.height, true, NULL};
-    if (gpu->nearest.color.width != desc.width || gpu->nearest.color.height != desc.height)
-        pw_target_free(&gpu->nearest);
     if (!pw_target_ensure(&gpu->nearest, &desc, err) ||
         !pw_clear_at_least(gpu, &gpu->nearest, job->desc->region, 0, err))
         return false;
@@ -304,15 +304,16 @@ bool pw_draw(PwGpu *gpu, const PwTarget *target, const PwDrawDesc *desc, PwDrawn
     batcher->scene = gpu->scene;
     batcher->projection = desc->projection;
     batcher->pass = desc->pass;
+    batcher->viewport_margin = target->margin;
     batcher->triangles = 0;
-    pw_draw_list_gather(&gpu->list, gpu->scene, &gpu->coplanar, desc);
+    pw_draw_list_gather(&gpu->list, gpu->scene, desc);
     pw_occlusion_reset(&gpu->occlusion);
 
     const PwDrawTotals *totals = &gpu->list.totals;
     pw_array_reserve(&gpu->hidden, gpu->list.order.count);
     bool whole_frame =
         desc->pass == PW_PASS_COLOR && pw_rect_area(desc->region) == pw_rect_area(pw_projection_rect(desc->projection));
-    if (whole_frame && totals->elements > WORTH_SIMPLIFYING && gpu->scene->canvas.simplify) start_simplifying(gpu);
+    if (whole_frame && totals->elements > WORTH_SIMPLIFYING && desc->will_simplify) start_simplifying(gpu);
     Job job = {.gpu = gpu,
                .desc = desc,
                .culling = {.scene = gpu->scene,

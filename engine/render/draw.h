@@ -20,13 +20,13 @@ typedef struct PwQueuedItem {
     uint32_t place;        // In the order of drawing.
 } PwQueuedItem;
 
+// What all the views in one OpenGL context share: programs, meshlets, glyphs, and the memory that a draw works in.
 typedef struct PwGpu {
     PwDevice device;
     const PwScene *scene;
     bool plain; // Draws all that the region's frustum holds, with no other culling: the reference for tests.
     PwBatcher batcher;
     PwMeshletCache *cache;
-    PwCoplanar coplanar;
     PwDrawList list;
     PwOcclusion occlusion;
     PwTarget nearest;      // For each pixel, the turn and the depth of the nearest translucent layer.
@@ -37,8 +37,8 @@ typedef struct PwGpu {
     PW_ARRAY(const PwDrawItem *) unclustered;
 } PwGpu;
 
-// The device must be open.
-void pw_gpu_init(PwGpu *gpu, const PwScene *scene);
+// An OpenGL 3.3 core context must be current, now and in every later call. `gpu` is zeroed.
+bool pw_gpu_init(PwGpu *gpu, const PwScene *scene, PwGlLoader loader, PwError *err);
 void pw_gpu_free(PwGpu *gpu);
 
 // Draws over what `target` holds. The caller has begun the region on it. Adds to *drawn.

@@ -30,7 +30,6 @@ typedef struct PwDrawRange {
 typedef struct Gathering {
     PwDrawList *list;
     const PwScene *scene;
-    const PwCoplanar *coplanar;
     const PwDrawDesc *desc;
     bool alone; // On one thread.
 } Gathering;
@@ -78,14 +77,20 @@ static void take_leaf(void *context, uint32_t leaf) {
 void pw_objects_in(const PwScene *scene, const PwProjection *projection, PwPartition partition, PwRect region,
                    PwSlots *slots) {
     const PwIndex *index = &scene->placements.indexes[partition];
-    if (!index->count) return;
+    const PwViewRules *rules = &projection->rules;
     bool screen = partition == PW_PARTITION_SCREEN;
+    if (!index->count || !(screen ? rules->screen : rules->world)) return;
+    size_t kept = slots->count;
     PwTransform to_view = pw_view_space_from(projection, screen, index->origin);
     IndexWalk walk = {pw_frustum(pw_projection_lens(projection, screen), &to_view, region,
                                  pw_projection_margin(projection, partition, index->margin), 0),
                       index, slots};
     if (partition == PW_PARTITION_PINNED) walk.frustum.count = 4; // It may reach past the near plane from before it.
     pw_bvh_walk(&index->bvh, pw_bvh_root(&index->bvh), 0, &walk, test_objects, take_leaf);
+    if (!pw_view_is_selective(scene, rules)) return;
+    for (size_t i = kept; i < slots->count; i++)
+        if (pw_view_shows(scene, rules, slots->items[i])) slots->items[kept++] = slots->items[i];
+    slots->count = kept;
 }
 
 static uint32_t key_of(const PwDrawable *drawable, PwSubpass subpass, const PwFootprint *footprint) {
@@ -231,7 +236,7 @@ static void add_objects(void *context, size_t begin, size_t end) {
         if (desc->pass == PW_PASS_IDS && pw_scene_placement(job->scene, slots[i])->inherited.unpickable) continue;
         if (desc->filter.accepts && !desc->filter.accepts(desc->filter.context, slots[i])) continue;
         pw_drawable_init(&adding.drawable, job->scene, desc->projection, slots[i]);
-        adding.drawable.lowered = pw_coplanar_bias(job->coplanar, slots[i]);
+        adding.drawable.lowered = pw_coplanar_bias(job->scene->coplanar, slots[i]);
         PwSubpass subpasses[PW_MAX_SUBPASSES];
         for (int k = 0, count = pw_drawable_subpasses(&adding.drawable, subpasses); k < count; k++) {
             adding.subpass = subpasses[k];
@@ -289,7 +294,7 @@ size_t pw_draw_list_phase_start(const PwDrawList *list, PwPhase phase) {
     return place;
 }
 
-void pw_draw_list_gather(PwDrawList *list, const PwScene *scene, const PwCoplanar *coplanar, const PwDrawDesc *desc) {
+void pw_draw_list_gather(PwDrawList *list, const PwScene *scene, const PwDrawDesc *desc) {
     list->slots.count = list->order.count = list->all.count = list->extents.count = 0;
     list->totals = (PwDrawTotals){0};
     for (PwPartition partition = 0; partition < PW_PARTITIONS; partition++)
@@ -299,7 +304,7 @@ void pw_draw_list_gather(PwDrawList *list, const PwScene *scene, const PwCoplana
 
     size_t objects = list->slots.count, ranges = (objects + RANGE - 1) / RANGE;
     while (list->ranges.count < ranges) pw_array_push(&list->ranges, (PwDrawRange){0});
-    Gathering job = {list, scene, coplanar, desc, ranges == 1};
+    Gathering job = {list, scene, desc, ranges == 1};
     pw_parallel_for(objects, RANGE, add_objects, &job);
     job.alone = true;
     bool ranked = true;

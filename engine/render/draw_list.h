@@ -1,8 +1,8 @@
 // Finds what can touch a region and puts it in the one order that every pass draws in.
 #pragma once
 #include "base/sort.h"
-#include "render/coplanar/coplanar.h"
 #include "render/subpass.h"
+#include "scene/coplanar/coplanar.h"
 
 // A large mesh is cut into draw items at this level of its cluster tree.
 #define PW_ITEM_LEVEL 3
@@ -20,6 +20,7 @@ typedef struct PwDrawDesc {
     PwPass pass;
     PwPhase first, last; // The phases to draw, both included.
     bool simplify;       // Geometry may be off by under a pixel.
+    bool will_simplify;  // A later frame may ask for that, so large meshes should get their levels of detail.
     bool opaque_only;
     PwFilter filter;
 } PwDrawDesc;
@@ -76,12 +77,12 @@ typedef struct PwDrawList {
 } PwDrawList;
 
 void pw_draw_list_free(PwDrawList *list);
-void pw_draw_list_gather(PwDrawList *list, const PwScene *scene, const PwCoplanar *coplanar, const PwDrawDesc *desc);
+void pw_draw_list_gather(PwDrawList *list, const PwScene *scene, const PwDrawDesc *desc);
 
 // The place in the order of the first draw item in that phase or a later one.
 size_t pw_draw_list_phase_start(const PwDrawList *list, PwPhase phase);
 
-// Appends the objects of a partition that may touch the region, in no useful order.
+// Appends the objects of a partition that the view shows and that may touch the region, in no useful order.
 void pw_objects_in(const PwScene *scene, const PwProjection *projection, PwPartition partition, PwRect region,
                    PwSlots *slots);
 

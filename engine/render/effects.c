@@ -6,7 +6,7 @@
 static int set_grid(const PwEffectDesc *desc, unsigned program) {
     PwRect tiles = pw_tiles_of(desc->region, desc->tile_side);
     int width = desc->target->color.width, height = desc->target->color.height;
-    float margin = (float)pw_viewport_margin(width, height), x = (float)width / 2, y = (float)height / 2;
+    float margin = (float)desc->target->margin, x = (float)width / 2, y = (float)height / 2;
     const float grid[2][4] = {{(float)tiles.x0, (float)tiles.y0, (float)pw_rect_width(tiles), (float)desc->tile_side},
                               {x, y, x + margin, y + margin}};
     pw_uniform_vec4(program, "pw_grid", grid[0], 2);
@@ -21,6 +21,7 @@ bool pw_run_effect(PwGpu *gpu, const PwEffectDesc *desc, PwError *err) {
     pw_target_begin_color(desc->target, desc->region);
     pw_program_use(program);
     pw_uniform_vec4(program, "pw_options", desc->options, 1);
+    pw_uniform_vec4(program, "pw_origin", (const float[4]){(float)desc->x, (float)desc->y}, 1);
     pw_texture_bind(desc->source, PW_UNIT_SOURCE);
     pw_texture_bind(desc->extra ? desc->extra : &(PwTexture){0}, PW_UNIT_EXTRA);
     pw_device_apply((PwRasterState){.blended = desc->over});

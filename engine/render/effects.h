@@ -7,6 +7,7 @@ typedef struct PwEffectDesc {
     const PwTexture *source, *extra; // `extra` may be NULL.
     const PwTarget *target;
     PwRect region;
+    int x, y; // Where in the target the source's first pixel lies.
     float options[4];
     bool over;              // Blends by the result's alpha...
     float mix;              // ...or by this weight. With neither, it replaces.

@@ -10,11 +10,13 @@ void pw_halos_free(PwHalos *halos) {
     pw_target_free(&halos->blur);
 }
 
-static int pixels(const PwScene *scene, int points) { return PW_MAX(pw_canvas_pixels(&scene->canvas, points), 1); }
+static int pixels(const PwProjection *projection, int points) {
+    return PW_MAX((int)lround(points * projection->scale), 1);
+}
 
-int pw_halos_reach(const PwScene *scene) {
-    if (scene->placements.census[PW_CENSUS_GLOWING]) return pixels(scene, GLOW_POINTS);
-    return scene->placements.census[PW_CENSUS_OUTLINED] ? pixels(scene, OUTLINE_POINTS) : 0;
+int pw_halos_reach(const PwScene *scene, const PwProjection *projection) {
+    if (scene->placements.census[PW_CENSUS_GLOWING]) return pixels(projection, GLOW_POINTS);
+    return scene->placements.census[PW_CENSUS_OUTLINED] ? pixels(projection, OUTLINE_POINTS) : 0;
 }
 
 // Most of a large object's pixels, and of those around it, are far from any border. Tiles let the passes skip them.
@@ -29,11 +31,12 @@ static bool find_borders(PwHalos *halos, PwGpu *gpu, PwRect masked, int side, Pw
            pw_run_effect(gpu, &effect, err);
 }
 
-static bool draw_glow(PwHalos *halos, PwGpu *gpu, PwEffectDesc effect, PwRect masked, PwError *err) {
+static bool draw_glow(PwHalos *halos, PwGpu *gpu, const PwProjection *projection, PwEffectDesc effect, PwRect masked,
+                      PwError *err) {
     PwTargetDesc blur = {PW_FORMAT_COLOR, halos->mask.color.width, halos->mask.color.height, false, NULL};
     if (!pw_target_ensure(&halos->blur, &blur, err) || !pw_clear_at_least(gpu, &halos->blur, masked, 0, err))
         return false;
-    effect.options[0] = (float)pixels(gpu->scene, GLOW_POINTS);
+    effect.options[0] = (float)pixels(projection, GLOW_POINTS);
     PwEffectDesc across = effect;
     across.effect = PW_EFFECT_GLOW_ACROSS;
     across.extra = NULL;
@@ -49,7 +52,8 @@ static bool draw_glow(PwHalos *halos, PwGpu *gpu, PwEffectDesc effect, PwRect ma
 bool pw_halos_draw(PwHalos *halos, PwGpu *gpu, const PwTarget *target, PwDrawDesc desc, PwRect haloed, PwError *err) {
     if (pw_rect_is_empty(haloed)) return true;
     const PwScene *scene = gpu->scene;
-    int reach = pw_halos_reach(scene);
+    const PwProjection *projection = desc.projection;
+    int reach = pw_halos_reach(scene, projection);
     PwRect lit = pw_rect_intersect(pw_rect_grow(haloed, reach), desc.region);
     PwRect masked = pw_rect_intersect(pw_rect_grow(lit, reach), pw_projection_rect(desc.projection));
     if (!pw_target_ensure(&halos->mask,
@@ -69,10 +73,11 @@ bool pw_halos_draw(PwHalos *halos, PwGpu *gpu, const PwTarget *target, PwDrawDes
                            .extra = &target->depth,
                            .target = target,
                            .region = lit,
-                           .options = {(float)pixels(scene, OUTLINE_POINTS), desc.first < PW_PHASE_LAST ? 1 : 0},
+                           .options = {(float)pixels(projection, OUTLINE_POINTS), desc.first < PW_PHASE_LAST ? 1 : 0},
                            .over = true,
                            .tiles = &halos->tiles.color,
                            .tile_side = side};
-    if (scene->placements.census[PW_CENSUS_GLOWING] && !draw_glow(halos, gpu, effect, masked, err)) return false;
+    if (scene->placements.census[PW_CENSUS_GLOWING] && !draw_glow(halos, gpu, projection, effect, masked, err))
+        return false;
     return !scene->placements.census[PW_CENSUS_OUTLINED] || pw_run_effect(gpu, &effect, err);
 }

@@ -8,6 +8,7 @@ enum { TILE = 4 };
 
 void pw_ids_free(PwIdBuffer *buffer) {
     pw_target_free(&buffer->target);
+    pw_occlusion_free(&buffer->depth);
     free(buffer->ids);
     free(buffer->tiles);
     *buffer = (PwIdBuffer){0};

@@ -14,7 +14,8 @@ static inline uint32_t pw_id_place(PwId id) { return id.element & ((1U << ID_KIN
 typedef struct PwIdBuffer {
     PwTarget target;
     PwId *ids;
-    uint32_t *tiles; // A tile holds while its entry is `era`.
+    PwOcclusion depth; // The part of the target's depth that was read last.
+    uint32_t *tiles;   // A tile holds while its entry is `era`.
     uint32_t era;
     int width, tile_columns, tile_count;
 } PwIdBuffer;
@@ -27,6 +28,11 @@ void pw_ids_forget_all(PwIdBuffer *buffer);
 // The target then has the depth there too, with screen objects at 0.
 bool pw_ids_update(PwIdBuffer *buffer, PwGpu *gpu, const PwProjection *projection, PwRect region, PwFilter filter,
                    PwError *err);
+
+static inline const PwOcclusion *pw_ids_read_depth(PwIdBuffer *buffer, PwRect region) {
+    pw_occlusion_read(&buffer->depth, &buffer->target, region);
+    return &buffer->depth;
+}
 
 static inline PwId pw_ids_at(const PwIdBuffer *buffer, int x, int y) {
     return buffer->ids[(size_t)y * buffer->width + x];

@@ -8,13 +8,16 @@
 
 typedef struct Textures {
     PwShared shared;
+    PwTrash *trash;
     PwTexture straight, flooded;
+    PwTexture lent; // A view's.
 } Textures;
 
 static void destroy(void *value) {
     Textures *textures = value;
-    pw_texture_free(&textures->straight);
-    pw_texture_free(&textures->flooded);
+    pw_array_push(&textures->trash->textures, textures->straight);
+    pw_array_push(&textures->trash->textures, textures->flooded);
+    pw_release(textures->trash);
 }
 
 // Takes the neighbour's colour if that came from closer by.
@@ -64,9 +67,24 @@ static PwTexture upload(const PwDevice *device, const PwImage *image, bool flood
     return texture;
 }
 
+static Textures *textures_of(const PwDevice *device, PwImage *image) {
+    if (!image->gpu) {
+        image->gpu = pw_shared_new(sizeof(Textures), destroy);
+        ((Textures *)image->gpu)->trash = pw_retain(device->trash);
+    }
+    return (Textures *)image->gpu;
+}
+
+void pw_lend_texture(const PwDevice *device, PwImage *image, PwTexture texture) {
+    textures_of(device, image)->lent = texture;
+}
+
 bool pw_bind_image(const PwDevice *device, PwImage *image, bool alpha_ignored, PwError *err) {
-    if (!image->gpu) image->gpu = pw_shared_new(sizeof(Textures), destroy);
-    Textures *textures = (Textures *)image->gpu;
+    Textures *textures = textures_of(device, image);
+    if (image->view) {
+        pw_texture_bind(&textures->lent, PW_UNIT_IMAGE);
+        return true;
+    }
     bool flooded = !alpha_ignored && image->alpha != PW_IMAGE_OPAQUE;
     PwTexture *texture = flooded ? &textures->flooded : &textures->straight;
     if (!texture->name) {

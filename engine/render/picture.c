@@ -16,8 +16,7 @@ static bool ensure(PwTarget *target, const PwProjection *projection, bool with_d
         target, &(PwTargetDesc){PW_FORMAT_COLOR, projection->width, projection->height, with_depth, NULL}, err);
 }
 
-// Premultiplied in linear light.
-static PwRgba stored_color(PwColor color) {
+PwRgba pw_stored_color(PwColor color) {
     float *channels[] = {&color.r, &color.g, &color.b};
     for (int i = 0; color.a < 1 && i < 3; i++)
         *channels[i] = pw_linear_to_srgb(pw_srgb_to_linear(*channels[i]) * color.a);
@@ -27,12 +26,14 @@ static PwRgba stored_color(PwColor color) {
 // Leaves `region` of the sample target finished.
 static bool draw_sample(PwPicture *picture, PwGpu *gpu, PwDrawDesc desc, PwDrawn *drawn, PwError *err) {
     const PwTarget *target = &picture->sample;
-    int reach = pw_halos_reach(gpu->scene);
+    int reach = pw_halos_reach(gpu->scene, desc.projection);
     desc.region = pw_rect_intersect(pw_rect_grow(desc.region, reach), pw_projection_rect(desc.projection));
-    if (!pw_clear_at_least(gpu, target, desc.region, stored_color(gpu->scene->canvas.background), err)) return false;
-    // Halos lie under what is meant to be on top of the world: handles and the like, and the screen.
-    for (desc.first = PW_PHASE_SOLID; desc.first <= PW_PHASE_SCREEN; desc.first = desc.last + 1) {
-        desc.last = !reach ? PW_PHASE_SCREEN : PW_MAX(desc.first, PW_PHASE_SORTED);
+    if (!pw_clear_at_least(gpu, target, desc.region, pw_stored_color(desc.projection->background), err)) return false;
+    bool world = desc.projection->rules.world;
+    PwPhase last = world ? PW_PHASE_LAST : PW_PHASE_SCREEN;
+    // Halos lie under what is meant to be on top of the world, such as handles.
+    for (desc.first = world ? PW_PHASE_SOLID : PW_PHASE_SCREEN; desc.first <= last; desc.first = desc.last + 1) {
+        desc.last = !reach ? last : PW_MAX(desc.first, PW_PHASE_SORTED);
         if (desc.first == PW_PHASE_LAST && !gpu->scene->placements.census[PW_CENSUS_OWN_DEPTH]) continue;
         drawn->totals.haloed = (PwRect){0};
         pw_target_begin(target, desc.region);
@@ -50,16 +51,23 @@ bool pw_picture_repaint(PwPicture *picture, PwGpu *gpu, const PwProjection *proj
     for (; picture->damage.count; picture->damage.count--) {
         PwRect region = picture->damage.rects[picture->damage.count - 1];
         if (pw_rect_area(region) == pw_rect_area(pw_projection_rect(projection)))
-            picture->coarse = picture->rough = picture->smoothing = (PwRect){0};
+            picture->inked = picture->coarse = picture->rough = picture->smoothing = (PwRect){0};
         PwDrawn drawn = {0};
-        if (!draw_sample(picture, gpu, (PwDrawDesc){.projection = projection, .region = region, .simplify = simplify},
+        if (!draw_sample(picture, gpu,
+                         (PwDrawDesc){.projection = projection,
+                                      .region = region,
+                                      .simplify = simplify,
+                                      .will_simplify = picture->will_simplify},
                          &drawn, err))
             return false;
-        pw_target_copy(&picture->sample, &picture->shown, region, 0);
-        PwRect edges = pw_rect_intersect(pw_rect_grow(drawn.totals.covered, pw_halos_reach(gpu->scene) + 2), region);
+        pw_target_copy(&picture->sample, &picture->shown, region, 0, 0);
+        pw_damage_add(&picture->changed, region);
+        PwRect edges =
+            pw_rect_intersect(pw_rect_grow(drawn.totals.covered, pw_halos_reach(gpu->scene, projection) + 2), region);
+        picture->inked = pw_rect_union(picture->inked, edges);
         if (drawn.totals.simplified) picture->coarse = pw_rect_union(picture->coarse, edges);
         picture->triangles += drawn.triangles;
-        if (!gpu->scene->canvas.antialias) continue;
+        if (!picture->antialias) continue;
         // Bare background needs no smoothing, unless samples of what was there before are still being summed.
         bool bare_is_done = pw_rect_area(region) > 256 * 256 && pw_rect_is_empty(picture->smoothing);
         picture->rough = pw_rect_union(picture->rough, bare_is_done ? edges : region);
@@ -75,7 +83,8 @@ static void show_sum(PwPicture *picture) {
                              {all.x0, hole.y1, all.x1, all.y1},
                              {all.x0, hole.y0, hole.x0, hole.y1},
                              {hole.x1, hole.y0, all.x1, hole.y1}};
-    for (size_t i = 0; i < PW_COUNT(around); i++) pw_target_copy(&picture->sum, &picture->shown, around[i], 0);
+    for (size_t i = 0; i < PW_COUNT(around); i++) pw_target_copy(&picture->sum, &picture->shown, around[i], 0, 0);
+    pw_damage_add(&picture->changed, all);
     picture->smoothing = (PwRect){0};
 }
 
@@ -97,7 +106,7 @@ static bool add_sample(PwPicture *picture, PwGpu *gpu, const PwProjection *proje
                         .region = band,
                         .mix = 1.0F / (float)(picture->samples + 1)};
     if (picture->samples) return pw_run_effect(gpu, &mix, err);
-    pw_target_copy(&picture->sample, &picture->sum, band, 0);
+    pw_target_copy(&picture->sample, &picture->sum, band, 0, 0);
     return true;
 }
 

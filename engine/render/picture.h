@@ -13,14 +13,20 @@ typedef struct PwPicture {
     PwTarget sample, sum;
     PwHalos halos;
     PwDamageRects damage;
-    PwRect coarse;    // May not be at full detail.
-    PwRect rough;     // Repainted, and waiting to be smoothed.
-    PwRect smoothing; // Being averaged in `sum`, which holds `samples` so far, and `rows` of the next.
+    PwDamageRects changed;         // The parts of `shown` that are new since the owner last emptied this.
+    PwRect inked;                  // All that is not bare background lies in it.
+    bool antialias, will_simplify; // The owner sets these.
+    PwRect coarse;                 // May not be at full detail.
+    PwRect rough;                  // Repainted, and waiting to be smoothed.
+    PwRect smoothing;              // Being averaged in `sum`, which holds `samples` so far, and `rows` of the next.
     int samples, rows;
     size_t triangles; // Handed to OpenGL by the last repaint.
 } PwPicture;
 
 void pw_picture_free(PwPicture *picture);
+
+// The colour as a target stores it: premultiplied in linear light.
+PwRgba pw_stored_color(PwColor color);
 
 // Repaints the damage, unsmoothed.
 bool pw_picture_repaint(PwPicture *picture, PwGpu *gpu, const PwProjection *projection, bool simplify, PwError *err);

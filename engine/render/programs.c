@@ -14,8 +14,8 @@ static const char *const feature_names[] = {"FACES",   "STROKES", "GLYPHS",     
                                             "TEXTURE", "CLIP",    "FLAT_DEPTH", "DISPLACE", "SURFACE",
                                             "ENCODED", "SHADING", "LINES",      "CUT_OUT",  "PEELED"};
 static const char *const pass_names[PW_PASSES] = {"COLOR", "IDS", "MASK", "PEEL"};
-static const char *const effect_names[PW_EFFECTS] = {"COPY",        "CLEAR",     "CLEAR_IDS", "TILES",     "OUTLINE",
-                                                     "GLOW_ACROSS", "GLOW_DOWN", "SHOW_IDS",  "SHOW_DEPTH"};
+static const char *const effect_names[PW_EFFECTS] = {"COPY",    "TO_IMAGE",    "CLEAR",     "CLEAR_IDS", "TILES",
+                                                     "OUTLINE", "GLOW_ACROSS", "GLOW_DOWN", "SHOW_IDS",  "SHOW_DEPTH"};
 
 // The files of each stage of a scene program, in the order they are joined.
 static const char *const vertex_files[] = {
@@ -27,13 +27,13 @@ static const char *const fragment_files[] = {"shaders/layout.glsl", "shaders/col
 
 static const char *source(const char *name) { return pw_embedded_find(name)->begin; }
 
-static void free_variants(PwVariants *variants) {
-    for (size_t i = 0; i < variants->count; i++) pw_program_free(variants->items[i].program);
+static void free_variants(PwVariants *variants, PwTrash *trash) {
+    for (size_t i = 0; i < variants->count; i++) pw_array_push(&trash->programs, variants->items[i].program);
     pw_array_free(variants);
 }
 
 void pw_programs_free(PwPrograms *programs) {
-    free_variants(&programs->variants);
+    free_variants(&programs->variants, programs->trash);
     for (int i = 0; i < PW_EFFECTS; i++) pw_program_free(programs->effects[i]);
 }
 
@@ -108,7 +108,11 @@ unsigned pw_effect_program(PwPrograms *programs, PwEffect effect, PwError *err) 
     return programs->effects[effect] = pw_program_link(sources, PW_COUNT(sources), err);
 }
 
-static void destroy(void *programs) { free_variants(&((PwShaderPrograms *)programs)->variants); }
+static void destroy(void *value) {
+    PwShaderPrograms *own = value;
+    free_variants(&own->variants, own->trash);
+    pw_release(own->trash);
+}
 
 bool pw_shader_prepare(PwPrograms *programs, PwShader *shader, PwError *err) {
     if (shader->gpu) return true;
@@ -120,6 +124,7 @@ bool pw_shader_prepare(PwPrograms *programs, PwShader *shader, PwError *err) {
                        shader->path->chars);
     PwShaderPrograms *own = pw_shared_new(sizeof *own, destroy);
     own->features = features;
+    own->trash = pw_retain(programs->trash);
     shader->gpu = &own->shared;
     if (features & PW_FEATURE_SURFACE) features |= PW_FEATURE_PAINT | PW_FEATURE_WIRES;
     if (pw_scene_program(programs, PW_PASS_COLOR, features | PW_FEATURE_FACES | PW_FEATURE_SHADING, shader, err))

@@ -5,6 +5,7 @@
 
 typedef enum PwEffect {
     PW_EFFECT_COPY,
+    PW_EFFECT_TO_IMAGE,
     PW_EFFECT_CLEAR,
     PW_EFFECT_CLEAR_IDS,
     PW_EFFECT_TILES,
@@ -27,8 +28,8 @@ typedef struct PwVariant {
 
 typedef PW_ARRAY(PwVariant) PwVariants;
 
-// Zeroed, it is ready.
 typedef struct PwPrograms {
+    PwTrash *trash; // The device's.
     PwVariants variants;
     unsigned effects[PW_EFFECTS];
 } PwPrograms;
@@ -44,6 +45,7 @@ bool pw_shader_prepare(PwPrograms *programs, PwShader *shader, PwError *err);
 
 typedef struct PwShaderPrograms {
     PwShared shared;
+    PwTrash *trash;
     unsigned features; // PW_FEATURE_DISPLACE, PW_FEATURE_SURFACE or both.
     PwVariants variants;
 } PwShaderPrograms;

@@ -21,11 +21,14 @@ static void set_depth(PwProjection *projection, double near, double far) {
     if (!perspective) lens->zoom *= projection->unit;
 }
 
-PwProjection pw_projection_of(const PwScene *scene) {
-    const PwCamera *camera = &scene->camera;
-    const PwCanvas *canvas = &scene->canvas;
-    bool perspective = camera->projection == PW_PERSPECTIVE;
-    PwProjection projection = {.width = pw_canvas_pixels(canvas, canvas->width),
+PwProjection pw_projection_of(const PwScene *scene, const PwViewDesc *view) {
+    const PwCamera *camera = &view->camera;
+    const PwCanvas *canvas = &view->canvas;
+    PwProjection projection = {.rules = view->rules,
+                               .background = canvas->background,
+                               .left = pw_canvas_pixels(canvas, canvas->left),
+                               .top = pw_canvas_pixels(canvas, canvas->top),
+                               .width = pw_canvas_pixels(canvas, canvas->width),
                                .height = pw_canvas_pixels(canvas, canvas->height),
                                .scale = canvas->scale,
                                .eye = camera->position,
@@ -37,15 +40,14 @@ PwProjection pw_projection_of(const PwScene *scene) {
                                  .w = {0, 1},
                                  .near = -INFINITY,
                                  .far = INFINITY};
-    projection.world =
-        (PwLens){.zoom = pw_camera_zoom(camera, canvas) * canvas->scale,
-                 .centre = {canvas->width * canvas->scale / 2, projection.height - canvas->height * canvas->scale / 2},
-                 .w = {perspective ? -1 : 0, perspective ? 0 : 1},
-                 .far = INFINITY};
+    projection.world = pw_camera_lens(camera, canvas);
+    projection.world.zoom *= canvas->scale;
+    projection.world.centre[0] = canvas->width * canvas->scale / 2;
+    projection.world.centre[1] = projection.height - canvas->height * canvas->scale / 2;
 
-    projection.setback = pw_fit_setback(scene, &projection);
+    projection.setback = pw_fit_setback(scene, camera, &projection);
     projection.eye = pw_add(projection.eye, pw_scale(projection.rotation.rows[2], projection.setback));
-    pw_fit_depth_range(scene, &projection, &projection.nearest, &projection.farthest);
+    pw_fit_depth_range(scene, camera, &projection, &projection.nearest, &projection.farthest);
     bool has_near = camera->near >= PW_LEAST_NEAR;
     double near = has_near ? camera->near : projection.nearest,
            far = camera->far > 0 ? camera->far + projection.setback : projection.farthest;
@@ -68,9 +70,9 @@ PwProjection pw_projection_jittered(PwProjection projection, double x, double y)
 static inline PwTransform from_origin(const PwProjection *projection, bool screen, PwVec3 origin) {
     double s = projection->scale;
     if (screen)
-        return (PwTransform){
-            {pw_vec3(s, 0, 0), pw_vec3(0, -s, 0), pw_vec3(0, 0, s)},
-            pw_vec3(origin.x * s - projection->width / 2.0, projection->height / 2.0 - origin.y * s, origin.z * s)};
+        return (PwTransform){{pw_vec3(s, 0, 0), pw_vec3(0, -s, 0), pw_vec3(0, 0, s)},
+                             pw_vec3(origin.x * s - projection->left - projection->width / 2.0,
+                                     projection->top + projection->height / 2.0 - origin.y * s, origin.z * s)};
     PwTransform t = projection->rotation;
     t.shift = pw_transform_vector(&t, pw_sub(origin, projection->eye));
     return t;
@@ -109,24 +111,13 @@ PwTransform pw_view_space_to_world(const PwProjection *projection, bool screen) 
 }
 
 double pw_projection_margin(const PwProjection *projection, PwPartition partition, double points) {
+    if (partition != PW_PARTITION_SCREEN) points += projection->rules.stroke_margin;
     double pixels = points > 0 ? points * projection->scale + 1 : 0;
     if (partition != PW_PARTITION_PINNED || !pw_lens_is_perspective(&projection->world)) return pixels;
     // A ball of that radius looks larger off the axis, and without bound as it comes to hold the camera.
     double slope = hypot(projection->width, projection->height) / 2 / projection->world.zoom,
            nearer = 1 - pixels / projection->world.zoom;
     return nearer > 0.01 ? pixels * hypot(1, slope) / nearer : PW_MAX_PIXEL;
-}
-
-PwRay pw_lens_ray(const PwLens *lens, double x, double y) {
-    x = (x - lens->centre[0]) / lens->zoom;
-    y = (y - lens->centre[1]) / lens->zoom;
-    if (pw_lens_is_perspective(lens)) return (PwRay){pw_vec3(0, 0, 0), pw_vec3(x, y, -1)};
-    return (PwRay){pw_vec3(x, y, 0), pw_vec3(0, 0, -1)};
-}
-
-double pw_lens_distance(const PwLens *lens, double depth) {
-    double z = 2 * depth - 1;
-    return (lens->depth[1] - z * lens->w[1]) / (lens->depth[0] - z * lens->w[0]);
 }
 
 // The first pixel whose centre is at `place` or past it, give or take a millionth. Quicker than a call to ceil.

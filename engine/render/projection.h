@@ -1,21 +1,17 @@
-// How the scene maps to pixels. Two draws of one scene must agree on every pixel, so a view depends only on the
-// camera, the canvas and what the scene holds: never on a region, a filter or what was drawn before.
+// How one view maps the scene to its pixels. Two draws must agree on every pixel, so this depends only on the view's
+// description and on what the scene holds: never on a region, a filter or what was drawn before.
 #pragma once
 #include "base/rect.h"
 #include "render/layout.h"
-#include "scene/scene.h"
+#include "scene/view_desc.h"
 
 // Screen objects lie at half this depth, before all the world.
 #define PW_SCREEN_DEPTH 0x1p-19
 
-// A view-space point lands at pixel zoom * (x, y) / w + centre, with w = w[0] * z + w[1] and a normalised depth of
-// (depth[0] * z + depth[1]) / w.
-typedef struct PwLens {
-    double zoom, centre[2], depth[2], w[2];
-    double near, far; // Infinite for the screen, whose view space is pixels from the centre and has no depth.
-} PwLens;
-
 typedef struct PwProjection {
+    PwViewRules rules;
+    PwColor background;
+    int left, top;     // Where the view lies in the window, in pixels.
     int width, height; // Pixels.
     double scale;      // Pixels a point.
     PwVec3 eye;
@@ -28,7 +24,7 @@ typedef struct PwProjection {
 } PwProjection;
 
 // The scene must be up to date.
-PwProjection pw_projection_of(const PwScene *scene);
+PwProjection pw_projection_of(const PwScene *scene, const PwViewDesc *view);
 // Moves the picture by a fraction of a pixel.
 PwProjection pw_projection_jittered(PwProjection projection, double x, double y);
 
@@ -39,10 +35,16 @@ static inline const PwLens *pw_projection_lens(const PwProjection *projection, b
     return screen ? &projection->screen : &projection->world;
 }
 
+// A window point as a place in the view's pixels, which count from its bottom left.
+static inline PwVec3 pw_projection_place(const PwProjection *projection, double x, double y) {
+    return pw_vec3(x * projection->scale - projection->left,
+                   projection->height + projection->top - y * projection->scale, 0);
+}
+
 // The pixel that holds a window point. False if it is outside the view.
 static inline bool pw_projection_pixel(const PwProjection *projection, double x, double y, int pixel[2]) {
-    x *= projection->scale;
-    y *= projection->scale;
+    x = x * projection->scale - projection->left;
+    y = y * projection->scale - projection->top;
     if (!(x >= 0 && y >= 0 && x < projection->width && y < projection->height)) return false;
     pixel[0] = (int)x;
     pixel[1] = projection->height - 1 - (int)y;
@@ -58,21 +60,6 @@ void pw_view_space_from_object(const PwProjection *projection, const PwScene *sc
 PwTransform pw_view_space_to_world(const PwProjection *projection, bool screen);
 // How far an object in a partition's index may reach past its box, in pixels, if its margin is `points`.
 double pw_projection_margin(const PwProjection *projection, PwPartition partition, double points);
-
-static inline bool pw_lens_is_perspective(const PwLens *lens) { return lens->w[0] != 0; }
-static inline double pw_lens_w(const PwLens *lens, double z) { return lens->w[0] * z + lens->w[1]; }
-
-// Pixel x and y, and depth from 0 to 1.
-static inline PwVec3 pw_lens_project(const PwLens *lens, PwVec3 p) {
-    double inverse = 1 / pw_lens_w(lens, p.z), zoom = lens->zoom * inverse;
-    return pw_vec3(p.x * zoom + lens->centre[0], p.y * zoom + lens->centre[1],
-                   0.5 + 0.5 * (lens->depth[0] * p.z + lens->depth[1]) * inverse);
-}
-
-// The view-space ray through a place in pixels. Its direction's z is -1.
-PwRay pw_lens_ray(const PwLens *lens, double x, double y);
-// The distance in front of the camera at which depth is `depth`.
-double pw_lens_distance(const PwLens *lens, double depth);
 
 // Where a box may show.
 typedef struct PwFootprint {

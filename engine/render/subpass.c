@@ -35,13 +35,12 @@ void pw_drawable_init(PwDrawable *drawable, const PwScene *scene, const PwProjec
     drawable->lens = pw_projection_lens(projection, placement->inherited.screen);
     drawable->label_size = placement->label_size;
     drawable->lowered = 0;
+    bool restyled = pw_view_restyles(&projection->rules, &placement->inherited);
+    drawable->style = restyled ? projection->rules.style : props->style;
+    drawable->back_style = restyled || props->back_style == PW_STYLE_UNSET ? drawable->style : props->back_style;
     drawable->flat = drawable->square_on = false;
     pw_view_space_from_object(projection, scene, slot, geometry ? &geometry->data.origin : &zero, &drawable->to_view);
     if (geometry) find_plane(drawable);
-}
-
-bool pw_drawable_keeps_winding(const PwDrawable *drawable) {
-    return (pw_transform_determinant(&drawable->to_view) < 0) == (drawable->props->winding == PW_WINDING_CW);
 }
 
 double pw_drawable_stretch(const PwDrawable *drawable) {
@@ -113,7 +112,7 @@ static PwSubpass split_off_opaque_texels(PwSubpass *subpass) {
 static int add_side(const PwDrawable *drawable, PwSide side, PwSubpass *subpasses) {
     const PwProps *props = drawable->props;
     bool back = side == PW_SIDE_BACK;
-    uint8_t style = back && props->back_style != PW_STYLE_UNSET ? props->back_style : props->style;
+    uint8_t style = back ? drawable->back_style : drawable->style;
     float alpha = props->color.a;
     if (back && props->back_color.mode == PW_COLOR_GIVEN) {
         if (props->back_color.color.a > 0)
@@ -139,10 +138,10 @@ static int add_side(const PwDrawable *drawable, PwSide side, PwSubpass *subpasse
 // Whether its back faces lie behind its front faces, with no way to see past those.
 static bool backs_are_hidden(const PwDrawable *drawable) {
     const PwProps *props = drawable->props;
-    if (!drawable->geometry->hides_backs || props->winding != PW_WINDING_CCW || !pw_style_fills(props->style) ||
-        (props->back_style != PW_STYLE_UNSET && props->back_style != props->style) || drawable->inherited->clip ||
-        drawable->inherited->screen || props->shader || pw_has_own_depth(props) || props->color.a < 1 ||
-        drawable->geometry->translucent || (props->texture && props->texture->alpha != PW_IMAGE_OPAQUE))
+    if (!drawable->geometry->hides_backs || props->winding != PW_WINDING_CCW || !pw_style_fills(drawable->style) ||
+        drawable->back_style != drawable->style || drawable->inherited->clip || drawable->inherited->screen ||
+        props->shader || pw_has_own_depth(props) || props->color.a < 1 || drawable->geometry->translucent ||
+        (props->texture && props->texture->alpha != PW_IMAGE_OPAQUE))
         return false;
     PwBox box = pw_box_of(&drawable->geometry->bounds);
     PwVec3 row = drawable->to_view.rows[2];
@@ -157,16 +156,15 @@ static int add_faces(const PwDrawable *drawable, PwSubpass *subpasses) {
     if (props->cull != PW_CULL_NONE)
         return add_side(drawable, props->cull == PW_CULL_BACK ? PW_SIDE_FRONT : PW_SIDE_BACK, subpasses);
     if (backs_are_hidden(drawable)) return add_side(drawable, PW_SIDE_FRONT, subpasses);
-    bool sides_differ = props->back_color.mode == PW_COLOR_GIVEN ||
-                        (props->back_style != PW_STYLE_UNSET && props->back_style != props->style);
-    if (!sides_differ && props->style == PW_STYLE_POINTS) {
+    bool sides_differ = props->back_color.mode == PW_COLOR_GIVEN || drawable->back_style != drawable->style;
+    if (!sides_differ && drawable->style == PW_STYLE_POINTS) {
         subpasses[0] = subpass_of(drawable, PW_SUBPASS_POINTS, PW_SIDE_BOTH, PW_STYLE_SOLID, props->color.a);
         return 1;
     }
     int count = sides_differ ? 0 : add_side(drawable, PW_SIDE_BOTH, subpasses);
     // Where depth does not sort an object's own faces, back before front does it for anything convex.
     bool unsorted =
-        count && (subpasses[0].translucent || subpasses[0].phase >= PW_PHASE_LAST || props->style == PW_STYLE_WIRE);
+        count && (subpasses[0].translucent || subpasses[0].phase >= PW_PHASE_LAST || drawable->style == PW_STYLE_WIRE);
     if (!sides_differ && !(unsorted && pw_geometry_flat_axis(drawable->geometry) < 0)) return count;
     count = add_side(drawable, PW_SIDE_BACK, subpasses);
     return count + add_side(drawable, PW_SIDE_FRONT, subpasses + count);
@@ -178,9 +176,9 @@ int pw_drawable_subpasses(const PwDrawable *drawable, PwSubpass subpasses[PW_MAX
     float alpha = props->color.a;
     if (alpha <= 0) return 0;
     int count = geometry && geometry->triangle_count ? add_faces(drawable, subpasses) : 0;
-    if (geometry && !geometry->triangle_count && (!geometry->segment_count || props->style == PW_STYLE_POINTS))
+    if (geometry && !geometry->triangle_count && (!geometry->segment_count || drawable->style == PW_STYLE_POINTS))
         subpasses[count++] = subpass_of(drawable, PW_SUBPASS_POINTS, PW_SIDE_BOTH, PW_STYLE_SOLID, alpha);
-    else if (geometry && geometry->segment_count && props->style != PW_STYLE_POINTS)
+    else if (geometry && geometry->segment_count && drawable->style != PW_STYLE_POINTS)
         subpasses[count++] = subpass_of(drawable, PW_SUBPASS_SEGMENTS, PW_SIDE_BOTH, PW_STYLE_SOLID, alpha);
     if (!props->text || !props->text->length) return count;
     if (pw_label_has_plate(drawable))

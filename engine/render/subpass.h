@@ -4,6 +4,7 @@
 #include "gpu/texture.h"
 #include "render/layout.h"
 #include "render/projection.h"
+#include "scene/rank.h"
 
 typedef enum PwPass {
     PW_PASS_COLOR,
@@ -62,7 +63,8 @@ typedef struct PwDrawable {
     const PwLens *lens;
     PwTransform to_view; // From the geometry's positions.
     const float *label_size;
-    int lowered; // As ties.h has it. Only drawing sets it.
+    int lowered;               // As pw_coplanar_bias has it. Only drawing sets it.
+    uint8_t style, back_style; // In this view. The second is never PW_STYLE_UNSET.
     bool flat, square_on;
     PwVec3 plane_normal; // Of a flat one, in view space.
     double plane_offset;
@@ -77,8 +79,10 @@ static inline PwDrawable pw_drawable(const PwScene *scene, const PwProjection *p
     return drawable;
 }
 
-// Whether a triangle that is counter-clockwise in the mesh's own coordinates is a front face when it is so on screen.
-bool pw_drawable_keeps_winding(const PwDrawable *drawable);
+// A mirroring transform turns a facing over on the way to the screen: this is -1 if it does, and else 1.
+static inline int pw_drawable_handedness(const PwDrawable *drawable) {
+    return pw_transform_determinant(&drawable->to_view) < 0 ? -1 : 1;
+}
 
 // The most that the way to view space lengthens any axis along which the geometry extends.
 double pw_drawable_stretch(const PwDrawable *drawable);
@@ -96,11 +100,10 @@ typedef struct PwSubpass {
 } PwSubpass;
 
 #define PW_MAX_SUBPASSES 9
-#define PW_MAX_LEVEL 16 // Layers beyond this still order ties, but depth bias no further.
 
-// How many times a layer lifts an object toward the camera.
-static inline int pw_layer_level(float layer) {
-    return (int)(PW_CLAMP(layer, -PW_MAX_LEVEL, PW_MAX_LEVEL) + (layer > 0 ? 0.999F : -0.999F));
+// The facing of the triangles that a subpass draws, as props.h has it; 0 if it draws both sides.
+static inline int pw_facing_shown(const PwDrawable *drawable, PwSubpass subpass) {
+    return ((subpass.side == PW_SIDE_FRONT) - (subpass.side == PW_SIDE_BACK)) * pw_facing_of_front(drawable->props);
 }
 
 // The subpasses to draw, in order. Returns how many.

@@ -24,9 +24,7 @@ void pw_triangle_filter_init(PwTriangleFilter *filter, const PwCulling *culling,
     filter->snap = culling->snap;
     filter->region = pw_extent_pixels(extent);
     filter->occlusion = extent->depth > 0 && !pw_rect_is_empty(culling->occlusion->known) ? culling->occlusion : NULL;
-    filter->facing = 0;
-    if (item->subpass.side != PW_SIDE_BOTH)
-        filter->facing = pw_drawable_keeps_winding(drawable) == (item->subpass.side == PW_SIDE_FRONT) ? 1 : -1;
+    filter->facing = (float)(pw_facing_shown(drawable, item->subpass) * pw_drawable_handedness(drawable));
     for (int i = 0; i < 4; i++) {
         PwVec3 column = i < 3 ? pw_vec3(t->rows[0].v[i], t->rows[1].v[i], t->rows[2].v[i]) : t->shift;
         double one = i == 3, w = lens->w[0] * column.z + lens->w[1] * one;

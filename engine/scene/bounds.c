@@ -1,5 +1,5 @@
 // Tight bounds: over the very vertices that faces and lines use, not over their boxes.
-#include "scene/scene.h"
+#include "scene/view_desc.h"
 
 static bool contains(PwBox outer, PwBox inner) {
     for (int i = 0; i < 3; i++)
@@ -31,7 +31,8 @@ static PwBox add_object(PwBox box, const PwScene *scene, PwSlot slot) {
     return add_vertices(box, &inherited->world, data, data->lines.indices, pw_lists_total(&data->lines));
 }
 
-PwBox pw_scene_bounds(PwScene *scene, PwSlot slot) {
+// `rules` is NULL unless the slot is 0.
+static PwBox bounds_under(PwScene *scene, PwSlot slot, const PwViewRules *rules) {
     pw_scene_update(scene);
     const PwInherited *root = &pw_scene_placement(scene, slot)->inherited;
     PwBox box = slot ? add_object(pw_box_empty(), scene, slot) : pw_box_empty();
@@ -39,8 +40,15 @@ PwBox pw_scene_bounds(PwScene *scene, PwSlot slot) {
         const PwInherited *inherited = &pw_scene_placement(scene, below)->inherited;
         bool counts = inherited->screen == root->screen && (slot || !inherited->hidden) &&
                       (!pw_scene_object(scene, below)->props.overlay || pw_scene_object(scene, slot)->props.overlay);
-        if (counts) box = add_object(box, scene, below);
+        if (counts && (!rules || pw_view_shows(scene, rules, below))) box = add_object(box, scene, below);
         below = counts ? pw_scene_next(scene, slot, below) : pw_scene_skip(scene, slot, below);
     }
     return box;
+}
+
+PwBox pw_scene_bounds(PwScene *scene, PwSlot slot) { return bounds_under(scene, slot, NULL); }
+
+PwBox pw_view_bounds(PwScene *scene, const PwViewRules *rules) {
+    pw_scene_update(scene);
+    return bounds_under(scene, 0, pw_view_is_selective(scene, rules) ? rules : NULL);
 }

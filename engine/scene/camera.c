@@ -2,19 +2,6 @@
 
 #define FIT_MARGIN 1.15
 
-PwCanvas pw_canvas_default(void) {
-    return (PwCanvas){.width = 1280,
-                      .height = 720,
-                      .scale = 1,
-                      .background = {32.0F / 255, 36.0F / 255, 44.0F / 255, 1},
-                      .antialias = true,
-                      .simplify = true};
-}
-
-PwCamera pw_camera_default(void) {
-    return (PwCamera){.position = pw_vec3(3, 3.5, 7), .up = pw_vec3(0, 1, 0), .fov = 45, .height = 10};
-}
-
 PwTransform pw_camera_rotation(const PwCamera *camera) {
     PwVec3 back = pw_normalize(pw_sub(camera->position, camera->target));
     if (pw_dot(back, back) == 0) back = pw_vec3(0, 0, 1);
@@ -26,27 +13,34 @@ PwTransform pw_camera_rotation(const PwCamera *camera) {
     return (PwTransform){.rows = {right, pw_cross(back, right), back}};
 }
 
-double pw_camera_zoom(const PwCamera *camera, const PwCanvas *canvas) {
-    double seen = camera->projection == PW_ORTHOGRAPHIC ? camera->height : 2 * tan(camera->fov * PW_PI / 360);
-    return PW_MAX(canvas->height, 1) / seen;
+PwLens pw_camera_lens(const PwCamera *camera, const PwCanvas *canvas) {
+    bool perspective = camera->projection == PW_PERSPECTIVE;
+    double seen = perspective ? 2 * tan(camera->fov * PW_PI / 360) : camera->height;
+    return (PwLens){.zoom = PW_MAX(canvas->height, 1) / seen,
+                    .centre = {canvas->left + canvas->width / 2, -(canvas->top + canvas->height / 2)},
+                    .w = {perspective ? -1 : 0, perspective ? 0 : 1},
+                    .far = INFINITY};
 }
 
 PwVec3 pw_camera_project(const PwCamera *camera, const PwCanvas *canvas, PwVec3 point) {
     PwTransform rotation = pw_camera_rotation(camera);
     PwVec3 seen = pw_transform_vector(&rotation, pw_sub(point, camera->position));
-    double zoom = pw_camera_zoom(camera, canvas);
-    if (camera->projection == PW_PERSPECTIVE) zoom /= PW_MAX(fabs(seen.z), 1e-100);
-    return pw_vec3(canvas->width / 2 + seen.x * zoom, canvas->height / 2 - seen.y * zoom, -seen.z);
+    PwLens lens = pw_camera_lens(camera, canvas);
+    // A point beside or behind the camera gets a finite place too, on its own side.
+    PwVec3 place = pw_lens_project(&lens, pw_vec3(seen.x, seen.y, -PW_MAX(fabs(seen.z), 1e-100)));
+    return pw_vec3(place.x, -place.y, -seen.z);
 }
 
 PwRay pw_camera_ray(const PwCamera *camera, const PwCanvas *canvas, double x, double y) {
     PwTransform rotation = pw_camera_rotation(camera);
-    double zoom = pw_camera_zoom(camera, canvas);
-    PwVec3 ahead = pw_scale(rotation.rows[2], -1);
-    PwVec3 aside = pw_add(pw_scale(rotation.rows[0], (x - canvas->width / 2) / zoom),
-                          pw_scale(rotation.rows[1], (canvas->height / 2 - y) / zoom));
-    if (camera->projection == PW_ORTHOGRAPHIC) return (PwRay){pw_add(camera->position, aside), ahead};
-    return (PwRay){camera->position, pw_normalize(pw_add(ahead, aside))};
+    PwLens lens = pw_camera_lens(camera, canvas);
+    PwRay seen = pw_lens_ray(&lens, x, -y), ray = {camera->position, pw_vec3(0, 0, 0)};
+    for (int i = 0; i < 3; i++) {
+        ray.origin = pw_add(ray.origin, pw_scale(rotation.rows[i], seen.origin.v[i]));
+        ray.direction = pw_add(ray.direction, pw_scale(rotation.rows[i], seen.direction.v[i]));
+    }
+    if (pw_lens_is_perspective(&lens)) ray.direction = pw_normalize(ray.direction);
+    return ray;
 }
 
 // What two margins leave of a side that runs from -1 to 1.

@@ -1,19 +1,20 @@
-// The camera and the canvas that it draws on. Both are plain values: write them, and the next frame or pick follows.
+// A camera, and the canvas that it draws on.
 #pragma once
 #include "base/color.h"
-#include "geometry/transform.h"
+#include "scene/lens.h"
 
 #define PW_MAX_CANVAS_SIDE 16384 // Pixels.
 #define PW_LEAST_NEAR 1e-15      // A perspective camera ignores a near below this.
 
-enum { PW_DISPLAY_COLOR, PW_DISPLAY_IDS, PW_DISPLAY_DEPTH, PW_DISPLAY_SPLIT };
+// The split display has the picture's left half, and that half's IDs beside it.
+typedef enum PwDisplay { PW_DISPLAY_COLOR, PW_DISPLAY_IDS, PW_DISPLAY_DEPTH, PW_DISPLAY_SPLIT } PwDisplay;
 enum { PW_PERSPECTIVE, PW_ORTHOGRAPHIC };
 
 typedef struct PwCanvas {
+    double left, top;     // Where it lies in the window, in points that come to whole pixels.
     double width, height; // Points; either may be 0.
     double scale;         // Pixels a point.
     PwColor background;
-    uint8_t display; // The split view shows the picture's left half, and that half's IDs beside it.
     bool antialias, simplify;
 } PwCanvas;
 
@@ -30,9 +31,6 @@ typedef struct PwCamera {
     uint8_t projection;
 } PwCamera;
 
-PwCanvas pw_canvas_default(void);
-PwCamera pw_camera_default(void);
-
 static inline int pw_canvas_pixels(const PwCanvas *canvas, double points) {
     return (int)lround(points * canvas->scale);
 }
@@ -40,8 +38,8 @@ static inline int pw_canvas_pixels(const PwCanvas *canvas, double points) {
 // Turns world directions to the camera's: X right, Y up, looking down -Z. It has no shift: subtract the position
 // first. Defined for every camera, one that looks along `up` or at its own position too.
 PwTransform pw_camera_rotation(const PwCamera *camera);
-// Window points for each world unit: at distance 1 in perspective, and everywhere when orthographic.
-double pw_camera_zoom(const PwCamera *camera, const PwCanvas *canvas);
+// Its picture is in window points with y negated, and it has no depth range yet.
+PwLens pw_camera_lens(const PwCamera *camera, const PwCanvas *canvas);
 // The window point of a world point in x and y; z is its distance in front of the camera.
 PwVec3 pw_camera_project(const PwCamera *camera, const PwCanvas *canvas, PwVec3 point);
 // The direction has unit length.

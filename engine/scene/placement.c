@@ -15,8 +15,13 @@ void pw_placements_free(PwPlacements *placements) {
     pw_array_free(&placements->dirty);
     pw_array_free(&placements->dirty_parents);
     pw_array_free(&placements->edited_meshes);
-    pw_array_free(&placements->damage);
+    pw_array_free(&placements->showing_views);
+    free(placements->changes.ring);
 }
+
+static uint32_t hash_of_tag(const PwString *tag) { return (uint32_t)(pw_hash_bytes(0, tag->chars, tag->length) >> 32); }
+
+uint32_t pw_tag_bit(const PwString *tag) { return 1U << hash_of_tag(tag) % 32; }
 
 PwInherited pw_inherit(const PwInherited *parent, const PwProps *props, PwSlot slot) {
     PwInherited inherited = *parent;
@@ -41,6 +46,12 @@ PwInherited pw_inherit(const PwInherited *parent, const PwProps *props, PwSlot s
     inherited.hidden |= !props->visible;
     inherited.unpickable |= props->pick == PW_PICK_THROUGH;
     inherited.overlay |= props->overlay;
+    if (props->view) inherited.audience.view = props->view;
+    for (uint32_t i = 0; props->tags && i < props->tags->count; i++) {
+        uint32_t hash = hash_of_tag(props->tags->names[i]);
+        inherited.audience.tag_bits |= 1U << hash % 32;
+        inherited.tag_hash += hash;
+    }
     return inherited;
 }
 
@@ -98,7 +109,7 @@ static bool is_stroked(const PwProps *props) {
 
 static float margin_of(const PwScene *scene, const PwProps *props, PwPlacement *placement) {
     const PwInherited *inherited = &placement->inherited;
-    float margin = is_stroked(props) ? PW_MAX(props->wire_width, props->point_size / 2) + 1 : 0;
+    float margin = is_stroked(props) ? pw_stroke_margin(props) : 0;
     if (props->text) {
         PwText label = pw_label_of(props);
         float *size = placement->label_size;
@@ -134,7 +145,9 @@ static void describe(const PwScene *scene, const PwObject *object, PwPlacement *
         counted << PW_CENSUS_COUNTED | (drawn && inherited->outline) << PW_CENSUS_OUTLINED |
         (drawn && inherited->glow) << PW_CENSUS_GLOWING |
         (drawn && !inherited->unpickable && is_stroked(props)) << PW_CENSUS_THIN | last << PW_CENSUS_OWN_DEPTH |
-        (last && !inherited->unpickable && props->depth_test != PW_DEPTH_ALWAYS) << PW_CENSUS_PICKED_BY_OWN_DEPTH;
+        (last && !inherited->unpickable && props->depth_test != PW_DEPTH_ALWAYS) << PW_CENSUS_PICKED_BY_OWN_DEPTH |
+        (drawn && inherited->audience.view) << PW_CENSUS_OF_ONE_VIEW |
+        (drawn && props->texture && props->texture->view) << PW_CENSUS_SHOWING_VIEW;
     placement->bequeathed = props->clip || props->outline.mode || props->highlight.mode || props->glow.mode;
 }
 
@@ -165,7 +178,8 @@ PwPlacementChange pw_place(PwScene *scene, PwSlot slot) {
     PwPlacementChange result = {.margin = now->margin,
                                 .triangles = now->triangles,
                                 .partition = now->partition,
-                                .census_bits = now->census_bits};
+                                .census_bits = now->census_bits,
+                                .audience = now->inherited.audience};
     bool inherits_anew = now->bequeathed;
     if (object->attached) {
         PwInherited inherited =
@@ -183,6 +197,7 @@ PwPlacementChange pw_place(PwScene *scene, PwSlot slot) {
     describe(scene, object, now);
     placements->meshes.items[slot] = object->attached ? object->props.mesh : NULL;
     if (now->partition != PW_PARTITION_NONE) result.box = pw_placement_box(scene, slot);
+    result.stroke_margin = now->inherited.overlay ? 0 : pw_stroke_margin(&object->props);
     result.affects_children = object->first_child && (inherits_anew || now->bequeathed);
     return result;
 }

@@ -1,6 +1,7 @@
 // What follows from an object's properties and its ancestors': where it is, what covers it, and what that has damaged.
 #pragma once
 #include "geometry/transform.h"
+#include "scene/changes.h"
 #include "scene/index.h"
 #include "text/text.h"
 
@@ -19,7 +20,9 @@ typedef struct PwInherited {
     PwSlot clip, outline, glow; // The nearest of the object and its ancestors that has one, or 0.
     PwSlot anchor;              // The same for fixed_size: `world` is then in points around that object's position.
     bool hidden, screen, unpickable, overlay;
-    uint32_t padding; // Zero, so that memcmp compares two of these.
+    PwAudience audience;
+    // Of the tags in `audience`, so that a change of them is never missed. It also leaves no padding for memcmp to see.
+    uint32_t tag_hash;
 } PwInherited;
 
 typedef struct PwPlacement {
@@ -42,17 +45,10 @@ typedef enum PwCensus {
     PW_CENSUS_THIN,
     PW_CENSUS_OWN_DEPTH,
     PW_CENSUS_PICKED_BY_OWN_DEPTH, // Pickable, drawn last, and not regardless of depth.
-
+    PW_CENSUS_OF_ONE_VIEW,
+    PW_CENSUS_SHOWING_VIEW,
     PW_CENSUS_KINDS
 } PwCensus;
-
-// A part of the scene that looks different.
-typedef struct PwDamage {
-    PwBox box;
-    float margin;
-    uint8_t partition;
-    bool recolored; // Every pixel still shows the same element.
-} PwDamage;
 
 typedef struct PwPlacements {
     PW_ARRAY(PwPlacement) items; // By slot.
@@ -63,14 +59,21 @@ typedef struct PwPlacements {
     PW_ARRAY(PwSlot) dirty, dirty_parents; // The second has all those of the first that have children.
     PW_ARRAY(PwMesh *) edited_meshes;
 
-    // The renderer reads and clears these.
-    PW_ARRAY(PwDamage) damage;
-    bool all_damaged;
+    PwChangeLog changes;
+    PwIndices showing_views; // The slots of the drawn objects whose texture is a view.
+    float widest_stroke;     // The margin that any object so far would need if it were drawn with wires or points.
 } PwPlacements;
 
 struct PwScene;
 
 void pw_placements_free(PwPlacements *placements);
+
+// One of 32 bits, which many tags share.
+uint32_t pw_tag_bit(const PwString *tag);
+// How many points the object's wires or points reach past its geometry, in a style that has them.
+static inline float pw_stroke_margin(const PwProps *props) {
+    return PW_MAX(props->wire_width, props->point_size / 2) + 1;
+}
 
 // What an object with these properties has under that parent.
 PwInherited pw_inherit(const PwInherited *parent, const PwProps *props, PwSlot slot);
@@ -78,11 +81,13 @@ PwInherited pw_inherit(const PwInherited *parent, const PwProps *props, PwSlot s
 // What placing an object again has come to.
 typedef struct PwPlacementChange {
     PwBox box; // Its new one, if it draws anything.
+    float stroke_margin;
     bool changed, affects_children;
     // As they were before:
     uint8_t partition, census_bits;
     float margin;
     uint32_t triangles;
+    PwAudience audience;
 } PwPlacementChange;
 
 // Works out one placement from its parent's, and writes nothing but that object's own entries.

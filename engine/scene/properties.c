@@ -9,7 +9,6 @@
 #define AXIS(axis, bit)                                                                                                \
     .name = #axis, .type = PW_TYPE_DOUBLE, .offset = offsetof(PwProps, position.axis), .low = -PW_MAX_MAGNITUDE,       \
     .high = PW_MAX_MAGNITUDE, .part_of_position = (bit)
-#define STYLES CHOICES("solid", "wire", "solid_wire", "hidden_line", "points")
 
 const PwProperty pw_properties[] = {
     [PW_PROPERTY_NAME] = {FIELD(name, STRING), .doc = "What pw.find looks for, and what a reload knows the object by."},
@@ -40,19 +39,21 @@ const PwProperty pw_properties[] = {
      .doc = "Settles what depth leaves open: the higher layer is on top, and within a layer the newer object."},
     {FIELD(visible, BOOLEAN), .affects_bounds = true, .initial.byte = true, .inherited = true,
      .doc = "A hidden object is neither drawn nor picked."},
+    {FIELD(view, VIEW), .affects_bounds = true, .inherited = true, .not_in_extras = true, .not_from_files = true,
+     .doc = "The only view that shows the object. A screen object that has it as its texture passes input on to it."},
     {FIELD(lit, BOOLEAN), .initial.byte = true, .for_parts = true,
      .doc = "Without light, every pixel has exactly the given colour."},
     {FIELD(color, COLOR), .initial.color = {0.8F, 0.8F, 0.82F, 1}, .not_in_extras = true, .for_parts = true,
      .doc = "Of faces, lines, points and text. With an alpha of 0 nothing is drawn or picked."},
     {FIELD(texture, TEXTURE), .not_in_extras = true, .for_parts = true, .not_from_files = true,
-     .doc = "An image, laid on by the mesh's uvs and multiplied by the colour."},
+     .doc = "An image or a view, laid on by the mesh's uvs and multiplied by the colour."},
     {FIELD(alpha_mode, CHOICE), CHOICES("auto", "opaque", "mask", "blend"), .for_parts = true,
      .doc = "Whether alpha is ignored, cuts holes or blends. Left to itself, it follows the colours and the texture."},
     {FIELD(alpha_cutoff, FLOAT), RANGE(0, 0.5F, 1), .for_parts = true,
      .doc = "Under a mask, a pixel with less alpha is a hole."},
     {FIELD(pick, CHOICE), CHOICES("true", "block", "false"), .for_parts = true,
      .doc = "A blocker stops picks without being hit. With false, picks go through it and its children."},
-    {FIELD(style, CHOICE), STYLES, .for_parts = true,
+    {FIELD(style, CHOICE), CHOICES(PW_STYLE_NAMES), .for_parts = true,
      .doc = "Faces, edges, both, the edges that faces don't hide, or vertices."},
     {FIELD(edges, CHOICE), CHOICES("polygon", "triangle", "feature"), .for_parts = true,
      .doc = "Which edges wires follow: those of the faces, of their triangles, or only borders and creases."},
@@ -70,7 +71,7 @@ const PwProperty pw_properties[] = {
      .doc = "Which way a face's corners run when seen from the front."},
     {FIELD(back_color, OPTIONAL_COLOR), .for_parts = true,
      .doc = "Of back faces, where a transparent one leaves their edges; or of a plate behind a label."},
-    {FIELD(back_style, CHOICE), STYLES, .initial.byte = PW_STYLE_UNSET, .for_parts = true,
+    {FIELD(back_style, CHOICE), CHOICES(PW_STYLE_NAMES), .initial.byte = PW_STYLE_UNSET, .for_parts = true,
      .doc = "Another style for back faces."},
     {FIELD(depth_test, CHOICE), CHOICES("lequal", "less", "equal", "greater", "gequal", "notequal", "always", "never"),
      .for_parts = true,

@@ -20,6 +20,9 @@ typedef enum PwPropertyType {
     PW_TYPE_OPTIONAL_COLOR, // nil or a colour.
     PW_TYPE_EFFECT,         // false, true or a colour.
     PW_TYPE_OBJECT,
+    PW_TYPE_VIEW,
+    PW_TYPE_AREA, // Left, top, width and height. With no width it is nil.
+    PW_TYPE_SIZE, // The same, with only the last two.
     // The rest are pointers to shared values.
     PW_TYPE_STRING,
     PW_TYPE_TAGS,
@@ -32,6 +35,10 @@ typedef enum PwPropertyType {
     PW_TYPE_DATA,
 } PwPropertyType;
 
+typedef struct PwFloatRect {
+    float left, top, width, height;
+} PwFloatRect;
+
 // A value of any property.
 typedef union PwValue {
     uint8_t byte;
@@ -41,6 +48,8 @@ typedef union PwValue {
     PwColor color;
     PwOptionalColor optional;
     PwSlot slot;
+    PwViewId view;
+    PwFloatRect rect;
     void *shared;
 } PwValue;
 
@@ -138,6 +147,9 @@ bool pw_value_check(const PwProperty *property, const void *field, PwError *err)
 
 // The parts in which two values differ. Meshes and Lua's values are the same only if they are identical.
 PwParts pw_value_difference(const PwProperty *property, const PwValue *a, const PwValue *b);
+// The rule of a reload: the parts of a property that two runs declare differently take the new value, and the others
+// keep their live one. All three are owners, as for pw_property_get. Returns those parts.
+PwParts pw_merge_property(const PwProperty *property, void *live, const void *old, const void *new);
 // Equal values have equal fingerprints. That of a mesh is 0: its source is not known here.
 uint64_t pw_value_fingerprint(const PwProperty *property, const PwValue *value);
 

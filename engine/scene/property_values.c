@@ -19,6 +19,9 @@ static size_t size_of(const PwProperty *property) {
     case PW_TYPE_OPTIONAL_COLOR:
     case PW_TYPE_EFFECT: return sizeof(PwOptionalColor);
     case PW_TYPE_OBJECT: return sizeof(PwSlot);
+    case PW_TYPE_VIEW: return sizeof(PwViewId);
+    case PW_TYPE_AREA:
+    case PW_TYPE_SIZE: return sizeof(PwFloatRect);
     default: return sizeof(void *);
     }
 }
@@ -219,4 +222,11 @@ PwParts pw_value_difference(const PwProperty *property, const PwValue *a, const 
                          (a->vector.z != b->vector.z) << 2);
     if (pw_property_is_shared(property)) return same_shared(property->type, a->shared, b->shared) ? 0 : PW_ALL_PARTS;
     return memcmp(a, b, size_of(property)) ? PW_ALL_PARTS : 0;
+}
+
+PwParts pw_merge_property(const PwProperty *property, void *live, const void *old, const void *new) {
+    PwValue before = pw_property_get(property, old), after = pw_property_get(property, new);
+    PwParts parts = pw_value_difference(property, &before, &after);
+    pw_property_set(property, live, &after, parts);
+    return parts;
 }

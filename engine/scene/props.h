@@ -10,11 +10,14 @@
 
 // An object's place in the scene's array. 0 is no object; as a parent, it is the scene itself.
 typedef uint32_t PwSlot;
+// A view's number, which is never used again. 0 is no view.
+typedef uint32_t PwViewId;
 
 // Each is stored as a byte. Their order is that of their names in the property table.
 enum { PW_SPACE_WORLD, PW_SPACE_SCREEN };
 enum { PW_PICK_HIT, PW_PICK_BLOCK, PW_PICK_THROUGH };
 enum { PW_STYLE_SOLID, PW_STYLE_WIRE, PW_STYLE_SOLID_WIRE, PW_STYLE_HIDDEN_LINE, PW_STYLE_POINTS, PW_STYLE_UNSET };
+#define PW_STYLE_NAMES "solid", "wire", "solid_wire", "hidden_line", "points"
 enum { PW_EDGES_POLYGON, PW_EDGES_TRIANGLE, PW_EDGES_FEATURE };
 enum { PW_CULL_NONE, PW_CULL_BACK, PW_CULL_FRONT, PW_CULL_BOTH };
 enum { PW_WINDING_CCW, PW_WINDING_CW };
@@ -70,6 +73,7 @@ typedef struct PwProps {
     PwString *text;
     PwColor color;
     float layer, crease_angle;
+    PwViewId view;
     uint8_t style, back_style, edges, cull, winding, pick, space, alpha_mode;
     uint8_t depth_test; // PwDepthTest.
     uint8_t font;       // PwFont.
@@ -93,6 +97,14 @@ typedef struct PwProps {
     PwShared *data, *tooltip; // Values of the script's own.
     uint8_t draggable, cursor;
 } PwProps;
+
+// The one facing rule. A triangle's facing is 1 where its corners run counter-clockwise to the viewer in the mesh's own
+// coordinates, and -1 where they run clockwise. These give the facing of an object's fronts, and of the faces that its
+// `cull` keeps; the second is 0 if that is not one side.
+static inline int pw_facing_of_front(const PwProps *props) { return props->winding == PW_WINDING_CCW ? 1 : -1; }
+static inline int pw_facing_kept(const PwProps *props) {
+    return ((props->cull == PW_CULL_BACK) - (props->cull == PW_CULL_FRONT)) * pw_facing_of_front(props);
+}
 
 // Both come from the property table.
 const PwProps *pw_props_defaults(void);

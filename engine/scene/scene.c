@@ -1,6 +1,7 @@
 #include "scene/scene.h"
 
 #include "base/headroom.h"
+#include "scene/coplanar/coplanar.h"
 
 enum { SLOT_BYTES = 1024, SLOT_HEADROOM = 512 }; // What an object takes in all, and in lists that grow with the scene.
 enum { BATCH = 64 };                             // Room is asked for, and promised, for so many slots at once.
@@ -27,8 +28,8 @@ static void add_slot(PwScene *scene) {
 
 PwScene *pw_scene_new(void) {
     PwScene *scene = pw_alloc(1, sizeof *scene);
-    scene->camera = pw_camera_default();
-    scene->canvas = pw_canvas_default();
+    scene->coplanar = pw_alloc(1, sizeof *scene->coplanar);
+    scene->placements.changes.ring = pw_alloc(PW_CHANGES_KEPT, sizeof(PwSceneChange));
     pw_array_reserve(&scene->objects, 1);
     add_slot(scene);
     *object_at(scene, 0) = (PwObject){.attached = true};
@@ -41,6 +42,7 @@ void pw_scene_free(PwScene *scene) {
     size_t batches = (scene->objects.count - 1 + BATCH - 1) / BATCH;
     pw_headroom_promise(-(ptrdiff_t)(batches * BATCH * SLOT_HEADROOM));
     pw_placements_free(&scene->placements);
+    pw_coplanar_free(scene->coplanar);
     pw_array_free(&scene->objects);
     pw_array_free(&scene->free_slots);
     pw_array_free(&scene->line);

@@ -1,7 +1,6 @@
-// Objects in a hierarchy, with a camera and a canvas: plain data that needs no graphics context.
+// Objects in a hierarchy, and a log of their changes. It has no camera, and needs no graphics context.
 #pragma once
 #include "base/array.h"
-#include "scene/camera.h"
 #include "scene/placement.h"
 #include "scene/props.h"
 
@@ -17,10 +16,9 @@ typedef struct PwObject {
 } PwObject;
 
 typedef struct PwScene {
-    PW_ARRAY(PwObject) objects; // By slot. Slot 0 is the root: its children are the objects with no parent.
-    PwCamera camera;
-    PwCanvas canvas;
-    PwPlacements placements; // Derived from the objects by pw_scene_update.
+    PW_ARRAY(PwObject) objects;  // By slot. Slot 0 is the root: its children are the objects with no parent.
+    struct PwCoplanar *coplanar; // coplanar/coplanar.h
+    PwPlacements placements;     // Derived from the objects by pw_scene_update.
     PwSlots free_slots;
     PwSlots line; // Room for an object and its ancestors.
     uint64_t last_id;
@@ -57,6 +55,8 @@ PwSlot pw_scene_skip(const PwScene *scene, PwSlot root, PwSlot slot);
 
 // Brings scene->placements up to date with every change so far, at a cost that goes by what changed.
 void pw_scene_update(PwScene *scene);
+// Logs that an object looks different though none of its properties has changed.
+void pw_scene_log_object(PwScene *scene, PwSlot slot);
 
 static inline const PwPlacement *pw_scene_placement(const PwScene *scene, PwSlot slot) {
     return &scene->placements.items.items[slot];
@@ -77,7 +77,7 @@ PwTransform pw_scene_world(PwScene *scene, PwSlot slot);
 // The pose that gives an object the transform `world` under `parent`, as like its present pose as it can be. False if
 // that parent is squashed flat.
 bool pw_scene_pose_under(PwScene *scene, PwSlot slot, PwSlot parent, const PwTransform *world, PwPose *pose);
-// Tight world bounds, children included. For slot 0: all that is visible in world space and no overlay.
+// The tight bounds of an object and its children, in the world or in window points.
 PwBox pw_scene_bounds(PwScene *scene, PwSlot slot);
 // The attached objects that are no overlays, and their triangles.
 void pw_scene_count(PwScene *scene, size_t *objects, size_t *triangles);

@@ -1,41 +1,59 @@
-// Following changes: which objects are placed again, and what that does to the indexes, the counts and the picture.
+// Following changes: which objects are placed again, and what that does to the indexes, the counts and the log.
 #include "base/parallel.h"
 #include "scene/scene.h"
 
-enum { MAX_DAMAGE = 4096 }; // Past this many pieces, working out what to repaint costs more than it saves.
 enum { GRAIN = 512, BATCH = 32 * GRAIN, FETCH_AHEAD = 4 };
-
-static void damage(PwPlacements *placements, PwDamage part) {
-    placements->all_damaged |= placements->damage.count == MAX_DAMAGE;
-    if (!placements->all_damaged) pw_array_push(&placements->damage, part);
-}
 
 static void tally(PwPlacements *placements, unsigned census_bits, int sign) {
     for (; census_bits; census_bits &= census_bits - 1) placements->census[__builtin_ctz(census_bits)] += sign;
 }
 
-static void account_for(PwPlacements *placements, PwSlot slot, const PwPlacementChange *was) {
+static void log_box(PwPlacements *placements, const PwPlacement *placement, PwBox box, bool recolored) {
+    pw_log_change(&placements->changes, (PwSceneChange){box, placement->inherited.audience, placement->margin,
+                                                        placement->partition, recolored});
+}
+
+void pw_scene_log_object(PwScene *scene, PwSlot slot) {
+    const PwPlacement *placement = pw_scene_placement(scene, slot);
+    if (placement->partition == PW_PARTITION_NONE) return;
+    log_box(&scene->placements, placement, pw_index_box(&scene->placements.indexes[placement->partition], slot), false);
+}
+
+static void toggle_listing(PwSlots *slots, PwSlot slot) {
+    size_t at = slots->count;
+    while (at && slots->items[at - 1] != slot) at--;
+    if (at)
+        slots->items[at - 1] = slots->items[--slots->count];
+    else
+        pw_array_push(slots, slot);
+}
+
+static void account_for(PwScene *scene, PwSlot slot, const PwPlacementChange *was) {
     if (!was->changed) return;
+    PwPlacements *placements = &scene->placements;
     const PwPlacement *now = &placements->items.items[slot];
     tally(placements, was->census_bits & ~now->census_bits, -1);
     tally(placements, now->census_bits & ~was->census_bits, 1);
+    if ((was->census_bits ^ now->census_bits) >> PW_CENSUS_SHOWING_VIEW & 1)
+        toggle_listing(&placements->showing_views, slot);
     placements->triangles += (int64_t)now->triangles - was->triangles;
     if (was->partition != PW_PARTITION_NONE) {
         PwIndex *index = &placements->indexes[was->partition];
-        if (!placements->all_damaged)
-            damage(placements, (PwDamage){pw_index_box(index, slot), was->margin, was->partition, false});
+        pw_log_change(&placements->changes,
+                      (PwSceneChange){pw_index_box(index, slot), was->audience, was->margin, was->partition, false});
         if (was->partition != now->partition) pw_index_remove(index, slot);
     }
     if (now->partition == PW_PARTITION_NONE) return;
     (was->partition == now->partition ? pw_index_move : pw_index_insert)(&placements->indexes[now->partition], slot,
                                                                          &was->box, now->margin);
-    if (!placements->all_damaged) damage(placements, (PwDamage){was->box, now->margin, now->partition, false});
+    log_box(placements, now, was->box, false);
+    placements->widest_stroke = PW_MAX(placements->widest_stroke, was->stroke_margin);
 }
 
 // Returns whether its children have to be placed again.
 static bool place_now(PwScene *scene, PwSlot slot) {
     PwPlacementChange placed = pw_place(scene, slot);
-    account_for(&scene->placements, slot, &placed);
+    account_for(scene, slot, &placed);
     return placed.affects_children;
 }
 
@@ -88,7 +106,7 @@ static void place_childless(PwScene *scene) {
         pw_parallel_for(count, GRAIN, place_range, &(Batch){scene, slots, results});
         for (size_t i = 0; i < count; i++) {
             if (placements->items.items[slots[i]].dirty) results[i] = pw_place(scene, slots[i]);
-            account_for(placements, slots[i], &results[i]);
+            account_for(scene, slots[i], &results[i]);
         }
     }
     placements->dirty.count = 0;
@@ -106,8 +124,8 @@ static void follow_mesh_edits(PwScene *scene) {
             placement->stale = true;
             place_now(scene, slot);
         } else if (placement->partition != PW_PARTITION_NONE && !pw_boxf_is_empty(&mesh->edited)) {
-            damage(placements, (PwDamage){pw_mesh_part_box(props, &placement->inherited, &mesh->edited),
-                                          placement->margin, placement->partition, !mesh->moved && !props->shader});
+            log_box(placements, placement, pw_mesh_part_box(props, &placement->inherited, &mesh->edited),
+                    !mesh->moved && !props->shader);
         }
     }
     for (size_t i = 0; i < placements->edited_meshes.count; i++) {

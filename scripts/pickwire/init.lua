@@ -32,7 +32,11 @@ local function export(module, names, into)
   return into
 end
 
-export(core, "vec3 quat color add find all shader measure_text properties pick pick_all pick_area raycast", pw)
+export(
+  core,
+  "vec3 quat color add find all shader measure_text properties pick pick_all pick_area raycast view views view_at",
+  pw
+)
 export(core, "version executable clock stats", pw)
 export(host, "raise suggest quit screenshot", pw)
 export(interaction, "emit run undo redo", pw)
@@ -57,9 +61,9 @@ function pw.save(...) return require("pickwire.runtime.models.save").save(...) e
 function pw.collect_warnings(...) return require("pickwire.runtime.models.warnings").collect(...) end
 
 -- These are not fields of `pw` itself, so that `pw.camera = {...}` raises instead of cutting tools off from the camera.
-local fixed = export(core, "camera window")
+local fixed = export(core, "camera window main_view")
 fixed.selection, fixed.history, fixed.pointer = selection.public, history.public, interaction.pointer
-local HAS_SET = { camera = true, window = true, selection = true }
+local HAS_SET = { camera = true, window = true, main_view = true, selection = true }
 
 ---@return table<string, any>
 local function members()

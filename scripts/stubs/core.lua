@@ -15,6 +15,10 @@
 ---@field add function
 ---@field all function
 ---@field camera pw.Camera
+---@field main_view pw.View
+---@field view fun(props?: table): pw.View
+---@field views fun(): pw.View[]
+---@field view_at fun(x: number, y: number): pw.View?
 ---@field clock fun(): number
 ---@field color function
 ---@field executable string
@@ -57,7 +61,7 @@
 ---@field pixel fun(x: number, y: number): integer, integer, integer
 ---@field refine fun(): boolean
 ---@field refining fun(): boolean
----@field screenshot fun(path: string, ids?: boolean)
+---@field screenshot fun(path: string, ids?: boolean, view?: pw.View)
 ---@field start_graphics fun()
 ---@field nearest_name fun(name: string, names: string[]): string?
 ---@field raise fun(message: string)

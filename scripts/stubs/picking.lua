@@ -2,6 +2,7 @@
 -- What picks take and give.
 
 ---@class pw.Hit
+---@field view? pw.View The one that it was picked in.
 ---@field object pw.Object
 ---@field face integer In the file's own numbers. Nil on a line, a point or a label.
 ---@field vertex integer The corner nearest the pointer on screen.
@@ -14,6 +15,7 @@
 ---@field distance number
 
 ---@class pw.PickOptions
+---@field view? pw.View In place of the one that shows there.
 ---@field tag? string Objects without it are as if absent.
 ---@field ignore? pw.Object|pw.Object[]
 ---@field radius? number Takes the nearest hit within so many points.
@@ -21,6 +23,7 @@
 ---@field element? string "vertex" or "edge": snaps `position` to the nearest one within `radius`.
 
 ---@class pw.AreaOptions
+---@field view? pw.View In place of the one at the middle of the area.
 ---@field rect? number[] x, y, width, height
 ---@field circle? number[] x, y, radius
 ---@field lasso? number[][]

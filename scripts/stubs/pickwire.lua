@@ -4,6 +4,7 @@
 ---@class pw
 ---@field mesh pw.MeshMakers
 ---@field camera pw.Camera
+---@field main_view pw.View
 ---@field window pw.Window
 ---@field history pw.History
 ---@field selection pw.Selection
@@ -106,6 +107,21 @@ function pw.pick_area(options) end
 ---@return pw.Hit?
 function pw.raycast(origin, direction, options) end
 
+---Adds a view of the scene, with a camera of its own.
+---@param props? table Its properties, and as `camera` a table of its camera's.
+---@return pw.View
+function pw.view(props) end
+
+---All the views, from the bottom up.
+---@return pw.View[]
+function pw.views() end
+
+---The view that shows at a window point.
+---@param x number
+---@param y number
+---@return pw.View?
+function pw.view_at(x, y) end
+
 -- Events and actions
 
 pw.on = require("pickwire.runtime.input.handlers").on
@@ -190,7 +206,7 @@ function pw.clipboard.set(text) end
 
 ---Writes the picture as a PNG or a JPEG, by the name's ending; or the pick buffer, as a PNG.
 ---@param path string
----@param options? {ids?: boolean}
+---@param options? {ids?: boolean, view?: pw.View}
 function pw.screenshot(path, options) end
 
 ---@return {objects: integer, triangles: integer, frames: integer, triangles_drawn: integer, driver?: string}

@@ -32,12 +32,14 @@
 ---@field layer? number
 ---A hidden object is neither drawn nor picked.
 ---@field visible? boolean
+---The only view that shows the object. A screen object that has it as its texture passes input on to it.
+---@field view? pw.View
 ---Without light, every pixel has exactly the given colour.
 ---@field lit? boolean
 ---Of faces, lines, points and text. With an alpha of 0 nothing is drawn or picked.
 ---@field color? pw.ColorLike
----An image, laid on by the mesh's uvs and multiplied by the colour.
----@field texture? string|pw.Image
+---An image or a view, laid on by the mesh's uvs and multiplied by the colour.
+---@field texture? string|pw.Image|pw.View
 ---Whether alpha is ignored, cuts holes or blends. Left to itself, it follows the colours and the texture.
 ---@field alpha_mode? "auto"|"opaque"|"mask"|"blend"
 ---Under a mask, a pixel with less alpha is a hole.
@@ -135,12 +137,14 @@
 ---@field layer number
 ---A hidden object is neither drawn nor picked.
 ---@field visible boolean
+---The only view that shows the object. A screen object that has it as its texture passes input on to it.
+---@field view pw.View
 ---Without light, every pixel has exactly the given colour.
 ---@field lit boolean
 ---Of faces, lines, points and text. With an alpha of 0 nothing is drawn or picked.
 ---@field color pw.ColorLike
----An image, laid on by the mesh's uvs and multiplied by the colour.
----@field texture string|pw.Image|any
+---An image or a view, laid on by the mesh's uvs and multiplied by the colour.
+---@field texture string|pw.Image|pw.View|any
 ---Whether alpha is ignored, cuts holes or blends. Left to itself, it follows the colours and the texture.
 ---@field alpha_mode "auto"|"opaque"|"mask"|"blend"
 ---Under a mask, a pixel with less alpha is a hole.
@@ -254,3 +258,21 @@
 ---@field antialias boolean
 ---Lets meshes be off by less than a pixel while the camera moves.
 ---@field simplify boolean
+
+---@class pw.ViewProperties
+---What a reload knows the view by.
+---@field name string
+---Whether the view has been removed.
+---@field removed boolean
+---Left, top, width and height, as shares of the window. With no size either, it is all of it.
+---@field area number[]
+---Width and height in points. With that and no area, the view is off screen.
+---@field size number[]
+---In place of the window's. The views below show through a translucent one.
+---@field background pw.ColorLike
+---A style for every object but overlays, in place of its own.
+---@field style "solid"|"wire"|"solid_wire"|"hidden_line"|"points"
+---Only the objects with this tag show, with their children.
+---@field tag string
+---A hidden view is not in the window. It still serves as a texture.
+---@field visible boolean

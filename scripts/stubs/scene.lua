@@ -98,7 +98,15 @@
 ---@field height integer
 ---@field path? string
 
+---@class pw.View: pw.ViewProperties
+---@field camera pw.Camera
+---@field set fun(self: pw.View, props: table)
+---@field remove fun(self: pw.View)
+---@field rect fun(self: pw.View): number, number, number, number Left, top, width and height in window points.
+---@field shows fun(self: pw.View, object: pw.Object): boolean Whether its tag and the object's view let it.
+
 ---@class pw.Camera: pw.CameraProperties
+---@field view pw.View
 ---@field set fun(self: pw.Camera, props: table)
 ---@field fit fun(self: pw.Camera, objects?: pw.Object|pw.Object[]) Moves so that they fill the window.
 ---@field project fun(self: pw.Camera, point: pw.Vector): number, number The window point of a world point.

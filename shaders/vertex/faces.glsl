@@ -21,7 +21,7 @@ vec3 normal_in_view(Packet packet, uvec4 vertex) {
 #ifdef ENCODED
 // On a flat face, lighting the corners gives the same picture for less work.
 void finish_color(Packet packet, vec3 position, vec3 normal) {
-    vec3 sight = pw_lens[1].z != 0.0 ? position : vec3(0, 0, -1);
+    vec3 sight = pw_clip_zw.z != 0.0 ? position : vec3(0, 0, -1);
     if (has(packet.flags, DRAW_TWO_SIDED) && dot(normal, sight) > 0.0) normal = -normal;
     if (has(pw_flags, DRAW_LIT)) pw_color.rgb = shade(pw_color.rgb, normal);
     pw_color.rgb = to_srgb(pw_color.rgb);
@@ -45,7 +45,7 @@ void measure_edges(Packet packet, uint word, uint corner, vec4 clip) {
     // A wire fades as its face gets narrow across it. A large polygon's slivers are no sign of that.
     bool diagonals = has(packet.flags, DRAW_DIAGONALS);
     vec3 room = has(word, ELEMENT_NGON) && !diagonals ? vec3(FAR_AWAY) : abs(area) / (lengths * abs(w) + 1e-30);
-    float width = 2.0 * pw_radius, ample = min(3.0 * width + pw_lens[2].z, width + 5.0 * pw_lens[2].z);
+    float width = 2.0 * pw_radius, ample = min(3.0 * width + PIXELS_PER_POINT, width + 5.0 * PIXELS_PER_POINT);
     room = min(room, 2.0 * max(lengths.x, max(lengths.y, lengths.z)) / (a.z * a.z + 1e-30));
     vec3 strengths = mix(vec3(MIN_WIRE), vec3(1.0), clamp((room - width) / (ample - width), 0.0, 1.0));
     if (min(w.x, min(w.y, w.z)) <= 0.0) strengths = vec3(1.0);

@@ -63,12 +63,12 @@ vec3 corner_in_view(Packet packet, uint word, uint corner) {
 }
 
 vec4 to_clip(vec3 p) {
-    vec2 zw = pw_lens[1].xz * p.z + pw_lens[1].yw;
-    return vec4(pw_lens[0].xy * p.xy + pw_lens[0].zw * zw.y, zw);
+    vec2 zw = pw_clip_zw.xz * p.z + pw_clip_zw.yw;
+    return vec4(pw_clip_xy.xy * p.xy + pw_clip_xy.zw * zw.y, zw);
 }
 
 // Pixels from the target's centre, in homogeneous form: right also for a point behind the camera.
-vec3 to_pixels(vec4 clip) { return vec3(clip.xy * pw_lens[2].xy, clip.w); }
+vec3 to_pixels(vec4 clip) { return vec3(clip.xy * HALF_VIEWPORT, clip.w); }
 
 // The line through two such points. Its dot product with a point is that point's distance from it, times w.
 vec3 line_through(vec3 a, vec3 b) {

@@ -5,14 +5,14 @@
 #ifdef STROKES
 // How much normalised depth changes over as much distance as one pixel spans at that w.
 float depth_per_pixel(float w) {
-    float rate = abs(pw_lens[1].x * pw_lens[1].w - pw_lens[1].y * pw_lens[1].z) / w;
-    return rate / (pw_lens[0].y * pw_lens[2].y);
+    float rate = abs(pw_clip_zw.x * pw_clip_zw.w - pw_clip_zw.y * pw_clip_zw.z) / w;
+    return rate / (pw_clip_xy.y * HALF_VIEWPORT.y);
 }
 
 // Whether it is past the near plane, and near enough to the target for floats to place.
 bool is_in_reach(vec4 clip, vec2 guard) { return clip.z >= -clip.w && all(lessThanEqual(abs(clip.xy), guard * clip.w)); }
 
-vec2 guard_band(float radius) { return (pw_lens[3].zw + 2.0 * radius + 4.0) / pw_lens[2].xy; }
+vec2 guard_band(float radius) { return (TARGET_CENTRE + 2.0 * radius + 4.0) / HALF_VIEWPORT; }
 
 vec4 dot_vertex(Packet packet, uint word, uint corner) {
     int address = vertex_address(packet, word, corner);
@@ -20,7 +20,7 @@ vec4 dot_vertex(Packet packet, uint word, uint corner) {
     vec4 clip = to_clip(position);
     pw_radius = read_constants(packet, CONSTANTS_STROKE).w;
     vec3 p = vec3(to_pixels(clip).xy, clip.z) / clip.w;
-    pw_ends = p.xyxy + pw_lens[3].zwzw;
+    pw_ends = p.xyxy + TARGET_CENTRE.xyxy;
     p.xy += (pw_radius + 0.05) * (packet.corner == 0U ? vec2(0.0, 2.0) : vec2(packet.corner == 1U ? -1.74 : 1.74, -1.0));
     p.z -= (pw_radius + 0.5) * depth_per_pixel(clip.w); // As if it were round, so that it shows on a surface it lies on.
     if (clip.z <= clip.w) p.z = clamp(p.z, -1.0, 1.0);
@@ -29,7 +29,7 @@ vec4 dot_vertex(Packet packet, uint word, uint corner) {
     pw_position = position;
 #endif
     bool drawn = (packet.triangle & 1U) == 0U && is_in_reach(clip, guard_band(pw_radius));
-    return drawn ? vec4(p.xy / pw_lens[2].xy, p.z, 1.0) * clip.w : vec4(0, 0, 2, 1);
+    return drawn ? vec4(p.xy / HALF_VIEWPORT, p.z, 1.0) * clip.w : vec4(0, 0, 2, 1);
 }
 
 #ifdef LINES
@@ -69,7 +69,7 @@ vec4 line_vertex(Packet packet, uint word, uint first, uint form, bool is_fin) {
     vec2 along = size > 1e-3 ? (pb.xy - pa.xy) / size : vec2(1, 0), across = vec2(-along.y, along.x);
     vec3 line = vec3(across, -dot(across, pa.xy));
 
-    bool lowered = pw_lens[3].y > 0.0;
+    bool lowered = IS_LOWERED;
     bool outside_only = is_fin && has(packet.flags, DRAW_WIRED), inner = is_fin && form == FIN_INNER;
     float inward = dot(line, to_pixels(apex)) < 0.0 ? -1.0 : 1.0;
     vec2 offset = (2.0 * corner - 1.0) * reach;
@@ -91,7 +91,7 @@ vec4 line_vertex(Packet packet, uint word, uint first, uint form, bool is_fin) {
     }
     if (end.z <= end.w) p.z = clamp(p.z, -1.0, 1.0);
 
-    pw_ends = vec4(pa.xy, pb.xy) + aside.xyxy + pw_lens[3].zwzw;
+    pw_ends = vec4(pa.xy, pb.xy) + aside.xyxy + TARGET_CENTRE.xyxy;
     if (outside_only) {
         vec3 here = vec3(p.xy, 1.0), c = to_pixels(apex);
         pw_edges = inward * end.w * vec3(dot(line, here), dot(line_through(to_pixels(clip_to), c), here),
@@ -101,12 +101,12 @@ vec4 line_vertex(Packet packet, uint word, uint first, uint form, bool is_fin) {
     if (is_fin) {
         pw_color = unpack_color(texelFetch(pw_constants, packet.constants + CONSTANTS_STROKE).xy);
     } else if (apex != clip_from && apex.z > -apex.w && span.x == 0.0) {
-        pw_joint = vec3(to_pixels(apex).xy / apex.w + pw_lens[3].zw, 1.0);
+        pw_joint = vec3(to_pixels(apex).xy / apex.w + TARGET_CENTRE, 1.0);
     }
 #ifdef POSITIONS
     pw_position = mix(from, to, t);
 #endif
-    return vec4(p.xy / pw_lens[2].xy, p.z, 1.0) * end.w;
+    return vec4(p.xy / HALF_VIEWPORT, p.z, 1.0) * end.w;
 }
 #endif
 

@@ -53,7 +53,7 @@ static int l_signalled(lua_State *L) {
 
 // core.start_graphics(): raises if there is no usable OpenGL
 static int l_start_graphics(lua_State *L) {
-    pw_lua_renderer(L);
+    pw_lua_compositor(L);
     return 0;
 }
 

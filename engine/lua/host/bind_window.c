@@ -53,7 +53,7 @@ static int l_present(lua_State *L) {
     PwWindow *window = window_of(L);
     if (!window) return 0;
     for (bool due = lua_toboolean(L, 1); (due || pw_window_exposed(window)) && !pw_window_lost(window); due = false) {
-        pw_renderer_present(pw_lua_renderer(L));
+        pw_compositor_present(pw_lua_compositor(L));
         pw_window_swap(window);
     }
     return 0;

@@ -15,6 +15,7 @@ enum { PATH = 1, OBJECTS, PLACES, EXTRAS, IS_SCENE, ROOTED, TABLES };
 typedef struct Saving {
     PwModel model;
     PwInterner geometries, images; // Their numbers are their indices in the model.
+    bool uses_views;
 } Saving;
 
 static bool is_plain_name(const PwString *name) {
@@ -76,7 +77,9 @@ static PwModelNode node_of(Saving *saving, const PwProps *props) {
                                  .clockwise = props->winding == PW_WINDING_CW};
     if (node.material.colored) node.material.color = c;
     INDEX_IN(&saving->model.geometries, &saving->geometries, geometry, node.geometry);
-    INDEX_IN(&saving->model.images, &saving->images, props->texture, node.material.image);
+    PwImage *image = props->texture && !props->texture->view ? props->texture : NULL;
+    saving->uses_views |= props->view || image != props->texture;
+    INDEX_IN(&saving->model.images, &saving->images, image, node.material.image);
     return node;
 }
 
@@ -127,6 +130,10 @@ static int l_write_model(lua_State *L) {
     bool ok = true;
     for (lua_Integer i = 1; ok && i <= count; i++) ok = add_object(L, &saving, i, &err);
     ok = ok && pw_model_write(&saving.model, &destination, &err);
+    if (ok && saving.uses_views)
+        pw_destination_warn(
+            &destination,
+            "a file holds no views, so objects are saved without their `view`, and without a view as their texture");
     pw_model_free(&saving.model);
     pw_interner_free(&saving.geometries);
     pw_interner_free(&saving.images);

@@ -90,7 +90,7 @@ static void destroy_shader(void *value) {
 }
 
 // A new reference, or NULL.
-static PwShader *read_shader(PwRenderer *renderer, const char *path, double reach, PwError *err) {
+static PwShader *read_shader(PwCompositor *compositor, const char *path, double reach, PwError *err) {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     size_t size;
     char *text = pw_file_read(path, &size, err);
@@ -103,7 +103,7 @@ static PwShader *read_shader(PwRenderer *renderer, const char *path, double reac
     bool is_text = strlen(text) == size;
     free(text);
     if (!is_text) pw_fail(err, "%s: a shader must be UTF-8 text, and this is UTF-16 or binary", path);
-    if (is_text && pw_renderer_check_shader(renderer, shader, err)) return shader;
+    if (is_text && pw_shader_prepare(&compositor->gpu.batcher.programs, shader, err)) return shader;
     pw_release(shader);
     return NULL;
 }
@@ -122,7 +122,7 @@ static int l_shader(lua_State *L) {
         if (now.stamp.size > MOST_SHADER_BYTES)
             pw_lua_raise(L, "%s: a shader may have at most %d bytes", path, MOST_SHADER_BYTES);
         PwError err;
-        now.value = (PwShared *)read_shader(pw_lua_renderer(L), path, reach, &err);
+        now.value = (PwShared *)read_shader(pw_lua_compositor(L), path, reach, &err);
         if (!now.value) pw_lua_raise(L, "%s", err.message);
         asset = add_asset(pw_lua_objects(L), now);
     }

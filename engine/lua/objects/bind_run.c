@@ -5,7 +5,7 @@
 #include "lua/objects/boxes.h"
 #include "lua/objects/convert.h"
 #include "lua/objects/patch.h"
-#include "lua/viewport.h"
+#include "lua/views.h"
 #include "scene/document/reload/script_run.h"
 #include "scene/document/slots.h"
 

@@ -6,7 +6,8 @@ static const char *const type_names[] = {
     [PW_TYPE_BOOLEAN] = "boolean",   [PW_TYPE_CHOICE] = "choice",     [PW_TYPE_FLOAT] = "number",
     [PW_TYPE_DOUBLE] = "number",     [PW_TYPE_VECTOR] = "vector",     [PW_TYPE_SCALE] = "scale",
     [PW_TYPE_ROTATION] = "rotation", [PW_TYPE_COLOR] = "color",       [PW_TYPE_OPTIONAL_COLOR] = "color",
-    [PW_TYPE_EFFECT] = "effect",     [PW_TYPE_OBJECT] = "object",     [PW_TYPE_STRING] = "string",
+    [PW_TYPE_EFFECT] = "effect",     [PW_TYPE_OBJECT] = "object",     [PW_TYPE_VIEW] = "view",
+    [PW_TYPE_AREA] = "area",         [PW_TYPE_SIZE] = "size",         [PW_TYPE_STRING] = "string",
     [PW_TYPE_TAGS] = "tags",         [PW_TYPE_MESH] = "mesh",         [PW_TYPE_TEXTURE] = "texture",
     [PW_TYPE_SHADER] = "shader",     [PW_TYPE_UNIFORMS] = "uniforms", [PW_TYPE_CLIP] = "clip",
     [PW_TYPE_TOOLTIP] = "tooltip",   [PW_TYPE_DATA] = "any"};
@@ -37,15 +38,15 @@ static void push_description(lua_State *L, const PwProperty *property, const voi
     lua_setfield(L, -2, "choices");
 }
 
-// pw.properties(["object" | "camera" | "window"]) -> a list of descriptions
+// pw.properties(["object" | "camera" | "window" | "view"]) -> a list of descriptions
 static int l_properties(lua_State *L) {
-    static const char *const owners[] = {"object", "camera", "window", NULL};
-    const PwProperty *tables[] = {pw_properties, pw_viewport_properties, pw_window_properties()};
+    static const char *const owners[] = {"object", "camera", "window", "view", NULL};
+    const PwSettingsType objects = {.properties = pw_properties, .defaults = pw_props_defaults()};
+    const PwSettingsType *types[] = {&objects, &pw_camera_settings, &pw_window_settings, &pw_view_settings};
     int owner = lua_isnoneornil(L, 1) ? 0 : pw_lua_check_choice(L, 1, "kind", owners);
-    PwViewportValues viewport = pw_viewport_defaults();
     lua_newtable(L);
-    for (int i = 0; tables[owner][i].name; i++) {
-        push_description(L, &tables[owner][i], owner ? (const void *)&viewport : pw_props_defaults());
+    for (int i = 0; types[owner]->properties[i].name; i++) {
+        push_description(L, &types[owner]->properties[i], types[owner]->defaults);
         lua_rawseti(L, -2, i + 1);
     }
     return 1;

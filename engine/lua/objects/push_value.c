@@ -5,6 +5,7 @@
 #include "lua/objects/boxes.h"
 #include "lua/objects/convert.h"
 #include "lua/values.h"
+#include "lua/views.h"
 #include "scene/document/meshes.h"
 
 #include <string.h>
@@ -51,7 +52,12 @@ static void push_shared(lua_State *L, PwPropertyType type, void *value) {
     case PW_TYPE_TAGS: push_tags(L, value); break;
     case PW_TYPE_CLIP: push_clip(L, value); break;
     case PW_TYPE_UNIFORMS: pw_lua_push_uniforms(L, value); break;
-    case PW_TYPE_TEXTURE: pw_lua_push_texture(L, value); break;
+    case PW_TYPE_TEXTURE:
+        if (((PwImage *)value)->view)
+            pw_lua_push_view(L, ((PwImage *)value)->view);
+        else
+            pw_lua_push_texture(L, value);
+        break;
     case PW_TYPE_SHADER: pw_lua_push_shader(L, value); break;
     case PW_TYPE_MESH:
         if (pw_document_mesh(value)->origin == PW_MESH_BUILTIN)
@@ -70,6 +76,20 @@ static void make_integer_if_whole(lua_State *L) {
     if (!whole) return;
     lua_pop(L, 1);
     lua_pushinteger(L, integer);
+}
+
+static void push_rect(lua_State *L, PwFloatRect rect, int first) {
+    if (rect.width <= 0) {
+        lua_pushnil(L);
+        return;
+    }
+    const float numbers[] = {rect.left, rect.top, rect.width, rect.height};
+    lua_createtable(L, 4 - first, 0);
+    for (int i = first; i < 4; i++) {
+        pw_lua_push_float(L, numbers[i]);
+        make_integer_if_whole(L);
+        lua_rawseti(L, -2, i - first + 1);
+    }
 }
 
 void pw_lua_push_value(lua_State *L, const PwProperty *property, const PwValue *value) {
@@ -94,6 +114,9 @@ void pw_lua_push_value(lua_State *L, const PwProperty *property, const PwValue *
     case PW_TYPE_OPTIONAL_COLOR:
     case PW_TYPE_EFFECT: push_optional_color(L, property, value->optional); break;
     case PW_TYPE_OBJECT: pw_lua_push_object(L, value->slot); break;
+    case PW_TYPE_VIEW: pw_lua_push_view(L, value->view); break;
+    case PW_TYPE_AREA:
+    case PW_TYPE_SIZE: push_rect(L, value->rect, property->type == PW_TYPE_AREA ? 0 : 2); break;
     default:
         if (!value->shared && property->type != PW_TYPE_TAGS) {
             lua_pushnil(L);

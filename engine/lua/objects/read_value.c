@@ -5,6 +5,7 @@
 #include "lua/objects/boxes.h"
 #include "lua/objects/convert.h"
 #include "lua/values.h"
+#include "lua/views.h"
 #include "scene/document/meshes.h"
 
 #include <string.h>
@@ -143,13 +144,34 @@ static void *expect(lua_State *L, int index, const PwProperty *property, void *v
     return value;
 }
 
+static PwFloatRect read_rect(lua_State *L, int index, const PwProperty *property) {
+    bool area = property->type == PW_TYPE_AREA;
+    if (!lua_istable(L, index) || lua_rawlen(L, index) != (area ? 4 : 2))
+        pw_lua_raise_type(L, index, property->name, area ? "{left, top, width, height}" : "{width, height}");
+    float numbers[4] = {0};
+    for (int first = area ? 0 : 2, i = first; i < 4; i++) {
+        lua_rawgeti(L, index, i - first + 1);
+        numbers[i] =
+            (float)(area ? pw_lua_check_range(L, -1, "each share of the window in an area", i < 2 ? 0 : 1e-6, 1)
+                         : pw_lua_check_range(L, -1, "each side of a size", 1, PW_MAX_CANVAS_SIDE));
+        lua_pop(L, 1);
+    }
+    return (PwFloatRect){numbers[0], numbers[1], numbers[2], numbers[3]};
+}
+
+static PwImage *read_texture(lua_State *L, int index, const PwProperty *property) {
+    const PwDocumentView *view = pw_lua_test_view(L, index);
+    return view ? view->image
+                : expect(L, index, property, pw_lua_test_image(L, index), "the path of an image, or a view");
+}
+
 static void *read_shared(lua_State *L, int index, const PwProperty *property) {
     switch (property->type) {
     case PW_TYPE_TAGS: return read_tags(L, index);
     case PW_TYPE_CLIP: return read_clip(L, index);
     case PW_TYPE_MESH: return read_mesh(L, index);
     case PW_TYPE_UNIFORMS: return pw_lua_read_uniforms(L, index);
-    case PW_TYPE_TEXTURE: return expect(L, index, property, pw_lua_test_image(L, index), "the path of an image");
+    case PW_TYPE_TEXTURE: return read_texture(L, index, property);
     case PW_TYPE_SHADER:
         return expect(L, index, property, pw_lua_test_shader(L, index), "what pw.shader(path) returns");
     case PW_TYPE_STRING: return pw_lua_keep(L, read_string(L, index, property->name));
@@ -179,6 +201,9 @@ void pw_lua_read_value(lua_State *L, int index, const PwProperty *property, void
     case PW_TYPE_OPTIONAL_COLOR:
     case PW_TYPE_EFFECT: *(PwOptionalColor *)to = read_optional_color(L, index, property); break;
     case PW_TYPE_OBJECT: *(PwSlot *)to = read_object(L, index, name); break;
+    case PW_TYPE_VIEW: *(PwViewId *)to = pw_lua_check_view(L, index, name)->id; break;
+    case PW_TYPE_AREA:
+    case PW_TYPE_SIZE: *(PwFloatRect *)to = read_rect(L, index, property); break;
     default: *(void **)to = read_shared(L, index > 0 ? index : lua_absindex(L, index), property);
     }
 }

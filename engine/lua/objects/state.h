@@ -36,7 +36,6 @@ typedef struct PwLuaObjects {
     uint64_t last_number;
     uint32_t last_file;      // The symbol of the script that last added an object.
     PwScriptLine range_line; // The one that last set the camera's near or far.
-    const void *camera;      // The address of pw.camera.
     bool allow_removed;
     PwMap keys;                   // access.h
     const void *object_metatable; // Its address, for quick comparison.
@@ -47,7 +46,7 @@ typedef struct PwLuaObjects {
 
 static inline PwLuaObjects *pw_lua_objects(lua_State *L) { return pw_lua_context(L)->objects; }
 static inline PwDocument *pw_lua_document(lua_State *L) { return pw_lua_objects(L)->document; }
-static inline PwViewport *pw_lua_viewport(lua_State *L) { return &pw_lua_document(L)->viewport; }
+static inline PwViews *pw_lua_views(lua_State *L) { return &pw_lua_document(L)->views; }
 
 // Pushes a function that the library has put in core.hooks.
 void pw_lua_push_hook(lua_State *L, const char *name);
@@ -68,8 +67,7 @@ void pw_open_mesh(lua_State *L);
 void pw_open_new_mesh(lua_State *L);
 void pw_open_assets(lua_State *L);
 void pw_open_uniforms(lua_State *L);
-void pw_open_camera_methods(lua_State *L);
-void pw_open_viewport(lua_State *L);
+void pw_open_views(lua_State *L);
 void pw_open_steps(lua_State *L);
 void pw_open_runs(lua_State *L);
 void pw_open_descriptions(lua_State *L);

@@ -2,11 +2,13 @@
 #include "lua/check.h"
 #include "lua/context.h"
 #include "lua/core.h"
+#include "lua/objects/state.h"
 #include "lua/picking/options.h"
 #include "lua/picking/results.h"
 #include "lua/values.h"
-#include "lua/viewport.h"
+#include "lua/views.h"
 #include "pick/ray.h"
+#include "pick/route.h"
 
 enum { MAX_LASSO_CORNERS = 100000 };
 
@@ -18,11 +20,24 @@ static bool optional_flag(lua_State *L, int index, const char *what) {
     return !lua_isnil(L, index) && pw_lua_check_boolean(L, index, what);
 }
 
-static PwPointQuery check_point_query(lua_State *L) {
-    static const char *const keys[] = {"tag", "ignore", "radius", "reach", "element", NULL};
+// The view at `index`; or, if that is nil or 0, the one that shows at a window point.
+static PwView *view_to_pick_in(lua_State *L, int index, double x, double y) {
+    PwCompositor *compositor = pw_lua_current_compositor(L);
+    PwView *view = index ? pw_lua_drawn_view(L, index, compositor) : NULL;
+    PwError err;
+    if (!pw_compositor_prepare_picks(compositor, &err) || (!view && !pw_view_at(compositor, x, y, &view, &err)))
+        pw_lua_raise(L, "%s", err.message);
+    return view;
+}
+
+// *view is the place on the stack of that option, or 0.
+static PwPointQuery check_point_query(lua_State *L, int *view) {
+    static const char *const keys[] = {"tag", "ignore", "radius", "reach", "element", "view", NULL};
     PwPointQuery query = {.x = pw_lua_check_number(L, 1, "x"), .y = pw_lua_check_number(L, 2, "y")};
+    *view = 0;
     if (lua_isnoneornil(L, 3)) return query;
     int options = pw_lua_unpack_options(L, 3, "the options of a pick", keys);
+    *view = options + 5;
     query.radius = optional_length(L, options + 2, "radius");
     query.reach = optional_length(L, options + 3, "reach");
     query.element = pw_lua_check_element_choice(L, options + 4);
@@ -33,19 +48,22 @@ static PwPointQuery check_point_query(lua_State *L) {
 }
 
 static int l_pick(lua_State *L) {
-    PwPointQuery query = check_point_query(L);
+    int view;
+    PwPointQuery query = check_point_query(L, &view);
     PwHit hit;
     PwError err;
-    if (!pw_pick(pw_lua_settled_renderer(L), &query, &hit, &err)) pw_lua_raise(L, "%s", err.message);
+    if (!pw_pick(view_to_pick_in(L, view, query.x, query.y), &query, &hit, &err)) pw_lua_raise(L, "%s", err.message);
     pw_lua_push_hit(L, hit);
     return 1;
 }
 
 static int l_pick_all(lua_State *L) {
-    PwPointQuery query = check_point_query(L);
+    int view;
+    PwPointQuery query = check_point_query(L, &view);
     PwResults *results = pw_lua_new_results(L);
     PwError err;
-    if (!pw_pick_all(pw_lua_settled_renderer(L), &query, &results->hits, &err)) pw_lua_raise(L, "%s", err.message);
+    if (!pw_pick_all(view_to_pick_in(L, view, query.x, query.y), &query, &results->hits, &err))
+        pw_lua_raise(L, "%s", err.message);
     pw_lua_push_hits(L, results);
     return 1;
 }
@@ -73,12 +91,12 @@ static PwAreaDesc check_area(lua_State *L, int index, PwAreaShape shape) {
         }
         lua_pop(L, 1);
     }
-    return (PwAreaDesc){shape, numbers, count};
+    return (PwAreaDesc){.shape = shape, .numbers = numbers, .count = count};
 }
 
 static int l_pick_area(lua_State *L) {
-    static const char *const keys[] = {"rect",    "circle",  "lasso",  "tag",   "ignore",
-                                       "element", "through", "inside", "exact", NULL};
+    static const char *const keys[] = {"rect",    "circle", "lasso", "tag",  "ignore", "element",
+                                       "through", "inside", "exact", "view", NULL};
     int options = pw_lua_unpack_options(L, 1, "the options of pw.pick_area", keys), shapes = 0;
     PwAreaQuery query = {.element = pw_lua_check_element_choice(L, options + 5),
                          .through = optional_flag(L, options + 6, "through"),
@@ -92,8 +110,19 @@ static int l_pick_area(lua_State *L) {
     if (shapes != 1) pw_lua_raise(L, "pw.pick_area needs exactly one of rect, circle and lasso");
     PwResults *results = pw_lua_new_results(L);
     query.filter = pw_lua_check_filter(L, options + 3);
+    // An area may reach past the window, so its middle is brought into it.
+    PwVec3 middle = query.area.count ? pw_box_centre(pw_area_box(&query.area)) : pw_vec3(0, 0, 0);
+    const PwCanvas *window = &pw_window_values(pw_lua_views(L))->canvas;
+    middle = pw_vec3(PW_CLAMP(middle.x, 0, window->width - 1), PW_CLAMP(middle.y, 0, window->height - 1), 0);
     PwError err;
-    if (!pw_pick_area(pw_lua_settled_renderer(L), &query, &results->finds, &err)) pw_lua_raise(L, "%s", err.message);
+    PwView *view = view_to_pick_in(L, options + 9, middle.x, middle.y);
+    PwRects covers = {0};
+    pw_find_covers(pw_lua_compositor(L), view, &covers);
+    query.area.holes = covers.items;
+    query.area.hole_count = covers.count;
+    bool ok = pw_pick_area(view, &query, &results->finds, &err);
+    pw_array_free(&covers);
+    if (!ok) pw_lua_raise(L, "%s", err.message);
     pw_lua_push_finds(L, results, query.element);
     return 1;
 }

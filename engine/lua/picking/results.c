@@ -5,6 +5,7 @@
 #include "lua/fields.h"
 #include "lua/objects.h"
 #include "lua/values.h"
+#include "lua/views.h"
 
 static const char results_type;
 
@@ -63,9 +64,11 @@ static void set_element(lua_State *L, const char *name, uint32_t number) {
 
 static void push_renumbered(lua_State *L, const PwHit *hit) {
     pw_lua_push_object(L, hit->slot);
-    lua_createtable(L, 0, 10);
+    lua_createtable(L, 0, 11);
     lua_insert(L, -2);
     lua_setfield(L, -2, "object");
+    pw_lua_push_view(L, hit->view);
+    lua_setfield(L, -2, "view");
     set_element(L, "face", hit->face);
     set_element(L, "vertex", hit->vertex);
     set_vector(L, "position", hit->position);

@@ -15,7 +15,7 @@ PwDocument *pw_document_new(PwScene *scene, PwScriptHost host) {
     pw_array_push(&document->slot_infos, (PwSlotInfo){0});
     pw_document_symbol(document, "?", 1); // So that a zeroed PwScriptLine is valid.
     pw_meshes_init(document);
-    pw_viewport_reset(&document->viewport, scene);
+    pw_views_reset(&document->views, scene);
     return document;
 }
 
@@ -30,13 +30,14 @@ void pw_document_reset(PwDocument *document) {
     document->first_id = 0;
     document->repeating = false;
     document->undeclared = false;
-    pw_viewport_reset(&document->viewport, document->scene);
+    pw_views_reset(&document->views, document->scene);
 }
 
 void pw_document_free(PwDocument *document) {
     pw_document_reset(document);
     assert(!document->steps);
     pw_meshes_free(document);
+    pw_views_free(&document->views);
     for (size_t i = 0; i < document->symbols.count; i++) pw_release(document->symbols.items[i]);
     pw_array_free(&document->symbols);
     pw_map_free(&document->symbol_numbers);

@@ -3,7 +3,7 @@
 #pragma once
 #include "base/map.h"
 #include "geometry/primitives.h"
-#include "scene/document/viewport.h"
+#include "scene/document/views/views.h"
 #include "scene/properties.h"
 
 #define PW_MAX_DEPTH 10000 // Ancestors of one object.
@@ -74,7 +74,7 @@ typedef struct PwDocument {
     PW_ARRAY(PwString *) symbols;
     PwMesh *builtins[PW_PRIMITIVE_COUNT]; // meshes.h
     struct PwMeshSources *sources;
-    PwViewport viewport;
+    PwViews views;
 
     struct PwStep *recording; // Where changes are noted; NULL if they are not.
     struct PwStep *steps;     // A list of all steps, for a reload to revise.

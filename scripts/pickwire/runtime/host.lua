@@ -19,10 +19,11 @@ function host.quit(code, options)
 end
 
 ---@param file string
----@param options? {ids?: boolean}
+---@param options? {ids?: boolean, view?: pw.View}
 function host.screenshot(file, options)
   local absolute = core.resolve(file)
-  core.screenshot(absolute, arguments.options(options, { ids = "boolean" }, "pw.screenshot").ids or false)
+  local given = arguments.options(options, { ids = "boolean", view = "userdata" }, "pw.screenshot")
+  core.screenshot(absolute, given.ids or false, given.view)
   core.wrote(absolute)
 end
 

@@ -13,10 +13,13 @@ local TYPES = {
   color = { "pw.ColorLike", "a colour" },
   effect = { "boolean|pw.ColorLike", "`true`, `false` or a colour" },
   object = { "pw.Object", "an object" },
+  view = { "pw.View", "a view" },
+  area = { "number[]", "four numbers" },
+  size = { "number[]", "two numbers" },
   string = { "string", "a string" },
   tags = { "string[]", "a list of strings" },
   mesh = { "pw.Mesh|pw.MeshName", "a Mesh or a built-in's name" },
-  texture = { "string|pw.Image", "an image's path" },
+  texture = { "string|pw.Image|pw.View", "an image's path, or a view" },
   shader = { "pw.Shader", "a `pw.shader`" },
   uniforms = { "table<string, any>", "a table" },
   clip = { "pw.Plane[]", "a list of `{point =, normal =}`" },
@@ -45,7 +48,7 @@ local function add_class(lines, name, of, optional)
     local lua_type = property.choices and choices(property, "%s", "|") or TYPES[property.type][1]
     -- A field has one type for reading and writing. This keeps the completions of what is read, and lets a name in.
     if not optional then
-      lua_type = ({ mesh = "pw.Mesh|any", texture = "string|pw.Image|any" })[property.type] or lua_type
+      lua_type = ({ mesh = "pw.Mesh|any", texture = "string|pw.Image|pw.View|any" })[property.type] or lua_type
     end
     if #lua_type > 80 then lua_type = lua_type:gsub('|"bottom', '\n---|"bottom') end
     lines[#lines + 1] = "---" .. property.doc
@@ -65,6 +68,7 @@ function generated.stubs()
   add_class(lines, "pw.ObjectProperties", "object")
   add_class(lines, "pw.CameraProperties", "camera")
   add_class(lines, "pw.WindowProperties", "window")
+  add_class(lines, "pw.ViewProperties", "view")
   return table.concat(lines, "\n") .. "\n"
 end
 

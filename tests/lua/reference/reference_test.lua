@@ -15,7 +15,7 @@ end
 t.case("the properties in the stubs and the manual are current", function()
   expect_current(root .. "/scripts/stubs/properties.lua", generated.stubs())
   expect_current(root .. "/scripts/stubs/widgets.lua", generated.widgets())
-  for page, tables in pairs { objects = 1, camera = 2 } do
+  for page, tables in pairs { objects = 1, camera = 2, views = 1 } do
     local file = ("%s/docs/%s.md"):format(root, page)
     local text, found = t.read(file):gsub(
       "(<!%-%- (%a+) properties %-%->\n).-(<!%-%- end %-%->)",
@@ -70,6 +70,7 @@ t.case("the stubs' classes have the engine's fields and methods", function()
     ["pw.Color"] = pw.color "red",
     ["pw.Camera"] = pw.camera,
     ["pw.Window"] = pw.window,
+    ["pw.View"] = pw.main_view,
     ["pw.History"] = pw.history,
   } do
     local declared = declared_fields(class)

@@ -264,14 +264,12 @@ PwMergeCounts pw_script_run_commit(PwDocument *document, const bool *data_change
     for (size_t i = 0; i < merge.leaving.count; i++) pw_slot_hold(document, merge.leaving.items[i]);
     exchange_declarations(&merge);
 
-    PwViewportValues live_viewport = document->run->live_viewport;
     pw_script_run_free(document);
     document->repeating = false;
     remove_leaving(document, &merge.leaving);
     pw_revision_apply(&merge.revision, document);
-    pw_viewport_commit_run(&document->viewport, &live_viewport,
-                           merge.bounds_changed || merge.changed_meshes.count || merge.counts.added ||
-                               merge.counts.removed);
+    pw_views_commit_run(&document->views, merge.bounds_changed || merge.changed_meshes.count || merge.counts.added ||
+                                              merge.counts.removed);
     document->recording = recording;
 
     pw_slots_drop(document, &merge.leaving);

@@ -32,7 +32,7 @@ bool pw_script_run_begin(PwDocument *document, PwError *err) {
     document->run->matcher = (PwMatcher){.old = &document->declared,
                                          .is_inserted = document->repeating ? NULL : document->host.is_inserted,
                                          .context = document->host.context};
-    pw_viewport_begin_run(&document->viewport, &document->run->live_viewport);
+    pw_views_begin_run(&document->views);
     return true;
 }
 
@@ -153,7 +153,7 @@ void pw_script_run_abort(PwDocument *document) {
         if (staged[i].live) pw_script_run_adopt_children(document, &staged[i]);
     for (size_t i = 0; i < run->declared.objects.count; i++) pw_script_run_unstage(document, &staged[i]);
     pw_script_run_unpark(document);
-    pw_viewport_abort_run(&document->viewport, &run->live_viewport);
+    pw_views_abort_run(&document->views);
 
     bool repeats = run->repeats;
     for (size_t i = 0; i < document->declared.objects.count; i++) {

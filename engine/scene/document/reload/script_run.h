@@ -15,7 +15,6 @@ typedef struct PwScriptRun {
     PW_ARRAY(PwRequest) requests; // One for each declaration, if there was a run before.
     PwChains meshes_by_source;    // Made when it is first needed.
     bool repeats;                 // It got to its end, and is to be run again.
-    PwViewportValues live_viewport;
 } PwScriptRun;
 
 typedef struct PwMergeCounts {

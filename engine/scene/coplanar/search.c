@@ -1,7 +1,6 @@
-#include "render/coplanar/search.h"
+#include "scene/coplanar/search.h"
 
 #include "geometry/planes.h"
-#include "render/programs.h"
 
 enum { PER_TRIANGLE = 3, PER_NEIGHBOUR = 3, PER_PAIR = 20, PER_PLANE = 3, LARGE = 32768 };
 
@@ -16,7 +15,7 @@ static bool takes_part(const PwScene *scene, PwSlot slot) {
     const PwProps *props = &pw_scene_object(scene, slot)->props;
     return placement->partition <= PW_PARTITION_PINNED && !placement->inherited.anchor && props->mesh &&
            (props->mesh->geometry->triangle_count || is_flat(props->mesh->geometry)) && !pw_has_own_depth(props) &&
-           !(pw_shader_features(props->shader) & PW_FEATURE_DISPLACE);
+           !(props->shader && props->shader->displaces);
 }
 
 typedef struct Walk {

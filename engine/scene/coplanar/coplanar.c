@@ -1,4 +1,4 @@
-#include "render/coplanar/coplanar.h"
+#include "scene/coplanar/coplanar.h"
 
 #include "base/hash.h"
 #include "base/sort.h"
@@ -6,7 +6,9 @@
 #include <string.h>
 
 // In the units of PwCoplanarSearch.
-enum { PER_OBJECT = 50, PER_KEPT_PAIR = 15, IN_PASSING = 150000, WITH_NO_END_IN_SIGHT = 15000, IN_A_STEP = 1200000 };
+enum { PER_OBJECT = 50, PER_KEPT_PAIR = 15 };
+// The work that a frame or a pick does if that may finish the job, and if it cannot; and that of a step at rest.
+enum { BUDGET_TO_FINISH = 150000, BUDGET_WITH_BACKLOG = 15000, BUDGET_AT_REST = 1200000 };
 enum { MANY_CHANGES = 1024 };
 
 void pw_coplanar_free(PwCoplanar *coplanar) {
@@ -15,7 +17,7 @@ void pw_coplanar_free(PwCoplanar *coplanar) {
     pw_array_free(&coplanar->round);
     pw_array_free(&coplanar->next);
     pw_array_free(&coplanar->lowered);
-    *coplanar = (PwCoplanar){0};
+    free(coplanar);
 }
 
 static void enqueue(PwCoplanar *coplanar, PwSlot slot) {
@@ -61,12 +63,13 @@ static bool drop_stale_pairs(PwCoplanar *coplanar, const PwScene *scene) {
     return coplanar->pairs.count < count;
 }
 
-static bool finish_round(PwCoplanar *coplanar, const PwScene *scene) {
+static void finish_round(PwScene *scene) {
+    PwCoplanar *coplanar = scene->coplanar;
     bool changed = (coplanar->touched || coplanar->found) && (drop_stale_pairs(coplanar, scene) || coplanar->found);
     coplanar->round.count = coplanar->done = 0;
     coplanar->saved = 0;
     coplanar->touched = coplanar->found = false;
-    return changed && pw_coplanar_assign_bias(coplanar);
+    if (changed) pw_coplanar_assign_bias(scene);
 }
 
 // A round ends with a pass over all ties. Where they are many, that waits until enough work has been saved up.
@@ -86,8 +89,8 @@ static void enqueue_all(PwCoplanar *coplanar, const PwPlacements *placements) {
 }
 
 // Finishes the round that is under way and the next, as far as the work allows.
-static bool work_off(PwCoplanar *coplanar, PwCoplanarSearch search) {
-    bool changed = false;
+static void work_off(PwScene *scene, PwCoplanarSearch search) {
+    PwCoplanar *coplanar = scene->coplanar;
     search.flats_are_lowered = coplanar->flats_are_lowered;
     for (int rounds = coplanar->round.count ? 2 : 1; rounds && search.work_left > 0; rounds--) {
         if (!coplanar->round.count) {
@@ -102,24 +105,23 @@ static bool work_off(PwCoplanar *coplanar, PwCoplanarSearch search) {
             enqueue_all(coplanar, &search.scene->placements);
             rounds++;
         }
-        if (coplanar->done == coplanar->round.count && can_afford_to_finish(coplanar, &search))
-            changed |= finish_round(coplanar, search.scene);
+        if (coplanar->done == coplanar->round.count && can_afford_to_finish(coplanar, &search)) finish_round(scene);
     }
     pw_array_free(&search.around);
-    return changed;
+    coplanar->cursor = scene->placements.changes.count; // A change of bias makes no new pairs.
 }
 
-static void enqueue_damaged(PwCoplanar *coplanar, PwCoplanarSearch *search) {
+static void enqueue_changed(PwCoplanar *coplanar, PwCoplanarSearch *search) {
     const PwPlacements *placements = &search->scene->placements;
-    if (placements->all_damaged || placements->damage.count > MANY_CHANGES) {
+    if (placements->changes.count - coplanar->cursor > MANY_CHANGES) {
         enqueue_all(coplanar, placements);
         return;
     }
     size_t found = 0;
-    for (const PwDamage *damage = placements->damage.items;
-         damage < placements->damage.items + placements->damage.count; damage++) {
-        if (damage->recolored || damage->partition == PW_PARTITION_SCREEN) continue;
-        pw_find_around(search, damage->box);
+    for (uint64_t at = coplanar->cursor; at < placements->changes.count; at++) {
+        const PwSceneChange *change = pw_change_at(&placements->changes, at);
+        if (change->recolored || change->partition == PW_PARTITION_SCREEN) continue;
+        pw_find_around(search, change->box);
         for (size_t i = 0; i < search->around.count; i++) enqueue(coplanar, search->around.items[i]);
         found += search->around.count;
         if (found <= coplanar->states.count + MANY_CHANGES) continue;
@@ -128,8 +130,9 @@ static void enqueue_damaged(PwCoplanar *coplanar, PwCoplanarSearch *search) {
     }
 }
 
-bool pw_coplanar_follow(PwCoplanar *coplanar, const PwScene *scene) {
-    if (!scene->placements.all_damaged && !scene->placements.damage.count) return false;
+void pw_coplanar_follow(PwScene *scene) {
+    PwCoplanar *coplanar = scene->coplanar;
+    if (coplanar->cursor == scene->placements.changes.count) return;
     size_t slots = scene->objects.count, known = coplanar->states.count;
     if (slots > known) {
         pw_array_reserve(&coplanar->states, slots);
@@ -137,12 +140,13 @@ bool pw_coplanar_follow(PwCoplanar *coplanar, const PwScene *scene) {
         coplanar->states.count = slots;
     }
     PwCoplanarSearch search = {scene, .hurried = true};
-    enqueue_damaged(coplanar, &search);
+    enqueue_changed(coplanar, &search);
     size_t waiting = coplanar->round.count - coplanar->done + coplanar->next.count;
-    search.work_left = waiting * PER_OBJECT < IN_PASSING ? IN_PASSING : WITH_NO_END_IN_SIGHT;
-    return work_off(coplanar, search);
+    search.work_left = waiting * PER_OBJECT < BUDGET_TO_FINISH ? BUDGET_TO_FINISH : BUDGET_WITH_BACKLOG;
+    work_off(scene, search);
 }
 
-bool pw_coplanar_advance(PwCoplanar *coplanar, const PwScene *scene) {
-    return work_off(coplanar, (PwCoplanarSearch){scene, .work_left = IN_A_STEP});
+void pw_coplanar_advance(PwScene *scene) {
+    pw_coplanar_follow(scene);
+    work_off(scene, (PwCoplanarSearch){scene, .work_left = BUDGET_AT_REST});
 }

@@ -1,30 +1,31 @@
-// From the ties that have been found to how far each object is sunk.
-#include "render/coplanar/coplanar.h"
-
-#include "base/hash.h"
+// From the coplanar pairs to each object's depth bias. Going from the top down, each object lies below those on it.
+#include "scene/coplanar/coplanar.h"
 
 static int from_top_down(const void *a, const void *b) {
     return pw_compare_ranks(((const PwCoplanarPair *)b)->rank, ((const PwCoplanarPair *)a)->rank);
 }
 
-// Below all that lie on it. Where a long chain of them leaves no room for that, at least level with none.
+// Gives an object a lower bias than every object that lies flush on it. The bias has few steps, so in a longer stack it
+// settles for a step that none of those has.
 static uint8_t depth_below(uint32_t taken) {
     int below = taken ? 32 - __builtin_clz(taken) : 0;
     return (uint8_t)(below <= PW_MAX_LOWERED ? below : PW_MIN(__builtin_ctz(~taken), PW_MAX_LOWERED));
 }
 
-static uint64_t fingerprint(const PwCoplanar *coplanar) {
-    uint64_t sum = 0;
-    for (size_t i = 0; i < coplanar->lowered.count; i++)
-        sum += pw_hash(coplanar->lowered.items[i], coplanar->states.items[coplanar->lowered.items[i]].lowered);
-    return sum;
+static void log_differences(PwScene *scene, const PwSlots *slots) {
+    for (size_t i = 0; i < slots->count; i++) {
+        PwCoplanarState *state = &scene->coplanar->states.items[slots->items[i]];
+        if (state->lowered != state->was_lowered) pw_scene_log_object(scene, slots->items[i]);
+        state->was_lowered = state->lowered;
+    }
 }
 
-bool pw_coplanar_assign_bias(PwCoplanar *coplanar) {
-    uint64_t before = fingerprint(coplanar);
+void pw_coplanar_assign_bias(PwScene *scene) {
+    PwCoplanar *coplanar = scene->coplanar;
     PwCoplanarState *states = coplanar->states.items;
-    for (size_t i = 0; i < coplanar->lowered.count; i++) states[coplanar->lowered.items[i]].lowered = 0;
-    coplanar->lowered.count = 0;
+    PwSlots before = coplanar->lowered;
+    coplanar->lowered = (PwSlots){0};
+    for (size_t i = 0; i < before.count; i++) states[before.items[i]].lowered = 0;
     if (coplanar->pairs.count)
         qsort(coplanar->pairs.items, coplanar->pairs.count, sizeof(PwCoplanarPair), from_top_down);
     for (const PwCoplanarPair *pair = coplanar->pairs.items, *end = pair + coplanar->pairs.count; pair < end;) {
@@ -38,5 +39,7 @@ bool pw_coplanar_assign_bias(PwCoplanar *coplanar) {
         states[slot].lowered = depth_below(taken);
         if (states[slot].lowered) pw_array_push(&coplanar->lowered, slot);
     }
-    return fingerprint(coplanar) != before;
+    log_differences(scene, &before);
+    log_differences(scene, &coplanar->lowered);
+    pw_array_free(&before);
 }

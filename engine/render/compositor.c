@@ -1,0 +1,245 @@
+#include "render/compositor.h"
+
+#include "platform/os/clock.h"
+#include "render/compose.h"
+#include "scene/coplanar/coplanar.h"
+
+#include <string.h>
+
+#define ANTIALIASING_BUDGET 0.006 // Seconds that a frame may spend on being smooth at once.
+#define STEP_SECONDS 0.012
+
+enum { ROWS_READ = 4, FEWEST_ROWS = 8, FIRST_ROWS = 32, ALL_ROWS = PW_MAX_CANVAS_SIDE };
+
+PwCompositor *pw_compositor_new(PwScene *scene, PwGlLoader loader, PwError *err) {
+    PwCompositor *compositor = pw_alloc(1, sizeof *compositor);
+    if (!pw_gpu_init(&compositor->gpu, scene, loader, err)) {
+        free(compositor);
+        return NULL;
+    }
+    compositor->scene = scene;
+    compositor->step_rows = ALL_ROWS;
+    return compositor;
+}
+
+void pw_compositor_free(PwCompositor *compositor) {
+    if (!compositor) return;
+    pw_scene_update(compositor->scene);
+    for (size_t i = 0; i < compositor->views.count; i++) pw_view_free(compositor->views.items[i]);
+    pw_array_free(&compositor->views);
+    pw_target_free(&compositor->composite);
+    pw_target_free(&compositor->diagram);
+    pw_array_free(&compositor->pixels);
+    pw_gpu_free(&compositor->gpu);
+    free(compositor);
+}
+
+static bool lie_alike(const PwViewDesc *a, const PwViewDesc *b) {
+    return a->place == b->place && a->blends == b->blends && a->canvas.left == b->canvas.left &&
+           a->canvas.top == b->canvas.top && a->canvas.scale == b->canvas.scale && a->canvas.width == b->canvas.width &&
+           a->canvas.height == b->canvas.height;
+}
+
+// Puts the view with that id at `place` in the list, making it if need be. Returns whether it was there already.
+static bool bring_to(PwCompositor *compositor, size_t place, PwViewId id) {
+    size_t at = place;
+    while (at < compositor->views.count && compositor->views.items[at]->desc.rules.id != id) at++;
+    bool known = at < compositor->views.count;
+    if (!known) pw_array_push(&compositor->views, pw_view_new(compositor->scene, &compositor->gpu));
+    PwView **views = compositor->views.items, *view = views[at];
+    views[at] = views[place];
+    views[place] = view;
+    return known && at == place;
+}
+
+void pw_compositor_describe(PwCompositor *compositor, const PwViewDescs *views, PwColor background, PwDisplay display) {
+    pw_scene_update(compositor->scene);
+    pw_coplanar_follow(compositor->scene);
+    pw_trash_empty(compositor->gpu.device.trash);
+    bool same = views->count == compositor->views.count && display == compositor->display &&
+                pw_color_pack(background) == pw_color_pack(compositor->background);
+    for (size_t i = 0; i < views->count; i++) {
+        same &= bring_to(compositor, i, views->items[i].rules.id);
+        same &= lie_alike(&compositor->views.items[i]->desc, &views->items[i]);
+        pw_view_describe(compositor->views.items[i], &views->items[i]);
+    }
+    if (same) return;
+    while (compositor->views.count > views->count) pw_view_free(compositor->views.items[--compositor->views.count]);
+    compositor->background = background;
+    compositor->display = display;
+    compositor->shown = NULL;
+    compositor->unshown = true;
+}
+
+PwView *pw_compositor_view(const PwCompositor *compositor, PwViewId id) {
+    for (size_t i = 0; i < compositor->views.count; i++)
+        if (compositor->views.items[i]->desc.rules.id == id) return compositor->views.items[i];
+    return NULL;
+}
+
+// Where a view comes in the order of drawing, or 0 if it needs none. Textures are first, since the rest show them.
+static uint64_t turn_of(const PwView *view) {
+    if (view->desc.rules.is_texture) return view->desc.rules.id;
+    return pw_view_is_composed(view) ? (1ULL << 32) + view->desc.rules.id : 0;
+}
+
+// The views that need drawing, one after another from *cursor = 0.
+static PwView *next_to_draw(const PwCompositor *compositor, uint64_t *cursor) {
+    PwView *next = NULL;
+    for (size_t i = 0; i < compositor->views.count; i++) {
+        PwView *view = compositor->views.items[i];
+        if (turn_of(view) > *cursor && (!next || turn_of(view) < turn_of(next))) next = view;
+    }
+    if (next) *cursor = turn_of(next);
+    return next;
+}
+
+static bool pass_on_texture(PwView *view, PwError *err) {
+    bool due = view->picture.changed.count || !view->image.framebuffer;
+    if (!view->desc.rules.is_texture || !due || !view->picture.shown.framebuffer) return true;
+    if (!pw_view_is_composed(view)) view->picture.changed.count = 0;
+    return pw_view_update_texture(view, err);
+}
+
+// Repaints a view's damage, and before that turns `detail_rows` of what is simplified into damage.
+static bool repaint(PwCompositor *compositor, PwView *view, bool may_simplify, int detail_rows, bool *painted,
+                    PwError *err) {
+    PwPicture *picture = &view->picture;
+    if (!pw_view_sync(view, err)) return false;
+    bool simplify = may_simplify && view->camera_moved && view->desc.canvas.simplify && !compositor->gpu.plain;
+    view->camera_moved = false;
+    if (!simplify) pw_picture_want_detail(picture, detail_rows);
+    if (picture->damage.count) {
+        if (!*painted) {
+            compositor->frames++;
+            compositor->triangles = 0;
+        }
+        *painted = compositor->unshown = true;
+        bool ok = pw_picture_repaint(picture, view->gpu, &view->projection, simplify, err);
+        picture->damage.count = 0; // After a failure, trying again would fail again.
+        compositor->triangles += picture->triangles;
+        if (!ok) return false;
+    }
+    return pass_on_texture(view, err);
+}
+
+static bool repaint_all(PwCompositor *compositor, bool may_simplify, int detail_rows, bool *painted, PwError *err) {
+    PwView *view;
+    for (uint64_t cursor = 0; (view = next_to_draw(compositor, &cursor));)
+        if (!repaint(compositor, view, may_simplify, detail_rows, painted, err)) return false;
+    return true;
+}
+
+bool pw_compositor_prepare_picks(PwCompositor *compositor, PwError *err) {
+    bool needed = false, painted = false;
+    for (size_t i = 0; compositor->scene->placements.showing_views.count && i < compositor->views.count; i++) {
+        const PwViewDesc *desc = &compositor->views.items[i]->desc;
+        needed |= desc->rules.is_texture && (desc->canvas.background.a < 1 || desc->image->alpha != PW_IMAGE_OPAQUE);
+    }
+    PwView *view;
+    for (uint64_t cursor = 0; needed && (view = next_to_draw(compositor, &cursor)) && view->desc.rules.is_texture;)
+        if (!repaint(compositor, view, false, ALL_ROWS, &painted, err)) return false;
+    return true;
+}
+
+static bool is_coarse(const PwPicture *picture) { return !pw_rect_is_empty(picture->coarse); }
+
+static PwView *first_view_that(const PwCompositor *compositor, bool (*test)(const PwPicture *picture)) {
+    PwView *view;
+    for (uint64_t cursor = 0; (view = next_to_draw(compositor, &cursor));)
+        if (test(&view->picture)) break;
+    return view;
+}
+
+static bool antialias(PwCompositor *compositor, PwView *view, int rows, PwError *err) {
+    if (!pw_picture_smooth(&view->picture, view->gpu, &view->projection, rows, err)) return false;
+    if (!pw_rect_is_empty(view->picture.smoothing)) return true;
+    compositor->unshown = true;
+    // The views that show it must follow before any of them is antialiased.
+    return !view->desc.rules.is_texture || repaint_all(compositor, false, 0, &(bool){true}, err);
+}
+
+static bool show(PwCompositor *compositor, bool *changed, PwError *err) {
+    *changed = compositor->unshown || pw_compose_is_due(compositor);
+    compositor->unshown = false;
+    if (!*changed) return true;
+    compositor->pixels_known = (PwRect){0};
+    if (!pw_compose(compositor, err)) return false;
+    pw_device_finish();
+    return true;
+}
+
+static double seconds_since(double start) { return pw_clock_seconds() - start; }
+
+bool pw_compositor_draw(PwCompositor *compositor, bool will_refine, bool *changed, PwError *err) {
+    double start = pw_clock_seconds();
+    bool painted = false;
+    if (!repaint_all(compositor, true, will_refine ? 0 : ALL_ROWS, &painted, err)) return false;
+    if (!painted) return show(compositor, changed, err);
+    pw_device_finish();
+    bool coarse = first_view_that(compositor, is_coarse);
+    bool cheap = !coarse && seconds_since(start) * PW_SAMPLES < ANTIALIASING_BUDGET;
+    if (coarse || seconds_since(start) > STEP_SECONDS) compositor->step_rows = FIRST_ROWS;
+    PwView *view;
+    while (cheap && seconds_since(start) < ANTIALIASING_BUDGET &&
+           (view = first_view_that(compositor, pw_picture_is_rough))) {
+        if (!antialias(compositor, view, compositor->step_rows, err)) return false;
+        if (compositor->gpu.device.software) pw_device_finish(); // So that the clock sees the work.
+    }
+    return show(compositor, changed, err);
+}
+
+bool pw_compositor_is_refining(const PwCompositor *compositor) {
+    return pw_coplanar_is_pending(compositor->scene->coplanar) || first_view_that(compositor, is_coarse) ||
+           first_view_that(compositor, pw_picture_is_rough);
+}
+
+static bool refine_rows(PwCompositor *compositor, int rows, PwError *err) {
+    if (pw_coplanar_is_pending(compositor->scene->coplanar)) pw_coplanar_advance(compositor->scene);
+    if (pw_coplanar_is_pending(compositor->scene->coplanar)) return true;
+    bool painted = false;
+    if (!repaint_all(compositor, false, rows, &painted, err)) return false;
+    PwView *view = painted ? NULL : first_view_that(compositor, pw_picture_is_rough);
+    return !view || antialias(compositor, view, rows, err);
+}
+
+// However heavy the scene, a step is a band that takes about STEP_SECONDS, so input never waits for long.
+bool pw_compositor_refine(PwCompositor *compositor, bool *changed, PwError *err) {
+    double start = pw_clock_seconds();
+    if (!refine_rows(compositor, compositor->step_rows, err) || !show(compositor, changed, err)) return false;
+    pw_device_finish();
+    double rows = compositor->step_rows * PW_MIN(STEP_SECONDS / seconds_since(start), 1.5);
+    compositor->step_rows = (int)PW_CLAMP(rows, FEWEST_ROWS, PW_MAX(pw_compositor_rect(compositor).y1, FEWEST_ROWS));
+    return true;
+}
+
+bool pw_compositor_finish(PwCompositor *compositor, PwView *view, PwError *err) {
+    do {
+        if (!refine_rows(compositor, ALL_ROWS, err)) return false;
+    } while (pw_compositor_is_refining(compositor));
+    if (view && !repaint(compositor, view, false, ALL_ROWS, &(bool){true}, err)) return false;
+    while (view && pw_picture_is_rough(&view->picture))
+        if (!antialias(compositor, view, ALL_ROWS, err)) return false;
+    bool changed, ok = show(compositor, &changed, err);
+    compositor->unshown = changed;
+    return ok;
+}
+
+void pw_compositor_present(const PwCompositor *compositor) {
+    if (compositor->shown) pw_target_copy(compositor->shown, NULL, pw_compositor_rect(compositor), 0, 0);
+}
+
+bool pw_compositor_pixel(PwCompositor *compositor, double x, double y, uint8_t rgba[4]) {
+    PwRect all = pw_compositor_rect(compositor), *known = &compositor->pixels_known;
+    PwProjection window = {.width = all.x1, .height = all.y1, .scale = compositor->views.items[0]->desc.canvas.scale};
+    int pixel[2];
+    if (!compositor->shown || !pw_projection_pixel(&window, x, y, pixel)) return false;
+    if (pixel[1] < known->y0 || pixel[1] >= known->y1) {
+        int first = pixel[1] / ROWS_READ * ROWS_READ;
+        *known = (PwRect){0, first, all.x1, PW_MIN(first + ROWS_READ, all.y1)};
+        pw_array_reserve(&compositor->pixels, pw_rect_area(*known));
+        pw_target_read(compositor->shown, false, *known, compositor->pixels.items, known->x1);
+    }
+    memcpy(rgba, &compositor->pixels.items[(size_t)(pixel[1] - known->y0) * known->x1 + pixel[0]], sizeof(PwRgba));
+    return true;
+}

@@ -1,0 +1,55 @@
+// Keeps the window's picture up to date: draws each view that shows, and lays them over each other, with the screen
+// objects last. A change repaints only the views that it shows in, so a panel costs nothing while the camera moves.
+#pragma once
+#include "render/view.h"
+
+typedef struct PwCompositor {
+    PwScene *scene;
+    PwGpu gpu;
+    PW_ARRAY(PwView *) views; // As in PwViewDescs: the first has the screen objects.
+    PwColor background;
+    PwDisplay display;
+
+    PwTarget composite, diagram; // The views' pictures; and their IDs or depths, made visible.
+    const PwTarget *shown;       // One of those, or the picture of a view that is all there is. NULL before a frame.
+    bool had_screen;             // What is shown has screen objects.
+
+    // Some rows of what is shown, since each read waits for the driver.
+    PW_ARRAY(PwRgba) pixels;
+    PwRect pixels_known;
+
+    int step_rows; // How many rows one step of refinement does.
+    uint64_t frames;
+    size_t triangles; // Handed to OpenGL for the last frame.
+    bool unshown;     // The picture has changed in a way that no caller has heard of yet.
+} PwCompositor;
+
+// An OpenGL 3.3 core context must be current in this and every later call. NULL on failure.
+PwCompositor *pw_compositor_new(PwScene *scene, PwGlLoader loader, PwError *err);
+void pw_compositor_free(PwCompositor *compositor);
+
+// Brings the scene up to date and says which views there are. Call it before each of the functions below, or a pick.
+void pw_compositor_describe(PwCompositor *compositor, const PwViewDescs *views, PwColor background, PwDisplay display);
+// NULL if there is none with that id.
+PwView *pw_compositor_view(const PwCompositor *compositor, PwViewId id);
+
+// Draws what has changed, if anything, and returns when its pixels are finished. The picture is antialiased if that is
+// quick. It is at full detail unless a camera has just moved, or has moved and the caller `will_refine`.
+bool pw_compositor_draw(PwCompositor *compositor, bool will_refine, bool *changed, PwError *err);
+// Whether there is detail or antialiasing left to add; and one short step of that.
+bool pw_compositor_is_refining(const PwCompositor *compositor);
+bool pw_compositor_refine(PwCompositor *compositor, bool *changed, PwError *err);
+// Does all that is left to do for the window's picture, and for that of `view` unless it is NULL.
+bool pw_compositor_finish(PwCompositor *compositor, PwView *view, PwError *err);
+// Picks pass through the clear parts of a view that is a texture, so those have to be drawn before a pick.
+bool pw_compositor_prepare_picks(PwCompositor *compositor, PwError *err);
+
+// The last picture's pixel that holds a window point. False if there is none.
+bool pw_compositor_pixel(PwCompositor *compositor, double x, double y, uint8_t rgba[4]);
+// Copies the picture to the window's own framebuffer; the caller swaps it.
+void pw_compositor_present(const PwCompositor *compositor);
+
+static inline PwRect pw_compositor_rect(const PwCompositor *compositor) {
+    const PwCanvas *canvas = &compositor->views.items[0]->desc.canvas;
+    return (PwRect){0, 0, pw_canvas_pixels(canvas, canvas->width), pw_canvas_pixels(canvas, canvas->height)};
+}
