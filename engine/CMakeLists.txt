@@ -27,13 +27,8 @@ pw_layer(render pw_scene pw_gpu)
 pw_layer(pick pw_render)
 pw_layer(platform pw_os glad PkgConfig::GLFW PkgConfig::KEYMAP)
 target_compile_definitions(pw_platform PRIVATE GLFW_INCLUDE_NONE)
-pw_layer(lua pw_pick pw_platform lua PkgConfig::JANSSON)
-# The sanitizers must see every allocation. The C library goes first, or mimalloc would replace malloc for the driver too.
-if(NOT PICKWIRE_SANITIZE AND NOT CMAKE_C_FLAGS MATCHES sanitize)
-  target_compile_definitions(pw_lua PRIVATE PW_USE_MIMALLOC)
-  target_link_libraries(pw_lua PRIVATE c mimalloc)
-  set_source_files_properties(lua/heap.c PROPERTIES COMPILE_OPTIONS -fno-plt)
-endif()
+pw_layer(engine pw_pick pw_platform)
+pw_layer(lua pw_engine lua PkgConfig::JANSSON)
 
 file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/scripts/pickwire/* ${PROJECT_SOURCE_DIR}/shaders/*)
@@ -41,5 +36,11 @@ list(TRANSFORM assets REPLACE "(.+)" "\\1=${PROJECT_SOURCE_DIR}/\\1")
 pw_embed(${PROJECT_BINARY_DIR}/embedded_files.c ${assets} fonts/sans.ttf=${FONT_SANS} fonts/mono.ttf=${FONT_MONO})
 target_sources(pw_base PRIVATE ${PROJECT_BINARY_DIR}/embedded_files.c)
 
-add_executable(pickwire app/main.c)
+add_executable(pickwire app/main.c app/heap.c)
 target_link_libraries(pickwire PRIVATE pw_lua)
+# The sanitizers must see every allocation. The C library goes first, or mimalloc would replace malloc for the driver too.
+if(NOT PICKWIRE_SANITIZE AND NOT CMAKE_C_FLAGS MATCHES sanitize)
+  target_compile_definitions(pickwire PRIVATE PW_USE_MIMALLOC)
+  target_link_libraries(pickwire PRIVATE c mimalloc)
+  set_source_files_properties(app/heap.c PROPERTIES COMPILE_OPTIONS -fno-plt)
+endif()

@@ -1,7 +1,7 @@
 # Run with `cmake -P`. Fails if a folder of the engine includes a later one, or a library that is not its to use.
 cmake_minimum_required(VERSION 3.20)
 
-set(layers base platform/os geometry text formats scene gpu render pick platform lua app)
+set(layers base platform/os geometry text formats scene gpu render pick platform engine lua app)
 set(platform_may_use base platform/os platform)
 set(system "^(sys|linux|mach|uv|X11|xcb|xkbcommon)/|^wayland-|^(uv|unistd|fcntl|dirent|dlfcn|poll|spawn|signal|termios")
 string(APPEND system "|pthread|threads|semaphore|sched|time|malloc|windows|io|direct|process)\\.h$")

@@ -28,7 +28,7 @@ static int l_refine(lua_State *L) {
 
 // core.refining() -> whether core.refine has work left
 static int l_refining(lua_State *L) {
-    const PwCompositor *compositor = pw_lua_context(L)->compositor;
+    const PwCompositor *compositor = pw_lua_engine(L)->compositor;
     lua_pushboolean(L, compositor && compositor->views.count && pw_compositor_is_refining(compositor));
     return 1;
 }
@@ -64,7 +64,7 @@ static int l_screenshot(lua_State *L) {
 static int l_stats(lua_State *L) {
     size_t objects, triangles;
     pw_scene_count(pw_lua_scene(L), &objects, &triangles);
-    const PwCompositor *compositor = pw_lua_context(L)->compositor;
+    const PwCompositor *compositor = pw_lua_engine(L)->compositor;
     lua_createtable(L, 0, 5);
     pw_lua_set_integer(L, "objects", (lua_Integer)objects);
     pw_lua_set_integer(L, "triangles", (lua_Integer)triangles);

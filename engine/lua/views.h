@@ -9,9 +9,7 @@ void pw_lua_push_view(lua_State *L, PwViewId id);
 PwDocumentView *pw_lua_test_view(lua_State *L, int index);
 PwDocumentView *pw_lua_check_view(lua_State *L, int index, const char *what);
 
-// The compositor, told of the views as they are now. A camera that nobody has placed frames the scene first.
-PwCompositor *pw_lua_current_compositor(lua_State *L);
-// What that has for the view at `index`, or NULL for nil.
+// What the compositor has for the view at `index`, or NULL for nil.
 PwView *pw_lua_drawn_view(lua_State *L, int index, PwCompositor *compositor);
 // Passes a change of title or size on to the real window, unless a script is still loading.
 void pw_lua_update_window(lua_State *L);

@@ -2,8 +2,9 @@
 
 #include "base/embedded.h"
 #include "lua/core.h"
-#include "lua/host/interrupt.h"
-#include "lua/new_state.h"
+#include "lua/host/host.h"
+#include "lua/objects/state.h"
+#include "platform/events.h"
 #include "platform/os/memory.h"
 
 #include <lualib.h>
@@ -71,29 +72,39 @@ static void install_searcher(lua_State *L) {
     lua_pop(L, 2);
 }
 
-static int run_command_line(lua_State *L) {
+// core.run_in_new_engine(source, word...) -> the whole number that the Lua source returns; or nil and a message
+// The source runs to its end in a fresh Lua state, with a headless engine of its own, and gets a list of the words.
+static int l_run_in_new_engine(lua_State *L) {
+    int count = lua_gettop(L), result = 0;
+    const char *source = luaL_checkstring(L, 1);
+    const char **words = (const char **)lua_newuserdatauv(L, ((size_t)count + 1) * sizeof *words, 0);
+    words[0] = "pickwire";
+    for (int i = 1; i < count; i++) words[i] = luaL_checkstring(L, i + 1);
+    words[count] = NULL;
+    PwError err;
+    PwEngine *engine = pw_engine_new();
+    PwContext *context = pw_vm_new(engine, (PwProgram){.allocate = pw_lua_context(L)->program.allocate}, &err);
+    bool ok = context && pw_vm_run(context, source, words, &result, &err);
+    if (context) pw_vm_free(context);
+    pw_engine_free(engine);
+    if (!ok) return pw_lua_soft_fail(L, err.message);
+    lua_pushinteger(L, result);
+    return 1;
+}
+
+static int open_modules(lua_State *L) {
     static const luaL_Reg functions[] = {{"search_embedded", search_embedded},
                                          {"embedded", l_embedded},
                                          {"embedded_files", l_embedded_files},
                                          {"heap_size", l_heap_size},
                                          {"new_math", luaopen_math}, // With a random generator of its own.
+                                         {"run_in_new_engine", l_run_in_new_engine},
                                          {0}};
-    char **argv = lua_touserdata(L, 1);
     luaL_openlibs(L);
     install_searcher(L);
     luaL_requiref(L, "pickwire.core", open_core, false);
     luaL_setfuncs(L, functions, 0);
-
-    lua_getglobal(L, "require");
-    lua_pushliteral(L, "pickwire.app.cli");
-    lua_call(L, 1, 1);
-    lua_newtable(L);
-    for (int i = 0; argv[i]; i++) {
-        lua_pushstring(L, argv[i]);
-        lua_rawseti(L, -2, i);
-    }
-    lua_call(L, 1, 1);
-    return 1;
+    return 0;
 }
 
 static int add_traceback(lua_State *L) {
@@ -101,19 +112,83 @@ static int add_traceback(lua_State *L) {
     return 1;
 }
 
-int pw_vm_run(PwContext *context, char **argv) {
-    lua_State *L = pw_lua_new_state();
-    if (!L) return EXIT_FAILURE;
-    *(PwContext **)lua_getextraspace(L) = context;
+// The one way from C into Lua. The function gets `argument` as a light userdata.
+static bool call_protected(lua_State *L, lua_CFunction function, void *argument, PwError *err) {
+    int top = lua_gettop(L);
     lua_pushcfunction(L, add_traceback);
-    lua_pushcfunction(L, run_command_line);
-    lua_pushlightuserdata(L, argv);
-    int code = EXIT_FAILURE;
-    if (lua_pcall(L, 1, 1, 1) == LUA_OK)
-        code = (int)lua_tointeger(L, -1);
-    else
-        fprintf(stderr, "pickwire: %s\n", lua_tostring(L, -1));
-    pw_interrupts_stop();
-    lua_close(L);
-    return code;
+    lua_pushcfunction(L, function);
+    lua_pushlightuserdata(L, argument);
+    bool ok = lua_pcall(L, 1, 0, top + 1) == LUA_OK || pw_fail(err, "%s", lua_tostring(L, -1));
+    lua_settop(L, top);
+    return ok;
+}
+
+typedef struct Chunk {
+    const char *source;
+    const char *const *words;
+    int result;
+} Chunk;
+
+static int run_chunk(lua_State *L) {
+    Chunk *chunk = lua_touserdata(L, 1);
+    if (luaL_loadbufferx(L, chunk->source, strlen(chunk->source), "=pickwire/main", "t")) return lua_error(L);
+    lua_newtable(L);
+    for (int i = 0; chunk->words[i]; i++) {
+        lua_pushstring(L, chunk->words[i]);
+        lua_rawseti(L, -2, i);
+    }
+    lua_call(L, 1, 1);
+    chunk->result = (int)lua_tointeger(L, -1);
+    return 0;
+}
+
+bool pw_vm_run(PwContext *context, const char *source, const char *const *words, int *result, PwError *err) {
+    Chunk chunk = {.source = source, .words = words};
+    if (!call_protected(context->state, run_chunk, &chunk, err)) return false;
+    *result = chunk.result;
+    return true;
+}
+
+// What Lua's `warn` does in any other host: nothing, until a script has sent "@on".
+static void print_warning(void *argument, const char *text, int continues) {
+    PwContext *context = argument;
+    bool on = context->warnings_on, continuing = context->warning_continues;
+    if (!continuing && !continues && text[0] == '@')
+        context->warnings_on = strcmp(text, "@on") == 0 || (on && strcmp(text, "@off") != 0);
+    else if (on)
+        (void)fprintf(stderr, "%s%s%s", continuing ? "" : "Lua warning: ", text, continues ? "" : "\n");
+    context->warning_continues = continues;
+}
+
+static bool open_state(PwContext *context, PwError *err) {
+    lua_Alloc allocate = context->program.allocate;
+    lua_State *L = context->state = allocate ? lua_newstate(allocate, NULL) : luaL_newstate();
+    if (!L) return pw_fail(err, "not enough memory for Lua");
+    *(PwContext **)lua_getextraspace(L) = context;
+    lua_setwarnf(L, print_warning, context);
+    return call_protected(L, open_modules, NULL, err);
+}
+
+PwContext *pw_vm_new(PwEngine *engine, PwProgram program, PwError *err) {
+    PwContext *context = pw_alloc(1, sizeof *context);
+    *context = (PwContext){.engine = engine, .program = program, .events = pw_alloc(1, sizeof(PwEvents))};
+    if (!pw_events_init(context->events, err)) {
+        free(context->events);
+        free(context);
+        return NULL;
+    }
+    if (open_state(context, err)) return context;
+    pw_vm_free(context);
+    return NULL;
+}
+
+void pw_vm_free(PwContext *context) {
+    if (context->program.watch) context->program.watch(NULL);
+    if (context->state) lua_close(context->state);
+    if (context->program.catch_signals) context->program.catch_signals(NULL);
+    if (context->objects) pw_lua_objects_free(context->objects);
+    pw_events_free(context->events);
+    free(context->events);
+    free(context->interrupts);
+    free(context);
 }

@@ -13,6 +13,12 @@ struct PwHeadless {
     EGLContext context;
 };
 
+// EGL gives every caller the same display, and ending it ends all its contexts, so it stays until the last has closed.
+static struct {
+    EGLDisplay display;
+    size_t contexts;
+} shared;
+
 // Taken before glad learns of a display: it then forgets the extensions that belong to none.
 typedef struct Platforms {
     PFNEGLGETPLATFORMDISPLAYEXTPROC get_display;
@@ -37,10 +43,12 @@ static bool start(PwHeadless *headless, EGLDisplay display) {
     if (display == EGL_NO_DISPLAY || !eglInitialize(display, NULL, NULL)) return false;
     EGLContext context = gladLoaderLoadEGL(display) ? create_context(display) : EGL_NO_CONTEXT;
     if (context == EGL_NO_CONTEXT || !eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context)) {
-        eglTerminate(display);
+        if (!shared.contexts) eglTerminate(display);
         return false;
     }
     *headless = (PwHeadless){display, context};
+    shared.display = display;
+    shared.contexts++;
     return true;
 }
 
@@ -65,23 +73,35 @@ static bool start_on_any(PwHeadless *headless, const Platforms *platforms) {
 }
 
 PwHeadless *pw_headless_open(PwError *err) {
+    PwHeadless headless;
+    if (shared.contexts) {
+        if (start(&headless, shared.display)) return pw_copy(&headless, 1, sizeof headless);
+        pw_fail(err, "the graphics driver gives no further OpenGL context");
+        return NULL;
+    }
     if (!gladLoaderLoadEGL(EGL_NO_DISPLAY)) {
         pw_fail(err, "no usable OpenGL (libEGL or its driver is missing).\n" PW_GL_ADVICE);
         return NULL;
     }
     Platforms platforms = find_platforms();
-    PwHeadless headless;
     if (start_on_any(&headless, &platforms)) return pw_copy(&headless, 1, sizeof headless);
     pw_fail(err, "no usable OpenGL (no EGL driver offers version 3.3 without a display).\n" PW_GL_ADVICE);
     return NULL;
 }
 
+void pw_headless_set_current(const PwHeadless *headless, bool current) {
+    eglBindAPI(EGL_OPENGL_API);
+    eglMakeCurrent(headless->display, EGL_NO_SURFACE, EGL_NO_SURFACE, current ? headless->context : EGL_NO_CONTEXT);
+}
+
 void pw_headless_close(PwHeadless *headless) {
     if (!headless) return;
-    eglMakeCurrent(headless->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    pw_headless_set_current(headless, false);
     eglDestroyContext(headless->display, headless->context);
-    eglTerminate(headless->display);
-    eglReleaseThread();
+    if (!--shared.contexts) {
+        eglTerminate(headless->display);
+        eglReleaseThread();
+    }
     free(headless);
 }
 

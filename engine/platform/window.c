@@ -75,6 +75,10 @@ void pw_window_show(PwWindow *window) {
     if (!pw_display_lost()) glfwShowWindow(window->handle);
 }
 
+void pw_window_set_current(const PwWindow *window, bool current) {
+    if (!pw_display_lost()) glfwMakeContextCurrent(current ? window->handle : NULL);
+}
+
 PwGlProc pw_window_gl_function(const char *name) { return glfwGetProcAddress(name); }
 
 void pw_window_wait(PwWindow *window, double seconds) {

@@ -12,6 +12,8 @@ void pw_window_close(PwWindow *window);
 // True once the X server or the Wayland compositor has gone. The other functions then do nothing. `window` may be NULL.
 bool pw_window_lost(const PwWindow *window);
 void pw_window_show(PwWindow *window);
+// Makes its context current on this thread, or releases it.
+void pw_window_set_current(const PwWindow *window, bool current);
 PwGlProc pw_window_gl_function(const char *name);
 
 // Handles what has arrived, first waiting up to `seconds` (which may be 0 or INFINITY) for something to arrive.

@@ -3,7 +3,6 @@
 #include "lua/check.h"
 #include "lua/core.h"
 #include "lua/fields.h"
-#include "lua/heap.h"
 #include "lua/host/host.h"
 #include "lua/host/interrupt.h"
 #include "lua/paths.h"
@@ -23,7 +22,7 @@ static int l_clock(lua_State *L) {
 // core.poll(): takes in input, file changes and child processes' output, without sleeping
 static int l_poll(lua_State *L) {
     PwContext *context = pw_lua_context(L);
-    pw_events_poll(context->events, context->window);
+    pw_events_poll(context->events, context->engine->window);
     return 0;
 }
 
@@ -32,22 +31,23 @@ static int l_wait(lua_State *L) {
     PwContext *context = pw_lua_context(L);
     double seconds = luaL_optnumber(L, 1, INFINITY);
     if (pw_lua_has_input(L)) seconds = 0;
-    if (seconds >= 1) pw_lua_trim_heap();
+    if (seconds >= 1 && context->program.trim_heap) context->program.trim_heap();
     pw_watchdog_rest();
-    pw_events_wait(context->events, context->window, seconds);
+    pw_events_wait(context->events, context->engine->window, seconds);
     pw_watchdog_resume();
     return 0;
 }
 
 // core.catch_signals(): from now on, Ctrl-C and its like only make core.signalled() true
 static int l_catch_signals(lua_State *L) {
-    pw_signals_catch(pw_lua_context(L)->events);
+    PwContext *context = pw_lua_context(L);
+    if (context->program.catch_signals) context->program.catch_signals(context->events);
     return 0;
 }
 
 // core.signalled() -> whether the program must end. Losing the display counts, as losing a terminal does.
 static int l_signalled(lua_State *L) {
-    lua_pushboolean(L, pw_signals_caught() || pw_window_lost(pw_lua_context(L)->window));
+    lua_pushboolean(L, pw_signals_caught() || pw_window_lost(pw_lua_engine(L)->window));
     return 1;
 }
 

@@ -83,7 +83,7 @@ static Queue *push_queue(lua_State *L) {
     Queue *queue = lua_touserdata(L, -1);
     lua_getiuservalue(L, -1, 1);
     if (queue->first == queue->end) *queue = (Queue){1, 1};
-    PwWindow *window = pw_lua_context(L)->window;
+    PwWindow *window = pw_lua_engine(L)->window;
     if (!window) return queue;
     PwInputs *inputs = pw_window_inputs(window);
     for (size_t i = 0; i < inputs->count; i++) {

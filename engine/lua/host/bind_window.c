@@ -4,15 +4,13 @@
 
 static const char clipboard_key[] = "pickwire.clipboard";
 
-static PwWindow *window_of(lua_State *L) { return pw_lua_context(L)->window; }
+static PwWindow *window_of(lua_State *L) { return pw_lua_engine(L)->window; }
 
 // core.open_window(width, height) -> pictures a second, or nil and a message. It stays hidden until show_window.
 static int l_open_window(lua_State *L) {
-    PwContext *context = pw_lua_context(L);
-    if (context->window || context->headless) return luaL_error(L, "there is an OpenGL context already");
     PwError err;
-    context->window = pw_window_open(luaL_checknumber(L, 1), luaL_checknumber(L, 2), &err);
-    if (!context->window) return pw_lua_soft_fail(L, err.message);
+    if (!pw_engine_open_window(pw_lua_engine(L), luaL_checknumber(L, 1), luaL_checknumber(L, 2), &err))
+        return pw_lua_soft_fail(L, err.message);
     lua_pushnumber(L, pw_window_refresh_rate());
     return 1;
 }

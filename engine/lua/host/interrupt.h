@@ -9,5 +9,3 @@
 
 // Adds allow_interrupts and interrupting to the table on top of the stack.
 void pw_open_interrupts(lua_State *L);
-// Call before closing the state.
-void pw_interrupts_stop(void);

@@ -28,9 +28,9 @@ static void drop_assets(PwLuaObjects *objects, bool used_ones_too) {
     objects->assets.count = kept;
 }
 
-void pw_lua_forget_assets(lua_State *L) {
-    drop_assets(pw_lua_objects(L), true);
-    pw_array_free(&pw_lua_objects(L)->assets);
+void pw_lua_forget_assets(PwLuaObjects *objects) {
+    drop_assets(objects, true);
+    pw_array_free(&objects->assets);
 }
 
 // The newest one.

@@ -13,4 +13,4 @@ void pw_lua_push_shader(lua_State *L, PwShader *shader);
 
 // After a reload: objects made at run time get the new contents of their files too, and what is unused is let go.
 void pw_lua_refresh_assets(lua_State *L);
-void pw_lua_forget_assets(lua_State *L);
+void pw_lua_forget_assets(PwLuaObjects *objects);

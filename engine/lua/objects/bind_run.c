@@ -111,7 +111,7 @@ static int l_reset_scene(lua_State *L) {
     pw_lua_finish_reading(objects);
     pw_document_reset(objects->document);
     objects->allow_removed = false;
-    pw_lua_forget_assets(L);
+    pw_lua_forget_assets(objects);
     call_hook(L, "scene_reset");
     return 0;
 }

@@ -47,12 +47,12 @@ void **pw_lua_new_owner(lua_State *L) {
 
 typedef struct LuaValue {
     PwOpaque opaque;
-    lua_State *keeper;
+    PwLuaObjects *objects;
     int reference;
 } LuaValue;
 
 static void destroy_value(void *value) {
-    luaL_unref(((LuaValue *)value)->keeper, LUA_REGISTRYINDEX, ((LuaValue *)value)->reference);
+    pw_lua_release_reference(((LuaValue *)value)->objects, ((LuaValue *)value)->reference);
 }
 
 // Looks only so far into tables, for many objects' data may lead to one large model. It has to tell siblings apart,
@@ -103,7 +103,7 @@ PwOpaque *pw_lua_new_opaque(lua_State *L, int index) {
     LuaValue *value = pw_shared_new(sizeof *value, destroy_value);
     value->opaque.fingerprint = print;
     value->opaque.size = size_of(L, index);
-    value->keeper = objects->keeper;
+    value->objects = objects;
     value->reference = reference;
     return &value->opaque;
 }

@@ -7,10 +7,9 @@
 #include "lua/objects/script_lines.h"
 #include "lua/values.h"
 
-static const char state_type = 0;
-
-static void release_handle(void *context, int handle) {
-    luaL_unref(((PwLuaObjects *)context)->keeper, LUA_REGISTRYINDEX, handle);
+void pw_lua_release_reference(void *objects, int reference) {
+    lua_State *keeper = ((PwLuaObjects *)objects)->keeper;
+    if (keeper) luaL_unref(keeper, LUA_REGISTRYINDEX, reference);
 }
 
 PwHandle *pw_lua_new_handle(lua_State *L) {
@@ -67,26 +66,24 @@ void pw_lua_push_hook(lua_State *L, const char *name) {
     lua_remove(L, -2);
 }
 
-// The state is older than every script's value, so its finaliser is the last of them to run.
-static int l_close(lua_State *L) {
-    PwLuaObjects *objects = lua_touserdata(L, 1);
+void pw_lua_objects_free(PwLuaObjects *objects) {
+    objects->keeper = NULL;
     pw_patch_clear(&objects->patch);
     pw_release(objects->scratch);
     pw_array_free(&objects->list);
     pw_map_free(&objects->keys);
     for (size_t i = 0; i < PW_COUNT(objects->recent_tags); i++) pw_release(objects->recent_tags[i]);
-    pw_lua_forget_assets(L);
-    pw_document_free(objects->document);
-    return 0;
+    pw_lua_forget_assets(objects);
+    pw_document_reset(objects->document);
+    objects->document->host = (PwScriptHost){0};
+    free(objects);
 }
 
 void pw_open_objects(lua_State *L) {
-    pw_lua_new_type(L, &state_type, "pickwire.objects", (luaL_Reg[]){{"__gc", l_close}, {NULL, NULL}}, 0);
-    lua_pop(L, 1);
-    PwLuaObjects *objects = pw_lua_context(L)->objects = pw_lua_new_value(L, &state_type, sizeof *objects);
-    objects->document = pw_document_new(pw_lua_scene(L), (PwScriptHost){release_handle, pw_lua_is_inserted, objects});
+    PwLuaObjects *objects = pw_lua_context(L)->objects = pw_alloc(1, sizeof *objects);
+    objects->document = pw_lua_engine(L)->document;
+    objects->document->host = (PwScriptHost){pw_lua_release_reference, pw_lua_is_inserted, objects};
     objects->patch = pw_patch_empty();
-    luaL_ref(L, LUA_REGISTRYINDEX);
     objects->keeper = lua_newthread(L);
     luaL_ref(L, LUA_REGISTRYINDEX);
     lua_newtable(L);

@@ -22,9 +22,9 @@ typedef struct PwAsset {
 } PwAsset;
 
 typedef struct PwLuaObjects {
-    PwDocument *document;
-    lua_State *keeper; // A stack for work that no Lua call is waiting on.
-    lua_State *adding; // The one whose object is being added.
+    PwDocument *document; // The engine's.
+    lua_State *keeper;    // A stack for work that no Lua call is waiting on. NULL once the state is closed.
+    lua_State *adding;    // The one whose object is being added.
     // Values read from Lua wait here until they are used, so that an error in between leaks nothing.
     PwPatch patch;
     PwShared *scratch;
@@ -47,6 +47,11 @@ typedef struct PwLuaObjects {
 static inline PwLuaObjects *pw_lua_objects(lua_State *L) { return pw_lua_context(L)->objects; }
 static inline PwDocument *pw_lua_document(lua_State *L) { return pw_lua_objects(L)->document; }
 static inline PwViews *pw_lua_views(lua_State *L) { return &pw_lua_document(L)->views; }
+
+// Call it after the state is closed. It empties the document, whose objects may hold values of that state.
+void pw_lua_objects_free(PwLuaObjects *objects);
+// Lets go of a reference in the registry, unless that has gone with the state.
+void pw_lua_release_reference(void *objects, int reference);
 
 // Pushes a function that the library has put in core.hooks.
 void pw_lua_push_hook(lua_State *L, const char *name);

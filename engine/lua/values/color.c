@@ -24,10 +24,11 @@ static void push_field(lua_State *L, const void *value, int field) {
     pw_lua_push_float(L, (float[]){color->r, color->g, color->b, color->a}[field]);
 }
 
-static PwTupleType color_type = {.name = "pw.color",
-                                 .fields = "rgba",
-                                 .advice = "assign a whole colour, such as color:with_alpha(0.5)",
-                                 .push_field = push_field};
+static const PwTupleType color_type = {.kind = PW_TUPLE_COLOR,
+                                       .name = "pw.color",
+                                       .fields = "rgba",
+                                       .advice = "assign a whole colour, such as color:with_alpha(0.5)",
+                                       .push_field = push_field};
 
 void pw_lua_push_color(lua_State *L, PwColor color) { *(PwColor *)pw_tuple_new(L, &color_type, sizeof color) = color; }
 

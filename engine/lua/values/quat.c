@@ -7,8 +7,11 @@ static void push_field(lua_State *L, const void *value, int field) {
     lua_pushnumber(L, (double[]){q->x, q->y, q->z, q->w}[field]);
 }
 
-static PwTupleType quat_type = {
-    .name = "pw.quat", .fields = "xyzw", .advice = "make another with pw.quat", .push_field = push_field};
+static const PwTupleType quat_type = {.kind = PW_TUPLE_QUAT,
+                                      .name = "pw.quat",
+                                      .fields = "xyzw",
+                                      .advice = "make another with pw.quat",
+                                      .push_field = push_field};
 
 static PwVec3 axis_of(PwQuat q) { return pw_vec3(q.x, q.y, q.z); }
 static PwQuat quat_of(PwVec3 axis, double w) { return (PwQuat){axis.x, axis.y, axis.z, w}; }

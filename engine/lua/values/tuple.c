@@ -137,11 +137,11 @@ static int l_concat(lua_State *L) {
     return 1;
 }
 
-void pw_tuple_register(lua_State *L, PwTupleType *type, const luaL_Reg *operators, const luaL_Reg *methods) {
+void pw_tuple_register(lua_State *L, const PwTupleType *type, const luaL_Reg *operators, const luaL_Reg *methods) {
     static const luaL_Reg common[] = {{"__index", l_index}, {"__newindex", l_newindex}, {"__len", l_len},
                                       {"__eq", l_eq},       {"__tostring", l_tostring}, {"__concat", l_concat},
                                       {NULL, NULL}};
-    lua_pushlightuserdata(L, type);
+    lua_pushlightuserdata(L, (void *)type);
     lua_newtable(L);
     luaL_setfuncs(L, methods, 0);
     lua_pushvalue(L, -2);
@@ -149,6 +149,7 @@ void pw_tuple_register(lua_State *L, PwTupleType *type, const luaL_Reg *operator
     lua_setfield(L, -2, "unpack");
     pw_lua_new_type(L, type, type->name, common, 2);
     luaL_setfuncs(L, operators, 0);
-    type->metatable_address = lua_topointer(L, -1);
-    type->metatable = luaL_ref(L, LUA_REGISTRYINDEX);
+    PwMetatable *metatable = &pw_lua_context(L)->tuples[type->kind];
+    metatable->address = lua_topointer(L, -1);
+    metatable->reference = luaL_ref(L, LUA_REGISTRYINDEX);
 }

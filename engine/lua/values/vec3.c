@@ -6,10 +6,11 @@ static void push_field(lua_State *L, const void *value, int field) {
     lua_pushnumber(L, ((const PwVec3 *)value)->v[field]);
 }
 
-static PwTupleType vec3_type = {.name = "pw.vec3",
-                                .fields = "xyz",
-                                .advice = "write obj.? = ... to move an object, or assign a whole vector",
-                                .push_field = push_field};
+static const PwTupleType vec3_type = {.kind = PW_TUPLE_VEC3,
+                                      .name = "pw.vec3",
+                                      .fields = "xyz",
+                                      .advice = "write obj.? = ... to move an object, or assign a whole vector",
+                                      .push_field = push_field};
 
 void pw_lua_push_vec3(lua_State *L, PwVec3 vector) { *(PwVec3 *)pw_tuple_new(L, &vec3_type, sizeof vector) = vector; }
 

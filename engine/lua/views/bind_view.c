@@ -38,18 +38,6 @@ PwDocumentView *pw_lua_check_view(lua_State *L, int index, const char *what) {
     return view;
 }
 
-PwCompositor *pw_lua_current_compositor(lua_State *L) {
-    PwCompositor *compositor = pw_lua_compositor(L);
-    PwViews *views = pw_lua_views(L);
-    for (size_t i = 0; i < views->list.count; i++)
-        if (pw_view_is_listed(views->list.items[i])) pw_framing_settle(views, views->list.items[i]);
-    PwViewDescs *descs = &pw_lua_context(L)->view_descs;
-    pw_describe_views(views, descs);
-    pw_compositor_describe(compositor, descs, pw_window_values(views)->canvas.background,
-                           pw_window_values(views)->display);
-    return compositor;
-}
-
 PwView *pw_lua_drawn_view(lua_State *L, int index, PwCompositor *compositor) {
     if (lua_isnoneornil(L, index)) return NULL;
     PwView *view = pw_compositor_view(compositor, pw_lua_check_view(L, index, "view")->id);

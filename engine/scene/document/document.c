@@ -9,9 +9,9 @@
 
 #include <assert.h>
 
-PwDocument *pw_document_new(PwScene *scene, PwScriptHost host) {
+PwDocument *pw_document_new(PwScene *scene) {
     PwDocument *document = pw_alloc(1, sizeof *document);
-    *document = (PwDocument){.scene = scene, .host = host};
+    *document = (PwDocument){.scene = scene};
     pw_array_push(&document->slot_infos, (PwSlotInfo){0});
     pw_document_symbol(document, "?", 1); // So that a zeroed PwScriptLine is valid.
     pw_meshes_init(document);

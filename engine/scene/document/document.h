@@ -66,7 +66,7 @@ typedef struct PwScriptHost {
 typedef struct PwDocument {
     PwScene *scene;
     PW_ARRAY(PwSlotInfo) slot_infos; // By slot.
-    PwScriptHost host;
+    PwScriptHost host;               // Zeroed while no language is bound to the document.
 
     PwMap names; // names.h
     bool names_indexed;
@@ -86,7 +86,7 @@ typedef struct PwDocument {
     bool undeclared;         // Objects added now do not belong to the run.
 } PwDocument;
 
-PwDocument *pw_document_new(PwScene *scene, PwScriptHost host);
+PwDocument *pw_document_new(PwScene *scene);
 // Leaves the scene empty. Steps must have been freed.
 void pw_document_free(PwDocument *document);
 // Makes everything as it is at the start. Steps stay valid, and empty.

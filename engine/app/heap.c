@@ -1,4 +1,4 @@
-#include "lua/heap.h"
+#include "app/heap.h"
 
 #include "base/memory.h"
 #include "platform/os/memory.h"
@@ -13,12 +13,12 @@ enum { LARGE = 1 << 20 };
 #ifdef PW_USE_MIMALLOC
 #include <mimalloc.h>
 
-void pw_lua_trim_heap(void) { mi_collect(true); }
+void pw_heap_trim(void) { mi_collect(true); }
 static void *small_new(size_t size) { return mi_malloc(size); }
 static void *small_resize(void *memory, size_t size) { return mi_realloc(memory, size); }
 static void small_free(void *memory) { mi_free(memory); }
 #else
-void pw_lua_trim_heap(void) {}
+void pw_heap_trim(void) {}
 static void *small_new(size_t size) { return malloc(size); }
 static void *small_resize(void *memory, size_t size) { return realloc(memory, size); }
 static void small_free(void *memory) { free(memory); }
@@ -56,7 +56,7 @@ __attribute__((noinline)) static void *resize(void *memory, size_t held, size_t 
     return moved;
 }
 
-void *pw_lua_allocate(void *unused, void *memory, size_t old_size, size_t size) {
+void *pw_heap_allocate(void *unused, void *memory, size_t old_size, size_t size) {
     (void)unused;
     if (!size) {
         if (memory) release(memory, old_size);

@@ -1,0 +1,69 @@
+#include "engine/engine.h"
+
+#include "platform/headless.h"
+#include "platform/os/jobs.h"
+#include "platform/window.h"
+#include "scene/document/views/framing.h"
+
+static const PwEngine *current; // Whose context that is, which OpenGL keeps for the thread. May be NULL.
+
+static void set_current(const PwEngine *engine, bool on) {
+    if (engine && engine->window) pw_window_set_current(engine->window, on);
+    if (engine && engine->headless) pw_headless_set_current(engine->headless, on);
+}
+
+// The old context is released first, since a thread cannot have a current one from both GLX and EGL.
+static void make_current(const PwEngine *engine) {
+    if (engine == current) return;
+    set_current(current, false);
+    set_current(engine, true);
+    current = engine;
+}
+
+PwEngine *pw_engine_new(void) {
+    pw_jobs_hold();
+    PwEngine *engine = pw_alloc(1, sizeof *engine);
+    engine->scene = pw_scene_new();
+    engine->document = pw_document_new(engine->scene);
+    return engine;
+}
+
+void pw_engine_free(PwEngine *engine) {
+    make_current(engine);
+    pw_document_free(engine->document);
+    pw_compositor_free(engine->compositor);
+    pw_array_free(&engine->view_descs);
+    pw_scene_free(engine->scene);
+    make_current(NULL);
+    pw_window_close(engine->window);
+    pw_headless_close(engine->headless);
+    free(engine);
+    pw_jobs_release();
+}
+
+bool pw_engine_open_window(PwEngine *engine, double width, double height, PwError *err) {
+    if (engine->window || engine->headless) return pw_fail(err, "there is an OpenGL context already");
+    make_current(engine);
+    engine->window = pw_window_open(width, height, err);
+    return engine->window;
+}
+
+PwCompositor *pw_engine_compositor(PwEngine *engine, PwError *err) {
+    make_current(engine);
+    if (engine->compositor) return engine->compositor;
+    if (!engine->window && !engine->headless) engine->headless = pw_headless_open(err);
+    if (!engine->window && !engine->headless) return NULL;
+    PwGlLoader loader = engine->window ? pw_window_gl_function : pw_headless_gl_function;
+    return engine->compositor = pw_compositor_new(engine->scene, loader, err);
+}
+
+PwCompositor *pw_engine_prepare(PwEngine *engine, PwError *err) {
+    if (!pw_engine_compositor(engine, err)) return NULL;
+    PwViews *views = &engine->document->views;
+    for (size_t i = 0; i < views->list.count; i++)
+        if (pw_view_is_listed(views->list.items[i])) pw_framing_settle(views, views->list.items[i]);
+    pw_describe_views(views, &engine->view_descs);
+    const PwWindowValues *window = pw_window_values(views);
+    pw_compositor_describe(engine->compositor, &engine->view_descs, window->canvas.background, window->display);
+    return engine->compositor;
+}
