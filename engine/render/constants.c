@@ -18,15 +18,16 @@ static bool is_default_color(PwColor color) {
 }
 
 static bool has_back_color(const PwProps *props, PwSubpass subpass) {
-    return subpass.side == PW_SIDE_BACK && props->back_color.mode == PW_COLOR_GIVEN && props->back_color.color.a > 0;
+    return subpass.side == PW_SIDE_BACK && pw_rare(props)->back_color.mode == PW_COLOR_GIVEN &&
+           pw_rare(props)->back_color.color.a > 0;
 }
 
 static PwColor wire_color(const PwDrawable *drawable, PwSubpass subpass) {
     const PwProps *props = drawable->props;
-    PwColor color = has_back_color(props, subpass) ? props->back_color.color : props->color;
+    PwColor color = has_back_color(props, subpass) ? pw_rare(props)->back_color.color : props->color;
     if (subpass.style == PW_STYLE_POINTS) return color;
     if (props->wire_width == 0) return (PwColor){0};
-    if (props->wire_color.mode == PW_COLOR_GIVEN) return props->wire_color.color;
+    if (pw_rare(props)->wire_color.mode == PW_COLOR_GIVEN) return pw_rare(props)->wire_color.color;
     if (drawable->style != PW_STYLE_SOLID_WIRE && subpass.style != PW_STYLE_SOLID_WIRE) return color;
     // Over a surface: its own hue, much darker, or lighter if it is dark already.
     float base = 0.3F * color.r + 0.6F * color.g + 0.1F * color.b < 0.2F ? 0.55F : 0.02F;
@@ -40,7 +41,7 @@ static PwColor fill_color(const PwDrawable *drawable, PwSubpass subpass, uint32_
         PwColor background = drawable->projection->background;
         return (PwColor){background.r, background.g, background.b, 1};
     }
-    if (has_back_color(props, subpass)) return props->back_color.color;
+    if (has_back_color(props, subpass)) return pw_rare(props)->back_color.color;
     bool painted = subpass.kind != PW_SUBPASS_LABEL &&
                    (drawable->geometry->data.colors || (props->texture && subpass.kind == PW_SUBPASS_FACES));
     return painted && is_default_color(props->color) ? (PwColor){white.r, white.g, white.b, props->color.a}
@@ -84,7 +85,9 @@ static uint32_t halo_word(const PwScene *scene, PwSlot owner, bool glow) {
     if (!owner) return 0;
     const PwObject *object = pw_scene_object(scene, owner);
     bool highlighted = !glow && object->props.highlight.mode;
-    PwOptionalColor halo = glow ? object->props.glow : highlighted ? object->props.highlight : object->props.outline;
+    PwOptionalColor halo = glow          ? pw_rare(&object->props)->glow
+                           : highlighted ? object->props.highlight
+                                         : object->props.outline;
     PwColor color = halo.mode == PW_COLOR_GIVEN ? halo.color : highlighted ? highlight_color : halo_color;
     return color.a > 0 ? (pw_color_pack(color) & 0xffffff) | (uint32_t)(1 + object->id % 255) << 24 : 0;
 }

@@ -123,7 +123,8 @@ static void add_item(const Adding *adding, PwGeometry *geometry, uint32_t node, 
     const PwDrawable *drawable = &adding->drawable;
     PwSubpass subpass = adding->subpass;
     PwFootprint footprint = box ? pw_subpass_footprint(drawable, subpass, box) : pw_label_footprint(drawable);
-    int overhang = box ? 0 : (int)ceil(drawable->props->font_size * drawable->projection->scale / 2); // Of glyphs.
+    int overhang =
+        box ? 0 : (int)ceil(pw_rare(drawable->props)->font_size * drawable->projection->scale / 2); // Of glyphs.
     PwRect pixels = pw_rect_intersect(pw_rect_grow(footprint.pixels, overhang), adding->desc->region);
     if (pw_rect_is_empty(pixels) || (subpass.kind == PW_SUBPASS_RIMS && !pw_fins_possible(drawable, subpass, box)))
         return;

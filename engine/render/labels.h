@@ -5,7 +5,8 @@
 // Whether the text lies on a plate of its `back_color`.
 static inline bool pw_label_has_plate(const PwDrawable *drawable) {
     const PwProps *props = drawable->props;
-    return !drawable->geometry && props->back_color.mode == PW_COLOR_GIVEN && props->back_color.color.a > 0;
+    return !drawable->geometry && pw_rare(props)->back_color.mode == PW_COLOR_GIVEN &&
+           pw_rare(props)->back_color.color.a > 0;
 }
 // The pixels between the text and its box's edge, along x or y: none without a plate.
 int pw_label_padding(const PwDrawable *drawable, int axis);

@@ -114,9 +114,9 @@ static int add_side(const PwDrawable *drawable, PwSide side, PwSubpass *subpasse
     bool back = side == PW_SIDE_BACK;
     uint8_t style = back ? drawable->back_style : drawable->style;
     float alpha = props->color.a;
-    if (back && props->back_color.mode == PW_COLOR_GIVEN) {
-        if (props->back_color.color.a > 0)
-            alpha = props->back_color.color.a;
+    if (back && pw_rare(props)->back_color.mode == PW_COLOR_GIVEN) {
+        if (pw_rare(props)->back_color.color.a > 0)
+            alpha = pw_rare(props)->back_color.color.a;
         else if (style == PW_STYLE_SOLID)
             return 0;
         else if (style != PW_STYLE_POINTS)
@@ -156,7 +156,7 @@ static int add_faces(const PwDrawable *drawable, PwSubpass *subpasses) {
     if (props->cull != PW_CULL_NONE)
         return add_side(drawable, props->cull == PW_CULL_BACK ? PW_SIDE_FRONT : PW_SIDE_BACK, subpasses);
     if (backs_are_hidden(drawable)) return add_side(drawable, PW_SIDE_FRONT, subpasses);
-    bool sides_differ = props->back_color.mode == PW_COLOR_GIVEN || drawable->back_style != drawable->style;
+    bool sides_differ = pw_rare(props)->back_color.mode == PW_COLOR_GIVEN || drawable->back_style != drawable->style;
     if (!sides_differ && drawable->style == PW_STYLE_POINTS) {
         subpasses[0] = subpass_of(drawable, PW_SUBPASS_POINTS, PW_SIDE_BOTH, PW_STYLE_SOLID, props->color.a);
         return 1;

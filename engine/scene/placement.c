@@ -1,6 +1,7 @@
 #include "scene/placement.h"
 
 #include "base/hash.h"
+#include "scene/properties.h"
 #include "scene/scene.h"
 
 #include <string.h>
@@ -42,7 +43,7 @@ PwInherited pw_inherit(const PwInherited *parent, const PwProps *props, PwSlot s
     if (anchored && !inherited.anchor) inherited.anchor = slot;
     if (props->clip) inherited.clip = slot;
     if (props->outline.mode || props->highlight.mode) inherited.outline = slot;
-    if (props->glow.mode) inherited.glow = slot;
+    if (pw_rare(props)->glow.mode) inherited.glow = slot;
     inherited.hidden |= !props->visible;
     inherited.unpickable |= props->pick == PW_PICK_THROUGH;
     inherited.overlay |= props->overlay;
@@ -56,8 +57,8 @@ PwInherited pw_inherit(const PwInherited *parent, const PwProps *props, PwSlot s
 }
 
 PwText pw_label_of(const PwProps *props) {
-    return (PwText){props->text->chars, props->text->length, props->font, props->font_size,
-                    (float)(props->align % 3) / 2};
+    return (PwText){props->text->chars, props->text->length, pw_rare(props)->font, pw_rare(props)->font_size,
+                    (float)(pw_rare(props)->align % 3) / 2};
 }
 
 PwBox pw_displaced_box(const PwProps *props, const PwBoxF *box) {
@@ -114,7 +115,7 @@ static float margin_of(const PwScene *scene, const PwProps *props, PwPlacement *
         PwText label = pw_label_of(props);
         float *size = placement->label_size;
         pw_text_measure(&label, &size[0], &size[1]);
-        margin = PW_MAX(margin, PW_MAX(size[0], size[1]) + 1.5F * props->font_size); // A plate, and overhang.
+        margin = PW_MAX(margin, PW_MAX(size[0], size[1]) + 1.5F * pw_rare(props)->font_size); // A plate, and overhang.
     }
     if (!inherited->anchor) return margin;
     PwBox box = full_box(props, inherited);
@@ -148,27 +149,18 @@ static void describe(const PwScene *scene, const PwObject *object, PwPlacement *
         (last && !inherited->unpickable && props->depth_test != PW_DEPTH_ALWAYS) << PW_CENSUS_PICKED_BY_OWN_DEPTH |
         (drawn && inherited->audience.view) << PW_CENSUS_OF_ONE_VIEW |
         (drawn && props->texture && props->texture->view) << PW_CENSUS_SHOWING_VIEW;
-    placement->bequeathed = props->clip || props->outline.mode || props->highlight.mode || props->glow.mode;
+    placement->bequeathed = props->clip || props->outline.mode || props->highlight.mode || pw_rare(props)->glow.mode;
 }
 
-// A sum of independent terms, which is several times faster than a chain.
-static uint64_t add_words(uint64_t sum, const void *words, size_t size, uint64_t salt) {
-    for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
+// Changes whenever the object may look different.
+static uint64_t fingerprint_of(const PwObject *object, const PwInherited *inherited) {
+    uint64_t sum = pw_hash(pw_props_drawn_fingerprint(&object->props), 2 * object->id + object->attached);
+    for (size_t at = 0; at < sizeof *inherited; at += sizeof(uint64_t)) {
         uint64_t word;
-        memcpy(&word, (const char *)words + at, sizeof word);
-        sum += pw_hash(salt + at, word);
+        memcpy(&word, (const char *)inherited + at, sizeof word);
+        sum += pw_hash(sizeof(PwProps) + at, word);
     }
     return sum;
-}
-
-static uint64_t fingerprint_of(const PwObject *object, const PwInherited *inherited) {
-    const PwProps *props = &object->props;
-    const void *values[] = {props->mesh, props->texture, props->shader, props->text, props->clip, props->uniforms};
-    uint64_t hash = 2 * object->id + object->attached;
-    for (size_t i = 0; i < PW_COUNT(values); i++)
-        if (values[i]) hash = pw_hash(hash, ((const PwShared *)values[i])->serial);
-    hash = add_words(hash, props, offsetof(PwProps, position), 0);
-    return add_words(hash, inherited, sizeof *inherited, sizeof *props);
 }
 
 PwPlacementChange pw_place(PwScene *scene, PwSlot slot) {

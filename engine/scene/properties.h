@@ -44,6 +44,7 @@ typedef union PwValue {
     uint8_t byte;
     float single;
     double number;
+    uint64_t bits; // Of a double.
     PwVec3 vector;
     PwColor color;
     PwOptionalColor optional;
@@ -77,6 +78,8 @@ typedef struct PwProperty {
     bool inherited;           // It covers an object's children too.
     bool untracked;           // Never undone, saved, cloned or merged.
     bool affects_bounds;
+    bool rare;           // Its field is in PwRareProps.
+    bool not_drawn;      // Drawing does not read it, or reads only the world transform that it leads to.
     bool not_in_extras;  // Saving leaves it out of a node's extras: the node has a place for it, or it is never saved.
     bool for_parts;      // pw.load gives it to every part of a model, not to the model's own object.
     bool not_from_files; // A file may not set it, since that would open another file, run code or hide the object.
@@ -101,9 +104,9 @@ static inline bool pw_property_is_vector(const PwProperty *property) {
     return property->type >= PW_TYPE_VECTOR && property->type <= PW_TYPE_ROTATION;
 }
 
-// `owner` is the struct that the property's offset refers to.
+// `owner` is the struct that the table describes, such as a PwProps.
 static inline const void *pw_property_field(const PwProperty *property, const void *owner) {
-    return (const char *)owner + property->offset;
+    return (const char *)(property->rare ? pw_rare(owner) : owner) + property->offset;
 }
 // A shared value is borrowed.
 PwValue pw_property_get(const PwProperty *property, const void *owner);
@@ -137,6 +140,9 @@ PwPropertySet pw_untracked_properties(void);
 // The tracked properties in which two objects may differ. It is quick because it may name more than do.
 PwPropertySet pw_props_may_differ(const PwProps *a, const PwProps *b);
 
+// Changes whenever a property that drawing reads does.
+uint64_t pw_props_drawn_fingerprint(const PwProps *props);
+
 // A copy with references of its own, for pw_props_release.
 PwProps pw_props_copy(const PwProps *props);
 
@@ -147,9 +153,10 @@ bool pw_value_check(const PwProperty *property, const void *field, PwError *err)
 
 // The parts in which two values differ. Meshes and Lua's values are the same only if they are identical.
 PwParts pw_value_difference(const PwProperty *property, const PwValue *a, const PwValue *b);
-// The rule of a reload: the parts of a property that two runs declare differently take the new value, and the others
-// keep their live one. All three are owners, as for pw_property_get. Returns those parts.
-PwParts pw_merge_property(const PwProperty *property, void *live, const void *old, const void *new);
+// The three-way merge of a reload, for objects, meshes, views, cameras and the window alike. The parts of a value that
+// two runs declare differently take the new declaration, and the others stay as they are in *live. Returns those
+// parts. Shared values are borrowed, in *live too.
+PwParts pw_merge_value(const PwProperty *property, PwValue *live, const PwValue *old, const PwValue *new);
 // Equal values have equal fingerprints. That of a mesh is 0: its source is not known here.
 uint64_t pw_value_fingerprint(const PwProperty *property, const PwValue *value);
 

@@ -44,33 +44,93 @@ PwValue pw_property_get(const PwProperty *property, const void *owner) {
     return value;
 }
 
-void pw_property_set(const PwProperty *property, void *owner, const PwValue *value, PwParts parts) {
-    void *field = (char *)owner + property->offset;
+// What follows from the property table, worked out once.
+typedef struct Layout {
+    size_t shared[PW_MAX_PROPERTIES], shared_count; // The offsets of the pointers to shared values.
+    uint8_t rows[PW_MAX_PROPERTIES];                // The property of each.
+} Layout;
+static Layout common_layout, rare_layout;
+static PwProps defaults;
+static PwRareProps rare_defaults;
+const PwRareProps *const pw_rare_defaults = &rare_defaults;
+static PwPropertySet tracked, untracked, rare_rows;
+// What drawing reads in a PwProps: the bits of plain values, in the words that have any; and the shared values.
+static struct {
+    uint64_t masks[sizeof(PwProps) / sizeof(uint64_t)];
+    size_t words;
+    size_t shared[PW_MAX_PROPERTIES], shared_count;
+} drawn;
+
+static PwShared *shared_at(const void *owner, size_t offset) {
+    PwShared *value;
+    memcpy((void *)&value, (const char *)owner + offset, sizeof(void *));
+    return value;
+}
+
+static void retain_all(const Layout *layout, const void *owner) {
+    for (size_t i = 0; i < layout->shared_count; i++) pw_retain(shared_at(owner, layout->shared[i]));
+}
+
+static void release_all(const Layout *layout, const void *owner) {
+    for (size_t i = layout->shared_count; i--;) pw_release(shared_at(owner, layout->shared[i]));
+}
+
+static void destroy_rare(void *rare) { release_all(&rare_layout, rare); }
+
+// The block to write to, which no other object shares.
+static PwRareProps *own_rare(PwProps *props) {
+    if (props->rare && props->rare->shared.references == 1) return props->rare;
+    PwRareProps *rare = pw_shared_new(sizeof *rare, destroy_rare);
+    PwShared header = rare->shared;
+    *rare = *pw_rare(props);
+    rare->shared = header;
+    retain_all(&rare_layout, rare);
+    pw_release(props->rare);
+    return props->rare = rare;
+}
+
+static inline void write_field(const PwProperty *property, void *field, const PwValue *value, PwParts parts) {
     if (pw_property_is_vector(property)) {
         for (int i = 0; i < 3; i++)
             if (parts >> i & 1) ((PwVec3 *)field)->v[i] = value->vector.v[i];
     } else if (parts) {
-        void *old = pw_property_is_shared(property) ? pw_property_get(property, owner).shared : NULL;
+        void *old = pw_property_is_shared(property) ? shared_at(field, 0) : NULL;
         if (pw_property_is_shared(property)) pw_retain(value->shared);
         copy_value(field, value, size_of(property));
         pw_release(old);
     }
 }
 
-// What follows from the property table, worked out once.
-static PwProps defaults;
-static size_t shared_offsets[PW_MAX_PROPERTIES], shared_count;
-static uint8_t shared_rows[PW_MAX_PROPERTIES];
-static PwPropertySet tracked, untracked;
+void pw_property_set(const PwProperty *property, void *owner, const PwValue *value, PwParts parts) {
+    if (property->rare) {
+        if (!parts || !memcmp(pw_property_field(property, owner), value, size_of(property))) return;
+        owner = own_rare(owner);
+    }
+    write_field(property, (char *)owner + property->offset, value, parts);
+}
+
+static void note_drawn(const PwProperty *property) {
+    if (pw_property_is_shared(property)) {
+        drawn.shared[drawn.shared_count++] = property->offset;
+    } else {
+        memset((char *)drawn.masks + property->offset, UINT8_MAX, size_of(property));
+        drawn.words = PW_MAX(drawn.words, (property->offset + size_of(property) - 1) / sizeof(uint64_t) + 1);
+    }
+}
 
 static void study_table(void) {
     for (const PwProperty *property = pw_properties; property->name; property++) {
-        pw_property_set(property, &defaults, &property->initial, PW_ALL_PARTS);
-        if (!property->part_of_position)
-            pw_set_add(property->untracked ? &untracked : &tracked, pw_property_row(property));
+        if (property->part_of_position) continue;
+        int row = pw_property_row(property);
+        char *owner = property->rare ? (char *)&rare_defaults : (char *)&defaults;
+        write_field(property, owner + property->offset, &property->initial, PW_ALL_PARTS);
+        pw_set_add(property->untracked ? &untracked : &tracked, row);
+        if (property->rare && !property->untracked) pw_set_add(&rare_rows, row);
+        if (!property->rare && !property->not_drawn) note_drawn(property);
         if (!pw_property_is_shared(property)) continue;
-        shared_rows[shared_count] = (uint8_t)pw_property_row(property);
-        shared_offsets[shared_count++] = property->offset;
+        Layout *layout = property->rare ? &rare_layout : &common_layout;
+        layout->rows[layout->shared_count] = (uint8_t)row;
+        layout->shared[layout->shared_count++] = property->offset;
     }
 }
 
@@ -98,31 +158,50 @@ const PwProperty *pw_property_of_type(PwPropertyType type) {
 
 PwPropertySet pw_props_may_differ(const PwProps *a, const PwProps *b) {
     PwProps rest = *a;
-    PwPropertySet differing = {0};
-    for (size_t i = 0; i < shared_count; i++) {
-        char *own = (char *)&rest + shared_offsets[i];
-        const char *other = (const char *)b + shared_offsets[i];
-        if (!memcmp(own, other, sizeof(void *))) continue;
-        pw_set_add(&differing, shared_rows[i]);
-        memcpy(own, other, sizeof(void *));
+    PwPropertySet differing = a->rare == b->rare ? (PwPropertySet){0} : rare_rows;
+    rest.rare = b->rare;
+    for (size_t i = 0; i < common_layout.shared_count; i++) {
+        size_t offset = common_layout.shared[i];
+        if (shared_at(a, offset) == shared_at(b, offset)) continue;
+        pw_set_add(&differing, common_layout.rows[i]);
+        memcpy((char *)&rest + offset, (const char *)b + offset, sizeof(void *));
     }
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false difference only costs time.
     return memcmp(&rest, b, sizeof rest) ? tracked : differing;
 }
 
-static void *shared_at(const PwProps *props, size_t i) {
-    void *value;
-    memcpy((void *)&value, (const char *)props + shared_offsets[i], sizeof value);
-    return value;
+// A sum of independent terms, which is several times faster than a chain of hashes.
+uint64_t pw_props_drawn_fingerprint(const PwProps *props) {
+    uint64_t sum = 0;
+    for (size_t i = 0; i < drawn.words; i++) {
+        uint64_t word;
+        memcpy(&word, (const char *)props + i * sizeof word, sizeof word);
+        if (drawn.masks[i]) sum += pw_hash(i * sizeof word, word & drawn.masks[i]);
+    }
+    for (size_t i = 0; i < drawn.shared_count; i++) {
+        const PwShared *value = shared_at(props, drawn.shared[i]);
+        if (value) sum += pw_hash(drawn.shared[i], value->serial);
+    }
+    PwPropertySet left = props->rare ? rare_rows : (PwPropertySet){0};
+    for (const PwProperty *property; props->rare && (property = pw_set_take(&left));) {
+        PwValue value = pw_property_get(property, props);
+        if (property->not_drawn || !pw_value_difference(property, &value, &property->initial)) continue;
+        bool shared = pw_property_is_shared(property);
+        sum += pw_hash((uintptr_t)property,
+                       shared ? ((PwShared *)value.shared)->serial : pw_value_fingerprint(property, &value));
+    }
+    return sum;
 }
 
 PwProps pw_props_copy(const PwProps *props) {
-    for (size_t i = 0; i < shared_count; i++) pw_retain(shared_at(props, i));
+    retain_all(&common_layout, props);
+    pw_retain(props->rare);
     return *props;
 }
 
 void pw_props_release(PwProps *props) {
-    for (size_t i = shared_count; i--;) pw_release(shared_at(props, i));
+    release_all(&common_layout, props);
+    pw_release(props->rare);
     *props = *pw_props_defaults();
 }
 
@@ -224,9 +303,11 @@ PwParts pw_value_difference(const PwProperty *property, const PwValue *a, const 
     return memcmp(a, b, size_of(property)) ? PW_ALL_PARTS : 0;
 }
 
-PwParts pw_merge_property(const PwProperty *property, void *live, const void *old, const void *new) {
-    PwValue before = pw_property_get(property, old), after = pw_property_get(property, new);
-    PwParts parts = pw_value_difference(property, &before, &after);
-    pw_property_set(property, live, &after, parts);
-    return parts;
+PwParts pw_merge_value(const PwProperty *property, PwValue *live, const PwValue *old, const PwValue *new) {
+    PwParts changed = pw_value_difference(property, old, new);
+    if (pw_property_is_vector(property))
+        write_field(property, live, new, changed);
+    else if (changed)
+        *live = *new;
+    return changed;
 }

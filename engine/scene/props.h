@@ -65,37 +65,48 @@ typedef struct PwUniforms {
     } items[];
 } PwUniforms;
 
-// Every pointer is a reference of its own to a shared value, or NULL. What drawing reads comes before `position`.
+// The properties that few objects set, apart from the rest so that they do not make every object larger. Objects
+// share a block until one of them changes it (copy on write).
+typedef struct PwRareProps {
+    PwShared shared;
+    PwShared *tooltip; // A value of the script's own.
+    PwOptionalColor wire_color, back_color, glow;
+    float font_size;
+    uint8_t font;  // PwFont.
+    uint8_t align; // Column (left, centre, right) + 3 * row (top, middle, bottom) of the box at the position.
+} PwRareProps;
+
+// Every pointer is a reference of its own to a shared value, or NULL. The order of the fields means nothing, but
+// drawing is quicker with those that it reads close together.
 typedef struct PwProps {
     PwMesh *mesh;
     PwImage *texture;
     PwShader *shader;
     PwString *text;
+    PwRareProps *rare; // NULL while they are all at their defaults. Read them through pw_rare.
     PwColor color;
     float layer, crease_angle;
     PwViewId view;
     uint8_t style, back_style, edges, cull, winding, pick, space, alpha_mode;
     uint8_t depth_test; // PwDepthTest.
-    uint8_t font;       // PwFont.
-    uint8_t align;      // Column (left, centre, right) + 3 * row (top, middle, bottom) of the box at the position.
+    uint8_t draggable, cursor;
     bool visible, lit, depth_write, fixed_size, transient;
     bool overlay; // Part of a tool, not of the scene: left out of lists, counts, bounds and framing.
-    float wire_width, point_size, font_size, alpha_cutoff;
-    PwOptionalColor wire_color, back_color, outline, glow;
+    float wire_width, point_size, alpha_cutoff;
+    PwOptionalColor outline;
     PwOptionalColor highlight; // An outline that belongs to a tool; it wins over `outline`.
+    PwSlot parent;             // Change it with pw_scene_set_parent only.
     union {
         struct {
             PwVec3 position, rotation, scale, shear;
         };
         PwPose pose;
     };
-    PwSlot parent; // Change it with pw_scene_set_parent only.
     PwString *name;
     PwTags *tags;
     PwClip *clip;
     PwUniforms *uniforms;
-    PwShared *data, *tooltip; // Values of the script's own.
-    uint8_t draggable, cursor;
+    PwShared *data; // A value of the script's own.
 } PwProps;
 
 // The one facing rule. A triangle's facing is 1 where its corners run counter-clockwise to the viewer in the mesh's own
@@ -106,7 +117,11 @@ static inline int pw_facing_kept(const PwProps *props) {
     return ((props->cull == PW_CULL_BACK) - (props->cull == PW_CULL_FRONT)) * pw_facing_of_front(props);
 }
 
-// Both come from the property table.
+// These come from the property table.
 const PwProps *pw_props_defaults(void);
+extern const PwRareProps *const pw_rare_defaults; // Filled by the first call of the above.
+
+static inline const PwRareProps *pw_rare(const PwProps *props) { return props->rare ? props->rare : pw_rare_defaults; }
+
 // Releases every shared value.
 void pw_props_release(PwProps *props);

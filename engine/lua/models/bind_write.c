@@ -67,7 +67,7 @@ static PwModelNode node_of(Saving *saving, const PwProps *props) {
     node.in_screen = props->space == PW_SPACE_SCREEN;
     node.fixed_size = props->fixed_size;
     node.crease_angle = props->crease_angle;
-    if (props->text) node.label = (PwModelLabel){pw_label_of(props), props->align};
+    if (props->text) node.label = (PwModelLabel){pw_label_of(props), pw_rare(props)->align};
     node.material = (PwMaterial){.color = node.material.color,
                                  .alpha = (PwAlphaMode)props->alpha_mode,
                                  .alpha_cutoff = props->alpha_cutoff,

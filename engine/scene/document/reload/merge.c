@@ -30,15 +30,12 @@ static int builtin_of(const PwMesh *of, PwSlot slot) {
     return named ? (int)mesh->shape + 1 : 0;
 }
 
-// Like pw_value_difference, but values that each run makes anew are compared by what they are made of.
-static PwParts declared_difference(const PwProperty *property, PwSlot slot, const PwValue *old, const PwValue *new) {
-    PwParts parts = pw_value_difference(property, old, new);
-    if (!parts || !pw_property_is_shared(property) || !old->shared || !new->shared) return parts;
+// Whether two values that each run makes anew are made of the same, and so count as the same declaration.
+static bool is_made_again(const PwProperty *property, PwSlot slot, const PwValue *old, const PwValue *new) {
     if (property->type == PW_TYPE_MESH)
-        return builtin_of(old->shared, slot) && builtin_of(old->shared, slot) == builtin_of(new->shared, slot) ? 0
-                                                                                                               : parts;
-    if (property->type != PW_TYPE_TOOLTIP) return parts;
-    return pw_value_fingerprint(property, old) == pw_value_fingerprint(property, new) ? 0 : parts;
+        return builtin_of(old->shared, slot) && builtin_of(old->shared, slot) == builtin_of(new->shared, slot);
+    return property->type == PW_TYPE_TOOLTIP && old->shared &&
+           new->shared &&pw_value_fingerprint(property, old) == pw_value_fingerprint(property, new);
 }
 
 // Returns whether the declaration changed. Sets *departs if the object is left with a value that was not declared.
@@ -47,27 +44,29 @@ static bool merge_property(Merge *merge, const PwDeclaration *old, PwSlot staged
     PwDocument *document = merge->document;
     PwValue live = pw_document_get(document, old->slot, property), new = pw_document_get(document, staged, property);
     PwValue before = old->declared ? pw_property_get(property, old->declared) : live;
-    PwParts different = pw_value_difference(property, &live, &new);
-    PwParts changed = old->declared || different ? declared_difference(property, old->slot, &before, &new) : 0;
-    PwParts taken = changed;
+    PwValue merged = live;
+    PwParts changed =
+        is_made_again(property, old->slot, &before, &new) ? 0 : pw_merge_value(property, &merged, &before, &new);
     // An equal value may still be a newer one, such as a function, or a built-in that the script has now edited.
-    if (pw_property_is_shared(property) && live.shared == before.shared) taken = PW_ALL_PARTS;
-    if (different & taken) pw_slot_write(document, old->slot, property, &new, taken);
+    if (pw_property_is_shared(property) && live.shared == before.shared) merged = new;
+    if (pw_value_difference(property, &live, &merged))
+        pw_slot_write(document, old->slot, property, &merged, PW_ALL_PARTS);
     if (changed) pw_revise_property(&merge->revision, old->slot, (uint8_t)pw_property_row(property), changed);
     merge->bounds_changed |= changed && property->affects_bounds;
-    *departs |= (different & ~taken) != 0;
+    *departs |= pw_value_difference(property, &merged, &new) != 0;
     return changed;
 }
 
 static bool merge_parent(Merge *merge, const PwDeclaration *old, PwSlot parent, bool *departs) {
     PwSlot live = pw_script_run_outer_parent(merge->document, old->slot);
-    bool changed = parent != (old->declared ? old->declared->parent : live);
+    PwValue merged = {.slot = live}, before = {.slot = old->declared ? old->declared->parent : live};
+    bool changed = pw_merge_value(&pw_properties[PW_PROPERTY_PARENT], &merged, &before, &(PwValue){.slot = parent});
     if (changed) {
         pw_array_push(&merge->moves, (Move){old->slot, parent});
         pw_revise_property(&merge->revision, old->slot, PW_PROPERTY_PARENT, PW_ALL_PARTS);
     }
     merge->bounds_changed |= changed;
-    *departs |= !changed && parent != live;
+    *departs |= merged.slot != parent;
     return changed;
 }
 

@@ -8,21 +8,22 @@ static bool same_numbering(const PwGeometry *a, const PwGeometry *b) {
 
 // Carries the edits made after loading over to the new geometry, but for cells that the script now sets otherwise.
 static void carry_edits(PwDocument *document, PwDocumentMesh *mesh, PwRevision *revision) {
+    static const PwProperty any_cell = {.type = PW_TYPE_DOUBLE}; // Doubles are compared bit for bit.
     const PwMesh live = {.geometry = mesh->live_geometry};
     PwPagedMap *originals = &mesh->live_history.originals;
-    PW_ARRAY(PwCell) kept = {0};
+    PW_ARRAY(PwMapEntry) kept = {0}; // Written afterwards, since a write can add a column that is yet to be read.
     for (PwMapWalk cell = {0}; pw_paged_map_next(originals, &cell);) {
-        uint64_t declared = pw_cell_read(document, mesh->mesh, cell.key);
-        if (declared == *cell.value) {
-            pw_array_push(&kept, cell.key);
-        } else {
+        PwValue declared = {.bits = pw_cell_read(document, mesh->mesh, cell.key)};
+        PwValue merged = {.bits = pw_cell_read(document, &live, cell.key)};
+        if (pw_merge_value(&any_cell, &merged, &(PwValue){.bits = *cell.value}, &declared)) {
             pw_revise_cell(revision, mesh->mesh, cell.key);
             pw_paged_map_remove(&mesh->lifted, cell.key);
+        } else {
+            pw_array_push(&kept, (PwMapEntry){cell.key, merged.bits});
         }
-        *cell.value = declared;
+        *cell.value = declared.bits;
     }
-    for (size_t i = 0; i < kept.count; i++)
-        pw_cell_write(document, mesh->mesh, kept.items[i], pw_cell_read(document, &live, kept.items[i]));
+    for (size_t i = 0; i < kept.count; i++) pw_cell_write(document, mesh->mesh, kept.items[i].key, kept.items[i].value);
     pw_array_free(&kept);
     mesh->history.originals = *originals;
 }

@@ -54,13 +54,14 @@ PwGiven pw_settings_commit_run(PwSettings *settings, PwGiven ignored) {
     PwGiven was_given = *(const PwGiven *)old, is_given = *(const PwGiven *)new, changed = 0;
     for (const PwProperty *property = settings->type->properties; property->name; property++) {
         PwGiven bit = pw_setting_bit(settings, property) & ~ignored;
-        if ((was_given ^ is_given) & bit) { // Giving a value, or no longer giving one, changes all of it.
-            PwValue value = pw_property_get(property, new);
-            pw_property_set(property, settings->live, &value, PW_ALL_PARTS);
-            changed |= bit;
-        } else if (is_given & bit && pw_merge_property(property, settings->live, old, new)) {
-            changed |= bit;
-        }
+        PwValue before = pw_property_get(property, old), after = pw_property_get(property, new);
+        PwValue merged = pw_property_get(property, settings->live);
+        if ((was_given ^ is_given) & bit) // Giving a value, or no longer giving one, changes all of it.
+            merged = after;
+        else if (!(is_given & bit) || !pw_merge_value(property, &merged, &before, &after))
+            continue;
+        pw_property_set(property, settings->live, &merged, PW_ALL_PARTS);
+        changed |= bit;
     }
     PwGiven *given = settings->live;
     *given = (*given & ~changed) | (is_given & changed);
