@@ -30,6 +30,9 @@ static void count_name(void *count, const char *name) { *(size_t *)count += *nam
 static size_t threads(void) {
     size_t count = 0;
     pw_folder_list("/proc/self/task", count_name, &count);
+#ifdef __SANITIZE_THREAD__
+    count--; // The sanitizer has one of its own.
+#endif
     return count;
 }
 
