@@ -10,7 +10,7 @@
 
 static void destroy(void *value) {
     PwGeometry *geometry = value;
-    pw_headroom_promise(-(ptrdiff_t)geometry->promised);
+    pw_headroom_keep(-(ptrdiff_t)geometry->promised, 0);
     pw_release(geometry->gpu);
     pw_release(geometry->simplified);
     for (int kind = 0; kind < PW_ELEMENT_KINDS; kind++) pw_clusters_free(geometry->clusters[kind]);
@@ -114,8 +114,7 @@ PwGeometry *pw_geometry_new(PwMeshData *data) {
     *data = (PwMeshData){0};
     data = &geometry->data;
     geometry->promised = pw_mesh_data_size(data) * PW_DERIVED_BYTES;
-    pw_headroom_promise((ptrdiff_t)geometry->promised);
-    pw_headroom_for_job(pw_mesh_data_size(data) * PW_JOB_BYTES);
+    pw_headroom_keep((ptrdiff_t)geometry->promised, pw_mesh_data_size(data) * PW_JOB_BYTES);
     geometry->triangle_count = pw_geometry_first_triangle(geometry, data->faces.count);
     geometry->segment_count = pw_lists_total(&data->lines) - data->lines.count;
     geometry->translucent = has_translucent_color(data);

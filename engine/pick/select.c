@@ -1,7 +1,7 @@
 #include "pick/select.h"
 
-#include "base/headroom.h"
 #include "pick/sweep.h"
+#include "platform/os/memory.h"
 
 static uint32_t sort_key(const PwScene *scene, PwFound found, int rank) {
     if (rank < 2) return rank ? found.first : found.second;

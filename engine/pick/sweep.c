@@ -1,7 +1,7 @@
 #include "pick/sweep.h"
 
-#include "base/parallel.h"
 #include "geometry/topology.h"
+#include "platform/os/jobs.h"
 #include "render/clip_planes.h"
 #include "render/labels.h"
 #include "scene/clip.h"

@@ -2,8 +2,8 @@
 // since solid draw items come front to back, it hides much of what follows.
 #include "render/draw.h"
 
-#include "base/parallel.h"
 #include "geometry/simplify.h"
+#include "platform/os/jobs.h"
 #include "render/effects.h"
 #include "render/fins.h"
 #include "render/transparency.h"

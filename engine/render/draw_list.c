@@ -1,7 +1,7 @@
 #include "render/draw_list.h"
 
-#include "base/parallel.h"
 #include "geometry/simplify.h"
+#include "platform/os/jobs.h"
 #include "render/fins.h"
 #include "render/labels.h"
 #include "render/transparency.h"

@@ -1,6 +1,6 @@
 #include "render/images.h"
 
-#include "base/downsample.h"
+#include "formats/downsample.h"
 #include "gpu/texture.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "render/meshlet_cache.h"
 
-#include "base/parallel.h"
 #include "geometry/normals.h"
+#include "platform/os/jobs.h"
 #include "render/layout.h"
 
 #include <string.h>

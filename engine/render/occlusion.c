@@ -1,6 +1,6 @@
 #include "render/occlusion.h"
 
-#include "base/parallel.h"
+#include "platform/os/jobs.h"
 
 #include <string.h>
 

@@ -1,21 +1,19 @@
 #include "scene/scene.h"
 
-#include "base/headroom.h"
+#include "platform/os/memory.h"
 #include "scene/coplanar/coplanar.h"
 
-enum { SLOT_BYTES = 1024, SLOT_HEADROOM = 512 }; // What an object takes in all, and in lists that grow with the scene.
-enum { BATCH = 64 };                             // Room is asked for, and promised, for so many slots at once.
+enum { SLOT_BYTES = 1024, SLOT_HEADROOM = 512 }; // What an object takes at once, and later in the lists of a frame.
+enum { BATCH = 1024 };                           // Room is asked for so many slots at once.
 
 static PwObject *object_at(PwScene *scene, PwSlot slot) { return &scene->objects.items[slot]; }
 
 static bool reserve_batch(PwScene *scene) {
     PwPlacements *placements = &scene->placements;
     size_t count = scene->objects.count + BATCH;
-    if (!pw_has_room((size_t)BATCH * SLOT_BYTES) || !pw_array_try_reserve(&scene->objects, count) ||
-        !pw_array_try_reserve(&placements->items, count) || !pw_array_try_reserve(&placements->meshes, count))
-        return false;
-    pw_headroom_promise((ptrdiff_t)BATCH * SLOT_HEADROOM);
-    return true;
+    return pw_has_room((size_t)BATCH * SLOT_BYTES + count * SLOT_HEADROOM) &&
+           pw_array_try_reserve(&scene->objects, count) && pw_array_try_reserve(&placements->items, count) &&
+           pw_array_try_reserve(&placements->meshes, count);
 }
 
 static void add_slot(PwScene *scene) {
@@ -39,8 +37,6 @@ PwScene *pw_scene_new(void) {
 void pw_scene_free(PwScene *scene) {
     if (!scene) return;
     for (PwSlot slot = 1; slot < scene->objects.count; slot++) pw_props_release(&object_at(scene, slot)->props);
-    size_t batches = (scene->objects.count - 1 + BATCH - 1) / BATCH;
-    pw_headroom_promise(-(ptrdiff_t)(batches * BATCH * SLOT_HEADROOM));
     pw_placements_free(&scene->placements);
     pw_coplanar_free(scene->coplanar);
     pw_array_free(&scene->objects);

@@ -1,5 +1,5 @@
 // Following changes: which objects are placed again, and what that does to the indexes, the counts and the log.
-#include "base/parallel.h"
+#include "platform/os/jobs.h"
 #include "scene/scene.h"
 
 enum { GRAIN = 512, BATCH = 32 * GRAIN, FETCH_AHEAD = 4 };

@@ -63,9 +63,7 @@ bool pw_has_room(size_t size) {
     return room;
 }
 
-void pw_headroom_promise(ptrdiff_t size) { promised += (size_t)size; }
-
-void pw_headroom_for_job(size_t size) {
-    for (size_t seen = largest_job; seen < size && !atomic_compare_exchange_weak(&largest_job, &seen, size);) {
-    }
+void pw_headroom_keep(ptrdiff_t lasting, size_t job) {
+    promised += (size_t)lasting;
+    for (size_t seen = largest_job; seen < job && !atomic_compare_exchange_weak(&largest_job, &seen, job);) continue;
 }

@@ -12,12 +12,11 @@ size_t pw_heap_size(void);
 
 // Whether the scene may grow by `size` bytes. Small sizes are added up, so that most calls cost next to nothing.
 bool pw_has_room(size_t size);
-// The same for Lua's own memory, which may go on for a while after the scene is refused. Looks at every call.
+// The same for Lua's own memory, which may go on for a while after the scene is refused. Probes at every call.
 bool pw_has_last_room(size_t size);
 
-// Notes that something will need so many bytes later on; a negative number, that it is gone.
-void pw_headroom_promise(ptrdiff_t size);
-// Notes that some job may need so many bytes for as long as it runs.
-void pw_headroom_for_job(size_t size);
+// A mesh gets its trees and buffers when it is first drawn, which is too late to refuse it. So it adds their size to
+// the headroom (negative when it goes), and says how much one job on it may take for a while.
+void pw_headroom_keep(ptrdiff_t lasting, size_t job);
 
-enum { PW_HEADROOM_STEP = 4 << 20 }; // Growth between two looks.
+enum { PW_HEADROOM_STEP = 4 << 20 }; // Growth between two probes.

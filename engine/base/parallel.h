@@ -1,2 +1,0 @@
-#pragma once
-#include "platform/os/jobs.h"
