@@ -62,7 +62,7 @@ end
 ---@return pw.Vec3
 local function seen_at(anchor, direction)
   local from = project(anchor)
-  local nudge = geometry.point_size(math.max(math.abs(from.z), 1e-9))
+  local nudge = geometry.point_size(pw.camera, math.max(math.abs(from.z), 1e-9))
   local step = project(anchor + direction * nudge) - from
   return pw.vec3(step.x, step.y, step.z / nudge)
 end

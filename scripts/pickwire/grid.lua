@@ -63,7 +63,7 @@ local function view_of(settings)
   local normal = { 0, 0, 0 }
   normal[axes[3]] = 1
   local centre, even = centre_of(pw.vec3(normal)), camera.projection == "orthographic"
-  local point = math.max(point_size(camera.position:distance(centre)), 1e-30)
+  local point = math.max(point_size(camera, camera.position:distance(centre)), 1e-30)
   local step = settings.unit * 10 ^ math.ceil(math.log(FINEST * point / settings.unit, 10))
   local reach = point * math.sqrt(window.width ^ 2 + window.height ^ 2) * (even and 0.75 or 1.1)
   return {

@@ -66,8 +66,8 @@ end
 ---@return pw.Anchor?
 function Measurer:anchor_at(x, y, ctrl)
   local snaps = self.settings.snap ~= ctrl
-  local vertex = snaps and geometry.snap(x, y, "vertex", VERTEX_RADIUS)
-  local edge = snaps and not vertex and geometry.snap(x, y, "edge", EDGE_RADIUS)
+  local vertex = snaps and geometry.snap(nil, x, y, "vertex", VERTEX_RADIUS)
+  local edge = snaps and not vertex and geometry.snap(nil, x, y, "edge", EDGE_RADIUS)
   local hit = vertex or edge or geometry.pick(x, y, {})
   if not hit or geometry.is_on_screen(hit.object) then return nil end
   return anchor_on(hit.object, hit.position, vertex and "vertex" or edge and "edge" or nil)

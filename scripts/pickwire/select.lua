@@ -78,7 +78,7 @@ end
 ---@return pw.ElementList
 function Selector:element_at(x, y)
   local mode = self.settings.mode
-  local hit = mode ~= "face" and geometry.snap(x, y, mode, SNAP_RADIUS) or geometry.pick(x, y, {})
+  local hit = mode ~= "face" and geometry.snap(nil, x, y, mode, SNAP_RADIUS) or geometry.pick(x, y, {})
   if not (hit and hit[mode] and self:selectable(hit.object)) then return {} end
   return { { object = hit.object, elements = { hit[mode] } } }
 end

@@ -96,8 +96,10 @@ function t.errors() return errors.take() end
 
 ---The window point of a world point, or of the middle of an object's bounds.
 ---@param where pw.Object|pw.Vec3|number[]
+---@param view? pw.View The main one by default.
 ---@return number x, number y
-function t.at(where)
+function t.at(where, view)
+  if view ~= nil and getmetatable(view) ~= "pw.View" then errors.raise "t.at: the second argument must be a view" end
   local point = where --[[@as pw.Vec3]]
   if arguments.is_object(where) then
     local object = where --[[@as pw.Object]]
@@ -105,7 +107,7 @@ function t.at(where)
     point = (low + high) / 2
     if route.from(object).on_screen then return point.x, point.y end
   end
-  return pw.camera:project(point)
+  return (view or pw.main_view).camera:project(point)
 end
 
 ---Makes an empty folder that is removed when the test file ends.

@@ -103,6 +103,7 @@
 ---@field set fun(self: pw.View, props: table)
 ---@field remove fun(self: pw.View)
 ---@field rect fun(self: pw.View): number, number, number, number Left, top, width and height in window points.
+---@field host fun(self: pw.View): pw.Object? The screen object that is a window onto it.
 ---@field shows fun(self: pw.View, object: pw.Object): boolean Whether its tag and the object's view let it.
 
 ---@class pw.Camera: pw.CameraProperties

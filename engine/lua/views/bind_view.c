@@ -103,6 +103,17 @@ static int l_rect(lua_State *L) {
     return 4;
 }
 
+// view:host() -> the screen object that is a window onto it, or nil
+static int l_host(lua_State *L) {
+    PwViewDesc desc;
+    pw_describe_view(pw_lua_views(L), pw_lua_check_own_view(L, &pw_view_settings, "pw.View"), &desc);
+    if (desc.place == PW_VIEW_IN_HOST)
+        pw_lua_push_object(L, desc.host);
+    else
+        lua_pushnil(L);
+    return 1;
+}
+
 // view:shows(object) -> whether its tag and the object's view let it
 static int l_shows(lua_State *L) {
     PwViewDesc desc;
@@ -150,7 +161,8 @@ static int l_frame_scene(lua_State *L) {
 }
 
 void pw_open_views(lua_State *L) {
-    static const luaL_Reg methods[] = {{"remove", l_remove}, {"rect", l_rect}, {"shows", l_shows}, {NULL, NULL}};
+    static const luaL_Reg methods[] = {
+        {"remove", l_remove}, {"rect", l_rect}, {"host", l_host}, {"shows", l_shows}, {NULL, NULL}};
     static const luaL_Reg functions[] = {{"view", l_view},
                                          {"views", l_views},
                                          {"view_at", l_view_at},

@@ -4,34 +4,38 @@ local core = require "pickwire.core"
 local geometry = {}
 
 ---The camera's directions in the world. When it looks along `up`, only its rays tell which way is right.
+---@param camera pw.Camera
 ---@return pw.Vec3 forward, pw.Vec3 right, pw.Vec3 up
-function geometry.axes()
-  local width, height = core.window.width, core.window.height
-  local middle, forward = core.camera:ray(width / 2, height / 2)
-  local right = forward:cross(core.camera.up:normalized())
+function geometry.axes(camera)
+  local left, top, width, height = camera.view:rect()
+  local x, y = left + width / 2, top + height / 2
+  local middle, forward = camera:ray(x, y)
+  local right = forward:cross(camera.up:normalized())
   if right:length() < 1e-12 then
-    local side, slanted = core.camera:ray(width / 2 + math.max(1, height), height / 2)
-    right = core.camera.projection == "perspective" and slanted - forward * slanted:dot(forward) or side - middle
+    local side, slanted = camera:ray(x + math.max(1, height), y)
+    right = camera.projection == "perspective" and slanted - forward * slanted:dot(forward) or side - middle
   end
   right = right:normalized()
   return forward, right, right:cross(forward)
 end
 
 ---The direction in which the viewer sees a point.
+---@param camera pw.Camera
 ---@param point pw.Vec3
 ---@return pw.Vec3
-function geometry.sight(point)
-  local way = point - core.camera.position
-  return core.camera.projection == "perspective" and way:length() > 0 and way:normalized() or geometry.axes()
+function geometry.sight(camera, point)
+  local way = point - camera.position
+  return camera.projection == "perspective" and way:length() > 0 and way:normalized() or (geometry.axes(camera))
 end
 
 ---The length in the world of one window point, at a depth.
+---@param camera pw.Camera
 ---@param depth number
 ---@return number
-function geometry.point_size(depth)
-  local camera = core.camera
+function geometry.point_size(camera, depth)
+  local _, _, _, height = camera.view:rect()
   local seen = camera.projection == "perspective" and 2 * depth * math.tan(math.rad(camera.fov) / 2) or camera.height
-  return seen / math.max(1, core.window.height)
+  return seen / math.max(1, height)
 end
 
 ---The object in whose frame another is placed: its parent, unless that is in the world and it is on the screen.
@@ -101,17 +105,18 @@ function geometry.pick(x, y, options)
 end
 
 ---The hit on the vertex or edge that shows nearest to a window point, if that is within `radius` points.
+---@param view? pw.View
 ---@param x number
 ---@param y number
 ---@param element "vertex"|"edge"
 ---@param radius number
 ---@return pw.Hit?
-function geometry.snap(x, y, element, radius)
-  local hit = geometry.pick(x, y, { radius = radius, element = element })
+function geometry.snap(view, x, y, element, radius)
+  local hit = geometry.pick(x, y, { radius = radius, element = element, view = view })
   if not hit or not hit[element] then return nil end
   local at_x, at_y = hit.position.x, hit.position.y
   if not geometry.is_on_screen(hit.object) then
-    at_x, at_y = core.camera:project(hit.position)
+    at_x, at_y = hit.view.camera:project(hit.position)
   end
   return (at_x - x) ^ 2 + (at_y - y) ^ 2 <= (radius + 1) ^ 2 and hit or nil
 end

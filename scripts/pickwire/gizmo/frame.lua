@@ -107,7 +107,7 @@ end
 
 ---The direction in which the viewer sees the pivot.
 ---@return pw.Vec3
-function Frame:sight() return self.on_screen and UNITS[3] or geometry.sight(self.pivot) end
+function Frame:sight() return self.on_screen and UNITS[3] or geometry.sight(pw.camera, self.pivot) end
 
 ---@return boolean
 function Frame:is_behind_viewer()
@@ -118,13 +118,16 @@ end
 ---@return pw.Quat
 function Frame:upright()
   if self.on_screen then return pw.quat() end
-  local _, right, up = geometry.axes()
+  local _, right, up = geometry.axes(pw.camera)
   return orientation { right, up }
 end
 
 ---The length of one window point at the pivot.
 ---@return number
-function Frame:point_size() return self.on_screen and 1 or geometry.point_size(pw.camera:depth(self.pivot)) end
+function Frame:point_size()
+  if self.on_screen then return 1 end
+  return geometry.point_size(pw.camera, pw.camera:depth(self.pivot))
+end
 
 ---@param point pw.Vec3
 ---@return number x, number y
@@ -140,7 +143,7 @@ end
 ---@return pw.Vec3? way Nil past the plane's horizon.
 function Frame:reach(x, y, normal)
   if self.on_screen then return pw.vec3(x - self.pivot.x, y - self.pivot.y, 0) end
-  return slide.reach(self.pivot, normal, x, y)
+  return slide.reach(pw.camera, self.pivot, normal, x, y)
 end
 
 ---The axis that a handle follows or turns about, or that is square to its plane.
@@ -155,7 +158,7 @@ function Frame:axis_of(handle) return self.axes[handle.axis] or self:upright() *
 ---@return pw.Slide
 function Frame:slide(handle, x, y)
   if self.on_screen then return slide.on_screen(x, y) end
-  return (handle.kind == "axis" and slide.along or slide.in_plane)(self.pivot, self:axis_of(handle), x, y)
+  return (handle.kind == "axis" and slide.along or slide.in_plane)(pw.camera, self.pivot, self:axis_of(handle), x, y)
 end
 
 return Frame

@@ -38,6 +38,7 @@ function interaction.step(dt)
     -- The pause before the first of a run of updates is not time that the script has missed.
     dispatch.emit("update", { dt = was_updating and dt or math.min(dt, clock.FRAME) })
   end
+  drag.check_view()
   selection.prune(hover.state.dragging)
   focus.get()
   hover_changed = hover.state.inside and hover.refresh()
@@ -114,6 +115,7 @@ interaction.undo, interaction.redo = as_edit(history.undo), as_edit(history.redo
 interaction.pointer = setmetatable({}, {
   __index = function(_, key)
     if not hover.FIELDS[key] then arguments.unknown("field of pw.pointer", key, hover.FIELDS) end
+    if key == "view" then return hover.view() end
     local value = hover.state[key]
     -- The hover is brought up to date once a frame, and until then must not hand out what has been removed.
     if key == "hit" and value and value.object.removed then return nil end

@@ -13,6 +13,7 @@ local dispatch = {}
 ---@field type string
 ---@field object pw.Object The one whose handler or tag matched. Scene-wide it is the hit object, or nil.
 ---@field hit pw.Hit What lies under the pointer, or nil.
+---@field view pw.View The one under the pointer, or nil. A drag stays in the one where it began.
 ---@field x number In window points.
 ---@field y number
 ---@field dx number How far the pointer moved, or how many steps the wheel turned.

@@ -11,12 +11,14 @@ local handlers = require "pickwire.runtime.input.handlers"
 local history = require "pickwire.runtime.history"
 local hover = require "pickwire.runtime.input.hover"
 local route = require "pickwire.runtime.input.route"
+local views = require "pickwire.common.views"
 
 local drag = {}
 
 ---@class pw.Drag
 ---@field press pw.Event
 ---@field route pw.Route
+---@field view? pw.View The one that it stays in. A drag of a screen object belongs to none.
 ---@field verdicts table<pw.Binding, boolean> A binding's `when` is asked once a drag.
 ---@field probe fun(object: pw.Object?): pw.Event The press: bindings go by its modifiers, whatever is held later.
 ---@field dragged? pw.Object
@@ -83,6 +85,7 @@ end
 local function event(self, event_type, hit)
   local e, press = hover.event(event_type, hit), self.press
   e.button, e.start_x, e.start_y, e.start_hit = press.button, press.x, press.y, press.hit
+  e.view = self.view or e.view
   e.object, e.dragged, e.cancelled =
     press.object,
     self.dragged, --[[@as pw.Object]]
@@ -114,6 +117,7 @@ local function within_step(part, is_last, ...)
     go_on = ok and go_on
     if go_on and not is_last then return history.suspend() end
     active, hover.state.dragging = nil, false
+    hover.capture(nil)
     if go_on then return history.commit() end
     history.rollback()
   end
@@ -144,8 +148,9 @@ end
 ---@param press pw.Event
 ---@param way pw.Route The route that the press took.
 function drag.begin(press, way)
+  if press.view and not way.on_screen and not views.is_on_screen(press.view) then return end
   local self = { press = press, route = table.move(way, 1, #way, 1, { scene = way.scene }), verdicts = {} }
-  self.x, self.y = press.x, press.y
+  self.x, self.y, self.view = press.x, press.y, not way.on_screen and press.view or nil
   function self.probe(object)
     local probe = event(self, "drag", press.hit)
     probe.x, probe.y, probe.object = press.x, press.y, object
@@ -161,6 +166,7 @@ function drag.begin(press, way)
   self.dragged, self.route.last = taker or subject, way.last and not self.carried
   self.start, self.travel = drag_plane(press, way.on_screen, draggable and way[draggable].object.draggable)
   active, hover.state.dragging = self, true
+  hover.capture(self.view)
   history.begin "drag"
   history.suspend()
   within_step(start, false, draggable)
@@ -189,6 +195,7 @@ end
 
 ---@param path number[][] The points passed since the last move, ending at the pointer.
 function drag.move(path)
+  drag.check_view()
   if active then within_step(move, false, path) end
 end
 
@@ -207,6 +214,7 @@ local function finish(self)
 end
 
 function drag.finish()
+  drag.check_view()
   if active then within_step(finish, true) end
 end
 
@@ -215,6 +223,11 @@ function drag.cancel()
   if not active then return false end
   within_step(function() return false end)
   return true
+end
+
+---Cancels a drag whose view has been removed or hidden.
+function drag.check_view()
+  if active and active.view and not views.is_on_screen(active.view) then drag.cancel() end
 end
 
 ---@return string? button The one that is dragging.

@@ -1,5 +1,6 @@
 -- Where in the world a drag starts, and the plane or axis that it follows.
 local core = require "pickwire.core"
+local geometry = require "pickwire.common.geometry"
 local slide = require "pickwire.common.slide"
 
 local NORMALS = { xy = core.vec3(0, 0, 1), xz = core.vec3(0, 1, 0), yz = core.vec3(1, 0, 0) }
@@ -10,14 +11,14 @@ local AXES = { x = core.vec3(1, 0, 0), y = core.vec3(0, 1, 0), z = core.vec3(0, 
 ---@return pw.Vec3 start
 ---@return pw.Slide
 local function in_world(press, limit)
-  local anchor = press.hit and press.hit.position or core.camera.target
-  local _, forward = core.camera:ray(core.window.width / 2, core.window.height / 2)
-  local start = anchor + (slide.reach(anchor, forward, press.x, press.y) or { 0, 0, 0 })
-  if AXES[limit] then return start, slide.along(start, AXES[limit], press.x, press.y) end
-  return start, slide.in_plane(start, NORMALS[limit] or forward, press.x, press.y)
+  local camera = (press.view or core.main_view).camera
+  local anchor, forward = press.hit and press.hit.position or camera.target, geometry.axes(camera)
+  local start = anchor + (slide.reach(camera, anchor, forward, press.x, press.y) or { 0, 0, 0 })
+  if AXES[limit] then return start, slide.along(camera, start, AXES[limit], press.x, press.y) end
+  return start, slide.in_plane(camera, start, NORMALS[limit] or forward, press.x, press.y)
 end
 
----@param press pw.Event With no hit, the plane goes through the camera's target.
+---@param press pw.Event With no hit, the plane goes through the target of its view's camera.
 ---@param is_on_screen? boolean
 ---@param limit string|boolean|nil A value of `draggable`.
 ---@return pw.Vec3 start

@@ -2,17 +2,19 @@
 local core = require "pickwire.core"
 local dispatch = require "pickwire.runtime.input.dispatch"
 local focus = require "pickwire.runtime.input.focus"
+local geometry = require "pickwire.common.geometry"
 local route = require "pickwire.runtime.input.route"
 
 local hover = {}
 
-local REACH = { reach = 4 } -- Points from which the pointer hits lines, points and wires.
+local REACH = 4 -- Points from which the pointer hits lines, points and wires.
 
 ---@class pw.Pointer
 ---@field x? number In window points; nil until the pointer has been in the window.
 ---@field y? number
 ---@field inside boolean
 ---@field hit? pw.Hit
+---@field view? pw.View The one that it is in, or left the window from. A drag keeps it in the one where that began.
 ---@field ctrl boolean
 ---@field shift boolean
 ---@field alt boolean
@@ -21,8 +23,29 @@ local REACH = { reach = 4 } -- Points from which the pointer hits lines, points 
 ---@field dragging boolean
 local state =
   { inside = false, ctrl = false, shift = false, alt = false, super = false, pressed = false, dragging = false }
+state.view = core.main_view
 hover.state = state
-hover.FIELDS = { x = 1, y = 1, inside = 1, hit = 1, ctrl = 1, shift = 1, alt = 1, super = 1, pressed = 1, dragging = 1 }
+
+local FLAGS = { "inside", "ctrl", "shift", "alt", "super", "pressed", "dragging" }
+hover.FIELDS = { x = true, y = true, hit = true, view = true }
+for _, flag in ipairs(FLAGS) do
+  hover.FIELDS[flag] = true
+end
+
+---@type pw.View? The view that a drag keeps the pointer in.
+local captor
+
+---@param view? pw.View Nil lets the pointer go.
+function hover.capture(view)
+  captor, state.view = view, view or state.view
+end
+
+---The pointer's view, unless that has been removed since the last pick.
+---@return pw.View?
+function hover.view()
+  local view = state.view
+  return view and not view.removed and view or nil
+end
 
 ---The route of the last pick.
 ---@type pw.Route
@@ -47,22 +70,45 @@ function hover.event(event_type, hit)
     alt = state.alt,
     super = state.super,
     hit = hit,
+    view = hover.view(),
     object = hit and hit.object,
   })
+end
+
+---@return pw.View?
+local function view_at_pointer()
+  if not state.x then return core.main_view end
+  local window = core.window
+  return core.view_at(state.x, state.y)
+    or core.view_at(math.max(0, math.min(state.x, window.width - 1)), math.max(0, math.min(state.y, window.height - 1)))
+end
+
+local PLAIN_PICK = { reach = REACH }
+
+---Picks at the pointer, and notes its view. A drag meets nothing in other views, but does meet screen objects.
+---@param ignore? pw.Object
+---@return pw.Hit?
+local function pick_in_view(ignore)
+  local options = ignore and { reach = REACH, ignore = ignore } or PLAIN_PICK
+  local hit = state.inside and core.pick(state.x, state.y, options) or nil
+  state.view = hit and hit.view or view_at_pointer()
+  if not captor or captor == state.view or captor.removed then return hit end
+  state.view = captor
+  if not state.inside or hit and geometry.is_on_screen(hit.object) then return hit end
+  return core.pick(state.x, state.y, { reach = REACH, ignore = ignore, view = captor })
 end
 
 ---What the pointer would act on now. While an object is modal, nothing else is there.
 ---@param ignore? pw.Object
 ---@return pw.Hit?, pw.Route
 function hover.pick(ignore)
-  local hit = state.inside and core.pick(state.x, state.y, ignore and { reach = REACH.reach, ignore = ignore } or REACH)
-  local modal = focus.modal()
+  local hit, modal = pick_in_view(ignore), focus.modal()
   if modal and not (hit and route.within(hit.object, modal)) then return nil, route.NOWHERE end
   local way = route.from(hit and hit.object or nil)
   if modal then
     way.scene, way.last = false, false
   end
-  return hit or nil, way
+  return hit, way
 end
 
 ---@param way pw.Route
@@ -130,9 +176,9 @@ function hover.target()
 end
 
 function hover.reset()
-  entered_as = {}
+  entered_as, captor, state.view = {}, nil, core.main_view
   hover.route, state.hit, state.x, state.y = route.SCENE, nil, nil, nil
-  for _, flag in ipairs { "inside", "ctrl", "shift", "alt", "super", "pressed", "dragging" } do
+  for _, flag in ipairs(FLAGS) do
     state[flag] = false
   end
 end
