@@ -56,8 +56,11 @@ const PwRareProps *const pw_rare_defaults = &rare_defaults;
 static PwPropertySet tracked, untracked, rare_rows;
 // What drawing reads in a PwProps: the bits of plain values, in the words that have any; and the shared values.
 static struct {
-    uint64_t masks[sizeof(PwProps) / sizeof(uint64_t)];
-    size_t words;
+    struct DrawnWord {
+        size_t offset;
+        uint64_t mask, salt;
+    } words[sizeof(PwProps) / sizeof(uint64_t)];
+    size_t word_count;
     size_t shared[PW_MAX_PROPERTIES], shared_count;
 } drawn;
 
@@ -109,13 +112,19 @@ void pw_property_set(const PwProperty *property, void *owner, const PwValue *val
     write_field(property, (char *)owner + property->offset, value, parts);
 }
 
+static void note_drawn_byte(size_t offset) {
+    size_t within = offset % sizeof(uint64_t);
+    struct DrawnWord *word = drawn.words, *end = word + drawn.word_count;
+    while (word < end && word->offset != offset - within) word++;
+    if (word == end) drawn.words[drawn.word_count++] = (struct DrawnWord){offset - within, 0, pw_hash(1, offset)};
+    ((uint8_t *)&word->mask)[within] = UINT8_MAX;
+}
+
 static void note_drawn(const PwProperty *property) {
-    if (pw_property_is_shared(property)) {
+    if (pw_property_is_shared(property))
         drawn.shared[drawn.shared_count++] = property->offset;
-    } else {
-        memset((char *)drawn.masks + property->offset, UINT8_MAX, size_of(property));
-        drawn.words = PW_MAX(drawn.words, (property->offset + size_of(property) - 1) / sizeof(uint64_t) + 1);
-    }
+    else
+        for (size_t i = 0; i < size_of(property); i++) note_drawn_byte(property->offset + i);
 }
 
 static void study_table(void) {
@@ -170,25 +179,31 @@ PwPropertySet pw_props_may_differ(const PwProps *a, const PwProps *b) {
     return memcmp(&rest, b, sizeof rest) ? tracked : differing;
 }
 
+// Leaves out the defaults, so that making a block for a property that is not drawn changes nothing.
+static uint64_t rare_drawn_fingerprint(const PwProps *props) {
+    uint64_t hash = 0;
+    PwPropertySet left = rare_rows;
+    for (const PwProperty *property; (property = pw_set_take(&left));) {
+        PwValue value = pw_property_get(property, props);
+        if (property->not_drawn || !pw_value_difference(property, &value, &property->initial)) continue;
+        bool shared = pw_property_is_shared(property);
+        hash = pw_hash(hash + property->offset,
+                       shared ? ((PwShared *)value.shared)->serial : pw_value_fingerprint(property, &value));
+    }
+    return hash;
+}
+
 // A sum of independent terms, which is several times faster than a chain of hashes.
 uint64_t pw_props_drawn_fingerprint(const PwProps *props) {
-    uint64_t sum = 0;
-    for (size_t i = 0; i < drawn.words; i++) {
-        uint64_t word;
-        memcpy(&word, (const char *)props + i * sizeof word, sizeof word);
-        if (drawn.masks[i]) sum += pw_hash(i * sizeof word, word & drawn.masks[i]);
+    uint64_t sum = props->rare ? rare_drawn_fingerprint(props) : 0;
+    for (const struct DrawnWord *word = drawn.words; word < drawn.words + drawn.word_count; word++) {
+        uint64_t bits;
+        memcpy(&bits, (const char *)props + word->offset, sizeof bits);
+        sum += pw_hash(0, (bits & word->mask) ^ word->salt);
     }
     for (size_t i = 0; i < drawn.shared_count; i++) {
         const PwShared *value = shared_at(props, drawn.shared[i]);
         if (value) sum += pw_hash(drawn.shared[i], value->serial);
-    }
-    PwPropertySet left = props->rare ? rare_rows : (PwPropertySet){0};
-    for (const PwProperty *property; props->rare && (property = pw_set_take(&left));) {
-        PwValue value = pw_property_get(property, props);
-        if (property->not_drawn || !pw_value_difference(property, &value, &property->initial)) continue;
-        bool shared = pw_property_is_shared(property);
-        sum += pw_hash((uintptr_t)property,
-                       shared ? ((PwShared *)value.shared)->serial : pw_value_fingerprint(property, &value));
     }
     return sum;
 }
