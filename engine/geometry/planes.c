@@ -120,12 +120,12 @@ static int shared_axes(PwBox a, PwBox b, double tolerance) {
     return axes;
 }
 
-static double size_in_world(const PwPlacedGeometry *mesh) {
+static double size_in_world(const PwWorldGeometry *mesh) {
     return 2 * pw_length(pw_transform_extent(&mesh->to_world, pw_box_half(pw_box_of(&mesh->geometry->bounds))));
 }
 
 // The two are compared in a frame that is turned with `b`, where its boxes are tight, but not stretched with it.
-static PwTransform frame_of(const PwPlacedGeometry *b) {
+static PwTransform frame_of(const PwWorldGeometry *b) {
     PwVec3 x = pw_normalize(pw_transform_vector(&b->to_world, pw_vec3(1, 0, 0)));
     PwVec3 z = pw_normalize(pw_cross(x, pw_transform_vector(&b->to_world, pw_vec3(0, 1, 0))));
     PwTransform frame = pw_dot(z, z) > 0 ? (PwTransform){.rows = {x, pw_cross(z, x), z}} : pw_transform_identity();
@@ -140,8 +140,8 @@ typedef struct Turned {
 } Turned;
 
 // Those of a geometry's planes that reach `within`. Returns how many.
-static uint32_t turn_planes(const PwPlacedGeometry *mesh, const PwTransform *t, PwBox within, double tolerance,
-                            int axes, Turned turned[PW_MOST_PLANES]) {
+static uint32_t turn_planes(const PwWorldGeometry *mesh, const PwTransform *t, PwBox within, double tolerance, int axes,
+                            Turned turned[PW_MOST_PLANES]) {
     const PwPlanes *planes = pw_planes_of(mesh->geometry);
     uint32_t count = 0;
     for (const PwPlane *plane = planes->items; plane < planes->items + planes->count; plane++) {
@@ -154,9 +154,9 @@ static uint32_t turn_planes(const PwPlacedGeometry *mesh, const PwTransform *t, 
     return count;
 }
 
-bool pw_lie_flush(const PwPlacedGeometry *a, const PwPlacedGeometry *b, bool either_way) {
+bool pw_lie_flush(const PwWorldGeometry *a, const PwWorldGeometry *b, bool either_way) {
     if (!pw_planes_of(a->geometry)->count || !pw_planes_of(b->geometry)->count) return false;
-    const PwPlacedGeometry *both[2] = {a, b};
+    const PwWorldGeometry *both[2] = {a, b};
     PwTransform frame = frame_of(b), t[2];
     PwBox bounds[2];
     for (int i = 0; i < 2; i++) {

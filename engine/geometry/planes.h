@@ -24,12 +24,12 @@ typedef struct PwPlanes {
 // Finds them on the first call, and after a vertex has moved.
 const PwPlanes *pw_planes_of(PwGeometry *geometry);
 
-typedef struct PwPlacedGeometry {
+typedef struct PwWorldGeometry {
     PwGeometry *geometry;
     PwTransform to_world; // From its positions.
     bool clockwise;       // Its front faces are the clockwise ones.
-} PwPlacedGeometry;
+} PwWorldGeometry;
 
 // Whether the two cover some common area of a plane, facing the same way unless `either_way`. It may say so of two that
 // only come close to it.
-bool pw_lie_flush(const PwPlacedGeometry *a, const PwPlacedGeometry *b, bool either_way);
+bool pw_lie_flush(const PwWorldGeometry *a, const PwWorldGeometry *b, bool either_way);

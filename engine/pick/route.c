@@ -37,7 +37,14 @@ bool pw_view_at(PwCompositor *compositor, double x, double y, PwView **view, PwE
     return true;
 }
 
-void pw_find_covers(const PwCompositor *compositor, const PwView *view, PwRects *covers) {
+bool pw_route_point(PwCompositor *compositor, double x, double y, PwView **view, PwError *err) {
+    return pw_compositor_prepare_picks(compositor, err) && (*view || pw_view_at(compositor, x, y, view, err));
+}
+
+typedef PW_ARRAY(PwRect) Rects;
+
+// Appends the parts of a view, in its own pixels, that later views hide.
+static void find_covers(const PwCompositor *compositor, const PwView *view, Rects *covers) {
     if (view->desc.place != PW_VIEW_IN_WINDOW || !view->desc.rules.world) return;
     PwRect own = pw_view_rect_in(view, 0);
     for (size_t i = compositor->views.count - 1; compositor->views.items[i] != view; i--) {
@@ -47,4 +54,19 @@ void pw_find_covers(const PwCompositor *compositor, const PwView *view, PwRects 
         if (!pw_rect_is_empty(both))
             pw_array_push(covers, (PwRect){both.x0 - own.x0, both.y0 - own.y0, both.x1 - own.x0, both.y1 - own.y0});
     }
+}
+
+bool pw_pick_area_in_window(PwCompositor *compositor, PwView *view, PwAreaQuery query, PwFinds *finds, PwError *err) {
+    // An area may reach past the window, so its middle is brought into it.
+    const PwCanvas *window = &compositor->views.items[0]->desc.canvas;
+    PwVec3 middle = query.area.count ? pw_box_centre(pw_area_box(&query.area)) : pw_vec3(0, 0, 0);
+    double x = PW_CLAMP(middle.x, 0, window->width - 1), y = PW_CLAMP(middle.y, 0, window->height - 1);
+    if (!pw_route_point(compositor, x, y, &view, err)) return false;
+    Rects covers = {0};
+    find_covers(compositor, view, &covers);
+    query.area.holes = covers.items;
+    query.area.hole_count = covers.count;
+    bool ok = pw_pick_area(view, &query, finds, err);
+    pw_array_free(&covers);
+    return ok;
 }

@@ -5,7 +5,7 @@
 
 static uint32_t sort_key(const PwScene *scene, PwFound found, int rank) {
     if (rank < 2) return rank ? found.first : found.second;
-    return (uint32_t)(pw_scene_object(scene, found.slot)->id >> (rank == 2 ? 0 : 32));
+    return (uint32_t)(pw_scene_object(scene, found.slot)->order >> (rank == 2 ? 0 : 32));
 }
 
 static bool is_same(PwFound a, PwFound b) { return a.slot == b.slot && a.first == b.first && a.second == b.second; }

@@ -11,7 +11,7 @@ enum { MAX_CORNERS = 3 + 2 + MAX_CLIP_PLANES, EDGE_SAMPLES = 64, RANGE = 8 };
 
 // An element as it shows: cut by the near, far and clip planes.
 typedef struct Shape {
-    PwVec3 seen[MAX_CORNERS], placed[MAX_CORNERS]; // In view space, and in pixels.
+    PwVec3 seen[MAX_CORNERS], projected[MAX_CORNERS]; // In view space, and in pixels.
     int count;
 } Shape;
 
@@ -45,7 +45,7 @@ static void make_shape(Shape *shape, const PwScene *scene, const PwDrawable *dra
         cut(shape, pw_vec3(0, 0, -1), drawable->lens->far);
         for (int i = 0; i < planes.count; i++) cut(shape, planes.items[i].normal, planes.items[i].offset);
     }
-    for (int k = 0; k < shape->count; k++) shape->placed[k] = pw_lens_project(drawable->lens, shape->seen[k]);
+    for (int k = 0; k < shape->count; k++) shape->projected[k] = pw_lens_project(drawable->lens, shape->seen[k]);
 }
 
 static int corners_of(PwElementKind kind) { return kind == PW_TRIANGLES ? 3 : kind == PW_SEGMENTS ? 2 : 1; }
@@ -53,7 +53,7 @@ static int corners_of(PwElementKind kind) { return kind == PW_TRIANGLES ? 3 : ki
 static bool is_inside(const PwArea *area, const PwDrawable *drawable, const uint32_t *vertices, int count) {
     Shape shape;
     make_shape(&shape, NULL, drawable, vertices, count);
-    return shape.count && pw_area_contains(area, shape.placed, shape.count);
+    return shape.count && pw_area_contains(area, shape.projected, shape.count);
 }
 
 static bool elements_are_inside(const PwArea *area, const PwDrawable *drawable, PwElementKind kind, uint32_t begin,
@@ -88,7 +88,9 @@ bool pw_object_is_inside(const PwArea *area, const PwDrawable *drawable) {
 static double twice_area(const Shape *shape) {
     double sum = 0;
     for (int i = 2; i < shape->count; i++)
-        sum += pw_cross(pw_sub(shape->placed[i - 1], shape->placed[0]), pw_sub(shape->placed[i], shape->placed[0])).z;
+        sum += pw_cross(pw_sub(shape->projected[i - 1], shape->projected[0]),
+                        pw_sub(shape->projected[i], shape->projected[0]))
+                   .z;
     return sum;
 }
 
@@ -102,7 +104,7 @@ static bool is_visible_sliver(const PwSweep *sweep, const PwDrawable *drawable, 
     PwVec3 centre = pw_vec3(0, 0, 0);
     double longest = 0;
     for (int i = 0; i < shape->count; i++) {
-        PwVec3 side = pw_sub(shape->placed[i], shape->placed[(i + 1) % shape->count]);
+        PwVec3 side = pw_sub(shape->projected[i], shape->projected[(i + 1) % shape->count]);
         longest = PW_MAX(longest, side.x * side.x + side.y * side.y);
         centre = pw_add(centre, pw_scale(shape->seen[i], 1.0 / shape->count));
     }
@@ -126,15 +128,15 @@ static bool is_visible_sliver(const PwSweep *sweep, const PwDrawable *drawable, 
 // An edge's ends are left out: they show whenever a neighbouring edge does.
 static bool edge_shows(const PwSweep *sweep, const PwDrawable *drawable, const Shape *edge) {
     double span[2];
-    if (!pw_area_span(sweep->area, edge->placed[0], edge->placed[1], span)) return false;
-    double length =
-        (span[1] - span[0]) * hypot(edge->placed[1].x - edge->placed[0].x, edge->placed[1].y - edge->placed[0].y);
+    if (!pw_area_span(sweep->area, edge->projected[0], edge->projected[1], span)) return false;
+    double length = (span[1] - span[0]) *
+                    hypot(edge->projected[1].x - edge->projected[0].x, edge->projected[1].y - edge->projected[0].y);
     int samples = 1 + (int)PW_MIN(length / 3, EDGE_SAMPLES);
     double near = pw_lens_w(drawable->lens, edge->seen[0].z), far = pw_lens_w(drawable->lens, edge->seen[1].z);
     for (int i = 0; i < samples; i++) {
         double t = span[0] + (span[1] - span[0]) * (i + 0.5) / samples;
         PwVec3 point = pw_mix(edge->seen[0], edge->seen[1], t * near / (t * near + (1 - t) * far));
-        if (pw_area_holds(sweep->area, pw_mix(edge->placed[0], edge->placed[1], t)) &&
+        if (pw_area_holds(sweep->area, pw_mix(edge->projected[0], edge->projected[1], t)) &&
             pw_is_visible(sweep->visibility, drawable, point))
             return true;
     }
@@ -157,7 +159,7 @@ static void sweep_edge(const PwSweep *sweep, const PwDrawable *drawable, uint32_
     Shape edge;
     make_shape(&edge, sweep->scene, drawable, ends, 2);
     if (edge.count < 2 || (sweep->query->inside && !is_inside(sweep->area, drawable, ends, 2))) return;
-    if (sweep->visibility ? edge_shows(sweep, drawable, &edge) : pw_area_touches(sweep->area, edge.placed, 2))
+    if (sweep->visibility ? edge_shows(sweep, drawable, &edge) : pw_area_touches(sweep->area, edge.projected, 2))
         pw_array_push(sweep->finds, (PwFound){drawable->slot, ends[0], ends[1]});
 }
 
@@ -185,7 +187,7 @@ void pw_sweep_element(const PwSweep *sweep, const PwDrawable *drawable, PwElemen
         for (int k = 0; k < 3; k++)
             if (real >> k & 1) sweep_edge(sweep, drawable, v[k], v[(k + 1) % 3]);
     } else if (sweep->visibility ? is_visible_sliver(sweep, drawable, &shape)
-                                 : pw_area_touches(sweep->area, shape.placed, shape.count)) {
+                                 : pw_area_touches(sweep->area, shape.projected, shape.count)) {
         pw_array_push(sweep->finds,
                       (PwFound){drawable->slot,
                                 choice == PW_CHOOSE_FACE ? pw_geometry_face_of(drawable->geometry, element) : 0, 0});

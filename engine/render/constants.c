@@ -89,7 +89,7 @@ static uint32_t halo_word(const PwScene *scene, PwSlot owner, bool glow) {
                            : highlighted ? object->props.highlight
                                          : object->props.outline;
     PwColor color = halo.mode == PW_COLOR_GIVEN ? halo.color : highlighted ? highlight_color : halo_color;
-    return color.a > 0 ? (pw_color_pack(color) & 0xffffff) | (uint32_t)(1 + object->id % 255) << 24 : 0;
+    return color.a > 0 ? (pw_color_pack(color) & 0xffffff) | (uint32_t)(1 + object->order % 255) << 24 : 0;
 }
 
 static uint32_t face_flags(const PwDrawable *drawable, PwSubpass subpass) {

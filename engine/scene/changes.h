@@ -22,8 +22,9 @@ typedef struct PwSceneChange {
 } PwSceneChange;
 
 typedef struct PwChangeLog {
-    PwSceneChange *ring; // The last PW_CHANGES_KEPT.
-    uint64_t count;      // Of all time.
+    PwSceneChange *ring;   // The last PW_CHANGES_KEPT.
+    uint64_t count;        // Of all time.
+    uint64_t update_began; // The count when the latest pw_scene_update began.
 } PwChangeLog;
 
 static inline void pw_log_change(PwChangeLog *log, PwSceneChange change) {

@@ -154,7 +154,7 @@ static void describe(const PwScene *scene, const PwObject *object, PwPlacement *
 
 // Changes whenever the object may look different.
 static uint64_t fingerprint_of(const PwObject *object, const PwInherited *inherited) {
-    uint64_t sum = pw_hash(pw_props_drawn_fingerprint(&object->props), 2 * object->id + object->attached);
+    uint64_t sum = pw_hash(pw_props_drawn_fingerprint(&object->props), 2 * object->order + object->attached);
     for (size_t at = 0; at < sizeof *inherited; at += sizeof(uint64_t)) {
         uint64_t word;
         memcpy(&word, (const char *)inherited + at, sizeof word);

@@ -9,7 +9,7 @@ typedef struct PwRank {
 } PwRank;
 
 static inline PwRank pw_rank_of(const PwScene *scene, PwSlot slot) {
-    return (PwRank){pw_scene_object(scene, slot)->props.layer, pw_scene_object(scene, slot)->id};
+    return (PwRank){pw_scene_object(scene, slot)->props.layer, pw_scene_object(scene, slot)->order};
 }
 
 #define PW_MAX_LEVEL 16 // Layers beyond this still settle ties, but get no further depth bias.

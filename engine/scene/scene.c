@@ -59,7 +59,7 @@ PwSlot pw_scene_create_with(PwScene *scene, const PwProps *props, PwError *err) 
     PwObject *object = object_at(scene, slot);
     for (size_t ahead = 0; ahead < sizeof *object; ahead += 64) __builtin_prefetch((char *)(object + 1) + ahead, 1);
     object->props = *props;
-    object->id = ++scene->last_id;
+    object->order = ++scene->last_order;
     object->first_child = object->last_child = object->previous = object->next = 0;
     object->attached = false;
     return slot;
@@ -160,18 +160,18 @@ PwTransform pw_scene_world(PwScene *scene, PwSlot slot) { return inherited_now(s
 
 bool pw_scene_pose_under(PwScene *scene, PwSlot slot, PwSlot parent, const PwTransform *world, PwPose *pose) {
     PwInherited above = inherited_now(scene, parent);
-    PwTransform placed = *world, inverse;
+    PwTransform local = *world, inverse;
     PwProps bare = object_at(scene, slot)->props;
     bare.pose = pw_props_defaults()->pose;
     bare.parent = parent;
     // What it would take from that parent: nothing across spaces, and no scale if its size is fixed.
     PwInherited frame = pw_inherit(&above, &bare, slot);
-    PwVec3 offset = pw_sub(placed.shift, frame.world.shift); // Exact for neighbours far from the origin.
+    PwVec3 offset = pw_sub(local.shift, frame.world.shift); // Exact for neighbours far from the origin.
     if (!pw_transform_invert(&frame.world, &inverse)) return false;
-    placed = pw_transform_compose(&inverse, &placed);
+    local = pw_transform_compose(&inverse, &local);
     if (frame.screen == above.screen && !pw_transform_invert(&above.world, &inverse)) return false;
-    placed.shift = pw_transform_vector(&inverse, offset);
-    *pose = pw_pose_near(&placed, &object_at(scene, slot)->props.pose);
+    local.shift = pw_transform_vector(&inverse, offset);
+    *pose = pw_pose_near(&local, &object_at(scene, slot)->props.pose);
     return true;
 }
 

@@ -10,7 +10,7 @@ typedef PwIndices PwSlots;
 
 typedef struct PwObject {
     PwProps props;
-    uint64_t id;                                    // Settles ties in drawing: the higher one is the newer, and on top.
+    uint64_t order;                                 // Settles ties in drawing: the higher one is the newer, and on top.
     PwSlot first_child, last_child, previous, next; // Siblings are in the order they joined their parent.
     bool attached; // False before pw_scene_attach and after pw_scene_detach: it then is no part of the scene.
 } PwObject;
@@ -21,7 +21,7 @@ typedef struct PwScene {
     PwPlacements placements;     // Derived from the objects by pw_scene_update.
     PwSlots free_slots;
     PwSlots line; // Room for an object and its ancestors.
-    uint64_t last_id;
+    uint64_t last_order;
 } PwScene;
 
 PwScene *pw_scene_new(void);

@@ -37,24 +37,27 @@ static void account_for(PwScene *scene, PwSlot slot, const PwPlacementChange *wa
     if ((was->census_bits ^ now->census_bits) >> PW_CENSUS_SHOWING_VIEW & 1)
         toggle_listing(&placements->showing_views, slot);
     placements->triangles += (int64_t)now->triangles - was->triangles;
+    // No reader runs during an update. So once that has overrun the log, all start afresh, whatever else is logged.
+    bool logs = pw_log_reaches_back(&placements->changes, placements->changes.update_began);
     if (was->partition != PW_PARTITION_NONE) {
         PwIndex *index = &placements->indexes[was->partition];
-        pw_log_change(&placements->changes,
-                      (PwSceneChange){pw_index_box(index, slot), was->audience, was->margin, was->partition, false});
+        if (logs)
+            pw_log_change(&placements->changes, (PwSceneChange){pw_index_box(index, slot), was->audience, was->margin,
+                                                                was->partition, false});
         if (was->partition != now->partition) pw_index_remove(index, slot);
     }
     if (now->partition == PW_PARTITION_NONE) return;
     (was->partition == now->partition ? pw_index_move : pw_index_insert)(&placements->indexes[now->partition], slot,
                                                                          &was->box, now->margin);
-    log_box(placements, now, was->box, false);
+    if (logs) log_box(placements, now, was->box, false);
     placements->widest_stroke = PW_MAX(placements->widest_stroke, was->stroke_margin);
 }
 
 // Returns whether its children have to be placed again.
 static bool place_now(PwScene *scene, PwSlot slot) {
-    PwPlacementChange placed = pw_place(scene, slot);
-    account_for(scene, slot, &placed);
-    return placed.affects_children;
+    PwPlacementChange change = pw_place(scene, slot);
+    account_for(scene, slot, &change);
+    return change.affects_children;
 }
 
 // Leaves the objects that have no children in the list of dirty ones. An object placed under a parent that is still
@@ -140,6 +143,7 @@ static void follow_mesh_edits(PwScene *scene) {
 void pw_scene_update(PwScene *scene) {
     PwPlacements *placements = &scene->placements;
     if (!placements->dirty.count && !placements->edited_meshes.count) return;
+    placements->changes.update_began = placements->changes.count;
     place_parents(scene);
     place_childless(scene);
     if (placements->edited_meshes.count) follow_mesh_edits(scene);

@@ -30,12 +30,12 @@ static bool shows(PwEngine *engine, PwObjectId id, int red, int green, int blue)
     const PwCanvas *canvas = &pw_window_values(&engine->document->views)->canvas;
     PwPointQuery query = {.x = canvas->width / 2, .y = canvas->height / 2};
     PwCompositor *compositor = pw_engine_prepare(engine, &err);
-    PwView *view;
+    PwView *view = NULL;
     PwHit hit;
     uint8_t rgba[4];
     bool changed;
     if (!compositor || !pw_compositor_draw(compositor, false, &changed, &err) ||
-        !pw_view_at(compositor, query.x, query.y, &view, &err) || !pw_pick(view, &query, &hit, &err)) {
+        !pw_route_point(compositor, query.x, query.y, &view, &err) || !pw_pick(view, &query, &hit, &err)) {
         puts(err.message);
         return false;
     }

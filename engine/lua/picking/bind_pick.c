@@ -25,8 +25,7 @@ static PwView *view_to_pick_in(lua_State *L, int index, double x, double y) {
     PwCompositor *compositor = pw_lua_current_compositor(L);
     PwView *view = index ? pw_lua_drawn_view(L, index, compositor) : NULL;
     PwError err;
-    if (!pw_compositor_prepare_picks(compositor, &err) || (!view && !pw_view_at(compositor, x, y, &view, &err)))
-        pw_lua_raise(L, "%s", err.message);
+    if (!pw_route_point(compositor, x, y, &view, &err)) pw_lua_raise(L, "%s", err.message);
     return view;
 }
 
@@ -110,19 +109,10 @@ static int l_pick_area(lua_State *L) {
     if (shapes != 1) pw_lua_raise(L, "pw.pick_area needs exactly one of rect, circle and lasso");
     PwResults *results = pw_lua_new_results(L);
     query.filter = pw_lua_check_filter(L, options + 3);
-    // An area may reach past the window, so its middle is brought into it.
-    PwVec3 middle = query.area.count ? pw_box_centre(pw_area_box(&query.area)) : pw_vec3(0, 0, 0);
-    const PwCanvas *window = &pw_window_values(pw_lua_views(L))->canvas;
-    middle = pw_vec3(PW_CLAMP(middle.x, 0, window->width - 1), PW_CLAMP(middle.y, 0, window->height - 1), 0);
+    PwCompositor *compositor = pw_lua_current_compositor(L);
+    PwView *view = pw_lua_drawn_view(L, options + 9, compositor);
     PwError err;
-    PwView *view = view_to_pick_in(L, options + 9, middle.x, middle.y);
-    PwRects covers = {0};
-    pw_find_covers(pw_lua_compositor(L), view, &covers);
-    query.area.holes = covers.items;
-    query.area.hole_count = covers.count;
-    bool ok = pw_pick_area(view, &query, &results->finds, &err);
-    pw_array_free(&covers);
-    if (!ok) pw_lua_raise(L, "%s", err.message);
+    if (!pw_pick_area_in_window(compositor, view, query, &results->finds, &err)) pw_lua_raise(L, "%s", err.message);
     pw_lua_push_finds(L, results, query.element);
     return 1;
 }

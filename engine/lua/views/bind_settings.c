@@ -9,7 +9,7 @@
 
 enum { MEMBERS = 1 }; // The upvalue: a property or a method, by name.
 
-// Room for a record of any type, to try values out in.
+// Room for a struct of any type, to try values out in.
 typedef union Trial {
     PwWindowValues window;
     PwViewValues view;
@@ -90,12 +90,12 @@ static bool is_camera_of_view(lua_State *L, int key, const PwSettingsType *type)
     return type == &pw_view_settings && is_key(L, key, "camera");
 }
 
-static void check_table(lua_State *L, int index, const PwSettingsType *type, const void *record) {
+static void check_table(lua_State *L, int index, const PwSettingsType *type, const void *owner) {
     if (!lua_istable(L, index))
         pw_lua_raise_type(L, index, type == &pw_camera_settings ? "a camera's properties" : "the properties",
                           "a table");
     Trial trial;
-    memcpy(&trial, record, type->size);
+    memcpy(&trial, owner, type->size);
     int key = lua_gettop(L) + 1, ends = 0; // Of the range from near to far.
     for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1))
         if (!is_camera_of_view(L, key, type)) ends += try_out(L, key, type, &trial)->optional;

@@ -1,4 +1,4 @@
-// The Lua values of the window, of views and of cameras. Each stands for a record of settings.
+// The Lua values of the window, of views and of cameras. Each stands for a struct of settings.
 #pragma once
 #include "lua/objects/state.h"
 #include "lua/views.h"

@@ -56,12 +56,12 @@ void pw_find_around(PwCoplanarSearch *search, PwBox box) {
     find_around(search->scene, box, 0, SIZE_MAX, &search->around);
 }
 
-static PwPlacedGeometry placed_geometry(const PwScene *scene, PwSlot slot) {
+static PwWorldGeometry world_geometry(const PwScene *scene, PwSlot slot) {
     const PwProps *props = &pw_scene_object(scene, slot)->props;
     PwGeometry *geometry = props->mesh->geometry;
-    return (PwPlacedGeometry){geometry,
-                              pw_positions_to_world(&pw_scene_placement(scene, slot)->inherited.world, geometry),
-                              props->winding == PW_WINDING_CW};
+    return (PwWorldGeometry){geometry,
+                             pw_positions_to_world(&pw_scene_placement(scene, slot)->inherited.world, geometry),
+                             props->winding == PW_WINDING_CW};
 }
 
 // Where two solids only rest against each other, the faces between them cannot be seen but by these means.
@@ -99,11 +99,11 @@ bool pw_find_coplanar_pairs(PwCoplanarSearch *search, PwSlot slot, PwCoplanarPai
     find_around(scene, box, 0.999 * pw_box_radius(box), pairs->count < MANY_PAIRS ? MOST_NEIGHBOURS : FEW_NEIGHBOURS,
                 &search->around);
     search->work_left -= PER_NEIGHBOUR * (int64_t)search->around.count;
-    PwPlacedGeometry own = placed_geometry(scene, slot);
+    PwWorldGeometry own = world_geometry(scene, slot);
     for (size_t i = 0; i < search->around.count; i++) {
         PwSlot next = search->around.items[i];
         if (next == slot || !takes_part(scene, next)) continue;
-        PwPlacedGeometry other = placed_geometry(scene, next);
+        PwWorldGeometry other = world_geometry(scene, next);
         int flats = is_flat(own.geometry) + is_flat(other.geometry);
         bool strokes = !own.geometry->triangle_count || !other.geometry->triangle_count;
         if (flats == 2 ? !search->flats_are_lowered : strokes)

@@ -27,7 +27,7 @@ void pw_document_reset(PwDocument *document) {
     pw_declarations_free(document, &document->declared);
     for (PwSlot slot = 1; slot < document->slot_infos.count; slot++) pw_script_run_pin(document, slot, false);
     for (PwSlot root; (root = pw_scene_object(document->scene, 0)->last_child);) pw_slot_discard(document, root);
-    document->first_id = 0;
+    document->first_order = 0;
     document->repeating = false;
     document->undeclared = false;
     pw_views_reset(&document->views, document->scene);
@@ -77,10 +77,11 @@ static int compare_keys(const void *a, const void *b) {
 void pw_document_sort(const PwDocument *document, PwSlots *slots) {
     const PwObject *objects = document->scene->objects.items;
     size_t sorted = 1;
-    while (sorted < slots->count && objects[slots->items[sorted - 1]].id < objects[slots->items[sorted]].id) sorted++;
+    while (sorted < slots->count && objects[slots->items[sorted - 1]].order < objects[slots->items[sorted]].order)
+        sorted++;
     if (sorted >= slots->count) return;
     PwMapEntry *pairs = pw_alloc(slots->count, sizeof *pairs);
-    for (size_t i = 0; i < slots->count; i++) pairs[i] = (PwMapEntry){objects[slots->items[i]].id, slots->items[i]};
+    for (size_t i = 0; i < slots->count; i++) pairs[i] = (PwMapEntry){objects[slots->items[i]].order, slots->items[i]};
     qsort(pairs, slots->count, sizeof *pairs, compare_keys);
     for (size_t i = 0; i < slots->count; i++) slots->items[i] = (PwSlot)pairs[i].value;
     free(pairs);

@@ -80,7 +80,7 @@ typedef struct PwDocument {
     struct PwStep *steps;     // A list of all steps, for a reload to revise.
 
     PwDeclarations declared; // By the last run that succeeded.
-    uint64_t first_id;       // Declared objects are ordered from this PwObject.id on; 0 before the first run.
+    uint64_t first_order;    // Declared objects are ordered from this PwObject.order on; 0 before the first run.
     struct PwScriptRun *run; // The one in progress, or NULL.
     bool repeating;          // The run is the second try at the same reload.
     bool undeclared;         // Objects added now do not belong to the run.

@@ -19,7 +19,8 @@ void pw_names_add(PwDocument *document, PwSlot slot) {
     PwSlot first = (PwSlot)*ring, last = first == slot ? slot : pw_slot_info(document, first)->previous_named;
     join(document, last, slot);
     join(document, slot, first);
-    if (pw_scene_object(document->scene, last)->id > pw_scene_object(document->scene, slot)->id) *ring |= UNSORTED;
+    if (pw_scene_object(document->scene, last)->order > pw_scene_object(document->scene, slot)->order)
+        *ring |= UNSORTED;
 }
 
 void pw_names_remove(PwDocument *document, PwSlot slot) {

@@ -93,11 +93,11 @@ void pw_slot_write(PwDocument *document, PwSlot slot, const PwProperty *property
     if (renames) pw_names_add(document, slot);
 }
 
-void pw_slot_set_order(PwDocument *document, PwSlot slot, uint64_t id) {
-    if (pw_scene_object(document->scene, slot)->id == id) return;
+void pw_slot_set_order(PwDocument *document, PwSlot slot, uint64_t order) {
+    if (pw_scene_object(document->scene, slot)->order == order) return;
     bool attached = pw_is_attached(document, slot);
     if (attached) pw_names_remove(document, slot);
     pw_scene_edit(document->scene, slot);
-    document->scene->objects.items[slot].id = id;
+    document->scene->objects.items[slot].order = order;
     if (attached) pw_names_add(document, slot);
 }

@@ -25,4 +25,4 @@ bool pw_slot_move(PwDocument *document, PwSlot slot, PwSlot parent);
 // For any property but the parent.
 void pw_slot_write(PwDocument *document, PwSlot slot, const PwProperty *property, const PwValue *value, PwParts parts);
 // Sets the object's place in creation order.
-void pw_slot_set_order(PwDocument *document, PwSlot slot, uint64_t id);
+void pw_slot_set_order(PwDocument *document, PwSlot slot, uint64_t order);

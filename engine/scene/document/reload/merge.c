@@ -112,7 +112,7 @@ static void merge_object(Merge *merge, PwDeclaration *new, bool data_changed) {
     merge->counts.changed += changed && old->present && new->present;
     merge_presence(merge, old, new);
     pw_slot_info(document, old->slot)->source = pw_slot_info(document, new->slot)->source;
-    pw_slot_set_order(document, old->slot, pw_scene_object(document->scene, new->slot)->id);
+    pw_slot_set_order(document, old->slot, pw_scene_object(document->scene, new->slot)->order);
 }
 
 static void merge_objects(Merge *merge, const bool *data_changes) {

@@ -22,9 +22,9 @@ bool pw_script_run_begin(PwDocument *document, PwError *err) {
         if (!pw_props(document, slot)->overlay) pw_slot_move(document, slot, parking);
     }
     // Declared objects are ordered as declared, and before all that is made after the first run.
-    if (!document->first_id) {
-        document->first_id = scene->last_id + 1;
-        scene->last_id += PW_MAX_OBJECTS;
+    if (!document->first_order) {
+        document->first_order = scene->last_order + 1;
+        scene->last_order += PW_MAX_OBJECTS;
     }
     document->run = pw_alloc(1, sizeof *document->run);
     document->run->parking = parking;

@@ -50,7 +50,7 @@ void pw_script_run_declare(PwDocument *document, PwSlot slot, const PwPropertySe
         info->handle = pw_slot_info(document, new.live)->handle;
         pw_slot_info(document, new.live)->staged_as = slot;
     }
-    pw_slot_set_order(document, slot, document->first_id + declared->objects.count);
+    pw_slot_set_order(document, slot, document->first_order + declared->objects.count);
     pw_slot_hold(document, slot);
     pw_array_push(&declared->objects, new);
     info->declaration = (uint32_t)declared->objects.count;

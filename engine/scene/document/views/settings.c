@@ -6,15 +6,15 @@
 
 void pw_settings_init(PwSettings *settings, const PwSettingsType *type) {
     settings->type = type;
-    void **records[] = {&settings->now, &settings->cold, &settings->declared, &settings->live};
-    for (size_t i = 0; i < PW_COUNT(records); i++) *records[i] = pw_copy(type->defaults, 1, type->size);
+    void **copies[] = {&settings->now, &settings->cold, &settings->declared, &settings->live};
+    for (size_t i = 0; i < PW_COUNT(copies); i++) *copies[i] = pw_copy(type->defaults, 1, type->size);
 }
 
 void pw_settings_free(PwSettings *settings) {
-    void *records[] = {settings->now, settings->cold, settings->declared, settings->live};
-    for (size_t i = 0; i < PW_COUNT(records); i++) {
-        pw_settings_copy(settings, records[i], settings->type->defaults);
-        free(records[i]);
+    void *copies[] = {settings->now, settings->cold, settings->declared, settings->live};
+    for (size_t i = 0; i < PW_COUNT(copies); i++) {
+        pw_settings_copy(settings, copies[i], settings->type->defaults);
+        free(copies[i]);
     }
 }
 

@@ -2,7 +2,7 @@
 
 #include <stddef.h>
 
-#define FIELD(record, label, field, kind) .name = #label, .type = PW_TYPE_##kind, .offset = offsetof(record, field)
+#define FIELD(owner, label, field, kind) .name = #label, .type = PW_TYPE_##kind, .offset = offsetof(owner, field)
 #define CAMERA(field, kind) FIELD(PwCameraValues, field, camera.field, kind)
 #define VIEW(field, kind) FIELD(PwViewValues, field, field, kind)
 #define WINDOW(field, kind) FIELD(PwWindowValues, field, field, kind)
@@ -31,8 +31,8 @@ static const PwProperty camera_properties[] = {
     {0},
 };
 
-static bool check_camera(const void *record, const PwProperty *property, PwError *err) {
-    const PwCamera *camera = &((const PwCameraValues *)record)->camera;
+static bool check_camera(const void *owner, const PwProperty *property, PwError *err) {
+    const PwCamera *camera = &((const PwCameraValues *)owner)->camera;
     if (property->offset == offsetof(PwCameraValues, camera.up) && pw_length(camera->up) == 0)
         return pw_fail(err, "up must not be zero");
     if (property->offset == offsetof(PwCameraValues, camera.near) && camera->projection == PW_PERSPECTIVE &&
@@ -83,9 +83,9 @@ static const PwProperty window_properties[] = {
     {0},
 };
 
-static bool check_window(const void *record, const PwProperty *property, PwError *err) {
-    double scale = ((const PwWindowValues *)record)->canvas.scale;
-    if (property->type != PW_TYPE_DOUBLE || pw_property_get(property, record).number * scale <= PW_MAX_CANVAS_SIDE)
+static bool check_window(const void *owner, const PwProperty *property, PwError *err) {
+    double scale = ((const PwWindowValues *)owner)->canvas.scale;
+    if (property->type != PW_TYPE_DOUBLE || pw_property_get(property, owner).number * scale <= PW_MAX_CANVAS_SIDE)
         return true;
     return pw_fail(err, "a window's %s is at most %d pixels", property->name, PW_MAX_CANVAS_SIDE);
 }
