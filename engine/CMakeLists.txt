@@ -16,7 +16,7 @@ target_compile_options(pw_base PRIVATE -U_DEFAULT_SOURCE) # Plain C11, without P
 pw_layer(platform/os pw_base PkgConfig::UV)
 pw_layer(geometry pw_os PkgConfig::CGLM meshoptimizer::meshoptimizer)
 pw_layer(text pw_base PkgConfig::STB PkgConfig::UTF8PROC)
-pw_layer(formats pw_geometry pw_text PkgConfig::STB PkgConfig::IMAGES PkgConfig::ZIP PkgConfig::ZLIB PkgConfig::EXPAT PkgConfig::CJSON)
+pw_layer(formats pw_geometry pw_text PkgConfig::STB PkgConfig::IMAGES PkgConfig::ZIP PkgConfig::ZLIB PkgConfig::EXPAT PkgConfig::JANSSON)
 # Assimp is not linked: only the child process that imports a model loads it.
 string(REGEX MATCH "^[0-9]+" assimp_major ${ASSIMP_VERSION})
 target_include_directories(pw_formats SYSTEM PRIVATE ${ASSIMP_INCLUDE_DIRS})
@@ -28,7 +28,7 @@ pw_layer(pick pw_render)
 pw_layer(platform pw_os glad PkgConfig::GLFW PkgConfig::KEYMAP)
 target_compile_definitions(pw_platform PRIVATE GLFW_INCLUDE_NONE)
 pw_layer(engine pw_pick pw_platform)
-pw_layer(lua pw_engine lua PkgConfig::JANSSON)
+pw_layer(lua pw_engine lua)
 
 file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/scripts/pickwire/* ${PROJECT_SOURCE_DIR}/shaders/*)

@@ -1,6 +1,5 @@
 // The program: one engine and one Lua state, and all that a process has only one of.
 #include "app/heap.h"
-#include "formats/gltf/json.h"
 #include "formats/import.h"
 #include "lua/vm.h"
 #include "platform/os/memory.h"
@@ -30,7 +29,6 @@ int main(int argc, char **argv) {
     pw_import_if_requested(argc, argv);
     pw_signals_harden();
     pw_memory_init();
-    pw_json_use_arenas();
     PwProgram program = {
         .allocate = pw_heap_allocate, .trim_heap = pw_heap_trim, .catch_signals = pw_signals_catch, .watch = watch};
     PwEngine *engine = pw_engine_new();

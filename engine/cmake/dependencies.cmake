@@ -16,8 +16,6 @@ pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
 pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET expat)
 pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(ASSIMP REQUIRED assimp>=5)
-# Two JSON libraries: cJSON is fast enough for large glTF files, and Jansson is exact and strict enough for users' data.
-pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson>=1.7.13)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.14)
 find_package(meshoptimizer REQUIRED)
 find_package(mimalloc REQUIRED)

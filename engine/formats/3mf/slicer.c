@@ -1,6 +1,6 @@
 #include "formats/3mf/slicer.h"
 
-#include <cJSON.h>
+#include "formats/json.h"
 
 enum { CONFIG = 1, OBJECT, VOLUME };
 
@@ -73,10 +73,10 @@ static void add_filament(PwSlicerProject *project, const char *text) {
 
 // Bambu Studio's settings are JSON.
 static void read_bambu_filaments(PwSlicerProject *project, const char *text) {
-    cJSON *settings = cJSON_Parse(text);
-    const cJSON *colors = cJSON_GetObjectItemCaseSensitive(settings, "filament_colour"), *color;
-    cJSON_ArrayForEach(color, colors) add_filament(project, cJSON_GetStringValue(color));
-    cJSON_Delete(settings);
+    json_t *settings = pw_json_parse(text, &(json_error_t){0}), *colors = json_object_get(settings, "filament_colour");
+    for (size_t i = 0; i < json_array_size(colors); i++)
+        add_filament(project, json_string_value(json_array_get(colors, i)));
+    json_decref(settings);
 }
 
 // PrusaSlicer's are lines such as `; filament_colour = #FF8000;#DB5182`. An extruder's own colour wins, if it has one.

@@ -38,37 +38,28 @@ static bool find_chunks(const PwSource *source, PwGltfBytes *json, PwGltfBytes *
     return json->source || pw_source_fail_byte(source, PW_GLB_HEADER, "there is no JSON chunk");
 }
 
-// cJSON says where it stopped, but not why.
-static void fail_json(PwGltfBytes json, const char *text, size_t at) {
-    bool (*fail)(const PwSource *, uint64_t, const char *, ...) =
-        json.offset ? pw_source_fail_byte : pw_source_fail_line;
-    if (at >= json.size)
-        fail(json.source, json.offset + at, "the JSON is cut off");
-    else if (at >= CJSON_NESTING_LIMIT && (text[at] == '[' || text[at] == '{'))
-        fail(json.source, json.offset + at, "the JSON is not valid here, or is nested over %d deep",
-             CJSON_NESTING_LIMIT);
-    else
-        fail(json.source, json.offset + at, "the JSON is cut off or not valid, near '%.24s'", text + at);
-}
-
 static bool parse(PwGltf *gltf, PwGltfBytes json) {
     const PwSource *source = json.source;
     char *text = pw_source_load(source, json.offset, json.size);
     if (!text) return false;
-    const char *end = text;
-    gltf->root = pw_json_parse(&gltf->arena, text, json.size + 1, &end);
-    if (gltf->arena.exhausted) pw_source_fail_memory(source);
-    if (!cJSON_IsObject(gltf->root) || end[strspn(end, " \t\r\n")]) fail_json(json, text, (size_t)(end - text));
+    json_error_t error;
+    gltf->root = pw_json_parse(text, &error);
     free(text);
-    return pw_gltf_ok(gltf);
+    if (gltf->root) return true;
+    if (error.line < 0 || json_error_code(&error) == json_error_out_of_memory) return pw_source_fail_memory(source);
+    if (json_error_code(&error) == json_error_stack_overflow)
+        return pw_source_fail(source, "the JSON is nested over %d deep", JSON_PARSER_MAX_DEPTH);
+    return (json.offset ? pw_source_fail_byte : pw_source_fail_line)(
+        source, json.offset + (uint64_t)error.position, "the JSON is cut off or not valid: %s", error.text);
 }
 
 static bool check_version(PwItem root) {
     const char *version = pw_item_string(pw_item_get(root, "asset"), "version");
     if (!version) return pw_item_fail(root, "it is not a glTF file: there is no asset.version");
     if (version[0] != '2') return pw_item_fail(root, "glTF version %.20s is not supported, only 2", version);
-    for (cJSON *entry = pw_item_first(root, "extensionsRequired"); entry; entry = entry->next) {
-        const char *name = pw_item_string(pw_item_with(root, entry), NULL);
+    PwItem required = pw_item_array(root, "extensionsRequired");
+    for (size_t i = 0; i < pw_item_length(required); i++) {
+        const char *name = pw_item_string(pw_item_at(required, i), NULL);
         if (name && !pw_gltf_supports(name))
             return pw_item_fail(root, "it requires the extension %.80s, which is not supported", name);
     }
@@ -85,8 +76,7 @@ bool pw_gltf_open(PwGltf *gltf, PwReader *reader) {
         return false;
     if (!parse(gltf, json) || !check_version(pw_gltf_root(gltf))) return false;
     for (int list = 0; list < PW_GLTF_LIST_COUNT; list++)
-        for (cJSON *entry = pw_item_first(pw_gltf_root(gltf), pw_gltf_list_names[list]); entry; entry = entry->next)
-            if (!pw_source_push(source, &gltf->lists[list], entry)) return false;
+        gltf->lists[list] = pw_item_array(pw_gltf_root(gltf), pw_gltf_list_names[list]).json;
     return pw_gltf_open_buffers(gltf, binary);
 }
 
@@ -96,6 +86,5 @@ void pw_gltf_close(PwGltf *gltf) {
         free((void *)gltf->buffers[i].own.bytes);
     }
     free(gltf->buffers);
-    for (int list = 0; list < PW_GLTF_LIST_COUNT; list++) free(gltf->lists[list].items);
-    pw_json_free(&gltf->arena);
+    json_decref(gltf->root);
 }

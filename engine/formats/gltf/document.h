@@ -4,7 +4,7 @@
 // asks pw_gltf_ok once. Once the document is open, several threads may use it.
 #pragma once
 #include "formats/gltf/glb.h"
-#include "formats/gltf/json.h"
+#include "formats/json.h"
 #include "formats/read/reader.h"
 
 // A range of a file or of memory.
@@ -20,9 +20,8 @@ typedef struct PwGltfBuffer {
 
 typedef struct PwGltf {
     PwReader *reader;
-    PwJsonArena arena;
-    cJSON *root;
-    PW_ARRAY(cJSON *) lists[PW_GLTF_LIST_COUNT];
+    json_t *root;
+    json_t *lists[PW_GLTF_LIST_COUNT];
     PwGltfBuffer *buffers;
     _Atomic int64_t budget; // Bytes that may still be unpacked. Many meshes can name the same few bytes of a file.
 } PwGltf;
@@ -30,7 +29,7 @@ typedef struct PwGltf {
 // A JSON value, NULL where it is absent, and the entry of a top-level list that it lies in, for errors to name.
 typedef struct PwItem {
     PwGltf *gltf;
-    cJSON *json;
+    json_t *json;
     PwGltfList list; // PW_GLTF_LIST_COUNT outside them.
     uint32_t index;
 } PwItem;
@@ -41,19 +40,27 @@ void pw_gltf_close(PwGltf *gltf);
 bool pw_gltf_supports(const char *extension);
 
 static inline bool pw_gltf_ok(const PwGltf *gltf) { return !gltf->reader->source.failure->failed; }
-static inline uint32_t pw_gltf_count(const PwGltf *gltf, PwGltfList list) { return (uint32_t)gltf->lists[list].count; }
+static inline uint32_t pw_gltf_count(const PwGltf *gltf, PwGltfList list) {
+    return (uint32_t)json_array_size(gltf->lists[list]);
+}
 static inline PwItem pw_gltf_root(PwGltf *gltf) { return (PwItem){gltf, gltf->root, PW_GLTF_LIST_COUNT, 0}; }
 static inline PwItem pw_gltf_item(PwGltf *gltf, PwGltfList list, uint32_t index) {
-    return (PwItem){gltf, gltf->lists[list].items[index], list, index};
+    return (PwItem){gltf, json_array_get(gltf->lists[list], index), list, index};
 }
 
 // Another value in the same place.
-static inline PwItem pw_item_with(PwItem item, cJSON *json) { return (PwItem){item.gltf, json, item.list, item.index}; }
+static inline PwItem pw_item_with(PwItem item, json_t *json) {
+    return (PwItem){item.gltf, json, item.list, item.index};
+}
 // With a NULL key, which all the getters take, it is the item itself.
 PwItem pw_item_get(PwItem item, const char *key);
 PwItem pw_item_extension(PwItem item, const char *name);
-// The first element of an array, or NULL.
-cJSON *pw_item_first(PwItem item, const char *key);
+// A member that must be an array, if it is there. An absent array has no elements.
+PwItem pw_item_array(PwItem item, const char *key);
+static inline size_t pw_item_length(PwItem array) { return json_array_size(array.json); }
+static inline PwItem pw_item_at(PwItem array, size_t index) {
+    return pw_item_with(array, json_array_get(array.json, index));
+}
 
 bool pw_item_fail(PwItem item, const char *format, ...) PW_PRINTF(2);
 #define PW_REQUIRED UINT64_MAX // As a fallback.

@@ -23,7 +23,7 @@ typedef struct Edited {
     PwGltf *gltf;
     NodeState *nodes;
     uint32_t first_geometry, geometry_count; // The exact ones in the model. None if the buffer has been rearranged.
-    PW_ARRAY(cJSON *) records;               // The JSON of each of those.
+    PwItem records;                          // The JSON of each of those.
     PwInterner merge_keys, ids;              // A saved geometry with the mesh that shows it; the objects' "$id".
     PwIndices merged, geometry_of_id;        // The model's geometry for each of those.
     uint32_t lost_meshes, lost_details;      // Counts of objects,
@@ -53,10 +53,13 @@ static bool same_pose(PwPose a, PwPose b) {
     return is_near(a.position, b.position) && is_near(a.scale, b.scale) && same_turn(a.rotation, b.rotation);
 }
 
+static size_t child_count(PwItem node) { return pw_item_length(pw_item_array(node, "children")); }
+
 // The first child that is no object of the saved scene, as the nodes that the writer adds are not.
 static PwItem added_child(PwItem node) {
-    for (cJSON *entry = pw_item_first(node, "children"); entry; entry = entry->next) {
-        PwItem child = pw_item_require(pw_item_with(node, entry), NULL, PW_GLTF_NODES);
+    PwItem children = pw_item_array(node, "children");
+    for (size_t i = 0; i < pw_item_length(children); i++) {
+        PwItem child = pw_item_require(pw_item_at(children, i), NULL, PW_GLTF_NODES);
         if (!pw_saved_record(child).json) return child;
     }
     return pw_item_with(node, NULL);
@@ -83,7 +86,7 @@ static PwItem settle_pose(Edited *e, PwItem item, PwItem record, PwPose *pose) {
     pw_factor_shear(exact.shear, &stretch, &turn);
     PwItem outer = added_child(item), inner = added_child(outer);
     if (!inner.json || !same_pose(pose_of(e, outer), stretch) || !same_pose(pose_of(e, inner), turn)) return item;
-    bool holds_more = pw_item_first(item, "children")->next || pw_item_first(outer, "children")->next;
+    bool holds_more = child_count(item) > 1 || child_count(outer) > 1;
     if (holds_more || pw_item_get(outer, "mesh").json) return item;
     pose->shear = exact.shear;
     fold(e, outer);
@@ -97,11 +100,11 @@ static PwItem find_mesh_node(const Edited *e, PwItem holder) {
     if (pw_item_get(holder, "mesh").json || !pw_item_get(child, "mesh").json) return holder;
     PwPose pose = pose_of(e, child);
     bool only_moves = same_pose(pose, (PwPose){.position = pose.position, .scale = pw_vec3(1, 1, 1)});
-    return only_moves && !pw_item_first(child, "children") && !pw_item_get(child, "extensions").json ? child : holder;
+    return only_moves && !child_count(child) && !pw_item_get(child, "extensions").json ? child : holder;
 }
 
-static bool says(const cJSON *properties, const char *name, const char *value) {
-    const char *text = cJSON_GetStringValue(pw_json_member(properties, name));
+static bool says(const json_t *properties, const char *name, const char *value) {
+    const char *text = json_string_value(json_object_get(properties, name));
     return text && strcmp(text, value) == 0;
 }
 
@@ -110,9 +113,7 @@ static bool same_color(PwColor a, PwColor b) {
 }
 
 // Drops a saved property, so that the value in the standard glTF applies.
-static void forget(PwItem properties, const char *name) {
-    pw_json_remove(&properties.gltf->arena, properties.json, name);
-}
+static void forget(PwItem properties, const char *name) { json_object_del(properties.json, name); }
 
 // What reading would make of the material that the object was written with, if that has the alpha mode `stated`.
 static PwMaterial material_as_written(PwMaterial material, PwItem properties, const PwGeometry *geometry,
@@ -187,7 +188,7 @@ static PwPartPieces settle_mesh(Edited *e, PwItem holder, PwItem record, PwModel
     mesh.pieces = e->scene->meshes[mesh.item.index];
     if (mesh_node.json != holder.json) mesh.shift = pose_of(e, mesh_node).position;
     uint32_t index = pw_item_count(record, "geometry", PW_NONE);
-    mesh.record = pw_item_with(record, index < e->records.count ? e->records.items[index] : NULL);
+    mesh.record = pw_item_with(record, pw_item_at(e->records, index).json);
     node->geometry = merge_geometry(e, node, &mesh);
     if (node->geometry == PW_NONE) return mesh_node.json == holder.json ? mesh.pieces : (PwPartPieces){0};
     if (mesh_node.json != holder.json) fold(e, mesh_node);
@@ -209,28 +210,21 @@ static void settle_sharing(Edited *e, PwItem properties, uint32_t geometry) {
 }
 
 // The properties' JSON, to free(), with any extras of another program as their member "$extras".
-static char *join_extras(PwItem item, const cJSON *properties) {
-    cJSON *extras = pw_item_get(item, "extras").json;
-    pw_json_remove(&item.gltf->arena, extras, PW_SAVED_KEY);
-    char *own = cJSON_IsObject(properties) && properties->child ? pw_json_text(properties) : NULL;
-    char *foreign = extras && (extras->child || !cJSON_IsObject(extras)) ? pw_json_text(extras) : NULL;
-    if (!foreign) return own;
-    PwBytes text = {0};
-    pw_put_text(&text, "{");
-    pw_json_raw(&text, "$extras", foreign);
-    pw_put_text(&text, own ? "," : "}");
-    pw_put(&text, own ? own + 1 : "", own ? strlen(own) : 1);
-    free(own);
-    free(foreign);
-    if (text.exhausted) pw_array_free(&text);
-    return text.items;
+static char *join_extras(PwItem item, json_t *properties) {
+    json_t *extras = pw_item_get(item, "extras").json;
+    json_t *joined = json_is_object(properties) ? json_incref(properties) : json_object();
+    json_object_del(extras, PW_SAVED_KEY); // This frees the record, but for its properties.
+    if (extras && (json_object_size(extras) || !json_is_object(extras))) json_object_set(joined, "$extras", extras);
+    char *text = json_object_size(joined) ? pw_json_text(joined) : NULL;
+    json_decref(joined);
+    return text;
 }
 
 static void add_object(Edited *e, PwItem item, PwItem record, PwModelNode node) {
     PwItem properties = pw_item_get(record, "properties"), holder = settle_pose(e, item, record, &node.pose);
     uint32_t geometry = pw_item_count(record, "geometry", PW_NONE);
     NodeState *state = &e->nodes[item.index];
-    state->unshown |= pw_item_flag(record, "unshown") || cJSON_IsFalse(pw_json_member(properties.json, "visible")) ||
+    state->unshown |= pw_item_flag(record, "unshown") || json_is_false(json_object_get(properties.json, "visible")) ||
                       says(properties.json, "space", "screen");
     e->nodes[holder.index].unshown = state->unshown;
     node.name = (char *)pw_item_string(item, "name");
@@ -256,7 +250,7 @@ static void add_node(Edited *e, PwGltfVisit *visit) {
     state->done = true;
     state->unshown = visit->parent != PW_NONE && e->nodes[e->scene->visits.items[visit->parent].node].unshown;
     PwModelNode node = pw_gltf_node(e->scene, visit);
-    if (pw_item_flag(record, "label") && !pw_item_first(item, "children")) return; // The glyphs of its parent's label.
+    if (pw_item_flag(record, "label") && !child_count(item)) return; // The glyphs of its parent's label.
     if (record.json && !pw_item_extension(item, "EXT_mesh_gpu_instancing").json) {
         add_object(e, item, record, node);
         return;
@@ -304,8 +298,7 @@ bool pw_read_edited(PwGltfScene *scene) {
                 .first_geometry = (uint32_t)model->geometries.count};
     if (!e.nodes) return false;
     PwItem record = pw_saved_file_record(gltf);
-    for (cJSON *entry = pw_item_first(record, "geometries"); entry; entry = entry->next)
-        pw_array_push(&e.records, entry);
+    e.records = pw_item_array(record, "geometries");
     if (pw_saved_open(record)) e.geometry_count = (uint32_t)model->geometries.count - e.first_geometry;
     if (pw_gltf_ok(gltf)) add_nodes(&e);
     model->rooted &= has_one_top(model);
@@ -316,7 +309,6 @@ bool pw_read_edited(PwGltfScene *scene) {
     pw_interner_free(&e.ids);
     free(e.merged.items);
     free(e.geometry_of_id.items);
-    free(e.records.items);
     free(e.nodes);
     return pw_gltf_ok(gltf);
 }

@@ -28,7 +28,7 @@ static bool place(Merge *m, uint32_t vertex, const PwMeshData *shown, uint32_t s
 }
 
 static bool shares_positions(const PwEditedMesh *mesh) {
-    PwItem attributes = pw_item_get(pw_item_with(mesh->item, pw_item_first(mesh->item, "primitives")), "attributes");
+    PwItem attributes = pw_item_get(pw_item_at(pw_item_array(mesh->item, "primitives"), 0), "attributes");
     return pw_item_count(pw_item_follow(attributes, "POSITION", PW_GLTF_ACCESSORS), "bufferView", PW_NONE) ==
            pw_item_count(mesh->record, "positions", 0);
 }
@@ -209,7 +209,7 @@ static uint32_t merge(Merge *m) {
 static uint32_t take_piece(PwEditedMesh *mesh) {
     static const char *const details[] = {"faceStarts", "faceColors", "faceData", "exact"};
     for (size_t i = 0; i < PW_COUNT(details); i++)
-        mesh->lost_details |= pw_json_member(mesh->record.json, details[i]) != NULL;
+        mesh->lost_details |= json_object_get(mesh->record.json, details[i]) != NULL;
     if (mesh->pieces.count > 1) return PW_NONE;
     if (pw_length(mesh->shift) == 0) return mesh->pieces.items->index;
     const PwMeshData *data = &mesh->pieces.items->geometry->data;

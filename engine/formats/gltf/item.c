@@ -21,54 +21,56 @@ static bool fail_type(PwItem item, const char *key, const char *wanted) {
 
 PwItem pw_item_get(PwItem item, const char *key) {
     if (!key || !item.json) return item;
-    if (!cJSON_IsObject(item.json)) pw_item_fail(item, "expected an object, to hold '%s'", key);
-    cJSON *value = cJSON_IsObject(item.json) ? cJSON_GetObjectItemCaseSensitive(item.json, key) : NULL;
-    return pw_item_with(item, cJSON_IsNull(value) ? NULL : value);
+    if (!json_is_object(item.json)) pw_item_fail(item, "expected an object, to hold '%s'", key);
+    json_t *value = json_object_get(item.json, key);
+    return pw_item_with(item, json_is_null(value) ? NULL : value);
 }
 
 PwItem pw_item_extension(PwItem item, const char *name) { return pw_item_get(pw_item_get(item, "extensions"), name); }
 
-cJSON *pw_item_first(PwItem item, const char *key) {
-    const cJSON *value = pw_item_get(item, key).json;
-    if (value && !cJSON_IsArray(value)) fail_type(item, key, "an array");
-    return value && cJSON_IsArray(value) ? value->child : NULL;
+PwItem pw_item_array(PwItem item, const char *key) {
+    PwItem array = pw_item_get(item, key);
+    if (array.json && !json_is_array(array.json)) fail_type(item, key, "an array");
+    return array;
 }
 
 uint32_t pw_item_count(PwItem item, const char *key, uint64_t fallback) {
-    const cJSON *value = pw_item_get(item, key).json;
+    const json_t *value = pw_item_get(item, key).json;
     if (!value && fallback != PW_REQUIRED) return (uint32_t)fallback;
-    double number = value && cJSON_IsNumber(value) ? value->valuedouble : -1;
+    double number = json_is_real(value) ? json_real_value(value) : -1;
     if (number >= 0 && number < UINT32_MAX && number == floor(number)) return (uint32_t)number;
     fail_type(item, key, "a whole number from 0 to 2^32 - 2");
     return 0;
 }
 
-static bool is_number(const cJSON *value) { return value && cJSON_IsNumber(value) && isfinite(value->valuedouble); }
-
 bool pw_item_numbers(PwItem item, const char *key, double *out, int count) {
-    const cJSON *value = pw_item_first(item, key);
-    if (!value) return false;
-    int found = 0;
-    for (; found < count && is_number(value); value = value->next) out[found++] = value->valuedouble;
-    return (found == count && !value) || pw_item_fail(item, "'%s' must be %d finite numbers", key, count);
+    PwItem array = pw_item_array(item, key);
+    if (!pw_item_length(array)) return false;
+    bool ok = pw_item_length(array) == (size_t)count;
+    for (int i = 0; ok && i < count; i++) {
+        const json_t *value = json_array_get(array.json, (size_t)i);
+        ok = json_is_real(value);
+        if (ok) out[i] = json_real_value(value);
+    }
+    return ok || pw_item_fail(item, "'%s' must be %d finite numbers", key, count);
 }
 
 double pw_item_number(PwItem item, const char *key, double fallback) {
-    const cJSON *value = pw_item_get(item, key).json;
-    if (value && !is_number(value)) fail_type(item, key, "a finite number");
-    return is_number(value) ? value->valuedouble : fallback;
+    const json_t *value = pw_item_get(item, key).json;
+    if (value && !json_is_real(value)) fail_type(item, key, "a finite number");
+    return json_is_real(value) ? json_real_value(value) : fallback;
 }
 
 bool pw_item_flag(PwItem item, const char *key) {
-    const cJSON *value = pw_item_get(item, key).json;
-    if (value && !cJSON_IsBool(value)) fail_type(item, key, "true or false");
-    return cJSON_IsTrue(value);
+    const json_t *value = pw_item_get(item, key).json;
+    if (value && !json_is_boolean(value)) fail_type(item, key, "true or false");
+    return json_is_true(value);
 }
 
 const char *pw_item_string(PwItem item, const char *key) {
-    const cJSON *value = pw_item_get(item, key).json;
-    if (value && !cJSON_IsString(value)) fail_type(item, key, "a string");
-    return cJSON_GetStringValue(value);
+    const json_t *value = pw_item_get(item, key).json;
+    if (value && !json_is_string(value)) fail_type(item, key, "a string");
+    return json_string_value(value);
 }
 
 static PwItem follow(PwItem item, const char *key, PwGltfList list, uint64_t fallback) {

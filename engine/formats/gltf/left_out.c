@@ -55,20 +55,21 @@ typedef struct Findings {
     bool *material_used;
 } Findings;
 
-static const cJSON *list_in(const cJSON *holder, const char *key) {
-    const cJSON *list = pw_json_member(holder, key);
-    return cJSON_IsArray(list) ? list->child : NULL;
+static size_t length_of(const json_t *holder, const char *key) { return json_array_size(json_object_get(holder, key)); }
+
+static const json_t *element_of(const json_t *holder, const char *key, size_t index) {
+    return json_array_get(json_object_get(holder, key), index);
 }
 
-static double number_in(const cJSON *holder, const char *key, double usual) {
-    const cJSON *value = pw_json_member(holder, key);
-    return cJSON_IsNumber(value) ? value->valuedouble : usual;
+static double number_in(const json_t *holder, const char *key, double usual) {
+    const json_t *value = json_object_get(holder, key);
+    return json_is_real(value) ? json_real_value(value) : usual;
 }
 
 // The entry of a top-level list that a member gives the index of, or NULL.
-static const cJSON *entry_at(const PwGltf *gltf, PwGltfList list, const cJSON *holder, const char *key) {
+static const json_t *entry_at(const PwGltf *gltf, PwGltfList list, const json_t *holder, const char *key) {
     double index = number_in(holder, key, -1);
-    return index >= 0 && index < pw_gltf_count(gltf, list) ? gltf->lists[list].items[(size_t)index] : NULL;
+    return index >= 0 && index < pw_gltf_count(gltf, list) ? json_array_get(gltf->lists[list], (size_t)index) : NULL;
 }
 
 static void note_text(Findings *found, Kind kind, const char *text) {
@@ -81,8 +82,8 @@ static void note_text(Findings *found, Kind kind, const char *text) {
 }
 
 // By its name, or else by its place in the file.
-static void note_entry(Findings *found, Kind kind, const cJSON *entry, const char *list, size_t index) {
-    const char *name = cJSON_GetStringValue(pw_json_member(entry, "name"));
+static void note_entry(Findings *found, Kind kind, const json_t *entry, const char *list, size_t index) {
+    const char *name = json_string_value(json_object_get(entry, "name"));
     char place[NAME_SIZE];
     snprintf(place, sizeof place, "%s[%zu]", list, index);
     if (name && *name)
@@ -91,22 +92,19 @@ static void note_entry(Findings *found, Kind kind, const cJSON *entry, const cha
         pw_intern_text(&found->names[kind], place);
 }
 
-static void note_all(Findings *found, Kind kind, const cJSON *holder, const char *list, size_t except) {
-    size_t index = 0;
-    for (const cJSON *entry = list_in(holder, list); entry; entry = entry->next, index++)
-        if (index != except) note_entry(found, kind, entry, list, index);
+static void note_all(Findings *found, Kind kind, const json_t *holder, const char *list, size_t except) {
+    for (size_t i = 0; i < length_of(holder, list); i++)
+        if (i != except) note_entry(found, kind, element_of(holder, list, i), list, i);
 }
 
-static void note_extras(Findings *found, const cJSON *holder, const char *whose) {
-    const cJSON *extras = pw_json_member(holder, "extras");
-    if (!extras) return;
-    bool holds_any = !cJSON_IsObject(extras) && !cJSON_IsNull(extras);
-    for (const cJSON *member = cJSON_IsObject(extras) ? extras->child : NULL; member; member = member->next)
-        holds_any |= strcmp(member->string, PW_SAVED_KEY) != 0 && strcmp(member->string, "targetNames") != 0;
+static void note_extras(Findings *found, const json_t *holder, const char *whose) {
+    const json_t *extras = json_object_get(holder, "extras");
+    size_t known = (json_object_get(extras, PW_SAVED_KEY) != NULL) + (json_object_get(extras, "targetNames") != NULL);
+    bool holds_any = json_is_object(extras) ? json_object_size(extras) > known : extras && !json_is_null(extras);
     if (holds_any) pw_intern_text(&found->names[EXTRAS], whose);
 }
 
-static void look_at_primitive(Findings *found, const cJSON *primitive) {
+static void look_at_primitive(Findings *found, const json_t *primitive) {
     const PwGltfScene *scene = found->scene;
     uint32_t set = 0;
     if (entry_at(scene->gltf, PW_GLTF_MATERIALS, primitive, "material")) {
@@ -114,9 +112,9 @@ static void look_at_primitive(Findings *found, const cJSON *primitive) {
         found->material_used[material] = true;
         set = scene->materials.mappings[material].set;
     }
-    const cJSON *attributes = pw_json_member(primitive, "attributes");
-    for (const cJSON *entry = cJSON_IsObject(attributes) ? attributes->child : NULL; entry; entry = entry->next) {
-        const char *name = entry->string;
+    json_t *attributes = json_object_get(primitive, "attributes");
+    for (void *entry = json_object_iter(attributes); entry; entry = json_object_iter_next(attributes, entry)) {
+        const char *name = json_object_iter_key(entry);
         if (strncmp(name, "TEXCOORD_", 9) == 0 && strtoul(name + 9, NULL, 10) != set) note_text(found, UV_SETS, name);
         if (*name == '_' || (strncmp(name, "COLOR_", 6) == 0 && strcmp(name, "COLOR_0") != 0))
             note_text(found, ATTRIBUTES, name);
@@ -124,67 +122,71 @@ static void look_at_primitive(Findings *found, const cJSON *primitive) {
     note_extras(found, primitive, "those of meshes");
 }
 
-static void look_at_mesh(Findings *found, const cJSON *mesh, size_t index) {
-    for (const cJSON *primitive = list_in(mesh, "primitives"); primitive; primitive = primitive->next) {
+static void look_at_mesh(Findings *found, const json_t *mesh, size_t index) {
+    for (size_t i = 0; i < length_of(mesh, "primitives"); i++) {
+        const json_t *primitive = element_of(mesh, "primitives", i);
         look_at_primitive(found, primitive);
-        if (list_in(primitive, "targets")) note_entry(found, MORPHS, mesh, "meshes", index);
+        if (length_of(primitive, "targets")) note_entry(found, MORPHS, mesh, "meshes", index);
     }
     note_extras(found, mesh, "those of meshes");
 }
 
-static bool differs_from(const cJSON *factors, double usual) {
-    while (factors && cJSON_IsNumber(factors) && factors->valuedouble == usual) factors = factors->next;
-    return factors != NULL;
+static bool differs_from(const json_t *holder, const char *key, double usual) {
+    for (size_t i = 0; i < length_of(holder, key); i++)
+        if (!json_is_real(element_of(holder, key, i)) || json_real_value(element_of(holder, key, i)) != usual)
+            return true;
+    return false;
 }
 
 // A surface that is rough and not metal is what Pickwire shows, and 1 is glTF's default for all these factors.
-static void look_at_lighting(Findings *found, const cJSON *material, const cJSON *base, size_t index) {
+static void look_at_lighting(Findings *found, const json_t *material, const json_t *base, size_t index) {
     static const char *const maps[] = {"normalTexture", "occlusionTexture", "metallicRoughnessTexture",
                                        "specularGlossinessTexture"};
     for (size_t i = 0; i < PW_COUNT(maps); i++)
-        if (pw_json_member(material, maps[i]) || pw_json_member(base, maps[i])) note_text(found, MAPS, maps[i]);
-    if (differs_from(list_in(material, "emissiveFactor"), 0)) {
+        if (json_object_get(material, maps[i]) || json_object_get(base, maps[i])) note_text(found, MAPS, maps[i]);
+    if (differs_from(material, "emissiveFactor", 0)) {
         note_entry(found, EMISSION, material, "materials", index);
-        if (pw_json_member(material, "emissiveTexture")) note_text(found, MAPS, "emissiveTexture");
+        if (json_object_get(material, "emissiveTexture")) note_text(found, MAPS, "emissiveTexture");
     }
     double metallic = number_in(base, "metallicFactor", 1);
     if ((metallic != 0 && metallic != 1) || number_in(base, "roughnessFactor", 1) != 1 ||
-        number_in(base, "glossinessFactor", 1) != 1 || differs_from(list_in(base, "specularFactor"), 1))
+        number_in(base, "glossinessFactor", 1) != 1 || differs_from(base, "specularFactor", 1))
         note_entry(found, SHINE, material, "materials", index);
 }
 
-static void look_at_material(Findings *found, const cJSON *material, size_t index) {
+static void look_at_material(Findings *found, const json_t *material, size_t index) {
     const PwGltf *gltf = found->scene->gltf;
-    const cJSON *glossy = pw_json_member(pw_json_member(material, "extensions"), "KHR_materials_pbrSpecularGlossiness");
-    const cJSON *base = glossy ? glossy : pw_json_member(material, "pbrMetallicRoughness");
-    const cJSON *texture =
-        entry_at(gltf, PW_GLTF_TEXTURES, pw_json_member(base, glossy ? "diffuseTexture" : "baseColorTexture"), "index");
-    const cJSON *sampler = entry_at(gltf, PW_GLTF_SAMPLERS, texture, "sampler");
+    const json_t *glossy =
+        json_object_get(json_object_get(material, "extensions"), "KHR_materials_pbrSpecularGlossiness");
+    const json_t *base = glossy ? glossy : json_object_get(material, "pbrMetallicRoughness");
+    const json_t *texture = entry_at(gltf, PW_GLTF_TEXTURES,
+                                     json_object_get(base, glossy ? "diffuseTexture" : "baseColorTexture"), "index");
+    const json_t *sampler = entry_at(gltf, PW_GLTF_SAMPLERS, texture, "sampler");
     if (number_in(sampler, "magFilter", 0) == PW_GL_NEAREST)
         note_entry(found, FILTERS, sampler, "samplers", (size_t)number_in(texture, "sampler", 0));
     if (!found->scene->materials.materials[index].material.unlit) look_at_lighting(found, material, base, index);
-    note_text(found, MATERIAL_NAMES, cJSON_GetStringValue(pw_json_member(material, "name")));
+    note_text(found, MATERIAL_NAMES, json_string_value(json_object_get(material, "name")));
     note_extras(found, material, "those of materials");
 }
 
 static void look_at_file(Findings *found) {
     static const char lights[] = "KHR_lights_punctual";
     PwGltf *gltf = found->scene->gltf;
-    const cJSON *root = gltf->root, *asset = pw_json_member(root, "asset");
+    const json_t *root = gltf->root, *asset = json_object_get(root, "asset");
     note_all(found, CLIPS, root, "animations", SIZE_MAX);
     note_all(found, SKINS, root, "skins", SIZE_MAX);
     note_all(found, CAMERAS, root, "cameras", SIZE_MAX);
-    note_all(found, LIGHTS, pw_json_member(pw_json_member(root, "extensions"), lights), "lights", SIZE_MAX);
+    note_all(found, LIGHTS, json_object_get(json_object_get(root, "extensions"), lights), "lights", SIZE_MAX);
     note_all(found, SCENES, root, "scenes", pw_item_count(pw_gltf_root(gltf), "scene", 0));
-    for (const cJSON *entry = list_in(root, "extensionsUsed"); entry; entry = entry->next) {
-        const char *name = cJSON_GetStringValue(entry);
+    for (size_t i = 0; i < length_of(root, "extensionsUsed"); i++) {
+        const char *name = json_string_value(element_of(root, "extensionsUsed", i));
         if (name && !pw_gltf_supports(name) && strcmp(name, lights) != 0) note_text(found, EXTENSIONS, name);
     }
-    note_text(found, COPYRIGHT, cJSON_GetStringValue(pw_json_member(asset, "copyright")));
+    note_text(found, COPYRIGHT, json_string_value(json_object_get(asset, "copyright")));
     note_extras(found, root, "those of the file");
     note_extras(found, asset, "those of the file");
-    for (const cJSON *entry = list_in(root, "scenes"); entry; entry = entry->next)
-        note_extras(found, entry, "those of scenes");
+    for (size_t i = 0; i < length_of(root, "scenes"); i++)
+        note_extras(found, element_of(root, "scenes", i), "those of scenes");
 }
 
 // A model of one part becomes that part, which leaves no object to hold the other nodes' extras.
@@ -200,8 +202,9 @@ static void look_at_nodes(Findings *found) {
     if (!model->saved && parts == 1 && groups_with_extras)
         pw_intern_text(&found->names[EXTRAS], "those of the nodes around the only mesh");
     for (size_t i = 0; pw_gltf_count(gltf, PW_GLTF_SCENES) == 1 && i < pw_gltf_count(gltf, PW_GLTF_NODES); i++) {
-        const cJSON *node = gltf->lists[PW_GLTF_NODES].items[i];
-        if (!found->scene->visited[i] && pw_json_member(node, "mesh")) note_entry(found, STRAY_NODES, node, "nodes", i);
+        const json_t *node = json_array_get(gltf->lists[PW_GLTF_NODES], i);
+        if (!found->scene->visited[i] && json_object_get(node, "mesh"))
+            note_entry(found, STRAY_NODES, node, "nodes", i);
     }
 }
 
@@ -222,9 +225,9 @@ void pw_gltf_warn_of_left_out(const PwGltfScene *scene) {
     look_at_file(&found);
     look_at_nodes(&found);
     for (size_t i = 0; i < pw_gltf_count(gltf, PW_GLTF_MESHES); i++)
-        if (scene->meshes[i].count) look_at_mesh(&found, gltf->lists[PW_GLTF_MESHES].items[i], i);
+        if (scene->meshes[i].count) look_at_mesh(&found, json_array_get(gltf->lists[PW_GLTF_MESHES], i), i);
     for (size_t i = 0; i < pw_gltf_count(gltf, PW_GLTF_MATERIALS); i++)
-        if (found.material_used[i]) look_at_material(&found, gltf->lists[PW_GLTF_MATERIALS].items[i], i);
+        if (found.material_used[i]) look_at_material(&found, json_array_get(gltf->lists[PW_GLTF_MATERIALS], i), i);
     for (int kind = 0; kind < KIND_COUNT; kind++) {
         if (found.names[kind].count) warn(gltf->reader, subjects[kind], &found.names[kind]);
         pw_interner_free(&found.names[kind]);

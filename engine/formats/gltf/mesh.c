@@ -12,6 +12,7 @@ typedef struct Span {
 } Span;
 
 typedef struct Mesh {
+    bool has_one_primitive;
     const PwSource *source;
     const PwGltfMaterials *materials;
     PwWhole whole;
@@ -35,8 +36,7 @@ static uint32_t find_block(Mesh *mesh, PwItem primitive, uint32_t material) {
     if (!positions.json || !pw_accessor_open(&block.positions, positions, 3, 3)) return PW_NONE;
     uint32_t key[] = {positions.index, block.normals.index, block.uvs.index, block.colors.index,
                       mapping->transformed ? material : PW_NONE};
-    bool alone = !mesh->blocks.count && !primitive.json->next;
-    uint32_t number = alone ? 0 : pw_intern(&mesh->attribute_sets, key, sizeof key);
+    uint32_t number = mesh->has_one_primitive ? 0 : pw_intern(&mesh->attribute_sets, key, sizeof key);
     if (number == PW_NONE) pw_source_fail_memory(mesh->source);
     if (number == mesh->blocks.count) pw_array_push(&mesh->blocks, block);
     return number;
@@ -136,10 +136,13 @@ static void shift_indices(Mesh *mesh) {
 
 bool pw_gltf_read_mesh(PwItem item, const PwGltfMaterials *materials, PwPartPieces *pieces) {
     const PwReader *reader = item.gltf->reader;
-    Mesh mesh = {.source = &reader->source, .materials = materials, .whole.materials = materials->materials};
+    PwItem primitives = pw_item_array(item, "primitives");
+    Mesh mesh = {.has_one_primitive = pw_item_length(primitives) == 1,
+                 .source = &reader->source,
+                 .materials = materials,
+                 .whole.materials = materials->materials};
     bool ok = true;
-    for (cJSON *primitive = pw_item_first(item, "primitives"); ok && primitive; primitive = primitive->next)
-        ok = read_primitive(&mesh, pw_item_with(item, primitive));
+    for (size_t i = 0; ok && i < pw_item_length(primitives); i++) ok = read_primitive(&mesh, pw_item_at(primitives, i));
     ok = ok &&
          (!mesh.spans.count || pw_gltf_read_vertices(item, mesh.blocks.items, mesh.blocks.count, &mesh.whole.data));
     if (ok) shift_indices(&mesh);

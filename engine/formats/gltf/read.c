@@ -10,7 +10,7 @@ static bool add_plain_nodes(PwGltfScene *scene) {
     for (size_t i = 0; i < scene->visits.count && pw_gltf_ok(gltf); i++) {
         PwGltfVisit *visit = &scene->visits.items[i];
         PwModelNode node = pw_gltf_node(scene, visit);
-        cJSON *extras = pw_item_get(pw_gltf_item(gltf, PW_GLTF_NODES, visit->node), "extras").json;
+        json_t *extras = pw_item_get(pw_gltf_item(gltf, PW_GLTF_NODES, visit->node), "extras").json;
         if (extras) node.extras = pw_json_text(extras);
         pw_gltf_add_node(scene, visit, node);
         free(node.extras);

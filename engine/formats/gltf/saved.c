@@ -30,8 +30,8 @@ void pw_saved_arrays(PwMeshData *data, uint32_t corners, uint32_t line_corners,
 }
 
 PwItem pw_saved_record(PwItem node) {
-    cJSON *record = pw_json_member(pw_json_member(node.json, "extras"), PW_SAVED_KEY);
-    return pw_item_with(node, cJSON_IsObject(record) ? record : NULL);
+    json_t *record = json_object_get(json_object_get(node.json, "extras"), PW_SAVED_KEY);
+    return pw_item_with(node, json_is_object(record) ? record : NULL);
 }
 
 PwItem pw_saved_file_record(PwGltf *gltf) { return pw_saved_record(pw_item_get(pw_gltf_root(gltf), "asset")); }
@@ -109,8 +109,9 @@ static bool is_sound(const PwMeshData *data, uint32_t corners, uint32_t line_cor
 
 static void read_face_data(PwItem record, PwMeshData *data, bool *found) {
     PW_ARRAY(PwFaceData) columns = {0};
-    for (cJSON *entry = pw_item_first(record, "faceData"); entry && pw_gltf_ok(record.gltf); entry = entry->next) {
-        PwItem column = pw_item_with(record, entry);
+    PwItem saved = pw_item_array(record, "faceData");
+    for (size_t i = 0; i < pw_item_length(saved) && pw_gltf_ok(record.gltf); i++) {
+        PwItem column = pw_item_at(saved, i);
         const char *name = pw_item_string(column, "name");
         double *values = name ? read_array(column, "values", data->faces.count, sizeof *values, found) : NULL;
         if (values) pw_array_push(&columns, (PwFaceData){pw_unescape(pw_text_copy(name, strlen(name))), values});
@@ -147,13 +148,14 @@ static bool read_geometry(PwItem record) {
 
 bool pw_saved_open(PwItem file_record) {
     PwReader *reader = file_record.gltf->reader;
-    cJSON *tables = pw_item_get(file_record, "tables").json;
+    json_t *tables = pw_item_get(file_record, "tables").json;
     reader->needs_doubles = true;
     reader->model->saved = true;
     reader->model->rooted = pw_item_flag(file_record, "rooted");
     if (tables && !(reader->model->tables = pw_json_text(tables))) return pw_source_fail_memory(&reader->source);
-    for (cJSON *entry = pw_item_first(file_record, "geometries"); entry; entry = entry->next)
-        if (!read_geometry(pw_item_with(file_record, entry))) return false;
+    PwItem geometries = pw_item_array(file_record, "geometries");
+    for (size_t i = 0; i < pw_item_length(geometries); i++)
+        if (!read_geometry(pw_item_at(geometries, i))) return false;
     return pw_gltf_ok(file_record.gltf);
 }
 
@@ -187,7 +189,7 @@ static bool read_node(PwItem item, PwGltfMaterials *materials) {
     pw_item_numbers(item, "scale", node.pose.scale.v, 3);
     pw_saved_pose(record, &node.pose);
     node.material = pw_saved_material(record, materials);
-    cJSON *properties = pw_item_get(record, "properties").json;
+    json_t *properties = pw_item_get(record, "properties").json;
     if (properties && !(node.extras = pw_json_text(properties))) pw_source_fail_memory(&gltf->reader->source);
     bool ok = pw_gltf_ok(gltf) && pw_reader_add_node(gltf->reader, node);
     free(node.extras);

@@ -5,8 +5,9 @@
 #include "platform/os/jobs.h"
 
 static void visit_all(PwGltfScene *scene, PwItem holder, const char *key, uint32_t parent) {
-    for (cJSON *entry = pw_item_first(holder, key); entry; entry = entry->next) {
-        PwItem node = pw_item_require(pw_item_with(holder, entry), NULL, PW_GLTF_NODES);
+    PwItem nodes = pw_item_array(holder, key);
+    for (size_t i = 0; i < pw_item_length(nodes); i++) {
+        PwItem node = pw_item_require(pw_item_at(nodes, i), NULL, PW_GLTF_NODES);
         if (!node.json) return;
         if (scene->visited[node.index]) pw_item_fail(node, "it has more than one parent, or is its own ancestor");
         scene->visited[node.index] = true;

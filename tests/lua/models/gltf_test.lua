@@ -94,6 +94,14 @@ t.case("a GLB whose JSON is not padded", function()
   t.equal(helpers.load("m.glb", ("<c4I4I4"):pack("glTF", 2, 12 + #chunks) .. chunks).mesh:vertex(3), { 1, 1, 0 })
 end)
 
+t.case("what exporters write though JSON forbids it", function()
+  local extras = '{"big": 12345678901234567890123, "max": -1.79769313486232E+308, "text": "\\"1e999\\\\", "n": 2}'
+  local nodes = '"nodes": [{"mesh": 0, "name": "T\252r\t\195\164", "extras": ' .. extras .. "}], "
+  local model = helpers.load("m.gltf", "\239\187\191" .. samples.gltf(nodes .. SQUARE_MESH) .. "\0\0")
+  t.equal(model.name, "Tür\tä")
+  t.equal(model.data, { big = 12345678901234567890123, text = '"1e999\\', n = 2 })
+end)
+
 t.case("mistakes are refused with their place", function()
   local draco = '"extensionsRequired": ["KHR_draco_mesh_compression"], '
   helpers.refuses("m.gltf", samples.gltf(draco .. SQUARE_MESH), "KHR_draco_mesh_compression", "not supported")
@@ -114,7 +122,7 @@ t.case("files that would swell are refused", function()
     changed('"bufferView": 0, "componentType": 5126, "count": 4', '"componentType": 5126, "count": 99000000'),
     "far more data"
   )
-  helpers.refuses("m.gltf", samples.gltf('"extras": ' .. ("["):rep(100000)), "nested over 1000")
+  helpers.refuses("m.gltf", samples.gltf('"extras": ' .. ("["):rep(100000)), "nested over 2048")
   local chain = {}
   for i = 1, 10001 do
     chain[i] = ('{"children": [%d]}, '):format(i)
