@@ -1,13 +1,19 @@
+// A frame has three steps. Each view that shows, or is a texture, repaints its damaged rectangles (view.c, picture.c).
+// If that was quick, the views are antialiased at once. Then compose.c lays their pictures together.
+//
+// What a frame leaves out is added by progressive refinement while the loop is idle: first the depth biases of coplanar
+// objects, then full detail, then antialiasing, in bands of rows that are sized by the clock.
 #include "render/compositor.h"
 
 #include "platform/os/clock.h"
 #include "render/compose.h"
 #include "scene/coplanar/coplanar.h"
 
+#include <assert.h>
 #include <string.h>
 
-#define ANTIALIASING_BUDGET 0.006 // Seconds that a frame may spend on being smooth at once.
-#define STEP_SECONDS 0.012
+#define ANTIALIASING_BUDGET 0.006 // Seconds that a frame may take if it is to be antialiased at once.
+#define STEP_SECONDS 0.012        // What one step of refinement aims to take.
 
 enum { ROWS_READ = 4, FEWEST_ROWS = 8, FIRST_ROWS = 32, ALL_ROWS = PW_MAX_CANVAS_SIDE };
 
@@ -27,6 +33,7 @@ void pw_compositor_free(PwCompositor *compositor) {
     pw_scene_update(compositor->scene);
     for (size_t i = 0; i < compositor->views.count; i++) pw_view_free(compositor->views.items[i]);
     pw_array_free(&compositor->views);
+    pw_array_free(&compositor->draw_order);
     pw_target_free(&compositor->composite);
     pw_target_free(&compositor->diagram);
     pw_array_free(&compositor->pixels);
@@ -34,14 +41,14 @@ void pw_compositor_free(PwCompositor *compositor) {
     free(compositor);
 }
 
-static bool lie_alike(const PwViewDesc *a, const PwViewDesc *b) {
+static bool same_layout(const PwViewDesc *a, const PwViewDesc *b) {
     return a->place == b->place && a->blends == b->blends && a->canvas.left == b->canvas.left &&
            a->canvas.top == b->canvas.top && a->canvas.scale == b->canvas.scale && a->canvas.width == b->canvas.width &&
            a->canvas.height == b->canvas.height;
 }
 
 // Puts the view with that id at `place` in the list, making it if need be. Returns whether it was there already.
-static bool bring_to(PwCompositor *compositor, size_t place, PwViewId id) {
+static bool put_view_at(PwCompositor *compositor, size_t place, PwViewId id) {
     size_t at = place;
     while (at < compositor->views.count && compositor->views.items[at]->desc.rules.id != id) at++;
     bool known = at < compositor->views.count;
@@ -52,19 +59,29 @@ static bool bring_to(PwCompositor *compositor, size_t place, PwViewId id) {
     return known && at == place;
 }
 
+// Textures come first, since the other views show them. A texture may show only those older than itself.
+static int compare_draw_order(const void *left, const void *right) {
+    const PwViewRules *a = &(*(PwView *const *)left)->desc.rules, *b = &(*(PwView *const *)right)->desc.rules;
+    return a->is_texture != b->is_texture ? b->is_texture - a->is_texture : (a->id > b->id) - (a->id < b->id);
+}
+
 void pw_compositor_describe(PwCompositor *compositor, const PwViewDescs *views, PwColor background, PwDisplay display) {
+    assert(views->count && !views->items[0].rules.world);
     pw_scene_update(compositor->scene);
     pw_coplanar_follow(compositor->scene);
     pw_trash_empty(compositor->gpu.device.trash);
     bool same = views->count == compositor->views.count && display == compositor->display &&
                 pw_color_pack(background) == pw_color_pack(compositor->background);
     for (size_t i = 0; i < views->count; i++) {
-        same &= bring_to(compositor, i, views->items[i].rules.id);
-        same &= lie_alike(&compositor->views.items[i]->desc, &views->items[i]);
+        same &= put_view_at(compositor, i, views->items[i].rules.id);
+        same &= same_layout(&compositor->views.items[i]->desc, &views->items[i]);
         pw_view_describe(compositor->views.items[i], &views->items[i]);
     }
-    if (same) return;
     while (compositor->views.count > views->count) pw_view_free(compositor->views.items[--compositor->views.count]);
+    compositor->draw_order.count = 0;
+    for (size_t i = 0; i < views->count; i++) pw_array_push(&compositor->draw_order, compositor->views.items[i]);
+    qsort((void *)compositor->draw_order.items, views->count, sizeof(PwView *), compare_draw_order);
+    if (same) return;
     compositor->background = background;
     compositor->display = display;
     compositor->shown = NULL;
@@ -77,31 +94,29 @@ PwView *pw_compositor_view(const PwCompositor *compositor, PwViewId id) {
     return NULL;
 }
 
-// Where a view comes in the order of drawing, or 0 if it needs none. Textures are first, since the rest show them.
-static uint64_t turn_of(const PwView *view) {
-    if (view->desc.rules.is_texture) return view->desc.rules.id;
-    return pw_view_is_composed(view) ? (1ULL << 32) + view->desc.rules.id : 0;
-}
-
 // The views that need drawing, one after another from *cursor = 0.
-static PwView *next_to_draw(const PwCompositor *compositor, uint64_t *cursor) {
-    PwView *next = NULL;
-    for (size_t i = 0; i < compositor->views.count; i++) {
-        PwView *view = compositor->views.items[i];
-        if (turn_of(view) > *cursor && (!next || turn_of(view) < turn_of(next))) next = view;
+static PwView *next_to_draw(const PwCompositor *compositor, size_t *cursor) {
+    while (*cursor < compositor->draw_order.count) {
+        PwView *view = compositor->draw_order.items[(*cursor)++];
+        if (view->desc.rules.is_texture || pw_view_is_composed(view)) return view;
     }
-    if (next) *cursor = turn_of(next);
-    return next;
+    return NULL;
 }
 
-static bool pass_on_texture(PwView *view, PwError *err) {
-    bool due = view->picture.changed.count || !view->image.framebuffer;
-    if (!view->desc.rules.is_texture || !due || !view->picture.shown.framebuffer) return true;
-    if (!pw_view_is_composed(view)) view->picture.changed.count = 0;
-    return pw_view_update_texture(view, err);
+// A new texture damages the objects that show it. This view and the older textures leave those objects out, and must
+// skip that damage, or each repaint would call for another.
+static bool update_texture(const PwCompositor *compositor, PwView *view, PwError *err) {
+    if (!view->desc.rules.is_texture || !view->picture.newer_than_texture) return true;
+    const PwChangeLog *log = &compositor->scene->placements.changes;
+    uint64_t before = log->count;
+    bool ok = pw_view_update_texture(view, err);
+    PwView *older = NULL;
+    for (size_t cursor = 0; older != view && (older = next_to_draw(compositor, &cursor));)
+        if (older->cursor == before) older->cursor = log->count;
+    return ok;
 }
 
-// Repaints a view's damage, and before that turns `detail_rows` of what is simplified into damage.
+// Repaints a view's damage. Unless it simplifies, it also redraws up to `detail_rows` simplified rows at full detail.
 static bool repaint(PwCompositor *compositor, PwView *view, bool may_simplify, int detail_rows, bool *painted,
                     PwError *err) {
     PwPicture *picture = &view->picture;
@@ -120,12 +135,12 @@ static bool repaint(PwCompositor *compositor, PwView *view, bool may_simplify, i
         compositor->triangles += picture->triangles;
         if (!ok) return false;
     }
-    return pass_on_texture(view, err);
+    return update_texture(compositor, view, err);
 }
 
 static bool repaint_all(PwCompositor *compositor, bool may_simplify, int detail_rows, bool *painted, PwError *err) {
     PwView *view;
-    for (uint64_t cursor = 0; (view = next_to_draw(compositor, &cursor));)
+    for (size_t cursor = 0; (view = next_to_draw(compositor, &cursor));)
         if (!repaint(compositor, view, may_simplify, detail_rows, painted, err)) return false;
     return true;
 }
@@ -137,23 +152,23 @@ bool pw_compositor_prepare_picks(PwCompositor *compositor, PwError *err) {
         needed |= desc->rules.is_texture && (desc->canvas.background.a < 1 || desc->image->alpha != PW_IMAGE_OPAQUE);
     }
     PwView *view;
-    for (uint64_t cursor = 0; needed && (view = next_to_draw(compositor, &cursor)) && view->desc.rules.is_texture;)
+    for (size_t cursor = 0; needed && (view = next_to_draw(compositor, &cursor)) && view->desc.rules.is_texture;)
         if (!repaint(compositor, view, false, ALL_ROWS, &painted, err)) return false;
     return true;
 }
 
-static bool is_coarse(const PwPicture *picture) { return !pw_rect_is_empty(picture->coarse); }
+static bool is_simplified(const PwPicture *picture) { return !pw_rect_is_empty(picture->simplified); }
 
 static PwView *first_view_that(const PwCompositor *compositor, bool (*test)(const PwPicture *picture)) {
     PwView *view;
-    for (uint64_t cursor = 0; (view = next_to_draw(compositor, &cursor));)
+    for (size_t cursor = 0; (view = next_to_draw(compositor, &cursor));)
         if (test(&view->picture)) break;
     return view;
 }
 
 static bool antialias(PwCompositor *compositor, PwView *view, int rows, PwError *err) {
-    if (!pw_picture_smooth(&view->picture, view->gpu, &view->projection, rows, err)) return false;
-    if (!pw_rect_is_empty(view->picture.smoothing)) return true;
+    if (!pw_picture_antialias(&view->picture, view->gpu, &view->projection, rows, err)) return false;
+    if (!pw_rect_is_empty(view->picture.summing)) return true;
     compositor->unshown = true;
     // The views that show it must follow before any of them is antialiased.
     return !view->desc.rules.is_texture || repaint_all(compositor, false, 0, &(bool){true}, err);
@@ -177,12 +192,12 @@ bool pw_compositor_draw(PwCompositor *compositor, bool will_refine, bool *change
     if (!repaint_all(compositor, true, will_refine ? 0 : ALL_ROWS, &painted, err)) return false;
     if (!painted) return show(compositor, changed, err);
     pw_device_finish();
-    bool coarse = first_view_that(compositor, is_coarse);
-    bool cheap = !coarse && seconds_since(start) * PW_SAMPLES < ANTIALIASING_BUDGET;
-    if (coarse || seconds_since(start) > STEP_SECONDS) compositor->step_rows = FIRST_ROWS;
+    bool simplified = first_view_that(compositor, is_simplified);
+    bool cheap = !simplified && seconds_since(start) * PW_SAMPLES < ANTIALIASING_BUDGET;
+    if (simplified || seconds_since(start) > STEP_SECONDS) compositor->step_rows = FIRST_ROWS;
     PwView *view;
     while (cheap && seconds_since(start) < ANTIALIASING_BUDGET &&
-           (view = first_view_that(compositor, pw_picture_is_rough))) {
+           (view = first_view_that(compositor, pw_picture_is_aliased))) {
         if (!antialias(compositor, view, compositor->step_rows, err)) return false;
         if (compositor->gpu.device.software) pw_device_finish(); // So that the clock sees the work.
     }
@@ -190,8 +205,8 @@ bool pw_compositor_draw(PwCompositor *compositor, bool will_refine, bool *change
 }
 
 bool pw_compositor_is_refining(const PwCompositor *compositor) {
-    return pw_coplanar_is_pending(compositor->scene->coplanar) || first_view_that(compositor, is_coarse) ||
-           first_view_that(compositor, pw_picture_is_rough);
+    return pw_coplanar_is_pending(compositor->scene->coplanar) || first_view_that(compositor, is_simplified) ||
+           first_view_that(compositor, pw_picture_is_aliased);
 }
 
 static bool refine_rows(PwCompositor *compositor, int rows, PwError *err) {
@@ -199,7 +214,7 @@ static bool refine_rows(PwCompositor *compositor, int rows, PwError *err) {
     if (pw_coplanar_is_pending(compositor->scene->coplanar)) return true;
     bool painted = false;
     if (!repaint_all(compositor, false, rows, &painted, err)) return false;
-    PwView *view = painted ? NULL : first_view_that(compositor, pw_picture_is_rough);
+    PwView *view = painted ? NULL : first_view_that(compositor, pw_picture_is_aliased);
     return !view || antialias(compositor, view, rows, err);
 }
 
@@ -218,7 +233,7 @@ bool pw_compositor_finish(PwCompositor *compositor, PwView *view, PwError *err) 
         if (!refine_rows(compositor, ALL_ROWS, err)) return false;
     } while (pw_compositor_is_refining(compositor));
     if (view && !repaint(compositor, view, false, ALL_ROWS, &(bool){true}, err)) return false;
-    while (view && pw_picture_is_rough(&view->picture))
+    while (view && pw_picture_is_aliased(&view->picture))
         if (!antialias(compositor, view, ALL_ROWS, err)) return false;
     bool changed, ok = show(compositor, &changed, err);
     compositor->unshown = changed;

@@ -3,18 +3,21 @@
 #pragma once
 #include "render/view.h"
 
+#include <assert.h>
+
 typedef struct PwCompositor {
     PwScene *scene;
     PwGpu gpu;
-    PW_ARRAY(PwView *) views; // As in PwViewDescs: the first has the screen objects.
+    PW_ARRAY(PwView *) views;      // As in PwViewDescs: the first has the screen objects.
+    PW_ARRAY(PwView *) draw_order; // The same views: those that are textures first, and each kind oldest first.
     PwColor background;
     PwDisplay display;
 
-    PwTarget composite, diagram; // The views' pictures; and their IDs or depths, made visible.
-    const PwTarget *shown;       // One of those, or the picture of a view that is all there is. NULL before a frame.
+    PwTarget composite, diagram; // The views' pictures laid together; their IDs or depths as colours.
+    const PwTarget *shown;       // One of those, or the picture of the only view in sight. NULL until a frame.
     bool had_screen;             // What is shown has screen objects.
 
-    // Some rows of what is shown, since each read waits for the driver.
+    // A copy of some rows of `shown` for pw_compositor_pixel, since each read waits for the driver.
     PW_ARRAY(PwRgba) pixels;
     PwRect pixels_known;
 
@@ -34,9 +37,9 @@ void pw_compositor_describe(PwCompositor *compositor, const PwViewDescs *views, 
 PwView *pw_compositor_view(const PwCompositor *compositor, PwViewId id);
 
 // Draws what has changed, if anything, and returns when its pixels are finished. The picture is antialiased if that is
-// quick. It is at full detail unless a camera has just moved, or has moved and the caller `will_refine`.
+// quick. Levels of detail are used while a camera moves, and afterwards too if the caller `will_refine`.
 bool pw_compositor_draw(PwCompositor *compositor, bool will_refine, bool *changed, PwError *err);
-// Whether there is detail or antialiasing left to add; and one short step of that.
+// Refining adds the detail and the antialiasing that a frame has left out, one short step in each call.
 bool pw_compositor_is_refining(const PwCompositor *compositor);
 bool pw_compositor_refine(PwCompositor *compositor, bool *changed, PwError *err);
 // Does all that is left to do for the window's picture, and for that of `view` unless it is NULL.
@@ -50,6 +53,7 @@ bool pw_compositor_pixel(PwCompositor *compositor, double x, double y, uint8_t r
 void pw_compositor_present(const PwCompositor *compositor);
 
 static inline PwRect pw_compositor_rect(const PwCompositor *compositor) {
+    assert(compositor->views.count);
     const PwCanvas *canvas = &compositor->views.items[0]->desc.canvas;
     return (PwRect){0, 0, pw_canvas_pixels(canvas, canvas->width), pw_canvas_pixels(canvas, canvas->height)};
 }

@@ -1,6 +1,8 @@
 #include "render/picture.h"
 
-// In sixteenths of a pixel. No two share a row, a column or a diagonal.
+#include <assert.h>
+
+// The sample pattern, in sixteenths of a pixel. No two share a row, a column or a diagonal.
 static const int offsets[PW_SAMPLES][2] = {{-7, 1}, {-5, -5}, {-3, 5}, {-1, -1}, {1, -7}, {3, 7}, {5, -3}, {7, 3}};
 
 void pw_picture_free(PwPicture *picture) {
@@ -23,7 +25,12 @@ PwRgba pw_stored_color(PwColor color) {
     return pw_color_pack(color);
 }
 
-// Leaves `region` of the sample target finished.
+static void note_change(PwPicture *picture, PwRect region) {
+    pw_damage_add(&picture->changed, region);
+    picture->newer_than_texture = true;
+}
+
+// Draws desc.region of the sample target, halos included. Halos need the objects around the region, so it draws more.
 static bool draw_sample(PwPicture *picture, PwGpu *gpu, PwDrawDesc desc, PwDrawn *drawn, PwError *err) {
     const PwTarget *target = &picture->sample;
     int reach = pw_halos_reach(gpu->scene, desc.projection);
@@ -51,7 +58,7 @@ bool pw_picture_repaint(PwPicture *picture, PwGpu *gpu, const PwProjection *proj
     for (; picture->damage.count; picture->damage.count--) {
         PwRect region = picture->damage.rects[picture->damage.count - 1];
         if (pw_rect_area(region) == pw_rect_area(pw_projection_rect(projection)))
-            picture->inked = picture->coarse = picture->rough = picture->smoothing = (PwRect){0};
+            picture->inked = picture->simplified = picture->aliased = picture->summing = (PwRect){0};
         PwDrawn drawn = {0};
         if (!draw_sample(picture, gpu,
                          (PwDrawDesc){.projection = projection,
@@ -61,36 +68,36 @@ bool pw_picture_repaint(PwPicture *picture, PwGpu *gpu, const PwProjection *proj
                          &drawn, err))
             return false;
         pw_target_copy(&picture->sample, &picture->shown, region, 0, 0);
-        pw_damage_add(&picture->changed, region);
+        note_change(picture, region);
         PwRect edges =
             pw_rect_intersect(pw_rect_grow(drawn.totals.covered, pw_halos_reach(gpu->scene, projection) + 2), region);
         picture->inked = pw_rect_union(picture->inked, edges);
-        if (drawn.totals.simplified) picture->coarse = pw_rect_union(picture->coarse, edges);
+        if (drawn.totals.simplified) picture->simplified = pw_rect_union(picture->simplified, edges);
         picture->triangles += drawn.triangles;
         if (!picture->antialias) continue;
-        // Bare background needs no smoothing, unless samples of what was there before are still being summed.
-        bool bare_is_done = pw_rect_area(region) > 256 * 256 && pw_rect_is_empty(picture->smoothing);
-        picture->rough = pw_rect_union(picture->rough, bare_is_done ? edges : region);
+        // Bare background needs no antialiasing, unless samples of what was there before are still being summed.
+        bool bare_is_done = pw_rect_area(region) > 256 * 256 && pw_rect_is_empty(picture->summing);
+        picture->aliased = pw_rect_union(picture->aliased, bare_is_done ? edges : region);
     }
     return true;
 }
 
-// What was repainted while the samples were summed stays as it is, and is smoothed next.
+// What was repainted while the samples were summed stays as it is, and is antialiased next.
 static void show_sum(PwPicture *picture) {
-    PwRect all = picture->smoothing, hole = pw_rect_intersect(picture->rough, all);
+    PwRect all = picture->summing, hole = pw_rect_intersect(picture->aliased, all);
     if (pw_rect_is_empty(hole)) hole = (PwRect){all.x0, all.y0, all.x0, all.y0};
     const PwRect around[] = {{all.x0, all.y0, all.x1, hole.y0},
                              {all.x0, hole.y1, all.x1, all.y1},
                              {all.x0, hole.y0, hole.x0, hole.y1},
                              {hole.x1, hole.y0, all.x1, hole.y1}};
     for (size_t i = 0; i < PW_COUNT(around); i++) pw_target_copy(&picture->sum, &picture->shown, around[i], 0, 0);
-    pw_damage_add(&picture->changed, all);
-    picture->smoothing = (PwRect){0};
+    note_change(picture, all);
+    picture->summing = (PwRect){0};
 }
 
 void pw_picture_want_detail(PwPicture *picture, int rows) {
-    PwRect band = picture->coarse;
-    band.y0 = picture->coarse.y1 = PW_MAX(band.y0, band.y1 - rows);
+    PwRect band = picture->simplified;
+    band.y0 = picture->simplified.y1 = PW_MAX(band.y0, band.y1 - rows);
     pw_damage_add(&picture->damage, band);
 }
 
@@ -110,20 +117,21 @@ static bool add_sample(PwPicture *picture, PwGpu *gpu, const PwProjection *proje
     return true;
 }
 
-bool pw_picture_smooth(PwPicture *picture, PwGpu *gpu, const PwProjection *projection, int rows, PwError *err) {
-    if (pw_rect_is_empty(picture->smoothing)) {
-        picture->smoothing = picture->rough;
-        picture->rough = (PwRect){0};
+bool pw_picture_antialias(PwPicture *picture, PwGpu *gpu, const PwProjection *projection, int rows, PwError *err) {
+    assert(pw_picture_is_aliased(picture) && !picture->damage.count);
+    if (pw_rect_is_empty(picture->summing)) {
+        picture->summing = picture->aliased;
+        picture->aliased = (PwRect){0};
         picture->samples = picture->rows = 0;
     }
-    PwRect band = picture->smoothing;
+    PwRect band = picture->summing;
     band.y0 += picture->rows;
     band.y1 = PW_MIN(band.y1, band.y0 + rows);
     if (!add_sample(picture, gpu, projection, band, err)) {
-        picture->smoothing = (PwRect){0};
+        picture->summing = (PwRect){0};
         return false;
     }
-    picture->rows = band.y1 < picture->smoothing.y1 ? band.y1 - picture->smoothing.y0 : 0;
+    picture->rows = band.y1 < picture->summing.y1 ? band.y1 - picture->summing.y0 : 0;
     if (!picture->rows && ++picture->samples == PW_SAMPLES) show_sum(picture);
     return true;
 }

@@ -1,7 +1,10 @@
+// Turns the scene's log of changes into damage: each changed box is projected to a rectangle, which the picture must
+// repaint and the ID buffer must forget. A new projection damages everything.
 #include "render/view.h"
 
 #include "render/images.h"
 
+#include <assert.h>
 #include <string.h>
 
 // These compare bytes: a difference in padding or in the sign of a zero only costs a little work.
@@ -47,7 +50,7 @@ void pw_view_describe(PwView *view, const PwViewDesc *desc) {
     memcpy(&view->desc, desc, sizeof *desc);
 }
 
-static void damage_part(PwView *view, const PwSceneChange *change, int halo_reach) {
+static void add_damage(PwView *view, const PwSceneChange *change, int halo_reach) {
     const PwProjection *projection = &view->projection;
     const PwViewRules *rules = &projection->rules;
     bool screen = change->partition == PW_PARTITION_SCREEN;
@@ -64,6 +67,7 @@ static void damage_part(PwView *view, const PwSceneChange *change, int halo_reac
     PwRect pixels = pw_footprint(&lens, &to_view, (PwBox){pw_scale(half, -1), half}, margin, 0).pixels;
     PwRect all = pw_projection_rect(projection);
     if (!change->recolored) pw_ids_forget(&view->ids, pw_rect_intersect(pixels, all));
+    // A view picks screen objects, but only the window's own view, which has no world, draws them.
     if (screen != rules->world)
         pw_damage_add(&view->picture.damage, pw_rect_intersect(pw_rect_grow(pixels, halo_reach), all));
 }
@@ -92,7 +96,7 @@ bool pw_view_sync(PwView *view, PwError *err) {
         pw_ids_forget_all(&view->ids);
     } else {
         for (uint64_t at = view->cursor; at < log->count; at++)
-            damage_part(view, pw_change_at(log, at), PW_MAX(halo_reach, view->halo_reach));
+            add_damage(view, pw_change_at(log, at), PW_MAX(halo_reach, view->halo_reach));
     }
     view->picture.antialias = view->desc.canvas.antialias;
     view->picture.will_simplify = view->desc.canvas.simplify;
@@ -103,6 +107,8 @@ bool pw_view_sync(PwView *view, PwError *err) {
 }
 
 bool pw_view_update_texture(PwView *view, PwError *err) {
+    assert(view->picture.shown.framebuffer);
+    view->picture.newer_than_texture = false;
     const PwTexture *picture = &view->picture.shown.color;
     PwEffectDesc copy = {.effect = PW_EFFECT_TO_IMAGE,
                          .source = picture,

@@ -9,7 +9,7 @@ typedef struct PwView {
     PwViewDesc desc; // It holds a reference to the tag and to the image.
     PwPicture picture;
     PwIdBuffer ids;
-    PwTarget image; // The picture as objects take it for a texture.
+    PwTarget image; // A copy of the picture for objects that have the view as their texture.
 
     // As of the last pw_view_sync.
     PwProjection projection;
