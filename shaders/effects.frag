@@ -22,7 +22,7 @@ layout(location = 0) out vec4 pw_result;
 ivec2 inside(ivec2 pixel) { return clamp(pixel, ivec2(0), textureSize(pw_source, 0) - 1); }
 
 // A mask word is an sRGB colour, with a number above it that tells neighbouring objects apart; 0 is no object.
-vec3 mask_color(uint word) { return to_linear(vec3(uvec3(word, word >> 8, word >> 16) & 255U) / 255.0); }
+vec3 mask_color(uint word) { return pw_to_linear(vec3(uvec3(word, word >> 8, word >> 16) & 255U) / 255.0); }
 
 #if defined(GLOW_ACROSS) || defined(GLOW_DOWN)
 #define GLOW_TAPS 8
@@ -103,7 +103,7 @@ void main() {
         sum += glow_weight(tap) * texelFetch(pw_source, inside(pixel + ivec2(0, glow_offset(tap))), 0);
     if (sum.a <= 0.0 || texelFetch(pw_extra, pixel, 0).y != 0U) discard;
     float strength = min(2.0 * sum.a, 1.0);
-    pw_result = vec4(to_linear(min(sum.rgb / sum.a, 1.0)), 1.0) * strength * sqrt(strength);
+    pw_result = vec4(pw_to_linear(min(sum.rgb / sum.a, 1.0)), 1.0) * strength * sqrt(strength);
 
 #elif defined(SHOW_IDS)
     // One colour for each object, the same for no two of them, and black for none. An odd factor permutes 24 bits.
@@ -116,6 +116,6 @@ void main() {
     float depth = texelFetch(pw_source, pixel, 0).r, t = clamp((depth - pw_options.x) / pw_options.y, 0.0, 1.0);
     if (depth >= 1.0 && pw_options.w > 0.0) discard;
     float nearness = 1.0 - 0.8 * t / mix(pw_options.z, 1.0, t);
-    pw_result = vec4(to_linear(vec3(depth < 1.0 ? nearness : 0.0)), 1.0);
+    pw_result = vec4(pw_to_linear(vec3(depth < 1.0 ? nearness : 0.0)), 1.0);
 #endif
 }

@@ -1,15 +1,19 @@
 // The layout of what the renderer hands to the shaders. C includes this file too, so it holds only plain constants.
 //
-// A run is a row of triangles, in two words:
-//   word 0: its address (26 bits), and a fin's strength (6), or 1 for faces that are lit at their vertices
-//   word 1: its record (12), first triangle (7), triangle count (7), kind (2), and a fin's edge (2) and form (2)
+// A packet asks for consecutive triangles of one meshlet, in two words. From the lowest bits up:
+//   word 0: the meshlet's address (26 bits), and a fin's strength (6), or 1 for faces that are lit at their vertices
+//   word 1: the number of its draw item's constants (12), first triangle (7), triangle count (7), kind (2), and a
+//           fin's edge (2) and form (2)
 #define PACKET_ADDRESS_BITS 26U
 #define PACKET_FULL_STRENGTH 63U
 #define PACKET_ITEM_BITS 12U
 #define PACKET_FIRST_SHIFT 12U
 #define PACKET_COUNT_SHIFT 19U
+#define PACKET_TRIANGLES_MASK 127U // For the first triangle, and for the count.
 #define PACKET_KIND_SHIFT 26U
+#define PACKET_KIND_MASK 3U
 #define PACKET_EDGE_SHIFT 28U
+#define PACKET_EDGE_MASK 3U
 #define PACKET_FORM_SHIFT 30U
 
 #define PACKET_FACES 0U
@@ -22,7 +26,7 @@
 #define FIN_OUTSIDE 3U // Wholly beyond the edge: the outline of a smooth shape, which would bury an inner half.
 #define FIN_DOT 2U // A point at the edge's first corner.
 
-// A cluster in the pool: before its address, one word for each element, four to a texel and going backwards; at its
+// A meshlet in the cache: before its address, one word for each element, four to a texel and going backwards; at its
 // address, its first element's place in the geometry's order; after it, its vertices. A vertex is a position and a
 // normal, and if it is painted a second texel of uv and colour. An element's word starts with three 8-bit vertices.
 #define ELEMENT_EDGES_SHIFT 24U // Three bits: the polygon's own edges.
@@ -30,21 +34,22 @@
 #define ELEMENT_PAINTED 0x10000000U
 #define ELEMENT_OWN_COLOR 0x20000000U // Its colour replaces the object's.
 
-// A record is one look of one object. Its first three texels are the rows of the transform to view space.
+// The constants of one draw item, by texel. The first three are the rows of the transform to view space.
 #define CONSTANTS_TEXELS 8
-#define CONSTANTS_MAIN 3   // Colour (2 words), flags, and the ID or, where transparency is peeled, its turn.
+#define CONSTANTS_MAIN 3   // Colour (2 words), flags, and the ID or, where transparency is peeled, its draw order.
 #define CONSTANTS_STROKE 4 // Wire colour (2 words), wire radius, point radius.
 #define CONSTANTS_DEPTH 5  // The depth plane of a flat object or label (3), alpha cutoff.
 #define CONSTANTS_EXTRA 6  // The mesh's origin (3), a step for finding displaced normals.
 #define CONSTANTS_MASK 7   // The second word that the mask pass writes; the first stands in the place of the ID.
 
-// One step of depth bias, which settles faces in one plane: this much depth, and this share of a face's change in depth over
-// one pixel. That covers the rounding of both. A layer is two steps.
+// One step of depth bias, which orders coplanar faces: this much depth, plus this share of a face's change in depth
+// over one pixel. That covers the rounding of both faces. A layer is two steps.
 #define BIAS_CONSTANT (1.0 / 2097152.0)
 #define BIAS_SLOPE (1.0 / 128.0)
 
 #define MAX_CLIP_PLANES 18 // Of an object and its ancestors together.
 
+// The flags of a draw item.
 #define DRAW_LIT 0x1U
 #define DRAW_SWAPPED 0x2U  // Turn the triangles over, so that the side to draw is counter-clockwise.
 #define DRAW_BACK 0x4U     // That side is the back.

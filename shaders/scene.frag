@@ -11,7 +11,7 @@ layout(location = 0) out vec4 pw_result;
 #ifdef CLIP
 uniform vec4 pw_planes[MAX_CLIP_PLANES]; // View space.
 
-bool is_clipped() {
+bool pw_is_clipped() {
     // Unused planes are zeros. A fixed count lets the loop unroll, which is far faster on some drivers.
     vec4 position = vec4(pw_position, 1.0);
     float beyond = 0.0;
@@ -21,18 +21,19 @@ bool is_clipped() {
 #endif
 
 #ifdef STROKES
-float distance_to_segment(vec2 a, vec2 b) {
+float pw_distance_to_segment(vec2 a, vec2 b) {
     vec2 along = b - a, p = gl_FragCoord.xy - a;
     return length(p - along * clamp(dot(p, along) / max(dot(along, along), 1e-12), 0.0, 1.0));
 }
 
-bool is_on_stroke(vec3 edges) {
+bool pw_is_on_stroke(vec3 edges) {
     vec4 ends = pw_ends + NUDGE.xyxy;
-    bool on = distance_to_segment(ends.xy, ends.zw) < pw_radius;
+    bool on = pw_distance_to_segment(ends.xy, ends.zw) < pw_radius;
 #ifdef LINES
     bool in_own_triangle = min(edges.x, min(edges.y, edges.z)) > 0.02;
     // Translucent lines would darken where their segments overlap.
-    bool in_joint = pw_joint.z > 0.0 && pw_color.a < 1.0 && distance_to_segment(pw_joint.xy + NUDGE, ends.xy) < pw_radius;
+    bool in_joint = pw_joint.z > 0.0 && pw_color.a < 1.0 &&
+                    pw_distance_to_segment(pw_joint.xy + NUDGE, ends.xy) < pw_radius;
     on = on && !in_own_triangle && !in_joint;
 #endif
     return on;
@@ -41,27 +42,27 @@ bool is_on_stroke(vec3 edges) {
 
 #ifdef PAINT
 // Multiplies `color` by the texture, and settles what alpha means. False if it makes a hole here.
-bool apply_paint(inout vec4 color, bool is_fin) {
+bool pw_apply_paint(inout vec4 color, bool is_fin) {
     float vertex_alpha = color.a / max(pw_alpha.x, 1e-9), texel_alpha = 1.0, cutoff = pw_alpha.y;
 #ifdef TEXTURE
-    vec2 uv = vec2(pw_uv.x, has(pw_flags, DRAW_SCREEN) ? pw_uv.y : 1.0 - pw_uv.y);
+    vec2 uv = vec2(pw_uv.x, pw_has(pw_flags, DRAW_SCREEN) ? pw_uv.y : 1.0 - pw_uv.y);
     vec4 texel = texture(pw_image, uv);
 #ifdef CUT_OUT
     // A mipmap averages a thin bar with the holes beside it, to less than the cutoff, and a far fence would vanish. At
     // the image's full size a bar covers as many pixel centres as one made of triangles, and is antialiased likewise.
     float sharp_alpha = textureLod(pw_image, uv, 0.0).a;
-    if (has(pw_flags, DRAW_CUT_OUT | DRAW_MASKED)) texel.a = sharp_alpha;
+    if (pw_has(pw_flags, DRAW_CUT_OUT | DRAW_MASKED)) texel.a = sharp_alpha;
 #endif
-    if (has(pw_flags, DRAW_TEXTURED)) {
+    if (pw_has(pw_flags, DRAW_TEXTURED)) {
         color.rgb *= texel.rgb;
         texel_alpha = texel.a;
     }
 #endif
     if (is_fin) return true; // It has the wire's colour.
-    bool present = (has(pw_flags, DRAW_MASKED) ? vertex_alpha : 1.0) * texel_alpha >= cutoff;
-    float alpha = has(pw_flags, DRAW_CUT_OUT) ? vertex_alpha : vertex_alpha * texel_alpha;
-    color.a = has(pw_flags, DRAW_OPAQUE) ? pw_alpha.x : pw_alpha.x * alpha;
-    return present && !has(pw_flags, alpha > 254.5 / 255.0 ? DRAW_ONLY_CLEAR : DRAW_ONLY_OPAQUE);
+    bool present = (pw_has(pw_flags, DRAW_MASKED) ? vertex_alpha : 1.0) * texel_alpha >= cutoff;
+    float alpha = pw_has(pw_flags, DRAW_CUT_OUT) ? vertex_alpha : vertex_alpha * texel_alpha;
+    color.a = pw_has(pw_flags, DRAW_OPAQUE) ? pw_alpha.x : pw_alpha.x * alpha;
+    return present && !pw_has(pw_flags, alpha > 254.5 / 255.0 ? DRAW_ONLY_CLEAR : DRAW_ONLY_OPAQUE);
 }
 #endif
 
@@ -69,7 +70,7 @@ bool apply_paint(inout vec4 color, bool is_fin) {
 uniform usampler2D pw_nearest; // What the PEEL pass has written.
 
 // Whether this fragment is the nearest translucent one, or belongs on top of that.
-bool is_nearest(float depth) {
+bool pw_is_nearest(float depth) {
     uvec2 nearest = texelFetch(pw_nearest, ivec2(gl_FragCoord.xy), 0).xy;
     return nearest.x != 0U && pw_id.x >= nearest.x && depth <= uintBitsToFloat(nearest.y);
 }
@@ -80,13 +81,14 @@ uniform vec4 pw_to_world[3];
 
 vec4 surface(Surface s);
 
-vec4 run_surface(vec4 color, vec3 normal, float edge_distance) {
+vec4 pw_run_surface(vec4 color, vec3 normal, float edge_distance) {
     mat3x4 to_world = mat3x4(pw_to_world[0], pw_to_world[1], pw_to_world[2]);
-    bool front = gl_FrontFacing != has(pw_flags, DRAW_BACK);
+    bool front = gl_FrontFacing != pw_has(pw_flags, DRAW_BACK);
     color = surface(Surface(vec4(pw_position, 1.0) * to_world, normalize(vec4(normal, 0.0) * to_world), pw_uv,
-                            vec4(to_srgb(color.rgb), color.a), front, pw_barycentric, edge_distance / PIXELS_PER_POINT));
+                            vec4(pw_to_srgb(color.rgb), color.a), front, pw_barycentric,
+                            edge_distance / PIXELS_PER_POINT));
     color = clamp(color, 0.0, 1.0);
-    return vec4(to_linear(color.rgb), color.a);
+    return vec4(pw_to_linear(color.rgb), color.a);
 }
 #endif
 
@@ -105,11 +107,12 @@ void main() {
 
     // Whatever needs derivatives comes before the first discard.
 #ifdef PAINT
-    present = apply_paint(color, kind == PACKET_FIN);
+    present = pw_apply_paint(color, kind == PACKET_FIN);
 #endif
 #ifdef SURFACE
-    vec4 own = run_surface(color, normal, kind == PACKET_FACES ? max(min(edges.x, min(edges.y, edges.z)), 0.0) : 0.0);
-    if (kind != PACKET_FIN && !has(pw_flags, DRAW_PLAIN)) color = own;
+    float edge_distance = kind == PACKET_FACES ? max(min(edges.x, min(edges.y, edges.z)), 0.0) : 0.0;
+    vec4 own = pw_run_surface(color, normal, edge_distance);
+    if (kind != PACKET_FIN && !pw_has(pw_flags, DRAW_PLAIN)) color = own;
     present = present && own.a > 0.0;
 #endif
 #if defined(GLYPHS) && !defined(INTEGER_PASS)
@@ -120,31 +123,32 @@ void main() {
 #endif
 
 #ifdef SHADING
-    if (has(pw_flags, DRAW_LIT)) color.rgb = shade(color.rgb, normal);
+    if (pw_has(pw_flags, DRAW_LIT)) color.rgb = pw_shade(color.rgb, normal);
 #ifdef ENCODED
-    if (!has(pw_flags, DRAW_FINISHED)) color.rgb = to_srgb(color.rgb);
+    if (!pw_has(pw_flags, DRAW_FINISHED)) color.rgb = pw_to_srgb(color.rgb);
 #endif
 #endif
     color.rgb *= color.a;
 
 #ifdef WIRES
-    if (has(pw_flags, DRAW_WIRED)) {
+    if (pw_has(pw_flags, DRAW_WIRED)) {
         // Over a face a wire has a soft edge. Alone it has none, so that it covers exactly the pixels that pick it.
         vec3 covers = pw_radius - edges;
-        covers = pw_strengths * (has(pw_flags, DRAW_FILLED) && !IS_JITTERED ? clamp(covers + 0.5, 0.0, 1.0) : step(0.0, covers));
+        bool soft = pw_has(pw_flags, DRAW_FILLED) && !IS_JITTERED;
+        covers = pw_strengths * (soft ? clamp(covers + 0.5, 0.0, 1.0) : step(0.0, covers));
         float cover = max(covers.x, max(covers.y, covers.z));
 #ifdef ENCODED
         color.rgb = sqrt(mix(color.rgb * color.rgb, pw_wire.rgb * pw_wire.rgb, cover)); // Squares are nearly linear light.
 #else
-        color = mix(has(pw_flags, DRAW_FILLED) ? color : vec4(0.0), vec4(pw_wire.rgb, 1.0), cover);
+        color = mix(pw_has(pw_flags, DRAW_FILLED) ? color : vec4(0.0), vec4(pw_wire.rgb, 1.0), cover);
 #endif
     }
 #endif
 #ifdef STROKES
-    if (kind == PACKET_STROKES || kind == PACKET_FIN) present = present && is_on_stroke(edges);
+    if (kind == PACKET_STROKES || kind == PACKET_FIN) present = present && pw_is_on_stroke(edges);
 #endif
 #ifdef CLIP
-    present = present && !is_clipped();
+    present = present && !pw_is_clipped();
 #endif
 #ifdef FLAT_DEPTH
     // Coplanar objects have the very same plane, so their depths tie exactly and the order of drawing decides.
@@ -154,7 +158,7 @@ void main() {
     float depth = gl_FragCoord.z;
 #endif
 #ifdef PEELED
-    present = present && is_nearest(depth) == has(pw_flags, DRAW_NEAREST);
+    present = present && pw_is_nearest(depth) == pw_has(pw_flags, DRAW_NEAREST);
 #endif
 #if defined(PAINT) || defined(STROKES) || defined(CLIP) || defined(GLYPHS) || defined(PEELED) || (defined(WIRES) && !defined(ENCODED))
     if (!present || color.a <= 0.0) discard;

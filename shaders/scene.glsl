@@ -1,13 +1,15 @@
 // What both stages of every scene pass share. The renderer defines the features that a batch needs:
-//   FACES, STROKES, GLYPHS  the kinds of run in it
+//   FACES, STROKES, GLYPHS  the kinds of packet in it
 //   LINES                   some strokes are more than points
 //   WIRES, PAINT, TEXTURE, FLAT_DEPTH, CLIP, DISPLACE, SURFACE
 //   CUT_OUT                 some textures cut holes
 //   PEELED                  the nearest translucent layer is drawn apart from the others
 //   ENCODED                 nothing blends, and the shaders write sRGB themselves
 //   SHADING                 some colours are not finished by the vertex stage
-// and the pass: IDS writes object and element, MASK the record's own two words, and PEEL a turn and a depth.
+// and the pass: IDS writes object and element, MASK two halo words, and PEEL a draw order and a depth.
 // Colour and ID passes run the same code up to the last line, so they cannot disagree about coverage or depth.
+//
+// A script's shader is linked with these stages by function name, so every function here starts with `pw_`.
 
 #if defined(IDS) || defined(MASK) || defined(PEEL)
 #define INTEGER_PASS
@@ -79,14 +81,14 @@ flat VARYING vec2 pw_alpha; // The object's own, and the cutoff.
 // Lines are shifted by this many pixels, so that a pixel centre exactly on a boundary goes to one side only.
 #define NUDGE vec2(0.004, 0.005)
 
-// The run's kind travels above the look's flags.
+// The packet's kind is stored above the draw item's flags.
 #define KIND_OF(flags) ((flags) >> KIND_SHIFT)
 
-bool has(uint flags, uint flag) { return (flags & flag) != 0U; }
+bool pw_has(uint flags, uint flag) { return (flags & flag) != 0U; }
 
 // A studio that turns with the camera: a key light from the upper left, a weaker one from the lower right, light from
 // the viewer and from the sky. The faces of a box differ in the usual views, and none goes black.
-vec3 shade(vec3 color, vec3 normal) {
+vec3 pw_shade(vec3 color, vec3 normal) {
     const vec3 key = vec3(-0.5, 0.7, 0.51), fill = vec3(0.81, -0.2, 0.55), glint = vec3(-0.288, 0.403, 0.869);
     float light = 0.11 + 0.05 * normal.y + 0.27 * max(normal.z, 0.0);
     light += 0.66 * max(dot(normal, key), 0.0) + 0.04 * max(dot(normal, fill), 0.0);

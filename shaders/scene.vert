@@ -1,7 +1,7 @@
-// Turns runs into vertices: decodes each run, and hands it to the file in vertex/ for its kind.
+// Turns packets into vertices: decodes each packet, and hands it to the file in vertex/ for its kind.
 
-void set_defaults(Packet packet, uvec4 main_texel, uint kind) {
-    pw_color = unpack_color(main_texel.xy);
+void pw_set_defaults(Packet packet, uvec4 main_texel, uint kind) {
+    pw_color = pw_unpack_color(main_texel.xy);
     pw_flags = packet.flags | kind << KIND_SHIFT;
 #if defined(IDS)
     pw_id = uvec2(main_texel.w, main_texel.z >> KIND_SHIFT << ID_KIND_SHIFT);
@@ -31,7 +31,7 @@ void set_defaults(Packet packet, uvec4 main_texel, uint kind) {
 #endif
 #ifdef WIRES
     pw_strengths = vec3(0);
-    pw_wire = unpack_color(stroke.xy); // In sRGB already if the batch is encoded.
+    pw_wire = pw_unpack_color(stroke.xy); // In sRGB already if the batch is encoded.
 #endif
 #ifdef STROKES
     pw_ends = vec4(0);
@@ -40,37 +40,37 @@ void set_defaults(Packet packet, uvec4 main_texel, uint kind) {
     pw_joint = vec3(0);
 #endif
 #ifdef FLAT_DEPTH
-    pw_depth_plane = read_constants(packet, CONSTANTS_DEPTH).xyz;
+    pw_depth_plane = pw_read_constants(packet, CONSTANTS_DEPTH).xyz;
 #endif
 #ifdef PAINT
-    pw_alpha = vec2(pw_color.a, read_constants(packet, CONSTANTS_DEPTH).w);
+    pw_alpha = vec2(pw_color.a, pw_read_constants(packet, CONSTANTS_DEPTH).w);
 #endif
 }
 
 void main() {
     // gl_VertexID / 3, for numbers this small, without a division.
     uint vertex = uint(gl_VertexID), third = uint((float(gl_VertexID) + 0.5) * (1.0 / 3.0));
-    uint along = IS_INSTANCED ? third : 0U, kind = pw_packet.y >> PACKET_KIND_SHIFT & 3U;
+    uint along = IS_INSTANCED ? third : 0U, kind = pw_packet.y >> PACKET_KIND_SHIFT & PACKET_KIND_MASK;
     Packet packet;
     packet.address = int(pw_packet.x & (1U << PACKET_ADDRESS_BITS) - 1U);
     packet.constants = int(pw_packet.y & (1U << PACKET_ITEM_BITS) - 1U) * CONSTANTS_TEXELS;
-    uint last = (pw_packet.y >> PACKET_COUNT_SHIFT & 127U) - 1U;
-    packet.triangle = (pw_packet.y >> PACKET_FIRST_SHIFT & 127U) + min(along, last);
-    packet.corner = along > last ? 0U : vertex - 3U * third; // Triangles past the run's end collapse to a point.
-    for (int i = 0; i < 3; i++) packet.rows[i] = read_constants(packet, i);
+    uint last = (pw_packet.y >> PACKET_COUNT_SHIFT & PACKET_TRIANGLES_MASK) - 1U;
+    packet.triangle = (pw_packet.y >> PACKET_FIRST_SHIFT & PACKET_TRIANGLES_MASK) + min(along, last);
+    packet.corner = along > last ? 0U : vertex - 3U * third; // Triangles past the packet's end collapse to a point.
+    for (int i = 0; i < 3; i++) packet.rows[i] = pw_read_constants(packet, i);
     uvec4 main_texel = texelFetch(pw_constants, packet.constants + CONSTANTS_MAIN);
     packet.flags = main_texel.z & DRAW_FLAG_BITS;
-    set_defaults(packet, main_texel, kind);
+    pw_set_defaults(packet, main_texel, kind);
 
     vec4 clip = vec4(0, 0, 2, 1);
 #ifdef FACES
-    if (kind == PACKET_FACES) clip = face_vertex(packet);
+    if (kind == PACKET_FACES) clip = pw_face_vertex(packet);
 #endif
 #ifdef STROKES
-    if (kind == PACKET_STROKES || kind == PACKET_FIN) clip = stroke_vertex(packet, kind == PACKET_FIN);
+    if (kind == PACKET_STROKES || kind == PACKET_FIN) clip = pw_stroke_vertex(packet, kind == PACKET_FIN);
 #endif
 #ifdef GLYPHS
-    if (kind == PACKET_GLYPHS) clip = glyph_vertex(packet);
+    if (kind == PACKET_GLYPHS) clip = pw_glyph_vertex(packet);
 #endif
     gl_Position = along > last ? vec4(0, 0, 2, 1) : clip;
 }

@@ -26,7 +26,7 @@ void pw_stream_load(const PwStream *stream, const PwPacket *packets, size_t coun
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *packets), packets, GL_STREAM_DRAW);
 }
 
-// OpenGL 3.3 has no base instance, so the attribute itself is moved to the first run.
+// OpenGL 3.3 has no base instance, so the attribute itself is moved to the first packet.
 static void point_at(const PwStream *stream, size_t first, GLuint divisor) {
     glBindVertexArray(stream->array);
     glBindBuffer(GL_ARRAY_BUFFER, stream->buffer);

@@ -1,5 +1,6 @@
 #include "gpu/target.h"
 
+#include <assert.h>
 #include <glad/gl.h>
 
 enum { VIEWPORT_MARGIN = 768 };
@@ -13,6 +14,7 @@ static bool attach(unsigned *framebuffer, unsigned color, unsigned depth) {
 }
 
 bool pw_target_ensure(PwTarget *target, const PwTargetDesc *desc, PwError *err) {
+    assert(!desc->with_depth || !desc->depth_of);
     if (target->color.width == desc->width && target->color.height == desc->height) return true;
     pw_target_free(target);
     GLint most[2];
@@ -75,6 +77,8 @@ void pw_target_copy(const PwTarget *from, const PwTarget *to, PwRect region, int
 }
 
 void pw_target_read(const PwTarget *target, bool depth, PwRect region, void *first, int stride) {
+    assert(target->framebuffer && region.x0 >= 0 && region.y0 >= 0 && region.x1 <= target->color.width &&
+           region.y1 <= target->color.height);
     GLenum layout, type;
     pw_format_layout(depth ? PW_FORMAT_DEPTH : target->color.format, &layout, &type);
     glDisable(GL_FRAMEBUFFER_SRGB); // Or else some drivers convert what is read.

@@ -1,9 +1,10 @@
 #include "gpu/texture.h"
 
+#include <assert.h>
 #include <glad/gl.h>
 
 // Textures are set up on a unit that no shader reads, so that doing so disturbs nothing.
-#define WORKBENCH PW_UNITS
+#define SPARE_UNIT PW_UNITS
 
 static const struct {
     GLint internal;
@@ -47,7 +48,7 @@ void pw_texture_free(PwTexture *texture) {
 
 void pw_texture_smooth(const PwTexture *texture, bool mipmaps, const int wrap[2]) {
     static const GLint wraps[] = {GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
-    pw_texture_bind(texture, WORKBENCH);
+    pw_texture_bind(texture, SPARE_UNIT);
     if (mipmaps) glGenerateMipmap(GL_TEXTURE_2D);
     set_filters(mipmaps ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR, GL_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wraps[wrap[0]]);
@@ -55,12 +56,12 @@ void pw_texture_smooth(const PwTexture *texture, bool mipmaps, const int wrap[2]
 }
 
 void pw_texture_sharpen(const PwTexture *texture) {
-    pw_texture_bind(texture, WORKBENCH);
+    pw_texture_bind(texture, SPARE_UNIT);
     set_filters(GL_NEAREST, GL_NEAREST);
 }
 
 void pw_texture_write_rows(const PwTexture *texture, int begin, int end, const void *pixels) {
-    pw_texture_bind(texture, WORKBENCH);
+    pw_texture_bind(texture, SPARE_UNIT);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, begin, texture->width, end - begin, formats[texture->format].layout,
                     formats[texture->format].type, pixels);
 }
@@ -80,6 +81,7 @@ bool pw_texels_reset(PwTexelBuffer *texels, PwUnit unit, const PwTexel *items, u
 }
 
 void pw_texels_write(const PwTexelBuffer *texels, uint32_t at, const PwTexel *items, uint32_t count) {
+    assert(at + count <= texels->capacity);
     glBindBuffer(GL_COPY_WRITE_BUFFER, texels->buffer);
     glBufferSubData(GL_COPY_WRITE_BUFFER, bytes(at), bytes(count), items);
 }

@@ -1,4 +1,8 @@
+// The outline is filled row by row with the even-odd rule, into a summed-area table. The number of the area's pixels in
+// any rectangle is then four reads.
 #include "pick/area.h"
+
+#include <assert.h>
 
 typedef PW_ARRAY(double) Crossings;
 
@@ -27,6 +31,7 @@ static void cross_outline(const PwAreaDesc *desc, PwBox box, double y, Crossings
 }
 
 PwBox pw_area_box(const PwAreaDesc *desc) {
+    assert(desc->count);
     const double *n = desc->numbers;
     if (desc->shape == PW_AREA_CIRCLE)
         return (PwBox){pw_vec3(n[0] - n[2], n[1] - n[2], 0), pw_vec3(n[0] + n[2], n[1] + n[2], 0)};

@@ -1,12 +1,17 @@
+// The ID buffer only names an element. The position, normal and uv come from intersecting the pixel's ray with that
+// element (the Möller-Trumbore test), so they are far more precise than the depth buffer.
 #include "pick/hit.h"
 
 #include "render/labels.h"
+
+#include <assert.h>
 
 static PwHit bare_hit(PwSlot slot) {
     return (PwHit){.slot = slot, .face = PW_NONE, .vertex = PW_NONE, .edge = {PW_NONE, PW_NONE}, .front = true};
 }
 
 uint32_t pw_id_element(const PwGeometry *geometry, PwId id) {
+    assert(pw_id_kind(id) != ID_LABEL);
     return geometry->clusters[pw_id_kind(id)]->elements[pw_id_place(id)];
 }
 
@@ -175,10 +180,11 @@ static PwVec3 toward_viewer(const PwDrawable *drawable, PwRay ray) {
 
 // Only the shader knows where it has moved a surface to, so here the depth buffer has to do.
 static void follow_displacement(PwHit *hit, PwView *view, const PwDrawable *drawable, const int pixel[2]) {
-    bool glass_forgotten =
+    // For objects with their own depth test, the ID pass draws the depth again without what is translucent.
+    bool depth_redrawn =
         drawable->props->color.a < 1 &&
         (pw_has_own_depth(drawable->props) || view->scene->placements.census[PW_CENSUS_PICKED_BY_OWN_DEPTH]);
-    if (!drawable->inherited->screen && (!drawable->props->depth_write || glass_forgotten))
+    if (!drawable->inherited->screen && (!drawable->props->depth_write || depth_redrawn))
         return; // The depth is not its own.
     // The four pixels of a square at even coordinates are always drawn together.
     PwRect square = {pixel[0] & ~1, pixel[1] & ~1, (pixel[0] | 1) + 1, (pixel[1] | 1) + 1};

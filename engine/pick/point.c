@@ -1,3 +1,5 @@
+// A pick brings the ID buffer up to date around the pointer and reads the pixel there, so it finds exactly what the
+// picture shows. With a radius or a reach it searches the disc around that pixel. hit.c then works out the details.
 #include "pick/point.h"
 
 #include "pick/snap.h"
@@ -34,8 +36,9 @@ static bool find_nearest(const PwView *view, const int from[2], double radius, b
     return any;
 }
 
-// Whether what shows at `over` is meant to cover the thin thing at `thin`, rather than to carry it.
-static bool covers(PwView *view, const int over[2], const int thin[2]) {
+// Whether the surface at the pixel `over` is in front of the line or point at `thin`. If not, the line lies on that
+// surface or before it, and wins the pick.
+static bool hides(PwView *view, const int over[2], const int thin[2]) {
     const PwScene *scene = view->scene;
     const PwOcclusion *depth = &view->ids.depth;
     PwRect both = pw_rect_union((PwRect){over[0], over[1], over[0] + 1, over[1] + 1},
@@ -72,35 +75,35 @@ bool pw_pick(PwView *view, const PwPointQuery *query, PwHit *hit, PwError *err) 
     if (!pw_view_update_ids(view, disc_around(projection, pixel, PW_MAX(radius, reach)), query->filter, err))
         return false;
     bool aside = reach > 0 && find_nearest(view, pixel, reach, true, found) &&
-                 (found[0] != pixel[0] || found[1] != pixel[1]) && !covers(view, pixel, found);
+                 (found[0] != pixel[0] || found[1] != pixel[1]) && !hides(view, pixel, found);
     if (!aside && !pw_ids_at(&view->ids, pixel[0], pixel[1]).slot)
         aside = radius > 0 && find_nearest(view, pixel, radius, false, found);
     *hit = pw_hit_at_pixel(view, aside ? found : pixel, pointer);
     return true;
 }
 
-typedef struct Peeling {
+typedef struct Exclusion {
     PwFilter filter;
-    bool *peeled; // By slot.
-} Peeling;
+    bool *found; // By slot.
+} Exclusion;
 
 static bool is_left(const void *context, PwSlot slot) {
-    const Peeling *peeling = context;
-    return !peeling->peeled[slot] &&
-           (!peeling->filter.accepts || peeling->filter.accepts(peeling->filter.context, slot));
+    const Exclusion *exclusion = context;
+    return !exclusion->found[slot] &&
+           (!exclusion->filter.accepts || exclusion->filter.accepts(exclusion->filter.context, slot));
 }
 
 // Each object found is taken away for the next pick, so every hit is what a plain pick would give without the others.
 bool pw_pick_all(PwView *view, const PwPointQuery *query, PwHits *hits, PwError *err) {
-    Peeling peeling = {query->filter, pw_alloc(view->scene->objects.count, sizeof(bool))};
+    Exclusion exclusion = {query->filter, pw_alloc(view->scene->objects.count, sizeof(bool))};
     PwPointQuery next = *query;
     PwHit hit;
     bool ok;
     while ((ok = pw_pick(view, &next, &hit, err)) && hit.slot) {
         pw_array_push(hits, hit);
-        peeling.peeled[hit.slot] = true;
-        next.filter = (PwFilter){is_left, &peeling};
+        exclusion.found[hit.slot] = true;
+        next.filter = (PwFilter){is_left, &exclusion};
     }
-    free(peeling.peeled);
+    free(exclusion.found);
     return ok;
 }

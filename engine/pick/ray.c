@@ -1,9 +1,13 @@
+// A ray walks two levels of bounding volume hierarchy, nearest box first: the index of objects, and each mesh's tree of
+// clusters. Boxes get the slab test, and triangles a watertight test in doubles.
 #include "pick/ray.h"
 
 #include "base/prefetch.h"
 #include "base/wide.h"
 #include "scene/clip.h"
 #include "scene/rank.h"
+
+#include <assert.h>
 
 #define TIE 1e-9 // Hits closer together than this share of their distance are coplanar.
 
@@ -38,7 +42,7 @@ typedef struct Visit {
     const PwGeometry *geometry;
     PwRay ray;
     PwVec3 across[2];                    // At right angles to the ray, and to each other.
-    int facing;                          // As from pw_facing_shown.
+    int facing;                          // As from pw_facing_kept.
     uint32_t *triangles, triangle_count; // Waiting to be tested.
 } Visit;
 
@@ -70,8 +74,8 @@ static inline double entry_distance(const BoxRay *ray, const PwBoxF *box) {
 static void offer(Visit *visit, uint32_t triangle, double distance) {
     Cast *cast = visit->cast;
     if (!(distance >= 0 && distance <= cast->best)) return;
-    bool paired = cast->slot && distance * (1 + 2 * TIE) >= cast->best;
-    if (paired && pw_compare_ranks(pw_rank_of(cast->scene, visit->slot), pw_rank_of(cast->scene, cast->slot)) <= 0)
+    bool coplanar = cast->slot && distance * (1 + 2 * TIE) >= cast->best;
+    if (coplanar && pw_compare_ranks(pw_rank_of(cast->scene, visit->slot), pw_rank_of(cast->scene, cast->slot)) <= 0)
         return;
     if (pw_is_clipped(cast->scene, visit->slot, pw_add(cast->ray.origin, pw_scale(cast->ray.direction, distance))))
         return;
@@ -97,7 +101,7 @@ static inline void test_triangle(Visit *visit, uint32_t triangle, const uint32_t
           pw_dot(point, visit->ray.direction) / (sum * pw_dot(visit->ray.direction, visit->ray.direction)));
 }
 
-// A bit for each of a cluster's rows whose box the ray enters in time.
+// A bit for each of a cluster's rows whose box the ray enters before the best hit so far.
 static unsigned rows_entered(const Visit *visit, const PwRowBoxes *rows, const PwBoxF *box) {
     const BoxRay *ray = &visit->boxes;
     double enter[PW_ROWS] = {0}, leave[PW_ROWS];
@@ -249,7 +253,7 @@ static double object_distance(void *context, const PwBoxF *box) {
     return entry_distance(&((Cast *)context)->boxes, box);
 }
 
-PW_WIDE static void run(Cast *cast) {
+PW_WIDE static void cast_ray(Cast *cast) {
     for (PwPartition partition = PW_PARTITION_WORLD; partition <= PW_PARTITION_PINNED; partition++) {
         const PwIndex *index = cast->index = &cast->scene->placements.indexes[partition];
         if (!index->count) continue;
@@ -263,13 +267,14 @@ PW_WIDE static void run(Cast *cast) {
 PwHit pw_raycast(PwScene *scene, PwRay ray, PwFilter filter) {
     pw_scene_update(scene);
     Cast cast = {.scene = scene, .ray = ray, .filter = filter, .best = 1e300};
-    run(&cast);
+    cast_ray(&cast);
     if (!cast.slot || pw_scene_object(scene, cast.slot)->props.pick == PW_PICK_BLOCK) return (PwHit){0};
     return pw_hit_along_ray(scene, cast.slot, cast.triangle, ray);
 }
 
 bool pw_ray_is_blocked(const PwScene *scene, PwRay ray, double distance, PwFilter filter) {
+    assert(pw_scene_is_up_to_date(scene));
     Cast cast = {.scene = scene, .ray = ray, .filter = filter, .is_occlusion_test = true, .best = distance};
-    run(&cast);
+    cast_ray(&cast);
     return cast.slot;
 }

@@ -1,11 +1,14 @@
+// Area selection has two sources. What owns a pixel is read from the ID buffer. What is hidden, or too small to own a
+// pixel, is found from the geometry by sweep.c. Both go into one list, which is sorted to drop the duplicates.
 #include "pick/select.h"
 
 #include "pick/sweep.h"
 #include "platform/os/memory.h"
 
-static uint32_t sort_key(const PwScene *scene, PwFound found, int rank) {
-    if (rank < 2) return rank ? found.first : found.second;
-    return (uint32_t)(pw_scene_object(scene, found.slot)->order >> (rank == 2 ? 0 : 32));
+// One of the four words of a find's sort key, from the least significant.
+static uint32_t sort_key(const PwScene *scene, PwFound found, int word) {
+    if (word < 2) return word ? found.first : found.second;
+    return (uint32_t)(pw_scene_object(scene, found.slot)->order >> (word == 2 ? 0 : 32));
 }
 
 static bool is_same(PwFound a, PwFound b) { return a.slot == b.slot && a.first == b.first && a.second == b.second; }
@@ -13,8 +16,8 @@ static bool is_same(PwFound a, PwFound b) { return a.slot == b.slot && a.first =
 static void sort_unique(const PwScene *scene, PwFinds *finds) {
     PwKeyed *order = pw_alloc(finds->count, sizeof *order);
     for (size_t i = 0; i < finds->count; i++) order[i].value = (uint32_t)i;
-    for (int rank = 0; rank < 4; rank++) {
-        for (size_t i = 0; i < finds->count; i++) order[i].key = sort_key(scene, finds->items[order[i].value], rank);
+    for (int word = 0; word < 4; word++) {
+        for (size_t i = 0; i < finds->count; i++) order[i].key = sort_key(scene, finds->items[order[i].value], word);
         pw_sort_keyed(order, finds->count);
     }
     PwFinds sorted = {0};

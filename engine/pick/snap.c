@@ -1,3 +1,5 @@
+// The candidates are the vertices or edges of every element that the ID buffer has near the pointer. The nearest one on
+// screen that passes the visibility test wins.
 #include "pick/snap.h"
 
 #include "pick/visibility.h"

@@ -1,3 +1,5 @@
+// Walks each mesh's tree of clusters, and skips the boxes that miss the area or are occluded. Each element that is left
+// is clipped (Sutherland-Hodgman), projected, and tested against the area and for visibility.
 #include "pick/sweep.h"
 
 #include "geometry/topology.h"

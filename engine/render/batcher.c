@@ -3,7 +3,10 @@
 #include "render/bind.h"
 #include "render/labels.h"
 
-enum { MANY_BATCHES = 48, GLYPH_TEXELS = 2, CONSTANT_BUFFER_TEXELS = 65536 };
+#include <assert.h>
+
+enum { MANY_BATCHES = 48, GLYPH_TEXELS = 2, GLYPHS_PER_PACKET = 32 };
+enum { CONSTANT_BUFFER_TEXELS = 65536 }; // The least that OpenGL 3.3 promises a buffer texture.
 
 void pw_batcher_init(PwBatcher *batcher, const PwDevice *device) {
     *batcher = (PwBatcher){.device = device, .programs.trash = device->trash};
@@ -24,6 +27,7 @@ void pw_batcher_free(PwBatcher *batcher) {
 }
 
 PwTexel *pw_batcher_constants(PwBatcher *batcher, size_t count) {
+    assert(count <= PW_MAX_QUEUED);
     pw_array_reserve(&batcher->constants, CONSTANT_BUFFER_TEXELS);
     batcher->constant_texels = batcher->constants.count = count * CONSTANTS_TEXELS;
     batcher->packets.count = batcher->batches.count = 0;
@@ -48,10 +52,10 @@ void pw_batcher_use(PwBatcher *batcher, const PwPipeline *pipeline) {
         pw_array_push(&batcher->batches, (PwBatch){.pipeline = *pipeline, .first = batcher->packets.count});
 }
 
-// For a GPU each run is an instance. A software driver gets the wanted triangles alone, a run for each vertex.
+// On a GPU each packet is an instance. A software driver gets only the wanted triangles, with a packet for each vertex.
 void pw_batcher_add(PwBatcher *batcher, PwPacket packet, uint64_t wanted) {
     PwBatch *batch = &batcher->batches.items[batcher->batches.count - 1];
-    uint32_t count = packet.words[1] >> PACKET_COUNT_SHIFT & 127;
+    uint32_t count = pw_packet_triangles(packet);
     if (!batcher->device->software) {
         pw_array_push(&batcher->packets, packet);
         batch->longest = PW_MAX(batch->longest, count);
@@ -70,7 +74,7 @@ void pw_batcher_add(PwBatcher *batcher, PwPacket packet, uint64_t wanted) {
 
 static bool add_glyphs(PwBatcher *batcher, const PwPipeline *pipeline, uint32_t number, PwRect box, PwError *err) {
     for (size_t done = 0; done < batcher->glyphs.count;) {
-        uint32_t count = (uint32_t)PW_MIN(batcher->glyphs.count - done, 32);
+        uint32_t count = (uint32_t)PW_MIN(batcher->glyphs.count - done, GLYPHS_PER_PACKET);
         if (batcher->constants.count + (size_t)count * GLYPH_TEXELS > CONSTANT_BUFFER_TEXELS &&
             !pw_batcher_flush(batcher, err))
             return false;
@@ -100,7 +104,8 @@ bool pw_batcher_add_label(PwBatcher *batcher, const PwPipeline *pipeline, const 
     texels[CONSTANTS_DEPTH].numbers[2] = footprint.depth;
 
     batcher->glyphs.count = 0;
-    // A label is hit, and outlined, as its box. That is its plate too: a glyph from left of the atlas is all ink.
+    // A label is picked and outlined as its whole box, and its plate fills that box too. The shader draws a glyph with
+    // a negative u as a solid rectangle.
     if (batcher->pass != PW_PASS_COLOR || subpass.side == PW_SIDE_BACK) {
         pw_array_push(
             &batcher->glyphs,
@@ -134,7 +139,7 @@ static void upload_atlas(PwBatcher *batcher) {
     atlas->changed_begin = atlas->changed_end = 0;
 }
 
-// A few batches each get the leanest program. Where looks alternate, one program that can do them all is cheaper.
+// A few batches each get the leanest program. Where pipelines alternate, one program that can do them all is cheaper.
 static void merge_batches(PwBatcher *batcher) {
     PwBatch *kept = batcher->batches.items;
     for (const PwBatch *batch = kept + 1; batch < batcher->batches.items + batcher->batches.count; batch++) {

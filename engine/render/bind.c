@@ -11,7 +11,7 @@ static void set_vec4(unsigned program, const char *name, double x, double y, dou
 }
 
 // scene.glsl says what each of these holds.
-static void set_lens(const PwBatcher *batcher, const PwPipeline *pipeline, unsigned program) {
+static void set_projection(const PwBatcher *batcher, const PwPipeline *pipeline, unsigned program) {
     const PwProjection *projection = batcher->projection;
     const PwLens *lens = pw_projection_lens(projection, pipeline->screen);
     double middle[2] = {projection->width / 2.0, projection->height / 2.0};
@@ -58,9 +58,10 @@ bool pw_bind_pipeline(const PwBatcher *batcher, const PwPipeline *pipeline, unsi
     const PwProjection *projection = batcher->projection;
     pw_program_use(program);
     pw_device_apply(pipeline->raster);
-    set_lens(batcher, pipeline, program);
+    set_projection(batcher, pipeline, program);
     if (pipeline->shader) set_user_values(projection, pipeline, program);
     if (pipeline->clip && !set_planes(batcher->scene, projection, pipeline, program, err)) return false;
-    if (pipeline->shader && !pipeline->texture) pw_texture_bind(&(PwTexture){0}, PW_UNIT_IMAGE); // It reads as black.
+    if (pipeline->shader && !pipeline->texture)
+        pw_texture_bind(&(PwTexture){0}, PW_UNIT_IMAGE); // No texture reads as black.
     return !pipeline->texture || pw_bind_image(batcher->device, pipeline->texture, pipeline->alpha_ignored, err);
 }

@@ -1,3 +1,5 @@
+// The composite is kept between frames, and only the rectangles in which some view's picture has changed are laid
+// together again, from the topmost opaque view up. The diagram is the debugging display of IDs or depths.
 #include "render/compose.h"
 
 static PwRect moved(PwRect rect, int x, int y) { return (PwRect){rect.x0 + x, rect.y0 + y, rect.x1 + x, rect.y1 + y}; }
@@ -7,7 +9,7 @@ static bool covers(PwRect outer, PwRect inner) {
 }
 
 static bool ensure(PwTarget *target, PwRect all, PwError *err) {
-    return pw_target_ensure(target, &(PwTargetDesc){PW_FORMAT_COLOR, all.x1, all.y1, false, NULL}, err);
+    return pw_target_ensure(target, &(PwTargetDesc){.format = PW_FORMAT_COLOR, .width = all.x1, .height = all.y1}, err);
 }
 
 // The place in the list of the topmost view that hides all of `region`, or 0 if none does.
@@ -49,7 +51,7 @@ static bool compose_region(PwCompositor *compositor, PwRect region, PwError *err
     return lay_over(compositor, compositor->views.items[0], region, err);
 }
 
-// The view that is all there is to see, if there is one. Its picture needs no copying.
+// The view that fills the window with nothing over it, if there is one. Its picture needs no copying.
 static const PwView *sole_view(const PwCompositor *compositor) {
     PwRect all = pw_compositor_rect(compositor);
     size_t cover = topmost_cover(compositor, all);

@@ -2,7 +2,7 @@
 #pragma once
 #include "render/compositor.h"
 
-// Whether the view's picture is part of the window's. That of the screen objects is only while there are any.
+// Whether the view's picture is part of the window's. The view of screen objects counts only while there are some.
 static inline bool pw_view_is_composed(const PwView *view) {
     return view->desc.place == PW_VIEW_IN_WINDOW &&
            (view->desc.rules.world || view->scene->placements.indexes[PW_PARTITION_SCREEN].count);

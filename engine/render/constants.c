@@ -1,4 +1,4 @@
-// Turns a subpass into shader input. look.c decides which subpasses there are.
+// Turns a subpass into its shader constants and its pipeline. subpass.c decides which subpasses an object has.
 #include "render/subpass.h"
 
 #include "render/labels.h"
@@ -81,6 +81,7 @@ static void write_depth_plane(const PwDrawable *drawable, int bias, float plane[
     plane[2] = (float)(centre - bias * (BIAS_CONSTANT + BIAS_SLOPE * (fabs(x) + fabs(y))));
 }
 
+// What the mask holds for an object: the halo's colour, and above it a number that tells neighbours apart.
 static uint32_t halo_word(const PwScene *scene, PwSlot owner, bool glow) {
     if (!owner) return 0;
     const PwObject *object = pw_scene_object(scene, owner);
@@ -138,16 +139,16 @@ static PwRasterState raster_of(const PwDrawable *drawable, PwSubpass subpass, Pw
     // the nearest, or the last drawn if the object has depth settings of its own.
     bool finds_nearest = (pass == PW_PASS_IDS || pass == PW_PASS_PEEL) && subpass.phase != PW_PHASE_LAST;
     raster.depth_written = props->depth_write && pass != PW_PASS_MASK && (finds_nearest || !subpass.translucent);
-    // Its depth floats above its plane, and would keep what is drawn over it there from being picked.
+    // A label is held a little in front of its plane, so its depth would hide from picks what is drawn over it there.
     if (subpass.kind == PW_SUBPASS_LABEL && pw_label_is_square_on(drawable)) raster.depth_written = false;
-    // The mask is drawn over finished depth, which holds what passed a strict test itself.
+    // The mask is tested against the finished depth. An object that wrote that depth shows where it equals its own.
     if (pass == PW_PASS_MASK && props->depth_write && !subpass.translucent && raster.depth_test != PW_DEPTH_ALWAYS &&
         raster.depth_test != PW_DEPTH_NEVER)
         raster.depth_test = raster.depth_test == PW_DEPTH_LEQUAL ? PW_DEPTH_LEQUAL : PW_DEPTH_EQUAL;
     return raster;
 }
 
-static void write_placing(const PwDrawable *drawable, PwSubpass subpass, PwTexel *constants) {
+static void write_transform(const PwDrawable *drawable, PwSubpass subpass, PwTexel *constants) {
     for (int row = 0; row < 3; row++) {
         for (int i = 0; i < 3; i++) constants[row].numbers[i] = (float)drawable->to_view.rows[row].v[i];
         constants[row].numbers[3] = (float)drawable->to_view.shift.v[row];
@@ -161,10 +162,10 @@ static void write_placing(const PwDrawable *drawable, PwSubpass subpass, PwTexel
 PwPipeline pw_subpass_apply(const PwScene *scene, const PwDrawable *drawable, PwSubpass subpass, PwPass pass,
                             PwTexel constants[CONSTANTS_TEXELS]) {
     const PwProps *props = drawable->props;
-    bool of_faces = subpass.kind == PW_SUBPASS_FACES || subpass.kind == PW_SUBPASS_RIMS;
+    bool of_faces = subpass.kind == PW_SUBPASS_FACES || subpass.kind == PW_SUBPASS_FINS;
     uint32_t flags = (of_faces ? face_flags(drawable, subpass) : 0) | (drawable->inherited->screen ? DRAW_SCREEN : 0);
     for (int i = CONSTANTS_MAIN; i < CONSTANTS_TEXELS; i++) constants[i] = (PwTexel){0};
-    write_placing(drawable, subpass, constants);
+    write_transform(drawable, subpass, constants);
     pack_color(fill_color(drawable, subpass, &flags), true, constants[CONSTANTS_MAIN].bits);
     flags |= alpha_flags(props, subpass, flags);
     constants[CONSTANTS_DEPTH].numbers[3] = alpha_cutoff(props, flags);

@@ -1,3 +1,6 @@
+// Walks a draw item's part of its mesh's bounding volume hierarchy. A box is dropped if it is outside the region,
+// clipped away or occluded, and a cluster also if its normal cone faces the culled way. The triangles of the clusters
+// that remain may then go through triangle_filter.c.
 #include "render/cull.h"
 
 #include "geometry/clusters.h"
@@ -6,9 +9,10 @@
 #include "render/programs.h"
 #include "render/triangle_filter.h"
 
+#include <assert.h>
 #include <cglm/vec3.h>
 
-#define THINNED 0.95 // Pixels.
+#define THINNING_DISTANCE 0.95 // Pixels.
 
 typedef struct Walk {
     const PwCulling *culling;
@@ -69,13 +73,14 @@ static PwOverlap test_box(void *context, const PwBoxF *box) {
 static void take_cluster(void *context, uint32_t cluster) {
     Walk *walk = context;
     PwSubpass subpass = walk->item->subpass;
-    if (subpass.kind == PW_SUBPASS_RIMS && pw_fin_strength(walk->drawable, subpass, cluster) <= 0) return;
+    if (subpass.kind == PW_SUBPASS_FINS && pw_fin_strength(walk->drawable, subpass, cluster) <= 0) return;
     uint32_t count;
     const uint32_t *elements = pw_cluster_elements(walk->clusters, cluster, &count);
     pw_prefetch(elements, count * sizeof *elements);
     count *= PW_CLUSTER_TRIANGLES / walk->clusters->size;
     uint64_t triangles = UINT64_MAX >> (PW_CLUSTER_TRIANGLES - count);
-    if (subpass.kind == PW_SUBPASS_POINTS) triangles &= UINT64_MAX / 3; // Every other one.
+    if (subpass.kind == PW_SUBPASS_POINTS)
+        triangles &= UINT64_MAX / 3; // A point needs only the first triangle of its two.
     walk->closest[walk->count] = walk->footprint.closest;
     walk->visible_clusters[walk->count++] = (PwVisibleCluster){triangles, cluster};
 }
@@ -98,13 +103,13 @@ static uint32_t filter_triangles(const Walk *walk, PwCorners *corners) {
     return kept;
 }
 
-// Leaves out each point or segment that lies within THINNED pixels of one that is drawn.
+// Leaves out each point or segment that lies within THINNING_DISTANCE pixels of one that is drawn.
 static void thin_strokes(const Walk *walk) {
     const PwGeometry *geometry = walk->item->geometry;
     PwElementKind kind = pw_element_kind_of(walk->item->subpass.kind);
     for (uint32_t i = 0; i < walk->count; i++) {
         PwVisibleCluster *visible = &walk->visible_clusters[i];
-        double reach = THINNED * pw_lens_w(walk->drawable->lens, -walk->closest[i]) / walk->stretch;
+        double reach = THINNING_DISTANCE * pw_lens_w(walk->drawable->lens, -walk->closest[i]) / walk->stretch;
         double size = 2 * pw_box_radius(pw_box_of(&walk->clusters->bvh.boxes[0][visible->cluster]));
         if (size < reach) visible->triangles &= 3;
         if (size < reach || size > reach * PW_CLUSTER_TRIANGLES / 2) continue;
@@ -129,6 +134,7 @@ static void thin_strokes(const Walk *walk) {
 
 uint32_t pw_cull_item(const PwCulling *culling, const PwDrawable *drawable, const PwDrawItem *item,
                       const PwItemExtent *extent, PwCorners *corners, PwVisibleCluster *visible_clusters) {
+    assert(item->geometry->clusters[pw_element_kind_of(item->subpass.kind)]);
     float closest[PW_ITEM_CLUSTERS];
     PwClipPlanes planes;
     pw_clip_planes(culling->scene, drawable->projection, culling->by_cluster ? drawable->inherited->clip : 0, &planes);

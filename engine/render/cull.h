@@ -20,7 +20,7 @@ typedef struct PwVisibleCluster {
     uint32_t cluster;
 } PwVisibleCluster;
 
-// The cluster that one thread has looked at last, laid out for triangle_filter.c. Many objects may share it.
+// The corners of the last cluster that a thread has filtered, kept because many objects may share one mesh.
 typedef struct PwCorners {
     const uint32_t *triangles;                // NULL for none.
     float places[3][3][PW_CLUSTER_TRIANGLES]; // By corner, axis and triangle.

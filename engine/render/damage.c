@@ -4,6 +4,8 @@
 
 enum { DRAW_COST = 48 * 48 }; // One more draw costs about as much as this many more pixels.
 
+// Merges the new rectangle with those that are cheaper to draw together with it, or with the best one if the list is
+// full.
 void pw_damage_add(PwDamageRects *damage, PwRect rect) {
     if (pw_rect_is_empty(rect)) return;
     for (;;) {

@@ -1,3 +1,5 @@
+// Finds the nearest and the farthest thing in the frustum by a branch-and-bound search of the spatial index, one search
+// for each end.
 #include "render/depth_range.h"
 
 #define SLACK 0.1        // Room in front for strokes and labels, which are drawn a little toward the camera.

@@ -1,5 +1,7 @@
-// Draw items are drawn a group at a time. Between groups, the depth so far is read back when that is likely to pay, and
-// since solid draw items come front to back, it hides much of what follows.
+// Draws the sorted list of draw items a group at a time. For each group it drops the items that are occluded, culls the
+// clusters of the rest on all threads, makes sure that their meshlets are in the cache, and hands packets to the
+// batcher. Between groups the depth so far is read back when that is likely to pay. Solids come front to back, so that
+// depth hides much of what follows.
 #include "render/draw.h"
 
 #include "geometry/simplify.h"
@@ -8,19 +10,23 @@
 #include "render/fins.h"
 #include "render/transparency.h"
 
+#include <assert.h>
+
+// When to read the depth back. It is read after a group only if both thresholds are met.
 typedef struct ReadSchedule {
-    size_t group;       // Triangles in one, before culling.
-    size_t before_read; // Triangles drawn since the last read.
-    size_t left;        // Triangles still to come, before culling.
-    size_t growth;      // Of a group, after each read.
+    size_t group;       // Triangles in a group, before culling.
+    size_t before_read; // At least this many triangles have been drawn since the last read...
+    size_t left;        // ...and at least this many are still to come, before culling.
+    size_t growth;      // Added to `group` after each read.
 } ReadSchedule;
 
-// A GPU draws a million triangles in the time it takes to wait for it once. A few pixels are covered by the first
-// things drawn, and what lies behind those may never have been seen, and be costly to prepare.
+// A GPU draws a million triangles in the time that one read takes, so it reads seldom. A small region, such as a
+// pick's, is soon covered by the first things drawn, so it reads early: what lies behind may have no meshlets yet.
 static ReadSchedule schedule_of(const PwGpu *gpu, PwRect region) {
-    if (!gpu->device.software) return (ReadSchedule){1 << 20, 1 << 20, 1 << 22, 0};
+    if (!gpu->device.software) return (ReadSchedule){.group = 1 << 20, .before_read = 1 << 20, .left = 1 << 22};
     bool deep_and_narrow = pw_rect_area(region) <= 128 * 128 && gpu->list.order.count >= 12;
-    return deep_and_narrow ? (ReadSchedule){3000, 1, 3000, 3000} : (ReadSchedule){98304, 9000, 16000, 0};
+    if (deep_and_narrow) return (ReadSchedule){.group = 3000, .before_read = 1, .left = 3000, .growth = 3000};
+    return (ReadSchedule){.group = 98304, .before_read = 9000, .left = 16000};
 }
 
 enum { WORTH_SIMPLIFYING = 200000 }; // Triangles in view.
@@ -33,7 +39,7 @@ typedef struct Job {
     const PwTarget *target;
     ReadSchedule schedule;
     bool occluding;
-    size_t left, triangles_at_read; // For the pace.
+    size_t left, triangles_at_read; // To compare with the schedule.
     PwPeelStep peel;
 } Job;
 
@@ -205,16 +211,16 @@ static void add_cluster(const Job *job, uint32_t number, const PwVisibleCluster 
     if (queued->item->subpass.texels == PW_TEXELS_CLEAR && !meshlet->painted &&
         !(pipeline.features & PW_FEATURE_TEXTURE))
         return; // It is opaque all over.
-    bool finished = !job->gpu->plain && is_lit_at_vertices(queued, meshlet);
-    if (finished) pipeline.features &= ~PW_FEATURE_SHADING;
+    bool lit_at_vertices = !job->gpu->plain && is_lit_at_vertices(queued, meshlet);
+    if (lit_at_vertices) pipeline.features &= ~PW_FEATURE_SHADING;
     if (meshlet->painted) pipeline.features |= PW_FEATURE_PAINT;
     pw_batcher_use(&job->gpu->batcher, &pipeline);
-    if (kind == PW_SUBPASS_RIMS) {
+    if (kind == PW_SUBPASS_FINS) {
         add_fins(job, queued, visible->cluster, pw_packet(0, meshlet->address, number, 0, 0));
         return;
     }
     uint32_t count = 64 - (uint32_t)__builtin_clzll(visible->triangles),
-             address = meshlet->address | (uint32_t)finished << PACKET_ADDRESS_BITS;
+             address = meshlet->address | (uint32_t)lit_at_vertices << PACKET_ADDRESS_BITS;
     pw_batcher_add(&job->gpu->batcher,
                    pw_packet(kind == PW_SUBPASS_FACES ? PACKET_FACES : PACKET_STROKES, address, number, 0, count),
                    visible->triangles);
@@ -265,7 +271,10 @@ static bool draw_range(Job *job, size_t place, size_t end, PwError *err) {
 
 static bool find_nearest_layer(Job *job, size_t begin, size_t end, PwError *err) {
     PwGpu *gpu = job->gpu;
-    PwTargetDesc desc = {PW_FORMAT_IDS, job->target->color.width, job->target->color.height, true, NULL};
+    PwTargetDesc desc = {.format = PW_FORMAT_IDS,
+                         .width = job->target->color.width,
+                         .height = job->target->color.height,
+                         .with_depth = true};
     if (!pw_target_ensure(&gpu->nearest, &desc, err) ||
         !pw_clear_at_least(gpu, &gpu->nearest, job->desc->region, 0, err))
         return false;
@@ -300,6 +309,7 @@ static void start_simplifying(const PwGpu *gpu) {
 }
 
 bool pw_draw(PwGpu *gpu, const PwTarget *target, const PwDrawDesc *desc, PwDrawn *drawn, PwError *err) {
+    assert(target->color.width == desc->projection->width && target->color.height == desc->projection->height);
     PwBatcher *batcher = &gpu->batcher;
     batcher->scene = gpu->scene;
     batcher->projection = desc->projection;

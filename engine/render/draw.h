@@ -29,7 +29,7 @@ typedef struct PwGpu {
     PwMeshletCache *cache;
     PwDrawList list;
     PwOcclusion occlusion;
-    PwTarget nearest;      // For each pixel, the turn and the depth of the nearest translucent layer.
+    PwTarget nearest;      // For each pixel, the draw order and the depth of the nearest translucent layer.
     PW_ARRAY(bool) hidden; // By place in the order.
     PW_ARRAY(PwQueuedItem) queue;
     PW_ARRAY(PwVisibleCluster) visible_clusters;

@@ -1,3 +1,6 @@
+// Frustum culling and sorting. Objects come from the spatial index, and are expanded into draw items on all threads.
+// Each item gets a 32-bit sort key, and equal keys go by layer and then by age. No key depends on the region, so a
+// repaint or a pick draws in the same order as the whole frame.
 #include "render/draw_list.h"
 
 #include "geometry/simplify.h"
@@ -7,14 +10,17 @@
 #include "render/transparency.h"
 
 // How far a level of detail may stray, in pixels. Its error is an average, which its worst place can exceed twofold.
-#define STRAY 0.45
+#define MAX_LOD_ERROR 0.45
 
 _Static_assert(PW_PATCH_LEVEL == PW_ITEM_LEVEL + 1 && PW_LOD_TRIANGLES <= PW_ITEM_CLUSTERS * PW_CLUSTER_TRIANGLES,
-               "a mesh of several pieces has a patch level, and a stand-in is one piece");
+               "a mesh of several draw items has a patch level, and a level of detail is one draw item");
 
-enum { MANY_STROKES = 50000, RANGE = 1024, PHASE_SHIFT = 29, SLAB_BITS = 14 };
+enum { MANY_STROKES = 50000, RANGE = 1024 };
+// A sort key has the phase on top. Below that, solids and fins have their depth bias, their kind of subpass and a slab
+// of distance; the sorted phase has the distance, inverted.
+enum { PHASE_SHIFT = 29, BIAS_SHIFT = 16, BIAS_OFFSET = 64, SUBPASS_SHIFT = 14, SUBPASS_MASK = 3, SLAB_BITS = 14 };
 
-_Static_assert(PW_MAX_CANVAS_SIDE <= UINT16_MAX, "a spot's pixels fit");
+_Static_assert(PW_MAX_CANVAS_SIDE <= UINT16_MAX, "an extent's pixels fit");
 
 // The draw items of RANGE objects, which one thread has found.
 typedef struct PwDrawRange {
@@ -23,8 +29,8 @@ typedef struct PwDrawRange {
     PwIndices keys;
     PwDrawTotals totals;
     PwRank first, last;
-    bool ranked;      // Its objects came lowest first.
-    bool lacks_trees; // Only one thread may build a large mesh's, so the range has to be done again.
+    bool ranked;      // Its objects came in order of rank, so they need no sorting by it.
+    bool lacks_trees; // A large mesh has no tree yet. Only one thread may build it, so the range is done again.
 } PwDrawRange;
 
 typedef struct Gathering {
@@ -85,7 +91,8 @@ void pw_objects_in(const PwScene *scene, const PwProjection *projection, PwParti
     IndexWalk walk = {pw_frustum(pw_projection_lens(projection, screen), &to_view, region,
                                  pw_projection_margin(projection, partition, index->margin), 0),
                       index, slots};
-    if (partition == PW_PARTITION_PINNED) walk.frustum.count = 4; // It may reach past the near plane from before it.
+    if (partition == PW_PARTITION_PINNED)
+        walk.frustum.count = 4; // No near plane: the object can reach past it from its anchor.
     pw_bvh_walk(&index->bvh, pw_bvh_root(&index->bvh), 0, &walk, test_objects, take_leaf);
     if (!pw_view_is_selective(scene, rules)) return;
     for (size_t i = kept; i < slots->count; i++)
@@ -98,7 +105,8 @@ static uint32_t key_of(const PwDrawable *drawable, PwSubpass subpass, const PwFo
     if (subpass.phase == PW_PHASE_SOLID || subpass.phase == PW_PHASE_FINS) {
         // Slabs 3% deep: fine enough to hide what lies behind, and the same for things whose fronts coincide.
         uint32_t slab = subpass.phase == PW_PHASE_SOLID ? pw_float_key(footprint->closest) >> (32 - SLAB_BITS) : 0;
-        return key | (uint32_t)(subpass.bias + 64) << (SLAB_BITS + 2) | (subpass.kind & 3U) << SLAB_BITS | slab;
+        return key | (uint32_t)(subpass.bias + BIAS_OFFSET) << BIAS_SHIFT |
+               (uint32_t)(subpass.kind & SUBPASS_MASK) << SUBPASS_SHIFT | slab;
     }
     if (subpass.phase != PW_PHASE_SORTED) return key;
     // A shell's back goes by its far end and its front by its near one, so that what it encloses comes between,
@@ -126,14 +134,19 @@ static void add_item(const Adding *adding, PwGeometry *geometry, uint32_t node, 
     int overhang =
         box ? 0 : (int)ceil(pw_rare(drawable->props)->font_size * drawable->projection->scale / 2); // Of glyphs.
     PwRect pixels = pw_rect_intersect(pw_rect_grow(footprint.pixels, overhang), adding->desc->region);
-    if (pw_rect_is_empty(pixels) || (subpass.kind == PW_SUBPASS_RIMS && !pw_fins_possible(drawable, subpass, box)))
+    if (pw_rect_is_empty(pixels) || (subpass.kind == PW_SUBPASS_FINS && !pw_fins_possible(drawable, subpass, box)))
         return;
 
     PwDrawRange *range = adding->range;
     bool simplified = adding->thinned || geometry != drawable->geometry;
     uint32_t size = pw_cluster_size(pw_element_kind_of(subpass.kind));
-    pw_array_push(&range->found, (PwDrawItem){geometry, subpass, drawable->slot, node, footprint.closest,
-                                              may_simplify(adding), simplified});
+    pw_array_push(&range->found, (PwDrawItem){.geometry = geometry,
+                                              .subpass = subpass,
+                                              .slot = drawable->slot,
+                                              .node = node,
+                                              .closest = footprint.closest,
+                                              .may_simplify = may_simplify(adding),
+                                              .simplified = simplified});
     pw_array_push(&range->extents, (PwItemExtent){(uint16_t)pixels.x0, (uint16_t)pixels.y0, (uint16_t)pixels.x1,
                                                   (uint16_t)pixels.y1, box ? footprint.depth : 0, (uint16_t)elements,
                                                   (uint16_t)((elements + size - 1) / size)});
@@ -145,7 +158,7 @@ static void add_item(const Adding *adding, PwGeometry *geometry, uint32_t node, 
         totals.interleaved = box && !drawable->square_on;
     }
     pw_add_totals(&range->totals, &totals);
-    if (subpass.kind == PW_SUBPASS_RIMS) { // Sorted with its faces, so that it comes right after them.
+    if (subpass.kind == PW_SUBPASS_FINS) { // Sorted with its faces, so that it comes right after them.
         PwSubpass faces = subpass;
         faces.kind = PW_SUBPASS_FACES;
         footprint = pw_subpass_footprint(drawable, faces, box);
@@ -159,7 +172,7 @@ static bool add_lod(const Adding *adding, uint32_t patch, const PwBoxF *box) {
     if (!adding->desc->simplify || !drawable->geometry->simplified || !may_simplify(adding)) return false;
     double closest = PW_MAX(pw_subpass_footprint(drawable, adding->subpass, box).closest, drawable->lens->near);
     double pixel = pw_lens_w(drawable->lens, -closest) / (drawable->lens->zoom * pw_drawable_stretch(drawable));
-    PwGeometry *lod = pw_lod_for(drawable->geometry, patch, drawable->props->crease_angle, STRAY * pixel);
+    PwGeometry *lod = pw_lod_for(drawable->geometry, patch, drawable->props->crease_angle, MAX_LOD_ERROR * pixel);
     if (lod) add_item(adding, lod, 0, lod->triangle_count, &lod->bounds);
     return lod;
 }
@@ -256,7 +269,7 @@ static void sort_slots(PwDrawList *list) {
     for (size_t i = 0; i < count; i++) list->slots.items[i] = list->order.items[i].key;
 }
 
-// Least important first: each sort keeps the order of the one before among its ties.
+// One stable sort for each word of the key, the least significant first.
 static void sort_by_rank(PwDrawList *list, const PwScene *scene) {
     size_t count = list->order.count;
     PwKeyed *order = list->order.items;

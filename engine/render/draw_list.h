@@ -25,18 +25,19 @@ typedef struct PwDrawDesc {
     PwFilter filter;
 } PwDrawDesc;
 
+// One subpass of one object, or of one part of a large mesh. It is the unit of sorting.
 typedef struct PwDrawItem {
     PwGeometry *geometry;
     PwSubpass subpass;
     PwSlot slot;
     uint32_t node;     // Its number at PW_ITEM_LEVEL.
     float closest;     // As in PwFootprint.
-    bool may_simplify; // Its look allows a level of detail.
+    bool may_simplify; // Its subpass may be drawn from a level of detail.
     bool simplified;   // `geometry` is a level of detail for a patch of its object's, or its strokes are to be thinned.
 } PwDrawItem;
 
-// All that it takes to pass over a draw item that is hidden. Most are, in a large scene, so this is kept small and
-// apart.
+// What the occlusion test needs of a draw item. In a large scene most items are hidden, so this is kept small and in an
+// array of its own.
 typedef struct PwItemExtent {
     uint16_t x0, y0, x1, y1;     // Its pixels, within the region.
     float depth;                 // As in PwFootprint.
@@ -47,10 +48,10 @@ static inline PwRect pw_extent_pixels(const PwItemExtent *extent) {
     return (PwRect){extent->x0, extent->y0, extent->x1, extent->y1};
 }
 
-// What some draw items have among them.
+// A summary of some draw items.
 typedef struct PwDrawTotals {
     size_t elements;
-    PwRect covered, haloed; // What any may touch; and any outlined or glowing one.
+    PwRect covered, haloed; // The pixels that they may touch; the same for those with an outline or a glow.
     PwRect peeled;          // The same for those that are layers to transparency.h.
     bool simplified, translucent;
     bool interleaved; // Some are sorted by distance though they do not lie at one distance.
@@ -87,5 +88,5 @@ void pw_objects_in(const PwScene *scene, const PwProjection *projection, PwParti
                    PwSlots *slots);
 
 static inline PwElementKind pw_element_kind_of(PwSubpassKind kind) {
-    return kind == PW_SUBPASS_RIMS ? PW_TRIANGLES : (PwElementKind)kind;
+    return kind == PW_SUBPASS_FINS ? PW_TRIANGLES : (PwElementKind)kind;
 }

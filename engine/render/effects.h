@@ -1,4 +1,4 @@
-// Passes over a finished picture.
+// Post-processing: the passes of shaders/effects.frag, which work on a finished picture.
 #pragma once
 #include "render/draw.h"
 

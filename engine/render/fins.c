@@ -27,7 +27,7 @@ static bool is_unfading(const PwDrawable *drawable, PwSubpass subpass) {
     return drawable->props->edges == PW_EDGES_FEATURE || subpass.style == PW_STYLE_POINTS;
 }
 
-// Fins come in as the faces, of that grain and in `box`, grow past the size at which wires stop fading.
+// Wires fade on small faces. Fins grow from nothing as triangles of that size in `box` pass the size where that ends.
 static double strength_of(const PwDrawable *drawable, const PwBoxF *box, double triangle_size) {
     const PwGeometry *geometry = drawable->geometry;
     // On a closed mesh a thin wire's fins are only silhouettes, which are not missed until the faces are larger still.
@@ -145,7 +145,7 @@ static uint32_t find_fins(Finder *finder, PwSubpass subpass, uint32_t cluster, P
 }
 
 // Whether a cluster is smooth, and so far from any silhouette that none of its edges can need a fin.
-static bool is_bare(const Finder *finder, uint32_t index) {
+static bool needs_no_fins(const Finder *finder, uint32_t index) {
     const PwDrawable *drawable = finder->drawable;
     const PwClusters *clusters = drawable->geometry->clusters[PW_TRIANGLES];
     const PwCluster *cluster = &clusters->items[index];
@@ -165,7 +165,7 @@ uint32_t pw_fins_of(const PwDrawable *drawable, PwSubpass subpass, uint32_t clus
                      .zoom = magnification(drawable, box),
                      .crease_cosine = pw_crease_cosine(drawable->props->crease_angle)};
     if (strength <= 0 || !pw_viewer_of(drawable, &finder.viewer)) return 0;
-    if (subpass.style != PW_STYLE_POINTS && !thorough && is_bare(&finder, cluster)) return 0;
+    if (subpass.style != PW_STYLE_POINTS && !thorough && needs_no_fins(&finder, cluster)) return 0;
     if (subpass.style != PW_STYLE_POINTS) pw_find_opposites(drawable->geometry);
     uint32_t found = find_fins(&finder, subpass, cluster, packets);
 

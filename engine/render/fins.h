@@ -16,6 +16,6 @@ double pw_fin_strength(const PwDrawable *drawable, PwSubpass subpass, uint32_t c
 // Whether side k of a triangle is one of the lines that `edges = "feature"` draws in this view.
 bool pw_is_feature_edge(const PwDrawable *drawable, uint32_t triangle, int k);
 
-// Writes a cluster's fins as runs with no address or record, and returns how many. If `thorough`, it looks at every
-// edge, to the same effect.
+// Writes a cluster's fins as packets with no address or constants, and returns how many. If `thorough`, it looks at
+// every edge, to the same effect.
 uint32_t pw_fins_of(const PwDrawable *drawable, PwSubpass subpass, uint32_t cluster, bool thorough, PwPacket *packets);

@@ -1,3 +1,5 @@
+// Halos are made in screen space. Their objects are drawn into a mask; an outline is that mask dilated, and a glow is
+// the mask under a separable Gaussian blur.
 #include "render/halos.h"
 
 #include "render/effects.h"
@@ -27,13 +29,15 @@ static bool find_borders(PwHalos *halos, PwGpu *gpu, PwRect masked, int side, Pw
                            .target = &halos->tiles,
                            .region = pw_tiles_of(masked, side),
                            .options = {gpu->plain || side > LARGEST_TILE ? 0 : (float)side}};
-    return pw_target_ensure(&halos->tiles, &(PwTargetDesc){PW_FORMAT_IDS, most.x1, most.y1, false, NULL}, err) &&
+    return pw_target_ensure(&halos->tiles,
+                            &(PwTargetDesc){.format = PW_FORMAT_IDS, .width = most.x1, .height = most.y1}, err) &&
            pw_run_effect(gpu, &effect, err);
 }
 
 static bool draw_glow(PwHalos *halos, PwGpu *gpu, const PwProjection *projection, PwEffectDesc effect, PwRect masked,
                       PwError *err) {
-    PwTargetDesc blur = {PW_FORMAT_COLOR, halos->mask.color.width, halos->mask.color.height, false, NULL};
+    PwTargetDesc blur = {
+        .format = PW_FORMAT_COLOR, .width = halos->mask.color.width, .height = halos->mask.color.height};
     if (!pw_target_ensure(&halos->blur, &blur, err) || !pw_clear_at_least(gpu, &halos->blur, masked, 0, err))
         return false;
     effect.options[0] = (float)pixels(projection, GLOW_POINTS);
@@ -56,10 +60,9 @@ bool pw_halos_draw(PwHalos *halos, PwGpu *gpu, const PwTarget *target, PwDrawDes
     int reach = pw_halos_reach(scene, projection);
     PwRect lit = pw_rect_intersect(pw_rect_grow(haloed, reach), desc.region);
     PwRect masked = pw_rect_intersect(pw_rect_grow(lit, reach), pw_projection_rect(desc.projection));
-    if (!pw_target_ensure(&halos->mask,
-                          &(PwTargetDesc){PW_FORMAT_IDS, target->color.width, target->color.height, false, target},
-                          err) ||
-        !pw_clear_at_least(gpu, &halos->mask, masked, 0, err))
+    PwTargetDesc mask = {
+        .format = PW_FORMAT_IDS, .width = target->color.width, .height = target->color.height, .depth_of = target};
+    if (!pw_target_ensure(&halos->mask, &mask, err) || !pw_clear_at_least(gpu, &halos->mask, masked, 0, err))
         return false;
     pw_target_begin(&halos->mask, haloed);
     desc.pass = PW_PASS_MASK;

@@ -2,6 +2,7 @@
 
 #include "render/effects.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { TILE = 4 };
@@ -16,9 +17,9 @@ void pw_ids_free(PwIdBuffer *buffer) {
 
 static PwRect tiles_of(PwRect rect) { return pw_tiles_of(rect, TILE); }
 
-static void stamp(PwIdBuffer *buffer, PwRect tiles, uint32_t era) {
+static void stamp(PwIdBuffer *buffer, PwRect tiles, uint32_t generation) {
     for (int y = tiles.y0; y < tiles.y1; y++)
-        for (int x = tiles.x0; x < tiles.x1; x++) buffer->tiles[y * buffer->tile_columns + x] = era;
+        for (int x = tiles.x0; x < tiles.x1; x++) buffer->tiles[y * buffer->tile_columns + x] = generation;
 }
 
 void pw_ids_forget(PwIdBuffer *buffer, PwRect rect) {
@@ -26,23 +27,27 @@ void pw_ids_forget(PwIdBuffer *buffer, PwRect rect) {
 }
 
 void pw_ids_forget_all(PwIdBuffer *buffer) {
-    if (!buffer->tiles || ++buffer->era) return;
+    if (!buffer->tiles || ++buffer->generation) return;
     memset(buffer->tiles, 0, buffer->tile_count * sizeof *buffer->tiles);
-    buffer->era = 1;
+    buffer->generation = 1;
 }
 
 static bool allocate(PwIdBuffer *buffer, const PwProjection *projection, PwError *err) {
     PwRect tiles = tiles_of(pw_projection_rect(projection));
     *buffer = (PwIdBuffer){.ids = pw_try_alloc_sparse(pw_rect_area(pw_projection_rect(projection)), sizeof(PwId)),
                            .tiles = pw_try_alloc(pw_rect_area(tiles), sizeof(uint32_t)),
-                           .era = 1,
+                           .generation = 1,
                            .width = projection->width,
                            .tile_columns = tiles.x1,
                            .tile_count = tiles.x1 * tiles.y1};
     if (!buffer->ids || !buffer->tiles)
         pw_fail(err, "not enough memory to pick in %d x %d pixels", projection->width, projection->height);
     else if (pw_target_ensure(&buffer->target,
-                              &(PwTargetDesc){PW_FORMAT_IDS, projection->width, projection->height, true, NULL}, err))
+                              &(PwTargetDesc){.format = PW_FORMAT_IDS,
+                                              .width = projection->width,
+                                              .height = projection->height,
+                                              .with_depth = true},
+                              err))
         return true;
     pw_ids_free(buffer);
     return false;
@@ -52,7 +57,7 @@ static PwRect stale_tiles(const PwIdBuffer *buffer, PwRect tiles) {
     PwRect stale = {0};
     for (int y = tiles.y0; y < tiles.y1; y++)
         for (int x = tiles.x0; x < tiles.x1; x++)
-            if (buffer->tiles[y * buffer->tile_columns + x] != buffer->era)
+            if (buffer->tiles[y * buffer->tile_columns + x] != buffer->generation)
                 stale = pw_rect_union(stale, (PwRect){x, y, x + 1, y + 1});
     return stale;
 }
@@ -67,11 +72,11 @@ static bool exists(const PwScene *scene, PwId id) {
 
 // A change forgets the tiles within the object's bounds. But a shader can draw farther than its `reach` has promised,
 // and so can floats at the ends of their range. What is left there must not be taken for an element.
-static bool keeps_what_is_gone(const PwIdBuffer *buffer, const PwScene *scene, PwRect region) {
+static bool has_dangling_ids(const PwIdBuffer *buffer, const PwScene *scene, PwRect region) {
     PwId last = {0};
     for (int y = region.y0; y < region.y1; y++) {
         for (int x = region.x0; x < region.x1; x++) {
-            if (buffer->tiles[y / TILE * buffer->tile_columns + x / TILE] != buffer->era) continue;
+            if (buffer->tiles[y / TILE * buffer->tile_columns + x / TILE] != buffer->generation) continue;
             PwId id = pw_ids_at(buffer, x, y);
             if (id.slot && (id.slot != last.slot || id.element != last.element) && !exists(scene, id)) return true;
             last = id;
@@ -101,8 +106,10 @@ static bool draw_ids(PwGpu *gpu, const PwTarget *target, PwDrawDesc desc, PwErro
 
 bool pw_ids_update(PwIdBuffer *buffer, PwGpu *gpu, const PwProjection *projection, PwRect region, PwFilter filter,
                    PwError *err) {
+    assert(!pw_rect_is_empty(region) &&
+           pw_rect_area(pw_rect_intersect(region, pw_projection_rect(projection))) == pw_rect_area(region));
     if (!buffer->tiles && !allocate(buffer, projection, err)) return false;
-    if (!filter.accepts && keeps_what_is_gone(buffer, gpu->scene, region)) pw_ids_forget_all(buffer);
+    if (!filter.accepts && has_dangling_ids(buffer, gpu->scene, region)) pw_ids_forget_all(buffer);
     PwRect tiles = filter.accepts ? tiles_of(region) : stale_tiles(buffer, tiles_of(region));
     if (pw_rect_is_empty(tiles)) return true;
     region = pw_rect_intersect((PwRect){tiles.x0 * TILE, tiles.y0 * TILE, tiles.x1 * TILE, tiles.y1 * TILE},
@@ -114,6 +121,6 @@ bool pw_ids_update(PwIdBuffer *buffer, PwGpu *gpu, const PwProjection *projectio
         return false;
     pw_target_read(&buffer->target, false, region, &buffer->ids[(size_t)region.y0 * buffer->width + region.x0],
                    buffer->width);
-    if (!filter.accepts) stamp(buffer, tiles, buffer->era);
+    if (!filter.accepts) stamp(buffer, tiles, buffer->generation);
     return true;
 }

@@ -1,4 +1,5 @@
-// The ID framebuffer and a copy of it in memory, both kept in small tiles for as long as nothing changes there.
+// The ID buffer: the scene drawn with each pixel's object and element in place of its colour. It is drawn and read back
+// only in the tiles that a pick asks for, and a tile stays valid until something changes there.
 #pragma once
 #include "render/draw.h"
 
@@ -15,8 +16,8 @@ typedef struct PwIdBuffer {
     PwTarget target;
     PwId *ids;
     PwOcclusion depth; // The part of the target's depth that was read last.
-    uint32_t *tiles;   // A tile holds while its entry is `era`.
-    uint32_t era;
+    uint32_t *tiles;   // A tile is valid while its entry equals `generation`.
+    uint32_t generation;
     int width, tile_columns, tile_count;
 } PwIdBuffer;
 

@@ -9,8 +9,8 @@
 typedef struct Textures {
     PwShared shared;
     PwTrash *trash;
-    PwTexture straight, flooded;
-    PwTexture lent; // A view's.
+    PwTexture straight, flooded; // As the image has it; and with colour spread into its clear texels.
+    PwTexture lent;              // The picture of the view that the image stands for. The view owns it.
 } Textures;
 
 static void destroy(void *value) {

@@ -11,7 +11,8 @@ static inline bool pw_label_has_plate(const PwDrawable *drawable) {
 // The pixels between the text and its box's edge, along x or y: none without a plate.
 int pw_label_padding(const PwDrawable *drawable, int axis);
 
-// Seen along one of its own axes, as in a drawing, a label takes its turn among the flat things in its plane.
+// Whether it is seen along one of its own axes, as in a 2D drawing. It is then sorted with the flat things in its
+// plane.
 bool pw_label_is_square_on(const PwDrawable *drawable);
 
 // `pixels` is exactly its box, and `depth` its own. Safe on any thread.

@@ -11,7 +11,11 @@ static inline PwPacket pw_packet(uint32_t kind, uint32_t address, uint32_t const
         {address, constants | first << PACKET_FIRST_SHIFT | count << PACKET_COUNT_SHIFT | kind << PACKET_KIND_SHIFT}};
 }
 
-// 16 bits each.
+static inline uint32_t pw_packet_triangles(PwPacket packet) {
+    return packet.words[1] >> PACKET_COUNT_SHIFT & PACKET_TRIANGLES_MASK;
+}
+
+// Packs a colour into two words, with 16 bits for each channel.
 static inline void pw_pack_channels(const float color[4], uint32_t words[2]) {
     for (size_t i = 0; i < 2; i++)
         words[i] = (uint32_t)(color[2 * i] * 65535 + 0.5F) | (uint32_t)(color[2 * i + 1] * 65535 + 0.5F) << 16;

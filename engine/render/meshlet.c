@@ -3,6 +3,7 @@
 #include "geometry/normals.h"
 #include "render/layout.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { BUCKETS = 512 };
@@ -82,6 +83,7 @@ static uint32_t pack_stroke(Packer *packer, PwSegment segment) {
 void pw_pack_meshlet(const PwGeometry *geometry, PwElementKind kind, float crease_angle, uint32_t cluster,
                      PwPackedMeshlet *out) {
     const PwClusters *clusters = geometry->clusters[kind];
+    assert(cluster < clusters->count);
     uint32_t count;
     const uint32_t *elements = pw_cluster_elements(clusters, cluster, &count);
     pw_prefetch_elements(geometry, kind, elements, count);

@@ -1,9 +1,12 @@
+// The buffer is filled by a bump allocator and never compacted. When it is full the generation goes up, which makes
+// every table stale at once, and the meshlets that are still needed are packed again.
 #include "render/meshlet_cache.h"
 
 #include "geometry/normals.h"
 #include "platform/os/jobs.h"
 #include "render/layout.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { LEAST_TEXELS = 1 << 16, PACKED_AT_ONCE = 256, TABLES_KEPT = 6, USUAL_MESHLET_TEXELS = 68 };
@@ -12,8 +15,8 @@ enum { LEAST_TEXELS = 1 << 16, PACKED_AT_ONCE = 256, TABLES_KEPT = 6, USUAL_MESH
 // The meshlets of one geometry's clusters, for one kind of element and one crease angle.
 typedef struct Table {
     struct Table *next;
-    uint32_t era, round; // Of the pool, when it was last asked for.
-    uint32_t live;       // Texels that its meshlets take.
+    uint32_t generation, round; // The cache's, when the table was last asked for.
+    uint32_t live;              // Texels that its meshlets take.
     uint32_t count;
     float crease_angle;
     uint8_t kind;
@@ -31,13 +34,13 @@ typedef struct Missing {
     Table *table;
 } Missing;
 
-// Shared, because geometries settle their accounts with it when they go, which may be after the renderer.
+// It is reference-counted because a geometry updates the counts here when it is freed, which may be after the renderer.
 struct PwMeshletCache {
     PwShared shared;
     PwTexelBuffer texels;
     uint32_t max_texels, used;
-    uint64_t live, expected; // Texels of meshlets still in use; texels if all known clusters were present.
-    uint32_t era, round;     // Counts of fresh starts and of requests.
+    uint64_t live, expected;    // Texels of meshlets still in use; texels if all known clusters were present.
+    uint32_t generation, round; // Counts of fresh starts and of requests.
     PW_ARRAY(Missing) missing, unprepared;
     PW_ARRAY(PwTexel) upload;
     PwPackedMeshlet *packed;
@@ -65,7 +68,7 @@ uint32_t pw_meshlet_cache_limit(const PwMeshletCache *cache) { return cache->max
 
 static void drop_table(PwMeshletCache *cache, Table **link) {
     Table *table = *link;
-    if (table->era == cache->era) cache->live -= table->live;
+    if (table->generation == cache->generation) cache->live -= table->live;
     cache->expected -= (uint64_t)table->count * USUAL_MESHLET_TEXELS;
     *link = table->next;
     free(table);
@@ -88,16 +91,21 @@ static Table *find_table(PwMeshletCache *cache, const PwMeshletRequest *request)
     int passed = 0;
     for (Table **link = &tables->first; *link;) {
         Table *table = *link;
-        if (table->kind == request->kind && table->crease_angle == crease_angle && table->era == cache->era)
+        if (table->kind == request->kind && table->crease_angle == crease_angle &&
+            table->generation == cache->generation)
             return table;
-        if (table->era != cache->era || (++passed > TABLES_KEPT && table->round != cache->round))
+        if (table->generation != cache->generation || (++passed > TABLES_KEPT && table->round != cache->round))
             drop_table(cache, link);
         else
             link = &table->next;
     }
     uint32_t count = request->geometry->clusters[request->kind]->count;
     Table *table = pw_alloc(1, sizeof *table + count * sizeof *table->meshlets);
-    *table = (Table){tables->first, cache->era, 0, 0, count, crease_angle, request->kind};
+    *table = (Table){.next = tables->first,
+                     .generation = cache->generation,
+                     .count = count,
+                     .crease_angle = crease_angle,
+                     .kind = request->kind};
     cache->expected += (uint64_t)count * USUAL_MESHLET_TEXELS;
     return tables->first = table;
 }
@@ -143,7 +151,7 @@ static void pack(void *context, size_t begin, size_t end) {
     }
 }
 
-// False if the pool is full.
+// False if the cache is full.
 static bool store(PwMeshletCache *cache, size_t count) {
     uint32_t first = cache->used;
     cache->upload.count = 0;
@@ -193,7 +201,7 @@ static bool start_afresh(PwMeshletCache *cache, PwError *err) {
     uint64_t capacity = PW_MAX(cache->texels.capacity, LEAST_TEXELS);
     if (cache->live > capacity / 2) capacity += capacity / 2;
     capacity = PW_MIN(PW_MAX(capacity, cache->expected), cache->max_texels);
-    cache->era++;
+    cache->generation++;
     for (size_t i = 0; i < cache->unprepared.count; i++) cache->unprepared.items[i].request->geometry->claimed = false;
     cache->used = cache->live = 0;
     pw_texels_free(&cache->texels); // First, so that the old and the new never take up memory together.
@@ -203,6 +211,7 @@ static bool start_afresh(PwMeshletCache *cache, PwError *err) {
 }
 
 bool pw_meshlet_cache_require(PwMeshletCache *cache, PwMeshletRequest *requests, size_t count, PwError *err) {
+    assert(count <= pw_meshlet_cache_limit(cache));
     for (;;) {
         find_missing(cache, requests, count);
         bool too_small =

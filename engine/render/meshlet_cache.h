@@ -1,4 +1,4 @@
-// One buffer that caches the meshlets of all clusters drawn lately. A cluster is baked when it first shows and again
+// One buffer that caches the meshlets of all clusters drawn lately. A cluster is packed when it first shows and again
 // after an edit. When the buffer is full it starts afresh, larger if need be, so it works at any size the driver
 // allows.
 #pragma once
@@ -8,8 +8,8 @@
 typedef struct PwMeshletCache PwMeshletCache;
 
 typedef struct PwMeshlet {
-    uint32_t address; // 0 if it is not in the pool.
-    uint32_t version; // The cluster's, when it was baked.
+    uint32_t address; // 0 if it is not in the cache.
+    uint32_t version; // The cluster's, when it was packed.
     uint16_t room;    // Texels set aside for it.
     bool painted;     // It has colours of its own.
     bool faceted;     // Each of its triangles has one normal.

@@ -2,6 +2,7 @@
 
 #include "platform/os/jobs.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { BITS = PW_OCCLUSION_TILE_BITS, TILE = 1 << BITS };
@@ -32,6 +33,7 @@ static void reduce_rows(void *context, size_t begin, size_t end) {
 }
 
 void pw_occlusion_read(PwOcclusion *occlusion, const PwTarget *target, PwRect rect) {
+    assert(target->depth.name);
     occlusion->stride = target->depth.width;
     occlusion->tile_stride = (occlusion->stride + TILE - 1) / TILE;
     pw_array_reserve(&occlusion->pixels, (size_t)occlusion->stride * target->depth.height + 4);

@@ -1,5 +1,6 @@
-// A copy of the depth drawn so far, to leave out what lies wholly behind it. It only ever lags behind the real depth,
-// so nothing that would show is left out, and there is nothing to pop.
+// Occlusion culling against a hierarchical Z-buffer of two levels, pixels and tiles, which is read back from the depth
+// that this very draw has written so far. That can only be farther than the final depth, so nothing that would show is
+// left out, and nothing pops in a frame late.
 #pragma once
 #include "base/array.h"
 #include "base/prefetch.h"

@@ -14,8 +14,12 @@ void pw_picture_free(PwPicture *picture) {
 }
 
 static bool ensure(PwTarget *target, const PwProjection *projection, bool with_depth, PwError *err) {
-    return pw_target_ensure(
-        target, &(PwTargetDesc){PW_FORMAT_COLOR, projection->width, projection->height, with_depth, NULL}, err);
+    return pw_target_ensure(target,
+                            &(PwTargetDesc){.format = PW_FORMAT_COLOR,
+                                            .width = projection->width,
+                                            .height = projection->height,
+                                            .with_depth = with_depth},
+                            err);
 }
 
 PwRgba pw_stored_color(PwColor color) {

@@ -1,12 +1,13 @@
+// All scene passes share one shader source (an uber-shader). A variant is compiled for each pass and set of features
+// when it is first drawn with, by putting #defines before that source.
 #include "render/programs.h"
 
 #include "base/embedded.h"
 #include "gpu/program.h"
 #include "render/user_shader.h"
 
-#include <ctype.h>
+#include <assert.h>
 #include <stdio.h>
-#include <string.h>
 
 #define VERSION "#version 330 core\n"
 
@@ -37,38 +38,16 @@ void pw_programs_free(PwPrograms *programs) {
     for (int i = 0; i < PW_EFFECTS; i++) pw_program_free(programs->effects[i]);
 }
 
-// Appends a #define that renames each function defined in `text`: those lines start at the margin and open a body.
-static size_t rename_functions(const char *text, char *out, size_t room) {
-    size_t length = 0;
-    for (const char *line = text; *line; line += strcspn(line, "\n"), line += *line == '\n') {
-        char name[64], bracket;
-        if (!islower((unsigned char)*line) || !memchr(line, '{', strcspn(line, "\n")) ||
-            sscanf(line, "%*[a-z0-9] %63[a-z0-9_]%c", name, &bracket) != 2 || bracket != '(' ||
-            strcmp(name, "main") == 0)
-            continue;
-        length += (size_t)snprintf(out + length, room - length, "#define %s pw_own_%s\n", name, name);
-        length = PW_MIN(length, room - 1);
-    }
-    return length;
-}
-
-enum { RENAMES_SIZE = 4096 };
-
-// A script's shader is an object of its own in each stage, so its macros cannot disturb the engine's. Functions are
-// linked by name, so the engine's get names that a script may not use.
-static PwShaderSource scene_stage(bool fragment, const char *defines, char renames[RENAMES_SIZE]) {
-    PwShaderSource stage = {fragment, {defines, fragment ? "#define VARYING in\n" : "#define VARYING out\n", renames}};
-    const char **text = &stage.texts[3];
-    size_t length = 0;
-    for (const char *const *file = fragment ? fragment_files : vertex_files; *file; file++) {
-        *text = source(*file);
-        length += rename_functions(*text++, renames + length, RENAMES_SIZE - length);
-    }
+// A script's shader is compiled apart from the engine's in each stage, so its macros cannot disturb them.
+static PwShaderSource scene_stage(bool fragment, const char *defines) {
+    PwShaderSource stage = {fragment, {defines, fragment ? "#define VARYING in\n" : "#define VARYING out\n"}};
+    const char **text = &stage.texts[2];
+    for (const char *const *file = fragment ? fragment_files : vertex_files; *file; file++) *text++ = source(*file);
     return stage;
 }
 
 static unsigned link_variant(PwPass pass, unsigned features, const PwShader *shader, PwError *err) {
-    char defines[512], renames[2][RENAMES_SIZE] = {"", ""};
+    char defines[512];
     int length = snprintf(defines, sizeof defines, VERSION "#define %s\n", pass_names[pass]);
     for (size_t i = 0; i < PW_COUNT(feature_names); i++)
         if (features >> i & 1)
@@ -80,14 +59,15 @@ static unsigned link_variant(PwPass pass, unsigned features, const PwShader *sha
     if (features & PW_FEATURE_DISPLACE)
         sources[count++] = (PwShaderSource){false, {VERSION "#define USER_VERTEX_STAGE\n", user, text.line, text.body}};
     if (features & PW_FEATURE_SURFACE) sources[count++] = (PwShaderSource){true, {VERSION, user, text.line, text.body}};
-    sources[count++] = scene_stage(false, defines, renames[0]);
-    sources[count++] = scene_stage(true, defines, renames[1]);
+    sources[count++] = scene_stage(false, defines);
+    sources[count++] = scene_stage(true, defines);
     unsigned program = pw_program_link(sources, count, err);
     if (!program && shader) pw_user_explain(shader, err);
     return program;
 }
 
 unsigned pw_scene_program(PwPrograms *programs, PwPass pass, unsigned features, PwShader *shader, PwError *err) {
+    assert(!shader || shader->gpu);
     PwVariants *variants = shader ? &((PwShaderPrograms *)shader->gpu)->variants : &programs->variants;
     unsigned key = features * PW_PASSES + pass;
     for (size_t i = 0; i < variants->count; i++)

@@ -1,7 +1,11 @@
+// View space is relative to the eye, and transforms to it are composed in doubles (camera-relative rendering), so the
+// floats that the shaders get stay precise far from the origin. Footprints and frustums are conservative: they allow
+// for all that those floats and the rasteriser can round.
 #include "render/projection.h"
 
 #include "render/depth_range.h"
 
+#include <assert.h>
 #include <float.h>
 
 #define ROUNDING (8.0 * FLT_EPSILON) // What a transform in floats can be off by, for each unit of its largest term.
@@ -22,6 +26,7 @@ static void set_depth(PwProjection *projection, double near, double far) {
 }
 
 PwProjection pw_projection_of(const PwScene *scene, const PwViewDesc *view) {
+    assert(pw_scene_is_up_to_date(scene));
     const PwCamera *camera = &view->camera;
     const PwCanvas *canvas = &view->canvas;
     PwProjection projection = {.rules = view->rules,

@@ -1,4 +1,4 @@
-// Which subpasses an object has. material.c turns each into shader input.
+// Decides which subpasses an object has, and in which phase each is drawn. constants.c turns them into shader input.
 #include "render/subpass.h"
 
 #include "render/labels.h"
@@ -8,7 +8,8 @@
 #define MAX_RADIUS 2048 // Pixels.
 #define FIN_TILT 26     // Radii toward the camera that a fin can lean: the shader's steepest slope, both ways.
 
-// A plane seen nearly edge-on is no use for depth.
+// A flat mesh takes its depth from its plane, so that coplanar ones tie exactly. That fails if it is seen nearly
+// edge-on.
 static void find_plane(PwDrawable *drawable) {
     int axis = pw_geometry_flat_axis(drawable->geometry);
     if (axis < 0 || drawable->inherited->screen || pw_shader_features(drawable->props->shader) & PW_FEATURE_DISPLACE)
@@ -129,7 +130,7 @@ static int add_side(const PwDrawable *drawable, PwSide side, PwSubpass *subpasse
     if (!fins_only && may_be_opaque_in_places(drawable, subpass, alpha))
         subpasses[count++] = split_off_opaque_texels(subpasses);
     if (style == PW_STYLE_SOLID) return count;
-    subpass.kind = PW_SUBPASS_RIMS;
+    subpass.kind = PW_SUBPASS_FINS;
     if (subpass.phase == PW_PHASE_SOLID) subpass.phase = PW_PHASE_FINS;
     subpasses[count++] = subpass;
     return count;
@@ -189,7 +190,7 @@ int pw_drawable_subpasses(const PwDrawable *drawable, PwSubpass subpasses[PW_MAX
 
 double pw_subpass_margin(const PwDrawable *drawable, PwSubpass subpass) {
     if (subpass.kind == PW_SUBPASS_FACES) return 0;
-    if (subpass.kind == PW_SUBPASS_RIMS && subpass.style != PW_STYLE_POINTS &&
+    if (subpass.kind == PW_SUBPASS_FINS && subpass.style != PW_STYLE_POINTS &&
         drawable->props->edges == PW_EDGES_FEATURE)
         return 0.1 + 2 * pw_wire_radius(drawable); // An outline lies wholly outside.
     return 0.1 + (subpass.kind == PW_SUBPASS_POINTS || subpass.style == PW_STYLE_POINTS ? pw_point_radius(drawable)
@@ -198,9 +199,9 @@ double pw_subpass_margin(const PwDrawable *drawable, PwSubpass subpass) {
 
 PwFootprint pw_subpass_footprint(const PwDrawable *drawable, PwSubpass subpass, const PwBoxF *box) {
     double margin = pw_subpass_margin(drawable, subpass),
-           toward = subpass.kind == PW_SUBPASS_RIMS ? FIN_TILT * margin : 2 * margin;
-    // The slope's part of a depth bias has no bound, so nothing that is lifted counts as hidden; nor does what comes
-    // last.
+           toward = subpass.kind == PW_SUBPASS_FINS ? FIN_TILT * margin : 2 * margin;
+    // The slope's part of a depth bias has no bound, so nothing that is biased toward the camera counts as occluded.
+    // Nor does what is drawn last.
     if (subpass.bias > 0 || subpass.phase >= PW_PHASE_LAST) toward = INFINITY;
     return pw_footprint(drawable->lens, &drawable->to_view, pw_displaced_box(drawable->props, box), margin, toward);
 }

@@ -19,7 +19,7 @@ typedef enum PwSubpassKind {
     PW_SUBPASS_FACES,
     PW_SUBPASS_SEGMENTS,
     PW_SUBPASS_POINTS,
-    PW_SUBPASS_RIMS,
+    PW_SUBPASS_FINS,
     PW_SUBPASS_LABEL
 } PwSubpassKind;
 typedef enum PwSide { PW_SIDE_BOTH, PW_SIDE_BACK, PW_SIDE_FRONT } PwSide;
@@ -90,7 +90,7 @@ double pw_drawable_stretch(const PwDrawable *drawable);
 // Where faces are opaque in places and translucent in others, as under a texture atlas, each kind is drawn apart.
 typedef enum PwTexels { PW_TEXELS_ALL, PW_TEXELS_OPAQUE, PW_TEXELS_CLEAR } PwTexels;
 
-// One layer of an object's look: a part of it, from one side or both.
+// One part of drawing an object: its faces, fins, lines, points or label, from one side or both.
 typedef struct PwSubpass {
     _Alignas(8) uint8_t kind; // Aligned, it moves as one word.
     uint8_t side, style, phase, texels;
@@ -118,7 +118,7 @@ double pw_subpass_margin(const PwDrawable *drawable, PwSubpass subpass);
 // The frustum that finds its clusters in a region.
 PwFrustum pw_subpass_frustum(const PwDrawable *drawable, PwSubpass subpass, PwRect region);
 
-// What a draw call cannot vary.
+// The state that all the packets of one draw call must share.
 typedef struct PwPipeline {
     PwImage *texture;
     PwShader *shader;
@@ -130,6 +130,6 @@ typedef struct PwPipeline {
     bool alpha_ignored; // The texture's.
 } PwPipeline;
 
-// Fills in the record for a subpass, and returns its material. Safe on any thread.
+// Fills in the shader constants of a subpass, and returns its pipeline. Safe on any thread.
 PwPipeline pw_subpass_apply(const PwScene *scene, const PwDrawable *drawable, PwSubpass subpass, PwPass pass,
                             PwTexel constants[CONSTANTS_TEXELS]);

@@ -7,7 +7,7 @@
 #pragma once
 #include "render/subpass.h"
 
-// What a subpass of the sorted phase is to the peeling.
+// The part that a subpass of the sorted phase plays in depth peeling.
 typedef enum PwBlendRole {
     PW_BLEND_OCCLUDER, // It writes depth, so where it is nearest it is on top anyway.
     PW_BLEND_LAYER,
@@ -26,6 +26,6 @@ static inline PwBlendRole pw_blend_role(const PwInherited *inherited, PwSubpass 
 typedef enum PwPeelStep { PW_PEEL_OFF, PW_PEEL_FIND, PW_PEEL_BEHIND, PW_PEEL_NEAREST, PW_PEEL_MARKS } PwPeelStep;
 
 bool pw_peel_step_draws(PwPeelStep step, PwBlendRole role);
-// Adapts a subpass's record and material to a step. `place` is the subpass's in the order of drawing.
+// Adapts a subpass's constants and pipeline to a step. `place` is the subpass's in the order of drawing.
 void pw_peel_apply(PwPeelStep step, const PwDrawable *drawable, PwSubpass subpass, uint32_t place, PwTexel *constants,
                    PwPipeline *pipeline);

@@ -1,4 +1,5 @@
-// Each test is on the triangle widened by all that rounding and the driver's snapping could move it.
+// Back-face, small-primitive and occlusion culling of single triangles on the CPU, for software drivers. Each test is
+// on the triangle widened by all that rounding and the driver's snapping could move it, so the picture stays the same.
 #include "render/triangle_filter.h"
 
 #include "base/wide.h"

@@ -73,6 +73,7 @@ static void add_damage(PwView *view, const PwSceneChange *change, int halo_reach
 }
 
 bool pw_view_sync(PwView *view, PwError *err) {
+    assert(pw_scene_is_up_to_date(view->scene));
     const PwChangeLog *log = &view->scene->placements.changes;
     if (!view->desc_changed && view->cursor == log->count) return true;
 
@@ -114,9 +115,11 @@ bool pw_view_update_texture(PwView *view, PwError *err) {
                          .source = picture,
                          .target = &view->image,
                          .region = pw_projection_rect(&view->projection)};
-    bool ok = pw_target_ensure(&view->image,
-                               &(PwTargetDesc){PW_FORMAT_COLOR, picture->width, picture->height, false, NULL}, err) &&
-              pw_run_effect(view->gpu, &copy, err);
+    bool ok =
+        pw_target_ensure(&view->image,
+                         &(PwTargetDesc){.format = PW_FORMAT_COLOR, .width = picture->width, .height = picture->height},
+                         err) &&
+        pw_run_effect(view->gpu, &copy, err);
     // A host shows it pixel for pixel, and filtering would only blur that.
     if (ok && view->desc.place == PW_VIEW_IN_HOST)
         pw_texture_sharpen(&view->image.color);

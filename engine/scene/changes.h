@@ -3,6 +3,8 @@
 #pragma once
 #include "scene/props.h"
 
+#include <assert.h>
+
 // A reader that falls further behind starts afresh. Working out what so many changes touch would cost more than that.
 #define PW_CHANGES_KEPT 4096
 
@@ -23,7 +25,7 @@ typedef struct PwSceneChange {
 
 typedef struct PwChangeLog {
     PwSceneChange *ring;   // The last PW_CHANGES_KEPT.
-    uint64_t count;        // Of all time.
+    uint64_t count;        // How many there have ever been.
     uint64_t update_began; // The count when the latest pw_scene_update began.
 } PwChangeLog;
 
@@ -38,5 +40,6 @@ static inline bool pw_log_reaches_back(const PwChangeLog *log, uint64_t cursor) 
 }
 
 static inline const PwSceneChange *pw_change_at(const PwChangeLog *log, uint64_t cursor) {
+    assert(cursor < log->count && pw_log_reaches_back(log, cursor));
     return &log->ring[cursor % PW_CHANGES_KEPT];
 }

@@ -2,6 +2,7 @@
 
 #include "geometry/spatial_order.h"
 
+#include <assert.h>
 #include <float.h>
 
 #define FLOAT_RANGE 1e37 // Sums of a few such still fit a float.
@@ -108,6 +109,7 @@ void pw_index_settle(PwIndex *index) {
 }
 
 PwBox pw_index_box(const PwIndex *index, PwSlot slot) {
+    assert(index->slots.items[index->leaves.items[slot]] == slot);
     PwBox box = pw_box_of(&index->bvh.boxes[0][index->leaves.items[slot]]);
     return (PwBox){pw_add(box.min, index->origin), pw_add(box.max, index->origin)};
 }

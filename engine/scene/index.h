@@ -1,4 +1,5 @@
-// A tree over objects' boxes that follows them as they come, move and go.
+// The spatial index: a bounding volume hierarchy over objects' boxes. A change refits the boxes above its leaf, and the
+// tree is rebuilt once enough leaves have come, gone or strayed.
 #pragma once
 #include "geometry/bvh.h"
 #include "scene/props.h"

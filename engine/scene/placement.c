@@ -4,6 +4,7 @@
 #include "scene/properties.h"
 #include "scene/scene.h"
 
+#include <assert.h>
 #include <string.h>
 
 #define UNBOUNDED 1e30
@@ -57,6 +58,7 @@ PwInherited pw_inherit(const PwInherited *parent, const PwProps *props, PwSlot s
 }
 
 PwText pw_label_of(const PwProps *props) {
+    assert(props->text);
     return (PwText){props->text->chars, props->text->length, pw_rare(props)->font, pw_rare(props)->font_size,
                     (float)(pw_rare(props)->align % 3) / 2};
 }
@@ -149,7 +151,7 @@ static void describe(const PwScene *scene, const PwObject *object, PwPlacement *
         (last && !inherited->unpickable && props->depth_test != PW_DEPTH_ALWAYS) << PW_CENSUS_PICKED_BY_OWN_DEPTH |
         (drawn && inherited->audience.view) << PW_CENSUS_OF_ONE_VIEW |
         (drawn && props->texture && props->texture->view) << PW_CENSUS_SHOWING_VIEW;
-    placement->bequeathed = props->clip || props->outline.mode || props->highlight.mode || pw_rare(props)->glow.mode;
+    placement->passes_down = props->clip || props->outline.mode || props->highlight.mode || pw_rare(props)->glow.mode;
 }
 
 // Changes whenever the object may look different.
@@ -172,7 +174,7 @@ PwPlacementChange pw_place(PwScene *scene, PwSlot slot) {
                                 .partition = now->partition,
                                 .census_bits = now->census_bits,
                                 .audience = now->inherited.audience};
-    bool inherits_anew = now->bequeathed;
+    bool inherits_anew = now->passes_down;
     if (object->attached) {
         PwInherited inherited =
             pw_inherit(&placements->items.items[object->props.parent].inherited, &object->props, slot);
@@ -190,6 +192,6 @@ PwPlacementChange pw_place(PwScene *scene, PwSlot slot) {
     placements->meshes.items[slot] = object->attached ? object->props.mesh : NULL;
     if (now->partition != PW_PARTITION_NONE) result.box = pw_placement_box(scene, slot);
     result.stroke_margin = now->inherited.overlay ? 0 : pw_stroke_margin(&object->props);
-    result.affects_children = object->first_child && (inherits_anew || now->bequeathed);
+    result.affects_children = object->first_child && (inherits_anew || now->passes_down);
     return result;
 }

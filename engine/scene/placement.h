@@ -1,11 +1,13 @@
-// What follows from an object's properties and its ancestors': where it is, what covers it, and what that has damaged.
+// An object's placement is all that derives from its properties and its ancestors': its world transform, its box, and
+// what it inherits. update.c keeps the placements up to date.
 #pragma once
 #include "geometry/transform.h"
 #include "scene/changes.h"
 #include "scene/index.h"
 #include "text/text.h"
 
-// Each has an index of its own. Pinned objects have a place in the world but a size in points.
+// Each partition of the scene has a spatial index of its own. Pinned objects have a place in the world but a size in
+// points.
 typedef enum PwPartition {
     PW_PARTITION_WORLD,
     PW_PARTITION_PINNED,
@@ -21,7 +23,8 @@ typedef struct PwInherited {
     PwSlot anchor;              // The same for fixed_size: `world` is then in points around that object's position.
     bool hidden, screen, unpickable, overlay;
     PwAudience audience;
-    // Of the tags in `audience`, so that a change of them is never missed. It also leaves no padding for memcmp to see.
+    // Tags share the bits of `audience`, so this catches the changes that those miss. It also fills the padding, which
+    // memcmp would see.
     uint32_t tag_hash;
 } PwInherited;
 
@@ -34,10 +37,11 @@ typedef struct PwPlacement {
     uint8_t partition;    // PW_PARTITION_NONE if it draws nothing.
     uint8_t census_bits;  // The bits of PwCensus.
     bool dirty;
-    bool stale;      // An ancestor has changed what it hands down, perhaps in a way that `inherited` does not show.
-    bool bequeathed; // It owned a clip, outline or glow when it was last placed.
+    bool stale;       // An ancestor has changed what it hands down, perhaps in a way that `inherited` does not show.
+    bool passes_down; // It owned a clip, outline or glow when it was last placed.
 } PwPlacement;
 
+// The kinds of object that the scene keeps a count of, so that a pass can be skipped when no object needs it.
 typedef enum PwCensus {
     PW_CENSUS_COUNTED,
     PW_CENSUS_OUTLINED,
@@ -78,7 +82,7 @@ static inline float pw_stroke_margin(const PwProps *props) {
 // What an object with these properties has under that parent.
 PwInherited pw_inherit(const PwInherited *parent, const PwProps *props, PwSlot slot);
 
-// What placing an object again has come to.
+// The result of placing an object again.
 typedef struct PwPlacementChange {
     PwBox box; // Its new one, if it draws anything.
     float stroke_margin;

@@ -3,6 +3,8 @@
 #include "platform/os/memory.h"
 #include "scene/coplanar/coplanar.h"
 
+#include <assert.h>
+
 enum { SLOT_BYTES = 1024, SLOT_HEADROOM = 512 }; // What an object takes at once, and later in the lists of a frame.
 enum { BATCH = 1024 };                           // Room is asked for so many slots at once.
 
@@ -41,7 +43,7 @@ void pw_scene_free(PwScene *scene) {
     pw_coplanar_free(scene->coplanar);
     pw_array_free(&scene->objects);
     pw_array_free(&scene->free_slots);
-    pw_array_free(&scene->line);
+    pw_array_free(&scene->ancestry);
     free(scene);
 }
 
@@ -66,6 +68,7 @@ PwSlot pw_scene_create_with(PwScene *scene, const PwProps *props, PwError *err) 
 }
 
 void pw_scene_destroy(PwScene *scene, PwSlot slot) {
+    assert(!object_at(scene, slot)->attached);
     pw_props_release(&object_at(scene, slot)->props);
     *object_at(scene, slot) = (PwObject){0};
     pw_array_push(&scene->free_slots, slot);
@@ -98,11 +101,13 @@ static void unlink_from_parent(PwScene *scene, PwSlot slot) {
 }
 
 void pw_scene_attach(PwScene *scene, PwSlot slot) {
+    assert(!object_at(scene, slot)->attached && object_at(scene, object_at(scene, slot)->props.parent)->attached);
     object_at(scene, slot)->attached = true;
     link_to_parent(scene, slot);
 }
 
 void pw_scene_detach(PwScene *scene, PwSlot slot) {
+    assert(object_at(scene, slot)->attached && !object_at(scene, slot)->first_child);
     unlink_from_parent(scene, slot);
     object_at(scene, slot)->attached = false;
 }
@@ -144,15 +149,17 @@ PwSlot pw_scene_skip(const PwScene *scene, PwSlot root, PwSlot slot) {
 static PwInherited inherited_now(PwScene *scene, PwSlot slot) {
     if (!scene->placements.dirty.count && object_at(scene, slot)->attached)
         return pw_scene_placement(scene, slot)->inherited;
-    PwSlots *line = &scene->line;
-    size_t outdated = line->count = 0;
+    PwSlots *ancestry = &scene->ancestry;
+    size_t outdated = ancestry->count = 0;
     for (; slot; slot = object_at(scene, slot)->props.parent) {
-        pw_array_push(line, slot);
-        if (pw_scene_placement(scene, slot)->dirty || !object_at(scene, slot)->attached) outdated = line->count;
+        pw_array_push(ancestry, slot);
+        if (pw_scene_placement(scene, slot)->dirty || !object_at(scene, slot)->attached) outdated = ancestry->count;
     }
-    PwInherited inherited = pw_scene_placement(scene, outdated < line->count ? line->items[outdated] : 0)->inherited;
+    PwInherited inherited =
+        pw_scene_placement(scene, outdated < ancestry->count ? ancestry->items[outdated] : 0)->inherited;
     while (outdated--)
-        inherited = pw_inherit(&inherited, &object_at(scene, line->items[outdated])->props, line->items[outdated]);
+        inherited =
+            pw_inherit(&inherited, &object_at(scene, ancestry->items[outdated])->props, ancestry->items[outdated]);
     return inherited;
 }
 

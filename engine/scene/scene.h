@@ -20,7 +20,7 @@ typedef struct PwScene {
     struct PwCoplanar *coplanar; // coplanar/coplanar.h
     PwPlacements placements;     // Derived from the objects by pw_scene_update.
     PwSlots free_slots;
-    PwSlots line; // Room for an object and its ancestors.
+    PwSlots ancestry; // Scratch space for an object and its ancestors.
     uint64_t last_order;
 } PwScene;
 
@@ -55,6 +55,9 @@ PwSlot pw_scene_skip(const PwScene *scene, PwSlot root, PwSlot slot);
 
 // Brings scene->placements up to date with every change so far, at a cost that goes by what changed.
 void pw_scene_update(PwScene *scene);
+static inline bool pw_scene_is_up_to_date(const PwScene *scene) {
+    return !scene->placements.dirty.count && !scene->placements.edited_meshes.count;
+}
 // Logs that an object looks different though none of its properties has changed.
 void pw_scene_log_object(PwScene *scene, PwSlot slot);
 

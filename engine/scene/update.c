@@ -1,8 +1,10 @@
-// Following changes: which objects are placed again, and what that does to the indexes, the counts and the log.
+// Brings what derives from the objects up to date, by dirty flags. Parents are placed first, from the top down, and
+// then all childless objects in parallel. Each real change updates the spatial index and the census, and logs the
+// object's old and new box, from which the views work out what to repaint.
 #include "platform/os/jobs.h"
 #include "scene/scene.h"
 
-enum { GRAIN = 512, BATCH = 32 * GRAIN, FETCH_AHEAD = 4 };
+enum { PER_TASK = 512, BATCH = 32 * PER_TASK, FETCH_AHEAD = 4 };
 
 static void tally(PwPlacements *placements, unsigned census_bits, int sign) {
     for (; census_bits; census_bits &= census_bits - 1) placements->census[__builtin_ctz(census_bits)] += sign;
@@ -106,7 +108,7 @@ static void place_childless(PwScene *scene) {
     for (size_t first = 0; first < placements->dirty.count; first += BATCH) {
         const PwSlot *slots = placements->dirty.items + first;
         size_t count = PW_MIN(placements->dirty.count - first, (size_t)BATCH);
-        pw_parallel_for(count, GRAIN, place_range, &(Batch){scene, slots, results});
+        pw_parallel_for(count, PER_TASK, place_range, &(Batch){scene, slots, results});
         for (size_t i = 0; i < count; i++) {
             if (placements->items.items[slots[i]].dirty) results[i] = pw_place(scene, slots[i]);
             account_for(scene, slots[i], &results[i]);
@@ -142,7 +144,7 @@ static void follow_mesh_edits(PwScene *scene) {
 
 void pw_scene_update(PwScene *scene) {
     PwPlacements *placements = &scene->placements;
-    if (!placements->dirty.count && !placements->edited_meshes.count) return;
+    if (pw_scene_is_up_to_date(scene)) return;
     placements->changes.update_began = placements->changes.count;
     place_parents(scene);
     place_childless(scene);

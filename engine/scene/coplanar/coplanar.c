@@ -3,11 +3,12 @@
 #include "base/hash.h"
 #include "base/sort.h"
 
+#include <assert.h>
 #include <string.h>
 
-// In the units of PwCoplanarSearch.
+// Costs, in the units of PwCoplanarSearch.work_left.
 enum { PER_OBJECT = 50, PER_KEPT_PAIR = 15 };
-// The work that a frame or a pick does if that may finish the job, and if it cannot; and that of a step at rest.
+// How much work is done at once: by a frame or a pick that may finish the search, by one that cannot, and when idle.
 enum { BUDGET_TO_FINISH = 150000, BUDGET_WITH_BACKLOG = 15000, BUDGET_AT_REST = 1200000 };
 enum { MANY_CHANGES = 1024 };
 
@@ -72,7 +73,7 @@ static void finish_round(PwScene *scene) {
     if (changed) pw_coplanar_assign_bias(scene);
 }
 
-// A round ends with a pass over all ties. Where they are many, that waits until enough work has been saved up.
+// A round ends with a pass over all pairs. Where they are many, that waits until enough work has been saved up.
 static bool can_afford_to_finish(PwCoplanar *coplanar, PwCoplanarSearch *search) {
     if (!search->hurried || !(coplanar->touched || coplanar->found)) return true;
     coplanar->saved += search->work_left;
@@ -131,6 +132,7 @@ static void enqueue_changed(PwCoplanar *coplanar, PwCoplanarSearch *search) {
 }
 
 void pw_coplanar_follow(PwScene *scene) {
+    assert(pw_scene_is_up_to_date(scene));
     PwCoplanar *coplanar = scene->coplanar;
     if (coplanar->cursor == scene->placements.changes.count) return;
     size_t slots = scene->objects.count, known = coplanar->states.count;

@@ -2,6 +2,7 @@
 
 #include "geometry/planes.h"
 
+// Costs, in the units of PwCoplanarSearch.work_left; and the triangles of a mesh that counts as large.
 enum { PER_TRIANGLE = 3, PER_NEIGHBOUR = 3, PER_PAIR = 20, PER_PLANE = 3, LARGE = 32768 };
 
 // How many neighbours one object looks at. Once the scene has a great many pairs, as a heap of objects in one place
@@ -64,8 +65,8 @@ static PwWorldGeometry world_geometry(const PwScene *scene, PwSlot slot) {
                              props->winding == PW_WINDING_CW};
 }
 
-// Where two solids only rest against each other, the faces between them cannot be seen but by these means.
-// The mesh must have its planes.
+// Whether an object's back faces can be seen. If neither of two solids shows them, the faces at which they rest against
+// each other are hidden, and need no bias. The mesh must have its planes.
 static bool shows_backs(const PwScene *scene, PwSlot slot) {
     const PwProps *props = &pw_scene_object(scene, slot)->props;
     return pw_scene_placement(scene, slot)->inherited.clip || props->color.a < 1 || props->cull == PW_CULL_FRONT ||
