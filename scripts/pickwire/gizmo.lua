@@ -1,11 +1,13 @@
 -- Handles that move, turn and scale the selected objects: `require "pickwire.gizmo" {}`.
 local Frame = require "pickwire.gizmo.frame"
 local Handles = require "pickwire.gizmo.handles"
+local PerView = require "pickwire.tool.per_view"
 local card = require "pickwire.tool.card"
 local layers = require "pickwire.tool.layers"
 local motions = require "pickwire.gizmo.motions"
 local pw = require "pickwire"
 local tool = require "pickwire.tool"
+local views = require "pickwire.common.views"
 
 local SETTINGS = {
   mode = { "move", "turn", "scale" },
@@ -24,7 +26,7 @@ local MANY = 500
 local SHORTEST_STEP = 6 -- Points, for the step that the gizmo chooses itself.
 
 ---@class pw.GizmoDrag
----@field handle pw.Handle
+---@field handle integer Its index, which is the same in every view's handles.
 ---@field motion pw.Motion
 ---@field step number For snapping.
 ---@field pivot pw.Vec3
@@ -37,8 +39,7 @@ local SHORTEST_STEP = 6 -- Points, for the step that the gizmo chooses itself.
 ---@field objects? pw.Object[] Nil when they are to be found afresh.
 ---@field grips table<pw.Object, pw.Vec3>
 ---@field kept? {frame: pw.GizmoFrame, place: pw.Vec3}
----@field handles pw.Handles
----@field handles_scope? pw.Scope
+---@field handles pw.PerView Of pw.Handles.
 ---@field bindings? pw.Scope
 ---@field held? pw.GizmoDrag
 ---@field readout pw.Note
@@ -81,19 +82,42 @@ function Gizmo:shown_frame()
   return frame
 end
 
+---Whether a view needs handles. Those of screen objects lie over all views, so one set is enough.
+---@param view pw.View
+---@param frame pw.GizmoFrame
+---@return boolean
+local function needs_handles(view, frame)
+  if frame.on_screen then return view == pw.main_view end
+  local objects = views.is_on_screen(view) and frame.objects or {}
+  for i = #objects, math.max(1, #objects - MANY), -1 do
+    if not objects[i].removed and view:shows(objects[i]) then return true end
+  end
+  return false
+end
+
 function Gizmo:show()
-  local frame, hit = self:shown_frame(), pw.pointer.hit
-  if not frame or frame:is_behind_viewer() then return self.handles:hide() end
-  local hot = self.held and self.held.handle or not pw.pointer.dragging and self.handles:find(hit and hit.object) or nil
-  self.handles:show(frame, self.settings.size, hot, self.held ~= nil)
+  local frame, held = self:shown_frame(), self.held
+  local hit = not pw.pointer.dragging and pw.pointer.hit or nil
+  if frame then self.handles:update(function(view) return needs_handles(view, frame) end) end
+  for view, handles in pairs(self.handles.copies) do
+    local seen = frame and frame:seen_in(view)
+    if seen and not seen:is_behind_viewer() then
+      handles:show(seen, self.settings.size, held and held.handle or handles:find(hit and hit.object), held ~= nil)
+    else
+      handles:hide()
+    end
+  end
 end
 
 ---@param e pw.Event
-function Gizmo:grab(e)
-  local frame, handle, settings = self:frame(), self.handles:find(e.hit.object), self.settings
+---@param handles pw.Handles
+---@param view pw.View Theirs.
+function Gizmo:grab(e, handles, view)
+  local frame, handle, settings = self:frame(), handles:find(e.hit.object), self.settings
+  frame = frame and not view.removed and frame:seen_in(view) or nil
   if not (frame and handle) or frame:is_behind_viewer() or e.button ~= "left" then return end
   local step = settings[settings.mode .. "_step"] or (10 ^ math.ceil(math.log(SHORTEST_STEP * frame:point_size(), 10)))
-  local motion = motions[settings.mode](frame, handle, e.x, e.y, settings.size)
+  local motion = motions[settings.mode](frame, handles.list[handle], e.x, e.y, settings.size)
   self.held =
     { handle = handle, motion = motion, step = step, pivot = frame.pivot, last_path = { { e.x, e.y } }, last_step = 0 }
 end
@@ -101,7 +125,7 @@ end
 ---@param e pw.Event
 function Gizmo:drag(e)
   local held = self.held
-  if not held then return end
+  if not held or e.view and e.view.removed then return end
   local step = self.settings.snap ~= e.ctrl and held.step or 0
   local ok, text, pivot = pcall(held.motion, e.path, step)
   if not ok then -- An object has met the limit of a position or a scale. All go back to the last step, and wait there.
@@ -111,18 +135,27 @@ function Gizmo:drag(e)
   self.readout.show(text, card.beside_pointer)
 end
 
-function Gizmo:build()
-  if self.handles_scope then self.handles_scope:close() end
-  self.handles_scope, self.held, self.kept = self.scope:run(pw.scope), nil, nil
-  self.handles = Handles.new(self.handles_scope, self.settings.mode)
-  self.handles_scope:run(function()
-    self.handles.root:on("drag_start", function(e) self:grab(e) end)
-    self.handles.root:on("drag", function(e) self:drag(e) end)
-  end)
+---@param scope pw.Scope
+---@param root pw.Object
+---@param view pw.View
+---@return pw.Handles
+function Gizmo:make_handles(scope, root, view)
+  local handles = Handles.new(scope, root, self.settings.mode)
+  handles.root:on("drag_start", function(e) self:grab(e, handles, view) end)
+  handles.root:on("drag", function(e) self:drag(e) end)
+  return handles
+end
+
+---The next frame makes them anew, for the mode of that time.
+function Gizmo:drop_handles()
+  self.held, self.kept = nil, nil
+  self.handles:clear()
 end
 
 function Gizmo:bind_keys()
-  local function is_idle() return not self.held and self:shown_frame() and pw.camera.controls ~= "fly" end
+  local function is_idle()
+    return not self.held and self:shown_frame() and (pw.pointer.view or pw.main_view).camera.controls ~= "fly"
+  end
   local function bind(key, label, fn)
     local options = { label = label, when = is_idle, undo = false, priority = -1 }
     pw.bind(key, fn, options)
@@ -130,7 +163,7 @@ function Gizmo:bind_keys()
   for _, choice in ipairs(MODE_KEYS) do
     bind(choice[1], "Move, turn, scale; ctrl snaps", function()
       self.settings.mode = choice[2]
-      self:build()
+      self:drop_handles()
       self.announce(choice[3])
     end)
   end
@@ -159,7 +192,7 @@ function Gizmo:listen()
     self.held = nil
     self.readout.hide()
   end, FIRST)
-  pw.on("before_draw", function() self:show() end)
+  PerView.each_frame(function() self:show() end)
 end
 
 ---@class pw.GizmoSettings
@@ -178,12 +211,12 @@ end
 ---@type fun(settings?: pw.GizmoSettings): pw.GizmoTool
 local start = tool("pickwire.gizmo", SETTINGS, function(scope, settings)
   local self = setmetatable({ scope = scope, settings = settings, grips = {} }, Gizmo)
-  self.readout, self.announce = card.note(scope, layers.TOOLS + 10), card.announcer(scope)
-  self:build()
+  self.readout, self.announce = card.note(scope, layers.NOTES), card.announcer(scope)
+  self.handles = PerView.new(scope, function(...) return self:make_handles(...) end)
   self:bind()
   self:listen()
   return {}, function(name)
-    if name == "mode" then self:build() end
+    if name == "mode" then self:drop_handles() end
     if name == "keys" then self:bind() end
     self.objects = nil
   end

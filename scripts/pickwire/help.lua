@@ -66,7 +66,7 @@ local function all_sections()
       add_row(section, gesture, binding.label or binding.action or (binding.source or ""):match "[^/]*$")
     end
   end
-  for _, row in ipairs(CAMERA[pw.camera.controls] or {}) do
+  for _, row in ipairs(CAMERA[(pw.pointer.view or pw.main_view).camera.controls] or {}) do
     if not winners[spelled(row[1])] then add_row(camera, spelled(row[1]), row[2]) end
   end
   return { scene, tools, camera, general }

@@ -1,10 +1,12 @@
 -- Measures distances and angles between clicked points, snapped to vertices and edges: `require "pickwire.measure" {}`.
 local Drawing = require "pickwire.measure.drawing"
+local PerView = require "pickwire.tool.per_view"
 local card = require "pickwire.tool.card"
 local geometry = require "pickwire.common.geometry"
 local pw = require "pickwire"
 local saved = require "pickwire.measure.saved"
 local tool = require "pickwire.tool"
+local views = require "pickwire.common.views"
 
 local SETTINGS = {
   mode = { "distance", "angle", "off" },
@@ -43,7 +45,7 @@ local PRIORITY = -0.5 -- While it measures, clicks do not select.
 ---@field settings table
 ---@field done pw.Anchor[][]
 ---@field pending pw.Anchor[]
----@field drawings pw.MeasureDrawing[]
+---@field sheets pw.PerView For each view, `{scope, root, drawings}`.
 ---@field loaded table<pw.Object, table<string, true>> The measurements that files have brought, by their first object.
 ---@field bindings? pw.Scope
 ---@field announce fun(text: string)
@@ -60,15 +62,13 @@ local function anchor_on(object, position, snapped)
   return { object = object, point = ok and point or nil, fixed = position, snapped = snapped }
 end
 
----@param x number
----@param y number
----@param ctrl boolean
+---@param at pw.Event|pw.Pointer
 ---@return pw.Anchor?
-function Measurer:anchor_at(x, y, ctrl)
-  local snaps = self.settings.snap ~= ctrl
-  local vertex = snaps and geometry.snap(nil, x, y, "vertex", VERTEX_RADIUS)
-  local edge = snaps and not vertex and geometry.snap(nil, x, y, "edge", EDGE_RADIUS)
-  local hit = vertex or edge or geometry.pick(x, y, {})
+function Measurer:anchor_at(at)
+  local snaps, view, x, y = self.settings.snap ~= at.ctrl, at.view, assert(at.x), assert(at.y)
+  local vertex = snaps and geometry.snap(view, x, y, "vertex", VERTEX_RADIUS)
+  local edge = snaps and not vertex and geometry.snap(view, x, y, "edge", EDGE_RADIUS)
+  local hit = vertex or edge or geometry.pick(x, y, { view = view })
   if not hit or geometry.is_on_screen(hit.object) then return nil end
   return anchor_on(hit.object, hit.position, vertex and "vertex" or edge and "edge" or nil)
 end
@@ -171,7 +171,7 @@ end
 ---@param e pw.Event
 function Measurer:click(e)
   local pending = locate(self.pending) and self.pending or {}
-  pending[#pending + 1] = self:anchor_at(e.x, e.y, e.ctrl)
+  pending[#pending + 1] = self:anchor_at(e)
   self.pending = pending
   if #pending < POINTS[self.settings.mode] then return end
   self.pending = {}
@@ -179,31 +179,61 @@ function Measurer:click(e)
   pw.emit("measure:done", self:evaluate(locate(pending) --[[@as pw.Vec3[] ]]))
 end
 
+---A measurement to draw.
+---@class pw.MeasureItem
+---@field anchors pw.Anchor[]
+---@field points pw.Vec3[]
+---@field text? string
+---@field snapped? "vertex"|"edge"
+
 ---The measurement under way, as far as the pointer.
----@return pw.Vec3[] points
----@return "vertex"|"edge"|nil snapped
+---@return pw.MeasureItem?
 function Measurer:preview()
   local pointer, points = pw.pointer, locate(self.pending) or {}
+  local anchors = table.move(self.pending, 1, #points, 1, {})
   local covered = pointer.hit and geometry.is_on_screen(pointer.hit.object)
-  if self.settings.mode == "off" or not pointer.inside or pointer.dragging or covered then return points end
-  local anchor = self:anchor_at(pointer.x --[[@as number]], pointer.y --[[@as number]], pointer.ctrl)
-  points[#points + 1] = anchor and anchor.fixed
-  return points, anchor and anchor.snapped
+  local follows = self.settings.mode ~= "off" and pointer.inside and not pointer.dragging and not covered
+  local anchor = follows and self:anchor_at(pointer) or nil
+  anchors[#anchors + 1], points[#points + 1] = anchor, anchor and anchor.fixed
+  local text = #points == POINTS[self.settings.mode] and self:evaluate(points).text or nil
+  return points[1] and { anchors = anchors, points = points, text = text, snapped = anchor and anchor.snapped }
+end
+
+---@param view pw.View
+---@param items pw.MeasureItem[]
+---@return pw.MeasureItem[] items Those whose objects all show in the view.
+local function shown_in(view, items)
+  local shown = {}
+  for _, item in ipairs(views.is_on_screen(view) and items or {}) do
+    local shows = true
+    for _, anchor in ipairs(item.anchors) do
+      shows = shows and view:shows(anchor.object)
+    end
+    if shows then shown[#shown + 1] = item end
+  end
+  return shown
 end
 
 function Measurer:show()
-  local items = self:list() --[[@as table[] ]]
-  local points, snapped = self:preview()
-  if points[1] then
-    local is_whole = #points == POINTS[self.settings.mode]
-    items[#items + 1] = { points = points, text = is_whole and self:evaluate(points).text or nil, snapped = snapped }
+  local items, items_of = {}, {}
+  for _, anchors in ipairs(self.done) do
+    local points = locate(anchors)
+    items[#items + 1] = points and { anchors = anchors, points = points, text = self:evaluate(points).text }
   end
-  for i, item in ipairs(items) do
-    self.drawings[i] = self.drawings[i] or Drawing.new(self.scope:run(pw.scope))
-    self.drawings[i]:show(item.points, item.text, self.settings.color, item.snapped)
+  items[#items + 1] = self:preview()
+  local function has_any(view)
+    items_of[view] = items_of[view] or shown_in(view, items)
+    return items_of[view][1]
   end
-  while #self.drawings > #items do
-    table.remove(self.drawings):close()
+  for view, sheet in pairs(self.sheets:update(has_any)) do
+    local drawings = sheet.drawings
+    for i, item in ipairs(items_of[view]) do
+      drawings[i] = drawings[i] or Drawing.new(sheet.scope:run(pw.scope), sheet.root, view)
+      drawings[i]:show(item.points, item.text, self.settings.color, view == pw.pointer.view and item.snapped or nil)
+    end
+    while #drawings > #items_of[view] do
+      table.remove(drawings):close()
+    end
   end
 end
 
@@ -258,7 +288,8 @@ end
 
 ---@type fun(settings?: pw.MeasureSettings): pw.MeasureTool
 local start = tool("pickwire.measure", SETTINGS, function(scope, settings)
-  local self = { scope = scope, settings = settings, done = {}, drawings = {}, announce = card.announcer(scope) }
+  local self = { scope = scope, settings = settings, done = {}, announce = card.announcer(scope) }
+  self.sheets = PerView.new(scope, function(own, root) return { scope = own, root = root, drawings = {} } end)
   self.loaded = setmetatable({}, { __mode = "k" })
   setmetatable(self, Measurer):restart()
   self:adopt()
@@ -269,7 +300,7 @@ local start = tool("pickwire.measure", SETTINGS, function(scope, settings)
     self.done = after
     pw.record { undo = function() self.done = before end, redo = function() self.done = after end }
   end)
-  pw.on("before_draw", function() self:show() end)
+  PerView.each_frame(function() self:show() end)
   pw.on("click", function(e) -- Another tool's handle is no reason to miss a point.
     if settings.mode == "off" or e.button ~= "left" or not e.object or geometry.is_on_screen(e.object) then return end
     if not geometry.overlay_of(e.object) then return end

@@ -73,12 +73,11 @@ function Selector:apply(found, how)
   if cleared or found[1] then pw.emit "select:elements" end
 end
 
----@param x number
----@param y number
+---@param at pw.Event|pw.Pointer
 ---@return pw.ElementList
-function Selector:element_at(x, y)
-  local mode = self.settings.mode
-  local hit = mode ~= "face" and geometry.snap(nil, x, y, mode, SNAP_RADIUS) or geometry.pick(x, y, {})
+function Selector:element_at(at)
+  local mode, view, x, y = self.settings.mode, at.view, assert(at.x), assert(at.y)
+  local hit = mode ~= "face" and geometry.snap(view, x, y, mode, SNAP_RADIUS) or geometry.pick(x, y, { view = view })
   if not (hit and hit[mode] and self:selectable(hit.object)) then return {} end
   return { { object = hit.object, elements = { hit[mode] } } }
 end
@@ -111,7 +110,7 @@ end
 ---@param e pw.Event
 function Selector:click(e)
   local how = e.ctrl and "toggle" or e.shift and "add" or "set"
-  self:apply(self.chosen and self:element_at(e.x, e.y) or { self:object_at(e, how == "set") }, how)
+  self:apply(self.chosen and self:element_at(e) or { self:object_at(e, how == "set") }, how)
 end
 
 ---@param e pw.Event
@@ -119,7 +118,7 @@ end
 ---@param how string
 function Selector:drag(e, shape, how)
   if not self.area then
-    self.area = Area.new(self.scope:run(pw.scope), shape, e.start_x, e.start_y, pw.color(self.settings.color))
+    self.area = Area.new(self.scope:run(pw.scope), shape, e, pw.color(self.settings.color))
     self.area_how = how
   end
   self.area:extend(e.path)
@@ -179,7 +178,7 @@ function Selector:show_elements()
     and pointer.inside
     and not pointer.dragging
     and not (pointer.hit and geometry.overlay_of(pointer.hit.object))
-  local found = free and self:element_at(pointer.x --[[@as number]], pointer.y --[[@as number]]) or {}
+  local found = free and self:element_at(pointer) or {}
   local element = found[1] and found[1].elements[1]
   local name = element
     and found[1].object.id .. " " .. (type(element) == "table" and table.concat(element, " ") or element)

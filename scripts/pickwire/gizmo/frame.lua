@@ -2,6 +2,7 @@
 local geometry = require "pickwire.common.geometry"
 local pw = require "pickwire"
 local slide = require "pickwire.common.slide"
+local tables = require "pickwire.common.tables"
 
 local ZERO = pw.vec3(0, 0, 0)
 local UNITS = { pw.vec3(1, 0, 0), pw.vec3(0, 1, 0), pw.vec3(0, 0, 1) }
@@ -12,6 +13,7 @@ local UNITS = { pw.vec3(1, 0, 0), pw.vec3(0, 1, 0), pw.vec3(0, 0, 1) }
 ---@field turn pw.Quat From the world's axes to the gizmo's.
 ---@field axes pw.Vec3[]
 ---@field on_screen boolean Whether its coordinates are window points.
+---@field camera pw.Camera The viewer. Only a frame from `seen_in` has one.
 local Frame = {}
 Frame.__index = Frame
 Frame.UNITS = UNITS
@@ -105,20 +107,25 @@ function Frame.new(objects, pivot, is_local)
   }, Frame)
 end
 
+---The same frame, with a view's camera as its viewer.
+---@param view pw.View
+---@return pw.GizmoFrame
+function Frame:seen_in(view) return setmetatable(tables.copy(self, { camera = view.camera }), Frame) end
+
 ---The direction in which the viewer sees the pivot.
 ---@return pw.Vec3
-function Frame:sight() return self.on_screen and UNITS[3] or geometry.sight(pw.camera, self.pivot) end
+function Frame:sight() return self.on_screen and UNITS[3] or geometry.sight(self.camera, self.pivot) end
 
 ---@return boolean
 function Frame:is_behind_viewer()
-  return not self.on_screen and pw.camera.projection == "perspective" and pw.camera:depth(self.pivot) <= 0
+  return not self.on_screen and self.camera.projection == "perspective" and self.camera:depth(self.pivot) <= 0
 end
 
 ---The turn from the world's axes to the viewer's.
 ---@return pw.Quat
 function Frame:upright()
   if self.on_screen then return pw.quat() end
-  local _, right, up = geometry.axes(pw.camera)
+  local _, right, up = geometry.axes(self.camera)
   return orientation { right, up }
 end
 
@@ -126,14 +133,14 @@ end
 ---@return number
 function Frame:point_size()
   if self.on_screen then return 1 end
-  return geometry.point_size(pw.camera, pw.camera:depth(self.pivot))
+  return geometry.point_size(self.camera, self.camera:depth(self.pivot))
 end
 
 ---@param point pw.Vec3
 ---@return number x, number y
 function Frame:project(point)
   if self.on_screen then return point.x, point.y end
-  return pw.camera:project(point)
+  return self.camera:project(point)
 end
 
 ---From the pivot to where the pointer meets a plane through it.
@@ -143,7 +150,7 @@ end
 ---@return pw.Vec3? way Nil past the plane's horizon.
 function Frame:reach(x, y, normal)
   if self.on_screen then return pw.vec3(x - self.pivot.x, y - self.pivot.y, 0) end
-  return slide.reach(pw.camera, self.pivot, normal, x, y)
+  return slide.reach(self.camera, self.pivot, normal, x, y)
 end
 
 ---The axis that a handle follows or turns about, or that is square to its plane.
@@ -158,7 +165,7 @@ function Frame:axis_of(handle) return self.axes[handle.axis] or self:upright() *
 ---@return pw.Slide
 function Frame:slide(handle, x, y)
   if self.on_screen then return slide.on_screen(x, y) end
-  return (handle.kind == "axis" and slide.along or slide.in_plane)(pw.camera, self.pivot, self:axis_of(handle), x, y)
+  return (handle.kind == "axis" and slide.along or slide.in_plane)(self.camera, self.pivot, self:axis_of(handle), x, y)
 end
 
 return Frame

@@ -96,10 +96,11 @@ function BUILD.scale(self)
 end
 
 ---@param scope pw.Scope The handles' own.
+---@param parent pw.Object
 ---@param mode "move"|"turn"|"scale"
 ---@return pw.Handles
-function Handles.new(scope, mode)
-  local root = scope:add { name = "gizmo", visible = false }
+function Handles.new(scope, parent, mode)
+  local root = scope:add { name = "gizmo", parent = parent, visible = false }
   local self = setmetatable({ scope = scope, root = root, list = {}, ring = arc(360), half_ring = arc(180) }, Handles)
   BUILD[mode](self)
   return self
@@ -131,10 +132,10 @@ end
 
 ---@param frame pw.GizmoFrame
 ---@param size number In points.
----@param hot? pw.Handle The one under the pointer, or being dragged.
+---@param hot_index? integer That of the handle under the pointer, or being dragged.
 ---@param alone boolean Whether only that one shows.
-function Handles:show(frame, size, hot, alone)
-  local space = frame.on_screen and "screen" or "world"
+function Handles:show(frame, size, hot_index, alone)
+  local hot, space = self.list[hot_index], frame.on_screen and "screen" or "world"
   self.root:set { visible = true, space = space, fixed_size = not frame.on_screen, scale = size }
   self.root:set { position = frame.pivot, rotation = frame.turn }
   local back = frame.turn:inverse()
@@ -154,10 +155,10 @@ end
 function Handles:hide() self.root.visible = false end
 
 ---@param object? pw.Object
----@return pw.Handle? handle The one that the object is a part of.
+---@return integer? index In the list, of the handle that the object is a part of.
 function Handles:find(object)
-  for _, handle in ipairs(self.list) do
-    if handle.parts[object] then return handle end
+  for i, handle in ipairs(self.list) do
+    if handle.parts[object] then return i end
   end
 end
 

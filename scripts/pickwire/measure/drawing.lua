@@ -1,13 +1,16 @@
--- One measurement as it is shown: its points, the lines between them, an angle's arc, and its value on a card.
+-- One measurement as a view shows it: its points, the lines between them, an angle's arc, and its value on a card.
 local card = require "pickwire.tool.card"
 local layers = require "pickwire.tool.layers"
 local pw = require "pickwire"
+local views = require "pickwire.common.views"
 
 local ARC_STEPS, ARC_SHARE = 24, 0.3 -- The arc's radius is this share of the shorter leg.
+local LAYER = layers.TOOLS - 4
 local CURSOR_SIZE = { vertex = 16, edge = 11 } -- Points.
 
 ---@class pw.MeasureDrawing
 ---@field private scope pw.Scope
+---@field private view pw.View
 ---@field private line pw.Object
 ---@field private dots pw.Object
 ---@field private cursor pw.Object
@@ -18,14 +21,16 @@ local Drawing = {}
 Drawing.__index = Drawing
 
 ---@param scope pw.Scope The drawing's own.
+---@param parent pw.Object
+---@param view pw.View
 ---@return pw.MeasureDrawing
-function Drawing.new(scope)
+function Drawing.new(scope, parent, view)
   local function add(props)
-    props.pick, props.lit, props.depth_test, props.layer = false, false, "always", layers.TOOLS - 4
-    props.depth_write = false
+    props.pick, props.lit, props.depth_test, props.layer = false, false, "always", LAYER
+    props.depth_write, props.parent = false, parent
     return scope:add(props)
   end
-  local self = { scope = scope, points = {}, note = card.note(scope, layers.TOOLS - 2) }
+  local self = { scope = scope, view = view, points = {}, note = card.note(scope, LAYER) }
   self.line, self.dots = add { wire_width = 2 }, add { point_size = 7 }
   self.cursor = add { space = "screen", mesh = "rect", style = "wire", wire_width = 1.5, visible = false }
   return setmetatable(self, Drawing)
@@ -63,15 +68,6 @@ function Drawing:shape(points)
   self.middle = points[3] and (arc[ARC_STEPS // 2 + 1] or points[2]) or points[2] and points[1]:lerp(points[2], 0.5)
 end
 
----@param point? pw.Vec3
----@return number? x Nil unless the point is in the window.
----@return number y
-local function in_window(point)
-  if not point or pw.camera.projection == "perspective" and pw.camera:depth(point) <= 0 then return nil, 0 end
-  local x, y = pw.camera:project(point)
-  return x >= 0 and x <= pw.window.width and y >= 0 and y <= pw.window.height and x or nil, y
-end
-
 ---@param points pw.Vec3[] One to three.
 ---@param text? string
 ---@param color any
@@ -80,14 +76,39 @@ function Drawing:show(points, text, color, snapped)
   local old = self.points
   if points[1] ~= old[1] or points[2] ~= old[2] or points[3] ~= old[3] then self:shape(points) end
   self.line.color, self.dots.color, self.cursor.color = color, color, color
-  local x, y = in_window(snapped and points[#points])
-  self.cursor.visible = x ~= nil
-  if x then
-    self.cursor:set { position = { x, y }, scale = CURSOR_SIZE[snapped], rotation = snapped == "edge" and 45 or 0 }
+  local layer = views.layer_over(self.view, LAYER)
+  self.cursor.layer, self.note.layer = layer, layer + 2
+  self:show_cursor(points[#points], snapped)
+  self:show_text(text)
+end
+
+---@param point pw.Vec3
+---@param snapped? "vertex"|"edge"
+---@private
+function Drawing:show_cursor(point, snapped)
+  local x, y
+  if snapped then
+    x, y = views.locate(self.view, point)
   end
-  x, y = in_window(text and self.middle)
-  if not (x and text) then return self.note.hide() end
-  self.note.show(text, function(width, height) return x - width / 2, y - height - 8 end)
+  self.cursor.visible = x ~= nil
+  if not x then return end
+  self.cursor:set { position = { x, y }, scale = CURSOR_SIZE[snapped], rotation = snapped == "edge" and 45 or 0 }
+end
+
+---Shows the card above the middle of the measurement, and inside the view.
+---@param text? string
+---@private
+function Drawing:show_text(text)
+  if not (text and self.middle) then return self.note.hide() end
+  local x, y = views.locate(self.view, self.middle)
+  if not x then return self.note.hide() end
+  local left, top, room = self.view:rect()
+  self.note.show(
+    text,
+    function(width, height)
+      return math.max(left + 2, math.min(x - width / 2, left + room - width - 2)), math.max(top + 2, y - height - 8)
+    end
+  )
 end
 
 function Drawing:close() self.scope:close() end

@@ -44,6 +44,7 @@ function interaction.step(dt)
   hover_changed = hover.state.inside and hover.refresh()
   if handlers.exist_in_scene "before_draw" then dispatch.emit "before_draw" end
   errors.call(core.check_camera)
+  if handlers.exist_in_scene "views:placed" then dispatch.emit "views:placed" end -- Tools follow the cameras last.
   cursor.refresh()
   was_updating = handlers.exist_in_scene "update"
   clock.end_frame()

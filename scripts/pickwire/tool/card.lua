@@ -68,6 +68,7 @@ end
 ---@class pw.Note
 ---@field show fun(text: string, place: fun(width: number, height: number): (number, number)) `place` gives its corner.
 ---@field hide fun()
+---@field layer number Can be assigned.
 
 ---A card that fits its text, stays inside the window, and lets the pointer through.
 ---@param scope pw.Scope
@@ -75,12 +76,13 @@ end
 ---@return pw.Note
 function card.note(scope, layer)
   local back, label, shown, width, height
-  local note = {}
+  local note = { layer = layer }
   function note.show(text, place)
     if not back then
       back = card.new(scope, layer, false)
       label = card.label(scope, back, { position = { PAD_X, PAD_Y } })
     end
+    back.layer, label.layer = note.layer, note.layer + 1
     if text ~= shown then
       width, height = pw.measure_text(text, card.FONT)
       width, height = math.ceil(width) + 2 * PAD_X, math.ceil(height) + 2 * PAD_Y
