@@ -173,3 +173,40 @@ t.case("a model whose file name is not UTF-8 is added, saved and opened again", 
   start(folder .. "/yard.glb")
   t.equal(pw.all("item")[1].name, "caf\xe9")
 end)
+
+t.case("four views share what the panels leave, and each can place, select and move", function()
+  t.resize(1200, 800)
+  start()
+  u.click "Four views"
+  local perspective, top, front, side = table.unpack(pw.views())
+  local function assert_fills_free_area()
+    local x, y, width, height = require("pickwire.ui").free_area()
+    for i, view in ipairs { top, perspective, front, side } do
+      t.near({ view:rect() }, { x + (i - 1) % 2 * width / 2, y + (i - 1) // 2 * height / 2, width / 2, height / 2 }, 1)
+    end
+  end
+  assert_fills_free_area()
+  t.resize(1300, 700)
+  assert_fills_free_area()
+
+  t.key "ctrl+n"
+  front.camera:set { position = { 0, 0, 10 }, target = { 0, 0, 0 }, height = 10 }
+  side.camera:set { position = { 10, 0, 0 }, target = { 0, 0, 0 }, height = 10 }
+  local x, y = t.at({ 2, 1, 0 }, front)
+  t.click(x, y, "right")
+  u.click "Box"
+  local box = pw.find "Box"
+  t.near(box.position, { 2, 1.5, 0 }, 0.05)
+  t.key "escape"
+  t.click(t.at(box, side))
+  t.equal(pw.selection:list(), { box })
+  x, y = t.at(box, side)
+  t.drag(x - 70, y, x - 170, y) -- The gizmo's Z arrow points left there.
+  t.near(box.position, { 2, 1.5, 100 * 10 / select(4, side:rect()) }, 0.05)
+
+  t.reload()
+  t.frame()
+  assert_fills_free_area()
+  t.key "q"
+  t.equal({ u.value "Four views", top.visible, perspective:rect() }, { false, false, 0, 0, 1300, 700 })
+end)

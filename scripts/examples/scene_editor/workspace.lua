@@ -1,4 +1,5 @@
 -- The toolbar, the outliner and the properties of what is selected.
+local layout = require "layout"
 local pw = require "pickwire"
 local scene = require "scene"
 local ui = require "pickwire.ui"
@@ -35,6 +36,8 @@ function workspace.toolbar(file_menu, add_menu, gizmo)
     ui.choice { id = "Gizmo", bind = { gizmo, "mode" }, items = modes, style = "buttons" },
     ui.choice { id = "Axes", bind = { gizmo, "space" }, items = { { "world", "World" }, { "local", "Local" } } },
     ui.toggle { "Snap", bind = { gizmo, "snap" } },
+    ui.separator {},
+    ui.toggle { "Four views", value = layout.is_split, on_change = layout.split, tooltip = "Q" },
   }
 end
 
@@ -50,7 +53,7 @@ function workspace.outliner()
       selection = pw.selection,
       checked = function(object) return object.visible end,
       on_check = function(object, on) object.visible = on end,
-      on_activate = function(object) pw.camera:fit(object) end,
+      on_activate = function(object) layout.frame(object) end,
       on_drop = function(object, target)
         for _, moved in ipairs(pw.selection:has(object) and scene.selected() or { object }) do
           scene.move_into(moved, target)
