@@ -146,8 +146,11 @@ uint64_t pw_props_drawn_fingerprint(const PwProps *props);
 // A copy with references of its own, for pw_props_release.
 PwProps pw_props_copy(const PwProps *props);
 
+bool pw_fail_range(const char *what, double number, double low, double high, PwError *err);
 // Fails, naming the number as `what`, unless it lies from `low` to `high`.
-bool pw_check_range(const char *what, double number, double low, double high, PwError *err);
+static inline bool pw_check_range(const char *what, double number, double low, double high, PwError *err) {
+    return (number >= low && number <= high) || pw_fail_range(what, number, low, high, err);
+}
 // Fails unless the property may have the value at `field`, which is a PwValue or a field of the property's type.
 bool pw_value_check(const PwProperty *property, const void *field, PwError *err);
 

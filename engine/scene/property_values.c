@@ -220,8 +220,7 @@ void pw_props_release(PwProps *props) {
     *props = *pw_props_defaults();
 }
 
-bool pw_check_range(const char *what, double number, double low, double high, PwError *err) {
-    if (number >= low && number <= high) return true;
+bool pw_fail_range(const char *what, double number, double low, double high, PwError *err) {
     if (isfinite(number)) return pw_fail(err, "%s must be from %g to %g, not %.14g", what, low, high, number);
     return pw_fail(err, "%s must be a finite number, not %s", what,
                    isnan(number) ? "NaN"
@@ -229,10 +228,11 @@ bool pw_check_range(const char *what, double number, double low, double high, Pw
                                  : "inf");
 }
 
-static bool fail_component(const char *name, const PwVec3 *vector, int i, PwError *err) {
+__attribute__((cold, noinline)) static bool fail_component(const char *name, const PwVec3 *vector, int i,
+                                                           PwError *err) {
     char what[64];
     (void)snprintf(what, sizeof what, "the %c of %s", "xyz"[i], name);
-    return pw_check_range(what, vector->v[i], -PW_MAX_MAGNITUDE, PW_MAX_MAGNITUDE, err);
+    return pw_fail_range(what, vector->v[i], -PW_MAX_MAGNITUDE, PW_MAX_MAGNITUDE, err);
 }
 
 static bool check_clip(const PwClip *clip, PwError *err) {
