@@ -15,6 +15,8 @@ local HINTS = {
   pick_all = "x y pick 2",
   pick_area = "area 4",
   raycast = "vector vector pick",
+  view = "view_props 3",
+  view_at = "x y 3",
   measure_text = "text font",
   shader = "glsl reach 1",
   load = "model props 3",
@@ -58,6 +60,8 @@ local HINTS = {
   ["camera:ray"] = "x y",
   ["camera:unproject"] = "x y plane",
   ["camera:*"] = "vector",
+  ["pw.View:set"] = "view_props 5",
+  ["pw.View:*"] = "object 4",
   ["window:set"] = "window 2",
   ["history:*"] = "none 1",
   ["selection:set"] = "objects",
@@ -159,7 +163,7 @@ end
 function calls.discover()
   offer_functions("", pw)
   local object, scope = pw.add { mesh = "box" }, pw.scope()
-  for _, sample in ipairs { object, object.mesh, pw.vec3(), pw.quat(), pw.color "red" } do
+  for _, sample in ipairs { object, object.mesh, pw.vec3(), pw.quat(), pw.color "red", pw.main_view } do
     offer_methods(getmetatable(sample), sample)
   end
   offer_methods("scope", scope)

@@ -106,6 +106,9 @@ function checks.picks_equal_the_picture()
   for number, object in ipairs(objects) do
     paint(object, number)
   end
+  for _, view in ipairs(pw.views()) do
+    view.style, view.background = nil, view.background and view.background.a == 0 and "transparent" or nil
+  end
   pw.window:set { background = "black", view = "color" }
   core.draw()
   each_pixel(function(x, y)

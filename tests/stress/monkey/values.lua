@@ -159,6 +159,7 @@ local KIND_OF_PROPERTY = { name = "name", parent = "object", texture = "image", 
 function values.for_property(property)
   if property.choices then return one_of(property.choices) end
   if property.name == "width" or property.name == "height" then return random(values.HEIGHT) end
+  if property.name == "texture" and random(4) == 1 then return kinds.view() end
   if property.min and property.max then
     if random() < 4 * values.wildness then return one_of { property.min, property.max } end
     return property.min + random() * math.min(property.max - property.min, property.max > 180 and 16 or 180)
@@ -183,6 +184,21 @@ local function patch_of(owner, most)
 end
 
 kinds.props, kinds.camera, kinds.window = patch_of("object", 4), patch_of("camera", 2), patch_of("window", 2)
+
+function kinds.view() return one_of(pw.views()) end
+
+local function area() return { random() / 2, random() / 2, random(), random() } end
+local function size() return { random(40), random(40) } end
+local function style() return one_of { "solid", "wire", "solid_wire", "hidden_line", "points" } end
+local VIEW_VALUES = { area, size, style, kinds.color, kinds.name, kinds.boolean, kinds.camera }
+
+function kinds.view_props()
+  local props = {}
+  for i, name in ipairs { "area", "size", "style", "background", "tag", "visible", "camera" } do
+    if random(3) == 1 then props[name] = VIEW_VALUES[i]() end
+  end
+  return props
+end
 
 function kinds.new()
   local props = kinds.props()
