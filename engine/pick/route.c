@@ -1,3 +1,5 @@
+// A view inside a screen object (its host) gets the pick if that object is on top at the point. Otherwise the views in
+// the window are tried from the top down, and one with no background lets the pick pass unless something stops it.
 #include "pick/route.h"
 
 static bool holds(const PwView *view, double x, double y) {
@@ -6,39 +8,42 @@ static bool holds(const PwView *view, double x, double y) {
            y < canvas->top + canvas->height;
 }
 
-static bool object_at(PwView *view, double x, double y, PwSlot *slot, PwError *err) {
-    int pixel[2];
-    *slot = 0;
-    if (!pw_view_sync(view, err)) return false;
-    if (!pw_projection_pixel(&view->projection, x, y, pixel)) return true;
-    if (!pw_view_update_ids(view, (PwRect){pixel[0], pixel[1], pixel[0] + 1, pixel[1] + 1}, (PwFilter){0}, err))
-        return false;
-    *slot = pw_ids_at(&view->ids, pixel[0], pixel[1]).slot;
+// Whether a pick hits a world object in the view, or meets one that gives no hit, such as a blocker.
+static bool stops_pick(PwView *view, PwPointQuery query, bool *stops, PwError *err) {
+    if (query.element < PW_CHOOSE_EDGE) query.radius = 0; // What lies right under the point, in a lower view, wins.
+    PwHit hit;
+    int p[2];
+    if (!pw_pick(view, &query, &hit, err)) return false;
+    *stops = hit.slot && !pw_scene_placement(view->scene, hit.slot)->inherited.screen;
+    if (hit.slot || !pw_projection_pixel(&view->projection, query.x, query.y, p)) return true;
+    const PwOcclusion *depths = pw_ids_read_depth(&view->ids, (PwRect){p[0], p[1], p[0] + 1, p[1] + 1});
+    float depth = pw_occlusion_depth(depths, p[0], p[1]);
+    *stops = depth > PW_SCREEN_DEPTH && depth < 1;
     return true;
 }
 
-bool pw_view_at(PwCompositor *compositor, double x, double y, PwView **view, PwError *err) {
+static bool find_view(PwCompositor *compositor, const PwPointQuery *query, PwView **view, PwError *err) {
     PwView **views = compositor->views.items;
-    PwSlot slot;
     for (size_t i = compositor->views.count - 1; i; i--) {
-        if (views[i]->desc.place != PW_VIEW_IN_HOST || !holds(views[i], x, y)) continue;
-        if (!object_at(views[0], x, y, &slot, err)) return false;
+        if (views[i]->desc.place != PW_VIEW_IN_HOST || !holds(views[i], query->x, query->y)) continue;
+        PwHit top;
+        if (!pw_pick(views[0], &(PwPointQuery){.x = query->x, .y = query->y}, &top, err)) return false;
         *view = views[i];
-        if (slot == views[i]->desc.host) return true;
+        if (top.slot == views[i]->desc.host) return true;
     }
     *view = views[0];
-    for (size_t i = compositor->views.count - 1; i; i--) {
-        if (views[i]->desc.place != PW_VIEW_IN_WINDOW || !holds(views[i], x, y)) continue;
+    bool stops = false;
+    for (size_t i = compositor->views.count - 1; i && !stops; i--) {
+        if (views[i]->desc.place != PW_VIEW_IN_WINDOW || !holds(views[i], query->x, query->y)) continue;
         *view = views[i];
-        if (!pw_view_is_clear(*view)) break;
-        if (!object_at(*view, x, y, &slot, err)) return false;
-        if (slot && !pw_scene_placement(compositor->scene, slot)->inherited.screen) break;
+        stops = !pw_view_is_clear(*view);
+        if (!stops && !stops_pick(*view, *query, &stops, err)) return false;
     }
     return true;
 }
 
-bool pw_route_point(PwCompositor *compositor, double x, double y, PwView **view, PwError *err) {
-    return pw_compositor_prepare_picks(compositor, err) && (*view || pw_view_at(compositor, x, y, view, err));
+bool pw_route_point(PwCompositor *compositor, const PwPointQuery *query, PwView **view, PwError *err) {
+    return pw_compositor_prepare_picks(compositor, err) && (*view || find_view(compositor, query, view, err));
 }
 
 typedef PW_ARRAY(PwRect) Rects;
@@ -61,7 +66,7 @@ bool pw_pick_area_in_window(PwCompositor *compositor, PwView *view, PwAreaQuery 
     const PwCanvas *window = &compositor->views.items[0]->desc.canvas;
     PwVec3 middle = query.area.count ? pw_box_centre(pw_area_box(&query.area)) : pw_vec3(0, 0, 0);
     double x = PW_CLAMP(middle.x, 0, window->width - 1), y = PW_CLAMP(middle.y, 0, window->height - 1);
-    if (!pw_route_point(compositor, x, y, &view, err)) return false;
+    if (!pw_route_point(compositor, &(PwPointQuery){.x = x, .y = y, .filter = query.filter}, &view, err)) return false;
     Rects covers = {0};
     find_covers(compositor, view, &covers);
     query.area.holes = covers.items;

@@ -6,6 +6,8 @@
 #include "scene/document/meshes.h"
 #include "scene/document/operations.h"
 
+#include <assert.h>
+
 static PwError err;
 
 static const PwProperty *property(const char *name) {
@@ -35,7 +37,7 @@ static bool shows(PwEngine *engine, PwObjectId id, int red, int green, int blue)
     uint8_t rgba[4];
     bool changed;
     if (!compositor || !pw_compositor_draw(compositor, false, &changed, &err) ||
-        !pw_route_point(compositor, query.x, query.y, &view, &err) || !pw_pick(view, &query, &hit, &err)) {
+        !pw_route_point(compositor, &query, &view, &err) || !pw_pick(view, &query, &hit, &err)) {
         puts(err.message);
         return false;
     }

@@ -20,12 +20,12 @@ static bool optional_flag(lua_State *L, int index, const char *what) {
     return !lua_isnil(L, index) && pw_lua_check_boolean(L, index, what);
 }
 
-// The view at `index`; or, if that is nil or 0, the one that shows at a window point.
-static PwView *view_to_pick_in(lua_State *L, int index, double x, double y) {
+// The view at `index`; or, if that is nil or 0, the one that the pick goes to.
+static PwView *view_to_pick_in(lua_State *L, int index, const PwPointQuery *query) {
     PwCompositor *compositor = pw_lua_current_compositor(L);
     PwView *view = index ? pw_lua_drawn_view(L, index, compositor) : NULL;
     PwError err;
-    if (!pw_route_point(compositor, x, y, &view, &err)) pw_lua_raise(L, "%s", err.message);
+    if (!pw_route_point(compositor, query, &view, &err)) pw_lua_raise(L, "%s", err.message);
     return view;
 }
 
@@ -51,7 +51,7 @@ static int l_pick(lua_State *L) {
     PwPointQuery query = check_point_query(L, &view);
     PwHit hit;
     PwError err;
-    if (!pw_pick(view_to_pick_in(L, view, query.x, query.y), &query, &hit, &err)) pw_lua_raise(L, "%s", err.message);
+    if (!pw_pick(view_to_pick_in(L, view, &query), &query, &hit, &err)) pw_lua_raise(L, "%s", err.message);
     pw_lua_push_hit(L, hit);
     return 1;
 }
@@ -61,7 +61,7 @@ static int l_pick_all(lua_State *L) {
     PwPointQuery query = check_point_query(L, &view);
     PwResults *results = pw_lua_new_results(L);
     PwError err;
-    if (!pw_pick_all(view_to_pick_in(L, view, query.x, query.y), &query, &results->hits, &err))
+    if (!pw_pick_all(view_to_pick_in(L, view, &query), &query, &results->hits, &err))
         pw_lua_raise(L, "%s", err.message);
     pw_lua_push_hits(L, results);
     return 1;

@@ -77,10 +77,10 @@ static int l_views(lua_State *L) {
 
 // pw.view_at(x, y) -> the view that shows there, or nil
 static int l_view_at(lua_State *L) {
-    double x = pw_lua_check_number(L, 1, "x"), y = pw_lua_check_number(L, 2, "y");
-    PwView *view;
+    PwPointQuery query = {.x = pw_lua_check_number(L, 1, "x"), .y = pw_lua_check_number(L, 2, "y")};
+    PwView *view = NULL;
     PwError err;
-    if (!pw_view_at(pw_lua_current_compositor(L), x, y, &view, &err)) pw_lua_raise(L, "%s", err.message);
+    if (!pw_route_point(pw_lua_current_compositor(L), &query, &view, &err)) pw_lua_raise(L, "%s", err.message);
     pw_lua_push_view(L, view->desc.rules.id);
     return 1;
 }

@@ -184,6 +184,19 @@ stage.case("a shader may use any name and any form of statement", function()
   stage.shows(190, 120, "black")
 end)
 
+t.case("the engine's own functions take no name that a shader may use", function()
+  local count = 0
+  local files = "color.glsl scene.glsl scene.vert scene.frag "
+    .. "vertex/faces.glsl vertex/fetch.glsl vertex/glyphs.glsl vertex/strokes.glsl"
+  for file in files:gmatch "%S+" do
+    for name in t.read(pw.files.path("../../../shaders/" .. file)):gmatch "\n%w+ ([%w_]+)%b()%s*{" do
+      assert(name == "main" or name:find "^pw_", name .. " in " .. file)
+      count = count + 1
+    end
+  end
+  assert(count > 30)
+end)
+
 stage.case("beside a displace, surface may use all that only fragment shaders have", function()
   local shader = stage.shader [[
     uniform sampler2D image;
