@@ -30,6 +30,7 @@ void pw_memory_init(void) {
     mallopt(M_MMAP_THRESHOLD, 1 << 20);
     mallopt(M_TRIM_THRESHOLD, 8 << 20);
     mallopt(M_ARENA_MAX, 2);
+    mallopt(M_MXFAST, 0); // Or the millions of small blocks of a JSON tree are merged in a slow second pass.
 #endif
 }
 
