@@ -57,7 +57,16 @@ typedef struct Metric {
     PwVec3 place;
 } Metric;
 
-static double distance_to(const Metric *metric, PwVec3 a, PwVec3 b) {
+static double distance_to_point(const Metric *metric, PwVec3 point) {
+    if (metric->lens && point.z > -metric->lens->near) return INFINITY;
+    if (metric->lens) {
+        point = pw_lens_project(metric->lens, point);
+        point.z = 0;
+    }
+    return pw_length(pw_sub(point, metric->place));
+}
+
+static double distance_to_edge(const Metric *metric, PwVec3 a, PwVec3 b) {
     double distance;
     if (metric->lens)
         pw_nearest_on_screen(metric->lens, a, b, metric->place.v, &distance);
@@ -75,12 +84,12 @@ static void find_nearest_parts(PwHit *hit, const PwGeometry *geometry, PwElement
     for (uint32_t i = 0; i < perimeter.count; i++) {
         uint32_t from = perimeter.vertices[i], to = perimeter.vertices[i + 1 < perimeter.count ? i + 1 : 0];
         PwVec3 b = pw_transform_point(metric->frame, pw_local_vertex(geometry, to));
-        double distance = distance_to(metric, a, a);
+        double distance = distance_to_point(metric, a);
         if (!i || distance < to_vertex) {
             to_vertex = distance;
             hit->vertex = from;
         }
-        distance = distance_to(metric, a, b);
+        distance = distance_to_edge(metric, a, b);
         if (i < perimeter.edges && (!i || distance < to_edge)) {
             to_edge = distance;
             hit->edge[0] = from;

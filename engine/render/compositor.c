@@ -70,8 +70,9 @@ void pw_compositor_describe(PwCompositor *compositor, const PwViewDescs *views, 
     pw_scene_update(compositor->scene);
     pw_coplanar_follow(compositor->scene);
     pw_trash_empty(compositor->gpu.device.trash);
-    bool same = views->count == compositor->views.count && display == compositor->display &&
-                pw_color_pack(background) == pw_color_pack(compositor->background);
+    PwColor old = compositor->background;
+    bool same = views->count == compositor->views.count && display == compositor->display && background.r == old.r &&
+                background.g == old.g && background.b == old.b && background.a == old.a;
     for (size_t i = 0; i < views->count; i++) {
         same &= put_view_at(compositor, i, views->items[i].rules.id);
         same &= same_layout(&compositor->views.items[i]->desc, &views->items[i]);
