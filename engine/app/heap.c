@@ -24,12 +24,12 @@ static void *small_resize(void *memory, size_t size) { return realloc(memory, si
 static void small_free(void *memory) { free(memory); }
 #endif
 
-static size_t unchecked; // Growth since the last look at the headroom.
+static _Thread_local size_t unchecked; // Growth since the last look at the headroom.
 
 // After a refusal Lua collects its garbage and asks once more; after the second, it gets a step's worth to report the
 // error with.
 static bool may_grow(size_t more) {
-    static bool refused;
+    static _Thread_local bool refused;
     if ((unchecked += more) < PW_HEADROOM_STEP) return true;
     bool room = pw_has_last_room(more);
     refused = !room && !refused;

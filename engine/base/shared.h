@@ -1,4 +1,4 @@
-// Reference counting for values that objects, the undo history and Lua hold at once. Main thread only.
+// Reference counting for values that objects, the undo history and Lua hold at once. On their engine's thread only.
 #pragma once
 #include <assert.h>
 #include <stdbool.h>

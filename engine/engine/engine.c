@@ -5,7 +5,12 @@
 #include "platform/window.h"
 #include "scene/document/views/framing.h"
 
-static const PwEngine *current; // Whose context that is, which OpenGL keeps for the thread. May be NULL.
+static _Thread_local const PwEngine *current; // Whose context is current on this thread. May be NULL.
+
+// Contexts share the EGL display and the table of OpenGL's functions, so threads take turns to open and close them.
+static PwMutex *contexts_lock;
+
+static void make_contexts_lock(void) { contexts_lock = pw_mutex_new(); }
 
 static void set_current(const PwEngine *engine, bool on) {
     if (engine && engine->window) pw_window_set_current(engine->window, on);
@@ -21,6 +26,8 @@ static void make_current(const PwEngine *engine) {
 }
 
 PwEngine *pw_engine_new(void) {
+    static atomic_bool has_lock;
+    pw_once(&has_lock, make_contexts_lock);
     pw_jobs_hold();
     PwEngine *engine = pw_alloc(1, sizeof *engine);
     engine->scene = pw_scene_new();
@@ -35,8 +42,10 @@ void pw_engine_free(PwEngine *engine) {
     pw_array_free(&engine->view_descs);
     pw_scene_free(engine->scene);
     make_current(NULL);
+    pw_mutex_lock(contexts_lock);
     pw_window_close(engine->window);
     pw_headless_close(engine->headless);
+    pw_mutex_unlock(contexts_lock);
     free(engine);
     pw_jobs_release();
 }
@@ -48,13 +57,19 @@ bool pw_engine_open_window(PwEngine *engine, double width, double height, PwErro
     return engine->window;
 }
 
+static PwCompositor *open_compositor(PwEngine *engine, PwError *err) {
+    if (!engine->window && !engine->headless) engine->headless = pw_headless_open(err);
+    if (!engine->window && !engine->headless) return NULL;
+    return pw_compositor_new(engine->scene, engine->window ? pw_window_gl_function : pw_headless_gl_function, err);
+}
+
 PwCompositor *pw_engine_compositor(PwEngine *engine, PwError *err) {
     make_current(engine);
     if (engine->compositor) return engine->compositor;
-    if (!engine->window && !engine->headless) engine->headless = pw_headless_open(err);
-    if (!engine->window && !engine->headless) return NULL;
-    PwGlLoader loader = engine->window ? pw_window_gl_function : pw_headless_gl_function;
-    return engine->compositor = pw_compositor_new(engine->scene, loader, err);
+    pw_mutex_lock(contexts_lock);
+    engine->compositor = open_compositor(engine, err);
+    pw_mutex_unlock(contexts_lock);
+    return engine->compositor;
 }
 
 PwCompositor *pw_engine_prepare(PwEngine *engine, PwError *err) {

@@ -1,5 +1,6 @@
 // The owner of everything that a scene needs: its objects, its document, an OpenGL context and what is drawn in it.
-// Several engines can exist at once, on one thread. They share no objects, meshes, images or shaders.
+// Several engines can exist at once. They share no objects, meshes, images or shaders. Each stays on the thread that
+// made it, and only one on the main thread can have a window.
 #pragma once
 #include "render/compositor.h"
 #include "scene/document/document.h"

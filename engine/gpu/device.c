@@ -4,9 +4,14 @@
 
 #include <glad/gl.h>
 #include <math.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+// The addresses of OpenGL's functions serve every context. They are loaded only while no device is open, because an
+// open one may be calling them on another thread.
+static atomic_int open_devices;
 
 static bool asked_for(const char *word) {
     const char *words = getenv("PICKWIRE_GL");
@@ -38,7 +43,8 @@ static bool is_software(const char *name) {
 }
 
 bool pw_device_open(PwDevice *device, PwGlLoader loader, PwError *err) {
-    if (gladLoadGL(loader) < GLAD_MAKE_VERSION(3, 3)) return pw_fail(err, "the graphics driver lacks OpenGL 3.3");
+    if (!open_devices && gladLoadGL(loader) < GLAD_MAKE_VERSION(3, 3))
+        return pw_fail(err, "the graphics driver lacks OpenGL 3.3");
     if (asked_for("debug")) {
         if (!GLAD_GL_KHR_debug) return pw_fail(err, "PICKWIRE_GL asks for debug output, which this driver lacks");
         glEnable(GL_DEBUG_OUTPUT);
@@ -56,6 +62,7 @@ bool pw_device_open(PwDevice *device, PwGlLoader loader, PwError *err) {
     glGetIntegerv(GL_MAX_VIEWPORT_DIMS, viewport);
     device->max_target_side = PW_MIN(side, PW_MIN(viewport[0], viewport[1]));
 
+    open_devices++;
     device->trash = pw_trash_new();
     glDisable(GL_DITHER);
     glDisable(GL_MULTISAMPLE);
@@ -66,6 +73,7 @@ bool pw_device_open(PwDevice *device, PwGlLoader loader, PwError *err) {
 void pw_device_close(PwDevice *device) {
     pw_trash_empty(device->trash);
     pw_release(device->trash);
+    open_devices--;
 }
 
 void pw_device_finish(void) { glFinish(); }

@@ -72,33 +72,12 @@ static void install_searcher(lua_State *L) {
     lua_pop(L, 2);
 }
 
-// core.run_in_new_engine(source, word...) -> the whole number that the Lua source returns; or nil and a message
-// The source runs to its end in a fresh Lua state, with a headless engine of its own, and gets a list of the words.
-static int l_run_in_new_engine(lua_State *L) {
-    int count = lua_gettop(L), result = 0;
-    const char *source = luaL_checkstring(L, 1);
-    const char **words = (const char **)lua_newuserdatauv(L, ((size_t)count + 1) * sizeof *words, 0);
-    words[0] = "pickwire";
-    for (int i = 1; i < count; i++) words[i] = luaL_checkstring(L, i + 1);
-    words[count] = NULL;
-    PwError err;
-    PwEngine *engine = pw_engine_new();
-    PwContext *context = pw_vm_new(engine, (PwProgram){.allocate = pw_lua_context(L)->program.allocate}, &err);
-    bool ok = context && pw_vm_run(context, source, words, &result, &err);
-    if (context) pw_vm_free(context);
-    pw_engine_free(engine);
-    if (!ok) return pw_lua_soft_fail(L, err.message);
-    lua_pushinteger(L, result);
-    return 1;
-}
-
 static int open_modules(lua_State *L) {
     static const luaL_Reg functions[] = {{"search_embedded", search_embedded},
                                          {"embedded", l_embedded},
                                          {"embedded_files", l_embedded_files},
                                          {"heap_size", l_heap_size},
                                          {"new_math", luaopen_math}, // With a random generator of its own.
-                                         {"run_in_new_engine", l_run_in_new_engine},
                                          {0}};
     luaL_openlibs(L);
     install_searcher(L);

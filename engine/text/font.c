@@ -1,6 +1,7 @@
 #include "text/font.h"
 
 #include "base/embedded.h"
+#include "platform/os/jobs.h"
 
 #include <math.h>
 #include <stb_truetype.h>
@@ -9,6 +10,7 @@ enum {
     CACHED = 256,   // Characters and glyphs below this are looked up once; the font's own tables are slow.
     FITTED_EM = 40, // Up to this many pixels, glyphs are fitted to the pixel rows.
     ZONE_COUNT = 3,
+    KERNING_BIAS = 1 << 16, // More than any amount in a font.
 };
 
 // The heights at which a kind of letter ends: flat ones such as x, and round ones such as o, which overshoot a little.
@@ -22,10 +24,7 @@ typedef struct Face {
     PwFontMetrics metrics;
     Zone zones[ZONE_COUNT]; // The baseline, the top of small letters and the top of capitals.
     int glyphs[CACHED];
-    struct {
-        int16_t amount;
-        bool known;
-    } kerning[CACHED][CACHED];
+    _Atomic int32_t kerning[CACHED][CACHED]; // Each is 0 until it is known, and then has KERNING_BIAS added.
 } Face;
 
 static int letter_end(const Face *face, int letter, bool top) {
@@ -46,9 +45,15 @@ static void open_face(Face *face, const char *name) {
     for (int i = 0; i < CACHED; i++) face->glyphs[i] = stbtt_FindGlyphIndex(&face->info, i);
 }
 
+static Face faces[2];
+
+static void open_sans(void) { open_face(&faces[PW_FONT_SANS], "fonts/sans.ttf"); }
+
+static void open_mono(void) { open_face(&faces[PW_FONT_MONO], "fonts/mono.ttf"); }
+
 static Face *face_of(PwFont font) {
-    static Face faces[2];
-    if (!faces[font].info.data) open_face(&faces[font], font == PW_FONT_MONO ? "fonts/mono.ttf" : "fonts/sans.ttf");
+    static atomic_bool opened[PW_COUNT(faces)];
+    pw_once(&opened[font], font == PW_FONT_MONO ? open_mono : open_sans);
     return &faces[font];
 }
 
@@ -70,12 +75,9 @@ double pw_font_kerning(PwFont font, int left_glyph, int right_glyph) {
     Face *face = face_of(font);
     if (left_glyph >= CACHED || right_glyph >= CACHED)
         return stbtt_GetGlyphKernAdvance(&face->info, left_glyph, right_glyph) * face->unit;
-    if (!face->kerning[left_glyph][right_glyph].known) {
-        int amount = stbtt_GetGlyphKernAdvance(&face->info, left_glyph, right_glyph);
-        face->kerning[left_glyph][right_glyph].amount = (int16_t)amount;
-        face->kerning[left_glyph][right_glyph].known = true;
-    }
-    return face->kerning[left_glyph][right_glyph].amount * face->unit;
+    _Atomic int32_t *cached = &face->kerning[left_glyph][right_glyph];
+    if (!*cached) *cached = stbtt_GetGlyphKernAdvance(&face->info, left_glyph, right_glyph) + KERNING_BIAS;
+    return (*cached - KERNING_BIAS) * face->unit;
 }
 
 // stb_truetype runs no hints. Moving each zone to a pixel boundary, and stretching what lies between, gives small

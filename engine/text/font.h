@@ -1,4 +1,4 @@
-// The built-in fonts: metrics in ems, and glyph shapes as coverage. Main thread only.
+// The built-in fonts: metrics in ems, and glyph shapes as coverage. Safe on any thread.
 #pragma once
 #include "text/text.h"
 

@@ -1,4 +1,5 @@
 -- What bare `pickwire` opens: a tile for each example, whose picture the program renders once and keeps.
+local background = require "pickwire.runtime.background"
 local pw = require "pickwire"
 local ui = require "pickwire.ui"
 
@@ -12,7 +13,17 @@ local ui = require "pickwire.ui"
 ---@field picture? string
 
 local RENDERS_AT_ONCE = 2
+local FIRST_FRAME_SECONDS = 0.05 -- Rendering waits this long, so that the window opens first.
 local LEADING_SENTENCES = "^(" .. ("."):rep(30) .. ".-%.) " -- As few as make a line.
+
+-- What `pickwire render` does, for an engine in the background. With a state folder of its own, an app shows no offer
+-- to recover the user's work.
+local RENDER = [[
+  local script, picture, state_folder = table.unpack((...))
+  require("pickwire.runtime.files").state_stand_in = function() return state_folder end
+  function os.exit() error "the example has ended before its picture was drawn" end
+  return require "pickwire.app.cli" { "render", script, "-o", picture }
+]]
 
 ---A script's opening comment is "Title: what it is.", or only the second half.
 ---@param name string
@@ -61,7 +72,7 @@ end
 ---@param examples pw.Example[]
 ---@param folder string
 local function fetch_pictures(examples, folder)
-  local waiting, current = {}, {}
+  local waiting, current, owner = {}, {}, pw.scope()
   for _, example in ipairs(examples) do
     local file = ("%s/%s-%s.png"):format(folder, example.name, example.stamp)
     current[file], example.picture = true, pw.files.stat(file) and file
@@ -73,17 +84,13 @@ local function fetch_pictures(examples, folder)
   local function render_next()
     local job = table.remove(waiting, 1)
     if not job then return end
-    -- With a state folder of its own, an app shows no offer to recover the user's work.
-    pw.spawn(
-      { "env", "XDG_STATE_HOME=" .. folder, pw.executable, "render", job.example.script, "-o", job.file },
-      function(code)
-        job.example.picture = code == 0 and job.file or nil
-        render_next()
-      end
-    )
+    owner:run(background.run, RENDER, { job.example.script, job.file, folder }, function(code)
+      job.example.picture = code == 0 and job.file or nil
+      render_next()
+    end)
   end
   for _ = 1, RENDERS_AT_ONCE do
-    render_next()
+    pw.after(FIRST_FRAME_SECONDS, render_next)
   end
 end
 

@@ -116,7 +116,7 @@
 ---@field embedded fun(name: string): string?
 ---@field embedded_files fun(): string[]
 ---@field heap_size fun(): integer
----@field run_in_new_engine fun(source: string, ...: string): integer?, string?
+---@field start_engine fun(source: string, ...: string): any
 ---@field interrupting fun(): boolean
 ---@field new_math fun(): table
 ---@field search_embedded fun(name: string): function?

@@ -32,9 +32,9 @@ static int l_wait(lua_State *L) {
     double seconds = luaL_optnumber(L, 1, INFINITY);
     if (pw_lua_has_input(L)) seconds = 0;
     if (seconds >= 1 && context->program.trim_heap) context->program.trim_heap();
-    pw_watchdog_rest();
+    if (context->program.watch) pw_watchdog_rest(); // The watchdog minds only the program's own state.
     pw_events_wait(context->events, context->engine->window, seconds);
-    pw_watchdog_resume();
+    if (context->program.watch) pw_watchdog_resume();
     return 0;
 }
 
@@ -111,4 +111,5 @@ void pw_open_host(lua_State *L) {
     pw_open_files(L);
     pw_open_watch(L);
     pw_open_process(L);
+    pw_open_engines(L);
 }

@@ -7,6 +7,7 @@ void pw_open_input(lua_State *L);
 void pw_open_files(lua_State *L);
 void pw_open_watch(lua_State *L);
 void pw_open_process(lua_State *L);
+void pw_open_engines(lua_State *L);
 
 // True if core.poll_input has something to return.
 bool pw_lua_has_input(lua_State *L);

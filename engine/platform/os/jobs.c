@@ -109,7 +109,7 @@ void pw_jobs_hold(void) {
 
 void pw_jobs_release(void) {
     uv_mutex_lock(&pool.holders_lock);
-    assert(pool.holders > 0 && !in_pool);
+    assert(pool.holders > (in_pool ? 1U : 0U)); // A thread of the pool cannot join itself.
     if (!--pool.holders) {
         set_stopping(true);
         for (size_t i = 0; i < pool.threads.count; i++) uv_thread_join(&pool.threads.items[i]);

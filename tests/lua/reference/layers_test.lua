@@ -3,7 +3,7 @@ local core = require "pickwire.core"
 local t = require "pickwire.test"
 
 local LAYERS = { "core", "common", "runtime", "pw", "tools", "app" }
-local RANKS = { core = 1, common = 2, runtime = 3, [""] = 4, app = 6, test = 6, starter = 6 }
+local RANKS = { core = 1, common = 2, runtime = 3, [""] = 4, app = 6, gallery = 6, test = 6, starter = 6 }
 local RUNTIME, TOOLS, APP = 3, 5, 6
 
 local function rank(name)
