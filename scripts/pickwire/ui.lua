@@ -38,6 +38,7 @@ local ui = {
   tree = lists.tree,
   tile = tiles.tile,
   grid = tiles.grid,
+  view = require "pickwire.ui.widgets.view",
 
   menu = menu.open,
   dialog = dialogs.dialog,

@@ -134,7 +134,7 @@
 ---@field aspect? function|number
 ---@field menu? function|table
 ---@field on_click? function|string
----@field picture? function|string
+---@field picture? function|string|view
 ---@field text? function|string
 ---@field undo? function|boolean
 
@@ -181,3 +181,6 @@
 ---@field undo? function|boolean
 ---@field unit? function|string
 ---@field value? any
+
+---@class pw.ui.view: pw.ui.Options
+---@field height? function|size

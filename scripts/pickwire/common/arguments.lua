@@ -34,6 +34,10 @@ end
 function arguments.is_object(value) return getmetatable(value) == "pw.Object" and type(value) == "userdata" end
 
 ---@param value any
+---@return boolean
+function arguments.is_view(value) return getmetatable(value) == "pw.View" and type(value) == "userdata" end
+
+---@param value any
 ---@param what string
 function arguments.object(value, what)
   if not arguments.is_object(value) then core.raise_type(value, what, "an object") end
@@ -43,8 +47,8 @@ end
 ---Raises for a name that is not among the keys of a table, and offers the nearest that is.
 arguments.unknown = core.raise_unknown
 
----What an option takes: one of a list of strings; or Lua types, with "|" between them; or "any", "color" or "size".
----A "callback" is a function. Widgets tell it from a function that they call for the option's value.
+---What an option takes: one of a list of strings; or Lua types and "view", with "|" between them; or "any", "color" or
+---"size". A "callback" is a function. Widgets tell it from a function that they call for the option's value.
 ---@alias pw.OptionType string|string[]
 
 local TYPE_NAMES = { boolean = "true or false", callback = "a function", color = "a colour", size = "a number above 0" }
@@ -55,6 +59,7 @@ local TYPE_NAMES = { boolean = "true or false", callback = "a function", color =
 local function is_of_type(value, wanted)
   if wanted == "color" then return (pcall(core.color, value)) end
   if wanted == "size" then return type(value) == "number" and value > 0 and value < 1e15 end
+  if arguments.is_view(value) and wanted:find "view" then return true end
   if type(value) == "function" and wanted:find "callback" then return true end
   return wanted == "any" or wanted:find(type(value), 1, true) ~= nil and value == value
 end

@@ -43,6 +43,8 @@ return function(inspector)
   local chosen, declared = {}, "Y"
   local grid = require "pickwire.grid" { visible = false }
   require "pickwire.axes" {}
+  local cube = require "pickwire.view_cube" { visible = false }
+  pw.on("inspector:changed", function() cube.visible = inspector.model ~= nil and not inspector.bare end)
 
   local function look_from(direction)
     local x, y, z = table.unpack(direction)

@@ -23,6 +23,7 @@ local desk = {}
 ---@field top number
 ---@field right number
 ---@field bottom number
+---@field floating number[][] The left, top, right and bottom of each floating panel.
 ---@field [string] number
 
 local LAYERS_A_PANE = 2e4
@@ -54,7 +55,7 @@ end
 function desk.draw()
   if drawing or not home then return end
   drawing, shown = true, {}
-  room = { left = 0, top = 0, right = pw.window.width, bottom = pw.window.height }
+  room = { left = 0, top = 0, right = pw.window.width, bottom = pw.window.height, floating = {} }
   local taken, kept = {}, {}
   for i, pane in ipairs(table.move(panes, 1, #panes, 1, {})) do
     local surface = pane.surface
@@ -89,6 +90,7 @@ end
 local function end_frame()
   desk.draw()
   set_margins()
+  if room then pw.emit("ui:placed", { floating = room.floating }) end
   for _, surface in ipairs(shown) do
     surface.fresh = nil
   end

@@ -105,7 +105,7 @@ function paint.box(node, x, y, w, h, color, radius) place_box(node, "box", x, y,
 ---@param node pw.ui.Node
 ---@param mesh pw.Mesh
 ---@param color any
----@param options? {stretch?: boolean, texture?: string}
+---@param options? {stretch?: boolean, texture?: string|pw.View}
 function paint.mesh(node, x, y, width, height, mesh, color, options)
   local part = place(node, "box", x, y, color and width or 0, height)
   if not part then return end
@@ -113,6 +113,21 @@ function paint.mesh(node, x, y, width, height, mesh, color, options)
   assign(part, "color", color)
   assign(part, "scale", options and options.stretch and pw.vec3(snap(width), snap(height), 1) or nil)
   assign(part, "texture", options and options.texture)
+end
+
+---Draws a view's picture.
+---@param node pw.ui.Node
+---@param view pw.View
+---@param hosts boolean Whether the view, which must be off screen, takes this place and size, and the input here.
+function paint.view(node, view, x, y, width, height, hosts)
+  local part = place(node, "view", x, y, width, height)
+  if not part then return end
+  assign(part, "mesh", shapes.square("picture", 1, 1))
+  assign(part, "color", "white")
+  assign(part, "scale", pw.vec3(snap(x + width) - snap(x), snap(y + height) - snap(y), 1))
+  assign(part, "texture", view)
+  assign(part, "view", hosts and view or nil)
+  assign(part, "pick", hosts)
 end
 
 ---Draws an icon around a point.

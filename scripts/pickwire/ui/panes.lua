@@ -75,6 +75,7 @@ local function place_floating(node, room)
   x = math.max(PAD, math.min(x, pw.window.width - PAD - width))
   local y = side:find "top" and room.top + used or room.bottom - used - height
   room[side] = used + height
+  table.insert(room.floating, { x, y, x + width, y + height })
   panes.card(node, x, y, width, height, theme.PANEL)
   if node.label then draw_fold(node, x, y, width) end
   if not node.state.folded then layout.scrolling_column(node, x, y + title, width, height - title, node.margin) end

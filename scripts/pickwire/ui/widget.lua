@@ -19,6 +19,7 @@ widget.kinds = {}
 ---@field options? table<string, pw.OptionType> Of a list of choices, the first is the default.
 ---@field defaults? table<string, any>
 ---@field container? "titled"|"plain" Whether it holds widgets, and whether a string before them is its title.
+---@field unlabelled? boolean Its first item is not its text, and is for `check` to judge.
 ---@field check? fun(options: table): string? Returns what is wrong with a declaration.
 ---@field expanded? fun(node: pw.ui.Node): boolean Whether what it holds shows.
 ---@field width? fun(node: pw.ui.Node): number What it needs in a row.
@@ -65,6 +66,8 @@ local function check_listed(kind, options)
   for key, value in pairs(options) do
     if math.type(key) and kind.container then
       if value and not CONTENT[type(value)] then return ("item %d is a %s, not a widget"):format(key, type(value)) end
+    elseif math.type(key) and kind.unlabelled then
+      if key ~= 1 then return "only its first item comes without a name" end
     elseif math.type(key) and (key ~= 1 or not CONTENT[type(value)] or type(value) == "table") then
       return "only its text comes without a name, as the first item"
     end
@@ -170,7 +173,7 @@ function widget.resolve(declared, key, surface, parent)
   node.depth, node.nodes = parent and parent.depth + 1 or 0, {}
   node.enabled = (not parent or parent.enabled) and is_on(options.enabled)
   local titled = kind.container == "titled" and type(options[1]) == "string"
-  local label = evaluate((titled or not kind.container) and options[1] or options.title)
+  local label = evaluate((titled or not (kind.container or kind.unlabelled)) and options[1] or options.title)
   node.label = label and tostring(label) or nil
   if kind.container and (not kind.expanded or kind.expanded(node)) then fill(node, options, {}, titled and 2 or 1) end
   return node

@@ -1,4 +1,5 @@
 -- Tiles with a picture, and the grid that they stand in.
+local arguments = require "pickwire.common.arguments"
 local buttons = require "pickwire.ui.widgets.buttons"
 local layout = require "pickwire.ui.layout"
 local menu = require "pickwire.ui.menu"
@@ -15,24 +16,36 @@ local PAD, GAP, BORDER, TITLE = theme.PAD, 16, 4, 24
 local LINE = typeset.line_height(theme.FONT)
 
 ---@param node pw.ui.Node
----@return number height The picture's.
-local function picture_height(node, width) return (width - 2 * BORDER) / node.aspect // 1 end
+---@return (string|pw.View)? picture
+local function picture_of(node)
+  return not (arguments.is_view(node.picture) and node.picture.removed) and node.picture or nil
+end
+
+---@param node pw.ui.Node
+---@return number height The picture's. Unless an `aspect` is given, a view keeps its shape.
+local function picture_height(node, width)
+  local picture, aspect = picture_of(node), 16 / 9
+  if arguments.is_view(picture) then
+    local _, _, wide, high = (picture --[[@as pw.View]]):rect()
+    aspect = math.max(1, wide) / math.max(1, high)
+  end
+  return (width - 2 * BORDER) / (node.aspect or aspect) // 1
+end
 
 ---@param node pw.ui.Node
 ---@return string[] lines
 local function lines_of(node, width) return node.text and typeset.wrap(node.text, width - 2 * PAD) or {} end
 
----A large button: a `picture` from a file, its title, and some `text`.
+---A large button: a `picture` from a file or a view, its title, and some `text`.
 tiles.tile = widget.define("tile", {
   options = {
-    picture = "string",
+    picture = "string|view",
     aspect = "number",
     text = "string",
     on_click = "callback|string",
     menu = "table",
     undo = "boolean",
   },
-  defaults = { aspect = 16 / 9 },
   width = function() return 200 end,
   height = function(node, width)
     local text = #lines_of(node, width) * LINE
@@ -46,7 +59,7 @@ tiles.tile = widget.define("tile", {
     buttons.ring(node, x, y, width, height, 8)
     paint.region(node, "tile", x, y, width, height, hovered and theme.ACCENT or theme.LINE, 7, handlers)
     paint.box(node, x + 1, y + 1, width - 2, height - 2, hovered and theme.CONTROL or theme.POPUP, 6)
-    local look = { stretch = true, texture = node.picture }
+    local look = { stretch = true, texture = picture_of(node) }
     paint.mesh(
       node,
       x + BORDER,
@@ -54,7 +67,7 @@ tiles.tile = widget.define("tile", {
       width - 2 * BORDER,
       high,
       shapes.square("picture", 1, 1),
-      node.picture and "white" or theme.WELL,
+      look.texture and "white" or theme.WELL,
       look
     )
     paint.name(node, node.label, x, y, width, height, { value = node.text, picture = node.picture })
