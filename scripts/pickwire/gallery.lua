@@ -13,7 +13,6 @@ local ui = require "pickwire.ui"
 ---@field picture? string
 
 local RENDERS_AT_ONCE = 2
-local FIRST_FRAME_SECONDS = 0.05 -- Rendering waits this long, so that the window opens first.
 local LEADING_SENTENCES = "^(" .. ("."):rep(30) .. ".-%.) " -- As few as make a line.
 
 -- What `pickwire render` does, for an engine in the background. With a state folder of its own, an app shows no offer
@@ -90,7 +89,7 @@ local function fetch_pictures(examples, folder)
     end)
   end
   for _ = 1, RENDERS_AT_ONCE do
-    pw.after(FIRST_FRAME_SECONDS, render_next)
+    render_next()
   end
 end
 

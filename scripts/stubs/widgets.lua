@@ -134,7 +134,7 @@
 ---@field aspect? function|number
 ---@field menu? function|table
 ---@field on_click? function|string
----@field picture? function|string|view
+---@field picture? function|string|pw.View
 ---@field text? function|string
 ---@field undo? function|boolean
 
@@ -183,4 +183,3 @@
 ---@field value? any
 
 ---@class pw.ui.view: pw.ui.Options
----@field height? function|size

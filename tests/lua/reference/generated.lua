@@ -96,7 +96,7 @@ function generated.widgets()
   }
   local function add_fields(options, inherited)
     for _, key in ipairs(sorted_keys(options)) do
-      local field = ("---@field %s? %s"):format(key, option_type(options[key]))
+      local field = ("---@field %s? %s"):format(key, (option_type(options[key]):gsub("|view$", "|pw.View")))
       if options[key] ~= inherited[key] then lines[#lines + 1] = field end
     end
   end

@@ -38,7 +38,7 @@ end
 
 return widget.define("view", {
   unlabelled = true,
-  options = { height = "size" },
+  options = { height = "number" },
   check = function(options)
     local view = options[1]
     if type(view) == "function" then return nil end
