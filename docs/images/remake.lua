@@ -48,3 +48,14 @@ t.case("crates.png", function()
   t.settle()
   pw.screenshot(FOLDER .. "/crates.png")
 end)
+
+t.case("scene-editor-views.png", function()
+  t.resize(1100, 640)
+  t.open(pw.resources .. "/examples/scene_editor/main.lua")
+  pw.window.antialias = true
+  t.frame(2)
+  pw.selection:set(pw.find "House")
+  t.key "q"
+  t.settle()
+  pw.screenshot(FOLDER .. "/scene-editor-views.png")
+end)
