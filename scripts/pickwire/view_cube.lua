@@ -90,7 +90,7 @@ local function take_input(scope, cube, settings)
     look_from(azimuth - e.dx * rate, elevation + e.dy * rate)
   end)
   cube:on("drag_end", function(e)
-    if e.cancelled then camera.position = start end
+    if e.cancelled and start then camera.position = start end
   end)
 end
 

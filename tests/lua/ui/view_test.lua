@@ -91,6 +91,18 @@ t.case("a view that has an area stays there, and the panel shows a copy", functi
   t.equal(pw.state.clicked, nil)
 end)
 
+t.case("a view in a dialog takes input, and the window behind it none", function()
+  pw.add { mesh = "box" }
+  local view = pw.view { camera = { position = { 0, 0, 5 } } }
+  ui.dialog { "Preview", ui.view { view, id = "shown" } }
+  t.frame()
+  local spot, main = ui.find "shown", pw.camera.position
+  t.drag(spot.x, spot.y, spot.x + 60, spot.y)
+  t.ok(view.camera.position.x < -0.5)
+  t.wheel(20, 20, 1)
+  t.equal(pw.camera.position, main)
+end)
+
 t.case("a function chooses the view, and a removed one leaves an empty place", function()
   local first, second =
     pw.view { size = { 2, 1 }, background = "red" }, pw.view { size = { 2, 1 }, background = "blue" }

@@ -98,14 +98,17 @@ local function pick_in_view(ignore)
   return core.pick(state.x, state.y, { reach = REACH, ignore = ignore, view = captor })
 end
 
----What the pointer would act on now. While an object is modal, nothing else is there.
+---What the pointer would act on now. While an object is modal, nothing else is there but the views that it hosts.
 ---@param ignore? pw.Object
 ---@return pw.Hit?, pw.Route
 function hover.pick(ignore)
   local hit, modal = pick_in_view(ignore), focus.modal()
-  if modal and not (hit and route.within(hit.object, modal)) then return nil, route.NOWHERE end
+  local is_within = modal and hit and route.within(hit.object, modal)
+  if modal and not is_within and not (state.view and route.within(state.view:host(), modal)) then
+    return nil, route.NOWHERE
+  end
   local way = route.from(hit and hit.object or nil)
-  if modal then
+  if is_within then
     way.scene, way.last = false, false
   end
   return hit, way

@@ -31,7 +31,10 @@ end
 ---@param view? pw.View
 ---@return number width, number height The size that it asks for.
 local function size_of(view)
-  if not view or take(view) then return table.unpack(view and view.size or USUAL_SIZE) end
+  if not view or take(view) then
+    local size = view and view.size or USUAL_SIZE
+    return size[1], size[2]
+  end
   local _, _, width, height = view:rect()
   return math.max(1, width), math.max(1, height)
 end
