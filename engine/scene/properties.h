@@ -67,13 +67,13 @@ typedef uint8_t PwParts;
 
 typedef struct PwProperty {
     const char *name;
-    PwPropertyType type;
     size_t offset;
     const char *doc;
     PwValue initial;
     // Ends with NULL; that last place stands for nil. "true" and "false" stand for the booleans.
     const char *const *choices;
-    double low, high;         // The range of a number.
+    double low, high; // The range of a number.
+    PwPropertyType type;
     PwParts part_of_position; // For x, y and z, which are no values of their own.
     bool inherited;           // It covers an object's children too.
     bool untracked;           // Never undone, saved, cloned or merged.
