@@ -220,7 +220,7 @@ static void add_cluster(const Job *job, uint32_t number, const PwVisibleCluster 
         return;
     }
     uint32_t count = 64 - (uint32_t)__builtin_clzll(visible->triangles),
-             address = meshlet->address | (uint32_t)lit_at_vertices << PACKET_ADDRESS_BITS;
+             address = meshlet->address | (lit_at_vertices ? 1U << PACKET_ADDRESS_BITS : 0);
     pw_batcher_add(&job->gpu->batcher,
                    pw_packet(kind == PW_SUBPASS_FACES ? PACKET_FACES : PACKET_STROKES, address, number, 0, count),
                    visible->triangles);
