@@ -63,7 +63,8 @@ static PwRect stale_tiles(const PwIdBuffer *buffer, PwRect tiles) {
 }
 
 static bool exists(const PwScene *scene, PwId id) {
-    if (pw_scene_placement(scene, id.slot)->partition == PW_PARTITION_NONE) return false;
+    if (id.slot >= scene->objects.count || pw_scene_placement(scene, id.slot)->partition == PW_PARTITION_NONE)
+        return false;
     const PwProps *props = &pw_scene_object(scene, id.slot)->props;
     if (pw_id_kind(id) == ID_LABEL) return props->text;
     const PwClusters *clusters = props->mesh ? props->mesh->geometry->clusters[pw_id_kind(id)] : NULL;
@@ -83,6 +84,21 @@ static bool has_dangling_ids(const PwIdBuffer *buffer, const PwScene *scene, PwR
         }
     }
     return false;
+}
+
+// A driver that has lost its context, or that draws nothing, hands back whatever its memory held.
+static void clear_unknown_ids(PwIdBuffer *buffer, const PwScene *scene, PwRect region) {
+    PwId known = {0};
+    for (int y = region.y0; y < region.y1; y++) {
+        PwId *row = &buffer->ids[(size_t)y * buffer->width];
+        for (int x = region.x0; x < region.x1; x++) {
+            if (!row[x].slot || (row[x].slot == known.slot && row[x].element == known.element)) continue;
+            if (exists(scene, row[x]))
+                known = row[x];
+            else
+                row[x] = (PwId){0};
+        }
+    }
 }
 
 // Translucent things write depth here, so that the nearest is picked, but not in the picture. Objects that are drawn
@@ -121,6 +137,7 @@ bool pw_ids_update(PwIdBuffer *buffer, PwGpu *gpu, const PwProjection *projectio
         return false;
     pw_target_read(&buffer->target, false, region, &buffer->ids[(size_t)region.y0 * buffer->width + region.x0],
                    buffer->width);
+    clear_unknown_ids(buffer, gpu->scene, region);
     if (!filter.accepts) stamp(buffer, tiles, buffer->generation);
     return true;
 }

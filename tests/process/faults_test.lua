@@ -75,3 +75,12 @@ t.case("a window with no area, and a flood of input, lose no click or key", func
   t.equal(scene:ask "return pw.state.clicks, pw.state.keys", "2000 2000")
   t.equal(scene:count "pickwire:", 0, scene:output())
 end)
+
+-- With these settings Mesa draws nothing, and the memory that it reads back is full of one odd byte.
+t.case("a driver that hands back nonsense for IDs crashes no pick", function()
+  local folder = support.project {
+    ["main.lua"] = PW
+      .. 'pw.add { mesh = "box" }; pw.pick(640, 360); pw.pick_area { rect = { 0, 0, 1280, 720 } }; pw.quit(5)',
+  }
+  t.equal(shell(folder, 'GALLIUM_NOOP=1 MALLOC_PERTURB_=90 PICKWIRE_GL= "$0" --headless main.lua'), 5)
+end)
