@@ -53,8 +53,37 @@ local function cloud(count)
   pw.load(path, { point_size = 2 })
 end
 
+-- All four cameras move, so every view is drawn again.
+local function four_views(count)
+  scenes.boxes(count)
+  pw.main_view.area = { 0, 0, 0.5, 0.5 }
+  for i = 1, 3 do
+    pw.view { area = { i % 2 / 2, i // 2 / 2, 0.5, 0.5 } }
+  end
+  return function(round)
+    scenes.look(round)
+    for i, view in ipairs(pw.views()) do
+      local turn = pw.quat({ 0, 1, 0 }, 90 * (i - 1))
+      view.camera:set { position = turn * pw.camera.position, target = pw.camera.target }
+    end
+    require("pickwire.test").frame()
+  end
+end
+
+local function under_panel(count)
+  local ui = require "pickwire.ui"
+  local rows = {}
+  for i = 1, 15 do
+    rows[i] = ui.button { "Button " .. i }
+  end
+  ui.panel { "Panel", rows }
+  scenes.boxes(count)
+end
+
 return function(bench)
   bench("frame: boxes", "objects", 100, 100000, frames_of(scenes.boxes))
+  bench("frame: boxes under a panel", "objects", 100, 100000, frames_of(under_panel))
+  bench("frame: boxes in four views", "objects", 100, 100000, four_views)
   bench("frame: distinct meshes", "objects", 100, 20000, frames_of(distinct_meshes))
   bench("frame: translucent", "objects", 100, 10000, frames_of(scenes.boxes, { color = "#80c0ff60" }))
   bench("frame: outlined", "objects", 100, 10000, frames_of(scenes.boxes, { outline = true }))
