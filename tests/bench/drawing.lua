@@ -1,6 +1,7 @@
 -- One frame after the camera has moved, at 1280 x 720.
 local pw = require "pickwire"
 local scenes = require "scenes"
+local t = require "pickwire.test"
 
 local function frames_of(make, props)
   return function(size)
@@ -22,12 +23,17 @@ local function distinct_meshes(count)
   end
 end
 
+-- Screen objects do not follow the camera, so here the drawing itself moves.
 local function drawing(count)
+  local sheet = pw.add { space = "screen" }
   for i = 1, count do
     local mesh, at = i % 2 == 0 and "rect" or "circle", { 1280 * math.random(), 720 * math.random() }
-    pw.add { mesh = mesh, space = "screen", position = at, scale = 12, style = "solid_wire" }
+    pw.add { mesh = mesh, parent = sheet, position = at, scale = 12, style = "solid_wire" }
   end
-  pw.add { mesh = "box" }
+  return function(round)
+    sheet.x = round + 1
+    t.frame()
+  end
 end
 
 local function spiral(count)
@@ -41,7 +47,7 @@ end
 
 -- From a file, as a list of ten million vectors would take gigabytes in Lua.
 local function cloud(count)
-  local path = require("pickwire.test").folder() .. "/cloud.ply"
+  local path = t.folder() .. "/cloud.ply"
   local file = assert(io.open(path, "wb"))
   file:write(("ply\nformat binary_little_endian 1.0\nelement vertex %d\n"):format(count))
   file:write "property float x\nproperty float y\nproperty float z\nend_header\n"
@@ -66,7 +72,7 @@ local function four_views(count)
       local turn = pw.quat({ 0, 1, 0 }, 90 * (i - 1))
       view.camera:set { position = turn * pw.camera.position, target = pw.camera.target }
     end
-    require("pickwire.test").frame()
+    t.frame()
   end
 end
 
@@ -88,7 +94,7 @@ return function(bench)
   bench("frame: translucent", "objects", 100, 10000, frames_of(scenes.boxes, { color = "#80c0ff60" }))
   bench("frame: outlined", "objects", 100, 10000, frames_of(scenes.boxes, { outline = true }))
   bench("frame: glowing", "objects", 100, 10000, frames_of(scenes.boxes, { glow = true }))
-  bench("frame: 2D shapes with wires", "objects", 100, 10000, frames_of(drawing))
+  bench("frame: 2D shapes with wires", "objects", 100, 10000, drawing)
   bench("frame: labels", "labels", 10, 1000, frames_of(labels))
   bench("frame: a polyline", "segments", 1000, 1000000, frames_of(spiral))
   bench("frame: a point cloud", "points", 10000, 10000000, frames_of(cloud))
