@@ -29,7 +29,7 @@ static ReadSchedule schedule_of(const PwGpu *gpu, PwRect region) {
     return (ReadSchedule){.group = 98304, .before_read = 9000, .left = 16000};
 }
 
-enum { WORTH_SIMPLIFYING = 200000 }; // Triangles in view.
+enum { WORTH_SIMPLIFYING = 200000, WORTH_READING_LAYER = 5000 }; // Triangles in view.
 
 typedef struct Job {
     PwGpu *gpu;
@@ -291,7 +291,14 @@ static bool draw_with_peeling(Job *job, PwError *err) {
     const PwDrawList *list = &job->gpu->list;
     size_t begin = pw_draw_list_phase_start(list, PW_PHASE_SORTED), end = pw_draw_list_phase_start(list, PW_PHASE_LAST);
     if (!draw_range(job, 0, begin, err) || !find_nearest_layer(job, begin, end, err)) return false;
-    for (job->peel = PW_PEEL_BEHIND; job->peel <= PW_PEEL_MARKS; job->peel++)
+    job->peel = PW_PEEL_BEHIND;
+    if (!draw_range(job, begin, end, err)) return false;
+    // What is left to draw lies no deeper than the nearest layer, so that layer's depth rules out most of a deep scene.
+    if (job->culling.by_triangle && list->totals.elements >= WORTH_READING_LAYER) {
+        pw_occlusion_read(&job->gpu->occlusion, &job->gpu->nearest, list->totals.peeled);
+        pw_target_begin(job->target, job->desc->region);
+    }
+    for (job->peel = PW_PEEL_NEAREST; job->peel <= PW_PEEL_MARKS; job->peel++)
         if (!draw_range(job, begin, end, err)) return false;
     job->peel = PW_PEEL_OFF;
     return draw_range(job, end, list->order.count, err);

@@ -136,12 +136,12 @@ static int add_side(const PwDrawable *drawable, PwSide side, PwSubpass *subpasse
     return count;
 }
 
-// Whether its back faces lie behind its front faces, with no way to see past those.
-static bool backs_are_hidden(const PwDrawable *drawable) {
+// Whether its back faces all lie behind its front faces, and those have no holes.
+static bool fronts_cover_backs(const PwDrawable *drawable) {
     const PwProps *props = drawable->props;
     if (!drawable->geometry->hides_backs || props->winding != PW_WINDING_CCW || !pw_style_fills(drawable->style) ||
         drawable->back_style != drawable->style || drawable->inherited->clip || drawable->inherited->screen ||
-        props->shader || pw_has_own_depth(props) || props->color.a < 1 || drawable->geometry->translucent ||
+        props->shader || pw_has_own_depth(props) || drawable->geometry->translucent ||
         (props->texture && props->texture->alpha != PW_IMAGE_OPAQUE))
         return false;
     PwBox box = pw_box_of(&drawable->geometry->bounds);
@@ -156,7 +156,8 @@ static int add_faces(const PwDrawable *drawable, PwSubpass *subpasses) {
     if (props->cull == PW_CULL_BOTH) return 0;
     if (props->cull != PW_CULL_NONE)
         return add_side(drawable, props->cull == PW_CULL_BACK ? PW_SIDE_FRONT : PW_SIDE_BACK, subpasses);
-    if (backs_are_hidden(drawable)) return add_side(drawable, PW_SIDE_FRONT, subpasses);
+    bool covered = fronts_cover_backs(drawable);
+    if (covered && props->color.a >= 1) return add_side(drawable, PW_SIDE_FRONT, subpasses);
     bool sides_differ = pw_rare(props)->back_color.mode == PW_COLOR_GIVEN || drawable->back_style != drawable->style;
     if (!sides_differ && drawable->style == PW_STYLE_POINTS) {
         subpasses[0] = subpass_of(drawable, PW_SUBPASS_POINTS, PW_SIDE_BOTH, PW_STYLE_SOLID, props->color.a);
@@ -168,6 +169,7 @@ static int add_faces(const PwDrawable *drawable, PwSubpass *subpasses) {
         count && (subpasses[0].translucent || subpasses[0].phase >= PW_PHASE_LAST || drawable->style == PW_STYLE_WIRE);
     if (!sides_differ && !(unsorted && pw_geometry_flat_axis(drawable->geometry) < 0)) return count;
     count = add_side(drawable, PW_SIDE_BACK, subpasses);
+    if (count && subpasses[0].kind == PW_SUBPASS_FACES) subpasses[0].covered = covered;
     return count + add_side(drawable, PW_SIDE_FRONT, subpasses + count);
 }
 

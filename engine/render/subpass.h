@@ -94,8 +94,9 @@ typedef enum PwTexels { PW_TEXELS_ALL, PW_TEXELS_OPAQUE, PW_TEXELS_CLEAR } PwTex
 typedef struct PwSubpass {
     _Alignas(8) uint8_t kind; // Aligned, it moves as one word.
     uint8_t side, style, phase, texels;
-    bool translucent; // It is blended over what is behind it, and hides nothing.
-    bool flat;        // Its depth comes from its plane.
+    bool translucent : 1; // It is blended over what is behind it, and hides nothing.
+    bool flat : 1;        // Its depth comes from its plane.
+    bool covered : 1;     // These are back faces, and the object's own front faces lie before all of them.
     int8_t bias;
 } PwSubpass;
 

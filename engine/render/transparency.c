@@ -4,7 +4,7 @@
 
 bool pw_peel_step_draws(PwPeelStep step, PwBlendRole role) {
     switch (step) {
-    case PW_PEEL_FIND: return role != PW_BLEND_MARK;
+    case PW_PEEL_FIND: return role == PW_BLEND_OCCLUDER || role == PW_BLEND_LAYER;
     case PW_PEEL_NEAREST: return role == PW_BLEND_LAYER;
     case PW_PEEL_MARKS: return role == PW_BLEND_MARK;
     default: return true;
@@ -15,7 +15,7 @@ bool pw_peel_step_draws(PwPeelStep step, PwBlendRole role) {
 // of things in one plane. Order 0 is never held back, and a mark that lies in no such plane goes by depth alone.
 static uint32_t draw_order_of(const PwDrawable *drawable, PwSubpass subpass, uint32_t place) {
     PwBlendRole role = pw_blend_role(drawable->inherited, subpass);
-    if (role == PW_BLEND_OCCLUDER) return 0;
+    if (role == PW_BLEND_OCCLUDER || role == PW_BLEND_COVERED) return 0;
     bool in_plane = subpass.kind == PW_SUBPASS_LABEL ? pw_label_is_square_on(drawable) : subpass.flat;
     return role == PW_BLEND_MARK && !in_plane ? UINT32_MAX : place + 1;
 }

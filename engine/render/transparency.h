@@ -11,6 +11,7 @@
 typedef enum PwBlendRole {
     PW_BLEND_OCCLUDER, // It writes depth, so where it is nearest it is on top anyway.
     PW_BLEND_LAYER,
+    PW_BLEND_COVERED, // A layer that can never be the nearest, such as the inside of a glass ball.
     // A label or a guide such as the grid. It never counts as the nearest layer, but goes on top of that where it is in
     // front. A label's faint edges would else take the place of the glass behind them, and a grid alone costs nothing.
     PW_BLEND_MARK,
@@ -18,6 +19,7 @@ typedef enum PwBlendRole {
 
 static inline PwBlendRole pw_blend_role(const PwInherited *inherited, PwSubpass subpass) {
     if (!subpass.translucent) return PW_BLEND_OCCLUDER;
+    if (subpass.covered) return PW_BLEND_COVERED;
     return subpass.kind == PW_SUBPASS_LABEL || (inherited->overlay && inherited->unpickable) ? PW_BLEND_MARK
                                                                                              : PW_BLEND_LAYER;
 }
