@@ -47,7 +47,7 @@ void pw_scene_free(PwScene *scene) {
     free(scene);
 }
 
-PwSlot pw_scene_create_with(PwScene *scene, const PwProps *props, PwError *err) {
+PwSlot pw_scene_create(PwScene *scene, const PwProps *props, PwError *err) {
     PwSlot slot = (PwSlot)scene->objects.count;
     if (scene->free_slots.count) {
         slot = scene->free_slots.items[--scene->free_slots.count];

@@ -31,10 +31,7 @@ void pw_scene_free(PwScene *scene);
 static inline const PwObject *pw_scene_object(const PwScene *scene, PwSlot slot) { return &scene->objects.items[slot]; }
 
 // A detached object that has taken over the references in `props`, or 0 if there is no room for more.
-PwSlot pw_scene_create_with(PwScene *scene, const PwProps *props, PwError *err);
-static inline PwSlot pw_scene_create(PwScene *scene, PwError *err) {
-    return pw_scene_create_with(scene, pw_props_defaults(), err);
-}
+PwSlot pw_scene_create(PwScene *scene, const PwProps *props, PwError *err);
 // Puts a detached object in the scene as the last child of props.parent, which must be attached or 0.
 void pw_scene_attach(PwScene *scene, PwSlot slot);
 // Takes an object that has no children out of the scene. It keeps its properties, so undo can attach it again.

@@ -7,7 +7,7 @@
 PwSlot pw_slot_create(PwDocument *document, const PwProps *props, PwError *err) {
     if (!pw_array_try_reserve(&document->slot_infos, document->scene->objects.count + 1))
         return pw_fail(err, "not enough memory for another object");
-    PwSlot slot = pw_scene_create_with(document->scene, props, err);
+    PwSlot slot = pw_scene_create(document->scene, props, err);
     if (!slot) return 0;
     if (slot == document->slot_infos.count) pw_array_push(&document->slot_infos, (PwSlotInfo){0});
     pw_slot_info(document, slot)->holds = 1;
