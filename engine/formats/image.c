@@ -5,6 +5,7 @@
 #include "formats/write/jpeg.h"
 #include "formats/write/png.h"
 #include "platform/os/file.h"
+#include "platform/os/folder.h"
 
 #include <strings.h>
 
@@ -116,7 +117,7 @@ bool pw_image_apply_mask(PwImage *image, const PwImage *mask) {
 }
 
 bool pw_image_format_of(const char *path, PwImageFormat *format, PwError *err) {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path, *ending = strrchr(name, '.');
+    const char *name = path + pw_folder_length(path), *ending = strrchr(name, '.');
     if (!ending || ending == name) ending = ".png";
     *format = strcasecmp(ending, ".jpg") == 0 || strcasecmp(ending, ".jpeg") == 0 ? PW_IMAGE_JPEG : PW_IMAGE_PNG;
     return *format == PW_IMAGE_JPEG || strcasecmp(ending, ".png") == 0 ||

@@ -1,5 +1,7 @@
 #include "formats/3mf/mesh.h"
 
+#include "platform/os/folder.h"
+
 typedef struct Cutter {
     Pw3mfDocument *document;
     const PwSource *source;
@@ -34,8 +36,7 @@ static uint32_t material_of(Cutter *cutter, Pw3mfProperty property) {
     material.material.color = pw_color_unpack(property.color);
     if (property.texture != PW_NONE) {
         Pw3mfTexture *texture = &cutter->document->textures.items[property.texture];
-        const char *slash = strrchr(texture->path, '/');
-        material.name = slash ? slash + 1 : texture->path;
+        material.name = texture->path + pw_folder_length(texture->path);
         material.material.image = request_image(cutter->document, texture);
         material.material.alpha = PW_ALPHA_OPAQUE; // Alpha blends a texture with other layers, and makes no holes.
     }
