@@ -94,10 +94,15 @@ static int l_remove(lua_State *L) {
     return 0;
 }
 
-// view:rect() -> left, top, width, height in window points
-static int l_rect(lua_State *L) {
+static PwViewDesc describe_self(lua_State *L) {
     PwViewDesc desc;
     pw_describe_view(pw_lua_views(L), pw_lua_check_own_view(L, &pw_view_settings, "pw.View"), &desc);
+    return desc;
+}
+
+// view:rect() -> left, top, width, height in window points
+static int l_rect(lua_State *L) {
+    PwViewDesc desc = describe_self(L);
     const double numbers[] = {desc.canvas.left, desc.canvas.top, desc.canvas.width, desc.canvas.height};
     for (int i = 0; i < 4; i++) lua_pushnumber(L, numbers[i]);
     return 4;
@@ -105,8 +110,7 @@ static int l_rect(lua_State *L) {
 
 // view:host() -> the screen object that is a window onto it, or nil
 static int l_host(lua_State *L) {
-    PwViewDesc desc;
-    pw_describe_view(pw_lua_views(L), pw_lua_check_own_view(L, &pw_view_settings, "pw.View"), &desc);
+    PwViewDesc desc = describe_self(L);
     if (desc.place == PW_VIEW_IN_HOST)
         pw_lua_push_object(L, desc.host);
     else
@@ -116,8 +120,7 @@ static int l_host(lua_State *L) {
 
 // view:shows(object) -> whether its tag and the object's view let it
 static int l_shows(lua_State *L) {
-    PwViewDesc desc;
-    pw_describe_view(pw_lua_views(L), pw_lua_check_own_view(L, &pw_view_settings, "pw.View"), &desc);
+    PwViewDesc desc = describe_self(L);
     PwSlot slot = pw_lua_check_object(L, 2);
     pw_scene_update(pw_lua_scene(L));
     lua_pushboolean(L, pw_view_shows(pw_lua_scene(L), &desc.rules, slot));
