@@ -6,9 +6,7 @@
 
 #include "geometry/simplify.h"
 #include "platform/os/jobs.h"
-#include "render/effects.h"
 #include "render/fins.h"
-#include "render/transparency.h"
 
 #include <assert.h>
 
@@ -29,7 +27,7 @@ static ReadSchedule schedule_of(const PwGpu *gpu, PwRect region) {
     return (ReadSchedule){.group = 98304, .before_read = 9000, .left = 16000};
 }
 
-enum { WORTH_SIMPLIFYING = 200000, WORTH_READING_LAYER = 5000 }; // Triangles in view.
+enum { WORTH_SIMPLIFYING = 200000 }; // Triangles in view.
 
 typedef struct Job {
     PwGpu *gpu;
@@ -40,7 +38,7 @@ typedef struct Job {
     ReadSchedule schedule;
     bool occluding;
     size_t left, triangles_at_read; // To compare with the schedule.
-    PwPeelStep peel;
+    const PwPeelWalk *peel;         // NULL unless the sorted phase is being peeled.
 } Job;
 
 bool pw_gpu_init(PwGpu *gpu, const PwScene *scene, PwGlLoader loader, PwError *err) {
@@ -56,7 +54,7 @@ void pw_gpu_free(PwGpu *gpu) {
     pw_meshlet_cache_free(gpu->cache);
     pw_draw_list_free(&gpu->list);
     pw_occlusion_free(&gpu->occlusion);
-    pw_target_free(&gpu->nearest);
+    pw_peeler_free(&gpu->peeler);
     pw_array_free(&gpu->hidden);
     pw_array_free(&gpu->queue);
     pw_array_free(&gpu->visible_clusters);
@@ -86,15 +84,6 @@ static void mark_hidden(void *context, size_t begin, size_t end) {
     }
 }
 
-static bool is_in_step(const Job *job, const PwDrawItem *item, const PwItemExtent *extent) {
-    const PwGpu *gpu = job->gpu;
-    if (job->peel == PW_PEEL_FIND &&
-        pw_rect_is_empty(pw_rect_intersect(pw_extent_pixels(extent), gpu->list.totals.peeled)))
-        return false;
-    return pw_peel_step_draws(job->peel,
-                              pw_blend_role(&pw_scene_placement(gpu->scene, item->slot)->inherited, item->subpass));
-}
-
 // Lists the next draw items before `count` that are not hidden, as many as one group takes. Returns where it stopped.
 static size_t choose_group(Job *job, size_t place, size_t count) {
     PwGpu *gpu = job->gpu;
@@ -109,10 +98,10 @@ static size_t choose_group(Job *job, size_t place, size_t count) {
             pw_parallel_for(ahead, 256, mark_hidden, &(Lookahead){gpu, place});
             marked += ahead;
         }
-        if (job->peel <= PW_PEEL_FIND) job->left -= extent->elements;
+        if (!job->peel) job->left -= extent->elements;
         if (gpu->hidden.items[place]) continue;
         const PwDrawItem *item = gpu->list.all.items[gpu->list.order.items[place].value];
-        if (job->peel && !is_in_step(job, item, extent)) continue;
+        if (job->peel && !pw_peel_draws(job->peel, gpu->scene, item, pw_extent_pixels(extent))) continue;
         __builtin_prefetch(item);
         pw_array_push(&gpu->queue,
                       (PwQueuedItem){.item = item, .extent = extent, .first = clusters, .place = (uint32_t)place});
@@ -269,39 +258,25 @@ static bool draw_range(Job *job, size_t place, size_t end, PwError *err) {
     return true;
 }
 
-static bool find_nearest_layer(Job *job, size_t begin, size_t end, PwError *err) {
-    PwGpu *gpu = job->gpu;
-    PwTargetDesc desc = {.format = PW_FORMAT_IDS,
-                         .width = job->target->color.width,
-                         .height = job->target->color.height,
-                         .with_depth = true};
-    if (!pw_target_ensure(&gpu->nearest, &desc, err) ||
-        !pw_clear_at_least(gpu, &gpu->nearest, job->desc->region, 0, err))
-        return false;
-    job->peel = PW_PEEL_FIND;
-    gpu->batcher.pass = PW_PASS_PEEL;
-    bool drawn = draw_range(job, begin, end, err);
-    gpu->batcher.pass = PW_PASS_COLOR;
-    pw_target_begin(job->target, job->desc->region);
-    pw_texture_bind(&gpu->nearest.color, PW_UNIT_NEAREST);
+static bool walk_sorted_phase(void *context, const PwPeelWalk *walk, PwError *err) {
+    Job job = *(const Job *)context;
+    PwGpu *gpu = job.gpu;
+    job.peel = walk;
+    gpu->batcher.pass = walk->pass;
+    bool drawn = draw_range(&job, pw_draw_list_phase_start(&gpu->list, PW_PHASE_SORTED),
+                            pw_draw_list_phase_start(&gpu->list, PW_PHASE_LAST), err);
+    gpu->batcher.pass = job.desc->pass;
     return drawn;
 }
 
 static bool draw_with_peeling(Job *job, PwError *err) {
     const PwDrawList *list = &job->gpu->list;
-    size_t begin = pw_draw_list_phase_start(list, PW_PHASE_SORTED), end = pw_draw_list_phase_start(list, PW_PHASE_LAST);
-    if (!draw_range(job, 0, begin, err) || !find_nearest_layer(job, begin, end, err)) return false;
-    job->peel = PW_PEEL_BEHIND;
-    if (!draw_range(job, begin, end, err)) return false;
-    // What is left to draw lies no deeper than the nearest layer, so that layer's depth rules out most of a deep scene.
-    if (job->culling.by_triangle && list->totals.elements >= WORTH_READING_LAYER) {
-        pw_occlusion_read(&job->gpu->occlusion, &job->gpu->nearest, list->totals.peeled);
-        pw_target_begin(job->target, job->desc->region);
-    }
-    for (job->peel = PW_PEEL_NEAREST; job->peel <= PW_PEEL_MARKS; job->peel++)
-        if (!draw_range(job, begin, end, err)) return false;
-    job->peel = PW_PEEL_OFF;
-    return draw_range(job, end, list->order.count, err);
+    PwPeelDesc peel = {
+        .draw = job->desc, .target = job->target, .totals = &list->totals, .walk = walk_sorted_phase, .context = job};
+    if (!draw_range(job, 0, pw_draw_list_phase_start(list, PW_PHASE_SORTED), err) || !pw_peel(job->gpu, &peel, err))
+        return false;
+    job->occluding = false;
+    return draw_range(job, pw_draw_list_phase_start(list, PW_PHASE_LAST), list->order.count, err);
 }
 
 static void start_simplifying(const PwGpu *gpu) {
@@ -342,8 +317,7 @@ bool pw_draw(PwGpu *gpu, const PwTarget *target, const PwDrawDesc *desc, PwDrawn
                .schedule = schedule_of(gpu, desc->region),
                .occluding = !gpu->plain && desc->first == PW_PHASE_SOLID && desc->pass != PW_PASS_MASK,
                .left = totals->elements};
-    bool peeling =
-        desc->pass == PW_PASS_COLOR && !pw_rect_is_empty(totals->peeled) && (totals->interleaved || gpu->plain);
+    bool peeling = pw_peel_is_needed(gpu, desc, totals);
     if (!(peeling ? draw_with_peeling(&job, err) : draw_range(&job, 0, gpu->list.order.count, err))) return false;
     pw_add_totals(&drawn->totals, totals);
     drawn->triangles += batcher->triangles;

@@ -4,6 +4,7 @@
 #include "render/batcher.h"
 #include "render/cull.h"
 #include "render/meshlet_cache.h"
+#include "render/transparency.h"
 
 typedef struct PwDrawn {
     PwDrawTotals totals;
@@ -29,7 +30,7 @@ typedef struct PwGpu {
     PwMeshletCache *cache;
     PwDrawList list;
     PwOcclusion occlusion;
-    PwTarget nearest;      // For each pixel, the draw order and the depth of the nearest translucent layer.
+    PwPeeler peeler;
     PW_ARRAY(bool) hidden; // By place in the order.
     PW_ARRAY(PwQueuedItem) queue;
     PW_ARRAY(PwVisibleCluster) visible_clusters;

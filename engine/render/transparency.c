@@ -1,9 +1,16 @@
 #include "render/transparency.h"
 
+#include "render/effects.h"
 #include "render/labels.h"
 
-bool pw_peel_step_draws(PwPeelStep step, PwBlendRole role) {
-    switch (step) {
+enum { WORTH_READING_LAYER = 5000 }; // Triangles in view.
+
+void pw_peeler_free(PwPeeler *peeler) { pw_target_free(&peeler->nearest); }
+
+bool pw_peel_draws(const PwPeelWalk *walk, const PwScene *scene, const PwDrawItem *item, PwRect pixels) {
+    if (pw_rect_is_empty(pw_rect_intersect(pixels, walk->region))) return false;
+    PwBlendRole role = pw_blend_role(&pw_scene_placement(scene, item->slot)->inherited, item->subpass);
+    switch (walk->step) {
     case PW_PEEL_FIND: return role == PW_BLEND_OCCLUDER || role == PW_BLEND_LAYER;
     case PW_PEEL_NEAREST: return role == PW_BLEND_LAYER;
     case PW_PEEL_MARKS: return role == PW_BLEND_MARK;
@@ -20,9 +27,41 @@ static uint32_t draw_order_of(const PwDrawable *drawable, PwSubpass subpass, uin
     return role == PW_BLEND_MARK && !in_plane ? UINT32_MAX : place + 1;
 }
 
-void pw_peel_apply(PwPeelStep step, const PwDrawable *drawable, PwSubpass subpass, uint32_t place, PwTexel *constants,
-                   PwPipeline *pipeline) {
+void pw_peel_apply(const PwPeelWalk *walk, const PwDrawable *drawable, PwSubpass subpass, uint32_t place,
+                   PwTexel *constants, PwPipeline *pipeline) {
     uint32_t order = constants[CONSTANTS_MAIN].bits[3] = draw_order_of(drawable, subpass, place);
-    if (step != PW_PEEL_FIND && order) pipeline->features |= PW_FEATURE_PEELED;
-    if (step >= PW_PEEL_NEAREST) constants[CONSTANTS_MAIN].bits[2] |= DRAW_NEAREST;
+    if (walk->step != PW_PEEL_FIND && order) pipeline->features |= PW_FEATURE_PEELED;
+    if (walk->step >= PW_PEEL_NEAREST) constants[CONSTANTS_MAIN].bits[2] |= DRAW_NEAREST;
+}
+
+bool pw_peel_is_needed(const PwGpu *gpu, const PwDrawDesc *desc, const PwDrawTotals *totals) {
+    return desc->pass == PW_PASS_COLOR && !pw_rect_is_empty(totals->peeled) && (totals->interleaved || gpu->plain);
+}
+
+static bool walk(const PwPeelDesc *desc, PwPeelStep step, PwError *err) {
+    PwPeelWalk walk = {.pass = step == PW_PEEL_FIND ? PW_PASS_PEEL : PW_PASS_COLOR,
+                       .step = step,
+                       .region = step == PW_PEEL_BEHIND ? desc->draw->region : desc->totals->peeled};
+    return desc->walk(desc->context, &walk, err);
+}
+
+bool pw_peel(PwGpu *gpu, const PwPeelDesc *desc, PwError *err) {
+    PwTarget *nearest = &gpu->peeler.nearest;
+    PwRect region = desc->draw->region;
+    PwTargetDesc wanted = {.format = PW_FORMAT_IDS,
+                           .width = desc->target->color.width,
+                           .height = desc->target->color.height,
+                           .with_depth = true};
+    if (!pw_target_ensure(nearest, &wanted, err) || !pw_clear_at_least(gpu, nearest, region, 0, err) ||
+        !walk(desc, PW_PEEL_FIND, err))
+        return false;
+    pw_target_begin(desc->target, region);
+    pw_texture_bind(&nearest->color, PW_UNIT_NEAREST);
+    if (!walk(desc, PW_PEEL_BEHIND, err)) return false;
+    // What is left to draw lies no deeper than the nearest layer, so that layer's depth rules out most of a deep scene.
+    if (!gpu->plain && gpu->device.software && desc->totals->elements >= WORTH_READING_LAYER) {
+        pw_occlusion_read(&gpu->occlusion, nearest, desc->totals->peeled);
+        pw_target_begin(desc->target, region);
+    }
+    return walk(desc, PW_PEEL_NEAREST, err) && walk(desc, PW_PEEL_MARKS, err);
 }

@@ -5,7 +5,10 @@
 // nearest fragment, by the same depth test as the ID pass. The sorted things are then drawn without that fragment, and
 // last it is drawn alone. Where sorting was right already, this changes nothing.
 #pragma once
-#include "render/subpass.h"
+#include "gpu/target.h"
+#include "render/draw_list.h"
+
+struct PwGpu;
 
 // The part that a subpass of the sorted phase plays in depth peeling.
 typedef enum PwBlendRole {
@@ -24,10 +27,38 @@ static inline PwBlendRole pw_blend_role(const PwInherited *inherited, PwSubpass 
                                                                                              : PW_BLEND_LAYER;
 }
 
-// The walks over the sorted phase, in order.
-typedef enum PwPeelStep { PW_PEEL_OFF, PW_PEEL_FIND, PW_PEEL_BEHIND, PW_PEEL_NEAREST, PW_PEEL_MARKS } PwPeelStep;
+// What peeling keeps from one draw to the next. Zeroed, it is ready.
+typedef struct PwPeeler {
+    PwTarget nearest; // For each pixel, the draw order and the depth of the nearest translucent layer.
+} PwPeeler;
 
-bool pw_peel_step_draws(PwPeelStep step, PwBlendRole role);
-// Adapts a subpass's constants and pipeline to a step. `place` is the subpass's in the order of drawing.
-void pw_peel_apply(PwPeelStep step, const PwDrawable *drawable, PwSubpass subpass, uint32_t place, PwTexel *constants,
-                   PwPipeline *pipeline);
+void pw_peeler_free(PwPeeler *peeler);
+
+typedef enum PwPeelStep { PW_PEEL_FIND, PW_PEEL_BEHIND, PW_PEEL_NEAREST, PW_PEEL_MARKS } PwPeelStep;
+
+// One walk over the sorted phase. Whoever draws it needs `pass` alone, and hands the rest to the two functions below.
+typedef struct PwPeelWalk {
+    PwPass pass;
+    PwPeelStep step;
+    PwRect region; // Draw items that lie outside it are left out.
+} PwPeelWalk;
+
+// Whether a draw item that may touch `pixels` takes part in a walk.
+bool pw_peel_draws(const PwPeelWalk *walk, const PwScene *scene, const PwDrawItem *item, PwRect pixels);
+// Adapts a subpass's constants and pipeline to a walk. `place` is the subpass's in the order of drawing.
+void pw_peel_apply(const PwPeelWalk *walk, const PwDrawable *drawable, PwSubpass subpass, uint32_t place,
+                   PwTexel *constants, PwPipeline *pipeline);
+
+typedef struct PwPeelDesc {
+    const PwDrawDesc *draw;
+    const PwTarget *target;
+    const PwDrawTotals *totals; // Of the sorted phase at least.
+    // Draws the sorted phase once, in order, into the framebuffer that is bound. It must not bind another.
+    bool (*walk)(void *context, const PwPeelWalk *walk, PwError *err);
+    void *context;
+} PwPeelDesc;
+
+// If this is false, drawing the sorted phase once gives the same picture.
+bool pw_peel_is_needed(const struct PwGpu *gpu, const PwDrawDesc *desc, const PwDrawTotals *totals);
+// Draws the sorted phase in several walks, after the phases before it. Leaves the draw's region begun on the target.
+bool pw_peel(struct PwGpu *gpu, const PwPeelDesc *desc, PwError *err);
