@@ -22,3 +22,15 @@ static inline uint64_t pw_hash_bytes(uint64_t hash, const void *bytes, size_t si
     while (size--) rest = rest << 8 | (uint8_t)at[size];
     return pw_hash(hash, rest);
 }
+
+// For large arrays: the processor overlaps the work of four independent lanes. `items` may be NULL.
+static inline uint64_t pw_hash_array(uint64_t hash, const void *items, size_t count, size_t size) {
+    const char *at = items;
+    size_t left = items ? count * size : 0;
+    uint64_t lanes[4] = {0}, words[4];
+    for (; left >= sizeof words; at += sizeof words, left -= sizeof words) {
+        memcpy(words, at, sizeof words);
+        for (int i = 0; i < 4; i++) lanes[i] = pw_hash(lanes[i], words[i]);
+    }
+    return pw_hash_bytes(pw_hash_bytes(hash, lanes, sizeof lanes), at, left);
+}

@@ -42,7 +42,7 @@ static bool copy_vertices(PwMeshData *out, const PwMeshData *data, const uint32_
         memcpy(out->positions[i], data->positions[chosen[i]], sizeof *out->positions);
         if (out->exact) out->exact[i] = data->exact[chosen[i]];
     }
-    return true;
+    return pw_fields_gather(&out->fields, data->fields, PW_VERTEX, chosen, count);
 }
 
 // Copies the vertices that `lists` uses, each once, and makes the lists refer to the copies.
@@ -69,7 +69,8 @@ static bool copy(PwMeshData *out, const PwMeshData *data, PwExtract kind, const 
     if (kind == PW_EXTRACT_VERTICES) return copy_vertices(out, data, indices, count);
     if (kind == PW_EXTRACT_EDGES)
         return copy_edges(&out->lines, indices, count) && copy_used_vertices(out, data, &out->lines);
-    return copy_faces(&out->faces, &data->faces, indices, count) && copy_used_vertices(out, data, &out->faces);
+    return copy_faces(&out->faces, &data->faces, indices, count) && copy_used_vertices(out, data, &out->faces) &&
+           pw_fields_gather(&out->fields, data->fields, PW_FACE, indices, count);
 }
 
 bool pw_mesh_data_extract(PwMeshData *out, const PwMeshData *data, PwExtract kind, const uint32_t *indices,

@@ -144,24 +144,17 @@ void pw_mesh_set_face_color(PwMesh *mesh, uint32_t face, PwRgba color) {
     touch_face(mesh, face, false);
 }
 
-static PwFaceData *find_column(const PwMeshData *data, const char *name) {
-    for (uint32_t i = 0; i < data->face_data_count; i++)
-        if (strcmp(data->face_data[i].name, name) == 0) return &data->face_data[i];
-    return NULL;
-}
-
-const PwFaceData *pw_mesh_face_data(const PwMesh *mesh, const char *name) {
-    return find_column(&mesh->geometry->data, name);
+PwField *pw_mesh_field(const PwMesh *mesh, PwDomain domain, const char *name) {
+    return pw_fields_find(mesh->geometry->data.fields, domain, name);
 }
 
 void pw_mesh_set_face_data(PwMesh *mesh, const char *name, uint32_t face, double value) {
     PwMeshData *data = &begin_edit(mesh)->data;
-    PwFaceData *column = find_column(data, name);
-    if (!column) {
-        data->face_data = pw_realloc(data->face_data, data->face_data_count + 1, sizeof *column);
-        column = &data->face_data[data->face_data_count++];
-        *column = (PwFaceData){pw_copy(name, strlen(name) + 1, 1),
-                               pw_alloc_sparse(data->faces.count, sizeof *column->values)};
-    }
-    column->values[face] = value;
+    const PwField *old = pw_mesh_field(mesh, PW_FACE, name);
+    if (!old || old->numbers->type != PW_F64)
+        pw_fields_put(&data->fields, PW_FACE, name,
+                      old ? pw_numbers_convert(old->numbers, PW_F64) : pw_numbers_new(PW_F64, data->faces.count, 1));
+    PwField *field = pw_fields_edit(&data->fields, PW_FACE, name);
+    pw_numbers_set(field->numbers, face, 0, value);
+    pw_field_touch(field, face);
 }

@@ -24,5 +24,6 @@ bool pw_mesh_set_vertex(PwMesh *mesh, uint32_t vertex, PwVec3 position);
 void pw_mesh_set_face_color(PwMesh *mesh, uint32_t face, PwRgba color);
 // Adds the column, filled with zeros, if the mesh has none by that name.
 void pw_mesh_set_face_data(PwMesh *mesh, const char *name, uint32_t face, double value);
-// NULL if there is no such column.
-const PwFaceData *pw_mesh_face_data(const PwMesh *mesh, const char *name);
+
+// The mesh's named data as it is now, borrowed. NULL if it has none by that name.
+PwField *pw_mesh_field(const PwMesh *mesh, PwDomain domain, const char *name);

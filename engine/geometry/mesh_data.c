@@ -1,5 +1,6 @@
 #include "geometry/mesh_data.h"
 
+#include "base/hash.h"
 #include "platform/os/memory.h"
 
 #include <float.h>
@@ -9,14 +10,11 @@
 enum { SMALLEST_MESH = 2048 }; // Bytes.
 
 void pw_mesh_data_free(PwMeshData *data) {
-    for (uint32_t i = 0; i < data->face_data_count; i++) {
-        free(data->face_data[i].name);
-        free(data->face_data[i].values);
-    }
-    void *arrays[] = {data->positions,      data->exact,         data->faces.starts, data->faces.indices,
-                      data->lines.starts,   data->lines.indices, data->normals,      data->uvs,
-                      data->colors,         data->face_colors,   data->face_data,    data->face_numbers,
-                      data->vertex_numbers, data->comments,      data->left_out};
+    pw_release(data->fields);
+    void *arrays[] = {data->positions,    data->exact,         data->faces.starts, data->faces.indices,
+                      data->lines.starts, data->lines.indices, data->normals,      data->uvs,
+                      data->colors,       data->face_colors,   data->face_numbers, data->vertex_numbers,
+                      data->comments,     data->left_out};
     for (size_t i = 0; i < PW_COUNT(arrays); i++) free(arrays[i]);
     *data = (PwMeshData){0};
 }
@@ -43,11 +41,7 @@ PwMeshData pw_mesh_data_copy(const PwMeshData *data) {
     DETACH(copy.face_numbers, faces);
     if (copy.comments) DETACH(copy.comments, strlen(copy.comments) + 1);
     if (copy.left_out) DETACH(copy.left_out, strlen(copy.left_out) + 1);
-    DETACH(copy.face_data, data->face_data_count);
-    for (uint32_t i = 0; i < data->face_data_count; i++) {
-        DETACH(copy.face_data[i].name, strlen(copy.face_data[i].name) + 1);
-        DETACH(copy.face_data[i].values, faces);
-    }
+    pw_retain(copy.fields);
     return copy;
 }
 
@@ -129,4 +123,25 @@ uint32_t pw_index_of(const uint32_t *numbers, uint32_t count, uint32_t number) {
             high = middle;
     }
     return low < count && numbers[low] == number ? low : PW_NONE;
+}
+
+static uint64_t hash_lists(uint64_t hash, const PwIndexLists *lists) {
+    hash = pw_hash_array(hash, lists->starts, (size_t)lists->count + 1, sizeof *lists->starts);
+    return pw_hash_array(hash, lists->indices, pw_lists_total(lists), sizeof *lists->indices);
+}
+
+uint64_t pw_mesh_data_fingerprint(const PwMeshData *data) {
+    size_t vertices = data->vertex_count, corners = pw_lists_total(&data->faces);
+    uint64_t hash =
+        hash_lists(hash_lists(pw_hash_bytes(0, &data->origin, sizeof data->origin), &data->faces), &data->lines);
+    hash = pw_hash_array(hash, data->positions, vertices, sizeof *data->positions);
+    hash = pw_hash_array(hash, data->exact, vertices, sizeof *data->exact);
+    hash = pw_hash_array(hash, data->normals, data->normals_by_corner ? corners : vertices, sizeof *data->normals);
+    hash = pw_hash_array(hash, data->uvs, data->uvs_by_corner ? corners : vertices, sizeof *data->uvs);
+    hash = pw_hash_array(hash, data->colors, data->colors_by_corner ? corners : vertices, sizeof *data->colors);
+    hash = pw_hash(hash, data->normals_by_corner | data->uvs_by_corner << 1 | data->colors_by_corner << 2);
+    hash = pw_hash_array(hash, data->vertex_numbers, vertices, sizeof *data->vertex_numbers);
+    hash = pw_hash_array(hash, data->face_numbers, data->faces.count, sizeof *data->face_numbers);
+    hash = pw_hash(hash, pw_fields_fingerprint(data->fields));
+    return pw_hash_array(hash, data->face_colors, data->faces.count, sizeof *data->face_colors) | 1;
 }

@@ -2,6 +2,7 @@
 #pragma once
 #include "base/color.h"
 #include "base/error.h"
+#include "geometry/fields.h"
 #include "geometry/vector.h"
 
 #include <stdint.h>
@@ -29,12 +30,6 @@ static inline uint32_t pw_lists_size(const PwIndexLists *lists, uint32_t i) {
 }
 static inline uint32_t pw_lists_total(const PwIndexLists *lists) { return pw_lists_start(lists, lists->count); }
 
-// A named number for each face.
-typedef struct PwFaceData {
-    char *name;
-    double *values;
-} PwFaceData;
-
 // Every pointer is owned, and all but `positions` may be NULL. With no faces and no lines it is a point cloud.
 typedef struct PwMeshData {
     uint32_t vertex_count;
@@ -52,11 +47,11 @@ typedef struct PwMeshData {
     bool normals_by_corner, uvs_by_corner, colors_by_corner;
 
     PwRgba *face_colors; // Replaces every other colour of the face; 0 means none.
-    PwFaceData *face_data;
-    uint32_t face_data_count;
+    PwFields *fields;    // Named data on vertices and faces, as it was made. A PwMesh has it as it is now.
 
     // The file's own numbers, from 0 and ascending, where a part holds only some of the file's elements.
     uint32_t *vertex_numbers, *face_numbers;
+    uint32_t file_counts[PW_DOMAINS]; // How many vertices and faces the file has; 0 if this holds them all.
 
     // Notes from the file, for when the mesh is saved. Of a file with several meshes, the first has them.
     char *comments; // Whole lines, as a PLY header has them.
@@ -66,6 +61,8 @@ typedef struct PwMeshData {
 // Leaves *data zeroed.
 void pw_mesh_data_free(PwMeshData *data);
 PwMeshData pw_mesh_data_copy(const PwMeshData *data);
+
+uint64_t pw_mesh_data_fingerprint(const PwMeshData *data);
 
 // Sets vertex_count, origin, positions and exact. Takes `vertices` over, whatever happens.
 bool pw_mesh_data_take_vertices(PwMeshData *data, PwVec3 *vertices, uint32_t count, PwError *err);

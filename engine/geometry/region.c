@@ -18,7 +18,13 @@ static PwVec3 unit_normal(const PwGeometry *geometry, uint32_t face) {
 // The least dot product of two normals within the angle. The slack lets rounding pass, so 0 takes a whole plane.
 static double least_dot(double degrees) { return cos(degrees * PW_PI / 180) - 1e-9; }
 
-static bool is_same(double a, double b) { return a == b || (isnan(a) && isnan(b)); }
+static bool have_same_row(const PwNumbers *values, uint32_t face, uint32_t other) {
+    for (size_t k = 0; values && k < values->width; k++) {
+        double a = pw_numbers_get(values, face, k), b = pw_numbers_get(values, other, k);
+        if (a != b && !(isnan(a) && isnan(b))) return false;
+    }
+    return true;
+}
 
 void pw_flood_faces(PwGeometry *geometry, uint32_t first, const PwFloodLimits *limits, PwIndices *out) {
     double crease = least_dot(limits->crease), spread = least_dot(limits->spread);
@@ -32,7 +38,7 @@ void pw_flood_faces(PwGeometry *geometry, uint32_t first, const PwFloodLimits *l
         pw_face_neighbours(geometry, from.face, out);
         for (size_t i = 0; i < out->count; i++) {
             uint32_t face = out->items[i];
-            if (reached[face] || (limits->values && !is_same(limits->values[face], limits->values[first]))) continue;
+            if (reached[face] || !have_same_row(limits->values, face, first)) continue;
             // Scans have faces with no area. They carry the normal on, so they neither stop a flood nor let it leak.
             PwVec3 normal = unit_normal(geometry, face);
             if (pw_dot(normal, normal) == 0) normal = from.normal;

@@ -4,7 +4,8 @@ enum { BLOCK = 1 << 15, LONGEST_STRIDE = 252 };
 
 static PwScalar component_type(PwItem item) {
     uint32_t code = pw_item_count(item, "componentType", PW_REQUIRED);
-    if (code >= PW_GL_BYTE && code <= PW_GL_FLOAT) return (PwScalar)(code - PW_GL_BYTE); // PwScalar has GL's order.
+    if (code == PW_GL_FLOAT) return PW_F32;
+    if (code >= PW_GL_BYTE && code < PW_GL_FLOAT) return (PwScalar)(code - PW_GL_BYTE); // PwScalar has GL's order.
     pw_item_fail(item, "%u is not a componentType", code);
     return PW_U8;
 }

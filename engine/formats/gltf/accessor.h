@@ -1,7 +1,7 @@
 // glTF accessors: typed arrays in buffers, which may be strided, quantised or sparse.
 #pragma once
+#include "base/scalar.h"
 #include "formats/gltf/document.h"
-#include "formats/read/scalar.h"
 
 typedef struct PwAccessor {
     PwItem item;

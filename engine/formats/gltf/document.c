@@ -1,7 +1,7 @@
 #include "formats/gltf/document.h"
 
+#include "base/scalar.h"
 #include "formats/read/lines.h"
-#include "formats/read/scalar.h"
 
 const char *const pw_gltf_list_names[] = {"accessors", "bufferViews", "buffers",  "meshes", "nodes",
                                           "scenes",    "materials",   "textures", "images", "samplers"};

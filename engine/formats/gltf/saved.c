@@ -1,6 +1,6 @@
 #include "formats/gltf/saved.h"
 
-#include "formats/read/scalar.h"
+#include "base/scalar.h"
 
 #include <zlib.h>
 
@@ -108,16 +108,16 @@ static bool is_sound(const PwMeshData *data, uint32_t corners, uint32_t line_cor
 }
 
 static void read_face_data(PwItem record, PwMeshData *data, bool *found) {
-    PW_ARRAY(PwFaceData) columns = {0};
     PwItem saved = pw_item_array(record, "faceData");
     for (size_t i = 0; i < pw_item_length(saved) && pw_gltf_ok(record.gltf); i++) {
         PwItem column = pw_item_at(saved, i);
         const char *name = pw_item_string(column, "name");
         double *values = name ? read_array(column, "values", data->faces.count, sizeof *values, found) : NULL;
-        if (values) pw_array_push(&columns, (PwFaceData){pw_unescape(pw_text_copy(name, strlen(name))), values});
+        if (!values) continue;
+        char *plain = pw_unescape(pw_text_copy(name, strlen(name)));
+        pw_fields_put(&data->fields, PW_FACE, plain, pw_numbers_adopt(PW_F64, data->faces.count, 1, values));
+        free(plain);
     }
-    data->face_data = columns.items;
-    data->face_data_count = (uint32_t)columns.count;
 }
 
 static bool read_geometry(PwItem record) {

@@ -19,12 +19,14 @@ static void save_counts(PwBytes *record, const PwMeshData *data) {
 
 static void save_face_data(PwGlb *glb, PwBytes *record, const PwMeshData *data) {
     pw_json_raw(record, "faceData", "[");
-    for (uint32_t i = 0; i < data->face_data_count; i++) {
-        char *name = pw_escape(data->face_data[i].name, false);
+    for (uint32_t i = 0; i < pw_fields_count(data->fields); i++) {
+        const PwField *field = data->fields->items[i];
+        if (field->domain != PW_FACE || field->numbers->type != PW_F64 || field->numbers->width != 1) continue;
+        char *name = pw_escape(field->name->chars, false);
         pw_json_raw(record, NULL, "{");
         pw_json_string(record, "name", name);
         pw_json_count(record, "values",
-                      pw_glb_view(glb, data->face_data[i].values, data->faces.count * sizeof(double), 0));
+                      pw_glb_view(glb, field->numbers->values, data->faces.count * sizeof(double), 0));
         pw_put_text(record, "}");
         free(name);
     }
@@ -50,7 +52,7 @@ PwGlbSavedViews pw_glb_save_geometry(PwGlb *glb, const PwGeometry *geometry, PwB
         // Several accessors may share a view only if it states its stride.
         if (i == PW_SAVED_POSITIONS) pw_json_count(&glb->lists[PW_GLTF_VIEWS], "byteStride", arrays[i].size);
     }
-    if (data.faces.count && data.face_data_count) save_face_data(glb, out, &data);
+    if (data.faces.count && pw_fields_any(data.fields, PW_FACE)) save_face_data(glb, out, &data);
     pw_put_text(out, "}");
     return (PwGlbSavedViews){views[PW_SAVED_POSITIONS], views[PW_SAVED_FACE_INDICES]};
 }

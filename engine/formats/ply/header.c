@@ -27,7 +27,7 @@ static bool is(const char *word, const char *wanted) { return strcasecmp(word, w
 static bool parse_type(Parser *p, const char *word, PwScalar *type) {
     static const char *const names[][2] = {{"char", "int8"},     {"uchar", "uint8"},   {"short", "int16"},
                                            {"ushort", "uint16"}, {"int", "int32"},     {"uint", "uint32"},
-                                           {"float", "float32"}, {"double", "float64"}};
+                                           {"int64", "int64"},   {"float", "float32"}, {"double", "float64"}};
     for (*type = PW_I8; *type <= PW_F64; (*type)++)
         if (is(word, names[*type][0]) || is(word, names[*type][1])) return true;
     return FAIL(p, "'%.40s' is not a PLY type", word);

@@ -1,6 +1,6 @@
 // The text at the start of a PLY file, which lists its elements and their properties.
 #pragma once
-#include "formats/read/scalar.h"
+#include "base/scalar.h"
 #include "formats/read/source.h"
 
 #define PW_MAX_PLY_HEADER (1U << 20)

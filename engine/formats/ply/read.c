@@ -85,10 +85,12 @@ static bool bind_faces(Ply *ply, const PwPlyElement *element) {
     for (size_t i = 0; i < element->properties.count; i++) {
         PwPlyProperty *property = &element->properties.items[i];
         if (property->list || property->use != PW_PLY_SKIP) continue;
-        data->face_data = pw_realloc(data->face_data, data->face_data_count + 1, sizeof *data->face_data);
-        data->face_data[data->face_data_count++] =
-            (PwFaceData){pw_unescape(pw_text_copy(property->name, strlen(property->name))),
-                         pw_ply_bind(ply->source, element, &property, 1, PW_PLY_DOUBLE, sizeof(double))};
+        char *name = pw_unescape(pw_text_copy(property->name, strlen(property->name)));
+        if (!pw_fields_find(data->fields, PW_FACE, name)) {
+            double *values = pw_ply_bind(ply->source, element, &property, 1, PW_PLY_DOUBLE, sizeof(double));
+            pw_fields_put(&data->fields, PW_FACE, name, pw_numbers_adopt(PW_F64, element->count, 1, values));
+        }
+        free(name);
     }
     return bind_corners(ply, element, PW_PLY_CORNERS);
 }

@@ -69,13 +69,13 @@ static void survey_colors(Ply *ply, const PwFlatPart *part) {
     ply->translucent |= part->geometry->translucent || part->node->material.color.a < 1;
 }
 
-static bool survey_column(Ply *ply, const PwFaceData *column, uint32_t faces) {
-    uint32_t number = pw_intern_text(&ply->columns, column->name);
+static bool survey_column(Ply *ply, const PwField *column, uint32_t faces) {
+    uint32_t number = pw_intern_text(&ply->columns, column->name->chars);
     if (number > PW_MAX_PLY_PROPERTIES - 9) return false;
     if (number == ply->types.count) pw_array_push(&ply->types, PW_I32);
     PwScalar *type = &ply->types.items[number];
     for (uint32_t i = 0; i < faces && *type != PW_F64; i++) {
-        double value = column->values[i];
+        double value = pw_numbers_get(column->numbers, i, 0);
         bool single = !(fabs(value) <= DBL_MAX) || (fabs(value) <= FLT_MAX && value == (float)value);
         *type = !single ? PW_F64 : fabs(value) < INT32_MAX && value == floor(value) ? *type : PW_F32;
     }
@@ -93,8 +93,9 @@ static bool survey(Ply *ply, PwError *err) {
         ply->segments += part->geometry->segment_count;
         for (uint32_t i = 0; data->faces.starts && i < data->faces.count; i++)
             ply->long_lists |= pw_lists_size(&data->faces, i) > UINT8_MAX / 4;
-        for (uint32_t i = 0; i < data->face_data_count; i++)
-            if (!survey_column(ply, &data->face_data[i], data->faces.count))
+        for (uint32_t i = 0; i < pw_fields_count(data->fields); i++)
+            if (data->fields->items[i]->domain == PW_FACE &&
+                !survey_column(ply, data->fields->items[i], data->faces.count))
                 return pw_fail(err, "there are too many kinds of face data");
     }
     ply->vertex_uvs &= !ply->corner_uvs;
@@ -220,10 +221,8 @@ static PwRgba face_color(const Ply *ply, PwFlatElement face) {
 }
 
 static double face_value(PwFlatElement face, const char *name) {
-    const PwMeshData *data = face.part->data;
-    for (uint32_t i = 0; i < data->face_data_count; i++)
-        if (strcmp(data->face_data[i].name, name) == 0) return data->face_data[i].values[face.index];
-    return 0;
+    const PwField *field = pw_fields_find(face.part->data->fields, PW_FACE, name);
+    return field ? pw_numbers_get(field->numbers, face.index, 0) : 0;
 }
 
 static void put_face(PwBytes *out, const Ply *ply, PwFlatElement face) {

@@ -2,7 +2,7 @@
 // floats alike, and one dark colour cannot tell which. So they are kept as written until all of them have been seen.
 #pragma once
 #include "base/color.h"
-#include "formats/read/scalar.h"
+#include "base/scalar.h"
 
 #include <math.h>
 

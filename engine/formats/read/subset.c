@@ -96,14 +96,11 @@ static void gather_attributes(const Subset *subset, PwMeshData *out) {
     out->colors = gather(subset, data->colors, sizeof *data->colors,
                          data->colors_by_corner ? &subset->corners : &subset->vertices);
     out->face_colors = gather(subset, data->face_colors, sizeof *data->face_colors, &subset->faces);
-    if (subset->faces.count && data->face_data_count)
-        out->face_data = pw_alloc(data->face_data_count, sizeof *out->face_data);
-    for (; out->face_data && out->face_data_count < data->face_data_count; out->face_data_count++) {
-        PwFaceData column = data->face_data[out->face_data_count];
-        out->face_data[out->face_data_count] =
-            (PwFaceData){pw_text_copy(column.name, strlen(column.name)),
-                         gather(subset, column.values, sizeof(double), &subset->faces)};
-    }
+    if (!pw_fields_gather(&out->fields, data->fields, PW_VERTEX, subset->vertices.items, subset->vertices.count) ||
+        !pw_fields_gather(&out->fields, data->fields, PW_FACE, subset->faces.items, subset->faces.count))
+        pw_source_fail_memory(subset->source);
+    out->file_counts[PW_VERTEX] = PW_MAX(data->file_counts[PW_VERTEX], data->vertex_count);
+    out->file_counts[PW_FACE] = PW_MAX(data->file_counts[PW_FACE], data->faces.count);
     out->normals_by_corner = out->normals && data->normals_by_corner;
     out->uvs_by_corner = out->uvs && data->uvs_by_corner;
     out->colors_by_corner = out->colors && data->colors_by_corner;

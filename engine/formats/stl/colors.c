@@ -1,6 +1,6 @@
 #include "formats/stl/colors.h"
 
-#include "formats/read/scalar.h"
+#include "base/scalar.h"
 
 enum { FLAG = 0x8000 };
 

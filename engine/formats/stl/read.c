@@ -1,8 +1,8 @@
 // STL, binary and text. Corners at the same position are welded into one vertex, so that faces have neighbours.
+#include "base/scalar.h"
 #include "formats/read/colors.h"
 #include "formats/read/lines.h"
 #include "formats/read/missing.h"
-#include "formats/read/scalar.h"
 #include "formats/stl/colors.h"
 
 #include <float.h>

@@ -27,7 +27,7 @@ static unsigned features_of(const PwFlat *flat, const PwFlatPart *part) {
     if (data->normals && data->normals_by_corner) found |= PW_LOSS_CORNER_NORMALS;
     if (data->lines.count) found |= PW_LOSS_LINES;
     if (pw_geometry_is_cloud(part->geometry) && !flat->is_cloud) found |= PW_LOSS_POINTS;
-    if (data->face_data_count) found |= PW_LOSS_FACE_DATA;
+    if (pw_fields_any(data->fields, PW_FACE)) found |= PW_LOSS_FACE_DATA;
     if (node->name && flat->parts.count > 1) found |= PW_LOSS_NAMES;
     return found;
 }
@@ -35,8 +35,9 @@ static unsigned features_of(const PwFlat *flat, const PwFlatPart *part) {
 static void name_face_data(PwDestination *destination, const PwFlat *flat) {
     PwNameList names = {0};
     for (const PwFlatPart *part = flat->parts.items; part < flat->parts.items + flat->parts.count; part++)
-        for (uint32_t i = 0; i < part->data->face_data_count; i++)
-            pw_name_list_add_text(&names, part->data->face_data[i].name);
+        for (uint32_t i = 0; i < pw_fields_count(part->data->fields); i++)
+            if (part->data->fields->items[i]->domain == PW_FACE)
+                pw_name_list_add_text(&names, part->data->fields->items[i]->name->chars);
     pw_destination_warn(destination, "this format cannot hold the face data: %s", names.text);
 }
 

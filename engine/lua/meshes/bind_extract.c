@@ -4,7 +4,7 @@
 #include "lua/meshes/elements.h"
 
 // The index of the face or vertex whose number is entry `i` of the table at `list`.
-static uint32_t check_entry(lua_State *L, int list, lua_Integer i, const PwMeshData *data, PwNumbered element) {
+static uint32_t check_entry(lua_State *L, int list, lua_Integer i, const PwMeshData *data, PwDomain element) {
     lua_rawgeti(L, list, i);
     uint32_t index = pw_lua_check_element(L, -1, data, element);
     lua_pop(L, 1);

@@ -22,10 +22,10 @@ static void push_label(lua_State *L, double value) {
 
 // mesh:face_data(name, face) -> a number, or nil if no face has such data
 static int l_face_data(lua_State *L) {
-    const PwFaceData *column = pw_mesh_face_data(pw_lua_check_mesh(L, 1), check_column_name(L));
+    const PwField *column = pw_mesh_field(pw_lua_check_mesh(L, 1), PW_FACE, check_column_name(L));
     uint32_t face = pw_lua_check_element(L, 3, pw_lua_self_data(L), PW_FACE);
     if (column)
-        push_label(L, column->values[face]);
+        push_label(L, pw_numbers_get(column->numbers, face, 0));
     else
         lua_pushnil(L);
     return 1;
@@ -38,7 +38,7 @@ static int l_set_face_data(lua_State *L) {
     double value = lua_isnil(L, 4) ? 0 : pw_lua_check_number(L, 4, "the value") + 0.0;
     const PwIndices *faces = pw_lua_check_faces(L, 3, &mesh->geometry->data);
     pw_lua_need_edit_room(L, mesh, faces->count,
-                          pw_mesh_face_data(mesh, name) ? 0 : mesh->geometry->data.faces.count * sizeof value);
+                          pw_mesh_field(mesh, PW_FACE, name) ? 0 : mesh->geometry->data.faces.count * sizeof value);
     uint32_t column = pw_document_symbol(document, name, strlen(name));
     if (faces->count) pw_document_set_cell(document, mesh, pw_cell(PW_CELL_COLUMN, column, 0), true);
     for (size_t i = 0; i < faces->count; i++)
@@ -58,23 +58,23 @@ static void push_entry(lua_State *L, double value) {
 }
 
 // Reads (mesh, name). The geometry is held from the stack, so a finaliser that edits the mesh leaves both as they are.
-static PwGeometry *hold_column(lua_State *L, const PwFaceData **column) {
+static PwGeometry *hold_column(lua_State *L, const PwField **column) {
     const PwMesh *mesh = pw_lua_check_mesh(L, 1);
     const char *name = check_column_name(L);
     lua_settop(L, 2);
     PwGeometry *geometry = *pw_lua_new_owner(L) = pw_retain(mesh->geometry);
-    *column = pw_mesh_face_data(&(PwMesh){.geometry = geometry}, name);
+    *column = pw_fields_find(geometry->data.fields, PW_FACE, name);
     return geometry;
 }
 
 // mesh:faces_by_data(name) -> for each value but 0, the list of the faces that have it
 static int l_faces_by_data(lua_State *L) {
-    const PwFaceData *column;
+    const PwField *column;
     PwGeometry *geometry = hold_column(L, &column);
     lua_newtable(L);
     for (uint32_t face = 0; column && face < geometry->data.faces.count; face++) {
-        if (column->values[face] == 0 || isnan(column->values[face])) continue;
-        push_entry(L, column->values[face]);
+        if (pw_numbers_get(column->numbers, face, 0) == 0 || isnan(pw_numbers_get(column->numbers, face, 0))) continue;
+        push_entry(L, pw_numbers_get(column->numbers, face, 0));
         lua_pushinteger(L, pw_script_number(&geometry->data, PW_FACE, face));
         lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
         lua_pop(L, 1);
@@ -84,12 +84,13 @@ static int l_faces_by_data(lua_State *L) {
 
 // mesh:tally(name) -> for each value but 0, {faces =, area =}
 static int l_tally(lua_State *L) {
-    const PwFaceData *column;
+    const PwField *column;
     PwGeometry *geometry = hold_column(L, &column);
     lua_newtable(L);
     for (uint32_t first = 0, end; column && first < geometry->data.faces.count; first = end) {
-        double value = column->values[first], area = 0;
-        for (end = first + 1; end < geometry->data.faces.count && column->values[end] == value;) end++;
+        double value = pw_numbers_get(column->numbers, first, 0), area = 0;
+        for (end = first + 1; end < geometry->data.faces.count && pw_numbers_get(column->numbers, end, 0) == value;)
+            end++;
         if (value == 0 || isnan(value)) continue;
         for (uint32_t face = first; face < end; face++) area += pw_face_area(geometry, face);
         push_entry(L, value);
@@ -121,18 +122,20 @@ static int l_flood(lua_State *L) {
     lua_newtable(L);
     const PwMesh *mesh = pw_lua_check_mesh(L, 1);
     uint32_t first = pw_lua_check_element(L, 2, &mesh->geometry->data, PW_FACE);
-    const PwFaceData *column = name ? pw_mesh_face_data(mesh, name) : NULL;
-    limits.values = column ? column->values : NULL;
+    const PwField *column = name ? pw_mesh_field(mesh, PW_FACE, name) : NULL;
+    limits.values = column ? column->numbers : NULL;
     PwIndices *faces = &pw_lua_objects(L)->list;
     pw_flood_faces(mesh->geometry, first, &limits, faces);
     return pw_lua_fill_numbers(L, &mesh->geometry->data, PW_FACE, faces->items, faces->count);
 }
 
 static int l_face_data_names(lua_State *L) {
-    lua_createtable(L, (int)pw_lua_self_data(L)->face_data_count, 0);
-    for (uint32_t i = 0; i < pw_lua_self_data(L)->face_data_count; i++) {
-        lua_pushstring(L, pw_lua_self_data(L)->face_data[i].name);
-        lua_rawseti(L, -2, i + 1);
+    const PwFields *fields = *pw_lua_new_owner(L) = pw_retain(pw_lua_self_data(L)->fields);
+    lua_newtable(L);
+    for (uint32_t i = 0, count = 0; i < pw_fields_count(fields); i++) {
+        if (fields->items[i]->domain != PW_FACE) continue;
+        lua_pushstring(L, fields->items[i]->name->chars);
+        lua_rawseti(L, -2, ++count);
     }
     return 1;
 }

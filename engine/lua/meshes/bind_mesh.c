@@ -50,7 +50,7 @@ static int l_line(lua_State *L) {
                                pw_lists_size(&data->lines, line));
 }
 
-static int list_all(lua_State *L, PwNumbered element) {
+static int list_all(lua_State *L, PwDomain element) {
     lua_createtable(L, (int)pw_numbered_count(pw_lua_self_data(L), element), 0);
     return pw_lua_fill_numbers(L, pw_lua_self_data(L), element, NULL, pw_numbered_count(pw_lua_self_data(L), element));
 }
@@ -58,7 +58,7 @@ static int list_all(lua_State *L, PwNumbered element) {
 static int l_vertex_numbers(lua_State *L) { return list_all(L, PW_VERTEX); }
 static int l_face_numbers(lua_State *L) { return list_all(L, PW_FACE); }
 
-static int list_touching(lua_State *L, PwNumbered element, void (*find)(PwGeometry *, uint32_t, PwIndices *)) {
+static int list_touching(lua_State *L, PwDomain element, void (*find)(PwGeometry *, uint32_t, PwIndices *)) {
     push_result_table(L, 2);
     PwGeometry *geometry = pw_lua_check_mesh(L, 1)->geometry;
     uint32_t index = pw_lua_check_element(L, 2, &geometry->data, element);

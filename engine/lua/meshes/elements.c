@@ -2,19 +2,19 @@
 
 #include "lua/objects/state.h"
 
-uint32_t pw_numbered_count(const PwMeshData *data, PwNumbered element) {
+uint32_t pw_numbered_count(const PwMeshData *data, PwDomain element) {
     return element == PW_FACE ? data->faces.count : data->vertex_count;
 }
 
-static const uint32_t *numbers_of(const PwMeshData *data, PwNumbered element) {
+static const uint32_t *numbers_of(const PwMeshData *data, PwDomain element) {
     return element == PW_FACE ? data->face_numbers : data->vertex_numbers;
 }
 
-lua_Integer pw_script_number(const PwMeshData *data, PwNumbered element, uint32_t i) {
+lua_Integer pw_script_number(const PwMeshData *data, PwDomain element, uint32_t i) {
     return (lua_Integer)pw_number_of(numbers_of(data, element), i) + 1;
 }
 
-uint32_t pw_lua_check_element(lua_State *L, int index, const PwMeshData *data, PwNumbered element) {
+uint32_t pw_lua_check_element(lua_State *L, int index, const PwMeshData *data, PwDomain element) {
     const char *name = element == PW_FACE ? "face" : "vertex";
     lua_Integer number = pw_lua_check_integer(L, index, element == PW_FACE ? "a face's number" : "a vertex's number",
                                               LUA_MININTEGER, LUA_MAXINTEGER);
@@ -44,8 +44,7 @@ const PwIndices *pw_lua_check_faces(lua_State *L, int index, const PwMeshData *d
     return faces;
 }
 
-int pw_lua_fill_numbers(lua_State *L, const PwMeshData *data, PwNumbered element, const uint32_t *indices,
-                        size_t count) {
+int pw_lua_fill_numbers(lua_State *L, const PwMeshData *data, PwDomain element, const uint32_t *indices, size_t count) {
     for (uint32_t i = 0; i < count; i++) {
         lua_pushinteger(L, pw_script_number(data, element, indices ? indices[i] : i));
         lua_rawseti(L, -2, i + 1);

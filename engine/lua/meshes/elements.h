@@ -6,17 +6,14 @@
 #include "base/array.h"
 #include "lua/meshes.h"
 
-typedef enum PwNumbered { PW_VERTEX, PW_FACE } PwNumbered;
-
-uint32_t pw_numbered_count(const PwMeshData *data, PwNumbered element);
-lua_Integer pw_script_number(const PwMeshData *data, PwNumbered element, uint32_t i);
+uint32_t pw_numbered_count(const PwMeshData *data, PwDomain element);
+lua_Integer pw_script_number(const PwMeshData *data, PwDomain element, uint32_t i);
 // The index of the element whose number is at `index`.
-uint32_t pw_lua_check_element(lua_State *L, int index, const PwMeshData *data, PwNumbered element);
+uint32_t pw_lua_check_element(lua_State *L, int index, const PwMeshData *data, PwDomain element);
 // One face or a list of them, so that all are checked before any is changed. The list holds until Lua code runs.
 const PwIndices *pw_lua_check_faces(lua_State *L, int index, const PwMeshData *data);
 // Fills the table on top of the stack, and returns 1. `indices` is NULL for the first `count`.
-int pw_lua_fill_numbers(lua_State *L, const PwMeshData *data, PwNumbered element, const uint32_t *indices,
-                        size_t count);
+int pw_lua_fill_numbers(lua_State *L, const PwMeshData *data, PwDomain element, const uint32_t *indices, size_t count);
 // Asks for the memory of an edit: its cells in the undo history, and a copy of a geometry that others share.
 void pw_lua_need_edit_room(lua_State *L, const PwMesh *mesh, size_t cells, size_t more);
 

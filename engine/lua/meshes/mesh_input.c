@@ -173,6 +173,8 @@ static void read_vertices(lua_State *L, int index, Reading *reading) {
     DROP(data->normals); // They were those of another shape.
     if (count != data->vertex_count) {
         DROP(data->vertex_numbers);
+        data->file_counts[PW_VERTEX] = 0;
+        pw_fields_drop(&data->fields, PW_VERTEX);
         if (!data->uvs_by_corner) DROP(data->uvs);
         if (!data->colors_by_corner) DROP(data->colors);
     }
@@ -189,14 +191,10 @@ static void read_faces(lua_State *L, int index, PwMeshData *data) {
     if (data->uvs_by_corner) DROP(data->uvs);
     if (data->colors_by_corner) DROP(data->colors);
     if (data->faces.count == old_count) return;
-    PwMeshData dropped = {.face_colors = data->face_colors,
-                          .face_data = data->face_data,
-                          .face_data_count = data->face_data_count,
-                          .face_numbers = data->face_numbers};
-    pw_mesh_data_free(&dropped);
-    data->face_colors = data->face_numbers = NULL;
-    data->face_data = NULL;
-    data->face_data_count = 0;
+    DROP(data->face_colors);
+    DROP(data->face_numbers);
+    data->file_counts[PW_FACE] = 0;
+    pw_fields_drop(&data->fields, PW_FACE);
 }
 
 PwGeometry *pw_lua_read_geometry(lua_State *L, int index, const PwMesh *base) {

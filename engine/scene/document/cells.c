@@ -28,23 +28,18 @@ uint64_t pw_cell_read(const PwDocument *document, const PwMesh *mesh, PwCell cel
     if (pw_cell_kind(cell) == PW_CELL_COORDINATE)
         return pw_cell_bits(pw_mesh_data_vertex(data, index_of(cell)).v[column_of(cell)]);
     if (pw_cell_kind(cell) == PW_CELL_FACE_COLOR) return data->face_colors ? data->face_colors[index_of(cell)] : 0;
-    const PwFaceData *column = pw_mesh_face_data(mesh, name_of(document, cell));
+    const PwField *column = pw_mesh_field(mesh, PW_FACE, name_of(document, cell));
     if (pw_cell_kind(cell) == PW_CELL_COLUMN) return column != NULL;
-    return column ? pw_cell_bits(column->values[index_of(cell)]) : 0;
+    return column ? pw_cell_bits(pw_numbers_get(column->numbers, index_of(cell), 0)) : 0;
 }
 
 // Undoes the creation of a column. It stays if it is not all zeros, since other code has then written to it.
 static void drop_column(PwMesh *mesh, const char *name) {
-    const double *values = pw_mesh_face_data(mesh, name)->values;
+    const PwNumbers *values = pw_mesh_field(mesh, PW_FACE, name)->numbers;
     for (uint32_t face = 0; face < mesh->geometry->data.faces.count; face++)
-        if (values[face] != 0) return;
+        if (pw_numbers_get(values, face, 0) != 0) return;
     pw_mesh_set_face_data(mesh, name, 0, 0); // The geometry is now this mesh's alone.
-    PwMeshData *data = &mesh->geometry->data;
-    size_t place = (size_t)(pw_mesh_face_data(mesh, name) - data->face_data);
-    free(data->face_data[place].name);
-    free(data->face_data[place].values);
-    memmove(&data->face_data[place], &data->face_data[place + 1],
-            (--data->face_data_count - place) * sizeof(PwFaceData));
+    pw_fields_put(&mesh->geometry->data.fields, PW_FACE, name, NULL);
 }
 
 void pw_cell_write(const PwDocument *document, PwMesh *mesh, PwCell cell, uint64_t value) {

@@ -198,39 +198,3 @@ void pw_document_replace_geometry(PwDocument *document, PwMesh *mesh, PwGeometry
     note_edit(document, &edit, pw_document_mesh(mesh)->staged ? pw_mesh_data_fingerprint(&geometry->data) : 0);
     pw_mesh_set_geometry(mesh, geometry);
 }
-
-// Every loaded mesh is hashed, so this has to be fast: the processor overlaps the work of four independent lanes.
-static uint64_t hash_array(uint64_t hash, const void *items, size_t count, size_t size) {
-    const char *at = items;
-    size_t left = items ? count * size : 0;
-    uint64_t lanes[4] = {0}, words[4];
-    for (; left >= sizeof words; at += sizeof words, left -= sizeof words) {
-        memcpy(words, at, sizeof words);
-        for (int i = 0; i < 4; i++) lanes[i] = pw_hash(lanes[i], words[i]);
-    }
-    return pw_hash_bytes(pw_hash_bytes(hash, lanes, sizeof lanes), at, left);
-}
-
-static uint64_t hash_lists(uint64_t hash, const PwIndexLists *lists) {
-    hash = hash_array(hash, lists->starts, (size_t)lists->count + 1, sizeof *lists->starts);
-    return hash_array(hash, lists->indices, pw_lists_total(lists), sizeof *lists->indices);
-}
-
-uint64_t pw_mesh_data_fingerprint(const PwMeshData *data) {
-    size_t vertices = data->vertex_count, corners = pw_lists_total(&data->faces);
-    uint64_t hash =
-        hash_lists(hash_lists(pw_hash_bytes(0, &data->origin, sizeof data->origin), &data->faces), &data->lines);
-    hash = hash_array(hash, data->positions, vertices, sizeof *data->positions);
-    hash = hash_array(hash, data->exact, vertices, sizeof *data->exact);
-    hash = hash_array(hash, data->normals, data->normals_by_corner ? corners : vertices, sizeof *data->normals);
-    hash = hash_array(hash, data->uvs, data->uvs_by_corner ? corners : vertices, sizeof *data->uvs);
-    hash = hash_array(hash, data->colors, data->colors_by_corner ? corners : vertices, sizeof *data->colors);
-    hash = pw_hash(hash, data->normals_by_corner | data->uvs_by_corner << 1 | data->colors_by_corner << 2);
-    hash = hash_array(hash, data->vertex_numbers, vertices, sizeof *data->vertex_numbers);
-    hash = hash_array(hash, data->face_numbers, data->faces.count, sizeof *data->face_numbers);
-    for (uint32_t i = 0; i < data->face_data_count; i++) {
-        hash = pw_hash_bytes(hash, data->face_data[i].name, strlen(data->face_data[i].name));
-        hash = hash_array(hash, data->face_data[i].values, data->faces.count, sizeof(double));
-    }
-    return hash_array(hash, data->face_colors, data->faces.count, sizeof *data->face_colors) | 1;
-}

@@ -79,5 +79,3 @@ void pw_document_set_cell(PwDocument *document, PwMesh *mesh, PwCell cell, uint6
 void pw_document_set_vertex(PwDocument *document, PwMesh *mesh, uint32_t vertex, PwVec3 position);
 // `geometry` is retained.
 void pw_document_replace_geometry(PwDocument *document, PwMesh *mesh, PwGeometry *geometry);
-
-uint64_t pw_mesh_data_fingerprint(const PwMeshData *data);

@@ -1,0 +1,59 @@
+// A mesh's named data: for each name, a number or a vector on every vertex or on every face.
+//
+// The table, each field in it and each field's numbers are all shared, and copied on write. So meshes that differ in
+// one field share the others, and whoever holds a reference to any of the three sees it stay as it is.
+#pragma once
+#include "base/numbers.h"
+
+typedef enum PwDomain { PW_VERTEX, PW_FACE } PwDomain;
+enum { PW_DOMAINS = 2 };
+
+enum { PW_FIELD_PAGE = 1024 }; // Changes are tracked by pages of so many rows.
+
+typedef struct PwField {
+    PwShared shared;
+    PwString *name;
+    PwDomain domain;
+    PwNumbers *numbers; // A row for each vertex or face, by its index.
+
+    uint64_t version;  // Goes up with every change. No two states of any fields have the same one, and none has 0.
+    uint64_t replaced; // The version at which all rows last changed, and perhaps the type and the width.
+    uint64_t *page_versions; // The version at which each page last changed since then; NULL if none has.
+    PwShared *gpu;           // The renderer's data; released with the field.
+} PwField;
+
+// In the order in which they were added. NULL stands for an empty table wherever one is taken.
+typedef struct PwFields {
+    PwShared shared;
+    uint32_t count;
+    PwField **items;
+} PwFields;
+
+static inline uint32_t pw_fields_count(const PwFields *fields) { return fields ? fields->count : 0; }
+bool pw_fields_any(const PwFields *fields, PwDomain domain);
+// Borrowed; NULL if there is none.
+PwField *pw_fields_find(const PwFields *fields, PwDomain domain, const char *name);
+
+// Adds the field or replaces its numbers, taking over the caller's reference to them. NULL removes the field.
+void pw_fields_put(PwFields **fields, PwDomain domain, const char *name, PwNumbers *numbers);
+// Removes all the fields of a domain.
+void pw_fields_drop(PwFields **fields, PwDomain domain);
+// Puts the listed rows of each of the domain's fields in *out. False if memory is short.
+bool pw_fields_gather(PwFields **out, const PwFields *fields, PwDomain domain, const uint32_t *rows, size_t count);
+
+// Begins a change to some rows of a field that exists: its numbers may then be written, and pw_field_touch must be told
+// of each row that is. NULL if memory is short.
+PwField *pw_fields_edit(PwFields **fields, PwDomain domain, const char *name);
+static inline void pw_field_touch(PwField *field, uint32_t row) {
+    field->page_versions[row / PW_FIELD_PAGE] = field->version;
+}
+
+typedef struct PwRowRange {
+    uint32_t begin, end;
+} PwRowRange;
+
+// Steps through the rows that may have changed since the field had version `seen`; all of them for 0.
+//     for (PwRowRange rows = {0}; pw_field_next_change(field, seen, &rows);) upload(rows);
+bool pw_field_next_change(const PwField *field, uint64_t seen, PwRowRange *rows);
+
+uint64_t pw_fields_fingerprint(const PwFields *fields);
