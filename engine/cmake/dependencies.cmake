@@ -23,12 +23,14 @@ find_program(GLAD glad REQUIRED)
 find_file(FONT_SANS DejaVuSans.ttf PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts TTF REQUIRED)
 find_file(FONT_MONO DejaVuSansMono.ttf PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-mono-fonts TTF REQUIRED)
 
-# --reproducible makes glad use the specifications it ships with instead of downloading them.
+# --reproducible makes glad use the specifications it ships with instead of downloading them. --debug adds the hook
+# through which gpu/counts.c counts calls.
 set(glad_dir ${PROJECT_BINARY_DIR}/glad)
 add_custom_command(
   OUTPUT ${glad_dir}/src/gl.c ${glad_dir}/src/egl.c
-  COMMAND ${GLAD} --quiet --reproducible --api gl:core=3.3,egl=1.5 --out-path ${glad_dir} --extensions
-          GL_KHR_debug,EGL_EXT_platform_base,EGL_MESA_platform_surfaceless,EGL_EXT_platform_device,EGL_EXT_device_enumeration
+  COMMAND ${GLAD} --quiet --reproducible --api gl:core=3.3 --out-path ${glad_dir} --extensions GL_KHR_debug c --debug
+  COMMAND ${GLAD} --quiet --reproducible --api egl=1.5 --out-path ${glad_dir} --extensions
+          EGL_EXT_platform_base,EGL_MESA_platform_surfaceless,EGL_EXT_platform_device,EGL_EXT_device_enumeration
           c --loader
   COMMENT "Generating the OpenGL and EGL loaders")
 add_library(glad STATIC ${glad_dir}/src/gl.c ${glad_dir}/src/egl.c)

@@ -1,6 +1,7 @@
 #include "gpu/device.h"
 
 #include "base/memory.h"
+#include "gpu/counts.h"
 
 #include <glad/gl.h>
 #include <math.h>
@@ -43,6 +44,7 @@ static bool is_software(const char *name) {
 }
 
 bool pw_device_open(PwDevice *device, PwGlLoader loader, PwError *err) {
+    if (!open_devices) pw_gl_count_calls();
     if (!open_devices && gladLoadGL(loader) < GLAD_MAKE_VERSION(3, 3))
         return pw_fail(err, "the graphics driver lacks OpenGL 3.3");
     if (asked_for("debug")) {
@@ -76,7 +78,10 @@ void pw_device_close(PwDevice *device) {
     open_devices--;
 }
 
-void pw_device_finish(void) { glFinish(); }
+void pw_device_finish(void) {
+    pw_gl_counts.waits++;
+    glFinish();
+}
 
 static void set_enabled(GLenum capability, bool enabled) { (enabled ? glEnable : glDisable)(capability); }
 

@@ -1,6 +1,7 @@
 #include "gpu/stream.h"
 
 #include "base/memory.h"
+#include "gpu/counts.h"
 
 #include <glad/gl.h>
 
@@ -23,6 +24,7 @@ void pw_stream_free(PwStream *stream) {
 
 void pw_stream_load(const PwStream *stream, const PwPacket *packets, size_t count) {
     glBindBuffer(GL_ARRAY_BUFFER, stream->buffer);
+    pw_gl_counts.uploaded_bytes += count * sizeof *packets;
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *packets), packets, GL_STREAM_DRAW);
 }
 
@@ -37,11 +39,13 @@ static void point_at(const PwStream *stream, size_t first, GLuint divisor) {
 
 void pw_stream_draw_instances(const PwStream *stream, size_t first, size_t count, uint32_t triangles) {
     point_at(stream, first, 1);
+    pw_gl_counts.vertices += 3 * count * triangles;
     glDrawArraysInstanced(GL_TRIANGLES, 0, (GLsizei)(3 * triangles), (GLsizei)count);
 }
 
 void pw_stream_draw_vertices(const PwStream *stream, size_t first, size_t count) {
     point_at(stream, first, 0);
+    pw_gl_counts.vertices += count;
     for (size_t done = 0; done < count; done += VERTICES_AT_ONCE) {
         if (done) glFlush();
         glDrawArrays(GL_TRIANGLES, (GLint)done, (GLsizei)PW_MIN(count - done, VERTICES_AT_ONCE));
@@ -50,5 +54,6 @@ void pw_stream_draw_vertices(const PwStream *stream, size_t first, size_t count)
 
 void pw_stream_draw_bare(const PwStream *stream, int triangles) {
     glBindVertexArray(stream->empty_array);
+    pw_gl_counts.vertices += 3 * (uint64_t)triangles;
     glDrawArrays(GL_TRIANGLES, 0, 3 * triangles);
 }

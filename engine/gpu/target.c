@@ -1,5 +1,7 @@
 #include "gpu/target.h"
 
+#include "gpu/counts.h"
+
 #include <assert.h>
 #include <glad/gl.h>
 
@@ -84,5 +86,6 @@ void pw_target_read(const PwTarget *target, bool depth, PwRect region, void *fir
     glDisable(GL_FRAMEBUFFER_SRGB); // Or else some drivers convert what is read.
     glBindFramebuffer(GL_READ_FRAMEBUFFER, target->framebuffer);
     glPixelStorei(GL_PACK_ROW_LENGTH, stride);
+    pw_gl_counts.waits++;
     glReadPixels(region.x0, region.y0, pw_rect_width(region), pw_rect_height(region), layout, type, first);
 }

@@ -1,5 +1,7 @@
 #include "gpu/texture.h"
 
+#include "gpu/counts.h"
+
 #include <assert.h>
 #include <glad/gl.h>
 
@@ -9,11 +11,12 @@
 static const struct {
     GLint internal;
     GLenum layout, type;
+    uint64_t bytes;
 } formats[] = {
-    [PW_FORMAT_COLOR] = {GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE},
-    [PW_FORMAT_IDS] = {GL_RG32UI, GL_RG_INTEGER, GL_UNSIGNED_INT},
-    [PW_FORMAT_DEPTH] = {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT},
-    [PW_FORMAT_COVERAGE] = {GL_R8, GL_RED, GL_UNSIGNED_BYTE},
+    [PW_FORMAT_COLOR] = {GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE, 4},
+    [PW_FORMAT_IDS] = {GL_RG32UI, GL_RG_INTEGER, GL_UNSIGNED_INT, 8},
+    [PW_FORMAT_DEPTH] = {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT, 4},
+    [PW_FORMAT_COVERAGE] = {GL_R8, GL_RED, GL_UNSIGNED_BYTE, 1},
 };
 
 void pw_format_layout(PwFormat format, unsigned *layout, unsigned *type) {
@@ -35,6 +38,7 @@ PwTexture pw_texture_new(PwFormat format, int width, int height, const void *pix
     PwTexture texture = {0, width, height, format};
     glGenTextures(1, &texture.name);
     pw_texture_sharpen(&texture);
+    if (pixels) pw_gl_counts.uploaded_bytes += formats[format].bytes * width * height;
     glTexImage2D(GL_TEXTURE_2D, 0, formats[format].internal, width, height, 0, formats[format].layout,
                  formats[format].type, pixels);
     if (glGetError() == GL_OUT_OF_MEMORY) pw_texture_free(&texture);
@@ -62,6 +66,7 @@ void pw_texture_sharpen(const PwTexture *texture) {
 
 void pw_texture_write_rows(const PwTexture *texture, int begin, int end, const void *pixels) {
     pw_texture_bind(texture, SPARE_UNIT);
+    pw_gl_counts.uploaded_bytes += formats[texture->format].bytes * texture->width * (end - begin);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, begin, texture->width, end - begin, formats[texture->format].layout,
                     formats[texture->format].type, pixels);
 }
@@ -72,6 +77,7 @@ bool pw_texels_reset(PwTexelBuffer *texels, PwUnit unit, const PwTexel *items, u
     if (!texels->buffer) glGenBuffers(1, &texels->buffer);
     if (!texels->texture) glGenTextures(1, &texels->texture);
     glBindBuffer(GL_COPY_WRITE_BUFFER, texels->buffer);
+    if (items) pw_gl_counts.uploaded_bytes += bytes(capacity);
     glBufferData(GL_COPY_WRITE_BUFFER, bytes(capacity), items, items ? GL_STREAM_DRAW : GL_STATIC_DRAW);
     texels->capacity = glGetError() == GL_OUT_OF_MEMORY ? 0 : capacity;
     glActiveTexture(GL_TEXTURE0 + unit);
@@ -83,6 +89,7 @@ bool pw_texels_reset(PwTexelBuffer *texels, PwUnit unit, const PwTexel *items, u
 void pw_texels_write(const PwTexelBuffer *texels, uint32_t at, const PwTexel *items, uint32_t count) {
     assert(at + count <= texels->capacity);
     glBindBuffer(GL_COPY_WRITE_BUFFER, texels->buffer);
+    pw_gl_counts.uploaded_bytes += bytes(count);
     glBufferSubData(GL_COPY_WRITE_BUFFER, bytes(at), bytes(count), items);
 }
 

@@ -65,11 +65,17 @@ static int l_stats(lua_State *L) {
     size_t objects, triangles;
     pw_scene_count(pw_lua_scene(L), &objects, &triangles);
     const PwCompositor *compositor = pw_lua_engine(L)->compositor;
-    lua_createtable(L, 0, 5);
+    PwGlCounts counts = compositor ? compositor->counts : (PwGlCounts){0};
+    lua_createtable(L, 0, 10);
     pw_lua_set_integer(L, "objects", (lua_Integer)objects);
     pw_lua_set_integer(L, "triangles", (lua_Integer)triangles);
     pw_lua_set_integer(L, "frames", (lua_Integer)(compositor ? compositor->frames : 0));
     pw_lua_set_integer(L, "triangles_drawn", (lua_Integer)(compositor ? compositor->triangles : 0));
+    pw_lua_set_integer(L, "gl_calls", (lua_Integer)counts.calls);
+    pw_lua_set_integer(L, "uploaded_bytes", (lua_Integer)counts.uploaded_bytes);
+    pw_lua_set_integer(L, "vertices", (lua_Integer)counts.vertices);
+    pw_lua_set_integer(L, "waits", (lua_Integer)counts.waits);
+    pw_lua_set_string(L, "path", !compositor ? NULL : compositor->gpu.device.software ? "software" : "hardware");
     pw_lua_set_string(L, "driver", compositor ? compositor->gpu.device.name : NULL);
     return 1;
 }

@@ -189,6 +189,7 @@ static double seconds_since(double start) { return pw_clock_seconds() - start; }
 
 bool pw_compositor_draw(PwCompositor *compositor, bool will_refine, bool *changed, PwError *err) {
     double start = pw_clock_seconds();
+    PwGlCounts before = pw_gl_counts;
     bool painted = false;
     if (!repaint_all(compositor, true, will_refine ? 0 : ALL_ROWS, &painted, err)) return false;
     if (!painted) return show(compositor, changed, err);
@@ -202,7 +203,9 @@ bool pw_compositor_draw(PwCompositor *compositor, bool will_refine, bool *change
         if (!antialias(compositor, view, compositor->step_rows, err)) return false;
         if (compositor->gpu.device.software) pw_device_finish(); // So that the clock sees the work.
     }
-    return show(compositor, changed, err);
+    bool shown = show(compositor, changed, err);
+    compositor->counts = pw_gl_counts_since(before);
+    return shown;
 }
 
 bool pw_compositor_is_refining(const PwCompositor *compositor) {

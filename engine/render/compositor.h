@@ -1,6 +1,7 @@
 // Keeps the window's picture up to date: draws each view that shows, and lays them over each other, with the screen
 // objects last. A change repaints only the views that it shows in, so a panel costs nothing while the camera moves.
 #pragma once
+#include "gpu/counts.h"
 #include "render/view.h"
 
 #include <assert.h>
@@ -23,8 +24,9 @@ typedef struct PwCompositor {
 
     int step_rows; // How many rows one step of refinement does.
     uint64_t frames;
-    size_t triangles; // Handed to OpenGL for the last frame.
-    bool unshown;     // The picture has changed in a way that no caller has heard of yet.
+    size_t triangles;  // Handed to OpenGL for the last frame.
+    PwGlCounts counts; // Likewise.
+    bool unshown;      // The picture has changed in a way that no caller has heard of yet.
 } PwCompositor;
 
 // An OpenGL 3.3 core context must be current in this and every later call. NULL on failure.

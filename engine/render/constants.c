@@ -109,8 +109,8 @@ static uint32_t face_flags(const PwDrawable *drawable, PwSubpass subpass) {
     return flags;
 }
 
-static uint16_t features_of(const PwDrawable *drawable, PwSubpass subpass, uint32_t flags) {
-    uint16_t features = (drawable->inherited->clip ? PW_FEATURE_CLIP : 0) | (subpass.flat ? PW_FEATURE_FLAT_DEPTH : 0);
+static uint32_t features_of(const PwDrawable *drawable, PwSubpass subpass, uint32_t flags) {
+    uint32_t features = (drawable->inherited->clip ? PW_FEATURE_CLIP : 0) | (subpass.flat ? PW_FEATURE_FLAT_DEPTH : 0);
     if (subpass.kind == PW_SUBPASS_LABEL) return features | PW_FEATURE_GLYPHS;
     features |= pw_shader_features(drawable->props->shader);
     if (features & PW_FEATURE_SURFACE) features |= PW_FEATURE_PAINT | PW_FEATURE_WIRES;

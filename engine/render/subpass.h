@@ -125,7 +125,7 @@ typedef struct PwPipeline {
     PwShader *shader;
     const PwUniforms *uniforms;
     PwSlot clip;
-    uint16_t features;
+    uint32_t features;
     PwRasterState raster;
     bool screen, lit;
     bool alpha_ignored; // The texture's.

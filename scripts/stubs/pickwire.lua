@@ -209,7 +209,19 @@ function pw.clipboard.set(text) end
 ---@param options? {ids?: boolean, view?: pw.View}
 function pw.screenshot(path, options) end
 
----@return {objects: integer, triangles: integer, frames: integer, triangles_drawn: integer, driver?: string}
+---@class pw.Stats
+---@field objects integer
+---@field triangles integer
+---@field frames integer Drawn so far. The five counts below are of the last one.
+---@field triangles_drawn integer
+---@field gl_calls integer
+---@field uploaded_bytes integer
+---@field vertices integer
+---@field waits integer How often it waited for the driver to finish drawing.
+---@field driver? string
+---@field path? "software"|"hardware"
+
+---@return pw.Stats
 function pw.stats() end
 
 ---Ends the program, unless a `quit` handler objects.
