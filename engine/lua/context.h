@@ -19,7 +19,8 @@ struct PwContext {
     struct PwEvents *events;
     struct PwLuaObjects *objects;
     struct PwInterrupts *interrupts;
-    PwMetatable tuples[PW_TUPLE_KINDS];
+    PwMetatable tuples[PW_TUPLE_KINDS], arrays;
+    size_t uncounted_bytes; // Of Arrays that Lua's collector has not yet been told of.
     bool warnings_on, warning_continues;
 };
 

@@ -11,9 +11,14 @@
 ---@field free fun(self: pw.NativeStep)
 
 ---@class pw.Core
+--- Arrays:
+---@field array_difference fun(a: pw.Array, b: pw.Array): pw.Array?, pw.Array, pw.Array
+---@field array_put fun(array: pw.Array, places: pw.Array, numbers: pw.Array)
+---@field array_size fun(value: any): integer?
 --- Public as they are:
 ---@field add function
 ---@field all function
+---@field array pw.ArrayMakers
 ---@field camera pw.Camera
 ---@field main_view pw.View
 ---@field view fun(props?: table): pw.View

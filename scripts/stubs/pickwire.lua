@@ -3,6 +3,7 @@
 
 ---@class pw
 ---@field mesh pw.MeshMakers
+---@field array pw.ArrayMakers
 ---@field camera pw.Camera
 ---@field main_view pw.View
 ---@field window pw.Window

@@ -1,5 +1,6 @@
 #include "lua/objects/state.h"
 
+#include "lua/arrays.h"
 #include "lua/core.h"
 #include "lua/objects.h"
 #include "lua/objects/assets.h"
@@ -100,4 +101,5 @@ void pw_open_objects(lua_State *L) {
         pw_open_add,   pw_open_scene, pw_open_mesh,  pw_open_new_mesh,    pw_open_assets,         pw_open_uniforms,
         pw_open_views, pw_open_steps, pw_open_runs,  pw_open_descriptions};
     for (size_t i = 0; i < PW_COUNT(parts); i++) parts[i](L);
+    pw_open_arrays(L);
 }

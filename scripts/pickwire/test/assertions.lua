@@ -21,6 +21,8 @@ end
 local function matches(got, want, tolerance, compared)
   if got == want then return true end
   if type(got) == "number" and type(want) == "number" then return math.abs(got - want) <= tolerance end
+  if getmetatable(got) == "pw.Array" then return matches(got:list(), want, tolerance, compared) end
+  if getmetatable(want) == "pw.Array" then return matches(got, want:list(), tolerance, compared) end
   local got_parts, want_parts = components(got), components(want)
   if got_parts and type(want) == "table" and #want == #got_parts - 1 then
     -- As everywhere, a vector may leave out a z of 0, and a colour an alpha of 1.
@@ -55,7 +57,7 @@ function assertions.ok(value, note)
   return value
 end
 
----Tables are compared by their contents, and vectors and colours equal lists of their numbers.
+---Tables are compared by their contents, and vectors, colours and Arrays equal lists of their numbers.
 ---@param got any
 ---@param want any
 ---@param note? string

@@ -1,0 +1,31 @@
+---@meta _
+-- Arrays of numbers.
+
+---@alias pw.NumberType "f64"|"f32"|"i64"|"i32"|"u32"|"i16"|"u16"|"i8"|"u8"
+---@alias pw.Numbers pw.Array|number[]|pw.Vector[]
+---@alias pw.Comparison "=="|"~="|"<"|"<="|">"|">="
+
+---@class pw.Array
+---@field shape integer[] The size of each dimension.
+---@field type pw.NumberType
+---@field [integer] any A number, or with more dimensions an Array that shares the memory.
+---@operator len: integer
+---@operator add(number|pw.Numbers|pw.Vec3): pw.Array
+---@operator sub(number|pw.Numbers|pw.Vec3): pw.Array
+---@operator mul(number|pw.Numbers|pw.Vec3): pw.Array
+---@operator div(number|pw.Numbers|pw.Vec3): pw.Array
+---@operator pow(number|pw.Numbers|pw.Vec3): pw.Array
+---@operator unm: pw.Array
+---@field range fun(self: pw.Array): number, number The least and the greatest, NaN aside; nil if there is none.
+---@field sum fun(self: pw.Array): number Of all but NaN.
+---@field slice fun(self: pw.Array, first: integer, last: integer?): pw.Array Those rows. It shares the memory.
+---@field column fun(self: pw.Array, k: integer): pw.Array
+---@field take fun(self: pw.Array, numbers: pw.Array|integer[]): pw.Array Those rows, in that order.
+---@field where fun(self: pw.Array, op: pw.Comparison, value: number): pw.Array The numbers of the rows that match.
+---@field bytes fun(self: pw.Array): string
+---@field list fun(self: pw.Array): table
+
+---@class pw.ArrayMakers
+---@field zeros fun(n: integer, width: integer|pw.NumberType?, type: pw.NumberType?): pw.Array
+---@field stack fun(...: pw.Numbers): pw.Array Their columns, side by side.
+---@overload fun(numbers: pw.Numbers|pw.Vec3|string, options?: {type?: pw.NumberType, shape?: integer[]}): pw.Array
