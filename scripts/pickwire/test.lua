@@ -80,6 +80,10 @@ function t.reload()
   return ok, message
 end
 
+---What the notice of the last reload says: what has changed, and then a line for each thing that was not updated.
+---@return string? text Nil if there has been no reload, or it failed.
+function t.notice() return script.report and require("pickwire.app.devtools.notice").describe(script.report) end
+
 ---The colour at a window point in the last frame, from 0 to 255.
 ---@param x number
 ---@param y number

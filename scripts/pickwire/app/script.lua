@@ -7,6 +7,7 @@ local core = require "pickwire.core"
 local dispatch = require "pickwire.runtime.input.dispatch"
 local environment = require "pickwire.runtime.environment"
 local errors = require "pickwire.runtime.errors"
+local findings = require "pickwire.runtime.findings"
 local history = require "pickwire.runtime.history"
 local insertions = require "pickwire.runtime.insertions"
 local interaction = require "pickwire.runtime.interaction"
@@ -27,7 +28,11 @@ local watcher = require "pickwire.runtime.watcher"
 
 local script = {}
 
-local on_reloaded ---@type fun(counts: table<"added"|"changed"|"removed", integer>)?
+---What the last reload has done, unless it failed.
+---@type pw.ReloadReport?
+script.report = nil
+
+local on_reloaded ---@type fun(report: pw.ReloadReport)?
 local home = { folder = core.working_folder, globals = _G } -- The shell's, or the running test file's.
 local starters = {} ---@type fun()[]
 local scene ---@type pw.Scene?
@@ -60,6 +65,7 @@ local function attempt(current)
   local globals = environment.new(current.folder, depend)
   globals.arg = { [0] = current.name, table.unpack(current.arguments, 1, current.arguments.n) }
   environment.use_strings(globals, home.globals)
+  findings.clear()
   core.begin_declarations()
   scope.begin_run()
 
@@ -115,6 +121,7 @@ function script.reload()
   if not scene then errors.raise "there is no scene script to reload" end
   ---@cast scene -nil
   local is_first = not scene.globals
+  script.report = nil
   local counts, failure = run(scene)
   if failure then
     errors.show(failure)
@@ -125,7 +132,8 @@ function script.reload()
   else
     dispatch.emit "reload"
   end
-  if counts and on_reloaded then on_reloaded(counts) end
+  script.report = findings.report(counts --[[@as table]])
+  if on_reloaded then on_reloaded(script.report) end
   return true
 end
 
@@ -138,7 +146,7 @@ function script.reset()
   if read_now then errors.raise "the scene cannot be reset while a script is loading" end
   scope.reset() -- First, so that what scripts have deferred still finds its objects and its state.
   if scene and scene.watch then scene.watch:close() end
-  scene = nil
+  scene, script.report = nil, nil
   core.set_folder(home.folder)
   use_scene_strings()
   errors.clear()
@@ -208,7 +216,7 @@ function script.open_module(name, ...)
 end
 
 ---From now on a save reloads the scene. Tests and single pictures do without.
----@param report fun(counts: table<"added"|"changed"|"removed", integer>) Hears what each reload has done.
+---@param report fun(report: pw.ReloadReport) Hears what each reload has done.
 function script.reload_on_save(report) on_reloaded = report end
 
 ---Starts the open scene afresh.

@@ -25,15 +25,16 @@ local function title_for(file)
   return ("%s - Pickwire"):format(name == "main.lua" and path.name(path.folder(file)) or name)
 end
 
----A frame later, so that the new picture does not wait for the notice's font and shaders.
----@param counts table
-local function show_notice(counts)
-  loop.defer(function() require("pickwire.app.devtools.notice").show(counts) end)
+---@param report pw.ReloadReport
+local function print_notice(report)
+  io.stderr:write(("pickwire: reloaded: %s\n"):format(require("pickwire.app.devtools.notice").describe(report)))
 end
 
----@param counts table
-local function print_notice(counts)
-  io.stderr:write(("pickwire: reloaded: %s\n"):format(require("pickwire.app.devtools.notice").describe(counts)))
+---A frame later, so that the new picture does not wait for the notice's font and shaders.
+---@param report pw.ReloadReport
+local function show_notice(report)
+  if report.leftovers[1] then print_notice(report) end
+  loop.defer(function() require("pickwire.app.devtools.notice").show(report) end)
 end
 
 ---@param file? string
