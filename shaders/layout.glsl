@@ -41,6 +41,7 @@
 #define CONSTANTS_DEPTH 5  // The depth plane of a flat object or label (3), alpha cutoff.
 #define CONSTANTS_EXTRA 6  // The mesh's origin (3), a step for finding displaced normals.
 #define CONSTANTS_MASK 7   // The second word that the mask pass writes; the first stands in the place of the ID.
+#define CONSTANTS_SLAB 7   // Or, in a walk of depth peeling, the SLAB flags and the depth that they may refer to.
 
 // One step of depth bias, which orders coplanar faces: this much depth, plus this share of a face's change in depth
 // over one pixel. That covers the rounding of both faces. A layer is two steps.
@@ -69,6 +70,15 @@
 #define DRAW_NEAREST 0x10000U    // Draws only the nearest translucent layer, and not all the others.
 #define DRAW_FLAG_BITS 0x1ffffU
 #define KIND_SHIFT 17U // In the flags of a pass that writes IDs: what the second integer starts with.
+
+// Which fragments a walk of depth peeling keeps. A slab lies behind one translucent layer and ends with the next. It is
+// open at a pixel that has no next one, and else closed.
+#define SLAB_HAS_FRONT 0x1U
+#define SLAB_HAS_BACK 0x2U
+#define SLAB_OPEN 0x4U        // Those in an open slab.
+#define SLAB_CLOSED 0x8U      // Those in a closed one.
+#define SLAB_ONLY_CLEAR 0x10U // Of these, only the translucent ones.
+#define SLAB_GIVEN_DEPTH 0x20U // The depth in the constants counts, and not the fragment's.
 
 // The second integer of an ID: an element's place in its geometry's order, with its kind above.
 #define ID_KIND_SHIFT 30U

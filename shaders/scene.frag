@@ -66,13 +66,32 @@ bool pw_apply_paint(inout vec4 color, bool is_fin) {
 }
 #endif
 
+// A depth as the PEEL pass writes it. Such integers are in the order of their depths, and 0 stands for no layer.
+uint pw_depth_key(float depth) { return uint(max(floatBitsToInt(depth), 0)) + 1U; }
+
 #ifdef PEELED
 uniform usampler2D pw_nearest; // What the PEEL pass has written.
 
 // Whether this fragment is the nearest translucent one, or belongs on top of that.
 bool pw_is_nearest(float depth) {
     uvec2 nearest = texelFetch(pw_nearest, ivec2(gl_FragCoord.xy), 0).xy;
-    return nearest.x != 0U && pw_id.x >= nearest.x && depth <= uintBitsToFloat(nearest.y);
+    return nearest.y != 0U && pw_id.x >= nearest.y && pw_depth_key(depth) <= nearest.x;
+}
+#endif
+
+#ifdef SLAB
+uniform usampler2D pw_front, pw_back; // Two layers that the PEEL pass has found.
+
+bool pw_is_in_slab(float depth, float alpha) {
+    ivec2 pixel = ivec2(gl_FragCoord.xy);
+    uint flags = pw_slab.x, key = pw_depth_key(pw_has(flags, SLAB_GIVEN_DEPTH) ? uintBitsToFloat(pw_slab.y) : depth);
+    if (alpha >= 1.0 && pw_has(flags, SLAB_ONLY_CLEAR)) return false;
+    if (pw_has(flags, SLAB_HAS_FRONT)) {
+        uint front = texelFetch(pw_front, pixel, 0).x;
+        if (front == 0U || key <= front) return false;
+    }
+    uint back = pw_has(flags, SLAB_HAS_BACK) ? texelFetch(pw_back, pixel, 0).x : 0U;
+    return back == 0U ? pw_has(flags, SLAB_OPEN) : pw_has(flags, SLAB_CLOSED) && key <= back;
 }
 #endif
 
@@ -160,12 +179,15 @@ void main() {
 #ifdef PEELED
     present = present && pw_is_nearest(depth) == pw_has(pw_flags, DRAW_NEAREST);
 #endif
+#ifdef SLAB
+    if (!pw_is_in_slab(depth, color.a)) discard;
+#endif
 #if defined(PAINT) || defined(STROKES) || defined(CLIP) || defined(GLYPHS) || defined(PEELED) || (defined(WIRES) && !defined(ENCODED))
     if (!present || color.a <= 0.0) discard;
 #endif
 
 #if defined(PEEL)
-    pw_result = uvec2(pw_id.x, floatBitsToUint(depth));
+    pw_result = uvec2(pw_depth_key(depth), pw_id.x);
 #elif defined(INTEGER_PASS)
     pw_result = pw_id;
 #else

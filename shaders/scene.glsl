@@ -4,9 +4,10 @@
 //   WIRES, PAINT, TEXTURE, FLAT_DEPTH, CLIP, DISPLACE, SURFACE
 //   CUT_OUT                 some textures cut holes
 //   PEELED                  the nearest translucent layer is drawn apart from the others
+//   SLAB                    only what lies between two deeper layers is drawn
 //   ENCODED                 nothing blends, and the shaders write sRGB themselves
 //   SHADING                 some colours are not finished by the vertex stage
-// and the pass: IDS writes object and element, MASK two halo words, and PEEL a draw order and a depth.
+// and the pass: IDS writes object and element, MASK two halo words, and PEEL a depth and a draw order.
 // Colour and ID passes run the same code up to the last line, so they cannot disagree about coverage or depth.
 //
 // A script's shader is linked with these stages by function name, so every function here starts with `pw_`.
@@ -42,6 +43,9 @@ VARYING vec4 pw_color; // Linear, unless it is finished.
 flat VARYING uint pw_flags;
 #if defined(INTEGER_PASS) || defined(PEELED)
 flat VARYING uvec2 pw_id;
+#endif
+#ifdef SLAB
+flat VARYING uvec2 pw_slab;
 #endif
 #ifdef NORMALS
 VARYING vec3 pw_normal;

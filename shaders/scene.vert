@@ -10,6 +10,9 @@ void pw_set_defaults(Packet packet, uvec4 main_texel, uint kind) {
 #elif defined(PEEL) || defined(PEELED)
     pw_id = uvec2(main_texel.w, 0U);
 #endif
+#ifdef SLAB
+    pw_slab = texelFetch(pw_constants, packet.constants + CONSTANTS_SLAB).xy;
+#endif
 #ifdef NORMALS
     pw_normal = vec3(0, 0, 1);
 #endif

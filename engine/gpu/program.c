@@ -23,8 +23,8 @@ static bool attach(GLuint program, const PwShaderSource *source, PwError *err) {
 }
 
 unsigned pw_program_link(const PwShaderSource *sources, size_t count, PwError *err) {
-    static const char *const samplers[PW_UNITS] = {"pw_meshlets", "pw_constants", "pw_image", "pw_atlas",
-                                                   "pw_source",   "pw_extra",     "pw_tiles", "pw_nearest"};
+    static const char *const samplers[PW_UNITS] = {"pw_meshlets", "pw_constants", "pw_image",   "pw_atlas", "pw_source",
+                                                   "pw_extra",    "pw_tiles",     "pw_nearest", "pw_front", "pw_back"};
     GLuint program = glCreateProgram();
     GLint linked = GL_TRUE;
     for (size_t i = 0; i < count && linked; i++) linked = attach(program, &sources[i], err);

@@ -59,7 +59,7 @@ void pw_target_clear(const PwTarget *target, const float color[4]) {
     glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
     glDisable(GL_SCISSOR_TEST);
     glDisable(GL_FRAMEBUFFER_SRGB);
-    if (target->color.format == PW_FORMAT_IDS)
+    if (pw_format_is_integer(target->color.format))
         glClearBufferuiv(GL_COLOR, 0, (const GLuint[4]){0});
     else
         glClearBufferfv(GL_COLOR, 0, color);
@@ -67,15 +67,23 @@ void pw_target_clear(const PwTarget *target, const float color[4]) {
     if (target->owns_depth) glClearBufferfv(GL_DEPTH, 0, (const GLfloat[]){1});
 }
 
-void pw_target_copy(const PwTarget *from, const PwTarget *to, PwRect region, int x, int y) {
+static void blit(const PwTarget *from, const PwTarget *to, PwRect region, int x, int y, GLbitfield what) {
     if (pw_rect_is_empty(region)) return;
-    // Between two sRGB targets the conversions cancel out, and only with them on does Mesa see a plain copy.
-    (to ? glEnable : glDisable)(GL_FRAMEBUFFER_SRGB);
     glDisable(GL_SCISSOR_TEST);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, from->framebuffer);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to ? to->framebuffer : 0);
     glBlitFramebuffer(region.x0, region.y0, region.x1, region.y1, region.x0 + x, region.y0 + y, region.x1 + x,
-                      region.y1 + y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+                      region.y1 + y, what, GL_NEAREST);
+}
+
+void pw_target_copy(const PwTarget *from, const PwTarget *to, PwRect region, int x, int y) {
+    // Between two sRGB targets the conversions cancel out, and only with them on does Mesa see a plain copy.
+    (to ? glEnable : glDisable)(GL_FRAMEBUFFER_SRGB);
+    blit(from, to, region, x, y, GL_COLOR_BUFFER_BIT);
+}
+
+void pw_target_copy_depth(const PwTarget *from, const PwTarget *to, PwRect region) {
+    blit(from, to, region, 0, 0, GL_DEPTH_BUFFER_BIT);
 }
 
 void pw_target_read(const PwTarget *target, bool depth, PwRect region, void *first, int stride) {

@@ -35,5 +35,6 @@ void pw_target_clear(const PwTarget *target, const float color[4]);
 
 // Copies the colours in `region` of `from` bit for bit, moved right by `x` and up by `y`. A NULL `to` is the window.
 void pw_target_copy(const PwTarget *from, const PwTarget *to, PwRect region, int x, int y);
+void pw_target_copy_depth(const PwTarget *from, const PwTarget *to, PwRect region);
 // Reads the colour or the depth. `first` receives the region's bottom left pixel, and rows are `stride` pixels apart.
 void pw_target_read(const PwTarget *target, bool depth, PwRect region, void *first, int stride);

@@ -14,15 +14,20 @@ typedef enum PwUnit {
     PW_UNIT_EXTRA,
     PW_UNIT_TILES,
     PW_UNIT_NEAREST,
+    PW_UNIT_FRONT,
+    PW_UNIT_BACK,
     PW_UNITS
 } PwUnit;
 
 typedef enum PwFormat {
     PW_FORMAT_COLOR,    // sRGB RGBA bytes: shaders and blending see linear light.
     PW_FORMAT_IDS,      // Two 32-bit integers.
+    PW_FORMAT_WORD,     // One 32-bit integer.
     PW_FORMAT_DEPTH,    // One float.
     PW_FORMAT_COVERAGE, // One byte.
 } PwFormat;
+
+static inline bool pw_format_is_integer(PwFormat format) { return format == PW_FORMAT_IDS || format == PW_FORMAT_WORD; }
 
 // Zeroed, it is no texture.
 typedef struct PwTexture {

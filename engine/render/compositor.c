@@ -131,7 +131,8 @@ static bool repaint(PwCompositor *compositor, PwView *view, bool may_simplify, i
             compositor->triangles = 0;
         }
         *painted = compositor->unshown = true;
-        bool ok = pw_picture_repaint(picture, view->gpu, &view->projection, simplify, err);
+        PwEffort effort = simplify ? PW_EFFORT_SIMPLIFIED : detail_rows ? PW_EFFORT_RESTING : PW_EFFORT_QUICK;
+        bool ok = pw_picture_repaint(picture, view->gpu, &view->projection, effort, err);
         picture->damage.count = 0; // After a failure, trying again would fail again.
         compositor->triangles += picture->triangles;
         if (!ok) return false;

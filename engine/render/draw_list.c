@@ -154,7 +154,7 @@ static void add_item(const Adding *adding, PwGeometry *geometry, uint32_t node, 
         .elements = elements, .covered = pixels, .simplified = simplified, .translucent = subpass.translucent};
     if (drawable->inherited->outline || drawable->inherited->glow) totals.haloed = pixels;
     if (subpass.phase == PW_PHASE_SORTED) {
-        if (pw_blend_role(drawable->inherited, subpass) == PW_BLEND_LAYER) totals.peeled = pixels;
+        pw_peel_note(&totals, pw_blend_role(drawable->inherited, subpass), pixels);
         totals.interleaved = box && !drawable->square_on;
     }
     pw_add_totals(&range->totals, &totals);

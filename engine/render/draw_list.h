@@ -21,6 +21,7 @@ typedef struct PwDrawDesc {
     PwPhase first, last; // The phases to draw, both included.
     bool simplify;       // Geometry may be off by under a pixel.
     bool will_simplify;  // A later frame may ask for that, so large meshes should get their levels of detail.
+    bool resting;        // There is time to put the deep translucent layers in order.
     bool opaque_only;
     PwFilter filter;
 } PwDrawDesc;
@@ -52,7 +53,8 @@ static inline PwRect pw_extent_pixels(const PwItemExtent *extent) {
 typedef struct PwDrawTotals {
     size_t elements;
     PwRect covered, haloed; // The pixels that they may touch; the same for those with an outline or a glow.
-    PwRect peeled;          // The same for those that are layers to transparency.h.
+    PwRect peeled, layered; // The same for those that may be the nearest translucent layer, and any such layer.
+    bool marked;            // Some are marks to transparency.h.
     bool simplified, translucent;
     bool interleaved; // Some are sorted by distance though they do not lie at one distance.
 } PwDrawTotals;
@@ -62,6 +64,8 @@ static inline void pw_add_totals(PwDrawTotals *sum, const PwDrawTotals *more) {
     sum->covered = pw_rect_union(sum->covered, more->covered);
     sum->haloed = pw_rect_union(sum->haloed, more->haloed);
     sum->peeled = pw_rect_union(sum->peeled, more->peeled);
+    sum->layered = pw_rect_union(sum->layered, more->layered);
+    sum->marked |= more->marked;
     sum->interleaved |= more->interleaved;
     sum->simplified |= more->simplified;
     sum->translucent |= more->translucent;

@@ -32,7 +32,7 @@ bool pw_run_effect(PwGpu *gpu, const PwEffectDesc *desc, PwError *err) {
 
 // Drawn, since OpenGL's own scissored clear is slow to start on llvmpipe and gets lost on Mesa 22's zink.
 bool pw_clear_region(PwGpu *gpu, const PwTarget *target, PwRect region, PwRgba color, PwError *err) {
-    PwEffect effect = target->color.format == PW_FORMAT_IDS ? PW_EFFECT_CLEAR_IDS : PW_EFFECT_CLEAR;
+    PwEffect effect = pw_format_is_integer(target->color.format) ? PW_EFFECT_CLEAR_IDS : PW_EFFECT_CLEAR;
     unsigned program = pw_effect_program(&gpu->batcher.programs, effect, err);
     if (!program) return false;
     PwColor c = pw_color_unpack(color);

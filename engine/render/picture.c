@@ -55,7 +55,7 @@ static bool draw_sample(PwPicture *picture, PwGpu *gpu, PwDrawDesc desc, PwDrawn
     return true;
 }
 
-bool pw_picture_repaint(PwPicture *picture, PwGpu *gpu, const PwProjection *projection, bool simplify, PwError *err) {
+bool pw_picture_repaint(PwPicture *picture, PwGpu *gpu, const PwProjection *projection, PwEffort effort, PwError *err) {
     if (!ensure(&picture->shown, projection, false, err) || !ensure(&picture->sample, projection, true, err))
         return false;
     picture->triangles = 0;
@@ -67,7 +67,8 @@ bool pw_picture_repaint(PwPicture *picture, PwGpu *gpu, const PwProjection *proj
         if (!draw_sample(picture, gpu,
                          (PwDrawDesc){.projection = projection,
                                       .region = region,
-                                      .simplify = simplify,
+                                      .simplify = effort == PW_EFFORT_SIMPLIFIED,
+                                      .resting = effort == PW_EFFORT_RESTING && !picture->antialias,
                                       .will_simplify = picture->will_simplify},
                          &drawn, err))
             return false;
@@ -77,6 +78,9 @@ bool pw_picture_repaint(PwPicture *picture, PwGpu *gpu, const PwProjection *proj
             pw_rect_intersect(pw_rect_grow(drawn.totals.covered, pw_halos_reach(gpu->scene, projection) + 2), region);
         picture->inked = pw_rect_union(picture->inked, edges);
         if (drawn.totals.simplified) picture->simplified = pw_rect_union(picture->simplified, edges);
+        // The samples of antialiasing put deep translucent layers in order. Without those, another repaint has to.
+        if (effort != PW_EFFORT_RESTING && !picture->antialias && drawn.totals.interleaved)
+            picture->simplified = pw_rect_union(picture->simplified, pw_rect_intersect(drawn.totals.layered, region));
         picture->triangles += drawn.triangles;
         if (!picture->antialias) continue;
         // Bare background needs no antialiasing, unless samples of what was there before are still being summed.
@@ -109,7 +113,8 @@ static bool add_sample(PwPicture *picture, PwGpu *gpu, const PwProjection *proje
     PwProjection jittered =
         pw_projection_jittered(*projection, offsets[picture->samples][0] / 16.0, offsets[picture->samples][1] / 16.0);
     if (!ensure(&picture->sum, projection, false, err) ||
-        !draw_sample(picture, gpu, (PwDrawDesc){.projection = &jittered, .region = band}, &(PwDrawn){0}, err))
+        !draw_sample(picture, gpu, (PwDrawDesc){.projection = &jittered, .region = band, .resting = true},
+                     &(PwDrawn){0}, err))
         return false;
     PwEffectDesc mix = {.effect = PW_EFFECT_COPY,
                         .source = &picture->sample.color,

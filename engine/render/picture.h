@@ -18,7 +18,7 @@ typedef struct PwPicture {
     bool newer_than_texture;       // `shown` has changed since the owner last cleared this.
     PwRect inked;                  // Holds every pixel that is not bare background.
     bool antialias, will_simplify; // The owner sets these.
-    PwRect simplified;             // May not be at full detail.
+    PwRect simplified;             // May not be at full detail, or have its translucent layers in order.
     PwRect aliased;                // Repainted, and waiting to be antialiased.
     PwRect summing;                // Being averaged in `sum`, which holds `samples` so far, and `rows` of the next.
     int samples, rows;
@@ -30,8 +30,15 @@ void pw_picture_free(PwPicture *picture);
 // The colour as a target stores it: premultiplied in linear light.
 PwRgba pw_stored_color(PwColor color);
 
+// How much a repaint may leave for later.
+typedef enum PwEffort {
+    PW_EFFORT_SIMPLIFIED, // Full detail, and the order of the deep translucent layers.
+    PW_EFFORT_QUICK,      // Only that order.
+    PW_EFFORT_RESTING,    // Neither.
+} PwEffort;
+
 // Repaints the damage, without antialiasing.
-bool pw_picture_repaint(PwPicture *picture, PwGpu *gpu, const PwProjection *projection, bool simplify, PwError *err);
+bool pw_picture_repaint(PwPicture *picture, PwGpu *gpu, const PwProjection *projection, PwEffort effort, PwError *err);
 
 static inline bool pw_picture_is_aliased(const PwPicture *picture) {
     return !pw_rect_is_empty(picture->aliased) || !pw_rect_is_empty(picture->summing);

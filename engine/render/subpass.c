@@ -81,9 +81,8 @@ static PwSubpass subpass_of(const PwDrawable *drawable, PwSubpassKind kind, PwSi
                        : drawable->square_on && kind != PW_SUBPASS_LABEL;
     subpass.translucent = style != PW_STYLE_HIDDEN_LINE && is_translucent(drawable, subpass, alpha);
     subpass.bias = (int8_t)(2 * (pw_layer_level(props->layer) - drawable->lowered) + subpass.flat);
-    // Bare wires fade by blending, and a script's shader may return any alpha.
-    bool blends =
-        subpass.translucent || style == PW_STYLE_WIRE || pw_shader_features(props->shader) & PW_FEATURE_SURFACE;
+    subpass.shaded = style != PW_STYLE_WIRE && pw_shader_features(props->shader) & PW_FEATURE_SURFACE;
+    bool blends = subpass.translucent || subpass.shaded || style == PW_STYLE_WIRE; // Bare wires fade by blending.
     if (drawable->inherited->screen)
         subpass.phase = PW_PHASE_SCREEN;
     else if (pw_has_own_depth(props))

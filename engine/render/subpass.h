@@ -10,7 +10,7 @@ typedef enum PwPass {
     PW_PASS_COLOR,
     PW_PASS_IDS,  // Leaves out what picks pass through.
     PW_PASS_MASK, // Marks where outlined and glowing objects show, against the depth of a finished colour pass.
-    PW_PASS_PEEL, // Finds the nearest translucent layer; see transparency.h.
+    PW_PASS_PEEL, // Finds a translucent layer; see transparency.h.
     PW_PASSES,
 } PwPass;
 
@@ -51,6 +51,7 @@ enum {
     PW_FEATURE_LINES = 1 << 12,
     PW_FEATURE_CUT_OUT = 1 << 13,
     PW_FEATURE_PEELED = 1 << 14,
+    PW_FEATURE_SLAB = 1 << 15,
 };
 
 // An object as one view sees it.
@@ -97,6 +98,7 @@ typedef struct PwSubpass {
     bool translucent : 1; // It is blended over what is behind it, and hides nothing.
     bool flat : 1;        // Its depth comes from its plane.
     bool covered : 1;     // These are back faces, and the object's own front faces lie before all of them.
+    bool shaded : 1;      // A script's shader may give it any alpha.
     int8_t bias;
 } PwSubpass;
 

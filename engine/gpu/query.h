@@ -1,0 +1,21 @@
+// Occlusion queries: whether some draws have left any fragment.
+#pragma once
+#include <stdbool.h>
+
+// Zeroed, it is ready.
+typedef struct PwQuery {
+    unsigned name;
+} PwQuery;
+
+void pw_query_free(PwQuery *query);
+
+// Watches the draws between the two calls. One query at a time can.
+void pw_query_begin(PwQuery *query);
+void pw_query_end(void);
+// Waits until those are drawn.
+bool pw_query_passed(const PwQuery *query);
+
+// Conditional rendering: the card skips the draws between the two calls unless the query has passed, and the CPU need
+// not wait to know.
+void pw_condition_begin(const PwQuery *query);
+void pw_condition_end(void);
