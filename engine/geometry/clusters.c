@@ -80,6 +80,25 @@ static void fit_clusters(void *context, size_t begin, size_t end) {
     }
 }
 
+static float girth(const PwBoxF *box) {
+    return box->max[0] - box->min[0] + (box->max[1] - box->min[1]) + (box->max[2] - box->min[2]);
+}
+
+// Returns their looseness.
+static float fit_all(Source *source) {
+    PwClusters *clusters = source->clusters;
+    pw_parallel_for(clusters->count, CLUSTERS_PER_TASK, fit_clusters, source);
+    pw_bvh_refit(&clusters->bvh, 0, clusters->count);
+    double girths = 0, whole = girth(&source->geometry->bounds);
+    clusters->largest_triangle = 0;
+    for (uint32_t i = 0; i < clusters->count; i++) {
+        clusters->items[i].version = source->geometry->version;
+        clusters->largest_triangle = PW_MAX(clusters->largest_triangle, clusters->items[i].triangle_size);
+        girths += girth(&clusters->bvh.boxes[0][i]);
+    }
+    return whole > 0 ? (float)(girths / whole) : 0;
+}
+
 const PwClusters *pw_clusters_of(PwGeometry *geometry, PwElementKind kind) {
     if (geometry->clusters[kind]) return geometry->clusters[kind];
     PwClusters *clusters = pw_alloc(1, sizeof *clusters);
@@ -91,11 +110,18 @@ const PwClusters *pw_clusters_of(PwGeometry *geometry, PwElementKind kind) {
     clusters->items = pw_alloc(clusters->count, sizeof *clusters->items);
     if (kind == PW_TRIANGLES) clusters->rows = pw_alloc(clusters->count, sizeof *clusters->rows);
     pw_bvh_resize(&clusters->bvh, clusters->count);
-    pw_parallel_for(clusters->count, CLUSTERS_PER_TASK, fit_clusters, &source);
-    pw_bvh_refit(&clusters->bvh, 0, clusters->count);
-    for (uint32_t i = 0; i < clusters->count; i++)
-        clusters->largest_triangle = PW_MAX(clusters->largest_triangle, clusters->items[i].triangle_size);
+    clusters->looseness = fit_all(&source);
     return geometry->clusters[kind] = clusters;
+}
+
+bool pw_clusters_refit(PwGeometry *geometry, PwElementKind kind) {
+    enum { MOST_LOOSENING = 4 };
+    PwClusters *clusters = geometry->clusters[kind];
+    if (!clusters || fit_all(&(Source){geometry, kind, clusters}) <= MOST_LOOSENING * PW_MAX(clusters->looseness, 1))
+        return true;
+    pw_clusters_free(clusters);
+    geometry->clusters[kind] = NULL;
+    return false;
 }
 
 void pw_clusters_free(PwClusters *clusters) {

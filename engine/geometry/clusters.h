@@ -37,11 +37,15 @@ typedef struct PwClusters {
     uint32_t *cluster_of;   // By element; built once edits are many.
     uint32_t searches;      // How often an element's cluster has been searched for in the tree, until then.
     float largest_triangle; // The greatest triangle_size of any cluster.
+    float looseness;        // How much of the bounds the clusters spanned between them when they were sorted.
     PwBvh bvh;              // One leaf for each cluster.
 } PwClusters;
 
 // Builds them on the first call. Calls for different geometries may run on different threads.
 const PwClusters *pw_clusters_of(PwGeometry *geometry, PwElementKind kind);
+// Fits them to vertices that have all moved, if they have been built. If neighbours have drifted so far apart that
+// little could be culled, it frees them instead, to be sorted again when they are next needed, and returns false.
+bool pw_clusters_refit(PwGeometry *geometry, PwElementKind kind);
 void pw_clusters_free(PwClusters *clusters);
 
 // No triangle of the cluster meets a neighbour at more than this angle, in radians. Over pi if one has no neighbour.

@@ -27,8 +27,7 @@ static void destroy_table(void *value) {
     free((void *)fields->items);
 }
 
-// The count if there is none.
-static uint32_t place_of(const PwFields *fields, PwDomain domain, const char *name) {
+uint32_t pw_fields_index(const PwFields *fields, PwDomain domain, const char *name) {
     uint32_t i = 0;
     while (i < pw_fields_count(fields) &&
            (fields->items[i]->domain != domain || strcmp(fields->items[i]->name->chars, name) != 0))
@@ -37,7 +36,7 @@ static uint32_t place_of(const PwFields *fields, PwDomain domain, const char *na
 }
 
 PwField *pw_fields_find(const PwFields *fields, PwDomain domain, const char *name) {
-    uint32_t place = place_of(fields, domain, name);
+    uint32_t place = pw_fields_index(fields, domain, name);
     return place < pw_fields_count(fields) ? fields->items[place] : NULL;
 }
 
@@ -68,6 +67,7 @@ static PwField *unshare_field(PwField **field) {
                      .numbers = pw_retain(old->numbers),
                      .version = old->version,
                      .replaced = old->replaced,
+                     .assigned = old->assigned,
                      .page_versions = pw_copy(old->page_versions, page_count(old), sizeof *old->page_versions),
                      .gpu = old->gpu};
     old->gpu = NULL;
@@ -80,33 +80,51 @@ static void remove_at(PwFields *table, uint32_t place) {
     for (table->count--; place < table->count; place++) table->items[place] = table->items[place + 1];
 }
 
-static void append(PwFields *table, PwDomain domain, const char *name) {
-    PwField *field = pw_shared_new(sizeof *field, destroy_field);
-    field->name = pw_string_new(name, strlen(name));
-    field->domain = domain;
+static void insert(PwFields *table, PwField *field, uint32_t place) {
     table->items = (PwField **)pw_realloc((void *)table->items, table->count + 1, sizeof(PwField *));
-    table->items[table->count++] = field;
+    uint32_t at = table->count++;
+    for (; at > place; at--) table->items[at] = table->items[at - 1];
+    table->items[at] = field;
 }
 
-void pw_fields_put(PwFields **fields, PwDomain domain, const char *name, PwNumbers *numbers) {
-    uint32_t place = place_of(*fields, domain, name);
-    if (!numbers) {
-        if (place < pw_fields_count(*fields)) remove_at(unshare_table(fields), place);
-        return;
-    }
+static PwField *set_numbers(PwFields **fields, PwDomain domain, const char *name, PwNumbers *numbers) {
     PwFields *table = unshare_table(fields);
-    if (place == table->count) append(table, domain, name);
+    uint32_t place = pw_fields_index(table, domain, name);
+    if (place == table->count) {
+        PwField *added = pw_shared_new(sizeof *added, destroy_field);
+        added->name = pw_string_new(name, strlen(name));
+        added->domain = domain;
+        insert(table, added, place);
+    }
     PwField *field = unshare_field(&table->items[place]);
     pw_release(field->numbers);
     field->numbers = numbers;
     free(field->page_versions);
     field->page_versions = NULL;
     field->version = field->replaced = next_version();
+    return field;
 }
 
-void pw_fields_drop(PwFields **fields, PwDomain domain) {
-    for (uint32_t i = pw_fields_count(*fields); i--;)
-        if ((*fields)->items[i]->domain == domain) remove_at(unshare_table(fields), i);
+void pw_fields_put(PwFields **fields, PwDomain domain, const char *name, PwNumbers *numbers) {
+    uint32_t place = pw_fields_index(*fields, domain, name);
+    if (numbers) {
+        PwField *field = set_numbers(fields, domain, name, numbers);
+        field->assigned = field->version;
+    } else if (place < pw_fields_count(*fields)) {
+        remove_at(unshare_table(fields), place);
+    }
+}
+
+void pw_fields_recast(PwFields **fields, PwDomain domain, const char *name, PwNumbers *numbers) {
+    if (numbers) set_numbers(fields, domain, name, numbers);
+}
+
+void pw_fields_place(PwFields **fields, PwField *field, uint32_t place) {
+    pw_retain(field);
+    PwFields *table = unshare_table(fields);
+    uint32_t namesake = pw_fields_index(table, field->domain, field->name->chars);
+    if (namesake < table->count) remove_at(table, place = namesake);
+    insert(table, field, place);
 }
 
 bool pw_fields_gather(PwFields **out, const PwFields *fields, PwDomain domain, const uint32_t *rows, size_t count) {
@@ -121,7 +139,7 @@ bool pw_fields_gather(PwFields **out, const PwFields *fields, PwDomain domain, c
 }
 
 PwField *pw_fields_edit(PwFields **fields, PwDomain domain, const char *name) {
-    uint32_t place = place_of(*fields, domain, name);
+    uint32_t place = pw_fields_index(*fields, domain, name);
     assert(place < pw_fields_count(*fields));
     PwField *field = unshare_field(&unshare_table(fields)->items[place]);
     if (!pw_numbers_unshare(&field->numbers)) return NULL;

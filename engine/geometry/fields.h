@@ -10,6 +10,13 @@ enum { PW_DOMAINS = 2 };
 
 enum { PW_FIELD_PAGE = 1024 }; // Changes are tracked by pages of so many rows.
 
+// The finite values of one component of a field, or for 0 of its rows' lengths, at one version.
+typedef struct PwFieldExtent {
+    uint64_t version;
+    uint32_t component;
+    double low, high, least_positive;
+} PwFieldExtent;
+
 typedef struct PwField {
     PwShared shared;
     PwString *name;
@@ -18,7 +25,9 @@ typedef struct PwField {
 
     uint64_t version;  // Goes up with every change. No two states of any fields have the same one, and none has 0.
     uint64_t replaced; // The version at which all rows last changed, and perhaps the type and the width.
+    uint64_t assigned; // The version at which it was last given all its values; 0 if it began as zeros.
     uint64_t *page_versions; // The version at which each page last changed since then; NULL if none has.
+    PwFieldExtent extent;    // As it was last asked for.
     PwShared *gpu;           // The renderer's data; released with the field.
 } PwField;
 
@@ -31,13 +40,25 @@ typedef struct PwFields {
 
 static inline uint32_t pw_fields_count(const PwFields *fields) { return fields ? fields->count : 0; }
 bool pw_fields_any(const PwFields *fields, PwDomain domain);
+// The count if there is none.
+uint32_t pw_fields_index(const PwFields *fields, PwDomain domain, const char *name);
 // Borrowed; NULL if there is none.
 PwField *pw_fields_find(const PwFields *fields, PwDomain domain, const char *name);
 
 // Adds the field or replaces its numbers, taking over the caller's reference to them. NULL removes the field.
 void pw_fields_put(PwFields **fields, PwDomain domain, const char *name, PwNumbers *numbers);
-// Removes all the fields of a domain.
-void pw_fields_drop(PwFields **fields, PwDomain domain);
+// The same for numbers that hold the field's values in another type, or the zeros that it begins with. NULL does
+// nothing.
+void pw_fields_recast(PwFields **fields, PwDomain domain, const char *name, PwNumbers *numbers);
+// Shares a field of another table. It replaces its namesake, or else goes in at `place`, or at the end if that is
+// beyond.
+void pw_fields_place(PwFields **fields, PwField *field, uint32_t place);
+// Shares a whole table.
+static inline void pw_fields_assign(PwFields **fields, PwFields *others) {
+    pw_retain(others);
+    pw_release(*fields);
+    *fields = others;
+}
 // Puts the listed rows of each of the domain's fields in *out. False if memory is short.
 bool pw_fields_gather(PwFields **out, const PwFields *fields, PwDomain domain, const uint32_t *rows, size_t count);
 

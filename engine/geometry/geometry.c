@@ -8,17 +8,15 @@
 
 #include <string.h>
 
+enum { FACES_PER_TASK = 4096 };
+
 static void destroy(void *value) {
     PwGeometry *geometry = value;
     pw_headroom_keep(-(ptrdiff_t)geometry->promised, 0);
     pw_release(geometry->gpu);
     pw_release(geometry->simplified);
     for (int kind = 0; kind < PW_ELEMENT_KINDS; kind++) pw_clusters_free(geometry->clusters[kind]);
-    void *arrays[] = {geometry->triangle_corners,
-                      geometry->triangle_faces,
-                      geometry->face_normals,
-                      geometry->segments,
-                      geometry->opposites,
+    void *arrays[] = {geometry->opposites,
                       geometry->planes,
                       geometry->vertex_normals,
                       geometry->vertex_faces.starts,
@@ -26,6 +24,15 @@ static void destroy(void *value) {
                       geometry->vertex_segments.starts,
                       geometry->vertex_segments.indices};
     for (size_t i = 0; i < PW_COUNT(arrays); i++) free(arrays[i]);
+    if (geometry->lender) {
+        pw_release(geometry->data.fields);
+        pw_release(geometry->lender);
+        return;
+    }
+    free(geometry->triangle_corners);
+    free(geometry->triangle_faces);
+    free(geometry->face_normals);
+    free(geometry->segments);
     pw_mesh_data_free(&geometry->data);
 }
 
@@ -69,12 +76,12 @@ static void cut_polygons(PwGeometry *geometry) {
     geometry->triangle_corners = pw_alloc(geometry->triangle_count, sizeof *geometry->triangle_corners);
     geometry->triangle_faces = pw_alloc(geometry->triangle_count, sizeof *geometry->triangle_faces);
     geometry->face_normals = pw_alloc(faces, sizeof *geometry->face_normals);
-    pw_parallel_for(faces, 4096, cut_faces, geometry);
+    pw_parallel_for(faces, FACES_PER_TASK, cut_faces, geometry);
 }
 
 static void cut_polylines(PwGeometry *geometry) {
     const PwIndexLists *lines = &geometry->data.lines;
-    PwSegment *next = geometry->segments = pw_alloc(geometry->segment_count, sizeof *next);
+    PwSegment *next = geometry->segments = pw_realloc(geometry->segments, geometry->segment_count, sizeof *next);
     for (uint32_t line = 0; line < lines->count; line++) {
         const uint32_t *vertices = &lines->indices[pw_lists_start(lines, line)];
         uint32_t last = pw_lists_size(lines, line) - 1;
@@ -123,6 +130,55 @@ PwGeometry *pw_geometry_new(PwMeshData *data) {
     if (geometry->segment_count) cut_polylines(geometry);
     geometry->hides_backs = pw_hides_its_backs(geometry);
     return geometry;
+}
+
+PwGeometry *pw_geometry_with_fields(PwGeometry *lender, PwFields *fields) {
+    PwGeometry *geometry = pw_shared_new(sizeof *geometry, destroy);
+    *geometry = (PwGeometry){.shared = geometry->shared,
+                             .data = lender->data,
+                             .lender = pw_retain(lender),
+                             .triangle_count = lender->triangle_count,
+                             .segment_count = lender->segment_count,
+                             .bounds = lender->bounds,
+                             .radius = lender->radius,
+                             .hides_backs = lender->hides_backs,
+                             .translucent = lender->translucent,
+                             .triangle_corners = lender->triangle_corners,
+                             .triangle_faces = lender->triangle_faces,
+                             .face_normals = lender->face_normals,
+                             .segments = lender->segments};
+    geometry->data.fields = pw_retain(fields);
+    return geometry;
+}
+
+#define DROP(pointer) (free(pointer), (pointer) = NULL)
+
+// True if some triangle now has other corners.
+static bool cut_polygons_again(PwGeometry *geometry) {
+    uint32_t(*before)[3] = geometry->triangle_corners;
+    geometry->triangle_corners = pw_realloc(NULL, geometry->triangle_count, sizeof *before);
+    pw_parallel_for(geometry->data.faces.count, FACES_PER_TASK, cut_faces, geometry);
+    bool changed = memcmp(before, geometry->triangle_corners, geometry->triangle_count * sizeof *before) != 0;
+    free(before);
+    return changed;
+}
+
+void pw_geometry_refit(PwGeometry *geometry, const PwBoxF *bounds) {
+    geometry->bounds = *bounds;
+    if (geometry->data.vertex_count <= PW_FEW_VERTICES) pw_geometry_fit_bounds(geometry);
+    bool recut = geometry->triangle_corners && cut_polygons_again(geometry);
+    if (recut || geometry->opposites_by_position) DROP(geometry->opposites);
+    if (geometry->segment_count) cut_polylines(geometry);
+    DROP(geometry->vertex_segments.starts);
+    DROP(geometry->vertex_segments.indices);
+    DROP(geometry->vertex_normals);
+    DROP(geometry->planes);
+    geometry->hides_backs = pw_hides_its_backs(geometry);
+    bool kept = true;
+    for (int kind = 0; kind < PW_ELEMENT_KINDS; kind++) kept &= pw_clusters_refit(geometry, (PwElementKind)kind);
+    if (kept && !recut) return;
+    pw_release(geometry->gpu); // It may rely on the triangles, and on their order in the clusters.
+    geometry->gpu = NULL;
 }
 
 // Writers repeat a corner to store a triangle as a quad. A side that skips only such repeats is still an edge.

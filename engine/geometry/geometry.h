@@ -15,6 +15,7 @@ typedef struct PwSegment {
 typedef struct PwGeometry {
     PwShared shared;
     PwMeshData data;
+    struct PwGeometry *lender; // If set, it owns the arrays of `data`, and the triangles and segments cut from them.
     uint32_t triangle_count, segment_count;
     uint32_t version; // Goes up with every edit; 0 means it is still as it was made.
     PwBoxF bounds;    // Of data.positions. Edits to a large mesh only ever widen it.
@@ -27,13 +28,15 @@ typedef struct PwGeometry {
     uint32_t *triangle_faces;
     float (*face_normals)[3];
     PwSegment *segments;
-    bool claimed; // Listed for a worker thread to build something in, so that no second one is.
+    bool numbered; // Its meshlets carry the rows of their vertices and faces, for shaders that read named data.
+    bool claimed;  // Listed for a worker thread to build something in, so that no second one is.
 
     size_t promised;                               // The headroom that is kept for what follows.
     struct PwClusters *clusters[PW_ELEMENT_KINDS]; // clusters.h
     PwIndexLists vertex_faces, vertex_segments;    // topology.h
     struct PwVertexNormals *vertex_normals;        // normals.h
     uint32_t (*opposites)[3];                      // topology.h
+    bool opposites_by_position;                    // Some of them are neighbours only because their vertices coincide.
     struct PwPlanes *planes;                       // planes.h
     PwShared *gpu;                                 // The renderer's data; released with the geometry.
     PwShared *simplified;                          // simplify.h; dropped by an edit.
@@ -42,6 +45,11 @@ typedef struct PwGeometry {
 // Takes over `data`, which must pass pw_mesh_data_check, and zeroes it. Safe on any thread.
 PwGeometry *pw_geometry_new(PwMeshData *data);
 
+// A geometry that differs from `lender` only in its named data, and borrows the rest. It is for writing, not for edits.
+PwGeometry *pw_geometry_with_fields(PwGeometry *lender, PwFields *fields);
+
+// Brings all that is derived up to date after every vertex has moved. What depends only on the topology is kept.
+void pw_geometry_refit(PwGeometry *geometry, const PwBoxF *bounds);
 // Cuts a polygon afresh after its vertices have moved. True if its triangles now have other corners.
 bool pw_geometry_cut_face(PwGeometry *geometry, uint32_t face);
 // Up to here, finding the exact bounds and radius again costs less than an edit itself.

@@ -12,13 +12,15 @@
 static void destroy(void *value) {
     PwMesh *mesh = value;
     pw_release(mesh->script);
+    pw_release(mesh->fields);
     pw_release(mesh->geometry);
 }
 
 PwMesh *pw_mesh_new(PwGeometry *geometry) {
     PwMesh *mesh = pw_shared_new(sizeof *mesh, destroy);
     mesh->geometry = pw_retain(geometry);
-    mesh->edited = pw_boxf_empty();
+    mesh->fields = pw_retain(geometry->data.fields);
+    mesh->edited = mesh->data_edited = pw_boxf_empty();
     return mesh;
 }
 
@@ -144,17 +146,30 @@ void pw_mesh_set_face_color(PwMesh *mesh, uint32_t face, PwRgba color) {
     touch_face(mesh, face, false);
 }
 
-PwField *pw_mesh_field(const PwMesh *mesh, PwDomain domain, const char *name) {
-    return pw_fields_find(mesh->geometry->data.fields, domain, name);
+void pw_mesh_swap_vertices(PwMesh *mesh, PwVertices *vertices) {
+    PwGeometry *geometry = begin_edit(mesh);
+    drop_simplified(geometry);
+    pw_geometry_swap_vertices(geometry, vertices);
+    mesh->replaced = mesh->moved = true;
 }
 
-void pw_mesh_set_face_data(PwMesh *mesh, const char *name, uint32_t face, double value) {
-    PwMeshData *data = &begin_edit(mesh)->data;
-    const PwField *old = pw_mesh_field(mesh, PW_FACE, name);
-    if (!old || old->numbers->type != PW_F64)
-        pw_fields_put(&data->fields, PW_FACE, name,
-                      old ? pw_numbers_convert(old->numbers, PW_F64) : pw_numbers_new(PW_F64, data->faces.count, 1));
-    PwField *field = pw_fields_edit(&data->fields, PW_FACE, name);
-    pw_numbers_set(field->numbers, face, 0, value);
-    pw_field_touch(field, face);
+void pw_mesh_set_fields(PwMesh *mesh, PwFields *fields) {
+    pw_fields_assign(&mesh->fields, fields);
+    pw_mesh_note_data(mesh, PW_VERTEX, NULL);
+}
+
+void pw_mesh_note_data(PwMesh *mesh, PwDomain domain, const PwIndices *rows) {
+    enum { MOST_ROWS = 1 << 18 }; // Beyond this, finding where they lie would cost more than it saves in repainting.
+    const PwGeometry *geometry = mesh->geometry;
+    const PwMeshData *data = &geometry->data;
+    // A vertex's value shows on the faces and lines around it, which only a table of the whole mesh could tell.
+    if (!rows || rows->count > MOST_ROWS || (domain == PW_VERTEX && !pw_geometry_is_cloud(geometry))) {
+        pw_boxf_add(&mesh->data_edited, geometry->bounds.min, geometry->bounds.max);
+        return;
+    }
+    for (const uint32_t *row = rows->items; row < rows->items + rows->count; row++) {
+        const uint32_t *vertex = domain == PW_FACE ? &data->faces.indices[pw_lists_start(&data->faces, *row)] : row;
+        for (uint32_t left = domain == PW_FACE ? pw_lists_size(&data->faces, *row) : 1; left--; vertex++)
+            pw_boxf_add(&mesh->data_edited, data->positions[*vertex], data->positions[*vertex]);
+    }
 }

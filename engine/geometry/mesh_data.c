@@ -45,8 +45,7 @@ PwMeshData pw_mesh_data_copy(const PwMeshData *data) {
     return copy;
 }
 
-// Zero where floats serve as they are, so that an ordinary mesh is drawn from the very numbers it was given.
-static PwVec3 choose_origin(PwBox box) {
+PwVec3 pw_choose_origin(PwBox box) {
     if (pw_box_is_empty(box)) return pw_vec3(0, 0, 0);
     PwVec3 centre = pw_box_centre(box);
     return pw_length(centre) > 8 * pw_box_radius(box) ? centre : pw_vec3(0, 0, 0);
@@ -60,7 +59,7 @@ bool pw_mesh_data_take_vertices(PwMeshData *data, PwVec3 *vertices, uint32_t cou
 
     PwBox box = pw_box_empty();
     for (uint32_t i = 0; i < count; i++) box = pw_box_add(box, vertices[i]);
-    data->origin = choose_origin(box);
+    data->origin = pw_choose_origin(box);
     bool rounded = false;
     for (uint32_t i = 0; i < count; i++) {
         for (int axis = 0; axis < 3; axis++) {
@@ -76,6 +75,17 @@ bool pw_mesh_data_take_vertices(PwMeshData *data, PwVec3 *vertices, uint32_t cou
         data->exact = NULL;
     }
     return true;
+}
+
+#define SWAP(member) (data->member = other->member, other->member = old.member)
+
+void pw_mesh_data_swap_vertices(PwMeshData *data, PwMeshData *other) {
+    const PwMeshData old = *data;
+    SWAP(origin);
+    SWAP(positions);
+    SWAP(exact);
+    SWAP(normals);
+    SWAP(normals_by_corner);
 }
 
 static bool check_lists(const PwIndexLists *lists, const char *what, uint32_t least, uint32_t vertices, PwError *err) {

@@ -50,6 +50,7 @@ typedef struct PwMeshData {
     PwFields *fields;    // Named data on vertices and faces, as it was made. A PwMesh has it as it is now.
 
     // The file's own numbers, from 0 and ascending, where a part holds only some of the file's elements.
+    // The outer faces of one volume cell all have that cell's number.
     uint32_t *vertex_numbers, *face_numbers;
     uint32_t file_counts[PW_DOMAINS]; // How many vertices and faces the file has; 0 if this holds them all.
 
@@ -64,8 +65,25 @@ PwMeshData pw_mesh_data_copy(const PwMeshData *data);
 
 uint64_t pw_mesh_data_fingerprint(const PwMeshData *data);
 
+// Zero where floats serve as they are, so that an ordinary mesh is drawn from the very numbers it was given.
+PwVec3 pw_choose_origin(PwBox box);
 // Sets vertex_count, origin, positions and exact. Takes `vertices` over, whatever happens.
 bool pw_mesh_data_take_vertices(PwMeshData *data, PwVec3 *vertices, uint32_t count, PwError *err);
+
+// Exchanges all that says where the vertices lie, and the normals, which belong to that shape.
+void pw_mesh_data_swap_vertices(PwMeshData *data, PwMeshData *other);
+
+static inline uint32_t pw_mesh_data_count(const PwMeshData *data, PwDomain domain) {
+    return domain == PW_FACE ? data->faces.count : data->vertex_count;
+}
+// How many the mesh's file has.
+static inline uint32_t pw_mesh_data_file_count(const PwMeshData *data, PwDomain domain) {
+    return data->file_counts[domain] ? data->file_counts[domain] : pw_mesh_data_count(data, domain);
+}
+// The file's own numbers, or NULL.
+static inline const uint32_t *pw_mesh_data_numbers(const PwMeshData *data, PwDomain domain) {
+    return domain == PW_FACE ? data->face_numbers : data->vertex_numbers;
+}
 
 // Its vertices, face corners and line corners together.
 size_t pw_mesh_data_size(const PwMeshData *data);
@@ -76,7 +94,8 @@ static inline PwVec3 pw_mesh_data_vertex(const PwMeshData *data, uint32_t i) {
     return data->exact ? data->exact[i] : pw_add(data->origin, pw_vec3_of(data->positions[i]));
 }
 
-// Between an index and the file's own number; `numbers` is vertex_numbers or face_numbers. PW_NONE if not there.
+// Between an index and the file's own number; `numbers` is vertex_numbers or face_numbers. PW_NONE if not there,
+// and the first of several.
 static inline uint32_t pw_number_of(const uint32_t *numbers, uint32_t index) {
     return numbers ? numbers[index] : index;
 }

@@ -87,4 +87,9 @@ void pw_find_opposites(PwGeometry *geometry) {
         for (int k = 0; k < 3; k++) sides[i][k] = adjacent[i][k][1] == adjacent[i][k][0] ? PW_NONE : adjacent[i][k][1];
     free(adjacent);
     geometry->opposites = sides;
+    uint32_t *welded = pw_realloc(NULL, data->vertex_count, sizeof *welded);
+    geometry->opposites_by_position =
+        meshopt_generateVertexRemap(welded, NULL, data->vertex_count, data->positions, data->vertex_count,
+                                    sizeof *data->positions) < data->vertex_count;
+    free(welded);
 }

@@ -136,7 +136,7 @@ static void follow_mesh_edits(PwScene *scene) {
     for (size_t i = 0; i < placements->edited_meshes.count; i++) {
         PwMesh *mesh = placements->edited_meshes.items[i];
         mesh->queued = mesh->replaced = mesh->moved = false;
-        mesh->edited = pw_boxf_empty();
+        mesh->edited = mesh->data_edited = pw_boxf_empty();
         pw_release(mesh);
     }
     placements->edited_meshes.count = 0;

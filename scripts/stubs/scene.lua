@@ -61,6 +61,8 @@
 ---@field rect fun(options?: pw.ShapeOptions): pw.Mesh
 ---@field circle fun(options?: pw.ShapeOptions): pw.Mesh
 
+---@alias pw.DataValue number|number[]|pw.Vec3|pw.Array
+
 ---@class pw.Mesh
 ---@field vertex_count integer
 ---@field face_count integer
@@ -78,9 +80,12 @@
 ---@field set_vertex fun(self: pw.Mesh, vertex: integer, position: pw.Vector)
 ---@field set fun(self: pw.Mesh, description: pw.MeshDescription): pw.Mesh Replaces the lists that are given.
 ---@field face_color fun(self: pw.Mesh, face: integer): pw.Color?
----@field set_face_color fun(self: pw.Mesh, faces: integer|integer[], color: pw.ColorLike?)
----@field face_data fun(self: pw.Mesh, name: string, face: integer): number?
----@field set_face_data fun(self: pw.Mesh, name: string, faces: integer|integer[], value: number?)
+---@field set_face_color fun(self: pw.Mesh, faces: integer|integer[]|pw.Array, color: pw.ColorLike?)
+---@field vertex_data fun(self: pw.Mesh, name: string, vertex?: integer): any An Array, or one vertex's value; or nil.
+---@field set_vertex_data fun(self: pw.Mesh, name: string, values_or_vertices: pw.Array|table|integer|false, value?: pw.DataValue)
+---@field vertex_data_names fun(self: pw.Mesh): string[]
+---@field face_data fun(self: pw.Mesh, name: string, face?: integer): any An Array, or one face's value; or nil.
+---@field set_face_data fun(self: pw.Mesh, name: string, values_or_faces: pw.Array|table|integer|false, value?: pw.DataValue)
 ---@field face_data_names fun(self: pw.Mesh): string[]
 ---@field faces_by_data fun(self: pw.Mesh, name: string): table<number, integer[]> The faces with each value but 0.
 ---@field tally fun(self: pw.Mesh, name: string): table<number, {faces: integer, area: number}?> For each value but 0.

@@ -41,10 +41,10 @@ static int l_extract(lua_State *L) {
     // Allocating may run a finaliser that edits the mesh, so its data is looked at only afterwards.
     uint32_t *indices = lua_newuserdatauv(L, (kind == PW_EXTRACT_EDGES ? 2 : 1) * count * sizeof *indices, 0);
     check_elements(L, list, count, &mesh->geometry->data, kind, indices);
-    PwMeshData part;
+    PwMeshData part, whole = mesh->geometry->data;
+    whole.fields = mesh->fields;
     PwError err = {0};
-    if (!pw_mesh_data_extract(&part, &mesh->geometry->data, kind, indices, count, &err))
-        pw_lua_raise(L, "%s", err.message);
+    if (!pw_mesh_data_extract(&part, &whole, kind, indices, count, &err)) pw_lua_raise(L, "%s", err.message);
     PwGeometry *geometry = pw_geometry_new(&part);
     pw_lua_push_script_mesh(L, geometry);
     pw_release(geometry);

@@ -51,8 +51,8 @@ static int l_line(lua_State *L) {
 }
 
 static int list_all(lua_State *L, PwDomain element) {
-    lua_createtable(L, (int)pw_numbered_count(pw_lua_self_data(L), element), 0);
-    return pw_lua_fill_numbers(L, pw_lua_self_data(L), element, NULL, pw_numbered_count(pw_lua_self_data(L), element));
+    lua_createtable(L, (int)pw_mesh_data_count(pw_lua_self_data(L), element), 0);
+    return pw_lua_fill_numbers(L, pw_lua_self_data(L), element, NULL, pw_mesh_data_count(pw_lua_self_data(L), element));
 }
 
 static int l_vertex_numbers(lua_State *L) { return list_all(L, PW_VERTEX); }
@@ -88,8 +88,11 @@ static int l_set_vertex(lua_State *L) {
 
 static int l_set(lua_State *L) {
     PwMesh *mesh = pw_lua_check_mesh(L, 1);
-    PwGeometry *geometry = pw_lua_read_geometry(L, 2, mesh);
-    pw_document_replace_geometry(pw_lua_document(L), mesh, geometry);
+    PwVertices *vertices = pw_lua_read_moved_vertices(L, 2, mesh);
+    if (vertices)
+        pw_document_swap_vertices(pw_lua_document(L), mesh, vertices);
+    else
+        pw_document_replace_geometry(pw_lua_document(L), mesh, pw_lua_read_geometry(L, 2, mesh));
     lua_pushvalue(L, 1);
     return 1;
 }
@@ -109,7 +112,7 @@ static int l_set_face_color(lua_State *L) {
     PwMesh *mesh = pw_lua_check_mesh(L, 1);
     // 0 means none, so transparent black is stored as the next best thing.
     PwRgba color = lua_isnoneornil(L, 3) ? 0 : PW_MAX(pw_color_pack(pw_lua_check_color(L, 3, "the face's colour")), 1U);
-    const PwIndices *faces = pw_lua_check_faces(L, 2, &mesh->geometry->data);
+    const PwIndices *faces = pw_lua_check_elements(L, 2, &mesh->geometry->data, PW_FACE);
     pw_lua_need_edit_room(L, mesh, faces->count, 0);
     for (size_t i = 0; i < faces->count; i++)
         pw_document_set_cell(pw_lua_document(L), mesh, pw_cell(PW_CELL_FACE_COLOR, 0, faces->items[i]), color);
@@ -164,7 +167,8 @@ void pw_open_mesh(lua_State *L) {
         lua_setfield(L, -2, fields[i]);
     }
     luaL_newlib(L, methods);
-    pw_open_face_data(L);
+    pw_open_mesh_data(L);
+    pw_open_regions(L);
     pw_open_fingerprints(L);
     pw_open_extract(L);
     pw_open_defects(L);

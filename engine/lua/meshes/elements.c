@@ -1,26 +1,19 @@
 #include "lua/meshes/elements.h"
 
+#include "lua/arrays.h"
 #include "lua/objects/state.h"
 
-uint32_t pw_numbered_count(const PwMeshData *data, PwDomain element) {
-    return element == PW_FACE ? data->faces.count : data->vertex_count;
-}
-
-static const uint32_t *numbers_of(const PwMeshData *data, PwDomain element) {
-    return element == PW_FACE ? data->face_numbers : data->vertex_numbers;
-}
-
 lua_Integer pw_script_number(const PwMeshData *data, PwDomain element, uint32_t i) {
-    return (lua_Integer)pw_number_of(numbers_of(data, element), i) + 1;
+    return (lua_Integer)pw_number_of(pw_mesh_data_numbers(data, element), i) + 1;
 }
 
 uint32_t pw_lua_check_element(lua_State *L, int index, const PwMeshData *data, PwDomain element) {
     const char *name = element == PW_FACE ? "face" : "vertex";
     lua_Integer number = pw_lua_check_integer(L, index, element == PW_FACE ? "a face's number" : "a vertex's number",
                                               LUA_MININTEGER, LUA_MAXINTEGER);
-    uint32_t count = pw_numbered_count(data, element);
+    uint32_t count = pw_mesh_data_count(data, element);
     uint32_t found = number >= 1 && number <= UINT32_MAX
-                         ? pw_index_of(numbers_of(data, element), count, (uint32_t)number - 1)
+                         ? pw_index_of(pw_mesh_data_numbers(data, element), count, (uint32_t)number - 1)
                          : PW_NONE;
     if (found != PW_NONE) return found;
     if (!count) pw_lua_raise(L, "there is no %s %lld: the mesh has none", name, number);
@@ -28,20 +21,57 @@ uint32_t pw_lua_check_element(lua_State *L, int index, const PwMeshData *data, P
                  pw_script_number(data, element, 0), pw_script_number(data, element, count - 1));
 }
 
-const PwIndices *pw_lua_check_faces(lua_State *L, int index, const PwMeshData *data) {
-    PwIndices *faces = &pw_lua_objects(L)->list;
-    faces->count = 0;
-    if (!lua_istable(L, index)) {
-        uint32_t face = pw_lua_check_element(L, index, data, PW_FACE);
-        pw_array_push(faces, face);
-        return faces;
+static void add_element(PwIndices *list, const PwMeshData *data, PwDomain element, uint32_t first) {
+    const uint32_t *numbers = pw_mesh_data_numbers(data, element);
+    uint32_t count = pw_mesh_data_count(data, element), i = first;
+    do pw_array_push(list, i);
+    while (numbers && ++i < count && numbers[i] == numbers[first]);
+}
+
+// An area's selection can be millions of numbers, which mostly ascend.
+static void add_array(lua_State *L, PwIndices *list, const PwMeshData *data, PwDomain element, const PwNumbers *given) {
+    const uint32_t *numbers = pw_mesh_data_numbers(data, element);
+    uint32_t count = pw_mesh_data_count(data, element), found = PW_NONE;
+    if (given->type == PW_U32 && !numbers) {
+        const uint32_t *in = given->values;
+        uint32_t *out = list->items, highest = 0;
+        for (size_t i = 0; i < given->count; i++) {
+            out[i] = in[i] - 1;
+            highest = PW_MAX(highest, in[i] - 1);
+        }
+        list->count = highest < count ? given->count : 0;
     }
-    for (lua_Unsigned i = 1, count = lua_rawlen(L, index); i <= count; i++, lua_pop(L, 1)) {
-        lua_rawgeti(L, index, (lua_Integer)i);
-        uint32_t face = pw_lua_check_element(L, -1, data, PW_FACE);
-        pw_array_push(faces, face);
+    for (size_t i = list->count; i < given->count; i++) {
+        double index = pw_numbers_get(given, i, 0) - 1;
+        if (numbers && found + 1 < count && numbers[found + 1] == index && (!list->count || numbers[found] != index))
+            found++;
+        else
+            found = pw_scalar_holds(PW_U32, index) ? pw_index_of(numbers, count, (uint32_t)index) : PW_NONE;
+        if (found == PW_NONE) {
+            pw_lua_push_label(L, index + 1);
+            found = pw_lua_check_element(L, -1, data, element); // It words the error.
+        }
+        add_element(list, data, element, found);
     }
-    return faces;
+}
+
+const PwIndices *pw_lua_check_elements(lua_State *L, int index, const PwMeshData *data, PwDomain element) {
+    PwIndices *list = &pw_lua_objects(L)->list;
+    list->count = 0;
+    PwNumbers given;
+    if (pw_lua_view_array(L, index, &given)) {
+        if (given.width != 1) pw_lua_raise(L, "an Array of element numbers must have one column, not %zu", given.width);
+        if (!pw_array_try_reserve(list, given.count)) pw_lua_raise(L, "not enough memory for the mesh's edit");
+        add_array(L, list, data, element, &given);
+    } else if (!lua_istable(L, index)) {
+        add_element(list, data, element, pw_lua_check_element(L, index, data, element));
+    } else {
+        for (lua_Unsigned i = 1, count = lua_rawlen(L, index); i <= count; i++, lua_pop(L, 1)) {
+            lua_rawgeti(L, index, (lua_Integer)i);
+            add_element(list, data, element, pw_lua_check_element(L, -1, data, element));
+        }
+    }
+    return list;
 }
 
 int pw_lua_fill_numbers(lua_State *L, const PwMeshData *data, PwDomain element, const uint32_t *indices, size_t count) {

@@ -1,7 +1,9 @@
 // pw.mesh.new and the built-ins with options.
 #include "lua/meshes/mesh_input.h"
 
+#include "lua/arrays.h"
 #include "lua/meshes.h"
+#include "lua/meshes/elements.h"
 #include "lua/objects/boxes.h"
 #include "lua/objects/convert.h"
 #include "lua/values.h"
@@ -174,7 +176,6 @@ static void read_vertices(lua_State *L, int index, Reading *reading) {
     if (count != data->vertex_count) {
         DROP(data->vertex_numbers);
         data->file_counts[PW_VERTEX] = 0;
-        pw_fields_drop(&data->fields, PW_VERTEX);
         if (!data->uvs_by_corner) DROP(data->uvs);
         if (!data->colors_by_corner) DROP(data->colors);
     }
@@ -194,7 +195,6 @@ static void read_faces(lua_State *L, int index, PwMeshData *data) {
     DROP(data->face_colors);
     DROP(data->face_numbers);
     data->file_counts[PW_FACE] = 0;
-    pw_fields_drop(&data->fields, PW_FACE);
 }
 
 PwGeometry *pw_lua_read_geometry(lua_State *L, int index, const PwMesh *base) {
@@ -204,6 +204,7 @@ PwGeometry *pw_lua_read_geometry(lua_State *L, int index, const PwMesh *base) {
     int first = pw_lua_unpack_options(L, index, "the mesh's description", keys);
     if (base) pw_lua_need_room(L, pw_mesh_data_size(&base->geometry->data) * PW_DERIVED_BYTES, "the mesh");
     if (base) *data = pw_mesh_data_copy(&base->geometry->data);
+    pw_fields_assign(&data->fields, NULL); // They stay with the mesh.
     if (!base || !lua_isnil(L, first + VERTICES)) read_vertices(L, first + VERTICES, reading);
     if (!lua_isnil(L, first + FACES)) read_faces(L, first + FACES, data);
     if (!lua_isnil(L, first + LINES)) read_lists(L, first + LINES, LINES, data);
@@ -215,6 +216,29 @@ PwGeometry *pw_lua_read_geometry(lua_State *L, int index, const PwMesh *base) {
     PwError err;
     if (!pw_mesh_data_check(data, &err)) pw_lua_raise(L, "%s", err.message);
     return reading->geometry = pw_geometry_new(data);
+}
+
+PwVertices *pw_lua_read_moved_vertices(lua_State *L, int index, const PwMesh *mesh) {
+    if (!lua_istable(L, index)) return NULL;
+    void **owner = pw_lua_new_owner(L);
+    Reading *reading = begin_reading(L);
+    int first = pw_lua_unpack_options(L, index, "the mesh's description", keys);
+    for (int key = FACES; key <= COLORS; key++)
+        if (!lua_isnil(L, first + key)) return NULL;
+    uint32_t count = mesh->geometry->data.vertex_count;
+    size_t length;
+    if (!pw_lua_is_list(L, first + VERTICES, &length) || length != count) return NULL;
+    pw_lua_need_edit_room(L, mesh, 0, count * (2 * sizeof(PwVec3) + sizeof(float[3])));
+    PwNumbers given = {.type = PW_F64, .width = 3};
+    if (!pw_lua_view_array(L, first + VERTICES, &given)) {
+        read_vectors(L, first + VERTICES, "vertices", reading);
+        given.values = reading->vectors;
+    }
+    if (given.width != 2 && given.width != 3) return NULL;
+    PwError err;
+    if (!(*owner = pw_vertices_new(given.type, count, given.width, given.values, &err)))
+        pw_lua_raise(L, "%s", err.message);
+    return *owner;
 }
 
 // Lets Lua's collector know of the memory behind a mesh.

@@ -51,17 +51,27 @@ static int l_saved_properties(lua_State *L) {
     return 2;
 }
 
-// Adds a shared value to one of the model's lists, once.
-#define INDEX_IN(list, set, value, index)                                                                              \
-    do {                                                                                                               \
-        (index) = (value) ? pw_intern(set, &(value), sizeof(void *)) : PW_NONE;                                        \
-        if ((index) == (list)->count) pw_array_push(list, pw_retain(value));                                           \
-    } while (0)
+// Adds the mesh's geometry, with its named data as that is now, to the model once.
+static uint32_t index_of_mesh(Saving *saving, const PwMesh *mesh) {
+    const void *key[] = {mesh->geometry, pw_fields_count(mesh->fields) ? mesh->fields : NULL};
+    uint32_t index = pw_intern(&saving->geometries, (const void *)key, sizeof key);
+    if (index == saving->model.geometries.count)
+        pw_array_push(&saving->model.geometries, mesh->fields == mesh->geometry->data.fields
+                                                     ? pw_retain(mesh->geometry)
+                                                     : pw_geometry_with_fields(mesh->geometry, mesh->fields));
+    return index;
+}
+
+static uint32_t index_of_image(Saving *saving, PwImage *image) {
+    if (!image) return PW_NONE;
+    uint32_t index = pw_intern(&saving->images, (const void *)&image, sizeof(void *));
+    if (index == saving->model.images.count) pw_array_push(&saving->model.images, pw_retain(image));
+    return index;
+}
 
 static PwModelNode node_of(Saving *saving, const PwProps *props) {
     PwModelNode node = pw_model_node(NULL, PW_NONE);
     PwColor usual = pw_props_defaults()->color, c = props->color;
-    PwGeometry *geometry = props->mesh ? props->mesh->geometry : NULL;
     node.pose = props->pose;
     node.hidden = !props->visible;
     node.in_screen = props->space == PW_SPACE_SCREEN;
@@ -76,10 +86,10 @@ static PwModelNode node_of(Saving *saving, const PwProps *props) {
                                  .one_sided = props->cull == PW_CULL_BACK,
                                  .clockwise = props->winding == PW_WINDING_CW};
     if (node.material.colored) node.material.color = c;
-    INDEX_IN(&saving->model.geometries, &saving->geometries, geometry, node.geometry);
+    if (props->mesh) node.geometry = index_of_mesh(saving, props->mesh);
     PwImage *image = props->texture && !props->texture->view ? props->texture : NULL;
     saving->uses_views |= props->view || image != props->texture;
-    INDEX_IN(&saving->model.images, &saving->images, image, node.material.image);
+    node.material.image = index_of_image(saving, image);
     return node;
 }
 

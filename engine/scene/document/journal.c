@@ -39,14 +39,20 @@ void pw_change_release(PwDocument *document, const PwChange *change) {
     pw_slot_drop(document, change->slot);
 }
 
-static void release_edit(const PwEdit *edit) {
-    if (edit->cell == PW_WHOLE_MESH) pw_release(edit->other);
+void pw_edit_strike(PwEdit *edit) {
+    if (!pw_cell_is_value(edit->cell)) pw_release(edit->held);
+    edit->cell = PW_NO_CELL;
+    edit->held = NULL;
+}
+
+static void release_edit(PwEdit *edit) {
+    pw_edit_strike(edit);
     pw_release(edit->mesh);
 }
 
 static void forget_entries(PwStep *step) {
     pw_paged_map_free(&step->entries);
-    step->last_move = step->last_whole_mesh = 0;
+    step->last_move = step->last_whole_mesh = step->last_shape = 0;
 }
 
 void pw_step_clear(PwStep *step) {
@@ -106,27 +112,44 @@ void pw_step_note_presence(PwStep *step, PwSlot slot, const PwSlots *taken) {
     step->last_move = step->changes.count;
 }
 
-void pw_step_note_edit(PwStep *step, const PwEdit *edit) {
-    bool whole = edit->cell == PW_WHOLE_MESH;
-    uint64_t *entry = pw_paged_map_at(&step->entries, pw_edit_key(edit->mesh, edit->cell), 0);
-    PwEdit *earlier = *entry ? &step->edits.items[*entry - 1] : NULL;
-    if (*entry && earlier->mesh == edit->mesh && earlier->cell == edit->cell) {
-        // A second replacement needs no entry, unless cells were edited since the first: undoing those edits needs
-        // the geometry that they were made in.
-        bool edited_since = false;
-        for (size_t i = *entry; whole && i < step->edits.count; i++)
-            edited_since |= step->edits.items[i].mesh == edit->mesh;
-        if (whole && !edited_since) return;
-        if (!whole && *entry > step->last_whole_mesh) {
-            earlier->after = edit->after;
-            return;
-        }
+static bool is_about_field(PwCell cell) {
+    return pw_cell_kind(cell) == PW_CELL_FIELD || pw_cell_kind(cell) == PW_CELL_ROWS;
+}
+
+// Whether an edit from `first` on needs the geometry or the vertices that it was made in, in order to be undone.
+static bool is_relied_on(const PwStep *step, size_t first, const PwEdit *replacement) {
+    for (const PwEdit *edit = step->edits.items + first; edit < step->edits.items + step->edits.count; edit++)
+        if (edit->mesh == replacement->mesh && (replacement->cell == PW_WHOLE_MESH || !is_about_field(edit->cell)))
+            return true;
+    return false;
+}
+
+// Folds an edit into the latest entry that is about the same thing, if the order of playing allows.
+static bool coalesce(PwStep *step, size_t entry, const PwEdit *edit) {
+    PwEdit *earlier = &step->edits.items[entry - 1];
+    if (earlier->mesh != edit->mesh || earlier->cell == PW_NO_CELL) return false;
+    if (is_about_field(edit->cell)) {
+        if (entry < step->last_whole_mesh || !is_about_field(earlier->cell)) return false;
+        if (pw_cell_kind(earlier->cell) == PW_CELL_FIELD) return true; // It brings back the whole field.
+        return earlier->cell == edit->cell && pw_row_log_append(&earlier->rows, edit->rows);
     }
+    if (earlier->cell != edit->cell) return false;
+    if (!pw_cell_is_value(edit->cell)) return !is_relied_on(step, entry, edit);
+    if (entry < step->last_shape) return false;
+    earlier->after = edit->after;
+    return true;
+}
+
+void pw_step_note_edit(PwStep *step, const PwEdit *edit) {
+    if (edit->cell == PW_NO_CELL) return;
+    uint64_t *entry = pw_paged_map_at(&step->entries, pw_edit_key(edit->mesh, edit->cell), 0);
+    if (*entry && coalesce(step, *entry, edit)) return;
     pw_retain(edit->mesh);
-    if (whole) pw_retain(edit->other);
+    if (!pw_cell_is_value(edit->cell)) pw_retain(edit->held);
     pw_array_push(&step->edits, *edit);
     *entry = step->edits.count;
-    if (whole) step->last_whole_mesh = step->edits.count;
+    if (edit->cell == PW_WHOLE_MESH) step->last_whole_mesh = *entry;
+    if (edit->cell == PW_WHOLE_MESH || edit->cell == PW_ALL_VERTICES) step->last_shape = *entry;
 }
 
 void pw_step_absorb(PwStep *step, PwStep *later) {
@@ -145,6 +168,11 @@ void pw_step_absorb(PwStep *step, PwStep *later) {
 static bool has_effect(const PwChange *change) {
     if (change->property == PW_PRESENCE) return change->parts;
     return pw_value_difference(&pw_properties[change->property], &change->before, &change->after) & change->parts;
+}
+
+static bool edit_has_effect(const PwEdit *edit) {
+    if (pw_cell_is_value(edit->cell)) return edit->before != edit->after;
+    return pw_cell_kind(edit->cell) == PW_CELL_ROWS ? pw_row_log_has_effect(edit->rows) : edit->cell != PW_NO_CELL;
 }
 
 // Whether all that the step touches are objects that it adds and then removes again.
@@ -173,9 +201,8 @@ void pw_step_trim(PwStep *step) {
     step->changes.count = kept;
     kept = 0;
     for (size_t i = 0; i < step->edits.count; i++) {
-        const PwEdit *edit = &step->edits.items[i];
-        if (edit->cell != PW_NO_CELL && (edit->cell == PW_WHOLE_MESH || edit->before != edit->after) &&
-            !pw_mesh_is_transient(edit->mesh))
+        PwEdit *edit = &step->edits.items[i];
+        if (edit_has_effect(edit) && !pw_mesh_is_transient(edit->mesh))
             step->edits.items[kept++] = *edit;
         else
             release_edit(edit);
@@ -190,4 +217,6 @@ void pw_step_finish(PwStep *step) {
     pw_step_trim(step);
     pw_array_shrink(&step->changes);
     pw_array_shrink(&step->edits);
+    for (size_t i = 0; i < step->edits.count; i++)
+        if (pw_cell_kind(step->edits.items[i].cell) == PW_CELL_ROWS) pw_row_log_shrink(step->edits.items[i].rows);
 }

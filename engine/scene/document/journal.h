@@ -32,7 +32,15 @@ typedef struct PwEdit {
         struct {
             uint64_t before, after;
         };
-        PwGeometry *other; // For PW_WHOLE_MESH: whichever of the old and the new is not in use. Playing swaps them.
+        // For the next three, whichever of the old and the new is not in use. Playing swaps them.
+        PwGeometry *other; // PW_WHOLE_MESH
+        PwVertices *vertices;
+        struct {
+            PwField *field; // NULL for none.
+            uint32_t place; // Among the mesh's fields.
+        };
+        PwRowLog *rows;
+        PwShared *held; // Any of the four.
     };
 } PwEdit;
 
@@ -45,7 +53,8 @@ typedef struct PwStep {
     // A value that changes again and again takes one entry: this finds it, by a fingerprint of what it is about.
     PwPagedMap entries;
     size_t last_move;       // 1 + the last entry that changed the hierarchy. The order of those matters.
-    size_t last_whole_mesh; // Likewise, among the edits.
+    size_t last_whole_mesh; // Likewise, among the edits...
+    size_t last_shape;      // ...and counting those that moved all the vertices too.
 } PwStep;
 
 PwStep *pw_step_new(PwDocument *document);
@@ -58,11 +67,16 @@ void pw_step_note_change(PwStep *step, const PwChange *change);
 void pw_step_note_presence(PwStep *step, PwSlot slot, const PwSlots *taken);
 void pw_step_note_edit(PwStep *step, const PwEdit *edit);
 
-// Fingerprints of what an entry is about. Neighbouring slots and cells get neighbouring ones.
+// Fingerprints of what an entry is about. Neighbouring slots and cells get neighbouring ones, and all
+// the edits to one field get the same.
 static inline uint64_t pw_change_key(PwSlot slot, uint8_t property) { return (uint64_t)property << 32 | slot; }
 static inline uint64_t pw_edit_key(const PwMesh *mesh, PwCell cell) {
+    if (pw_cell_kind(cell) == PW_CELL_ROWS) cell = pw_cell(PW_CELL_FIELD, pw_cell_column(cell), pw_cell_index(cell));
     return pw_hash((uintptr_t)mesh, cell / PW_PAGE_KEYS) * PW_PAGE_KEYS + cell % PW_PAGE_KEYS;
 }
+
+// Leaves the entry with no effect, for pw_step_trim to drop.
+void pw_edit_strike(PwEdit *edit);
 
 void pw_change_hold(PwDocument *document, const PwChange *change);
 void pw_change_release(PwDocument *document, const PwChange *change);

@@ -3,9 +3,11 @@
 // A reload must keep what the user has painted or moved in a mesh, without reading or copying the mesh again. So each
 // mesh has a fingerprint of its source, by which the next run finds it, and a sparse log of the cells that were edited
 // after loading, with their declared values. Geometry is shared until it is edited (copy on write).
+// Named data needs no such log: the mesh keeps the table that its run declared, and shares what has not changed.
 #pragma once
 #include "base/paged_map.h"
 #include "scene/document/cells.h"
+#include "scene/document/row_log.h"
 
 typedef enum PwMeshOrigin {
     PW_MESH_BUILTIN, // Stands in for all objects that name a built-in. No script ever holds or edits it.
@@ -32,6 +34,7 @@ typedef struct PwDocumentMesh {
     PwSlot owner;         // ...and the object whose copy it is.
     PwGeometry *pristine; // A file's own geometry, kept when a run edits it.
     PwMeshHistory history;
+    PwFields *declared_fields;                 // Its named data as the last run left it, or as it was made.
     uint32_t version;                          // Goes up whenever its shape may have changed.
     bool declared;                             // It is among the declarations.
     bool used_by_transient, used_by_permanent; // It has been given to a transient object; to one that is not.
@@ -39,6 +42,7 @@ typedef struct PwDocumentMesh {
     // While a run is in progress:
     bool staged; // The run declared it. If it did so before too, its live state is set aside here:
     PwGeometry *live_geometry;
+    PwFields *live_fields;
     PwMeshHistory live_history;
     PwPagedMap lifted;  // The live values of the cells in `originals`, if the run needed the mesh without them.
     PwMesh *stands_for; // It is a fresh copy of this older mesh, which objects get in its place.
@@ -77,5 +81,16 @@ bool pw_mesh_is_transient(const PwMesh *mesh);
 // Does nothing to a cell that does not exist.
 void pw_document_set_cell(PwDocument *document, PwMesh *mesh, PwCell cell, uint64_t value);
 void pw_document_set_vertex(PwDocument *document, PwMesh *mesh, uint32_t vertex, PwVec3 position);
-// `geometry` is retained.
+// Moves all the vertices to as many others, and leaves the old ones in `vertices`. Steps may then hold those, so the
+// caller only releases them.
+void pw_document_swap_vertices(PwDocument *document, PwMesh *mesh, PwVertices *vertices);
+// `geometry` is retained. The named data of a domain whose count changes is removed.
 void pw_document_replace_geometry(PwDocument *document, PwMesh *mesh, PwGeometry *geometry);
+
+// Sets all of a field, and takes over the reference to `numbers`, which has a row for each element. NULL removes it.
+void pw_document_set_field(PwDocument *document, PwMesh *mesh, PwDomain domain, const char *name, PwNumbers *numbers);
+// Sets some rows of a field, as pw_write_field_rows does.
+void pw_document_set_rows(PwDocument *document, PwMesh *mesh, PwDomain domain, const char *name, const PwIndices *rows,
+                          const double *value, size_t width);
+// Call before changing a field in any other way.
+void pw_document_note_field(PwDocument *document, PwMesh *mesh, PwDomain domain, const char *name);

@@ -27,14 +27,47 @@ static void play_change(PwDocument *document, PwChange *change, bool forwards) {
     }
 }
 
+static void play_vertices(PwDocument *document, PwEdit *edit) {
+    if (edit->vertices->data.vertex_count != edit->mesh->geometry->data.vertex_count) return;
+    PwVertices *vertices = pw_vertices_copy(edit->vertices); // Another step may hold them too.
+    pw_document_swap_vertices(document, edit->mesh, vertices);
+    pw_release(edit->vertices);
+    edit->vertices = vertices;
+}
+
+static void play_field(PwDocument *document, PwEdit *edit, bool forwards) {
+    PwMesh *mesh = edit->mesh;
+    PwDomain domain = (PwDomain)pw_cell_index(edit->cell);
+    const char *name = document->symbols.items[pw_cell_column(edit->cell)]->chars;
+    pw_document_note_field(document, mesh, domain, name);
+    if (pw_cell_kind(edit->cell) == PW_CELL_ROWS) {
+        pw_row_log_play(edit->rows, mesh, domain, name, forwards);
+        return;
+    }
+    if (edit->field && edit->field->numbers->count != pw_mesh_data_count(&mesh->geometry->data, domain)) return;
+    PwField *in_use = pw_retain(pw_mesh_field(mesh, domain, name));
+    if (in_use) edit->place = pw_fields_index(mesh->fields, domain, name);
+    if (edit->field)
+        pw_fields_place(&mesh->fields, edit->field, edit->place);
+    else
+        pw_fields_put(&mesh->fields, domain, name, NULL);
+    pw_mesh_note_data(mesh, domain, NULL);
+    pw_release(edit->field);
+    edit->field = in_use;
+}
+
 static void play_edit(PwDocument *document, PwEdit *edit, bool forwards) {
     if (edit->cell == PW_WHOLE_MESH) {
         PwGeometry *in_use = pw_retain(edit->mesh->geometry);
         pw_document_replace_geometry(document, edit->mesh, edit->other);
         pw_release(edit->other);
         edit->other = in_use;
-    } else {
+    } else if (edit->cell == PW_ALL_VERTICES) {
+        play_vertices(document, edit);
+    } else if (pw_cell_is_value(edit->cell)) {
         pw_document_set_cell(document, edit->mesh, edit->cell, forwards ? edit->after : edit->before);
+    } else if (edit->cell != PW_NO_CELL) {
+        play_field(document, edit, forwards);
     }
 }
 

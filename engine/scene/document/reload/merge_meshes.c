@@ -7,24 +7,21 @@ static bool same_numbering(const PwGeometry *a, const PwGeometry *b) {
 }
 
 // Carries the edits made after loading over to the new geometry, but for cells that the script now sets otherwise.
-static void carry_edits(PwDocument *document, PwDocumentMesh *mesh, PwRevision *revision) {
+static void carry_edits(PwDocumentMesh *mesh, PwRevision *revision) {
     static const PwProperty any_cell = {.type = PW_TYPE_DOUBLE}; // Doubles are compared bit for bit.
     const PwMesh live = {.geometry = mesh->live_geometry};
     PwPagedMap *originals = &mesh->live_history.originals;
-    PW_ARRAY(PwMapEntry) kept = {0}; // Written afterwards, since a write can add a column that is yet to be read.
     for (PwMapWalk cell = {0}; pw_paged_map_next(originals, &cell);) {
-        PwValue declared = {.bits = pw_cell_read(document, mesh->mesh, cell.key)};
-        PwValue merged = {.bits = pw_cell_read(document, &live, cell.key)};
+        PwValue declared = {.bits = pw_cell_read(mesh->mesh, cell.key)};
+        PwValue merged = {.bits = pw_cell_read(&live, cell.key)};
         if (pw_merge_value(&any_cell, &merged, &(PwValue){.bits = *cell.value}, &declared)) {
             pw_revise_cell(revision, mesh->mesh, cell.key);
             pw_paged_map_remove(&mesh->lifted, cell.key);
         } else {
-            pw_array_push(&kept, (PwMapEntry){cell.key, merged.bits});
+            pw_cell_write(mesh->mesh, cell.key, merged.bits);
         }
         *cell.value = declared.bits;
     }
-    for (size_t i = 0; i < kept.count; i++) pw_cell_write(document, mesh->mesh, kept.items[i].key, kept.items[i].value);
-    pw_array_free(&kept);
     mesh->history.originals = *originals;
 }
 
@@ -40,7 +37,7 @@ static bool merge_mesh(PwDocument *document, PwDocumentMesh *mesh, PwRevision *r
         pw_paged_map_free(&mesh->live_history.originals);
         pw_paged_map_free(&mesh->lifted);
     } else {
-        carry_edits(document, mesh, revision);
+        carry_edits(mesh, revision);
     }
     pw_scene_mesh_edited(document->scene, mesh->mesh);
     mesh->version += changed;
@@ -54,9 +51,14 @@ PwMap pw_merge_meshes(PwDocument *document, PwRevision *revision) {
     size_t kept = 0;
     for (size_t i = 0; i < new->meshes.count; i++) {
         PwDocumentMesh *mesh = pw_document_mesh(new->meshes.items[i]);
-        if (mesh->live_geometry ? merge_mesh(document, mesh, revision) : mesh->history.declared_edits != 0)
-            pw_map_at(&changed, (uintptr_t)mesh->mesh, true);
+        bool differs = mesh->live_geometry ? merge_mesh(document, mesh, revision) : mesh->history.declared_edits != 0;
+        if (mesh->live_geometry)
+            differs |= pw_merge_fields(document, mesh);
+        else
+            pw_fields_assign(&mesh->declared_fields, mesh->mesh->fields);
+        if (differs) pw_map_at(&changed, (uintptr_t)mesh->mesh, true);
         pw_release(mesh->live_geometry);
+        pw_fields_assign(&mesh->live_fields, NULL);
         mesh->live_geometry = NULL;
         mesh->declared = !mesh->stands_for;
         pw_script_run_unstage_mesh(document, mesh->mesh);

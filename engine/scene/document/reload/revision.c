@@ -33,8 +33,7 @@ static void strike(const PwRevision *revision, PwStep *step) {
         if (!pw_map_get(&revision->edits, pw_edit_key(edit->mesh, edit->cell)) &&
             !pw_map_get(&revision->edits, pw_edit_key(edit->mesh, PW_WHOLE_MESH)))
             continue;
-        if (edit->cell == PW_WHOLE_MESH) pw_release(edit->other);
-        edit->cell = PW_NO_CELL;
+        pw_edit_strike(edit);
     }
     pw_step_trim(step);
 }

@@ -18,5 +18,8 @@ void pw_revise_step(PwRevision *revision, const PwStep *step);
 // leaves the revision empty.
 void pw_revision_apply(PwRevision *revision, PwDocument *document);
 
+// Merges the named data of a mesh that has been declared again, once its geometry is settled. True if the script's
+// changed.
+bool pw_merge_fields(PwDocument *document, PwDocumentMesh *mesh);
 // Merges the meshes that the run has declared. Returns those that it has changed, as keys.
 PwMap pw_merge_meshes(PwDocument *document, PwRevision *revision);

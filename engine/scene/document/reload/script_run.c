@@ -121,8 +121,11 @@ void pw_script_run_unstage_mesh(PwDocument *document, PwMesh *of) {
     PwDocumentMesh *mesh = pw_document_mesh(of);
     // An unused copy lives until Lua collects it. It lets go of the shared geometry now, since otherwise the next edit
     // of the mesh that took its place would have to copy that.
-    if (mesh->stands_for && !mesh->used_by_permanent && !mesh->used_by_transient)
+    if (mesh->stands_for && !mesh->used_by_permanent && !mesh->used_by_transient) {
         pw_mesh_set_geometry(of, pw_document_builtin(document, PW_RECT)->geometry);
+        pw_mesh_set_fields(of, NULL);
+        pw_fields_assign(&mesh->declared_fields, NULL);
+    }
     mesh->staged = false;
     mesh->stands_for = NULL;
 }
@@ -131,6 +134,8 @@ static void restore_mesh(PwDocument *document, PwDocumentMesh *mesh) {
     pw_script_run_unstage_mesh(document, mesh->mesh);
     if (!mesh->live_geometry) return;
     pw_mesh_set_geometry(mesh->mesh, mesh->live_geometry);
+    pw_mesh_set_fields(mesh->mesh, mesh->live_fields);
+    pw_fields_assign(&mesh->live_fields, NULL);
     pw_scene_mesh_edited(document->scene, mesh->mesh);
     pw_document_offer_geometry(document, mesh->mesh);
     pw_release(mesh->live_geometry);

@@ -61,16 +61,16 @@ void pw_script_run_declare(PwDocument *document, PwSlot slot, const PwPropertySe
         pw_slot_write(document, slot, &pw_properties[PW_PROPERTY_MESH], &mesh, PW_ALL_PARTS);
 }
 
-// Declares an older mesh again. Until the run ends, it has the geometry that a cold start would give it.
-static void restage_mesh(PwDocument *document, PwMesh *of, PwGeometry *geometry) {
+// Declares an older mesh again. Until the run ends, it has the geometry and data that a cold start would give it.
+static void restage_mesh(PwDocument *document, PwMesh *of, PwGeometry *geometry, PwFields *fields) {
     PwDocumentMesh *mesh = pw_document_mesh(of);
     mesh->live_geometry = pw_retain(of->geometry);
     mesh->live_history = mesh->history;
     mesh->history = (PwMeshHistory){0};
-    if (geometry != of->geometry) {
-        pw_mesh_set_geometry(of, geometry);
-        pw_scene_mesh_edited(document->scene, of);
-    }
+    mesh->live_fields = pw_retain(of->fields);
+    if (geometry != of->geometry || fields != of->fields) pw_scene_mesh_edited(document->scene, of);
+    if (geometry != of->geometry) pw_mesh_set_geometry(of, geometry);
+    if (fields != of->fields) pw_mesh_set_fields(of, fields);
     pw_script_run_declare_mesh(document, of);
 }
 
@@ -81,7 +81,7 @@ PwMesh *pw_script_run_match_mesh(PwDocument *document, uint64_t source, PwGeomet
     if (!first || !*first) return NULL;
     PwMesh *mesh = document->declared.meshes.items[*first - 1];
     *first = chains->next[*first - 1];
-    restage_mesh(document, mesh, geometry);
+    restage_mesh(document, mesh, geometry, geometry->data.fields);
     return mesh;
 }
 
@@ -107,7 +107,7 @@ PwMesh *pw_script_run_inherit_mesh(PwDocument *document, PwSlot slot, PwMesh *of
     PwMesh *old = declared ? declared->mesh : NULL;
     if (!can_inherit(pw_document_mesh(old), fresh)) old = pw_props(document, live)->mesh;
     if (!can_inherit(pw_document_mesh(old), fresh)) return of;
-    restage_mesh(document, old, of->geometry);
+    restage_mesh(document, old, of->geometry, of->fields);
     pw_document_offer_geometry(document, old);
     fresh->stands_for = old;
     return old;
