@@ -13,6 +13,9 @@ typedef uint32_t PwRgba;
 
 static inline bool pw_rgba_is_translucent(PwRgba rgba) { return rgba >> 24 != 255; }
 
+// From 0 to 1. A hair outside is rounding in someone's arithmetic.
+static inline bool pw_is_color_channel(double value) { return value >= -1e-6 && value <= 1 + 1e-6; }
+
 PwRgba pw_color_pack(PwColor color);
 PwColor pw_color_unpack(PwRgba rgba);
 float pw_srgb_to_linear(float value);

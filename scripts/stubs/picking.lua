@@ -24,15 +24,16 @@
 
 ---@class pw.AreaOptions
 ---@field view? pw.View In place of the one at the middle of the area.
----@field rect? number[] x, y, width, height
----@field circle? number[] x, y, radius
----@field lasso? number[][]
+---@field rect? pw.Numbers x, y, width, height
+---@field circle? pw.Numbers x, y, radius
+---@field lasso? pw.Numbers
 ---@field tag? string
 ---@field ignore? pw.Object|pw.Object[]
 ---@field through? boolean Hidden things count too.
 ---@field inside? boolean Only things wholly in the area count.
 ---@field element? string "face", "edge" or "vertex"
 ---@field exact? boolean Only elements that own a pixel count.
+---@field array? boolean Each object's `elements` is an Array.
 
 ---@class pw.FoundElements
 ---@field object pw.Object

@@ -1,5 +1,7 @@
 #include "lua/models/encoder.h"
 
+#include "lua/arrays.h"
+
 #include <lauxlib.h>
 #include <math.h>
 #include <stdarg.h>
@@ -194,10 +196,12 @@ static bool put_table(PwEncoder *encoder) {
 
 static bool put_other(PwEncoder *encoder) {
     const char *name = pw_encode_type_name(encoder->L);
-    if (strcmp(name, "pw.vec3") != 0 && strcmp(name, "pw.color") != 0 && strcmp(name, "pw.quat") != 0)
+    if (strcmp(name, "pw.vec3") != 0 && strcmp(name, "pw.color") != 0 && strcmp(name, "pw.quat") != 0 &&
+        !pw_lua_is_array(encoder->L, -1))
         return pw_encode_refuse(encoder, "is a %s, which JSON cannot hold", name);
+    luaL_checkstack(encoder->L, 4, NULL);
     encoder->depth++;
-    if (!put_list(encoder, luaL_len(encoder->L, -1), put_number)) return false;
+    if (!put_list(encoder, luaL_len(encoder->L, -1), pw_encode_value)) return false;
     encoder->depth--;
     return true;
 }

@@ -1,5 +1,6 @@
 // Lua values as JSON can hold them without loss, for saved scenes. What JSON has no form for becomes an object with one
 // member whose name starts with "$", which runtime/models/unpack.lua reads. Add to these forms, and change none.
+#include "lua/arrays/array.h"
 #include "lua/models/encoder.h"
 
 #include <math.h>
@@ -34,14 +35,26 @@ static bool pack_number(PwEncoder *encoder) {
     return put_form(encoder, "$float", number == 0 && signbit(number) ? "-0.0" : text);
 }
 
-static bool pack_bytes(PwEncoder *encoder) {
+static void put_hex(PwBytes *out, const char *bytes, size_t length) {
     static const char digits[] = "0123456789abcdef";
-    size_t length;
-    const uint8_t *bytes = (const uint8_t *)lua_tolstring(encoder->L, -1, &length);
+    for (size_t i = 0; i < length; i++) pw_put(out, (char[]){digits[(uint8_t)bytes[i] >> 4], digits[bytes[i] & 15]}, 2);
+}
+
+static bool pack_bytes(PwEncoder *encoder) {
     pw_put_text(&encoder->out, "{\"$bytes\":\"");
-    for (size_t i = 0; i < length; i++)
-        pw_put(&encoder->out, (char[]){digits[bytes[i] >> 4], digits[bytes[i] & 15]}, 2);
+    put_hex(&encoder->out, lua_tostring(encoder->L, -1), lua_rawlen(encoder->L, -1));
     pw_put_text(&encoder->out, "\"}");
+    return true;
+}
+
+static bool pack_array(PwEncoder *encoder, const PwLuaArray *array) {
+    PwBytes *out = &encoder->out;
+    pw_put_text(out, "{\"$array\":{");
+    pw_json_string(out, "type", pw_scalar_name(array->type));
+    for (uint32_t i = 0; i < array->shape.rank; i++) pw_put_count(out, i ? "," : ",\"shape\":[", array->shape.sizes[i]);
+    pw_put_text(out, "],\"bytes\":\"");
+    put_hex(out, pw_lua_array_at(array, 0), pw_shape_total(&array->shape) * pw_scalar_size(array->type));
+    pw_put_text(out, "\"}}");
     return true;
 }
 
@@ -75,6 +88,8 @@ static bool pack_table_or_reference(PwEncoder *encoder) {
 static bool pack_userdata(PwEncoder *encoder) {
     const char *name = pw_encode_type_name(encoder->L);
     if (strcmp(name, "pw.Object") == 0) return pack_object(encoder);
+    const PwLuaArray *array = pw_lua_test_array(encoder->L, -1);
+    if (array) return pack_array(encoder, array);
     pw_put_text(&encoder->out, "{\"$");
     pw_put_text(&encoder->out, strchr(name, '.') ? strchr(name, '.') + 1 : name); // All but the tuples are refused.
     pw_put_text(&encoder->out, "\":");

@@ -1,5 +1,6 @@
 #include "lua/objects/access.h"
 
+#include "lua/arrays.h"
 #include "lua/objects.h"
 #include "lua/objects/assets.h"
 #include "lua/objects/boxes.h"
@@ -64,7 +65,7 @@ void pw_lua_push_property(lua_State *L, PwSlot slot, const PwProperty *property)
     pw_lua_push_value(L, property, &value);
     if ((property->type == PW_TYPE_TAGS || property->type == PW_TYPE_CLIP) && lua_istable(L, -1))
         make_live(L, property);
-    if (property->type != PW_TYPE_DATA || !lua_istable(L, -1)) return;
+    if (property->type != PW_TYPE_DATA || !(lua_istable(L, -1) || pw_lua_is_array(L, -1))) return;
     // What the script does to this table may have to be taken back, by undo or when a run fails.
     bool is_live = document->run && !pw_slot_info(document, slot)->staged;
     if (!is_live && (!document->recording || pw_document_is_transient(document, slot))) return;

@@ -1,4 +1,5 @@
 // Adding objects, new and cloned.
+#include "lua/arrays.h"
 #include "lua/objects.h"
 #include "lua/objects/access.h"
 #include "lua/objects/boxes.h"
@@ -47,7 +48,7 @@ static const PwProps *original_of(lua_State *L, const PwFamily *family, size_t i
 static void copy_member(lua_State *L, PwFamily *family, size_t index, PwScriptLine source) {
     lua_pushnil(L);
     pw_lua_push_opaque(L, original_of(L, family, index)->data);
-    if (lua_istable(L, DATA)) {
+    if (lua_istable(L, DATA) || pw_lua_is_array(L, DATA)) {
         lua_pushvalue(L, COPY_DATA);
         lua_insert(L, DATA);
         lua_call(L, 1, 1);

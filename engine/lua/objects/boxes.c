@@ -1,6 +1,7 @@
 #include "lua/objects/boxes.h"
 
 #include "base/hash.h"
+#include "lua/arrays.h"
 #include "lua/values.h"
 
 static const char boxes_key = 0, owner_type = 0;
@@ -91,6 +92,8 @@ static uint64_t fingerprint(lua_State *L, int index, int depth) {
 static size_t size_of(lua_State *L, int index) {
     enum { LIST_ITEM_BYTES = 16 };
     int type = lua_type(L, index);
+    PwNumbers array;
+    if (pw_lua_view_array(L, index, &array)) return pw_numbers_size(&array);
     return type == LUA_TSTRING ? lua_rawlen(L, index) : type == LUA_TTABLE ? lua_rawlen(L, index) * LIST_ITEM_BYTES : 0;
 }
 

@@ -1,4 +1,5 @@
 // Property values from Lua.
+#include "lua/arrays.h"
 #include "lua/meshes.h"
 #include "lua/objects.h"
 #include "lua/objects/assets.h"
@@ -146,11 +147,12 @@ static void *expect(lua_State *L, int index, const PwProperty *property, void *v
 
 static PwFloatRect read_rect(lua_State *L, int index, const PwProperty *property) {
     bool area = property->type == PW_TYPE_AREA;
-    if (!lua_istable(L, index) || lua_rawlen(L, index) != (area ? 4 : 2))
+    size_t length;
+    if (!pw_lua_is_list(L, index, &length) || length != (area ? 4 : 2))
         pw_lua_raise_type(L, index, property->name, area ? "{left, top, width, height}" : "{width, height}");
     float numbers[4] = {0};
     for (int first = area ? 0 : 2, i = first; i < 4; i++) {
-        lua_rawgeti(L, index, i - first + 1);
+        pw_lua_push_entry(L, index, (size_t)(i - first));
         numbers[i] =
             (float)(area ? pw_lua_check_range(L, -1, "each share of the window in an area", i < 2 ? 0 : 1e-6, 1)
                          : pw_lua_check_range(L, -1, "each side of a size", 1, PW_MAX_CANVAS_SIDE));

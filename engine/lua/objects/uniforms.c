@@ -1,4 +1,5 @@
 // The `uniforms` property: a table of numbers, booleans, vectors, colours and lists of up to 16 numbers.
+#include "lua/arrays.h"
 #include "lua/objects.h"
 #include "lua/objects/access.h"
 #include "lua/objects/convert.h"
@@ -34,10 +35,11 @@ static const char *check_name(lua_State *L, int index) {
 }
 
 static void read_numbers(lua_State *L, int index, const char *what, struct PwUniform *uniform) {
-    size_t length = lua_rawlen(L, index);
+    size_t length;
+    pw_lua_is_list(L, index, &length);
     if (!length || length > MOST_NUMBERS) pw_lua_raise(L, "%s must list 1 to %d numbers", what, MOST_NUMBERS);
     for (; uniform->size < length; lua_pop(L, 1)) {
-        lua_rawgeti(L, index, uniform->size + 1);
+        pw_lua_push_entry(L, index, uniform->size);
         uniform->values[uniform->size++] = (float)pw_lua_check_number(L, -1, what);
     }
 }
@@ -49,7 +51,7 @@ static void append(lua_State *L, PwUniforms *uniforms, int key, int index) {
     struct PwUniform uniform = {.size = 1};
     if (lua_isboolean(L, index)) {
         uniform.values[0] = (float)lua_toboolean(L, index);
-    } else if (lua_istable(L, index)) {
+    } else if (lua_istable(L, index) || pw_lua_is_array(L, index)) {
         uniform.size = 0;
         read_numbers(L, lua_absindex(L, index), what, &uniform);
     } else if (pw_lua_test_vec3(L, index)) {

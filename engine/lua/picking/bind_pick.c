@@ -1,4 +1,5 @@
 // pw.pick, pw.pick_all, pw.pick_area and pw.raycast.
+#include "lua/arrays.h"
 #include "lua/check.h"
 #include "lua/context.h"
 #include "lua/core.h"
@@ -71,14 +72,14 @@ static int l_pick_all(lua_State *L) {
 static PwAreaDesc check_area(lua_State *L, int index, PwAreaShape shape) {
     static const char *const names[] = {"rect", "circle", "lasso"};
     static const char *const forms[] = {"{x, y, width, height}", "{x, y, radius}", "a list of {x, y}"};
-    size_t length = lua_istable(L, index) ? lua_rawlen(L, index) : 0;
-    if (!lua_istable(L, index) || (shape != PW_AREA_LASSO && length != (shape == PW_AREA_RECT ? 4 : 3)))
+    size_t length;
+    if (!pw_lua_is_list(L, index, &length) || (shape != PW_AREA_LASSO && length != (shape == PW_AREA_RECT ? 4 : 3)))
         pw_lua_raise_type(L, index, names[shape], forms[shape]);
     if (length > MAX_LASSO_CORNERS) pw_lua_raise(L, "a lasso has at most %d corners", MAX_LASSO_CORNERS);
     size_t count = shape == PW_AREA_LASSO ? 2 * length : length;
     double *numbers = lua_newuserdatauv(L, count * sizeof *numbers, 0);
     for (size_t i = 0; i < length; i++) {
-        lua_rawgeti(L, index, (lua_Integer)i + 1);
+        lua_geti(L, index, (lua_Integer)i + 1);
         if (shape == PW_AREA_LASSO) {
             PwVec3 corner = pw_lua_check_vec3(L, -1, "each corner of a lasso");
             numbers[2 * i] = corner.x;
@@ -95,7 +96,7 @@ static PwAreaDesc check_area(lua_State *L, int index, PwAreaShape shape) {
 
 static int l_pick_area(lua_State *L) {
     static const char *const keys[] = {"rect",    "circle", "lasso", "tag",  "ignore", "element",
-                                       "through", "inside", "exact", "view", NULL};
+                                       "through", "inside", "exact", "view", "array",  NULL};
     int options = pw_lua_unpack_options(L, 1, "the options of pw.pick_area", keys), shapes = 0;
     PwAreaQuery query = {.element = pw_lua_check_element_choice(L, options + 5),
                          .through = optional_flag(L, options + 6, "through"),
@@ -107,13 +108,14 @@ static int l_pick_area(lua_State *L) {
         shapes++;
     }
     if (shapes != 1) pw_lua_raise(L, "pw.pick_area needs exactly one of rect, circle and lasso");
+    bool as_arrays = optional_flag(L, options + 10, "array");
     PwResults *results = pw_lua_new_results(L);
     query.filter = pw_lua_check_filter(L, options + 3);
     PwCompositor *compositor = pw_lua_current_compositor(L);
     PwView *view = pw_lua_drawn_view(L, options + 9, compositor);
     PwError err;
     if (!pw_pick_area_in_window(compositor, view, query, &results->finds, &err)) pw_lua_raise(L, "%s", err.message);
-    pw_lua_push_finds(L, results, query.element);
+    pw_lua_push_finds(L, results, query.element, as_arrays);
     return 1;
 }
 

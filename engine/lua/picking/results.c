@@ -1,5 +1,6 @@
 #include "lua/picking/results.h"
 
+#include "lua/arrays.h"
 #include "lua/check.h"
 #include "lua/context.h"
 #include "lua/fields.h"
@@ -101,12 +102,17 @@ void pw_lua_push_hits(lua_State *L, PwResults *results) {
     clear(results);
 }
 
-// Pushes {object = , elements = } for finds that are all of one object.
-static void push_elements(lua_State *L, const PwFound *finds, size_t count, bool edges) {
-    pw_lua_push_object(L, finds->slot);
-    lua_createtable(L, 0, 2);
-    lua_insert(L, -2);
-    lua_setfield(L, -2, "object");
+static void push_array(lua_State *L, const PwFound *finds, size_t count, bool edges) {
+    PwNumbers *numbers = pw_numbers_new(PW_U32, count, edges ? 2 : 1);
+    uint32_t *next = numbers ? numbers->values : NULL;
+    for (size_t i = 0; next && i < count; i++) {
+        *next++ = finds[i].first;
+        if (edges) *next++ = finds[i].second;
+    }
+    pw_lua_give_array(L, numbers);
+}
+
+static void push_list(lua_State *L, const PwFound *finds, size_t count, bool edges) {
     lua_createtable(L, (int)count, 0);
     for (size_t i = 0; i < count; i++) {
         if (edges)
@@ -115,10 +121,19 @@ static void push_elements(lua_State *L, const PwFound *finds, size_t count, bool
             lua_pushinteger(L, finds[i].first);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
+}
+
+// Pushes {object = , elements = } for finds that are all of one object.
+static void push_elements(lua_State *L, const PwFound *finds, size_t count, bool edges, bool as_array) {
+    pw_lua_push_object(L, finds->slot);
+    lua_createtable(L, 0, 2);
+    lua_insert(L, -2);
+    lua_setfield(L, -2, "object");
+    (as_array ? push_array : push_list)(L, finds, count, edges);
     lua_setfield(L, -2, "elements");
 }
 
-void pw_lua_push_finds(lua_State *L, PwResults *results, PwElementChoice element) {
+void pw_lua_push_finds(lua_State *L, PwResults *results, PwElementChoice element, bool as_arrays) {
     PwFound *finds = results->finds.items;
     size_t count = results->finds.count;
     for (size_t i = 0; element != PW_CHOOSE_OBJECT && i < count; i++) {
@@ -132,7 +147,7 @@ void pw_lua_push_finds(lua_State *L, PwResults *results, PwElementChoice element
         if (element == PW_CHOOSE_OBJECT)
             pw_lua_push_object(L, finds[begin].slot);
         else
-            push_elements(L, &finds[begin], end - begin, element == PW_CHOOSE_EDGE);
+            push_elements(L, &finds[begin], end - begin, element == PW_CHOOSE_EDGE, as_arrays);
         lua_rawseti(L, -2, ++length);
     }
     clear(results);

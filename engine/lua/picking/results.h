@@ -18,4 +18,4 @@ PwResults *pw_lua_new_results(lua_State *L);
 void pw_lua_push_hit(lua_State *L, PwHit hit);
 // Both push a list, and empty `results`.
 void pw_lua_push_hits(lua_State *L, PwResults *results);
-void pw_lua_push_finds(lua_State *L, PwResults *results, PwElementChoice element);
+void pw_lua_push_finds(lua_State *L, PwResults *results, PwElementChoice element, bool as_arrays);

@@ -1,4 +1,5 @@
 // pw.color, and every way to write a colour.
+#include "lua/arrays.h"
 #include "lua/values.h"
 #include "lua/values/color_names.h"
 #include "lua/values/tuple.h"
@@ -42,9 +43,8 @@ static PwColor from_bytes(uint32_t rgba) {
 }
 
 static PwColor from_numbers(lua_State *L, const double numbers[4], const char *what) {
-    // A hair outside the range is rounding in the script's arithmetic.
     for (int i = 0; i < 4; i++)
-        if (numbers[i] < -1e-6 || numbers[i] > 1 + 1e-6)
+        if (!pw_is_color_channel(numbers[i]))
             pw_lua_raise(L, "the %c of %s must be from 0 to 1, not %g", color_type.fields[i], what, numbers[i]);
     return clamped(numbers[0], numbers[1], numbers[2], numbers[3]);
 }
@@ -82,8 +82,14 @@ PwColor pw_lua_check_color(lua_State *L, int index, const char *what) {
         return text[0] == '#' ? from_hex(L, index, what, text + 1) : from_name(L, index, text);
     }
     const PwColor *color = pw_lua_test_color(L, index);
-    if (!color) pw_lua_raise_type(L, index, what, "a colour such as \"gold\", \"#ffd700\" or {1, 0.8, 0}");
-    return *color;
+    if (color) return *color;
+    PwNumbers array;
+    if (!pw_lua_view_array(L, index, &array))
+        pw_lua_raise_type(L, index, what, "a colour such as \"gold\", \"#ffd700\" or {1, 0.8, 0}");
+    double numbers[4] = {0, 0, 0, 1};
+    int count = pw_tuple_read(L, index, &color_type, what, 3, numbers);
+    for (int i = 0; array.type == PW_U8 && i < count; i++) numbers[i] /= 255;
+    return from_numbers(L, numbers, what);
 }
 
 static PwColor self(lua_State *L) { return *(PwColor *)pw_tuple_check(L, 1, &color_type); }

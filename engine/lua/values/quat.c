@@ -1,4 +1,5 @@
 // pw.quat: a rotation, always of unit length.
+#include "lua/arrays.h"
 #include "lua/values.h"
 #include "lua/values/tuple.h"
 
@@ -27,7 +28,8 @@ static int give(lua_State *L, PwQuat q) {
 
 PwVec3 pw_lua_check_rotation(lua_State *L, int index, const char *what) {
     if (lua_type(L, index) == LUA_TNUMBER) return pw_vec3(0, 0, pw_lua_check_number(L, index, what));
-    if (lua_istable(L, index) || pw_lua_test_vec3(L, index)) return pw_lua_check_vec3(L, index, what);
+    if (lua_istable(L, index) || pw_lua_test_vec3(L, index) || pw_lua_is_array(L, index))
+        return pw_lua_check_vec3(L, index, what);
     const PwQuat *q = pw_tuple_test(L, index, &quat_type);
     if (!q) pw_lua_raise_type(L, index, what, "degrees as {x, y, z} or as a number, or a pw.quat");
     return pw_quat_to_euler(*q);

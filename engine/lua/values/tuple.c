@@ -1,5 +1,7 @@
 #include "lua/values/tuple.h"
 
+#include "lua/arrays.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -43,20 +45,32 @@ bool pw_tuple_read_three(lua_State *L, int index, double numbers[3]) {
     return plain && !more;
 }
 
+// Takes the number on top of the stack, and returns the field's bit.
+static unsigned read_field(lua_State *L, const PwTupleType *type, const char *what, int field, double numbers[4]) {
+    if (field < 0) pw_lua_raise(L, "%s takes a list of at most %zu numbers", what, strlen(type->fields));
+    numbers[field] = lua_tonumber(L, -1);
+    if (lua_type(L, -1) != LUA_TNUMBER || !pw_is_reasonable(numbers[field])) {
+        char name[128];
+        (void)snprintf(name, sizeof name, "the %c of %s", type->fields[field], what);
+        pw_lua_check_number(L, -1, name);
+    }
+    lua_pop(L, 1);
+    return 1U << field;
+}
+
 int pw_tuple_read(lua_State *L, int index, const PwTupleType *type, const char *what, int least, double numbers[4]) {
     index = lua_absindex(L, index);
     unsigned seen = 0;
     int count = 0;
-    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1), count++) {
-        int field = find_field(L, -2, type);
-        if (field < 0) pw_lua_raise(L, "%s takes a list of at most %zu numbers", what, strlen(type->fields));
-        numbers[field] = lua_tonumber(L, -1);
-        if (lua_type(L, -1) != LUA_TNUMBER || !pw_is_reasonable(numbers[field])) {
-            char name[128];
-            (void)snprintf(name, sizeof name, "the %c of %s", type->fields[field], what);
-            pw_lua_check_number(L, -1, name);
+    PwNumbers array;
+    if (pw_lua_view_array(L, index, &array)) {
+        for (; (size_t)count < array.count; count++) {
+            pw_lua_push_entry(L, index, (size_t)count);
+            seen |= read_field(L, type, what, type->fields[count] ? count : -1, numbers);
         }
-        seen |= 1U << field;
+    } else {
+        for (lua_pushnil(L); lua_next(L, index); count++)
+            seen |= read_field(L, type, what, find_field(L, -2, type), numbers);
     }
     for (int field = 0; field < count || field < least; field++)
         if (!(seen >> field & 1)) pw_lua_raise(L, "%s lacks its %c", what, type->fields[field]);

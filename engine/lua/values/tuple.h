@@ -27,6 +27,6 @@ static inline void *pw_tuple_test(lua_State *L, int index, const PwTupleType *ty
 void *pw_tuple_check(lua_State *L, int index, const PwTupleType *type);
 // The usual case of pw_tuple_read, and much quicker: true if the table is a list of three good numbers.
 bool pw_tuple_read_three(lua_State *L, int index, double numbers[3]);
-// Reads the table at `index`, a list or one with the type's fields as keys, and returns how many numbers it has.
+// Reads an Array, a list or a table with the type's fields as keys, and returns how many numbers it has.
 // Raises unless they are the first `least` fields or more.
 int pw_tuple_read(lua_State *L, int index, const PwTupleType *type, const char *what, int least, double numbers[4]);

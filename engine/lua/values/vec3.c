@@ -1,4 +1,5 @@
 // pw.vec3.
+#include "lua/arrays.h"
 #include "lua/values.h"
 #include "lua/values/tuple.h"
 
@@ -17,12 +18,12 @@ void pw_lua_push_vec3(lua_State *L, PwVec3 vector) { *(PwVec3 *)pw_tuple_new(L, 
 const PwVec3 *pw_lua_test_vec3(lua_State *L, int index) { return pw_tuple_test(L, index, &vec3_type); }
 
 static PwVec3 read_any_form(lua_State *L, int index, const char *what, double z) {
-    if (lua_istable(L, index)) {
+    const PwVec3 *vector = pw_lua_test_vec3(L, index);
+    if (!vector && (lua_istable(L, index) || pw_lua_is_array(L, index))) {
         double numbers[4] = {0, 0, z};
         pw_tuple_read(L, index, &vec3_type, what, 2, numbers);
         return pw_vec3(numbers[0], numbers[1], numbers[2]);
     }
-    const PwVec3 *vector = pw_lua_test_vec3(L, index);
     if (!vector) pw_lua_raise_type(L, index, what, "a vector such as {1, 2, 3}");
     for (int i = 0; i < 3; i++) {
         if (pw_is_reasonable(vector->v[i])) continue;

@@ -7,12 +7,16 @@ local next, rawequal, type = next, rawequal, type -- This runs for every key of 
 local merge = {}
 
 ---Whether two runs have declared the same. Each makes its own functions and tables, so any two functions count as the
----same, and tables go by their contents.
+---same, and tables and Arrays go by their contents.
 ---@param old_copies? pw.Copies
 ---@param new_copies? pw.Copies
 ---@return boolean
 local function alike(old, new, old_copies, new_copies)
   if type(old) ~= type(new) then return false end
+  if tables.is_array(old) and tables.is_array(new) then
+    old, new = old_copies and old_copies[old] or old, new_copies and new_copies[new] or new
+    return old.type == new.type and old == new
+  end
   if type(old) ~= "table" then return tables.same(old, new) or type(old) == "function" or type(old) == "thread" end
   local waiting, paired = { old }, { [old] = new }
   while #waiting > 0 do
@@ -27,7 +31,7 @@ local function alike(old, new, old_copies, new_copies)
       end
       for key, value in next, before do
         if type(value) ~= "table" or type(after[key]) ~= "table" then
-          if not alike(value, after[key]) then return false end
+          if not alike(value, after[key], old_copies, new_copies) then return false end
         elseif not paired[value] then
           paired[value], waiting[#waiting + 1] = after[key], value
         end

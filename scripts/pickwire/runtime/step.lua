@@ -1,7 +1,9 @@
 -- One step of the undo history: the core's changes, changes inside objects' data, and a script's own records.
 --
 -- The core journals its own changes, but a write to a plain Lua table cannot be seen. So a step copies an object's data
--- when a script first reads it, and later compares the tables with their copies to find what has changed.
+-- when a script first reads it, and later compares the tables with their copies to find what has changed. Arrays in
+-- the data are treated likewise.
+local Patch = require "pickwire.runtime.data.patch"
 local core = require "pickwire.core"
 local tables = require "pickwire.common.tables"
 
@@ -16,30 +18,31 @@ local tables = require "pickwire.common.tables"
 ---@field label string
 ---@field native pw.NativeStep
 ---@field data pw.DataChange[]
+---@field patches pw.Patch[] Changes inside Arrays, oldest first.
 ---@field records {undo: function, redo: function}[]
 ---@field bytes integer About how much memory it keeps in use...
 ---@field large table<any, integer> ...besides these values, which other steps may hold too.
 ---@field copies? pw.Copies The data that has been read since the step last looked for changes, as it was then.
----@field readers? table<table, pw.Object>
+---@field readers? table<any, pw.Object>
 ---@field announced? boolean Scripts have heard of a part of it, while it was still open.
 ---@field places table<table, table<any, pw.DataChange>> Finds the entry for a key, while the step is open.
 local Step = {}
 Step.__index = Step
 
 local DATA_CHANGE_BYTES, KEY_BYTES, LONG_STRING = 250, 32, 1000
+local MAY_BE_LARGE = { table = true, string = true, userdata = true }
 
 ---@param label string
 ---@return pw.Step
 function Step.new(label)
-  return setmetatable(
-    { label = label, native = core.new_step(), data = {}, records = {}, places = {}, bytes = 0, large = {} },
-    Step
-  )
+  local step = { label = label, native = core.new_step(), bytes = 0 }
+  step.data, step.patches, step.records, step.places, step.large = {}, {}, {}, {}, {}
+  return setmetatable(step, Step)
 end
 
 ---Copies an object's data. Call it before a script can change the data.
 ---@param object pw.Object
----@param data table
+---@param data table|pw.Array
 function Step:watch(object, data)
   self.copies, self.readers = self.copies or {}, self.readers or {}
   tables.remember(data, self.copies, self.readers, object)
@@ -56,20 +59,38 @@ function Step:note(change)
   end
 end
 
+---@param holder table
+---@param copy table
+function Step:compare_table(holder, copy)
+  local function compare(key)
+    local before, after = copy[key], rawget(holder, key)
+    if tables.same(before, after) then return end
+    self:note { holder = holder, key = key, before = before, after = after, object = self.readers[holder] }
+    copy[key] = after
+  end
+  for key in next, copy do
+    compare(key)
+  end
+  for key in next, holder do
+    if copy[key] == nil then compare(key) end
+  end
+end
+
+---@param array pw.Array
+---@param copy pw.Array
+function Step:compare_array(array, copy)
+  local patch = Patch.between(array, copy, array)
+  if not patch then return end
+  patch.object, self.patches[#self.patches + 1], self.copies[array] = self.readers[array], patch, core.array(array)
+end
+
 ---Turns the differences between the watched data and its copies into changes, and goes on watching.
 function Step:find_changes()
   for holder, copy in next, self.copies or {} do
-    local function compare(key)
-      local before, after = copy[key], rawget(holder, key)
-      if tables.same(before, after) then return end
-      self:note { holder = holder, key = key, before = before, after = after, object = self.readers[holder] }
-      copy[key] = after
-    end
-    for key in next, copy do
-      compare(key)
-    end
-    for key in next, holder do
-      if copy[key] == nil then compare(key) end
+    if type(holder) == "table" then
+      self:compare_table(holder, copy)
+    else
+      self:compare_array(holder, copy)
     end
   end
 end
@@ -89,6 +110,8 @@ end
 ---after each inner step would make an action that runs many others take quadratic time.
 ---@param inner pw.Step
 function Step:catch_up(inner)
+  -- This step will find all changes to the Arrays that it watches, so the inner one's would come twice.
+  inner:filter_patches(function(patch) return not (self.copies and self.copies[patch.array]) end)
   for _, change in ipairs(inner.data) do
     local holder, key = change.holder, change.key
     local copy = self.copies and self.copies[holder]
@@ -111,6 +134,7 @@ function Step:absorb(inner)
   for holder, object in next, inner.readers or {} do
     self:watch(object, holder) -- The inner action may have returned this table to the outer one.
   end
+  table.move(inner.patches, 1, #inner.patches, #self.patches + 1, self.patches)
   table.move(inner.records, 1, #inner.records, #self.records + 1, self.records)
 end
 
@@ -123,6 +147,15 @@ function Step:filter_data(keep)
   end
 end
 
+---@param keep fun(patch: pw.Patch): boolean
+function Step:filter_patches(keep)
+  local kept = {}
+  for _, patch in ipairs(self.patches) do
+    kept[#kept + 1] = keep(patch) and patch or nil
+  end
+  self.patches = kept
+end
+
 ---Estimates the memory of a replaced value, which only this step may now be keeping alive.
 ---@param value any
 function Step:charge(value)
@@ -132,10 +165,12 @@ function Step:charge(value)
     local copy = self.copies and self.copies[value]
     if type(value) == "string" and #value > LONG_STRING then
       self.large[value] = #value
+    elseif tables.is_array(value) then
+      self.large[value] = core.array_size(value)
     elseif copy and not self.large[value] then
       local keys = 0
       for _, item in next, copy do
-        keys, waiting[#waiting + 1] = keys + 1, (type(item) == "table" or type(item) == "string") and item or nil
+        keys, waiting[#waiting + 1] = keys + 1, MAY_BE_LARGE[type(item)] and item or nil
       end
       self.large[value] = keys * KEY_BYTES
     end
@@ -148,13 +183,16 @@ function Step:finish()
   self.bytes, self.large = self.native:finish()
   self.bytes = self.bytes + DATA_CHANGE_BYTES * (#self.data + #self.records)
   for _, change in ipairs(self.data) do
-    if type(change.before) == "table" or type(change.before) == "string" then self:charge(change.before) end
+    if MAY_BE_LARGE[type(change.before)] then self:charge(change.before) end
+  end
+  for _, patch in ipairs(self.patches) do
+    self.bytes = self.bytes + DATA_CHANGE_BYTES + patch:bytes()
   end
   self.copies, self.readers, self.places = nil, nil, {}
 end
 
 ---@return boolean
-function Step:is_empty() return #self.data == 0 and #self.records == 0 and self.native:is_empty() end
+function Step:is_empty() return #self.data + #self.patches + #self.records == 0 and self.native:is_empty() end
 
 ---Undoes or redoes the step. A script's own records come last, so that they see the finished scene.
 ---@param forwards boolean
@@ -163,6 +201,9 @@ function Step:play(forwards, call)
   self.native:play(forwards)
   for _, change in ipairs(self.data) do
     rawset(change.holder, change.key, change[forwards and "after" or "before"])
+  end
+  for i = 1, #self.patches do
+    self.patches[forwards and i or #self.patches + 1 - i]:play(forwards)
   end
   for i = 1, #self.records do
     call(forwards and self.records[i].redo or self.records[#self.records + 1 - i].undo)
@@ -173,12 +214,14 @@ end
 function Step:objects()
   local objects = self.native:objects()
   local listed = {}
-  for _, object in ipairs(#self.data > 0 and objects or {}) do
+  for _, object in ipairs(#self.data + #self.patches > 0 and objects or {}) do
     listed[object] = true
   end
-  for _, change in ipairs(self.data) do
-    if not listed[change.object] then
-      listed[change.object], objects[#objects + 1] = true, change.object
+  for _, changes in ipairs { self.data, self.patches } do
+    for _, change in ipairs(changes) do
+      if not listed[change.object] then
+        listed[change.object], objects[#objects + 1] = true, change.object
+      end
     end
   end
   return objects
@@ -203,14 +246,18 @@ function Step:overlaps(other)
   return false
 end
 
----After a reload, points the changes at the new run's tables, and drops those whose keys the script has edited.
+---After a reload, points the changes at the new run's tables and Arrays, and drops those that the script has edited.
 ---@param revision pw.DataRevision
 function Step:revise(revision)
-  local function current(value) return type(value) == "table" and revision.successors[value] or value end
+  local function current(value) return revision.successors[value] or value end
   self:filter_data(function(change)
     change.holder, change.before, change.after = current(change.holder), current(change.before), current(change.after)
     local redeclared = revision.redeclared[change.holder]
     return not (redeclared and redeclared[change.key])
+  end)
+  self:filter_patches(function(patch)
+    patch.array = current(patch.array)
+    return not revision.redeclared[patch.array]
   end)
   self:watch_afresh(current)
 end

@@ -4,6 +4,8 @@
 -- the new run's tables in its locals, so those must become the objects' data. Each old table is therefore paired with
 -- its successor, the new table declared in its place, and what has changed at run time is written into the successor.
 -- The old tables may have changed since they were declared, so a copy of their declared contents is kept.
+-- An Array is merged like a table whose keys are the places of its numbers.
+local Patch = require "pickwire.runtime.data.patch"
 local merge = require "pickwire.common.merge"
 local tables = require "pickwire.common.tables"
 
@@ -11,10 +13,11 @@ local tables = require "pickwire.common.tables"
 ---@class pw.DataRevision
 ---@field changed table<integer, true> The objects whose data is declared otherwise.
 ---@field merged table<integer, [any]> The data of those that do not get what is declared now.
----@field successors table<table, table> For a table of the last run, the one in its place.
----@field redeclared table<table, table<any, true>> The keys that are declared otherwise, by the table in use now.
+---@field successors table<any, any> For a table or an Array of the last run, the one in its place.
+---@field redeclared table<any, table<any, true>> The keys that are declared otherwise, by the table in use now.
 
 local next, rawequal, rawget, type = next, rawequal, rawget, type -- This runs for every key of every object.
+local is_array = tables.is_array
 
 local reload = {}
 
@@ -30,6 +33,21 @@ local flat_contents = {} ---@type table<integer, table>
 ---@field kept {[1]: table, [2]: any}[] Places where a table made or chosen at run time was kept.
 ---@field found_change boolean
 
+---Makes the new run's Array the successor of the old one, with the numbers that have changed at run time.
+---@param self pw.DataMerge
+---@param old pw.Array
+---@param new pw.Array
+---@return boolean redeclared
+local function merge_array(self, old, new)
+  if self.successors[old] or rawequal(old, new) then return false end
+  if old.type ~= new.type or table.concat(old.shape, " ") ~= table.concat(new.shape, " ") then return true end
+  local declared = contents[old] or old
+  Patch.carry_over(new, declared, old)
+  self.successors[old] = new
+  self.redeclared[new] = Patch.carry_over(new, declared, self.contents[new]) and {} or nil
+  return self.redeclared[new] ~= nil
+end
+
 ---@param self pw.DataMerge
 ---@return any value
 ---@return boolean? redeclared
@@ -40,6 +58,7 @@ local function merge_value(self, old, new, live)
     end
     return new
   end
+  if rawequal(old, live) and is_array(old) and is_array(new) then return new, merge_array(self, old, new) end
   return merge.value(old, new, live, contents, self.contents)
 end
 
@@ -51,7 +70,7 @@ local function merge_key(self, target, key, old, new, live)
   if redeclared then
     self.redeclared[target] = self.redeclared[target] or {}
     self.redeclared[target][key], self.found_change = true, true
-  elseif type(value) == "table" and not rawequal(value, new) then
+  elseif (type(value) == "table" or is_array(value)) and not rawequal(value, new) then
     self.kept[#self.kept + 1] = { target, key }
   end
 end
@@ -104,19 +123,20 @@ local function follow_successors(self)
     elseif type(value) == "table" and not seen[value] then
       seen[value] = true
       for inner_key, inner in next, value do
-        if type(inner) == "table" then self.kept[#self.kept + 1] = { value, inner_key } end
+        if type(inner) == "table" or is_array(inner) then self.kept[#self.kept + 1] = { value, inner_key } end
       end
     end
   end
 end
 
 ---@param value any
----@return table? copy Nil unless it is a table with no tables in it.
+---@return table? copy Nil unless it is a table with no tables or Arrays in it.
 local function flat_copy(value)
   if type(value) ~= "table" then return nil end
   local copy = {}
   for key, item in next, value do
-    if type(item) == "table" then return nil end
+    local kind = type(item)
+    if kind == "table" or kind == "userdata" and is_array(item) then return nil end
     copy[key] = item
   end
   return copy

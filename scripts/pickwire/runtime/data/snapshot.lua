@@ -1,10 +1,14 @@
--- Remembers a table and every table that it leads to, to put them back as they were, in place.
+-- Remembers a table and every table and Array that it leads to, to put them back as they were, in place.
+local Patch = require "pickwire.runtime.data.patch"
+local core = require "pickwire.core"
+local tables = require "pickwire.common.tables"
 
 ---@param root table
 ---@return fun() restore
 return function(root)
-  local contents, metatables, waiting = { [root] = {} }, {}, { root }
+  local contents, metatables, arrays, waiting = { [root] = {} }, {}, {}, { root }
   local function visit(value)
+    if tables.is_array(value) then arrays[value] = core.array(value) end
     if type(value) ~= "table" or contents[value] then return end
     contents[value], waiting[#waiting + 1] = {}, value
   end
@@ -20,6 +24,9 @@ return function(root)
   end
 
   return function()
+    for array, saved in next, arrays do
+      Patch.carry_over(array, array, saved)
+    end
     for original, saved in next, contents do
       for key in next, original do
         if saved[key] == nil then rawset(original, key, nil) end

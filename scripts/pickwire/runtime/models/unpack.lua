@@ -18,13 +18,23 @@ local function follow(found, references)
   return found
 end
 
+local BYTE_OF = setmetatable({}, {
+  __index = function(known, digits)
+    known[digits] = string.char(tonumber(digits, 16))
+    return known[digits]
+  end,
+})
+
+---@param hex string
+---@return string
+local function from_hex(hex) return (hex:gsub("%x%x", BYTE_OF)) end
+
 ---@type table<string, fun(content: any, references: pw.SavedReferences): any>
 local FORMS = {
   ["$integer"] = function(digits) return math.tointeger(tonumber(digits)) end,
   ["$float"] = function(digits) return SPECIAL_FLOATS[digits] or tonumber(digits) * 1.0 end,
-  ["$bytes"] = function(hex)
-    return (hex:gsub("%x%x", function(byte) return string.char(tonumber(byte, 16)) end))
-  end,
+  ["$bytes"] = from_hex,
+  ["$array"] = function(array) return core.array(from_hex(array.bytes), { type = array.type, shape = array.shape }) end,
   ["$vec3"] = function(numbers) return core.vec3(numbers) end,
   ["$color"] = function(numbers) return core.color(numbers) end,
   ["$quat"] = function(numbers) return core.quat(table.unpack(numbers, 1, 4)) end,
