@@ -16,7 +16,7 @@ target_compile_options(pw_base PRIVATE -U_DEFAULT_SOURCE) # Plain C11, without P
 pw_layer(platform/os pw_base PkgConfig::UV)
 pw_layer(geometry pw_os PkgConfig::CGLM meshoptimizer::meshoptimizer)
 pw_layer(text pw_os PkgConfig::STB PkgConfig::UTF8PROC)
-pw_layer(formats pw_geometry pw_text PkgConfig::STB PkgConfig::IMAGES PkgConfig::ZIP PkgConfig::ZLIB PkgConfig::EXPAT PkgConfig::JANSSON)
+pw_layer(formats pw_geometry pw_text PkgConfig::STB PkgConfig::IMAGES PkgConfig::ZIP PkgConfig::COMPRESSION PkgConfig::EXPAT PkgConfig::JANSSON)
 # Assimp is not linked: only the child process that imports a model loads it.
 string(REGEX MATCH "^[0-9]+" assimp_major ${ASSIMP_VERSION})
 target_include_directories(pw_formats SYSTEM PRIVATE ${ASSIMP_INCLUDE_DIRS})

@@ -16,6 +16,7 @@ void pw_model_free(PwModel *model) {
     for (size_t i = 0; i < model->geometries.count; i++) pw_release(model->geometries.items[i]);
     for (size_t i = 0; i < model->images.count; i++) pw_release(model->images.items[i]);
     free(model->tables);
+    free(model->times.items);
     free(model->nodes.items);
     free(model->geometries.items);
     free(model->images.items);

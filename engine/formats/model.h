@@ -44,6 +44,7 @@ typedef struct PwModelNode {
 } PwModelNode;
 
 typedef PW_ARRAY(char *) PwStrings;
+typedef PW_ARRAY(double) PwTimes;
 
 // A zeroed model is empty. It owns its strings and one reference to each geometry and image.
 typedef struct PwModel {
@@ -53,6 +54,7 @@ typedef struct PwModel {
     PwStrings side_files; // The materials, buffers and images that were looked for, found or not.
     PwStrings warnings;   // What was left out.
     char *tables;         // Of a saved scene: the JSON list of the tables that its objects' data share, or NULL.
+    PwTimes times;        // Of a time series: those of its steps, ascending. The model is one of the steps.
     uint64_t triangles;
     // What the file or its format declares, or zero. Coordinates are never converted by either.
     double meters_per_unit;

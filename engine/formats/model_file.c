@@ -19,6 +19,9 @@ static const Format formats[] = {
     {".glb", pw_read_gltf, pw_write_glb}, {".obj", pw_read_obj, pw_write_obj}, {".ply", pw_read_ply, pw_write_ply},
     {".stl", pw_read_stl, pw_write_stl},  {".gltf", pw_read_gltf, NULL},       {".off", pw_read_off, NULL},
     {".3mf", pw_read_3mf, NULL},          {".dae", pw_read_imported, NULL},    {".fbx", pw_read_imported, NULL},
+    {".vtp", pw_read_vtk, NULL},          {".vtk", pw_read_vtk, NULL},         {".vtu", pw_read_vtk, NULL},
+    {".vts", pw_read_vtk, NULL},          {".vtr", pw_read_vtk, NULL},         {".vti", pw_read_vtk, NULL},
+    {".pvtp", pw_read_vtk, NULL},         {".pvtu", pw_read_vtk, NULL},        {".pvd", pw_read_vtk, NULL},
 };
 
 static const Format *format_of(const char *path) {
@@ -29,7 +32,7 @@ static const Format *format_of(const char *path) {
 }
 
 static bool fail_ending(const char *path, bool writing, PwError *err) {
-    char endings[128];
+    char endings[256];
     int length = 0;
     for (size_t i = 0; i < PW_COUNT(formats); i++)
         if (formats[i].write || !writing)

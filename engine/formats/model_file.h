@@ -14,6 +14,7 @@ typedef struct PwProgress {
 typedef struct PwReadOptions {
     PwProgress *progress;
     bool ignore_material_colors; // The caller will colour the model itself.
+    uint32_t step;               // Of a time series, from 0.
     const void *bytes;           // Read in place of the file's contents.
     size_t size;
 } PwReadOptions;

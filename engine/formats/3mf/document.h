@@ -5,7 +5,7 @@
 // part's build places the objects that are shown. See the 3MF Core Specification, and its Materials and Production
 // extensions.
 #pragma once
-#include "formats/3mf/xml.h"
+#include "formats/3mf/package.h"
 #include "formats/read/parts.h"
 
 #define PW_3MF_WHITE 0xFFFFFFFFU

@@ -248,7 +248,8 @@ bool pw_3mf_read_part(Pw3mfDocument *document, uint32_t index) {
     uint32_t known = document->parts.count, number = pw_intern(&document->parts, &index, sizeof index);
     if (number != known) return number != PW_NONE || pw_source_fail_memory(source);
     Part part = {.document = document, .index = index};
-    bool ok = pw_xml_read(&document->package, index, (PwXmlHandler){on_start, on_end, &part}, source);
+    bool ok = pw_package_read_xml(&document->package, index,
+                                  (PwXmlHandler){.start = on_start, .end = on_end, .context = &part}, source);
     pw_interner_free(&part.foreign_prefixes);
     return ok;
 }

@@ -139,3 +139,13 @@ char *pw_package_load(PwPackage *package, uint32_t index, size_t *size) {
     free(bytes);
     return NULL;
 }
+
+static bool read_on(void *part, void *out, size_t size) { return pw_part_read(part, out, size); }
+
+bool pw_package_read_xml(PwPackage *package, uint32_t index, PwXmlHandler handler, const PwSource *failures) {
+    PwPackagePart part;
+    bool ok = pw_part_open(&part, package, index) &&
+              pw_xml_read((PwXmlInput){part.name, part.left, read_on, &part}, handler, failures);
+    pw_part_close(&part);
+    return ok;
+}

@@ -1,7 +1,7 @@
 // The ZIP archive that a 3MF file is. Its members are called parts, and are unpacked a block at a time.
 #pragma once
 #include "formats/interner.h"
-#include "formats/read/source.h"
+#include "formats/read/xml.h"
 
 #include <zip.h>
 
@@ -38,3 +38,5 @@ bool pw_part_read(PwPackagePart *part, void *out, size_t size);
 
 // A whole part with a zero byte after it, to free(); or NULL with a failure recorded.
 char *pw_package_load(PwPackage *package, uint32_t index, size_t *size);
+// Faults of the XML go to `failures`, and faults of the archive to the package's own source.
+bool pw_package_read_xml(PwPackage *package, uint32_t index, PwXmlHandler handler, const PwSource *failures);

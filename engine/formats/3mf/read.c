@@ -23,7 +23,8 @@ static bool find_root(Pw3mfDocument *document) {
     const PwSource *source = &document->reader->source;
     uint32_t relationships = pw_package_find(&document->package, "_rels/.rels");
     PwXmlHandler handler = {.start = on_relationship, .context = document};
-    if (relationships != PW_NONE && !pw_xml_read(&document->package, relationships, handler, source)) return false;
+    if (relationships != PW_NONE && !pw_package_read_xml(&document->package, relationships, handler, source))
+        return false;
     // Some packages do not say where their model is. Slicers open them, so the usual place is tried.
     if (document->root == PW_NONE) document->root = pw_package_find(&document->package, "3D/3dmodel.model");
     return document->root != PW_NONE || pw_source_fail(source, "this ZIP archive holds no 3MF model");

@@ -108,7 +108,7 @@ static void read_objects(PwSlicerProject *project, Pw3mfDocument *document, uint
     PwFailure failure = {0};
     PwSource lenient = {.path = "a slicer's settings are left out", .failure = &failure};
     Config config = {.project = project, .source = &reader->source};
-    pw_xml_read(&document->package, part, (PwXmlHandler){.start = on_start, .context = &config}, &lenient);
+    pw_package_read_xml(&document->package, part, (PwXmlHandler){.start = on_start, .context = &config}, &lenient);
     if (failure.failed) pw_reader_warn(reader, "%s", failure.error.message);
 }
 

@@ -1,5 +1,6 @@
 // Where a glTF file's binary data lies: in the GLB, in a data: URI or in a file beside it.
 #include "formats/gltf/document.h"
+#include "formats/read/base64.h"
 #include "platform/os/file.h"
 #include "platform/os/folder.h"
 
@@ -10,19 +11,12 @@ enum { BASE_BUDGET = 64 << 20, BUDGET_FOR_A_BYTE = 64, MOST_OPEN_FILES = 16 };
 bool pw_gltf_is_data_uri(const char *uri) { return strncasecmp(uri, "data:", 5) == 0; }
 
 char *pw_gltf_decode_uri(PwItem item, const char *uri, size_t *size) {
-    static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    uint8_t values[256] = {0};
-    for (uint8_t i = 0; alphabet[i]; i++) values[(uint8_t)alphabet[i]] = i + 1;
     const char *text = strstr(uri, ";base64,");
-    char *bytes = text ? pw_source_alloc(&item.gltf->reader->source, strlen(text) / 4 + 1, 3) : NULL;
-    uint32_t bits = 0, held = 0;
-    *size = 0;
-    for (text = bytes ? text + 8 : "?"; values[(uint8_t)*text]; text++) {
-        bits = bits << 6 | (values[(uint8_t)*text] - 1U);
-        held += 6;
-        if (held >= 8) bytes[(*size)++] = (char)(bits >> (held -= 8));
-    }
-    if (!text[strspn(text, "=")]) return bytes;
+    size_t room = text ? strlen(text) / 4 * 3 : 0;
+    char *bytes = text ? pw_source_alloc(&item.gltf->reader->source, room, 1) : NULL;
+    text = bytes ? text + 8 : "?";
+    *size = pw_base64_decode(&(PwBase64){0}, &text, bytes, room);
+    if (!*text) return bytes;
     pw_item_fail(item, "its data URI is not valid base64");
     free(bytes);
     return NULL;

@@ -7,10 +7,8 @@ static inline bool is_missing(PwVec3 v) {
     return !(fabs(v.x) <= DBL_MAX && fabs(v.y) <= DBL_MAX && fabs(v.z) <= DBL_MAX);
 }
 
-static bool add_full_ranges(const PwSource *source, PwWhole *whole, size_t vertex_count) {
+bool pw_whole_add_full_ranges(const PwSource *source, PwWhole *whole) {
     const PwMeshData *data = &whole->data;
-    for (uint32_t i = 0; !data->faces.count && !data->lines.count && i < vertex_count; i++)
-        if (!pw_source_push(source, &whole->points, i)) return false;
     return pw_whole_add_range(source, whole, (PwElementRange){PW_RANGE_FACES, 0, data->faces.count, 0, PW_NONE}) &&
            pw_whole_add_range(source, whole, (PwElementRange){PW_RANGE_LINES, 0, data->lines.count, 0, PW_NONE}) &&
            pw_whole_add_range(source, whole,
@@ -53,7 +51,10 @@ static bool cut_ranges(const PwSource *source, PwWhole *whole, const PwVec3 *ver
 static bool leave_out(PwReader *reader, PwWhole *whole, PwVec3 *vertices, size_t count) {
     const PwSource *source = &reader->source;
     uint32_t lost = 0;
-    if (!whole->ranges.count && !add_full_ranges(source, whole, count)) return false;
+    bool is_cloud = !whole->ranges.count && !whole->data.faces.count && !whole->data.lines.count;
+    for (uint32_t i = 0; is_cloud && i < count; i++)
+        if (!pw_source_push(source, &whole->points, i)) return false;
+    if (!whole->ranges.count && !pw_whole_add_full_ranges(source, whole)) return false;
     if (!cut_ranges(source, whole, vertices, &lost)) return false;
     if (!whole->ranges.count)
         return pw_source_fail(source, "nothing can be shown: its vertices' positions are NaN or infinite");

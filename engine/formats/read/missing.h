@@ -10,5 +10,8 @@ bool pw_whole_take_vertices(PwReader *reader, PwWhole *whole, PwVec3 *vertices, 
 // The same for a whole that has its positions as floats already, and knows some of them to be missing.
 bool pw_whole_drop_missing(PwReader *reader, PwWhole *whole);
 
-// For a file of one mesh, whose only ranges are those that the two above made. Uses `whole` up.
+// Gives a whole that has no ranges one for all its faces, one for its lines and one for its list of points.
+bool pw_whole_add_full_ranges(const PwSource *source, PwWhole *whole);
+
+// For a file of one mesh, whose only ranges are those that the three above made. Uses `whole` up.
 bool pw_reader_add_only_whole(PwReader *reader, PwWhole *whole, PwMaterial material);

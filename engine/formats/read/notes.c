@@ -52,10 +52,15 @@ static void append(PwNoteText *text, const char *const *pieces, size_t count) {
         for (const char *c = pieces[i]; *c; c++) pw_array_push(text, *c);
 }
 
+void pw_reader_note_unshown(PwReader *reader, const char *what) {
+    append(&reader->left_out, (const char *[]){reader->left_out.count ? "; " : "", what}, 2);
+}
+
 void pw_reader_leave_out(PwReader *reader, const char *what, const PwNameList *names) {
     if (!*names->text) return;
     pw_reader_warn(reader, "%s are left out: %s", what, names->text);
-    append(&reader->left_out, (const char *[]){reader->left_out.count ? "; " : "", what, " ", names->text}, 4);
+    pw_reader_note_unshown(reader, what);
+    append(&reader->left_out, (const char *[]){" ", names->text}, 2);
 }
 
 bool pw_reader_heed_comment(PwReader *reader, const char *comment) {

@@ -110,6 +110,15 @@ void pw_lists_free(PwListBuilder *lists) {
     *lists = (PwListBuilder){0};
 }
 
+uint32_t *pw_take_numbers(PwIndices *numbers) {
+    size_t same = 0;
+    while (same < numbers->count && numbers->items[same] == same) same++;
+    if (same == numbers->count) pw_array_free(numbers);
+    uint32_t *taken = numbers->items;
+    *numbers = (PwIndices){0};
+    return taken;
+}
+
 PwRgba pw_rgba_of(double r, double g, double b, double a, double full) {
     return pw_color_pack((PwColor){pw_tame(r / full), pw_tame(g / full), pw_tame(b / full), pw_tame(a / full)});
 }

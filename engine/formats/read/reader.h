@@ -33,6 +33,7 @@ bool pw_read_stl(PwReader *reader);
 bool pw_read_off(PwReader *reader);
 bool pw_read_gltf(PwReader *reader);
 bool pw_read_3mf(PwReader *reader);
+bool pw_read_vtk(PwReader *reader);
 bool pw_read_imported(PwReader *reader);
 
 // Runs `read` and finishes the model, as pw_model_read describes.
@@ -59,6 +60,8 @@ void pw_reader_warn_lines(PwReader *reader, PwLineTally tally, const char *what)
 void pw_reader_warn_short_faces(PwReader *reader, uint32_t count);
 // `what` is a plural, such as "vertex properties". A save of the model will warn of them again.
 void pw_reader_leave_out(PwReader *reader, const char *what, const PwNameList *names);
+// For what no load of the format shows, such as the inside of a volume. Only a save of the model warns of it.
+void pw_reader_note_unshown(PwReader *reader, const char *what);
 
 // Takes the model's unit and up axis from the first comment that declares each. True if this is such a comment.
 bool pw_reader_heed_comment(PwReader *reader, const char *comment);
@@ -122,6 +125,8 @@ static inline void pw_lists_pad(uint32_t *entries, uint32_t given, uint32_t size
 // Moves the lists out, and leaves the builder empty.
 PwIndexLists pw_lists_take(PwListBuilder *lists);
 void pw_lists_free(PwListBuilder *lists);
+// Moves a mesh's vertex_numbers or face_numbers out of the list; NULL if they are the indices themselves.
+uint32_t *pw_take_numbers(PwIndices *numbers);
 
 // Channels that run from 0 to `full`.
 PwRgba pw_rgba_of(double r, double g, double b, double a, double full);

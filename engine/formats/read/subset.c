@@ -82,10 +82,7 @@ static void *gather(const Subset *subset, const void *values, size_t size, const
 // NULL if the numbers are the indices.
 static uint32_t *take_numbers(PwIndices *picks, const uint32_t *numbers) {
     for (size_t i = 0; i < picks->count; i++) picks->items[i] = pw_number_of(numbers, picks->items[i]);
-    if (!picks->count || picks->items[picks->count - 1] == picks->count - 1) return NULL;
-    uint32_t *taken = picks->items;
-    *picks = (PwIndices){0};
-    return taken;
+    return pw_take_numbers(picks);
 }
 
 static void gather_attributes(const Subset *subset, PwMeshData *out) {

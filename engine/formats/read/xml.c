@@ -1,5 +1,5 @@
 // Expat's own namespace handling is off, since it refuses the files of writers that forget to declare a prefix.
-#include "formats/3mf/xml.h"
+#include "formats/read/xml.h"
 
 #include "base/decimal.h"
 #include "formats/read/lines.h"
@@ -22,13 +22,24 @@ typedef struct Parser {
     XML_Parser expat;
     PwXmlHandler handler;
     const PwSource *failures;
-    const char *part_name;
+    PwXmlInput input;
+    bool stopped;
     int kinds[PW_MAX_XML_DEPTH + 1], depth;
     char text[32];
     size_t text_length;
 } Parser;
 
 uint64_t pw_xml_line(const PwXml *xml) { return XML_GetCurrentLineNumber64(((const Parser *)xml)->expat); }
+
+uint64_t pw_xml_offset(const PwXml *xml) { return (uint64_t)XML_GetCurrentByteIndex64(((const Parser *)xml)->expat); }
+
+uint64_t pw_xml_stop(PwXml *xml) {
+    Parser *parser = (Parser *)xml;
+    uint64_t after = pw_xml_offset(xml) + (uint64_t)XML_GetCurrentByteCount(parser->expat);
+    parser->stopped = true;
+    XML_StopParser(parser->expat, XML_FALSE);
+    return after;
+}
 
 bool pw_xml_fail(const PwXml *xml, const char *format, ...) {
     const Parser *parser = (const Parser *)xml;
@@ -37,7 +48,8 @@ bool pw_xml_fail(const PwXml *xml, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    return pw_source_fail(parser->failures, "%.200s, line %llu: %s", parser->part_name,
+    const char *part = parser->input.name;
+    return pw_source_fail(parser->failures, "%.200s%sline %llu: %s", part ? part : "", part ? ", " : "",
                           (unsigned long long)pw_xml_line(xml), cause);
 }
 
@@ -62,6 +74,8 @@ static void on_start(void *context, const char *name, const char **attributes) {
 
 static void on_text(void *context, const char *text, int length) {
     Parser *parser = context;
+    if (parser->handler.text && !has_failed(parser))
+        parser->handler.text(parser->handler.context, &parser->xml, parser->kinds[parser->depth], text, (size_t)length);
     size_t kept = PW_MIN((size_t)length, sizeof parser->text - 1 - parser->text_length);
     memcpy(parser->text + parser->text_length, text, kept);
     parser->text_length += kept;
@@ -80,40 +94,57 @@ static void on_end(void *context, const char *name) {
 static void on_doctype(void *context, const char *name, const char *system_id, const char *public_id, int has_subset) {
     Parser *parser = context;
     (void)name, (void)system_id, (void)public_id, (void)has_subset;
-    pw_xml_fail(&parser->xml, "3MF does not allow a DOCTYPE declaration");
+    pw_xml_fail(&parser->xml, "a DOCTYPE declaration is not allowed");
     XML_StopParser(parser->expat, XML_FALSE);
 }
 
-static bool parse(Parser *parser, PwPackagePart *part) {
+static bool parse(Parser *parser) {
     XML_SetUserData(parser->expat, parser);
     XML_SetElementHandler(parser->expat, on_start, on_end);
     XML_SetCharacterDataHandler(parser->expat, on_text);
     XML_SetStartDoctypeDeclHandler(parser->expat, on_doctype);
     int64_t fed = 0, parsed = 0;
+    uint64_t left = parser->input.size;
     do {
-        int size = (int)PW_MIN(part->left, BLOCK);
+        int size = (int)PW_MIN(left, BLOCK);
         void *block = XML_GetBuffer(parser->expat, size + 1);
         if (!block) return pw_source_fail_memory(parser->failures);
-        if (!pw_part_read(part, block, (size_t)size)) return false;
-        if (XML_ParseBuffer(parser->expat, size, !part->left) != XML_STATUS_OK)
+        if (!parser->input.read(parser->input.context, block, (size_t)size)) return false;
+        left -= (uint64_t)size;
+        enum XML_Status status = XML_ParseBuffer(parser->expat, size, !left);
+        if (parser->stopped) break;
+        if (status != XML_STATUS_OK)
             return pw_xml_fail(&parser->xml, "the XML is cut off or malformed: %s",
                                XML_ErrorString(XML_GetErrorCode(parser->expat)));
         fed += size;
         parsed = PW_MAX(parsed, XML_GetCurrentByteIndex64(parser->expat));
         if (fed - parsed > LONGEST_TAG_MEGABYTES << 20)
             return pw_xml_fail(&parser->xml, "a tag is longer than %d MB", LONGEST_TAG_MEGABYTES);
-    } while (part->left);
+    } while (left);
     return !has_failed(parser);
 }
 
-bool pw_xml_read(PwPackage *package, uint32_t index, PwXmlHandler handler, const PwSource *failures) {
-    PwPackagePart part;
-    bool ok = pw_part_open(&part, package, index);
-    Parser parser = {.expat = XML_ParserCreate(NULL), .handler = handler, .failures = failures, .part_name = part.name};
-    ok = ok && (parser.expat ? parse(&parser, &part) : pw_source_fail_memory(failures));
+bool pw_xml_read(PwXmlInput input, PwXmlHandler handler, const PwSource *failures) {
+    Parser parser = {.expat = XML_ParserCreate(NULL), .handler = handler, .failures = failures, .input = input};
+    bool ok = parser.expat ? parse(&parser) : pw_source_fail_memory(failures);
     XML_ParserFree(parser.expat);
-    pw_part_close(&part);
     return ok;
+}
+
+typedef struct FileInput {
+    const PwSource *source;
+    uint64_t offset;
+} FileInput;
+
+static bool read_on(void *context, void *out, size_t size) {
+    FileInput *file = context;
+    file->offset += size;
+    return pw_source_read(file->source, file->offset - size, out, size);
+}
+
+bool pw_xml_read_file(const PwSource *source, PwXmlHandler handler) {
+    FileInput file = {source, 0};
+    return pw_xml_read((PwXmlInput){.size = source->size, .read = read_on, .context = &file}, handler, source);
 }
 
 const char *pw_xml_text(const PwXml *xml, const char *name) {

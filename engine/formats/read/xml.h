@@ -1,6 +1,6 @@
-// Streams an XML part of a package through Expat, and reads attributes.
+// Streams XML through Expat, and reads attributes.
 #pragma once
-#include "formats/3mf/package.h"
+#include "formats/read/source.h"
 
 #include <string.h>
 
@@ -14,21 +14,35 @@ typedef struct PwXml {
     bool needs_doubles;      // Set when a number is read that a float would round.
 } PwXml;
 
-// A handler tells elements apart by kinds of its own, above zero. A failure that it records ends the part.
+// A handler tells elements apart by kinds of its own, above zero. A failure that it records ends the reading.
 typedef struct PwXmlHandler {
     // Returns the element's kind, or PW_XML_SKIP to hear nothing of what is inside it.
     int (*start)(void *context, PwXml *xml, int parent_kind);
     // May be NULL. `text` is the beginning of what an element holds, if it holds only text.
     void (*end)(void *context, int kind, const char *text);
     void *context;
+    // May be NULL. It hears all of an element's own text, a stretch at a time.
+    void (*text)(void *context, const PwXml *xml, int kind, const char *text, size_t length);
 } PwXmlHandler;
 
-// Faults of the XML go to `failures`, and faults of the archive to the package's own source.
-bool pw_xml_read(PwPackage *package, uint32_t part, PwXmlHandler handler, const PwSource *failures);
+typedef struct PwXmlInput {
+    const char *name; // For failures, if it is only a part of the file; else NULL.
+    uint64_t size;
+    bool (*read)(void *context, void *out, size_t size); // The next bytes. It records its own failures.
+    void *context;
+} PwXmlInput;
 
-// Records a failure that names the part and the line, and returns false.
+// Faults of the XML go to `failures`.
+bool pw_xml_read(PwXmlInput input, PwXmlHandler handler, const PwSource *failures);
+bool pw_xml_read_file(const PwSource *source, PwXmlHandler handler);
+// Ends the reading after this start tag, with no failure. Returns the offset of the next byte.
+uint64_t pw_xml_stop(PwXml *xml);
+
+// Records a failure that names the line, and any part,, and returns false.
 bool pw_xml_fail(const PwXml *xml, const char *format, ...) PW_PRINTF(2);
+// Where the tag or the text starts that a handler is called for.
 uint64_t pw_xml_line(const PwXml *xml);
+uint64_t pw_xml_offset(const PwXml *xml);
 
 static inline bool pw_xml_is(const PwXml *xml, const char *name) { return strcmp(xml->name, name) == 0; }
 // A name without its prefix.
