@@ -48,6 +48,8 @@
 #define BIAS_CONSTANT (1.0 / 2097152.0)
 #define BIAS_SLOPE (1.0 / 128.0)
 
+#define SPRITE_MARGIN 0.15 // Pixels by which a sprite is wider than its disc, for a driver that rounds its size or place.
+
 #define MAX_CLIP_PLANES 18 // Of an object and its ancestors together.
 
 // The flags of a draw item.

@@ -1,5 +1,6 @@
 // What both stages of every scene pass share. The renderer defines the features that a batch needs:
 //   FACES, STROKES, GLYPHS  the kinds of packet in it
+//   CLOUD                   the strokes are the points of a large cloud, and come without packets
 //   LINES                   some strokes are more than points
 //   WIRES, PAINT, TEXTURE, FLAT_DEPTH, CLIP, DISPLACE, SURFACE
 //   CUT_OUT                 some textures cut holes

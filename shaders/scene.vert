@@ -6,12 +6,12 @@ void pw_set_defaults(Packet packet, uvec4 main_texel, uint kind) {
 #if defined(IDS)
     pw_id = uvec2(main_texel.w, main_texel.z >> KIND_SHIFT << ID_KIND_SHIFT);
 #elif defined(MASK)
-    pw_id = uvec2(main_texel.w, texelFetch(pw_constants, packet.constants + CONSTANTS_MASK).x);
+    pw_id = uvec2(main_texel.w, pw_constant_bits(packet, CONSTANTS_MASK).x);
 #elif defined(PEEL) || defined(PEELED)
     pw_id = uvec2(main_texel.w, 0U);
 #endif
 #ifdef SLAB
-    pw_slab = texelFetch(pw_constants, packet.constants + CONSTANTS_SLAB).xy;
+    pw_slab = pw_constant_bits(packet, CONSTANTS_SLAB).xy;
 #endif
 #ifdef NORMALS
     pw_normal = vec3(0, 0, 1);
@@ -29,7 +29,7 @@ void pw_set_defaults(Packet packet, uvec4 main_texel, uint kind) {
     pw_edges = vec3(0);
 #endif
 #if defined(WIRES) || defined(STROKES)
-    uvec4 stroke = texelFetch(pw_constants, packet.constants + CONSTANTS_STROKE);
+    uvec4 stroke = pw_constant_bits(packet, CONSTANTS_STROKE);
     pw_radius = uintBitsToFloat(stroke.z);
 #endif
 #ifdef WIRES
@@ -50,6 +50,7 @@ void pw_set_defaults(Packet packet, uvec4 main_texel, uint kind) {
 #endif
 }
 
+#ifndef CLOUD
 void main() {
     // gl_VertexID / 3, for numbers this small, without a division.
     uint vertex = uint(gl_VertexID), third = uint((float(gl_VertexID) + 0.5) * (1.0 / 3.0));
@@ -61,7 +62,7 @@ void main() {
     packet.triangle = (pw_packet.y >> PACKET_FIRST_SHIFT & PACKET_TRIANGLES_MASK) + min(along, last);
     packet.corner = along > last ? 0U : vertex - 3U * third; // Triangles past the packet's end collapse to a point.
     for (int i = 0; i < 3; i++) packet.rows[i] = pw_read_constants(packet, i);
-    uvec4 main_texel = texelFetch(pw_constants, packet.constants + CONSTANTS_MAIN);
+    uvec4 main_texel = pw_constant_bits(packet, CONSTANTS_MAIN);
     packet.flags = main_texel.z & DRAW_FLAG_BITS;
     pw_set_defaults(packet, main_texel, kind);
 
@@ -77,3 +78,4 @@ void main() {
 #endif
     gl_Position = along > last ? vec4(0, 0, 2, 1) : clip;
 }
+#endif

@@ -28,6 +28,11 @@ static inline void pw_boxf_add(PwBoxF *box, const float min[3], const float max[
         box->max[i] = PW_MAX(box->max[i], max[i]);
     }
 }
+static inline bool pw_boxf_holds(const PwBoxF *box, const float point[3]) {
+    for (int i = 0; i < 3; i++)
+        if (point[i] < box->min[i] || point[i] > box->max[i]) return false;
+    return true;
+}
 
 // Level 0 holds the leaves, and level `top` the root. A zeroed tree is empty.
 typedef struct PwBvh {
@@ -46,6 +51,12 @@ void pw_bvh_refit(PwBvh *bvh, uint32_t begin, uint32_t end);
 typedef struct PwBvhNode {
     uint32_t level, index;
 } PwBvhNode;
+
+// A node's children, on the level below.
+static inline uint32_t pw_first_child(PwBvhNode node) { return node.index * PW_BVH_FAN; }
+static inline uint32_t pw_end_child(const PwBvh *bvh, PwBvhNode node) {
+    return PW_MIN(pw_first_child(node) + PW_BVH_FAN, bvh->counts[node.level - 1]);
+}
 
 typedef enum PwOverlap { PW_OUTSIDE, PW_CROSSING, PW_INSIDE } PwOverlap;
 

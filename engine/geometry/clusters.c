@@ -171,9 +171,7 @@ typedef struct Search {
 
 static PwOverlap holds_corner(void *context, const PwBoxF *box) {
     const Search *search = context;
-    for (int i = 0; i < 3; i++)
-        if (search->corner[i] < box->min[i] || search->corner[i] > box->max[i]) return PW_OUTSIDE;
-    return search->cluster == PW_NONE ? PW_CROSSING : PW_OUTSIDE;
+    return search->cluster == PW_NONE && pw_boxf_holds(box, search->corner) ? PW_CROSSING : PW_OUTSIDE;
 }
 
 static void look_inside(void *context, uint32_t cluster) {

@@ -1,6 +1,7 @@
 #include "geometry/geometry.h"
 
 #include "geometry/closed.h"
+#include "geometry/cloud/cloud.h"
 #include "geometry/clusters.h"
 #include "geometry/triangulate.h"
 #include "platform/os/jobs.h"
@@ -16,6 +17,7 @@ static void destroy(void *value) {
     pw_release(geometry->gpu);
     pw_release(geometry->simplified);
     for (int kind = 0; kind < PW_ELEMENT_KINDS; kind++) pw_clusters_free(geometry->clusters[kind]);
+    pw_cloud_drop(geometry);
     void *arrays[] = {geometry->opposites,
                       geometry->planes,
                       geometry->vertex_normals,
@@ -173,6 +175,7 @@ void pw_geometry_refit(PwGeometry *geometry, const PwBoxF *bounds) {
     DROP(geometry->vertex_segments.indices);
     DROP(geometry->vertex_normals);
     DROP(geometry->planes);
+    pw_cloud_drop(geometry);
     geometry->hides_backs = pw_hides_its_backs(geometry);
     bool kept = true;
     for (int kind = 0; kind < PW_ELEMENT_KINDS; kind++) kept &= pw_clusters_refit(geometry, (PwElementKind)kind);

@@ -33,6 +33,7 @@ typedef struct PwGeometry {
 
     size_t promised;                               // The headroom that is kept for what follows.
     struct PwClusters *clusters[PW_ELEMENT_KINDS]; // clusters.h
+    struct PwCloud *cloud;                         // cloud/cloud.h
     PwIndexLists vertex_faces, vertex_segments;    // topology.h
     struct PwVertexNormals *vertex_normals;        // normals.h
     uint32_t (*opposites)[3];                      // topology.h

@@ -1,6 +1,7 @@
 #include "geometry/mesh.h"
 
 #include "geometry/closed.h"
+#include "geometry/cloud/cloud.h"
 #include "geometry/clusters.h"
 #include "geometry/normals.h"
 #include "geometry/simplify.h"
@@ -114,7 +115,9 @@ bool pw_mesh_set_vertex(PwMesh *mesh, uint32_t vertex, PwVec3 position) {
     PwBoxF before = geometry->bounds;
     float radius = geometry->radius;
     pw_boxf_add(&mesh->edited, stored, stored);
+    const float from[3] = {stored[0], stored[1], stored[2]};
     store_vertex(&geometry->data, vertex, position);
+    mesh->replaced |= !pw_cloud_follow(geometry, vertex, from);
     if (geometry->data.vertex_count <= PW_FEW_VERTICES)
         pw_geometry_fit_bounds(geometry);
     else

@@ -58,6 +58,11 @@ bool pw_device_open(PwDevice *device, PwGlLoader loader, PwError *err) {
     device->max_texels = (uint32_t)limit(GL_MAX_TEXTURE_BUFFER_SIZE, 65536);
     device->max_image_side = limit(GL_MAX_TEXTURE_SIZE, 1024);
     device->snap = ldexpf(1, -limit(GL_SUBPIXEL_BITS, 4));
+    GLfloat point_sizes[2];
+    glGetFloatv(GL_POINT_SIZE_RANGE, point_sizes);
+    device->max_point_size = asked_for("minimum") ? 1 : point_sizes[1];
+    // OpenGL does not tell how much memory a card has. A software driver's would only be a second copy.
+    device->point_memory = device->software ? 0 : asked_for("minimum") ? 1 << 20 : 1 << 30;
     // A driver must take a viewport as large as its display, so this one has no small minimum to force.
     GLint side, viewport[2];
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &side);
@@ -66,6 +71,7 @@ bool pw_device_open(PwDevice *device, PwGlLoader loader, PwError *err) {
 
     open_devices++;
     device->trash = pw_trash_new();
+    glEnable(GL_PROGRAM_POINT_SIZE);
     glDisable(GL_DITHER);
     glDisable(GL_MULTISAMPLE);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
@@ -77,6 +83,8 @@ void pw_device_close(PwDevice *device) {
     pw_release(device->trash);
     open_devices--;
 }
+
+void pw_device_flush(void) { glFlush(); }
 
 void pw_device_finish(void) {
     pw_gl_counts.waits++;

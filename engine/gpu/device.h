@@ -14,8 +14,10 @@ typedef struct PwDevice {
     char name[128];
     uint32_t max_texels; // In a buffer texture.
     int max_image_side, max_target_side;
-    float snap;    // The pitch, in pixels, of the grid that vertices are rounded to.
-    bool software; // Triangles cost CPU time, and waiting for the driver costs next to none.
+    float max_point_size;
+    size_t point_memory; // The bytes in which it may keep the points of large clouds.
+    float snap;          // The pitch, in pixels, of the grid that vertices are rounded to.
+    bool software;       // Triangles cost CPU time, and waiting for the driver costs next to none.
     PwTrash *trash;
 } PwDevice;
 
@@ -25,6 +27,8 @@ typedef PwGlFunction (*PwGlLoader)(const char *name);
 // The context must be current.
 bool pw_device_open(PwDevice *device, PwGlLoader loader, PwError *err);
 void pw_device_close(PwDevice *device);
+// Has the driver start on all that has been asked for.
+void pw_device_flush(void);
 // Waits until all that has been asked for is drawn.
 void pw_device_finish(void);
 

@@ -49,6 +49,10 @@ void pw_uniform_vec4(unsigned program, const char *name, const float *values, in
     glUniform4fv(glGetUniformLocation(program, name), count, values);
 }
 
+void pw_uniform_uvec4(unsigned program, const char *name, const unsigned *values, int count) {
+    glUniform4uiv(glGetUniformLocation(program, name), count, values);
+}
+
 void pw_uniform_int(unsigned program, const char *name, int value) {
     glUniform1i(glGetUniformLocation(program, name), value);
 }

@@ -17,6 +17,7 @@ void pw_program_use(unsigned program);
 
 // These set uniforms of the program in use, and ignore a name that it does not have.
 void pw_uniform_vec4(unsigned program, const char *name, const float *values, int count);
+void pw_uniform_uvec4(unsigned program, const char *name, const unsigned *values, int count);
 void pw_uniform_int(unsigned program, const char *name, int value);
 
 // Sets every uniform whose name does not start with "pw_" or "gl_". `lookup` writes up to 16

@@ -12,6 +12,7 @@ static PwHit bare_hit(PwSlot slot) {
 
 uint32_t pw_id_element(const PwGeometry *geometry, PwId id) {
     assert(pw_id_kind(id) != ID_LABEL);
+    if (pw_id_is_vertex(geometry, id)) return pw_id_place(id);
     return geometry->clusters[pw_id_kind(id)]->elements[pw_id_place(id)];
 }
 

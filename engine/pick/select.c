@@ -5,6 +5,17 @@
 #include "pick/sweep.h"
 #include "platform/os/memory.h"
 
+void pw_finds_free(PwFinds *finds) {
+    for (size_t i = 0; i < finds->lists.count; i++) pw_release(finds->lists.items[i]);
+    pw_array_free(&finds->lists);
+    pw_array_free(finds);
+}
+
+void pw_add_vertex_list(PwFinds *finds, PwSlot slot, uint32_t *vertices, size_t count) {
+    pw_array_push(finds, (PwFound){slot, PW_NONE, (uint32_t)finds->lists.count});
+    pw_array_push(&finds->lists, pw_numbers_adopt(PW_U32, count, 1, vertices));
+}
+
 // One of the four words of a find's sort key, from the least significant.
 static uint32_t sort_key(const PwScene *scene, PwFound found, int word) {
     if (word < 2) return word ? found.first : found.second;
@@ -20,7 +31,7 @@ static void sort_unique(const PwScene *scene, PwFinds *finds) {
         for (size_t i = 0; i < finds->count; i++) order[i].key = sort_key(scene, finds->items[order[i].value], word);
         pw_sort_keyed(order, finds->count);
     }
-    PwFinds sorted = {0};
+    PwFinds sorted = {.lists = finds->lists};
     pw_array_reserve(&sorted, finds->count);
     for (size_t i = 0; i < finds->count; i++) {
         PwFound found = finds->items[order[i].value];
@@ -73,6 +84,7 @@ static void sweep_owners(const PwView *view, const PwSweep *sweep) {
 // sorted.
 static bool has_room_for_more(const PwFinds *finds, size_t *checked, PwError *err) {
     size_t bytes = finds->count * sizeof *finds->items;
+    for (size_t i = 0; i < finds->lists.count; i++) bytes += pw_numbers_size(finds->lists.items[i]);
     if (bytes < *checked + PW_HEADROOM_STEP) return true;
     *checked = bytes;
     return pw_has_last_room(4 * bytes) || pw_fail(err, "not enough memory for over %zu elements", finds->count);
@@ -131,7 +143,7 @@ bool pw_pick_area(PwView *view, const PwAreaQuery *query, PwFinds *finds, PwErro
     PwArea area;
     if (!pw_view_sync(view, err) || !pw_area_make(&area, &view->projection, &query->area, err)) return false;
     bool ok = pw_rect_is_empty(area.bounds) || find_all(view, query, &area, finds, err);
-    if (!ok) pw_array_free(finds);
+    if (!ok) pw_finds_free(finds);
     sort_unique(view->scene, finds);
     if (query->inside && query->element <= PW_CHOOSE_FACE)
         keep_inside(view, &area, query->element == PW_CHOOSE_FACE, finds);

@@ -3,6 +3,7 @@
 #include "pick/sweep.h"
 
 #include "geometry/topology.h"
+#include "pick/cloud.h"
 #include "platform/os/jobs.h"
 #include "render/clip_planes.h"
 #include "render/labels.h"
@@ -80,6 +81,7 @@ bool pw_object_is_inside(const PwArea *area, const PwDrawable *drawable) {
     if (!geometry) return true;
     PwFootprint footprint = pw_footprint(drawable->lens, &drawable->to_view, pw_box_of(&geometry->bounds), 1, 0);
     if (footprint.closest > drawable->lens->near && fills(area, footprint.pixels)) return true;
+    if (pw_is_large_cloud(geometry)) return pw_cloud_is_inside(area, drawable);
     for (PwElementKind kind = 0; kind < PW_ELEMENT_KINDS; kind++)
         if ((kind != PW_POINTS || pw_geometry_is_cloud(geometry)) &&
             !elements_are_inside(area, drawable, kind, 0, pw_geometry_count(geometry, kind)))
@@ -209,21 +211,20 @@ static bool is_done(const Walk *walk) {
     return walk->sweep->query->element == PW_CHOOSE_OBJECT && walk->sweep->finds->count > walk->finds_before;
 }
 
-static PwOverlap test_box(void *context, const PwBoxF *box) {
-    const Walk *walk = context;
-    const PwSweep *sweep = walk->sweep;
-    const PwDrawable *drawable = walk->drawable;
-    if (is_done(walk)) return PW_OUTSIDE;
+bool pw_sweep_may_find(const PwSweep *sweep, const PwDrawable *drawable, const PwBoxF *box) {
     PwFootprint footprint =
         pw_footprint(drawable->lens, &drawable->to_view, pw_box_of(box), 1.5, 4 + 2 * pw_point_radius(drawable));
-    if (!pw_area_count(sweep->area, footprint.pixels)) return PW_OUTSIDE;
+    if (!pw_area_count(sweep->area, footprint.pixels)) return false;
     bool may_be_hidden =
         sweep->visibility && !drawable->inherited->screen && drawable->props->depth_test == PW_DEPTH_LEQUAL;
-    return may_be_hidden && pw_occlusion_hides(sweep->visibility->depth,
-                                               pw_rect_intersect(footprint.pixels, sweep->visibility->depth->known),
-                                               footprint.depth)
-               ? PW_OUTSIDE
-               : PW_CROSSING;
+    return !may_be_hidden ||
+           !pw_occlusion_hides(sweep->visibility->depth,
+                               pw_rect_intersect(footprint.pixels, sweep->visibility->depth->known), footprint.depth);
+}
+
+static PwOverlap test_box(void *context, const PwBoxF *box) {
+    const Walk *walk = context;
+    return !is_done(walk) && pw_sweep_may_find(walk->sweep, walk->drawable, box) ? PW_CROSSING : PW_OUTSIDE;
 }
 
 static void sweep_cluster(void *context, uint32_t cluster) {
@@ -269,6 +270,10 @@ void pw_sweep_object(const PwSweep *sweep, const PwDrawable *drawable) {
         pw_area_count(sweep->area, pw_label_footprint(drawable).pixels))
         pw_array_push(sweep->finds, (PwFound){drawable->slot, 0, 0});
     if (!drawable->geometry || test_box(&walk, &drawable->geometry->bounds) == PW_OUTSIDE) return;
+    if (pw_is_large_cloud(drawable->geometry)) {
+        pw_sweep_cloud(sweep, drawable);
+        return;
+    }
     for (; walk.kind < (choice == PW_CHOOSE_FACE ? PW_SEGMENTS : PW_ELEMENT_KINDS); walk.kind++) {
         if (!pw_geometry_count(drawable->geometry, walk.kind) ||
             (walk.kind == PW_POINTS && !pw_geometry_is_cloud(drawable->geometry)))

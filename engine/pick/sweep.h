@@ -18,6 +18,8 @@ typedef struct PwSweep {
 // Adds what the query finds in one object, or in one of its elements.
 void pw_sweep_object(const PwSweep *sweep, const PwDrawable *drawable);
 void pw_sweep_element(const PwSweep *sweep, const PwDrawable *drawable, PwElementKind kind, uint32_t element);
+// False if what the drawable has in that box of its positions lies outside the area, or is hidden.
+bool pw_sweep_may_find(const PwSweep *sweep, const PwDrawable *drawable, const PwBoxF *box);
 
 // Whether all of an object, or all of one face, lies in the area.
 bool pw_object_is_inside(const PwArea *area, const PwDrawable *drawable);

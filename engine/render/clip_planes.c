@@ -21,15 +21,15 @@ bool pw_clip_planes(const PwScene *scene, const PwProjection *projection, PwSlot
     return true;
 }
 
-bool pw_clips_away(const PwClipPlanes *planes, const PwTransform *to_view, PwBox box) {
-    if (!planes->count) return false;
-    PwVec3 middle = pw_box_centre(box), half = pw_box_half(box), centre = pw_transform_point(to_view, middle);
-    PwVec3 largest = pw_add(pw_transform_extent(to_view, pw_add(pw_abs(middle), half)), pw_abs(to_view->shift));
+PwOverlap pw_clip_box(const PwClipPlanes *planes, const PwTransform *to_view, PwBox box) {
+    PwVec3 half = pw_box_half(box), centre = pw_transform_point(to_view, pw_box_centre(box));
+    double slack = 1e-5 * pw_length(pw_largest_terms(to_view, box));
+    PwOverlap overlap = PW_INSIDE;
     for (int i = 0; i < planes->count; i++) {
-        PwVec3 normal = planes->items[i].normal, local = pw_vec3(0, 0, 0);
-        for (int k = 0; k < 3; k++) local = pw_add(local, pw_scale(to_view->rows[k], normal.v[k]));
-        double reach = pw_dot(pw_abs(local), half) + 1e-5 * pw_length(largest);
-        if (pw_dot(normal, centre) - reach > planes->items[i].offset) return true;
+        PwVec3 normal = planes->items[i].normal;
+        double reach = pw_dot(pw_abs(pw_normal_from_view(to_view, normal)), half) + slack;
+        if (pw_dot(normal, centre) - reach > planes->items[i].offset) return PW_OUTSIDE;
+        if (pw_dot(normal, centre) + reach > planes->items[i].offset) overlap = PW_CROSSING;
     }
-    return false;
+    return overlap;
 }

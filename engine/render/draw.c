@@ -45,12 +45,14 @@ bool pw_gpu_init(PwGpu *gpu, const PwScene *scene, PwGlLoader loader, PwError *e
     if (!pw_device_open(&gpu->device, loader, err)) return false;
     gpu->scene = scene;
     gpu->cache = pw_meshlet_cache_new(&gpu->device);
+    pw_cloud_drawer_init(&gpu->clouds, &gpu->device);
     pw_batcher_init(&gpu->batcher, &gpu->device);
     return true;
 }
 
 void pw_gpu_free(PwGpu *gpu) {
     pw_batcher_free(&gpu->batcher);
+    pw_cloud_drawer_free(&gpu->clouds);
     pw_meshlet_cache_free(gpu->cache);
     pw_draw_list_free(&gpu->list);
     pw_occlusion_free(&gpu->occlusion);
@@ -127,7 +129,7 @@ static void ensure_clusters(PwGpu *gpu) {
         gpu->unclustered.count = 0;
         for (size_t i = 0; i < gpu->queue.count; i++) {
             const PwDrawItem *item = gpu->queue.items[i].item;
-            if (item->subpass.kind == PW_SUBPASS_LABEL ||
+            if (item->subpass.kind == PW_SUBPASS_LABEL || item->is_cloud ||
                 item->geometry->clusters[pw_element_kind_of(item->subpass.kind)] || item->geometry->claimed)
                 continue;
             item->geometry->claimed = true;
@@ -152,11 +154,11 @@ static void cull_queue(void *context, size_t begin, size_t end) {
         const PwDrawItem *item = queued->item;
         PwDrawable drawable;
         pw_drawable_init(&drawable, gpu->scene, job->desc->projection, item->slot);
-        bool label = item->subpass.kind == PW_SUBPASS_LABEL;
-        if (!label)
+        bool clustered = item->subpass.kind != PW_SUBPASS_LABEL && !item->is_cloud;
+        if (clustered)
             queued->count = pw_cull_item(&job->culling, &drawable, item, queued->extent, &corners,
                                          &gpu->visible_clusters.items[queued->first]);
-        if (!label && !queued->count) continue;
+        if (clustered && !queued->count) continue;
         PwTexel *constants = &job->constants[i * CONSTANTS_TEXELS];
         queued->pipeline = pw_subpass_apply(gpu->scene, &drawable, item->subpass, gpu->batcher.pass, constants);
         if (job->peel) pw_peel_apply(job->peel, &drawable, item->subpass, queued->place, constants, &queued->pipeline);
@@ -215,6 +217,20 @@ static void add_cluster(const Job *job, uint32_t number, const PwVisibleCluster 
                    visible->triangles);
 }
 
+static bool draw_cloud(const Job *job, uint32_t number, PwError *err) {
+    PwGpu *gpu = job->gpu;
+    const PwQueuedItem *queued = &gpu->queue.items[number];
+    PwDrawable drawable = pw_drawable(gpu->scene, job->desc->projection, queued->item->slot);
+    PwCloudDrawDesc desc = {.drawable = &drawable,
+                            .subpass = queued->item->subpass,
+                            .pipeline = &queued->pipeline,
+                            .constants = &job->constants[(size_t)number * CONSTANTS_TEXELS],
+                            .region = pw_extent_pixels(queued->extent),
+                            .thinned = queued->item->simplified,
+                            .plain = gpu->plain};
+    return pw_batcher_flush(&gpu->batcher, err) && pw_draw_cloud(&gpu->clouds, &gpu->batcher, &desc, err);
+}
+
 static bool batch_queue(const Job *job, PwError *err) {
     PwGpu *gpu = job->gpu;
     const PwMeshletRequest *request = gpu->requests.items;
@@ -222,6 +238,7 @@ static bool batch_queue(const Job *job, PwError *err) {
         const PwQueuedItem *queued = &gpu->queue.items[number];
         for (uint32_t i = 0; i < queued->count; i++)
             add_cluster(job, number, &gpu->visible_clusters.items[queued->first + i], request++->meshlet);
+        if (queued->item->is_cloud && !draw_cloud(job, number, err)) return false;
         if (queued->item->subpass.kind != PW_SUBPASS_LABEL) continue;
         PwDrawable drawable = pw_drawable(gpu->scene, job->desc->projection, queued->item->slot);
         if (!pw_batcher_add_label(&gpu->batcher, &queued->pipeline, &drawable, queued->item->subpass, number, err))
@@ -300,6 +317,7 @@ bool pw_draw(PwGpu *gpu, const PwTarget *target, const PwDrawDesc *desc, PwDrawn
     batcher->triangles = 0;
     pw_draw_list_gather(&gpu->list, gpu->scene, desc);
     pw_occlusion_reset(&gpu->occlusion);
+    pw_cloud_pages_begin(gpu->clouds.pages);
 
     const PwDrawTotals *totals = &gpu->list.totals;
     pw_array_reserve(&gpu->hidden, gpu->list.order.count);

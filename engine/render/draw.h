@@ -2,6 +2,7 @@
 // another region or pass, and so agree on every pixel.
 #pragma once
 #include "render/batcher.h"
+#include "render/cloud/draw.h"
 #include "render/cull.h"
 #include "render/meshlet_cache.h"
 #include "render/transparency.h"
@@ -28,6 +29,7 @@ typedef struct PwGpu {
     bool plain; // Draws all that the region's frustum holds, with no other culling: the reference for tests.
     PwBatcher batcher;
     PwMeshletCache *cache;
+    PwCloudDrawer clouds;
     PwDrawList list;
     PwOcclusion occlusion;
     PwPeeler peeler;

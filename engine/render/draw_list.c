@@ -5,6 +5,7 @@
 
 #include "geometry/simplify.h"
 #include "platform/os/jobs.h"
+#include "render/cloud/runs.h"
 #include "render/fins.h"
 #include "render/labels.h"
 #include "render/transparency.h"
@@ -126,6 +127,10 @@ static bool may_simplify(const Adding *adding) {
            !adding->drawable.props->texture && !adding->drawable.props->shader;
 }
 
+static bool is_cloud(const Adding *adding) {
+    return adding->subpass.kind == PW_SUBPASS_POINTS && pw_has_many_points(adding->drawable.geometry);
+}
+
 // `box` is NULL for a label.
 static void add_item(const Adding *adding, PwGeometry *geometry, uint32_t node, uint32_t elements, const PwBoxF *box) {
     const PwDrawable *drawable = &adding->drawable;
@@ -145,6 +150,7 @@ static void add_item(const Adding *adding, PwGeometry *geometry, uint32_t node, 
                                               .slot = drawable->slot,
                                               .node = node,
                                               .closest = footprint.closest,
+                                              .is_cloud = is_cloud(adding),
                                               .may_simplify = may_simplify(adding),
                                               .simplified = simplified});
     pw_array_push(&range->extents, (PwItemExtent){(uint16_t)pixels.x0, (uint16_t)pixels.y0, (uint16_t)pixels.x1,
@@ -214,7 +220,11 @@ static void add_subpass(const Gathering *job, Adding *adding) {
     }
     PwElementKind kind = pw_element_kind_of(adding->subpass.kind);
     uint32_t elements = pw_geometry_count(geometry, kind);
-    if (elements <= PW_ITEM_CLUSTERS * pw_cluster_size(kind)) {
+    if (is_cloud(adding)) {
+        adding->thinned = adding->desc->simplify && pw_cloud_may_be_thinned(&adding->drawable, adding->subpass);
+        add_item(adding, geometry, 0, PW_ITEM_CLUSTERS * pw_cluster_size(kind), &geometry->bounds);
+        adding->thinned = false;
+    } else if (elements <= PW_ITEM_CLUSTERS * pw_cluster_size(kind)) {
         if (!add_lod(adding, 0, &geometry->bounds)) add_item(adding, geometry, 0, elements, &geometry->bounds);
     } else if (job->alone || geometry->clusters[kind]) {
         add_large_mesh(adding, kind);

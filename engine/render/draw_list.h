@@ -33,6 +33,7 @@ typedef struct PwDrawItem {
     PwSlot slot;
     uint32_t node;     // Its number at PW_ITEM_LEVEL.
     float closest;     // As in PwFootprint.
+    bool is_cloud;     // It is all the points of a large mesh, which cloud/draw.h draws without clusters.
     bool may_simplify; // Its subpass may be drawn from a level of detail.
     bool simplified;   // `geometry` is a level of detail for a patch of its object's, or its strokes are to be thinned.
 } PwDrawItem;

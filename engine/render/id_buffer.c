@@ -67,6 +67,8 @@ static bool exists(const PwScene *scene, PwId id) {
         return false;
     const PwProps *props = &pw_scene_object(scene, id.slot)->props;
     if (pw_id_kind(id) == ID_LABEL) return props->text;
+    if (props->mesh && pw_id_is_vertex(props->mesh->geometry, id))
+        return pw_id_place(id) < props->mesh->geometry->data.vertex_count;
     const PwClusters *clusters = props->mesh ? props->mesh->geometry->clusters[pw_id_kind(id)] : NULL;
     return clusters && pw_id_place(id) < clusters->element_count;
 }

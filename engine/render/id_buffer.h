@@ -10,6 +10,10 @@ typedef struct PwId {
 
 static inline uint32_t pw_id_kind(PwId id) { return id.element >> ID_KIND_SHIFT; }
 static inline uint32_t pw_id_place(PwId id) { return id.element & ((1U << ID_KIND_SHIFT) - 1); }
+// Whether its place is the vertex itself, as it is for points that have no clusters.
+static inline bool pw_id_is_vertex(const PwGeometry *geometry, PwId id) {
+    return pw_id_kind(id) == PW_POINTS && pw_has_many_points(geometry);
+}
 
 // Zeroed, it is ready. `ids` has a row for each of the view's.
 typedef struct PwIdBuffer {

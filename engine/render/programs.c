@@ -13,16 +13,17 @@
 
 static const char *const feature_names[] = {"FACES", "STROKES",    "GLYPHS",   "WIRES",   "PAINT",   "TEXTURE",
                                             "CLIP",  "FLAT_DEPTH", "DISPLACE", "SURFACE", "ENCODED", "SHADING",
-                                            "LINES", "CUT_OUT",    "PEELED",   "SLAB"};
+                                            "LINES", "CUT_OUT",    "PEELED",   "SLAB",    "CLOUD"};
 static const char *const pass_names[PW_PASSES] = {"COLOR", "IDS", "MASK", "PEEL"};
 static const char *const effect_names[PW_EFFECTS] = {"COPY",    "TO_IMAGE",    "CLEAR",     "CLEAR_IDS", "TILES",
                                                      "OUTLINE", "GLOW_ACROSS", "GLOW_DOWN", "SHOW_IDS",  "SHOW_DEPTH"};
 
 // The files of each stage of a scene program, in the order they are joined.
-static const char *const vertex_files[] = {
-    "shaders/layout.glsl",        "shaders/color.glsl",        "shaders/scene.glsl",
-    "shaders/vertex/fetch.glsl",  "shaders/vertex/faces.glsl", "shaders/vertex/strokes.glsl",
-    "shaders/vertex/glyphs.glsl", "shaders/scene.vert",        NULL};
+static const char *const vertex_files[] = {"shaders/layout.glsl",        "shaders/color.glsl",
+                                           "shaders/scene.glsl",         "shaders/vertex/fetch.glsl",
+                                           "shaders/vertex/faces.glsl",  "shaders/vertex/strokes.glsl",
+                                           "shaders/vertex/glyphs.glsl", "shaders/scene.vert",
+                                           "shaders/vertex/cloud.glsl",  NULL};
 static const char *const fragment_files[] = {"shaders/layout.glsl", "shaders/color.glsl", "shaders/scene.glsl",
                                              "shaders/user.glsl",   "shaders/scene.frag", NULL};
 

@@ -8,8 +8,6 @@
 #include <assert.h>
 #include <float.h>
 
-#define ROUNDING (8.0 * FLT_EPSILON) // What a transform in floats can be off by, for each unit of its largest term.
-
 static void set_depth(PwProjection *projection, double near, double far) {
     PwLens *lens = &projection->world;
     bool perspective = pw_lens_is_perspective(lens);
@@ -133,8 +131,7 @@ static int first_pixel_nearly(double place) {
 PwFootprint pw_footprint(const PwLens *lens, const PwTransform *to_view, PwBox box, double margin, double toward) {
     PwVec3 middle = pw_box_centre(box), size = pw_box_half(box);
     PwVec3 centre = pw_transform_point(to_view, middle), half = pw_transform_extent(to_view, size);
-    PwVec3 largest = pw_add(pw_transform_extent(to_view, pw_add(pw_abs(middle), size)), pw_abs(to_view->shift));
-    half = pw_add(half, pw_scale(largest, ROUNDING));
+    half = pw_add(half, pw_scale(pw_largest_terms(to_view, box), PW_ROUNDING));
     PwFootprint footprint = {.closest = (float)PW_CLAMP(-centre.z - half.z, -FLT_MAX, FLT_MAX),
                              .distant = (float)PW_CLAMP(-centre.z + half.z, -FLT_MAX, FLT_MAX)};
     double closest = PW_MAX(-centre.z - half.z, lens->near), distant = -centre.z + half.z;
@@ -167,8 +164,8 @@ PwFrustum pw_frustum(const PwLens *lens, const PwTransform *to_view, PwRect regi
     PwFrustum frustum = {0};
     PwVec3 slack = pw_vec3(0, 0, 0);
     if (size > 0)
-        slack =
-            pw_scale(pw_add(pw_transform_extent(to_view, pw_vec3(size, size, size)), pw_abs(to_view->shift)), ROUNDING);
+        slack = pw_scale(pw_add(pw_transform_extent(to_view, pw_vec3(size, size, size)), pw_abs(to_view->shift)),
+                         PW_ROUNDING);
     const double sides[2][2] = {{region.x0, region.x1}, {region.y0, region.y1}};
     margin -= 0.4; // Only pixel centres count.
     for (int axis = 0; axis < 2; axis++) {

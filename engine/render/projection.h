@@ -5,6 +5,8 @@
 #include "render/layout.h"
 #include "scene/view_desc.h"
 
+#include <float.h>
+
 // Screen objects lie at half this depth, before all the world.
 #define PW_SCREEN_DEPTH 0x1p-19
 
@@ -60,6 +62,14 @@ void pw_view_space_from_object(const PwProjection *projection, const PwScene *sc
 PwTransform pw_view_space_to_world(const PwProjection *projection, bool screen);
 // How far an object in a partition's index may reach past its box, in pixels, if its margin is `points`.
 double pw_projection_margin(const PwProjection *projection, PwPartition partition, double points);
+
+#define PW_ROUNDING (8.0 * FLT_EPSILON) // What a transform in floats can be off by, for each unit of its largest term.
+
+// For each axis of view space, a bound on the terms that are summed to take a point of the box there.
+static inline PwVec3 pw_largest_terms(const PwTransform *to_view, PwBox box) {
+    return pw_add(pw_transform_extent(to_view, pw_add(pw_abs(pw_box_centre(box)), pw_box_half(box))),
+                  pw_abs(to_view->shift));
+}
 
 // Where a box may show.
 typedef struct PwFootprint {

@@ -52,6 +52,7 @@ enum {
     PW_FEATURE_CUT_OUT = 1 << 13,
     PW_FEATURE_PEELED = 1 << 14,
     PW_FEATURE_SLAB = 1 << 15,
+    PW_FEATURE_CLOUD = 1 << 16,
 };
 
 // An object as one view sees it.

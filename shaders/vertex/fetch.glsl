@@ -1,7 +1,11 @@
 // What every kind of packet needs. This is vertex pulling: the packet is the only vertex attribute, and the vertices
 // and the draw item's constants are fetched from buffer textures.
 
+#ifdef CLOUD
+const uvec2 pw_packet = uvec2(0U); // It has none; see cloud.glsl.
+#else
 layout(location = 0) in uvec2 pw_packet;
+#endif
 uniform usamplerBuffer pw_meshlets, pw_constants;
 
 invariant gl_Position;
@@ -12,8 +16,15 @@ struct Packet {
     vec4 rows[3];
 };
 
+#ifdef CLOUD
+uniform uvec4 pw_own_constants[CONSTANTS_TEXELS];
+uvec4 pw_constant_bits(Packet packet, int texel) { return pw_own_constants[texel]; }
+#else
+uvec4 pw_constant_bits(Packet packet, int texel) { return texelFetch(pw_constants, packet.constants + texel); }
+#endif
+
 vec4 pw_read_constants(Packet packet, int texel) {
-    return uintBitsToFloat(texelFetch(pw_constants, packet.constants + texel));
+    return uintBitsToFloat(pw_constant_bits(packet, texel));
 }
 
 vec4 pw_unpack_color(uvec2 bits) {

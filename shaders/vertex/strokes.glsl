@@ -16,23 +16,32 @@ bool pw_is_in_reach(vec4 clip, vec2 guard) {
 
 vec2 pw_guard_band(float radius) { return (TARGET_CENTRE + 2.0 * radius + 4.0) / HALF_VIEWPORT; }
 
-vec4 pw_dot_vertex(Packet packet, uint word, uint corner) {
-    int address = pw_vertex_address(packet, word, corner);
-    vec3 position = pw_to_view(packet, texelFetch(pw_meshlets, address));
+// A corner of the triangle around a disc of radius 1.
+vec2 pw_corner_around_disc(uint corner) { return corner == 0U ? vec2(0.0, 2.0) : vec2(corner == 1U ? -1.74 : 1.74, -1.0); }
+
+// The place `offset` radii from a point that lies at `position` in view space.
+vec4 pw_dot_corner(Packet packet, vec3 position, vec2 offset) {
     vec4 clip = pw_to_clip(position);
     pw_radius = pw_read_constants(packet, CONSTANTS_STROKE).w;
     vec3 p = vec3(pw_to_pixels(clip).xy, clip.z) / clip.w;
     pw_ends = p.xyxy + TARGET_CENTRE.xyxy;
-    p.xy += (pw_radius + 0.05) * (packet.corner == 0U ? vec2(0.0, 2.0) : vec2(packet.corner == 1U ? -1.74 : 1.74, -1.0));
+    p.xy += (pw_radius + 0.05) * offset;
     // As if it were round, so that it shows on a surface it lies on.
     p.z -= (pw_radius + 0.5) * pw_depth_per_pixel(clip.w);
     if (clip.z <= clip.w) p.z = clamp(p.z, -1.0, 1.0);
-    pw_paint(packet, word, address);
 #ifdef POSITIONS
     pw_position = position;
 #endif
-    bool drawn = (packet.triangle & 1U) == 0U && pw_is_in_reach(clip, pw_guard_band(pw_radius));
+    bool drawn = pw_is_in_reach(clip, pw_guard_band(pw_radius));
     return drawn ? vec4(p.xy / HALF_VIEWPORT, p.z, 1.0) * clip.w : vec4(0, 0, 2, 1);
+}
+
+vec4 pw_dot_vertex(Packet packet, uint word, uint corner) {
+    int address = pw_vertex_address(packet, word, corner);
+    vec3 position = pw_to_view(packet, texelFetch(pw_meshlets, address));
+    vec4 clip = pw_dot_corner(packet, position, pw_corner_around_disc(packet.corner));
+    pw_paint(packet, word, address);
+    return (packet.triangle & 1U) == 0U ? clip : vec4(0, 0, 2, 1);
 }
 
 #ifdef LINES
@@ -103,7 +112,7 @@ vec4 pw_line_vertex(Packet packet, uint word, uint first, uint form, bool is_fin
     }
     pw_paint(packet, word, pw_vertex_address(packet, word, corner.x > 0.5 ? second : first));
     if (is_fin) {
-        pw_color = pw_unpack_color(texelFetch(pw_constants, packet.constants + CONSTANTS_STROKE).xy);
+        pw_color = pw_unpack_color(pw_constant_bits(packet, CONSTANTS_STROKE).xy);
     } else if (apex != clip_from && apex.z > -apex.w && span.x == 0.0) {
         pw_joint = vec3(pw_to_pixels(apex).xy / apex.w + TARGET_CENTRE, 1.0);
     }

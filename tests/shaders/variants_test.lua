@@ -10,6 +10,7 @@ local NEEDS = {
   SURFACE = { "PAINT", "WIRES" },
   ENCODED = { "COLOR" },
   SHADING = { "COLOR" },
+  CLOUD = { "STROKES" },
   LINES = { "STROKES" },
   CUT_OUT = { "TEXTURE" },
   PEELED = { "COLOR" },

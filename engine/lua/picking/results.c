@@ -12,7 +12,7 @@ static const char results_type;
 
 static void clear(PwResults *results) {
     pw_array_free(&results->hits);
-    pw_array_free(&results->finds);
+    pw_finds_free(&results->finds);
 }
 
 static int l_collect(lua_State *L) {
@@ -123,13 +123,40 @@ static void push_list(lua_State *L, const PwFound *finds, size_t count, bool edg
     }
 }
 
+// The vertices that one find stands for, if it is a large cloud's.
+static PwNumbers *list_of(const PwFinds *finds, PwFound found) {
+    return found.first == PW_NONE ? finds->lists.items[found.second] : NULL;
+}
+
+static void renumber_list(lua_State *L, PwSlot slot, const PwNumbers *list) {
+    const uint32_t *numbers = data_of(L, slot)->vertex_numbers;
+    uint32_t *vertices = list->values;
+    for (size_t i = 0, count = list->count; i < count; i++) vertices[i] = pw_number_of(numbers, vertices[i]) + 1;
+}
+
+static void push_vertex_list(lua_State *L, PwNumbers *list, bool as_array) {
+    if (as_array) {
+        pw_lua_push_array(L, list);
+        return;
+    }
+    lua_createtable(L, (int)list->count, 0);
+    for (size_t i = 0; i < list->count; i++) {
+        lua_pushinteger(L, ((const uint32_t *)list->values)[i]);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+}
+
 // Pushes {object = , elements = } for finds that are all of one object.
-static void push_elements(lua_State *L, const PwFound *finds, size_t count, bool edges, bool as_array) {
+static void push_elements(lua_State *L, const PwFound *finds, size_t count, PwNumbers *list, bool edges,
+                          bool as_array) {
     pw_lua_push_object(L, finds->slot);
     lua_createtable(L, 0, 2);
     lua_insert(L, -2);
     lua_setfield(L, -2, "object");
-    (as_array ? push_array : push_list)(L, finds, count, edges);
+    if (list)
+        push_vertex_list(L, list, as_array);
+    else
+        (as_array ? push_array : push_list)(L, finds, count, edges);
     lua_setfield(L, -2, "elements");
 }
 
@@ -137,7 +164,11 @@ void pw_lua_push_finds(lua_State *L, PwResults *results, PwElementChoice element
     PwFound *finds = results->finds.items;
     size_t count = results->finds.count;
     for (size_t i = 0; element != PW_CHOOSE_OBJECT && i < count; i++) {
-        renumber(L, finds[i].slot, element == PW_CHOOSE_FACE, &finds[i].first);
+        const PwNumbers *list = list_of(&results->finds, finds[i]);
+        if (list)
+            renumber_list(L, finds[i].slot, list);
+        else
+            renumber(L, finds[i].slot, element == PW_CHOOSE_FACE, &finds[i].first);
         if (element == PW_CHOOSE_EDGE) renumber(L, finds[i].slot, false, &finds[i].second);
     }
     lua_createtable(L, element == PW_CHOOSE_OBJECT ? (int)count : 0, 0);
@@ -147,7 +178,8 @@ void pw_lua_push_finds(lua_State *L, PwResults *results, PwElementChoice element
         if (element == PW_CHOOSE_OBJECT)
             pw_lua_push_object(L, finds[begin].slot);
         else
-            push_elements(L, &finds[begin], end - begin, element == PW_CHOOSE_EDGE, as_arrays);
+            push_elements(L, &finds[begin], end - begin, list_of(&results->finds, finds[begin]),
+                          element == PW_CHOOSE_EDGE, as_arrays);
         lua_rawseti(L, -2, ++length);
     }
     clear(results);
