@@ -5,8 +5,8 @@
 
 #define MAX_FACES (1U << 24)
 
-const char *const pw_primitive_names[PW_PRIMITIVE_COUNT + 1] = {"box",   "sphere", "cylinder", "cone", "torus",
-                                                                "plane", "rect",   "circle",   NULL};
+const char *const pw_primitive_names[PW_PRIMITIVE_COUNT + 1] = {"box",   "sphere", "cylinder", "cone",  "torus",
+                                                                "plane", "rect",   "circle",   "arrow", NULL};
 
 // A shape takes the options that have a default. Neighbouring faces of a default round shape meet at well under
 // the default crease angle. A cone has more segments, because no normal at its tip can hide their edges.
@@ -17,6 +17,7 @@ static const struct {
     [PW_CYLINDER] = {{32, 1, 0}, {3, 1, 0}}, [PW_CONE] = {{64, 1, 0}, {3, 1, 0}},
     [PW_TORUS] = {{40, 16, 0.3}, {3, 3, 0}}, [PW_PLANE] = {{1, 1, 0}, {1, 1, 0}},
     [PW_RECT] = {{1, 1, 0}, {1, 1, 0}},      [PW_CIRCLE] = {{64, 0, 0}, {3, 0, 0}},
+    [PW_ARROW] = {{16, 0, 0}, {3, 0, 0}},
 };
 
 typedef struct Builder {
@@ -94,10 +95,22 @@ static uint32_t round_vertex(Builder *builder, uint32_t column, uint32_t row) {
     return place(builder, pole ? first : first + column, around_y((double)column / segments, radius, y));
 }
 
+// The radius and the height of each ring of an arrow, from its tail to its tip.
+static const double arrow_rings[][2] = {{0.035, 0}, {0.035, 0.7}, {0.11, 0.7}, {0, 1}};
+enum { ARROW_ROWS = PW_COUNT(arrow_rings) - 1 };
+
+static uint32_t arrow_vertex(Builder *builder, uint32_t column, uint32_t row) {
+    uint32_t segments = builder->desc.segments;
+    column = row == ARROW_ROWS ? 0 : column % segments;
+    return place(builder, row * segments + column,
+                 around_y((double)column / segments, arrow_rings[row][0], arrow_rings[row][1]));
+}
+
 static void add_cap(Builder *builder, bool top) {
     uint32_t segments = builder->desc.segments;
     for (uint32_t i = 0; i < segments; i++) {
-        uint32_t vertex = round_vertex(builder, top ? i : segments - i, top ? builder->desc.rings : 0);
+        SheetVertex vertex_at = builder->shape == PW_ARROW ? arrow_vertex : round_vertex;
+        uint32_t vertex = vertex_at(builder, top ? i : segments - i, top ? builder->desc.rings : 0);
         const float *p = builder->data->positions[vertex];
         add_corner(builder, vertex, 0.5 + p[0], top ? 0.5 - p[2] : 0.5 + p[2]);
     }
@@ -148,6 +161,8 @@ static uint32_t box_vertex(Builder *builder, uint32_t column, uint32_t row) {
     return place(builder, box_index(n, at[0], at[1], at[2]), p);
 }
 
+static bool has_tip(PwPrimitive shape) { return shape == PW_CONE || shape == PW_ARROW; }
+
 static void add_shape(Builder *builder) {
     uint32_t segments = builder->desc.segments, rings = builder->desc.rings;
     switch (builder->shape) {
@@ -157,10 +172,11 @@ static void add_shape(Builder *builder) {
     case PW_PLANE:
     case PW_RECT: add_sheet(builder, flat_vertex, segments, rings); break;
     case PW_CIRCLE: add_circle(builder); break;
+    case PW_ARROW: add_sheet(builder, arrow_vertex, segments, ARROW_ROWS); break;
     default: add_sheet(builder, round_vertex, segments, rings);
     }
-    if (builder->shape == PW_CONE) set_tip_normals(builder->data, segments);
-    if (builder->shape == PW_CONE || builder->shape == PW_CYLINDER) add_cap(builder, false);
+    if (has_tip(builder->shape)) set_tip_normals(builder->data, segments);
+    if (has_tip(builder->shape) || builder->shape == PW_CYLINDER) add_cap(builder, false);
     if (builder->shape == PW_CYLINDER) add_cap(builder, true);
 }
 
@@ -183,7 +199,10 @@ static bool choose_options(PwPrimitive shape, PwPrimitiveDesc *desc, PwError *er
 }
 
 static bool allocate(PwMeshData *data, PwPrimitive shape, PwPrimitiveDesc desc, PwError *err) {
-    double rows = shape == PW_BOX ? 6.0 * desc.segments : desc.rings, quads = rows * desc.segments;
+    double rows = shape == PW_BOX     ? 6.0 * desc.segments
+                  : shape == PW_ARROW ? ARROW_ROWS
+                                      : desc.rings,
+           quads = rows * desc.segments;
     if (quads > MAX_FACES || desc.segments > MAX_FACES)
         return pw_fail(err, "too many segments or rings: a %s has at most %u faces", pw_primitive_names[shape],
                        MAX_FACES);
@@ -193,7 +212,7 @@ static bool allocate(PwMeshData *data, PwPrimitive shape, PwPrimitiveDesc desc, 
     data->faces.indices = pw_try_alloc(corners, sizeof *data->faces.indices);
     data->uvs = pw_try_alloc(corners, sizeof *data->uvs);
     data->uvs_by_corner = true;
-    data->normals_by_corner = shape == PW_CONE;
+    data->normals_by_corner = has_tip(shape);
     if (data->normals_by_corner) data->normals = pw_try_alloc(corners, sizeof *data->normals);
     if (data->positions && data->faces.starts && data->faces.indices && data->uvs &&
         (data->normals || !data->normals_by_corner))

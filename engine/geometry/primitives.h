@@ -1,4 +1,4 @@
-// The built-in shapes. Each fits the unit cube around the origin and has uvs.
+// The built-in shapes. Each has uvs, and fits the unit cube around the origin; but the arrow starts at the origin.
 #pragma once
 #include "geometry/mesh_data.h"
 
@@ -11,6 +11,7 @@ typedef enum PwPrimitive {
     PW_PLANE,
     PW_RECT,
     PW_CIRCLE,
+    PW_ARROW,
     PW_PRIMITIVE_COUNT
 } PwPrimitive;
 

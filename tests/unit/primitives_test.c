@@ -87,14 +87,21 @@ static void test_shapes(void) {
         [PW_PLANE] = {1, 0, 0, 1, 1, {3, 5, 0}},
         [PW_RECT] = {1, 0, 1, 0, 1, {5, 2, 0}},
         [PW_CIRCLE] = {PW_PI / 4, 0, 1, 0, 1, {3, 0, 0}},
+        [PW_ARROW] = {PW_PI * (2 * 0.035 * 0.7 + 0.11 * 0.11 + 0.11 * hypot(0.11, 0.3)),
+                      PW_PI * (0.035 * 0.035 * 0.7 + 0.11 * 0.11 * 0.1),
+                      1,
+                      0.22,
+                      2,
+                      {3, 0, 0}},
     };
     for (PwPrimitive shape = 0; shape < PW_PRIMITIVE_COUNT; shape++) {
         Measures m = measure(shape, (PwPrimitiveDesc){0}), other = measure(shape, expected[shape].other);
         CHECK(fabs(m.area / expected[shape].area - 1) < 0.02);
         CHECK(fabs(m.volume - expected[shape].volume) <= 0.04 * expected[shape].volume);
         CHECK(m.sharpest < 25);
-        PwVec3 half = pw_vec3(0.5, expected[shape].height / 2, expected[shape].depth / 2);
-        CHECK(pw_length(pw_sub(m.box.max, half)) < 1e-7 && pw_length(pw_add(m.box.min, half)) < 1e-7);
+        PwVec3 size = pw_vec3(shape == PW_ARROW ? 0.22 : 1, expected[shape].height, expected[shape].depth);
+        CHECK(pw_length(pw_sub(pw_sub(m.box.max, m.box.min), size)) < 1e-7);
+        CHECK(pw_length(pw_sub(pw_box_centre(m.box), pw_vec3(0, shape == PW_ARROW ? 0.5 : 0, 0))) < 1e-7);
         CHECK(m.euler == expected[shape].euler && other.euler == m.euler);
         CHECK((m.open_edges == 0) == (expected[shape].volume > 0) && (other.open_edges == 0) == (m.open_edges == 0));
     }
