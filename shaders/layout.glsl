@@ -33,6 +33,11 @@
 #define ELEMENT_NGON 0x8000000U
 #define ELEMENT_PAINTED 0x10000000U
 #define ELEMENT_OWN_COLOR 0x20000000U // Its colour replaces the object's.
+// Where shaders read a mesh's named data, more words follow those of a meshlet's triangles: the row of each triangle's
+// face, and then the row of each vertex. A vertex of a stroke always has its row in the place of the normal.
+#define MESHLET_FACE_ROWS 64U
+#define MESHLET_VERTEX_ROWS 128U
+#define MESHLET_NUMBERED_LEAD 80U // The texels that all these words take.
 
 // The constants of one draw item, by texel. The first three are the rows of the transform to view space.
 #define CONSTANTS_TEXELS 8
@@ -51,6 +56,8 @@
 #define SPRITE_MARGIN 0.15 // Pixels by which a sprite is wider than its disc, for a driver that rounds its size or place.
 
 #define MAX_CLIP_PLANES 18 // Of an object and its ancestors together.
+#define MAX_CONTOUR_LEVELS 32
+#define MAX_SHADER_INPUTS 8
 
 // The flags of a draw item.
 #define DRAW_LIT 0x1U

@@ -103,6 +103,9 @@ vec4 surface(Surface s);
 vec4 pw_run_surface(vec4 color, vec3 normal, float edge_distance) {
     mat3x4 to_world = mat3x4(pw_to_world[0], pw_to_world[1], pw_to_world[2]);
     bool front = gl_FrontFacing != pw_has(pw_flags, DRAW_BACK);
+#ifdef INPUTS
+    pw_load_inputs();
+#endif
     color = surface(Surface(vec4(pw_position, 1.0) * to_world, normalize(vec4(normal, 0.0) * to_world), pw_uv,
                             vec4(pw_to_srgb(color.rgb), color.a), front, pw_barycentric,
                             edge_distance / PIXELS_PER_POINT));
@@ -128,6 +131,16 @@ void main() {
 #ifdef PAINT
     present = pw_apply_paint(color, kind == PACKET_FIN);
 #endif
+#ifdef MAPPED
+    // Where faces show no colour of their own, their wires take the data's.
+    vec4 mapped = pw_mapped_color();
+    bool maps_wires = kind == PACKET_FACES && (pw_flags & (DRAW_FILLED | DRAW_PLAIN)) != DRAW_FILLED;
+#ifdef SURFACE
+    bool maps_surface = !maps_wires && kind != PACKET_FIN && mapped.a > 0.0;
+    if (maps_surface) color.rgb = pw_to_linear(mapped.rgb);
+    if (maps_surface) mapped.a = 0.0;
+#endif
+#endif
 #ifdef SURFACE
     float edge_distance = kind == PACKET_FACES ? max(min(edges.x, min(edges.y, edges.z)), 0.0) : 0.0;
     vec4 own = pw_run_surface(color, normal, edge_distance);
@@ -147,9 +160,18 @@ void main() {
     if (!pw_has(pw_flags, DRAW_FINISHED)) color.rgb = pw_to_srgb(color.rgb);
 #endif
 #endif
+#if defined(MAPPED) && defined(WIRES)
+    if (!maps_wires) color.rgb = pw_with_mapped_color(color.rgb, mapped, normal);
+#elif defined(MAPPED)
+    color.rgb = pw_with_mapped_color(color.rgb, mapped, normal);
+#endif
     color.rgb *= color.a;
 
 #ifdef WIRES
+    vec3 wire = pw_wire.rgb;
+#ifdef MAPPED
+    if (maps_wires) wire = pw_with_mapped_color(wire, mapped, normal);
+#endif
     if (pw_has(pw_flags, DRAW_WIRED)) {
         // Over a face a wire has a soft edge. Alone it has none, so that it covers exactly the pixels that pick it.
         vec3 covers = pw_radius - edges;
@@ -157,9 +179,9 @@ void main() {
         covers = pw_strengths * (soft ? clamp(covers + 0.5, 0.0, 1.0) : step(0.0, covers));
         float cover = max(covers.x, max(covers.y, covers.z));
 #ifdef ENCODED
-        color.rgb = sqrt(mix(color.rgb * color.rgb, pw_wire.rgb * pw_wire.rgb, cover)); // Squares are nearly linear light.
+        color.rgb = sqrt(mix(color.rgb * color.rgb, wire * wire, cover)); // Squares are nearly linear light.
 #else
-        color = mix(pw_has(pw_flags, DRAW_FILLED) ? color : vec4(0.0), vec4(pw_wire.rgb, 1.0), cover);
+        color = mix(pw_has(pw_flags, DRAW_FILLED) ? color : vec4(0.0), vec4(wire, 1.0), cover);
 #endif
     }
 #endif

@@ -8,6 +8,10 @@
 //   SLAB                    only what lies between two deeper layers is drawn
 //   ENCODED                 nothing blends, and the shaders write sRGB themselves
 //   SHADING                 some colours are not finished by the vertex stage
+//   MAPPED                  the colour comes from the mesh's named data...
+//   DISCRETE                ...which is not interpolated...
+//   MAP_OPTIONS             ...or has a log scale or contours
+//   INPUTS                  a script's shader reads named data
 // and the pass: IDS writes object and element, MASK two halo words, and PEEL a depth and a draw order.
 // Colour and ID passes run the same code up to the last line, so they cannot disagree about coverage or depth.
 //
@@ -21,6 +25,12 @@
 #endif
 #if defined(CLIP) || defined(SURFACE)
 #define POSITIONS
+#endif
+#if defined(SURFACE) && defined(INPUTS)
+#define SURFACE_INPUTS
+#endif
+#if defined(DISCRETE) || defined(SURFACE_INPUTS)
+#define NEAREST_CORNER
 #endif
 #if defined(SHADING) || defined(SURFACE)
 #define NORMALS
@@ -82,6 +92,21 @@ flat VARYING vec3 pw_depth_plane;
 #ifdef PAINT
 flat VARYING vec2 pw_alpha; // The object's own, and the cutoff.
 #endif
+#ifdef MAPPED
+flat VARYING float pw_mapped_shade; // What the light leaves of the colour, if the vertex stage has worked that out.
+#endif
+#if defined(DISCRETE)
+flat VARYING uvec3 pw_classes; // Each corner's colour, in bytes.
+#elif defined(MAPPED)
+VARYING vec2 pw_sample; // The share of the range, or on a log scale the value; and not 0 beside a NaN.
+#endif
+#ifdef NEAREST_CORNER
+VARYING vec3 pw_corner_distances; // The least is the nearest corner's.
+#endif
+#ifdef SURFACE_INPUTS
+flat VARYING uvec4 pw_input_rows; // The corners' rows of the named data, and the face's.
+VARYING vec3 pw_input_weights;
+#endif
 
 // Lines are shifted by this many pixels, so that a pixel centre exactly on a boundary goes to one side only.
 #define NUDGE vec2(0.004, 0.005)
@@ -93,11 +118,18 @@ bool pw_has(uint flags, uint flag) { return (flags & flag) != 0U; }
 
 // A studio that turns with the camera: a key light from the upper left, a weaker one from the lower right, light from
 // the viewer and from the sky. The faces of a box differ in the usual views, and none goes black.
-vec3 pw_shade(vec3 color, vec3 normal) {
-    const vec3 key = vec3(-0.5, 0.7, 0.51), fill = vec3(0.81, -0.2, 0.55), glint = vec3(-0.288, 0.403, 0.869);
+float pw_light(vec3 normal) {
+    const vec3 key = vec3(-0.5, 0.7, 0.51), fill = vec3(0.81, -0.2, 0.55);
     float light = 0.11 + 0.05 * normal.y + 0.27 * max(normal.z, 0.0);
-    light += 0.66 * max(dot(normal, key), 0.0) + 0.04 * max(dot(normal, fill), 0.0);
+    return light + (0.66 * max(dot(normal, key), 0.0) + 0.04 * max(dot(normal, fill), 0.0));
+}
+
+// The factor for an sRGB colour from a colour map. It has no highlight, which would pass for another value.
+float pw_shade_of_mapped(vec3 normal) { return sqrt(min(pw_light(normal), 1.0)); }
+
+vec3 pw_shade(vec3 color, vec3 normal) {
+    const vec3 glint = vec3(-0.288, 0.403, 0.869);
     float shine = max(dot(normal, glint), 0.0);
     for (int i = 0; i < 5; i++) shine *= shine;
-    return color * light + 0.05 * shine;
+    return color * pw_light(normal) + 0.05 * shine;
 }

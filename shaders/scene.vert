@@ -45,6 +45,9 @@ void pw_set_defaults(Packet packet, uvec4 main_texel, uint kind) {
 #ifdef FLAT_DEPTH
     pw_depth_plane = pw_read_constants(packet, CONSTANTS_DEPTH).xyz;
 #endif
+#ifdef MAPPED
+    pw_mapped_shade = 1.0;
+#endif
 #ifdef PAINT
     pw_alpha = vec2(pw_color.a, pw_read_constants(packet, CONSTANTS_DEPTH).w);
 #endif

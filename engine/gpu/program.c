@@ -23,8 +23,9 @@ static bool attach(GLuint program, const PwShaderSource *source, PwError *err) {
 }
 
 unsigned pw_program_link(const PwShaderSource *sources, size_t count, PwError *err) {
-    static const char *const samplers[PW_UNITS] = {"pw_meshlets", "pw_constants", "pw_image",   "pw_atlas", "pw_source",
-                                                   "pw_extra",    "pw_tiles",     "pw_nearest", "pw_front", "pw_back"};
+    static const char *const samplers[PW_UNIT_INPUTS] = {"pw_meshlets", "pw_constants", "pw_image", "pw_atlas",
+                                                         "pw_source",   "pw_extra",     "pw_tiles", "pw_nearest",
+                                                         "pw_front",    "pw_back",      "pw_ramp",  "pw_values"};
     GLuint program = glCreateProgram();
     GLint linked = GL_TRUE;
     for (size_t i = 0; i < count && linked; i++) linked = attach(program, &sources[i], err);
@@ -38,7 +39,10 @@ unsigned pw_program_link(const PwShaderSource *sources, size_t count, PwError *e
         glDeleteProgram(program);
         return 0;
     }
-    for (int unit = 0; unit < PW_UNITS; unit++) pw_uniform_int(program, samplers[unit], unit);
+    for (int unit = 0; unit < PW_UNIT_INPUTS; unit++) pw_uniform_int(program, samplers[unit], unit);
+    GLint inputs[PW_UNITS - PW_UNIT_INPUTS];
+    for (int unit = PW_UNIT_INPUTS; unit < PW_UNITS; unit++) inputs[unit - PW_UNIT_INPUTS] = unit;
+    glUniform1iv(glGetUniformLocation(program, "pw_inputs"), PW_COUNT(inputs), inputs);
     return program;
 }
 

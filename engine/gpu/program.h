@@ -7,7 +7,7 @@
 // One shader object: its texts are joined in order, up to the first NULL. A stage may have several objects.
 typedef struct PwShaderSource {
     bool fragment;
-    const char *texts[16];
+    const char *texts[24];
 } PwShaderSource;
 
 // 0 on failure, with the driver's log as the error. Samplers named as in texture.h are pointed at their units.

@@ -16,11 +16,15 @@ typedef enum PwUnit {
     PW_UNIT_NEAREST,
     PW_UNIT_FRONT,
     PW_UNIT_BACK,
-    PW_UNITS
+    PW_UNIT_RAMP,
+    PW_UNIT_VALUES,
+    PW_UNIT_INPUTS, // The first of an array.
+    PW_UNITS = PW_UNIT_INPUTS + 8
 } PwUnit;
 
 typedef enum PwFormat {
     PW_FORMAT_COLOR,    // sRGB RGBA bytes: shaders and blending see linear light.
+    PW_FORMAT_BYTES,    // RGBA bytes that shaders see as they are.
     PW_FORMAT_IDS,      // Two 32-bit integers.
     PW_FORMAT_WORD,     // One 32-bit integer.
     PW_FORMAT_DEPTH,    // One float.

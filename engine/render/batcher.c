@@ -38,9 +38,10 @@ PwTexel *pw_batcher_constants(PwBatcher *batcher, size_t count) {
 static bool can_share(const PwPipeline *a, const PwPipeline *b) {
     PwRasterState x = a->raster, y = b->raster;
     return a->texture == b->texture && a->alpha_ignored == b->alpha_ignored && a->shader == b->shader &&
-           a->uniforms == b->uniforms && a->clip == b->clip && a->screen == b->screen &&
-           !((a->features ^ b->features) & PW_FEATURE_FLAT_DEPTH) && x.encoded == y.encoded && x.culled == y.culled &&
-           x.depth_written == y.depth_written && x.depth_test == y.depth_test && x.bias == y.bias;
+           a->uniforms == b->uniforms && a->color_by == b->color_by && a->mesh == b->mesh && a->clip == b->clip &&
+           a->screen == b->screen && !((a->features ^ b->features) & PW_FEATURE_FLAT_DEPTH) && x.encoded == y.encoded &&
+           x.culled == y.culled && x.depth_written == y.depth_written && x.depth_test == y.depth_test &&
+           x.bias == y.bias;
 }
 
 void pw_batcher_use(PwBatcher *batcher, const PwPipeline *pipeline) {

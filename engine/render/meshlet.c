@@ -1,7 +1,6 @@
 #include "render/meshlet.h"
 
 #include "geometry/normals.h"
-#include "render/layout.h"
 
 #include <assert.h>
 #include <string.h>
@@ -73,11 +72,20 @@ static uint32_t pack_triangle(Packer *packer, PwNormals *normals, uint32_t trian
     return word;
 }
 
+// It has no normal, and keeps its row of the named data in that place.
+static uint32_t add_stroke_vertex(Packer *packer, uint32_t vertex) {
+    return add_vertex(packer, vertex, PW_NONE, vertex, 0);
+}
+
 static uint32_t pack_stroke(Packer *packer, PwSegment segment) {
-    uint32_t word = add_vertex(packer, segment.from, PW_NONE, 0, 0);
+    uint32_t word = add_stroke_vertex(packer, segment.from);
     if (segment.to == segment.from && segment.before == segment.from) return word * 0x010101;
-    word |= add_vertex(packer, segment.to, PW_NONE, 0, 0) << 8;
-    return word | add_vertex(packer, segment.before, PW_NONE, 0, 0) << 16;
+    word |= add_stroke_vertex(packer, segment.to) << 8;
+    return word | add_stroke_vertex(packer, segment.before) << 16;
+}
+
+static void put_word(PwPackedMeshlet *out, uint32_t place, uint32_t word) {
+    out->texels[out->lead - 1 - place / 4].bits[place % 4] = word;
 }
 
 void pw_pack_meshlet(const PwGeometry *geometry, PwElementKind kind, float crease_angle, uint32_t cluster,
@@ -90,8 +98,9 @@ void pw_pack_meshlet(const PwGeometry *geometry, PwElementKind kind, float creas
     out->painted =
         geometry->data.colors || (kind == PW_TRIANGLES && pw_geometry_has_face_colors(geometry, elements, count));
     bool two_texels = out->painted || geometry->data.uvs;
-    out->lead = (count + 3) / 4;
-    out->texels[0] = (PwTexel){0};
+    bool numbered = kind == PW_TRIANGLES && geometry->numbered;
+    out->lead = numbered ? MESHLET_NUMBERED_LEAD : (count + 3) / 4;
+    memset(out->texels, 0, out->lead * sizeof *out->texels);
     out->texels[out->lead] = (PwTexel){.bits = {cluster * clusters->size}};
     Packer packer = {.data = &geometry->data, .vertices = &out->texels[out->lead + 1], .stride = two_texels ? 2 : 1};
     PwNormals normals;
@@ -103,8 +112,10 @@ void pw_pack_meshlet(const PwGeometry *geometry, PwElementKind kind, float creas
         else
             word = pack_stroke(&packer, kind == PW_SEGMENTS ? geometry->segments[element]
                                                             : (PwSegment){element, element, element});
-        out->texels[out->lead - 1 - i / 4].bits[i % 4] = word | (two_texels ? ELEMENT_PAINTED : 0);
+        put_word(out, i, word | (two_texels ? ELEMENT_PAINTED : 0));
+        if (numbered) put_word(out, MESHLET_FACE_ROWS + i, pw_geometry_face_of(geometry, element));
     }
+    for (uint32_t i = 0; numbered && i < packer.count; i++) put_word(out, MESHLET_VERTEX_ROWS + i, packer.sources[i]);
     out->faceted = !packer.curved;
     out->size = out->lead + 1 + packer.count * packer.stride;
 }

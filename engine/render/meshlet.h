@@ -2,8 +2,9 @@
 #pragma once
 #include "geometry/clusters.h"
 #include "gpu/texture.h"
+#include "render/layout.h"
 
-#define PW_MAX_MESHLET_TEXELS (PW_CLUSTER_TRIANGLES / 4 + 1 + PW_CLUSTER_TRIANGLES * 3 * 2)
+#define PW_MAX_MESHLET_TEXELS (MESHLET_NUMBERED_LEAD + 1 + PW_CLUSTER_TRIANGLES * 3 * 2)
 
 typedef struct PwPackedMeshlet {
     uint32_t size, lead;   // Texels in all, and before the meshlet's address.

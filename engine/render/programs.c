@@ -11,21 +11,31 @@
 
 #define VERSION "#version 330 core\n"
 
-static const char *const feature_names[] = {"FACES", "STROKES",    "GLYPHS",   "WIRES",   "PAINT",   "TEXTURE",
-                                            "CLIP",  "FLAT_DEPTH", "DISPLACE", "SURFACE", "ENCODED", "SHADING",
-                                            "LINES", "CUT_OUT",    "PEELED",   "SLAB",    "CLOUD"};
+static const char *const feature_names[] = {"FACES",    "STROKES",     "GLYPHS",   "WIRES",   "PAINT",   "TEXTURE",
+                                            "CLIP",     "FLAT_DEPTH",  "DISPLACE", "SURFACE", "ENCODED", "SHADING",
+                                            "LINES",    "CUT_OUT",     "PEELED",   "SLAB",    "CLOUD",   "MAPPED",
+                                            "DISCRETE", "MAP_OPTIONS", "INPUTS"};
 static const char *const pass_names[PW_PASSES] = {"COLOR", "IDS", "MASK", "PEEL"};
 static const char *const effect_names[PW_EFFECTS] = {"COPY",    "TO_IMAGE",    "CLEAR",     "CLEAR_IDS", "TILES",
                                                      "OUTLINE", "GLOW_ACROSS", "GLOW_DOWN", "SHOW_IDS",  "SHOW_DEPTH"};
 
 // The files of each stage of a scene program, in the order they are joined.
-static const char *const vertex_files[] = {"shaders/layout.glsl",        "shaders/color.glsl",
-                                           "shaders/scene.glsl",         "shaders/vertex/fetch.glsl",
-                                           "shaders/vertex/faces.glsl",  "shaders/vertex/strokes.glsl",
-                                           "shaders/vertex/glyphs.glsl", "shaders/scene.vert",
-                                           "shaders/vertex/cloud.glsl",  NULL};
-static const char *const fragment_files[] = {"shaders/layout.glsl", "shaders/color.glsl", "shaders/scene.glsl",
-                                             "shaders/user.glsl",   "shaders/scene.frag", NULL};
+static const char *const vertex_files[] = {"shaders/layout.glsl",
+                                           "shaders/color.glsl",
+                                           "shaders/scene.glsl",
+                                           "shaders/tables.glsl",
+                                           "shaders/color_map.glsl",
+                                           "shaders/vertex/fetch.glsl",
+                                           "shaders/vertex/fields.glsl",
+                                           "shaders/vertex/faces.glsl",
+                                           "shaders/vertex/strokes.glsl",
+                                           "shaders/vertex/glyphs.glsl",
+                                           "shaders/scene.vert",
+                                           "shaders/vertex/cloud.glsl",
+                                           NULL};
+static const char *const fragment_files[] = {"shaders/layout.glsl", "shaders/color.glsl",     "shaders/scene.glsl",
+                                             "shaders/tables.glsl", "shaders/color_map.glsl", "shaders/user.glsl",
+                                             "shaders/fields.frag", "shaders/scene.frag",     NULL};
 
 static const char *source(const char *name) { return pw_embedded_find(name)->begin; }
 
@@ -47,6 +57,11 @@ static PwShaderSource scene_stage(bool fragment, const char *defines) {
     return stage;
 }
 
+static const char *text_to_compile(const PwShader *shader) {
+    const char *with_inputs = ((const PwShaderPrograms *)shader->gpu)->inputs.source;
+    return with_inputs ? with_inputs : shader->source->chars;
+}
+
 static unsigned link_variant(PwPass pass, unsigned features, const PwShader *shader, PwError *err) {
     char defines[512];
     int length = snprintf(defines, sizeof defines, VERSION "#define %s\n", pass_names[pass]);
@@ -54,7 +69,7 @@ static unsigned link_variant(PwPass pass, unsigned features, const PwShader *sha
         if (features >> i & 1)
             length += snprintf(defines + length, sizeof defines - length, "#define %s\n", feature_names[i]);
     const char *user = source("shaders/user.glsl");
-    PwUserText text = shader ? pw_user_text(shader) : (PwUserText){0};
+    PwUserText text = shader ? pw_user_text(text_to_compile(shader)) : (PwUserText){0};
     PwShaderSource sources[4];
     size_t count = 0;
     if (features & PW_FEATURE_DISPLACE)
@@ -92,6 +107,7 @@ unsigned pw_effect_program(PwPrograms *programs, PwEffect effect, PwError *err) 
 static void destroy(void *value) {
     PwShaderPrograms *own = value;
     free_variants(&own->variants, own->trash);
+    free(own->inputs.source);
     pw_release(own->trash);
 }
 
@@ -103,7 +119,11 @@ bool pw_shader_prepare(PwPrograms *programs, PwShader *shader, PwError *err) {
     if (!features)
         return pw_fail(err, "%s: defines neither `vec3 displace(vec3 position)` nor `vec4 surface(Surface s)`",
                        shader->path->chars);
+    PwShaderInputs inputs;
+    if (!pw_shader_inputs_find(shader, &inputs, err)) return false;
+    if (inputs.count) features |= PW_FEATURE_INPUTS;
     PwShaderPrograms *own = pw_shared_new(sizeof *own, destroy);
+    own->inputs = inputs;
     own->features = features;
     own->trash = pw_retain(programs->trash);
     shader->gpu = &own->shared;

@@ -1,6 +1,7 @@
 // Shader programs, compiled from the embedded sources when a pass first needs them.
 #pragma once
 #include "base/array.h"
+#include "render/shader_inputs.h"
 #include "render/subpass.h"
 
 typedef enum PwEffect {
@@ -46,7 +47,8 @@ bool pw_shader_prepare(PwPrograms *programs, PwShader *shader, PwError *err);
 typedef struct PwShaderPrograms {
     PwShared shared;
     PwTrash *trash;
-    unsigned features; // PW_FEATURE_DISPLACE, PW_FEATURE_SURFACE or both.
+    unsigned features; // PW_FEATURE_DISPLACE, PW_FEATURE_SURFACE or both; and PW_FEATURE_INPUTS if it has some.
+    PwShaderInputs inputs;
     PwVariants variants;
 } PwShaderPrograms;
 

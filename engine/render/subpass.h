@@ -53,6 +53,10 @@ enum {
     PW_FEATURE_PEELED = 1 << 14,
     PW_FEATURE_SLAB = 1 << 15,
     PW_FEATURE_CLOUD = 1 << 16,
+    PW_FEATURE_MAPPED = 1 << 17,
+    PW_FEATURE_DISCRETE = 1 << 18,
+    PW_FEATURE_MAP_OPTIONS = 1 << 19,
+    PW_FEATURE_INPUTS = 1 << 20,
 };
 
 // An object as one view sees it.
@@ -127,6 +131,8 @@ typedef struct PwPipeline {
     PwImage *texture;
     PwShader *shader;
     const PwUniforms *uniforms;
+    struct PwColorBy *color_by;
+    const PwMesh *mesh; // The one whose named data it reads, if it reads any.
     PwSlot clip;
     uint32_t features;
     PwRasterState raster;

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *skip_blanks(const char *at) {
+const char *pw_user_skip_blanks(const char *at) {
     for (;;) {
         if (isspace((unsigned char)*at)) {
             at++;
@@ -20,11 +20,11 @@ static const char *skip_blanks(const char *at) {
     }
 }
 
-PwUserText pw_user_text(const PwShader *shader) {
-    const char *start = shader->source->chars;
+PwUserText pw_user_text(const char *start) {
     PwUserText text = {.body = start};
-    const char *first = skip_blanks(start);
-    if (*first == '#' && strncmp(skip_blanks(first + 1), "version", 7) == 0) text.body = first + strcspn(first, "\n");
+    const char *first = pw_user_skip_blanks(start);
+    if (*first == '#' && strncmp(pw_user_skip_blanks(first + 1), "version", 7) == 0)
+        text.body = first + strcspn(first, "\n");
     int line = 1;
     for (const char *at = start; at < text.body; at++) line += *at == '\n';
     (void)snprintf(text.line, sizeof text.line, "\n#line %d\n", line);
@@ -32,7 +32,7 @@ PwUserText pw_user_text(const PwShader *shader) {
 }
 
 const char *pw_user_word(const char *at, size_t *length) {
-    for (at = skip_blanks(at); *at; at = skip_blanks(at + 1)) {
+    for (at = pw_user_skip_blanks(at); *at; at = pw_user_skip_blanks(at + 1)) {
         *length = 0;
         while (isalnum((unsigned char)at[*length]) || at[*length] == '_') ++*length;
         if (*length) return at;
@@ -43,7 +43,8 @@ const char *pw_user_word(const char *at, size_t *length) {
 bool pw_user_defines(const PwShader *shader, const char *function) {
     size_t length = 0;
     for (const char *at = shader->source->chars; (at = pw_user_word(at + length, &length)) != NULL;)
-        if (length == strlen(function) && strncmp(at, function, length) == 0 && *skip_blanks(at + length) == '(')
+        if (length == strlen(function) && strncmp(at, function, length) == 0 &&
+            *pw_user_skip_blanks(at + length) == '(')
             return true;
     return false;
 }

@@ -8,7 +8,9 @@ typedef struct PwUserText {
     const char *body;
 } PwUserText;
 
-PwUserText pw_user_text(const PwShader *shader);
+PwUserText pw_user_text(const char *start);
+// Passes over white space and comments.
+const char *pw_user_skip_blanks(const char *at);
 // The next name or number at or after `at`, outside comments, and its length. NULL at the end.
 const char *pw_user_word(const char *at, size_t *length);
 bool pw_user_defines(const PwShader *shader, const char *function);

@@ -2,7 +2,6 @@
 
 #ifdef CLOUD
 layout(location = 0) in vec3 pw_point;
-layout(location = 1) in uint pw_vertex;
 layout(location = 2) in vec4 pw_point_color;
 uniform bool pw_draws_sprites; // Otherwise each point is an instance of a triangle.
 
@@ -18,6 +17,8 @@ void main() {
     pw_id.y += pw_vertex;
 #endif
     pw_color *= vec4(pw_to_linear(pw_point_color.rgb), pw_point_color.a);
+    pw_enter_corner(packet, 0U, 0U);
+    pw_pass_stroke_data(packet, 0U, 0U, 0U, 0.0);
     vec3 position = pw_to_view(packet, uvec4(floatBitsToUint(pw_point), 0U));
     vec2 offset = pw_draws_sprites ? vec2(0.0) : pw_corner_around_disc(uint(gl_VertexID));
     gl_Position = pw_dot_corner(packet, position, offset);

@@ -23,6 +23,9 @@ vec3 pw_normal_in_view(Packet packet, uvec4 vertex) {
 void pw_finish_color(Packet packet, vec3 position, vec3 normal) {
     vec3 sight = pw_clip_zw.z != 0.0 ? position : vec3(0, 0, -1);
     if (pw_has(packet.flags, DRAW_TWO_SIDED) && dot(normal, sight) > 0.0) normal = -normal;
+#ifdef MAPPED
+    if (pw_has(pw_flags, DRAW_LIT)) pw_mapped_shade = pw_shade_of_mapped(normal);
+#endif
     if (pw_has(pw_flags, DRAW_LIT)) pw_color.rgb = pw_shade(pw_color.rgb, normal);
     pw_color.rgb = pw_to_srgb(pw_color.rgb);
     pw_flags = pw_flags & ~DRAW_LIT | DRAW_FINISHED;
@@ -63,6 +66,7 @@ vec4 pw_face_vertex(Packet packet) {
     uint corner = pw_has(packet.flags, DRAW_SWAPPED) && packet.corner != 0U ? 3U - packet.corner : packet.corner;
     int address = pw_vertex_address(packet, word, corner);
     uvec4 vertex = texelFetch(pw_meshlets, address);
+    pw_enter_corner(packet, word, corner);
     vec3 position = pw_to_view(packet, vertex);
     vec4 clip = pw_to_clip(position);
     pw_identify(packet, packet.triangle);
@@ -82,6 +86,7 @@ vec4 pw_face_vertex(Packet packet) {
 #ifdef WIRES
     pw_measure_edges(packet, word, corner, clip);
 #endif
+    pw_pass_corner_data(packet, word, corner, position);
     return clip;
 }
 #endif

@@ -2,6 +2,7 @@
 // and the draw item's constants are fetched from buffer textures.
 
 #ifdef CLOUD
+layout(location = 1) in uint pw_vertex; // The point's index in its mesh.
 const uvec2 pw_packet = uvec2(0U); // It has none; see cloud.glsl.
 #else
 layout(location = 0) in uvec2 pw_packet;
@@ -75,7 +76,11 @@ vec3 pw_to_view(Packet packet, uvec4 vertex) {
     return vec3(dot(packet.rows[0], p), dot(packet.rows[1], p), dot(packet.rows[2], p));
 }
 
+// Gives a script's `displace` the named data of the corner that it is about to move.
+void pw_enter_corner(Packet packet, uint word, uint corner);
+
 vec3 pw_corner_in_view(Packet packet, uint word, uint corner) {
+    pw_enter_corner(packet, word, corner);
     return pw_to_view(packet, texelFetch(pw_meshlets, pw_vertex_address(packet, word, corner)));
 }
 

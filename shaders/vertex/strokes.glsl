@@ -38,7 +38,8 @@ vec4 pw_dot_corner(Packet packet, vec3 position, vec2 offset) {
 
 vec4 pw_dot_vertex(Packet packet, uint word, uint corner) {
     int address = pw_vertex_address(packet, word, corner);
-    vec3 position = pw_to_view(packet, texelFetch(pw_meshlets, address));
+    vec3 position = pw_corner_in_view(packet, word, corner);
+    pw_pass_stroke_data(packet, word, corner, corner, 0.0);
     vec4 clip = pw_dot_corner(packet, position, pw_corner_around_disc(packet.corner));
     pw_paint(packet, word, address);
     return (packet.triangle & 1U) == 0U ? clip : vec4(0, 0, 2, 1);
@@ -111,6 +112,7 @@ vec4 pw_line_vertex(Packet packet, uint word, uint first, uint form, bool is_fin
                                          dot(pw_line_through(c, pw_to_pixels(clip_from)), here));
     }
     pw_paint(packet, word, pw_vertex_address(packet, word, corner.x > 0.5 ? second : first));
+    pw_pass_stroke_data(packet, word, first, second, t);
     if (is_fin) {
         pw_color = pw_unpack_color(pw_constant_bits(packet, CONSTANTS_STROKE).xy);
     } else if (apex != clip_from && apex.z > -apex.w && span.x == 0.0) {

@@ -1,9 +1,9 @@
 -- The shaders against Khronos's reference compiler, which is stricter than Mesa. Texts are joined as programs.c does.
--- It takes each feature alone, all together and a seeded sample; `pickwire test FILE -- all` takes every variant.
+-- It takes each feature alone, all together and a seeded sample; `pickwire test FILE -- COUNT` takes a larger one.
 local pw = require "pickwire"
 local t = require "pickwire.test"
 
-local EVERY, SAMPLE = ... == "all", 60
+local SAMPLE = tonumber(... or 30)
 local ROOT, VERSION = pw.files.path "../..", "#version 330 core\n"
 local NEEDS = {
   TEXTURE = { "PAINT" },
@@ -14,6 +14,8 @@ local NEEDS = {
   LINES = { "STROKES" },
   CUT_OUT = { "TEXTURE" },
   PEELED = { "COLOR" },
+  DISCRETE = { "MAPPED" },
+  MAP_OPTIONS = { "MAPPED" },
 }
 
 local function names_in(array)
@@ -42,24 +44,36 @@ local function validate(files)
   t.equal(result.code, 0, result.output)
 end
 
--- The names that a variant defines, or nil if the renderer never asks for it.
-local function variant(pass, features, bits)
+-- The names that a variant defines: the wanted features that its pass can have, and all that those need.
+local function variant(pass, features, is_wanted)
   local names, has = { pass }, { [pass] = true }
-  for i, name in ipairs(features) do
-    if bits >> i - 1 & 1 == 1 then
+  local function add(name)
+    for _, needed in ipairs(NEEDS[name] or {}) do
+      if needed == "COLOR" and pass ~= needed then return end
+      add(needed)
+    end
+    if not has[name] then
       names[#names + 1], has[name] = name, true
     end
   end
-  for _, name in ipairs(names) do
-    for _, needed in ipairs(NEEDS[name] or {}) do
-      if not has[needed] then return nil end
-    end
+  for i, name in ipairs(features) do
+    if is_wanted(i) then add(name) end
   end
-  return (has.FACES or has.STROKES or has.GLYPHS) and names or nil
+  if not (has.STROKES or has.GLYPHS) then add "FACES" end
+  return names
 end
 
-local function is_chosen(names, features)
-  return EVERY or #names <= 3 or #names >= #features - 1 or math.random(1 << #features) <= SAMPLE
+local function variants(pass, features)
+  local list = { variant(pass, features, function() return true end) }
+  for chosen = 1, #features do
+    list[#list + 1] = variant(pass, features, function(i) return i == chosen end)
+    list[#list + 1] = variant(pass, features, function(i) return i ~= chosen end)
+  end
+  for _ = 1, SAMPLE do
+    local share = math.random()
+    list[#list + 1] = variant(pass, features, function() return math.random() < share end)
+  end
+  return list
 end
 
 for _, pass in ipairs(names_in "pass_names") do
@@ -67,14 +81,11 @@ for _, pass in ipairs(names_in "pass_names") do
     local folder, features, files = t.folder(), names_in "feature_names", {}
     local vertex = "#define VARYING out\n" .. read(table.unpack(names_in "vertex_files"))
     local fragment = "#define VARYING in\n" .. read(table.unpack(names_in "fragment_files"))
-    for bits = 1, (1 << #features) - 1 do
-      local names = variant(pass, features, bits)
-      if names and is_chosen(names, features) then
-        local defines = VERSION .. "#define " .. table.concat(names, "\n#define ") .. "\n"
-        local stem = folder .. "/" .. table.concat(names, "-")
-        files[#files + 1] = t.write(stem .. ".vert", defines .. vertex)
-        files[#files + 1] = t.write(stem .. ".frag", defines .. fragment)
-      end
+    for _, names in ipairs(variants(pass, features)) do
+      local defines = VERSION .. "#define " .. table.concat(names, "\n#define ") .. "\n"
+      local stem = folder .. "/" .. table.concat(names, "-")
+      files[#files + 1] = t.write(stem .. ".vert", defines .. vertex)
+      files[#files + 1] = t.write(stem .. ".frag", defines .. fragment)
     end
     t.ok(#files > 40)
     for first = 1, #files, 200 do
