@@ -19,6 +19,8 @@ static int open_core(lua_State *L) {
     pw_open_models(L);
     pw_open_render(L);
     pw_open_pick(L);
+    pw_open_outline(L);
+    pw_open_replace(L);
     return 1;
 }
 

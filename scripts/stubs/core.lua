@@ -54,6 +54,8 @@
 ---@field mesh_methods table<string, function>
 ---@field new_step fun(): pw.NativeStep
 ---@field object_methods table<string, function>
+---@field outline fun(source: string): table<integer, pw.Function>, table<integer, pw.Variable>
+---@field replace_code fun(plan_for: function, new_cell: function, successors: table): thread[]
 ---@field pin fun(object: pw.Object, pinned: boolean)
 ---@field record_into fun(step: pw.NativeStep?)
 ---@field reset_scene fun()

@@ -3,6 +3,7 @@
 -- A reload is a transaction. The new run gets fresh globals, and the core stages the objects that it declares. If it
 -- succeeds, they are merged into the live scene and the old run's handlers end. If it raises, everything is put back.
 local bindings = require "pickwire.runtime.input.bindings"
+local code = require "pickwire.runtime.code"
 local core = require "pickwire.core"
 local dispatch = require "pickwire.runtime.input.dispatch"
 local environment = require "pickwire.runtime.environment"
@@ -61,28 +62,31 @@ end
 ---@return pw.Failure? failure
 local function attempt(current)
   local state = lasting_state()
-  local restore_state = snapshot(state)
+  local restore_state, state_tables = snapshot(state)
   local globals = environment.new(current.folder, depend)
   globals.arg = { [0] = current.name, table.unpack(current.arguments, 1, current.arguments.n) }
   environment.use_strings(globals, home.globals)
   findings.clear()
   core.begin_declarations()
   scope.begin_run()
+  code.begin_run(globals, state_tables)
 
   local ok, failure = errors.try(current.main, globals, table.unpack(current.arguments, 1, current.arguments.n))
-  for _, check in ipairs { bindings.check_promised, core.check_camera } do
+  for _, check in ipairs { code.check_late_files, bindings.check_promised, core.check_camera } do
     if ok then
-      ok, failure = errors.try(check)
+      ok, failure = errors.try(check, globals)
     end
   end
   local counts = ok and core.commit_declarations()
   if counts then
     current.globals = globals
     scope.commit_run()
+    code.commit_run()
     return counts
   end
   core.abort_declarations()
   scope.abort_run()
+  code.abort_run()
   restore_state()
   pw.state = state
   use_scene_strings()
@@ -156,6 +160,7 @@ function script.reset()
   debug.setmetatable(pw.state, nil)
   processes.forget()
   history.reset()
+  code.reset()
   core.reset_scene()
   interaction.reset()
   for _, fn in ipairs(starters) do

@@ -1,5 +1,6 @@
 -- The globals of one run of a script: its own standard library, its own modules and its own random numbers.
 -- Nothing of an earlier run shows through, and a run that fails leaves the one before it untouched.
+local chunks = require "pickwire.runtime.code.chunks"
 local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
 local insertions = require "pickwire.runtime.insertions"
@@ -14,24 +15,34 @@ local SEED = 1
 -- All runs share one instance of these parts of the library, so what they hold outlasts a reload.
 local SHARED = { app = true, common = true, document = true, runtime = true, test = true, ui = true }
 
----Compiles a file of a script's.
+---The text of a script's file, as Lua is to compile it.
 ---@param file string An absolute path.
----@param globals table
----@param mode? string
----@return function? chunk
+---@return string? text
 ---@return string? problem
-local function compile(file, globals, mode)
-  local name = path.shown(file)
+function environment.read(file)
   core.depend(file)
-  errors.note_file(name)
   local text, problem = core.read(file)
   if not text then return nil, problem end
   if text:find "^\xFF\xFE" or text:find "^\xFE\xFF" then
-    return nil, ("%s:1: the file is in UTF-16; save it as UTF-8"):format(name)
+    return nil, ("%s:1: the file is in UTF-16; save it as UTF-8"):format(path.shown(file))
   end
-  text = text:gsub("^\xEF\xBB\xBF", "", 1):gsub("^#[^\n]*", "", 1)
-  insertions.note("@" .. name, text)
-  return load(text, "@" .. name, mode, globals)
+  return (text:gsub("^\xEF\xBB\xBF", "", 1):gsub("^#[^\n]*", "", 1))
+end
+
+---Compiles a file of a script's.
+---@param file string An absolute path.
+---@param globals table
+---@param options? {mode?: string, module?: string, environment?: any} The environment is the globals if absent.
+---@return function? chunk
+---@return string? problem
+local function compile(file, globals, options)
+  local how =
+    tables.copy(options or {}, { file = file, name = path.shown(file), globals = globals, environment = globals })
+  errors.note_file(how.name)
+  local text, problem = environment.read(file)
+  if not text then return nil, problem end
+  insertions.note("@" .. how.name, text)
+  return chunks.load(text, how)
 end
 environment.compile = compile
 
@@ -44,7 +55,7 @@ local function add_loaders(globals)
   function globals.loadfile(file, mode, ...)
     local chosen = select("#", ...) > 0 and ... or globals
     if type(file) ~= "string" or file == "" then return loadfile(file, mode, chosen) end
-    return compile(path.absolute(file), chosen, mode)
+    return compile(path.absolute(file), globals, { mode = mode, environment = chosen })
   end
   function globals.dofile(file)
     local chunk, problem = globals.loadfile(file)
@@ -166,7 +177,7 @@ local function searchers_for(globals, folder, on_module)
     end
     if not file then return end
     on_module(file)
-    local chunk, problem = compile(file, globals)
+    local chunk, problem = compile(file, globals, { module = name })
     return chunk or error(problem, 0), file
   end
   local function search_c(name)
@@ -227,7 +238,7 @@ local function add_require(globals, folder, on_module)
         if loading[name] then errors.raise("module '%s' requires itself, directly or through others", name) end
         loading[name] = true
         local _ <close> = setmetatable({}, { __close = function() loading[name] = nil end })
-        local module = open(name, origin)
+        local module = chunks.open_module(globals, name, open, origin)
         if module ~= nil then loaded[name] = module end
         if loaded[name] == nil then loaded[name] = true end
         return loaded[name], origin

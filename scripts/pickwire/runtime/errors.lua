@@ -18,6 +18,7 @@ local MAX_LIBRARY_DEPTH = 5000 -- Calls between a script and an error, as in wri
 
 local long_names = {} ---@type table<string, string> By the short forms that Lua puts in messages.
 local counts, kinds = {}, 0 ---@type table<string, integer>, integer How often each kind of error has come.
+local main_chunks = setmetatable({}, { __mode = "k", __keeps_code = true }) ---@type table<function, true>
 local collected = {} ---@type string[]
 
 ---Lua cuts a long file name short in its messages. After this call, reports have it whole.
@@ -26,6 +27,10 @@ function errors.note_file(name)
   local short = debug.getinfo(load("", "@" .. name) --[[@as function]], "S").short_src
   if short ~= name then long_names[short] = name end
 end
+
+---A script's file is compiled as a function inside a chunk. After this call, reports call that the main chunk.
+---@param fn function
+function errors.note_chunk(fn) main_chunks[fn] = true end
 
 ---@param message string
 ---@return string
@@ -51,12 +56,12 @@ local function walk(thread)
   local script, library, place = {}, {}, nil
   for level = 0, MAX_LIBRARY_DEPTH do
     if place and level > MAX_DEPTH then break end
-    local frame = debug.getinfo(thread, level, "Sln")
+    local frame = debug.getinfo(thread, level, "Slnf")
     local is_own = frame and frame.source == "=pickwire/runtime/errors.lua"
     if not frame or is_own and place then break end -- The traceback ends at the protected call.
     if frame.what ~= "C" and not is_own then
       local named = frame.name and frame.name ~= "?" and ("'%s'"):format(frame.name)
-      local what = frame.what == "main" and "the main chunk" or named or "a function"
+      local what = (frame.what == "main" or main_chunks[frame.func]) and "the main chunk" or named or "a function"
       table.insert(is_script(frame) and script or library, ("%s: in %s"):format(place_of(frame), what))
       place = place or is_script(frame) and place_of(frame) or nil
     end

@@ -9,6 +9,8 @@ local errors = require "pickwire.runtime.errors"
 
 local MAX_STEPS, MAX_BYTES = 1000, 512 << 20
 
+local RECORD = { __keeps_code = true } -- A reload leaves it alone: it undoes what the code of its time has done.
+
 local history = {}
 
 ---Each hears of every step that is made, undone or redone.
@@ -207,7 +209,7 @@ function history.record(record)
   record = arguments.options(record or false, { undo = "function", redo = "function" }, "pw.record")
   if not (record.undo and record.redo) then errors.raise "pw.record needs both an undo and a redo function" end
   history.begin "record"
-  open[#open].records[1] = record
+  open[#open].records[1] = setmetatable(record, RECORD)
   history.commit()
 end
 

@@ -7,6 +7,9 @@ local tables = require "pickwire.common.tables"
 
 local scope = {}
 
+---How many handlers, actions, bindings, timers and tasks have been set up, with an owner or without.
+scope.adoptions = 0
+
 ---Something that a scope can end.
 ---@class pw.Owned
 ---@field stop fun(self: any)
@@ -156,6 +159,7 @@ function scope.restore(owner) enter(owner) end
 ---@param item pw.Owned
 ---@param owner? pw.Scope The present owner if absent.
 function scope.adopt(item, owner)
+  scope.adoptions = scope.adoptions + 1
   owner = owner or current
   if not owner then return end
   if owner.closed then return item:stop() end

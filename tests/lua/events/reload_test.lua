@@ -46,14 +46,17 @@ t.case("a run sees nothing of the run before", function()
   t.contains(select(2, t.edit(HEAD .. 'pw.run "old"')), "unknown action 'old'")
 end)
 
-t.case("a handler attached at run time keeps its code; a binding follows its action's name", function()
-  local source = HEAD
-    .. 'pw.action("go", add(%d)) pw.bind("a", function() cube:on("click", add(%d)) pw.bind("b", "go") end)'
-  t.scene(source:format(1, 10))
-  t.key "a"
-  t.ok(t.edit(source:format(2, 20)))
-  t.equal({ counted(click), counted(function() t.key "b" end) }, { 10, 2 })
-end)
+t.case(
+  "a handler attached at run time keeps the values it was made with; a binding follows its action's name",
+  function()
+    local source = HEAD
+      .. 'pw.action("go", add(%d)) pw.bind("a", function() cube:on("click", add(%d)) pw.bind("b", "go") end)'
+    t.scene(source:format(1, 10))
+    t.key "a"
+    t.ok(t.edit(source:format(2, 20)))
+    t.equal({ counted(click), counted(function() t.key "b" end) }, { 10, 2 })
+  end
+)
 
 for name, source in pairs {
   ["an interval"] = "pw.every(0.1, add(1))",

@@ -5,6 +5,7 @@ local tables = require "pickwire.common.tables"
 
 ---@param root table
 ---@return fun() restore
+---@return table<table, table> contents A copy of each table, by the table.
 return function(root)
   local contents, metatables, arrays, waiting = { [root] = {} }, {}, {}, { root }
   local function visit(value)
@@ -36,5 +37,6 @@ return function(root)
       end
       debug.setmetatable(original, metatables[original])
     end
-  end
+  end,
+    contents
 end

@@ -15,7 +15,7 @@ local listeners = {}
 ---@field [integer] any
 ---@field stopped? integer
 
-local LIVE, STOPPED = { stopped = false }, { stopped = true, stop = function() end }
+local LIVE, STOPPED = { stopped = false }, { stopped = true, stop = function() end, __keeps_code = true }
 LIVE.__index, STOPPED.__index = LIVE, STOPPED
 
 ---@param listener pw.Listener

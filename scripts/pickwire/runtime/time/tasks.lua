@@ -9,7 +9,7 @@ local timers = require "pickwire.runtime.time.timers"
 local tasks = {}
 
 ---@class pw.Task: pw.Owned
----@field thread thread
+---@field thread? thread
 ---@field owner? pw.Scope
 ---@field depth integer How many actions were under way when it last went on.
 ---@field stop_waiting? fun()
@@ -19,7 +19,7 @@ local by_thread = setmetatable({}, { __mode = "k" })
 
 ---@param task pw.Task
 local function stop(task)
-  task.stopped = true
+  task.stopped, task.thread = true, nil -- A reload lists each waiting coroutine that it can reach.
   if task.stop_waiting then task.stop_waiting() end
 end
 
@@ -28,13 +28,13 @@ end
 local function resume(task, e)
   if task.stopped or task.off then return end
   if task.stop_waiting then task.stop_waiting() end
-  local owner, heir = scope.current(), timers.heir
+  local owner, heir, thread = scope.current(), timers.heir, task.thread --[[@as thread]]
   task.depth, timers.heir, task.stop_waiting = actions.depth(), task.owner, nil
-  local ok, problem = coroutine.resume(task.thread, e)
+  local ok, problem = coroutine.resume(thread, e)
   scope.restore(owner)
   timers.heir = heir
   if not ok then error(problem, 0) end
-  if coroutine.status(task.thread) == "suspended" and not task.stop_waiting then
+  if coroutine.status(thread) == "suspended" and not task.stop_waiting then
     task.stop_waiting = timers.after(0, function() resume(task) end) -- A bare yield waits for one frame.
   end
 end

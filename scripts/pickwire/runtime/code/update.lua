@@ -1,0 +1,137 @@
+-- After a reload, gives the functions and instances that have outlived their run the new code, and lists those that
+-- cannot take it. It runs once the new run is committed, and runs none of the script's code but modules that it needs.
+local chunks = require "pickwire.runtime.code.chunks"
+local core = require "pickwire.core"
+local environment = require "pickwire.runtime.environment"
+local errors = require "pickwire.runtime.errors"
+local findings = require "pickwire.runtime.findings"
+local plans = require "pickwire.runtime.code.plans"
+local tables = require "pickwire.common.tables"
+
+---@class pw.Update
+---@field run pw.Run
+---@field stand_ins table<string, pw.Chunk|false> For the files that the run has not loaded.
+---@field missing table<string, true> The modules to load before the next walk.
+---@field tried table<string, boolean> Whether each of those has loaded.
+---@field made table<integer, function> The run's own closure of each function that it makes once, by identity.
+---@field holders table<integer, table> And the table that has it.
+---@field refusals pw.Plan[]
+
+---@param value any
+---@return function closure Its one upvalue holds the value.
+local function new_cell(value)
+  return function() return value end
+end
+
+---A chunk that is never run, for functions whose file the new run has not loaded. They keep all their variables.
+---@param self pw.Update
+---@param old pw.Chunk
+---@return pw.Chunk? chunk Nil if the file is gone.
+local function stand_in(self, old)
+  local key = ("%s %s %p"):format(old.file, old.is_call, old.environment)
+  if self.stand_ins[key] == nil then
+    local text = environment.read(old.file)
+    local source = text and load(text, "", "t") and chunks.source(self.run, old.file, old.source.name, text)
+    local chunk = source and chunks.new(self.run, old.file, source)
+    if source and chunk then
+      chunk.module, chunk.is_late, chunk.has_effects = old.module, old.is_late, old.has_effects
+      chunk.is_call, chunk.environment = old.is_call, old.environment
+      chunk.cells = { [source.variables[1]] = new_cell(old.environment or self.run.globals) }
+      self.run.late[old.file] = true
+      if not old.is_call and source.functions[0].own_text ~= old.source.functions[0].own_text then
+        findings.left(source.name .. ":1", "the file was not run again, so its variables keep their values")
+      end
+    end
+    self.stand_ins[key] = chunk or false
+  end
+  return self.stand_ins[key] or nil
+end
+
+---@param self pw.Update
+---@param closure function
+---@return pw.Plan|false plan False if the closure is not of an earlier run.
+local function plan_for(self, closure)
+  local fn, marker = chunks.identify(closure)
+  if not fn or marker.chunk.run == self.run.number then return false end
+  local old = marker.chunk
+  if not chunks.is_of_this_scene(old) then return { false, 0 } end
+
+  local target = self.run.chunks[old.file] ---@type pw.Chunk?
+  if not target or target.is_call or old.is_call or old.module and self.tried[old.module] == false then
+    -- A module that was required at run time is required again, unless that would add its objects or handlers twice.
+    local can_load = old.module and old.is_late and not old.has_effects and core.stat(old.file) == "file"
+    if can_load and self.tried[old.module] == nil then
+      self.missing[old.module] = true
+      return { false, 0 }
+    end
+    target = stand_in(self, old)
+  end
+  local new = target and plans.counterpart(fn, old.source, target.source)
+  local plan
+  if not (target and new) then
+    plan = plans.refusal(old.source, fn, fn.is_ambiguous and "has no sure match in the saved source" or "is gone")
+  else
+    plan = plans.new(closure, new, target)
+    local own = not fn.repeats and not plan[3] and plan[1] and target.has_run and self.made[new.identity]
+    if own then plan[1] = new_cell(own) end -- So that it equals the one that the script has.
+  end
+  if plan.problem then table.insert(self.refusals, plan) end
+  return plan
+end
+
+---Lists a coroutine that waits inside code of an earlier run, at the line that is now where it waits.
+---@param self pw.Update
+---@param thread thread
+local function list_if_old(self, thread)
+  for level = 0, math.huge do
+    local frame = debug.getinfo(thread, level, "fl")
+    if not frame then return end
+    local fn, marker = chunks.identify(frame.func)
+    if fn and marker.chunk.run ~= self.run.number and chunks.is_of_this_scene(marker.chunk) then
+      local source, target, line = marker.chunk.source, self.run.chunks[marker.chunk.file], frame.currentline
+      local new = target and plans.counterpart(fn, source, target.source)
+      if new then line = new.line + (new.last_line - new.line == fn.last_line - fn.line and line - fn.line or 0) end
+      return findings.left(("%s:%d"):format(source.name, line), "a task is waiting here, in its old code")
+    end
+  end
+end
+
+---@param self pw.Update
+---@return thread[] waiting
+local function walk(self)
+  for closure, holder in pairs(self.run.namespace.functions) do
+    local fn, marker = chunks.identify(closure)
+    if fn and marker.chunk.run == self.run.number and not fn.repeats then
+      self.made[fn.identity], self.holders[fn.identity] = closure, type(holder) == "table" and holder or nil
+    end
+  end
+  local successors = self.run.namespace:successors(function(method)
+    local fn = chunks.identify(method)
+    return fn and self.holders[fn.identity]
+  end)
+  tables.copy(chunks.old_globals(self.run), successors.anywhere)
+  self.missing, self.refusals = {}, {}
+
+  local was_collecting = collectgarbage "isrunning"
+  local _ <close> = setmetatable({}, { __close = function() return was_collecting and collectgarbage "restart" end })
+  collectgarbage "stop"
+  return core.replace_code(function(closure) return plan_for(self, closure) end, new_cell, successors)
+end
+
+---@param run pw.Run
+return function(run)
+  local self = { run = run, stand_ins = {}, tried = {}, made = {}, holders = {} }
+  local waiting = walk(self)
+  while next(self.missing) do
+    for name in pairs(self.missing) do
+      self.tried[name] = errors.call(run.globals.require, name)
+    end
+    waiting = walk(self)
+  end
+  for _, plan in ipairs(self.refusals) do
+    findings.left(plan.place, plan.problem, plan[2])
+  end
+  for _, thread in ipairs(waiting) do
+    list_if_old(self, thread)
+  end
+end
