@@ -20,6 +20,8 @@ static void destroy(void *value) {
     pw_cloud_drop(geometry);
     void *arrays[] = {geometry->opposites,
                       geometry->planes,
+                      geometry->source_vertices,
+                      geometry->source_faces,
                       geometry->vertex_normals,
                       geometry->vertex_faces.starts,
                       geometry->vertex_faces.indices,

@@ -31,6 +31,10 @@ typedef struct PwGeometry {
     bool numbered; // Its meshlets carry the rows of their vertices and faces, for shaders that read named data.
     bool claimed;  // Listed for a worker thread to build something in, so that no second one is.
 
+    // In a level of detail, and else NULL: the vertex and the face of the full geometry that each of its own stands
+    // for.
+    uint32_t *source_vertices, *source_faces;
+
     size_t promised;                               // The headroom that is kept for what follows.
     struct PwClusters *clusters[PW_ELEMENT_KINDS]; // clusters.h
     struct PwCloud *cloud;                         // cloud/cloud.h

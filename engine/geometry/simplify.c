@@ -3,19 +3,29 @@
 #include "geometry/simplify.h"
 
 #include "geometry/decimate.h"
+#include "geometry/thin_lines.h"
 #include "platform/os/jobs.h"
 
-enum { LEAST_TRIANGLES = 256, PATCH_TRIANGLES = PW_PATCH_CLUSTERS * PW_CLUSTER_TRIANGLES, MAX_WORKERS = 4 };
+enum { LEAST_ELEMENTS = 256, MAX_WORKERS = 4, MOST_JOBS = 4 };
 
+typedef struct Patch {
+    PwLevels levels;
+    uint32_t version;  // The geometry's, when it was copied.
+    atomic_bool ready; // Until then, the rest is a worker's.
+} Patch;
+
+// The levels of one geometry for one request.
 typedef struct Job {
     PwShared shared;
+    struct Job *sibling; // For another request. It holds a reference.
     const PwGeometry *geometry;
+    PwLodRequest request;
     struct Job *previous, *next; // In the queue, while patches are left to take.
-    uint32_t version;            // The geometry's, at the start.
-    uint32_t count, taken;
-    atomic_uint finished;
-    float crease_angle;
-    PwLevels patches[];
+    bool started;                // And not interrupted since.
+    uint32_t version;            // The geometry's, at the last start.
+    uint32_t count, taken;       // The patches before `taken` are ready or with a worker.
+    atomic_uint unready;
+    Patch patches[];
 } Job;
 
 // A worker runs for as long as the queue has patches.
@@ -36,31 +46,38 @@ static void unlink_job(Job *job) {
     *(job->next ? &job->next->previous : &queue.last) = job->previous;
 }
 
-static PwMeshData copy_patch(const Job *job, uint32_t patch) {
-    const PwGeometry *geometry = job->geometry;
-    uint32_t first = patch * PATCH_TRIANGLES, count = PW_MIN(geometry->triangle_count - first, PATCH_TRIANGLES);
-    const uint32_t *triangles = job->count > 1 ? &geometry->clusters[PW_TRIANGLES]->elements[first] : NULL;
-    return pw_geometry_has_face_colors(geometry, triangles, count) ? (PwMeshData){0}
-                                                                   : pw_copy_triangles(geometry, triangles, count);
+static uint32_t patch_size(PwElementKind kind) { return PW_PATCH_CLUSTERS * pw_cluster_size(kind); }
+
+static PwPatch copy_patch(const Job *job, uint32_t patch) {
+    PwElementKind kind = job->request.kind;
+    uint32_t first = patch * patch_size(kind), left = pw_geometry_count(job->geometry, kind) - first;
+    const uint32_t *elements = job->count > 1 ? &job->geometry->clusters[kind]->elements[first] : NULL;
+    return pw_patch_copy(job->geometry, &job->request, elements, PW_MIN(left, patch_size(kind)));
 }
 
 static void work(void *context) {
     Worker *worker = context;
     pw_mutex_lock(queue.lock);
     while (queue.first) {
-        Job *job = worker->job = queue.first;
-        uint32_t patch = job->taken++;
+        Job *job = queue.first;
+        uint32_t number = job->taken++;
         if (job->taken == job->count) unlink_job(job);
-        PwMeshData copy = copy_patch(job, patch);
-        float crease_angle = job->crease_angle;
+        if (job->patches[number].ready) continue;
+        worker->job = job;
+        PwPatch copy = copy_patch(job, number);
+        PwLodRequest request = job->request;
         pw_mutex_unlock(queue.lock);
 
-        PwLevels levels = copy.faces.count ? pw_decimate(&copy, crease_angle, PW_LOD_TRIANGLES) : (PwLevels){0};
+        PwLevels levels = request.kind == PW_TRIANGLES ? pw_decimate(&copy, &request, PW_LOD_TRIANGLES)
+                                                       : pw_thin_lines(&copy, &request);
+        pw_patch_free(&copy);
 
         pw_mutex_lock(queue.lock);
         if (worker->job) {
-            job->patches[patch] = levels;
-            job->finished++;
+            job->patches[number].levels = levels;
+            job->patches[number].version = job->version;
+            job->patches[number].ready = true;
+            job->unready--;
         } else {
             pw_levels_free(&levels);
         }
@@ -82,29 +99,76 @@ static void lock_queue(void) {
     pw_mutex_lock(queue.lock);
 }
 
-static void destroy(void *value) {
-    Job *job = value;
-    pw_mutex_lock(queue.lock);
+static void withdraw(Job *job) {
+    if (!job->started) return;
+    lock_queue();
     if (job->taken < job->count) unlink_job(job);
     for (size_t i = 0; i < MAX_WORKERS; i++)
         if (queue.workers[i].job == job) queue.workers[i].job = NULL;
     pw_mutex_unlock(queue.lock);
-    for (uint32_t i = 0; i < job->count; i++) pw_levels_free(&job->patches[i]);
+    job->started = false;
 }
 
-void pw_simplify_start(PwGeometry *geometry, float crease_angle) {
-    if (geometry->simplified || geometry->triangle_count < LEAST_TRIANGLES || geometry->data.colors) return;
-    uint32_t count = (geometry->triangle_count + PATCH_TRIANGLES - 1) / PATCH_TRIANGLES;
-    if (count > 1) pw_clusters_of(geometry, PW_TRIANGLES);
+static void destroy(void *value) {
+    Job *job = value;
+    withdraw(job);
+    for (uint32_t i = 0; i < job->count; i++) pw_levels_free(&job->patches[i].levels);
+    pw_release(job->sibling);
+}
+
+static Job *job_for(const PwGeometry *geometry, const PwLodRequest *request) {
+    Job *job = (Job *)geometry->simplified;
+    while (job && (job->request.kind != request->kind || job->request.crease_angle != request->crease_angle ||
+                   job->request.textured != request->textured || job->request.by_data != request->by_data))
+        job = job->sibling;
+    return job;
+}
+
+// NULL if the geometry has as many as it may.
+static Job *add_job(PwGeometry *geometry, const PwLodRequest *request) {
+    int jobs = 0;
+    for (const Job *job = (const Job *)geometry->simplified; job; job = job->sibling) jobs++;
+    if (jobs == MOST_JOBS) return NULL;
+    uint32_t count = (pw_geometry_count(geometry, request->kind) - 1) / patch_size(request->kind) + 1;
+    if (count > 1) pw_clusters_of(geometry, request->kind);
     Job *job = pw_shared_new(sizeof *job + count * sizeof *job->patches, destroy);
+    job->sibling = (Job *)geometry->simplified;
     job->geometry = geometry;
-    job->version = geometry->version;
-    job->count = count;
-    job->crease_angle = crease_angle;
+    job->request = *request;
+    job->unready = job->count = count;
     geometry->simplified = &job->shared;
+    return job;
+}
+
+// Of a patch that is ready.
+static bool is_repainted(const Job *job, uint32_t patch) {
+    const PwClusters *clusters = job->geometry->clusters[job->request.kind];
+    uint32_t version = job->patches[patch].version;
+    if (job->geometry->version == version) return false;
+    if (job->count == 1) return true;
+    for (uint32_t i = patch * PW_PATCH_CLUSTERS; i < PW_MIN((patch + 1) * PW_PATCH_CLUSTERS, clusters->count); i++)
+        if (clusters->items[i].version > version) return true;
+    return false;
+}
+
+void pw_simplify_start(PwGeometry *geometry, const PwLodRequest *request) {
+    if (pw_geometry_count(geometry, request->kind) < LEAST_ELEMENTS) return;
+    Job *job = job_for(geometry, request);
+    if (!job) job = add_job(geometry, request);
+    if (!job || job->started) return;
+    for (uint32_t i = 0; i < job->count; i++) {
+        if (!job->patches[i].ready || !is_repainted(job, i)) continue;
+        pw_levels_free(&job->patches[i].levels);
+        job->patches[i].ready = false;
+        job->unready++;
+    }
+    job->started = true;
+    job->version = geometry->version;
+    job->taken = 0;
 
     lock_queue();
     job->previous = queue.last;
+    job->next = NULL;
     queue.last = *(queue.last ? &queue.last->next : &queue.first) = job;
     // Half of the cores are left to the frames. Without a worker the geometry is drawn in full.
     for (size_t i = 0; i < PW_CLAMP(pw_parallel_width() / 2, 1, MAX_WORKERS); i++)
@@ -113,10 +177,7 @@ void pw_simplify_start(PwGeometry *geometry, float crease_angle) {
 }
 
 void pw_simplify_interrupt(PwGeometry *geometry) {
-    Job *job = (Job *)geometry->simplified;
-    if (!job || job->finished == job->count) return;
-    pw_release(job);
-    geometry->simplified = NULL;
+    for (Job *job = (Job *)geometry->simplified; job; job = job->sibling) withdraw(job);
 }
 
 bool pw_simplify_is_busy(void) {
@@ -127,20 +188,22 @@ bool pw_simplify_is_busy(void) {
     return busy;
 }
 
-static bool is_repainted(const PwGeometry *geometry, const Job *job, uint32_t patch) {
-    const PwClusters *clusters = geometry->clusters[PW_TRIANGLES];
-    if (geometry->version == job->version) return false;
-    if (job->count == 1) return geometry->data.face_colors;
-    for (uint32_t i = patch * PW_PATCH_CLUSTERS; i < PW_MIN((patch + 1) * PW_PATCH_CLUSTERS, clusters->count); i++)
-        if (clusters->items[i].version > job->version) return true;
-    return false;
+// How many times further a level may be off than when it was made, now that the object is stretched differently.
+static double distortion(const Job *job, const PwLodRequest *request) {
+    if (request->kind == PW_TRIANGLES) return 1;
+    double most = 0;
+    for (int i = 0; i < 3; i++)
+        if (request->axes[i] > 0) most = PW_MAX(most, (double)request->axes[i] / job->request.axes[i]);
+    return most;
 }
 
-PwGeometry *pw_lod_for(const PwGeometry *geometry, uint32_t patch, float crease_angle, double tolerance) {
-    const Job *job = (const Job *)geometry->simplified;
-    if (!job || job->finished < job->count || job->crease_angle != crease_angle || is_repainted(geometry, job, patch))
-        return NULL;
-    const PwLevels *levels = &job->patches[patch];
+PwGeometry *pw_lod_for(const PwGeometry *geometry, const PwLodRequest *request, uint32_t patch, double tolerance) {
+    const Job *job = job_for(geometry, request);
+    if (!job || !job->patches[patch].ready || is_repainted(job, patch)) return NULL;
+    // New levels come into use all at once, so that the passes of one frame hardly ever see different ones.
+    if (job->unready && job->patches[patch].version == job->version) return NULL;
+    const PwLevels *levels = &job->patches[patch].levels;
+    tolerance /= distortion(job, request);
     for (int level = PW_LEVELS - 1; level >= 0; level--)
         if (levels->geometries[level] && levels->errors[level] <= tolerance) return levels->geometries[level];
     return NULL;

@@ -103,7 +103,8 @@ static uint32_t filter_triangles(const Walk *walk, PwCorners *corners) {
     return kept;
 }
 
-// Leaves out each point or segment that lies within THINNING_DISTANCE pixels of one that is drawn.
+// For lines with no level of detail, such as those that keep changing: leaves out each segment that lies within
+// THINNING_DISTANCE pixels of one that is drawn.
 static void thin_strokes(const Walk *walk) {
     const PwGeometry *geometry = walk->item->geometry;
     PwElementKind kind = pw_element_kind_of(walk->item->subpass.kind);
@@ -158,7 +159,7 @@ uint32_t pw_cull_item(const PwCulling *culling, const PwDrawable *drawable, cons
         walk.footprint.closest = item->closest;
         take_cluster(&walk, 0);
     }
-    if (culling->by_triangle && item->simplified && item->subpass.kind != PW_SUBPASS_FACES) thin_strokes(&walk);
+    if (culling->by_triangle && item->simplified && item->geometry == drawable->geometry) thin_strokes(&walk);
     return culling->by_triangle && rigid && item->subpass.kind == PW_SUBPASS_FACES ? filter_triangles(&walk, corners)
                                                                                    : walk.count;
 }

@@ -4,9 +4,9 @@
 // depth hides much of what follows.
 #include "render/draw.h"
 
-#include "geometry/simplify.h"
 #include "platform/os/jobs.h"
 #include "render/fins.h"
+#include "render/lod.h"
 
 #include <assert.h>
 
@@ -297,13 +297,14 @@ static bool draw_with_peeling(Job *job, PwError *err) {
 }
 
 static void start_simplifying(const PwGpu *gpu) {
-    const PwGeometry *last = NULL;
     for (size_t i = 0; i < gpu->list.all.count; i++) {
         const PwDrawItem *item = gpu->list.all.items[i];
         if (gpu->list.extents.items[i].clusters == 1) continue; // Too small, and its draw item need not be fetched.
-        if (!item->may_simplify || item->simplified || item->geometry == last) continue;
-        pw_simplify_start(item->geometry, pw_scene_object(gpu->scene, item->slot)->props.crease_angle);
-        last = item->geometry;
+        if (!item->may_simplify || item->geometry->source_vertices) continue;
+        PwLodRequest request = pw_lod_request(&pw_scene_object(gpu->scene, item->slot)->props,
+                                              &pw_scene_placement(gpu->scene, item->slot)->inherited,
+                                              pw_element_kind_of(item->subpass.kind));
+        pw_simplify_start(item->geometry, &request);
     }
 }
 

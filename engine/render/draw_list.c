@@ -3,20 +3,20 @@
 // repaint or a pick draws in the same order as the whole frame.
 #include "render/draw_list.h"
 
-#include "geometry/simplify.h"
 #include "platform/os/jobs.h"
 #include "render/cloud/runs.h"
 #include "render/fins.h"
 #include "render/labels.h"
+#include "render/lod.h"
 #include "render/transparency.h"
 
 // How far a level of detail may stray, in pixels. Its error is an average, which its worst place can exceed twofold.
 #define MAX_LOD_ERROR 0.45
 
 _Static_assert(PW_PATCH_LEVEL == PW_ITEM_LEVEL + 1 && PW_LOD_TRIANGLES <= PW_ITEM_CLUSTERS * PW_CLUSTER_TRIANGLES,
-               "a mesh of several draw items has a patch level, and a level of detail is one draw item");
+               "a mesh of several draw items has a patch level, and a level of faces is one draw item");
 
-enum { MANY_STROKES = 50000, RANGE = 1024 };
+enum { RANGE = 1024 };
 // A sort key has the phase on top. Below that, solids and fins have their depth bias, their kind of subpass and a slab
 // of distance; the sorted phase has the distance, inverted.
 enum { PHASE_SHIFT = 29, BIAS_SHIFT = 16, BIAS_OFFSET = 64, SUBPASS_SHIFT = 14, SUBPASS_MASK = 3, SLAB_BITS = 14 };
@@ -122,11 +122,6 @@ static uint32_t key_of(const PwDrawable *drawable, PwSubpass subpass, const PwFo
     return key | ~pw_float_key(distance) >> (32 - PHASE_SHIFT);
 }
 
-static bool may_simplify(const Adding *adding) {
-    return adding->subpass.kind == PW_SUBPASS_FACES && adding->subpass.style == PW_STYLE_SOLID &&
-           !adding->drawable.props->texture && !adding->drawable.props->shader;
-}
-
 static bool is_cloud(const Adding *adding) {
     return adding->subpass.kind == PW_SUBPASS_POINTS && pw_has_many_points(adding->drawable.geometry);
 }
@@ -151,7 +146,7 @@ static void add_item(const Adding *adding, PwGeometry *geometry, uint32_t node, 
                                               .node = node,
                                               .closest = footprint.closest,
                                               .is_cloud = is_cloud(adding),
-                                              .may_simplify = may_simplify(adding),
+                                              .may_simplify = pw_may_simplify(drawable->props, subpass),
                                               .simplified = simplified});
     pw_array_push(&range->extents, (PwItemExtent){(uint16_t)pixels.x0, (uint16_t)pixels.y0, (uint16_t)pixels.x1,
                                                   (uint16_t)pixels.y1, box ? footprint.depth : 0, (uint16_t)elements,
@@ -172,15 +167,31 @@ static void add_item(const Adding *adding, PwGeometry *geometry, uint32_t node, 
     pw_array_push(&range->keys, key_of(drawable, subpass, &footprint));
 }
 
+static void add_node(const Adding *adding, PwGeometry *geometry, const PwClusters *clusters, uint32_t node) {
+    uint32_t size = PW_ITEM_CLUSTERS * clusters->size;
+    add_item(adding, geometry, node, PW_MIN(size, clusters->element_count - node * size),
+             &clusters->bvh.boxes[PW_ITEM_LEVEL][node]);
+}
+
 // Adds a level of detail for the patch in `box`, if there is a good enough one.
 static bool add_lod(const Adding *adding, uint32_t patch, const PwBoxF *box) {
     const PwDrawable *drawable = &adding->drawable;
-    if (!adding->desc->simplify || !drawable->geometry->simplified || !may_simplify(adding)) return false;
+    if (!adding->desc->simplify || !drawable->geometry->simplified ||
+        !pw_may_simplify(drawable->props, adding->subpass))
+        return false;
     double closest = PW_MAX(pw_subpass_footprint(drawable, adding->subpass, box).closest, drawable->lens->near);
     double pixel = pw_lens_w(drawable->lens, -closest) / (drawable->lens->zoom * pw_drawable_stretch(drawable));
-    PwGeometry *lod = pw_lod_for(drawable->geometry, patch, drawable->props->crease_angle, MAX_LOD_ERROR * pixel);
-    if (lod) add_item(adding, lod, 0, lod->triangle_count, &lod->bounds);
-    return lod;
+    PwLodRequest request =
+        pw_lod_request(drawable->props, drawable->inherited, pw_element_kind_of(adding->subpass.kind));
+    PwGeometry *lod = pw_lod_for(drawable->geometry, &request, patch, MAX_LOD_ERROR * pixel);
+    if (!lod) return false;
+    const PwClusters *clusters = lod->clusters[request.kind];
+    if (clusters->count <= PW_ITEM_CLUSTERS)
+        add_item(adding, lod, 0, clusters->element_count, &lod->bounds);
+    else
+        for (uint32_t node = 0; node < clusters->bvh.counts[PW_ITEM_LEVEL]; node++)
+            add_node(adding, lod, clusters, node);
+    return true;
 }
 
 static PwOverlap test_clusters(void *context, const PwBoxF *box) {
@@ -189,9 +200,7 @@ static PwOverlap test_clusters(void *context, const PwBoxF *box) {
 
 static void take_node(void *context, uint32_t node) {
     const Adding *adding = context;
-    uint32_t size = PW_ITEM_CLUSTERS * adding->clusters->size;
-    add_item(adding, adding->drawable.geometry, node, PW_MIN(size, adding->clusters->element_count - node * size),
-             &adding->clusters->bvh.boxes[PW_ITEM_LEVEL][node]);
+    add_node(adding, adding->drawable.geometry, adding->clusters, node);
 }
 
 static void take_patch(void *context, uint32_t patch) {
@@ -204,9 +213,8 @@ static void add_large_mesh(Adding *adding, PwElementKind kind) {
     const PwDrawable *drawable = &adding->drawable;
     adding->clusters = pw_clusters_of(drawable->geometry, kind);
     adding->frustum = pw_subpass_frustum(drawable, adding->subpass, adding->desc->region);
-    adding->thinned = adding->desc->simplify && kind != PW_TRIANGLES &&
-                      adding->clusters->element_count > MANY_STROKES && !adding->subpass.translucent &&
-                      !drawable->props->shader;
+    adding->thinned =
+        adding->desc->simplify && kind == PW_SEGMENTS && pw_may_simplify(drawable->props, adding->subpass);
     const PwBvh *bvh = &adding->clusters->bvh;
     pw_bvh_walk(bvh, pw_bvh_root(bvh), PW_PATCH_LEVEL, adding, test_clusters, take_patch);
     adding->thinned = false;
