@@ -82,10 +82,10 @@
 ---@field face_color fun(self: pw.Mesh, face: integer): pw.Color?
 ---@field set_face_color fun(self: pw.Mesh, faces: integer|integer[]|pw.Array, color: pw.ColorLike?)
 ---@field vertex_data fun(self: pw.Mesh, name: string, vertex?: integer): any An Array, or one vertex's value; or nil.
----@field set_vertex_data fun(self: pw.Mesh, name: string, values_or_vertices: pw.Array|table|integer|false, value?: pw.DataValue)
+---@field set_vertex_data fun(self: pw.Mesh, name: string, rows: pw.Array|table|integer|false, value?: pw.DataValue)
 ---@field vertex_data_names fun(self: pw.Mesh): string[]
 ---@field face_data fun(self: pw.Mesh, name: string, face?: integer): any An Array, or one face's value; or nil.
----@field set_face_data fun(self: pw.Mesh, name: string, values_or_faces: pw.Array|table|integer|false, value?: pw.DataValue)
+---@field set_face_data fun(self: pw.Mesh, name: string, rows: pw.Array|table|integer|false, value?: pw.DataValue)
 ---@field face_data_names fun(self: pw.Mesh): string[]
 ---@field faces_by_data fun(self: pw.Mesh, name: string): table<number, integer[]> The faces with each value but 0.
 ---@field tally fun(self: pw.Mesh, name: string): table<number, {faces: integer, area: number}?> For each value but 0.

@@ -28,6 +28,11 @@ samples.files["strips.ply"] = header
   .. "element tristrips 1\nproperty list int int vertex_indices\nend_header\n"
   .. points
   .. "8 0 1 3\n2 -1 0 2 3\n"
+local data = "property short class\nproperty list uchar double flow\nend_header\n"
+samples.files["data.ply"] = header .. data .. points:gsub("\n", " 7 2 0.5 1\n")
+samples.files["binary_data.ply"] = header:gsub("ascii", "binary_big_endian")
+  .. data
+  .. (">fffi2Bdd"):pack(0, 0, 0, 7, 2, 0.5, 1):rep(4)
 samples.files["packed.ply"] = header .. "property float rgb\nend_header\n" .. points:gsub("\n", " 255\n")
 samples.files["wrapped.off"] = "OFF 4 2 0\n" .. points .. "3 0\n1 3 255 0 0\n3\n0 1 2 0.5 1 1\n"
 samples.files["odd.obj"] = "# File units = inches\nmtllib odd.mtl\n"

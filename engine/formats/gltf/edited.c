@@ -303,8 +303,8 @@ bool pw_read_edited(PwGltfScene *scene) {
     if (pw_gltf_ok(gltf)) add_nodes(&e);
     model->rooted &= has_one_top(model);
     warn_of_loss(gltf->reader, "the meshes of hidden and screen objects", e.lost_meshes, e.first_lost_mesh);
-    warn_of_loss(gltf->reader, "the polygons, face colours, face data or exact coordinates of meshes", e.lost_details,
-                 e.first_lost_detail);
+    warn_of_loss(gltf->reader, "the polygons, vertex data, face colours, face data or exact coordinates of meshes",
+                 e.lost_details, e.first_lost_detail);
     pw_interner_free(&e.merge_keys);
     pw_interner_free(&e.ids);
     free(e.merged.items);

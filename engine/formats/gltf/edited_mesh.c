@@ -165,6 +165,36 @@ static bool colors_changed(const Merge *m) {
     return false;
 }
 
+// Whether an attribute is the saved field, as floats.
+static bool shows_field(const Merge *m, const PwNumbers *shown, const PwField *saved) {
+    if (!saved || saved->numbers->width != shown->width) return false;
+    for (uint32_t i = 0; i < m->slots; i++)
+        for (size_t k = 0; k < shown->width && m->shown_vertex[i] != PW_NONE; k++)
+            if ((float)pw_numbers_get(saved->numbers, value_at(m, i, false), k) !=
+                pw_numbers_get(shown, m->shown_vertex[i], k))
+                return false;
+    return true;
+}
+
+// A new reference to the saved mesh's named data, with the attributes that have been added or changed in it.
+static PwFields *merge_fields(const Merge *m) {
+    PwFields *fields = pw_retain(m->saved->data.fields);
+    for (uint32_t f = 0; f < pw_fields_count(m->shown->fields); f++) {
+        const char *name = m->shown->fields->items[f]->name->chars;
+        const PwNumbers *shown = m->shown->fields->items[f]->numbers;
+        if (shows_field(m, shown, pw_fields_find(fields, PW_VERTEX, name))) continue;
+        size_t count = m->saved->data.vertex_count, size = pw_numbers_row_size(shown);
+        PwNumbers *numbers =
+            pw_numbers_adopt(shown->type, count, shown->width, pw_source_alloc(&m->reader->source, count, size));
+        for (uint32_t i = 0; numbers && i < m->slots; i++)
+            if (m->shown_vertex[i] != PW_NONE)
+                memcpy(pw_numbers_at(numbers, value_at(m, i, false), 0), pw_numbers_at(shown, m->shown_vertex[i], 0),
+                       size);
+        pw_fields_put(&fields, PW_VERTEX, name, numbers);
+    }
+    return fields;
+}
+
 // Frees `old`, and returns the glTF mesh's values for each slot in its place; NULL if there are none.
 static void *take_values(const Merge *m, void *old, const void *values, size_t size, bool *by_corner) {
     free(old);
@@ -190,8 +220,12 @@ static uint32_t keep(PwReader *reader, PwMeshData data, PwVec3 *vertices) {
 
 static uint32_t merge(Merge *m) {
     bool moved = vertices_changed(m), normals = normals_changed(m), uvs = uvs_changed(m), colors = colors_changed(m);
-    if (!moved && !normals && !uvs && !colors) return m->mesh->saved;
-    PwMeshData data = pw_mesh_data_copy(&m->saved->data);
+    PwFields *fields = merge_fields(m);
+    bool changed = moved || normals || uvs || colors || fields != m->saved->data.fields;
+    PwMeshData data = changed ? pw_mesh_data_copy(&m->saved->data) : (PwMeshData){0};
+    if (changed) pw_fields_assign(&data.fields, fields);
+    pw_release(fields);
+    if (!changed) return m->mesh->saved;
     if (normals)
         data.normals = take_values(m, data.normals, m->shown->normals, sizeof *data.normals, &data.normals_by_corner);
     if (uvs) data.uvs = take_values(m, data.uvs, m->shown->uvs, sizeof *data.uvs, &data.uvs_by_corner);
@@ -207,7 +241,7 @@ static uint32_t merge(Merge *m) {
 }
 
 static uint32_t take_piece(PwEditedMesh *mesh) {
-    static const char *const details[] = {"faceStarts", "faceColors", "faceData", "exact"};
+    static const char *const details[] = {"faceStarts", "faceColors", "faceData", "vertexData", "exact"};
     for (size_t i = 0; i < PW_COUNT(details); i++)
         mesh->lost_details |= json_object_get(mesh->record.json, details[i]) != NULL;
     if (mesh->pieces.count > 1) return PW_NONE;

@@ -2,6 +2,7 @@
 // absent.
 #include "formats/gltf/left_out.h"
 
+#include "formats/gltf/attributes.h"
 #include "formats/gltf/saved.h"
 
 #include <stdio.h>
@@ -116,7 +117,8 @@ static void look_at_primitive(Findings *found, const json_t *primitive) {
     for (void *entry = json_object_iter(attributes); entry; entry = json_object_iter_next(attributes, entry)) {
         const char *name = json_object_iter_key(entry);
         if (strncmp(name, "TEXCOORD_", 9) == 0 && strtoul(name + 9, NULL, 10) != set) note_text(found, UV_SETS, name);
-        if (*name == '_' || (strncmp(name, "COLOR_", 6) == 0 && strcmp(name, "COLOR_0") != 0))
+        if ((*name == '_' && !pw_gltf_data_accessor(scene->gltf, attributes, name)) ||
+            (strncmp(name, "COLOR_", 6) == 0 && strcmp(name, "COLOR_0") != 0))
             note_text(found, ATTRIBUTES, name);
     }
     note_extras(found, primitive, "those of meshes");

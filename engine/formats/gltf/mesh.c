@@ -1,6 +1,6 @@
 #include "formats/gltf/mesh.h"
 
-#include "formats/gltf/vertices.h"
+#include "formats/gltf/attributes.h"
 
 #include <stdio.h>
 
@@ -29,13 +29,18 @@ static uint32_t find_block(Mesh *mesh, PwItem primitive, uint32_t material) {
     char uv_set[32] = "TEXCOORD_0";
     if (mapping->set) snprintf(uv_set, sizeof uv_set, "TEXCOORD_%u", mapping->set);
     PwItem positions = pw_item_follow(attributes, "POSITION", PW_GLTF_ACCESSORS);
-    PwVertexBlock block = {.normals = pw_item_follow(attributes, "NORMAL", PW_GLTF_ACCESSORS),
+    PwVertexBlock block = {.attributes = attributes,
+                           .normals = pw_item_follow(attributes, "NORMAL", PW_GLTF_ACCESSORS),
                            .uvs = pw_item_follow(attributes, uv_set, PW_GLTF_ACCESSORS),
                            .colors = pw_item_follow(attributes, "COLOR_0", PW_GLTF_ACCESSORS),
                            .mapping = mapping->transformed ? &mesh->materials->mappings[material] : NULL};
     if (!positions.json || !pw_accessor_open(&block.positions, positions, 3, 3)) return PW_NONE;
-    uint32_t key[] = {positions.index, block.normals.index, block.uvs.index, block.colors.index,
-                      mapping->transformed ? material : PW_NONE};
+    uint32_t key[] = {positions.index,
+                      block.normals.index,
+                      block.uvs.index,
+                      block.colors.index,
+                      mapping->transformed ? material : PW_NONE,
+                      pw_gltf_data_key(attributes)};
     uint32_t number = mesh->has_one_primitive ? 0 : pw_intern(&mesh->attribute_sets, key, sizeof key);
     if (number == PW_NONE) pw_source_fail_memory(mesh->source);
     if (number == mesh->blocks.count) pw_array_push(&mesh->blocks, block);
@@ -145,6 +150,8 @@ bool pw_gltf_read_mesh(PwItem item, const PwGltfMaterials *materials, PwPartPiec
     for (size_t i = 0; ok && i < pw_item_length(primitives); i++) ok = read_primitive(&mesh, pw_item_at(primitives, i));
     ok = ok &&
          (!mesh.spans.count || pw_gltf_read_vertices(item, mesh.blocks.items, mesh.blocks.count, &mesh.whole.data));
+    if (ok) pw_gltf_read_data(mesh.blocks.items, mesh.blocks.count, &mesh.whole.data);
+    ok = ok && pw_gltf_ok(item.gltf);
     if (ok) shift_indices(&mesh);
     mesh.whole.data.faces = pw_lists_take(&mesh.faces);
     mesh.whole.data.lines = pw_lists_take(&mesh.lines);

@@ -85,10 +85,13 @@ static bool are_lists(const PwIndexLists *lists, uint32_t corners) {
     return pw_lists_start(lists, 0) == 0 && pw_lists_total(lists) == corners;
 }
 
-static bool ascend(const uint32_t *numbers, uint32_t count) {
+// The outer faces of a volume cell share its number.
+static bool are_numbered_well(const PwMeshData *data, PwDomain domain) {
+    const uint32_t *numbers = pw_mesh_data_numbers(data, domain);
+    uint32_t count = pw_mesh_data_count(data, domain), in_file = data->file_counts[domain];
     for (uint32_t i = 0; numbers && i < count; i++)
-        if (numbers[i] == PW_NONE || (i && numbers[i - 1] >= numbers[i])) return false;
-    return true;
+        if (numbers[i] == PW_NONE || (i && numbers[i - 1] + (domain == PW_VERTEX) > numbers[i])) return false;
+    return !count || !in_file || pw_number_of(numbers, count - 1) < in_file;
 }
 
 static bool are_finite(const void *values, size_t count, PwScalar type) {
@@ -101,21 +104,34 @@ static bool is_sound(const PwMeshData *data, uint32_t corners, uint32_t line_cor
     size_t vertices = data->vertex_count;
     return (data->positions || !vertices) && are_lists(&data->faces, corners) &&
            are_lists(&data->lines, line_corners) && indexes_within(&data->faces, data->vertex_count) &&
-           indexes_within(&data->lines, data->vertex_count) && ascend(data->vertex_numbers, data->vertex_count) &&
-           ascend(data->face_numbers, data->faces.count) && are_finite(data->exact, 3 * vertices, PW_F64) &&
+           indexes_within(&data->lines, data->vertex_count) && are_numbered_well(data, PW_VERTEX) &&
+           are_numbered_well(data, PW_FACE) && are_finite(data->exact, 3 * vertices, PW_F64) &&
            are_finite(data->normals, 3 * (data->normals_by_corner ? corners : vertices), PW_F32) &&
            are_finite(data->uvs, 2 * (data->uvs_by_corner ? corners : vertices), PW_F32);
 }
 
-static void read_face_data(PwItem record, PwMeshData *data, bool *found) {
-    PwItem saved = pw_item_array(record, "faceData");
+// PW_SCALAR_TYPES if it names none.
+static PwScalar type_of(PwItem field) {
+    const char *name = pw_item_string(field, "type");
+    PwScalar type = name ? PW_I8 : PW_F64;
+    while (name && (int)type < PW_SCALAR_TYPES && strcmp(name, pw_scalar_name(type)) != 0) type++;
+    return type;
+}
+
+static void read_data(PwItem record, PwDomain domain, PwMeshData *data, bool *found) {
+    uint32_t count = pw_mesh_data_count(data, domain);
+    data->file_counts[domain] = pw_item_count(record, pw_saved_count_key(domain), 0);
+    PwItem saved = pw_item_array(record, pw_saved_data_key(domain));
     for (size_t i = 0; i < pw_item_length(saved) && pw_gltf_ok(record.gltf); i++) {
-        PwItem column = pw_item_at(saved, i);
-        const char *name = pw_item_string(column, "name");
-        double *values = name ? read_array(column, "values", data->faces.count, sizeof *values, found) : NULL;
+        PwItem field = pw_item_at(saved, i);
+        const char *name = pw_item_string(field, "name");
+        PwScalar type = type_of(field);
+        size_t width = pw_item_count(field, "width", 1);
+        *found &= (int)type < PW_SCALAR_TYPES && width && width <= PW_MAX_ELEMENTS && count <= PW_MAX_ELEMENTS;
+        void *values = name && *found ? read_array(field, "values", count, width * pw_scalar_size(type), found) : NULL;
         if (!values) continue;
         char *plain = pw_unescape(pw_text_copy(name, strlen(name)));
-        pw_fields_put(&data->fields, PW_FACE, plain, pw_numbers_adopt(PW_F64, data->faces.count, 1, values));
+        pw_fields_put(&data->fields, domain, plain, pw_numbers_adopt(type, count, width, values));
         free(plain);
     }
 }
@@ -137,7 +153,8 @@ static bool read_geometry(PwItem record) {
         void *values = read_array(record, arrays[i].name, arrays[i].count, arrays[i].size, &found);
         memcpy(arrays[i].field, &values, sizeof values);
     }
-    read_face_data(record, &data, &found);
+    read_data(record, PW_VERTEX, &data, &found);
+    read_data(record, PW_FACE, &data, &found);
     found = found && pw_gltf_ok(record.gltf) && is_sound(&data, corners, line_corners);
     if (!data.positions) data.positions = pw_alloc(0, sizeof *data.positions);
     PwGeometry *geometry = found ? pw_reader_geometry(reader, &data) : NULL;

@@ -22,6 +22,12 @@ enum { PW_SAVED_POSITIONS, PW_SAVED_FACE_INDICES, PW_SAVED_ARRAY_COUNT = 12 };
 // The counts and flags of `data` must be set; its arrays need not be.
 void pw_saved_arrays(PwMeshData *data, uint32_t corners, uint32_t line_corners, PwSavedArray out[PW_SAVED_ARRAY_COUNT]);
 
+// The members of a geometry's record that list its named data, and that give its file's counts.
+static inline const char *pw_saved_data_key(PwDomain domain) { return domain == PW_FACE ? "faceData" : "vertexData"; }
+static inline const char *pw_saved_count_key(PwDomain domain) {
+    return domain == PW_FACE ? "fileFaces" : "fileVertices";
+}
+
 // Pickwire's extras in a node, and in the file's asset. They are absent from other programs' files.
 PwItem pw_saved_record(PwItem node);
 PwItem pw_saved_file_record(PwGltf *gltf);

@@ -56,6 +56,7 @@ static bool allocate(PwItem mesh, PwVertexBlock *blocks, size_t count, PwMeshDat
         return pw_item_fail(mesh, "it has over %u vertices", PW_MAX_ELEMENTS);
     data->vertex_count = (uint32_t)total;
     data->positions = pw_item_alloc(mesh, total, sizeof *data->positions);
+    if (total != numbered) data->file_counts[PW_VERTEX] = (uint32_t)numbered;
     if (normals) data->normals = pw_item_alloc(mesh, total, sizeof *data->normals);
     if (uvs) data->uvs = pw_item_alloc(mesh, total, sizeof *data->uvs);
     if (colors) data->colors = pw_item_alloc(mesh, total, sizeof *data->colors);

@@ -6,7 +6,7 @@
 // The vertices of one or more primitives that have the same attributes.
 typedef struct PwVertexBlock {
     PwAccessor positions;
-    PwItem normals, uvs, colors;
+    PwItem attributes, normals, uvs, colors;
     const PwUvMapping *mapping; // NULL unless the uvs are transformed.
     uint32_t begin, end;        // The range that the primitives use.
     uint32_t base;              // Set by pw_gltf_read_vertices: the index in the mesh of vertex `begin`.

@@ -5,6 +5,8 @@
 #include "formats/gltf/write_normals.h"
 #include "formats/write/writers.h"
 
+#include <float.h>
+
 static void save_counts(PwBytes *record, const PwMeshData *data) {
     pw_json_count(record, "vertices", data->vertex_count);
     if (data->faces.count) pw_json_count(record, "faces", data->faces.count);
@@ -17,16 +19,19 @@ static void save_counts(PwBytes *record, const PwMeshData *data) {
     if (pw_length(data->origin) != 0) pw_json_doubles(record, "origin", data->origin.v, 3);
 }
 
-static void save_face_data(PwGlb *glb, PwBytes *record, const PwMeshData *data) {
-    pw_json_raw(record, "faceData", "[");
-    for (uint32_t i = 0; i < pw_fields_count(data->fields); i++) {
+static void save_data(PwGlb *glb, PwBytes *record, const PwMeshData *data, PwDomain domain) {
+    if (data->file_counts[domain]) pw_json_count(record, pw_saved_count_key(domain), data->file_counts[domain]);
+    if (!pw_mesh_data_count(data, domain) || !pw_fields_any(data->fields, domain)) return;
+    pw_json_raw(record, pw_saved_data_key(domain), "[");
+    for (uint32_t i = 0; i < data->fields->count; i++) {
         const PwField *field = data->fields->items[i];
-        if (field->domain != PW_FACE || field->numbers->type != PW_F64 || field->numbers->width != 1) continue;
+        if (field->domain != domain) continue;
         char *name = pw_escape(field->name->chars, false);
         pw_json_raw(record, NULL, "{");
         pw_json_string(record, "name", name);
-        pw_json_count(record, "values",
-                      pw_glb_view(glb, field->numbers->values, data->faces.count * sizeof(double), 0));
+        if (field->numbers->type != PW_F64) pw_json_string(record, "type", pw_scalar_name(field->numbers->type));
+        if (field->numbers->width != 1) pw_json_count(record, "width", field->numbers->width);
+        pw_json_count(record, "values", pw_glb_view(glb, field->numbers->values, pw_numbers_size(field->numbers), 0));
         pw_put_text(record, "}");
         free(name);
     }
@@ -52,7 +57,8 @@ PwGlbSavedViews pw_glb_save_geometry(PwGlb *glb, const PwGeometry *geometry, PwB
         // Several accessors may share a view only if it states its stride.
         if (i == PW_SAVED_POSITIONS) pw_json_count(&glb->lists[PW_GLTF_VIEWS], "byteStride", arrays[i].size);
     }
-    if (data.faces.count && pw_fields_any(data.fields, PW_FACE)) save_face_data(glb, out, &data);
+    save_data(glb, out, &data, PW_VERTEX);
+    save_data(glb, out, &data, PW_FACE);
     pw_put_text(out, "}");
     return (PwGlbSavedViews){views[PW_SAVED_POSITIONS], views[PW_SAVED_FACE_INDICES]};
 }
@@ -136,13 +142,48 @@ static uint32_t add_colors(const Vertices *v, bool vertex_colors, PwRgba tint) {
     return accessor;
 }
 
+// Whether glTF can hold it as an attribute: at most four numbers, all of them finite floats.
+static bool can_show(const PwField *field) {
+    const PwNumbers *numbers = field->numbers;
+    if (field->domain != PW_VERTEX || numbers->width > 4) return false;
+    for (size_t i = 0; !pw_scalar_is_whole(numbers->type) && i < numbers->count * numbers->width; i++)
+        if (!(fabs(pw_numbers_get(numbers, 0, i)) <= FLT_MAX)) return false;
+    return true;
+}
+
+static uint32_t add_field(const Vertices *v, const PwNumbers *numbers) {
+    static const char *const shapes[] = {"SCALAR", "VEC2", "VEC3", "VEC4"};
+    size_t width = numbers->width;
+    float *values = pw_glb_alloc(v->glb, v->shaded.count, width * sizeof *values);
+    for (uint32_t i = 0; values && i < v->shaded.count; i++)
+        for (size_t k = 0; k < width; k++)
+            values[i * width + k] = (float)pw_numbers_get(numbers, value_index(v, i, false), k);
+    return add_attribute(v, values, width * sizeof *values, PW_GL_FLOAT, shapes[width - 1]);
+}
+
+static void add_vertex_data(const Vertices *v, PwGlbPrimitive *primitive) {
+    const PwFields *fields = v->data->fields;
+    uint32_t *accessors = fields ? pw_glb_alloc(v->glb, fields->count, sizeof *accessors) : NULL;
+    if (!accessors) return;
+    for (uint32_t i = 0; i < fields->count; i++)
+        accessors[i] = can_show(fields->items[i]) ? add_field(v, fields->items[i]->numbers) : PW_NONE;
+    primitive->fields = fields;
+    primitive->data = accessors;
+}
+
 static PwGlbPrimitive add_primitive(Vertices v, uint32_t mode, uint32_t indices, uint32_t own_positions, PwRgba tint) {
     const PwMeshData *data = v.data;
-    PwGlbPrimitive primitive = {mode, indices, add_positions(&v, own_positions), PW_NONE, PW_NONE, PW_NONE};
+    PwGlbPrimitive primitive = {.mode = mode,
+                                .indices = indices,
+                                .positions = add_positions(&v, own_positions),
+                                .normals = PW_NONE,
+                                .uvs = PW_NONE,
+                                .colors = PW_NONE};
     if (v.shaded.normals) primitive.normals = add_normals(&v);
     if (data->uvs && mode == PW_GL_TRIANGLES) primitive.uvs = add_uvs(&v);
     bool colors = data->colors && (v.shaded.by_corner || !data->colors_by_corner);
     if (colors || data->face_colors) primitive.colors = add_colors(&v, colors, tint);
+    add_vertex_data(&v, &primitive);
     return primitive;
 }
 
@@ -202,6 +243,17 @@ void pw_glb_put_primitive(PwBytes *out, const PwGlbPrimitive *primitive, uint32_
     if (primitive->normals != PW_NONE) pw_json_count(out, "NORMAL", primitive->normals);
     if (primitive->uvs != PW_NONE) pw_json_count(out, "TEXCOORD_0", primitive->uvs);
     if (primitive->colors != PW_NONE) pw_json_count(out, "COLOR_0", primitive->colors);
+    for (uint32_t i = 0; i < pw_fields_count(primitive->fields); i++) {
+        if (primitive->data[i] == PW_NONE) continue;
+        char *name = pw_escape(primitive->fields->items[i]->name->chars, false);
+        size_t size = strlen(name) + 2;
+        char *key = pw_alloc(size, 1);
+        snprintf(key, size, "_%s", name);
+        pw_json_string(out, NULL, key);
+        pw_put_count(out, ":", primitive->data[i]);
+        free(key);
+        free(name);
+    }
     pw_put_text(out, "}");
     if (primitive->mode != PW_GL_TRIANGLES) pw_json_count(out, "mode", primitive->mode);
     if (primitive->indices != PW_NONE) pw_json_count(out, "indices", primitive->indices);

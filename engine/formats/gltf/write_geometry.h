@@ -11,6 +11,8 @@ typedef struct PwGlbSavedViews {
 // Its accessors, or PW_NONE.
 typedef struct PwGlbPrimitive {
     uint32_t mode, indices, positions, normals, uvs, colors;
+    const PwFields *fields;
+    const uint32_t *data; // For each of those.
 } PwGlbPrimitive;
 
 // Faces and then lines, one of the two, or points.

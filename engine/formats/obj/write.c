@@ -157,7 +157,7 @@ bool pw_write_obj(FILE *file, const PwModel *model, PwDestination *destination, 
     if (ok && fflush(file) == 0 && !ferror(file)) ok = pw_obj_library_write(&obj.library, err);
     if (ok)
         pw_warn_of_losses(destination, model, &obj.flat,
-                          PW_LOSS_VERTEX_ALPHA | PW_LOSS_CORNER_COLORS | PW_LOSS_FACE_DATA);
+                          PW_LOSS_VERTEX_ALPHA | PW_LOSS_CORNER_COLORS | PW_LOSS_VERTEX_DATA | PW_LOSS_FACE_DATA);
     memcpy(destination->materials, obj.library.name, sizeof obj.library.name);
     pw_obj_library_free(&obj.library);
     pw_flat_free(&obj.flat);

@@ -12,15 +12,15 @@ static void bind_packed(PwPlyColors *colors, const PwSource *source, const PwPly
 
 void pw_ply_bind_colors(PwPlyColors *colors, const PwSource *source, const PwPlyHeader *header,
                         const PwPlyElement *element) {
-    PwPlyProperty no_alpha = {.type = PW_U8}, *alpha = PW_PLY_SCALAR(element, "alpha", "diffuse_alpha", "a");
-    PwPlyProperty *channels[] = {PW_PLY_SCALAR(element, "red", "diffuse_red", "r"),
-                                 PW_PLY_SCALAR(element, "green", "diffuse_green", "g"),
-                                 PW_PLY_SCALAR(element, "blue", "diffuse_blue", "b"), alpha ? alpha : &no_alpha};
+    PwPlyProperty no_alpha = {.type = PW_U8}, *alpha = PW_PLY_KNOWN(header, element, "alpha", "diffuse_alpha", "a");
+    PwPlyProperty *channels[] = {PW_PLY_KNOWN(header, element, "red", "diffuse_red", "r"),
+                                 PW_PLY_KNOWN(header, element, "green", "diffuse_green", "g"),
+                                 PW_PLY_KNOWN(header, element, "blue", "diffuse_blue", "b"), alpha ? alpha : &no_alpha};
     colors->count = element->count;
     bool bytes = header->format != PW_PLY_ASCII;
     for (size_t i = 0; i < PW_COUNT(channels); i++) {
         if (!channels[i]) {
-            // In a file of Pickwire's own, a property called "rgb" is a script's face data.
+            // In a file of Pickwire's own, a property called "rgb" is a script's data.
             if (!header->is_ours) bind_packed(colors, source, header, element);
             return;
         }

@@ -24,12 +24,15 @@ static const char *next_word(Parser *p) {
 
 static bool is(const char *word, const char *wanted) { return strcasecmp(word, wanted) == 0; }
 
+static const char *const type_names[PW_SCALAR_TYPES][2] = {
+    {"char", "int8"},   {"uchar", "uint8"}, {"short", "int16"},   {"ushort", "uint16"}, {"int", "int32"},
+    {"uint", "uint32"}, {"int64", "int64"}, {"float", "float32"}, {"double", "float64"}};
+
+const char *pw_ply_type_name(PwScalar type) { return type_names[type][0]; }
+
 static bool parse_type(Parser *p, const char *word, PwScalar *type) {
-    static const char *const names[][2] = {{"char", "int8"},     {"uchar", "uint8"},   {"short", "int16"},
-                                           {"ushort", "uint16"}, {"int", "int32"},     {"uint", "uint32"},
-                                           {"int64", "int64"},   {"float", "float32"}, {"double", "float64"}};
     for (*type = PW_I8; *type <= PW_F64; (*type)++)
-        if (is(word, names[*type][0]) || is(word, names[*type][1])) return true;
+        if (is(word, type_names[*type][0]) || is(word, type_names[*type][1])) return true;
     return FAIL(p, "'%.40s' is not a PLY type", word);
 }
 
@@ -166,7 +169,11 @@ bool pw_ply_read_header(const PwSource *source, PwPlyHeader *header) {
 }
 
 void pw_ply_free_header(PwPlyHeader *header) {
-    for (size_t i = 0; i < header->elements.count; i++) free(header->elements.items[i].properties.items);
+    for (size_t i = 0; i < header->elements.count; i++) {
+        PwPlyElement *element = &header->elements.items[i];
+        for (size_t k = 0; k < element->properties.count; k++) pw_release(element->properties.items[k].data);
+        free(element->properties.items);
+    }
     free(header->elements.items);
     free((void *)header->textures.items);
     free(header->comments.items);

@@ -1,6 +1,6 @@
 // The text at the start of a PLY file, which lists its elements and their properties.
 #pragma once
-#include "base/scalar.h"
+#include "base/numbers.h"
 #include "formats/read/source.h"
 
 #define PW_MAX_PLY_HEADER (1U << 20)
@@ -23,6 +23,7 @@ typedef enum PwPlyUse {
     PW_PLY_RAW_CHANNEL,  // A float of a PwRawColor.
     PW_PLY_PACKED_COLOR, // A whole PwRgba, from PCL's 0xAARRGGBB.
     PW_PLY_VERTEX,
+    PW_PLY_DATA,    // Named data, from a scalar or from lists of one length. It goes to `data`.
     PW_PLY_CORNERS, // The lists. The floats are added to `floats`.
     PW_PLY_STRIPS,
     PW_PLY_FLOATS,
@@ -39,6 +40,8 @@ typedef struct PwPlyProperty {
     char *out;     // Where the first row's value goes.
     size_t stride; // Bytes from there to the next row's.
     PwPlyFloats *floats;
+    PwNumbers *data;    // Owned.
+    bool needs_doubles; // Its text has more digits than floats hold.
 } PwPlyProperty;
 
 typedef struct PwPlyElement {
@@ -58,7 +61,7 @@ typedef struct PwPlyHeader {
     PW_ARRAY(PwPlyElement) elements;
     PW_ARRAY(const char *) textures; // File names.
     PW_ARRAY(PwPlyComment) comments;
-    bool is_ours;
+    bool is_ours;        // Pickwire wrote it, so each property with a meaning has the one name that Pickwire gives it.
     PwRgba color;        // 0 if it has none.
     PW_ARRAY(char) data; // The pieces of data, joined and still escaped. No zero ends it.
     uint64_t size;
@@ -69,10 +72,15 @@ typedef struct PwPlyHeader {
 bool pw_ply_read_header(const PwSource *source, PwPlyHeader *header);
 void pw_ply_free_header(PwPlyHeader *header);
 
+const char *pw_ply_type_name(PwScalar type);
+
 // The property with the first of the names, in any letter case, that the element has; or NULL.
 PwPlyProperty *pw_ply_find_property(const PwPlyElement *element, bool list, const char *const *names);
 #define PW_PLY_SCALAR(element, ...) pw_ply_find_property(element, false, (const char *const[]){__VA_ARGS__, NULL})
 #define PW_PLY_LIST(element, ...) pw_ply_find_property(element, true, (const char *const[]){__VA_ARGS__, NULL})
+// In a file of Pickwire's own only the first name counts, which leaves the others free for a script's data.
+#define PW_PLY_KNOWN(header, element, name, ...)                                                                       \
+    ((header)->is_ours ? PW_PLY_SCALAR(element, name) : PW_PLY_SCALAR(element, name, __VA_ARGS__))
 
 // An array with `count` values of `size` bytes for each row, which the properties will fill.
 // NULL if one of them is missing, or with a failure recorded.

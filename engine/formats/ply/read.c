@@ -1,5 +1,6 @@
-// PLY: gives the properties that have a meaning their place in a mesh, and names the others.
+// PLY: gives the properties that have a meaning their place in a mesh, and keeps the others as its data.
 #include "formats/ply/colors.h"
+#include "formats/ply/data.h"
 #include "formats/ply/rows.h"
 #include "formats/read/missing.h"
 
@@ -31,13 +32,17 @@ static PwPlyElement *find_rows(const Ply *ply, const char *name) {
     return element && element->count ? element : NULL;
 }
 
-static bool bind_vertices(Ply *ply, const PwPlyElement *element) {
+static bool bind_vertices(Ply *ply, PwPlyElement *element) {
+    const PwPlyHeader *header = &ply->header;
     PwMeshData *data = &ply->whole.data;
     PwPlyProperty *position[] = {PW_PLY_SCALAR(element, "x"), PW_PLY_SCALAR(element, "y"), PW_PLY_SCALAR(element, "z")};
-    PwPlyProperty *normal[] = {PW_PLY_SCALAR(element, "nx", "normal_x"), PW_PLY_SCALAR(element, "ny", "normal_y"),
-                               PW_PLY_SCALAR(element, "nz", "normal_z")};
-    PwPlyProperty *uv[] = {PW_PLY_SCALAR(element, "s", "u", "texture_u", "texture_s"),
-                           PW_PLY_SCALAR(element, "t", "v", "texture_v", "texture_t")};
+    PwPlyProperty *normal[] = {PW_PLY_KNOWN(header, element, "nx", "normal_x"),
+                               PW_PLY_KNOWN(header, element, "ny", "normal_y"),
+                               PW_PLY_KNOWN(header, element, "nz", "normal_z")};
+    PwPlyProperty *uv[] = {PW_PLY_KNOWN(header, element, "s", "u", "texture_u", "texture_s"),
+                           PW_PLY_KNOWN(header, element, "t", "v", "texture_v", "texture_t")};
+    if (uv[0] == PW_PLY_SCALAR(element, "u") && PW_PLY_SCALAR(element, "w") && !header->textures.count)
+        uv[0] = NULL; // u, v and w are a velocity.
     bool binary = ply->header.format != PW_PLY_ASCII, floats = binary;
     for (int axis = 0; axis < 3; axis++) {
         if (!position[axis])
@@ -52,7 +57,8 @@ static bool bind_vertices(Ply *ply, const PwPlyElement *element) {
         ply->vertices = pw_ply_bind(ply->source, element, position, 3, PW_PLY_DOUBLE, sizeof(double));
     data->normals = pw_ply_bind(ply->source, element, normal, 3, PW_PLY_FLOAT, sizeof(float));
     data->uvs = pw_ply_bind(ply->source, element, uv, 2, PW_PLY_FLOAT, sizeof(float));
-    pw_ply_bind_colors(&ply->vertex_colors, ply->source, &ply->header, element);
+    pw_ply_bind_colors(&ply->vertex_colors, ply->source, header, element);
+    pw_ply_bind_data(element);
     return true;
 }
 
@@ -73,26 +79,16 @@ static void bind_floats(PwPlyProperty *list, PwPlyFloats *floats) {
     pw_array_reserve(floats, 1); // So that a list that is there, but empty so far, can be told from none.
 }
 
-// Every other scalar of a face becomes face data.
-static bool bind_faces(Ply *ply, const PwPlyElement *element) {
-    PwMeshData *data = &ply->whole.data;
+static bool bind_faces(Ply *ply, PwPlyElement *element) {
     PwPlyProperty *colors = PW_PLY_LIST(element, "color");
     bind_floats(colors && colors->type >= PW_F32 ? colors : NULL, &ply->corner_colors);
     bind_floats(PW_PLY_LIST(element, "texcoord"), &ply->body.corner_uvs);
     pw_ply_bind_colors(&ply->face_colors, ply->source, &ply->header, element);
     PwPlyProperty *texture = ply->header.textures.count ? PW_PLY_SCALAR(element, PW_PLY_TEXTURE_NUMBER) : NULL;
     ply->texture_numbers = pw_ply_bind(ply->source, element, &texture, 1, PW_PLY_DOUBLE, sizeof(double));
-    for (size_t i = 0; i < element->properties.count; i++) {
-        PwPlyProperty *property = &element->properties.items[i];
-        if (property->list || property->use != PW_PLY_SKIP) continue;
-        char *name = pw_unescape(pw_text_copy(property->name, strlen(property->name)));
-        if (!pw_fields_find(data->fields, PW_FACE, name)) {
-            double *values = pw_ply_bind(ply->source, element, &property, 1, PW_PLY_DOUBLE, sizeof(double));
-            pw_fields_put(&data->fields, PW_FACE, name, pw_numbers_adopt(PW_F64, element->count, 1, values));
-        }
-        free(name);
-    }
-    return bind_corners(ply, element, PW_PLY_CORNERS);
+    if (!bind_corners(ply, element, PW_PLY_CORNERS)) return false;
+    pw_ply_bind_data(element);
+    return true;
 }
 
 static void bind_edges(Ply *ply, PwPlyElement *element) {
@@ -274,6 +270,8 @@ static bool finish(Ply *ply) {
     ply->whole.data.faces = pw_lists_take(&ply->body.faces);
     take_corner_uvs(ply);
     take_colors(ply);
+    pw_ply_take_data(ply->vertex_element, PW_VERTEX, &ply->whole.data);
+    pw_ply_take_data(ply->face_element, PW_FACE, &ply->whole.data);
     take_notes(ply);
     bool ok = ply->texture_numbers
                   ? list_ranges(ply) && take_vertices(ply) && add_textured_part(ply)

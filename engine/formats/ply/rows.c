@@ -1,5 +1,6 @@
 #include "formats/ply/rows.h"
 
+#include "formats/ply/data.h"
 #include "formats/read/colors.h"
 #include "platform/os/jobs.h"
 
@@ -22,10 +23,18 @@ void pw_ply_close_body(PwPlyBody *body) {
     free(body->block);
 }
 
+static void reverse(uint8_t *bytes, size_t size) {
+    for (size_t i = 0; i < size / 2; i++) {
+        uint8_t byte = bytes[i];
+        bytes[i] = bytes[size - 1 - i];
+        bytes[size - 1 - i] = byte;
+    }
+}
+
 static double decode(const uint8_t *bytes, PwScalar type, PwPlyFormat format) {
     if (format == PW_PLY_LITTLE_ENDIAN) return pw_scalar_at(bytes, type);
     uint8_t swapped[8] = {0};
-    for (uint32_t i = 0, size = pw_scalar_size(type); i < size; i++) swapped[i] = bytes[size - 1 - i];
+    reverse(memcpy(swapped, bytes, pw_scalar_size(type)), pw_scalar_size(type));
     return pw_scalar_at(swapped, type);
 }
 
@@ -93,11 +102,26 @@ static inline bool copy_corners(const uint8_t *in, size_t step, size_t rows, uin
 // Says where a list's values go, from the `first` of them all on.
 static PwPlyProperty entry_of(const PwPlyBody *body, const PwPlyProperty *list, size_t first) {
     PwPlyProperty entry = {.type = list->type, .stride = 4};
-    if (list->use == PW_PLY_SKIP) return entry;
+    if (list->use == PW_PLY_SKIP || list->use == PW_PLY_DATA) return entry;
     entry.use = list->use == PW_PLY_CORNERS ? PW_PLY_VERTEX : PW_PLY_FLOAT;
     entry.out = list->use == PW_PLY_CORNERS ? (char *)(body->faces.indices.items + first)
                                             : (char *)(list->floats->items + first);
     return entry;
+}
+
+// Named data is copied, not decoded, so that it keeps every bit.
+static void copy_data(const PwPlyBody *body, const PwPlyProperty *property, const uint8_t *in, size_t step,
+                      size_t first, size_t rows) {
+    size_t size = property->stride, each = pw_scalar_size(property->type);
+    char *out = property->out + first * size;
+    switch (size) { // With a constant size, each copy compiles to one move.
+    case 1: copy_values(in, step, rows, out, 1, 1); break;
+    case 2: copy_values(in, step, rows, out, 2, 2); break;
+    case 4: copy_values(in, step, rows, out, 4, 4); break;
+    default: copy_values(in, step, rows, out, size, size);
+    }
+    for (size_t at = 0; body->format == PW_PLY_BIG_ENDIAN && at < rows * size; at += each)
+        reverse((uint8_t *)out + at, each);
 }
 
 static bool read_lists(const Table *table, const PwPlyProperty *list, const uint8_t *in, size_t first, size_t rows) {
@@ -109,9 +133,10 @@ static bool read_lists(const Table *table, const PwPlyProperty *list, const uint
         (list->type == PW_I32 || list->type == PW_U32))
         return length == 3 ? copy_corners(in, table->row_size, rows, (uint32_t *)entry.out, 3, body->vertex_count)
                            : copy_corners(in, table->row_size, rows, (uint32_t *)entry.out, length, body->vertex_count);
+    if (list->use == PW_PLY_DATA) copy_data(body, list, in + skip, table->row_size, first, rows);
     for (size_t i = 0; i < rows; i++, in += table->row_size) {
         if (decode(in, list->count_type, body->format) != length) return false;
-        for (size_t k = 0; k < length; k++)
+        for (size_t k = 0; entry.use != PW_PLY_SKIP && k < length; k++)
             if (!store(body, &entry, i * length + k, decode(in + skip + k * size, list->type, body->format)))
                 return false;
     }
@@ -134,7 +159,9 @@ static bool read_column(const Table *table, const PwPlyProperty *property, const
     bool as_stored = body->format == PW_PLY_LITTLE_ENDIAN,
          is_float = property->use == PW_PLY_POSITION || property->use == PW_PLY_FLOAT;
     char *out = property->out + first * property->stride;
-    if (as_stored && is_float && property->type == PW_F32 && are_tame(in, table->row_size, rows))
+    if (property->use == PW_PLY_DATA)
+        copy_data(body, property, in, table->row_size, first, rows);
+    else if (as_stored && is_float && property->type == PW_F32 && are_tame(in, table->row_size, rows))
         copy_values(in, table->row_size, rows, out, property->stride, sizeof(float));
     else if (as_stored && property->use == PW_PLY_DOUBLE && property->type == PW_F64)
         copy_values(in, table->row_size, rows, out, property->stride, sizeof(double));
@@ -185,7 +212,10 @@ static bool measure_row(Table *table) {
     return table->row_size <= BLOCK && (uint64_t)table->row_size * table->element->count <= source->size - body->offset;
 }
 
-static bool make_room(PwPlyBody *body, const PwPlyProperty *property, size_t rows, size_t length) {
+static bool make_room(PwPlyBody *body, const PwPlyElement *element, PwPlyProperty *property, size_t length) {
+    size_t rows = element->count;
+    if (property->use == PW_PLY_DATA)
+        return pw_ply_fit_data(&body->reader->source, body->format, element, property, property->list ? length : 1);
     if (property->use == PW_PLY_FLOATS) return pw_array_try_reserve(property->floats, rows * length);
     if (property->use != PW_PLY_CORNERS) return true;
     return rows * length <= 3 * (size_t)PW_MAX_ELEMENTS && pw_array_try_reserve(&body->faces.indices, rows * length);
@@ -207,7 +237,7 @@ static bool read_table(PwPlyBody *body, const PwPlyElement *element) {
     Table table = {.body = body, .element = element};
     if (!measure_row(&table)) return false;
     for (size_t i = 0; i < element->properties.count; i++)
-        if (!make_room(body, &element->properties.items[i], element->count, table.lengths[i])) return false;
+        if (!make_room(body, element, &element->properties.items[i], table.lengths[i])) return false;
     enum { ROWS_PER_RANGE = 1 << 17 };
     pw_parallel_for(element->count, ROWS_PER_RANGE, read_table_rows, &table);
     if (table.irregular) return false;
@@ -228,23 +258,50 @@ static bool next_text(PwPlyBody *body, double *value) {
     uint32_t i = body->token++;
     if (!pw_lines_value(lines, i, value)) return false;
     if (!isnan(*value)) return true;
-    double spelt = strtod(pw_lines_text(lines, i), NULL); // Face data keeps an infinity apart from NaN.
+    double spelt = strtod(pw_lines_text(lines, i), NULL); // Named data keeps an infinity apart from NaN.
     if (isinf(spelt)) *value = spelt;
     return true;
 }
 
-static bool next_value(PwPlyBody *body, PwScalar type, double *value) {
-    if (body->format == PW_PLY_ASCII) return next_text(body, value);
+// The next bytes of a binary file, or NULL.
+static const uint8_t *next_bytes(PwPlyBody *body, uint32_t size) {
     const PwSource *source = &body->reader->source;
-    uint32_t size = pw_scalar_size(type);
-    *value = 0;
     if (body->offset + size > body->block_end) {
         body->block_offset = body->offset;
         body->block_end = PW_CLAMP(source->size, body->offset + size, body->offset + BLOCK);
-        if (!pw_source_read(source, body->offset, body->block, body->block_end - body->offset)) return false;
+        if (!pw_source_read(source, body->offset, body->block, body->block_end - body->offset)) return NULL;
     }
-    *value = decode(body->block + (body->offset - body->block_offset), type, body->format);
     body->offset += size;
+    return body->block + (body->offset - size - body->block_offset);
+}
+
+static bool next_value(PwPlyBody *body, PwScalar type, double *value) {
+    if (body->format == PW_PLY_ASCII) return next_text(body, value);
+    const uint8_t *bytes = next_bytes(body, pw_scalar_size(type));
+    *value = bytes ? decode(bytes, type, body->format) : 0;
+    return bytes;
+}
+
+// Reads the `count` values of one row of named data, and passes over them if the property has been given up.
+static bool read_data(PwPlyBody *body, const PwPlyElement *element, PwPlyProperty *property, size_t row,
+                      uint32_t count) {
+    if (!pw_ply_fit_data(&body->reader->source, body->format, element, property, count)) return false;
+    uint32_t size = pw_scalar_size(property->type);
+    for (uint32_t k = 0; k < count; k++) {
+        double value;
+        if (!property->data || body->format == PW_PLY_ASCII) {
+            if (!next_value(body, property->type, &value)) return false;
+            if (!property->data) continue;
+            pw_numbers_set(property->data, row, k, value);
+            property->needs_doubles |=
+                isfinite(value) && (body->lines.tokens[body->token - 1].needs_double || fabs(value) > FLT_MAX);
+            continue;
+        }
+        const uint8_t *bytes = next_bytes(body, size);
+        if (!bytes) return false;
+        uint8_t *out = memcpy(pw_numbers_at(property->data, row, k), bytes, size);
+        if (body->format == PW_PLY_BIG_ENDIAN) reverse(out, size);
+    }
     return true;
 }
 
@@ -280,7 +337,7 @@ static bool read_strips(PwPlyBody *body, const PwPlyProperty *list, uint32_t cou
     return true;
 }
 
-static bool read_list(PwPlyBody *body, const PwPlyProperty *list) {
+static bool read_list(PwPlyBody *body, const PwPlyElement *element, PwPlyProperty *list, size_t row) {
     const PwSource *source = &body->reader->source;
     double length;
     if (!next_value(body, list->count_type, &length)) return false;
@@ -291,6 +348,7 @@ static bool read_list(PwPlyBody *body, const PwPlyProperty *list) {
         return FAIL(body, "a list of %.10g values is cut off, or its count is wrong", length);
     uint32_t count = (uint32_t)length, *corners = NULL;
     size_t first = list->use == PW_PLY_FLOATS ? list->floats->count : body->faces.indices.count;
+    if (list->use == PW_PLY_DATA) return read_data(body, element, list, row, count);
     if (list->use == PW_PLY_STRIPS) return read_strips(body, list, count);
     if (list->use == PW_PLY_CORNERS) {
         if (count < (body->flows ? 3 : 1)) return FAIL(body, "face %u has too few vertices", body->faces.count + 1);
@@ -335,8 +393,11 @@ static bool read_row(PwPlyBody *body, PwPlyElement *element, size_t row, bool of
     if (body->flows && !pw_lines_begin_flowing(&body->lines, &body->token, &start)) return false;
     size_t uvs = body->corner_uvs.count, faces = body->faces.count, short_faces = body->short_faces;
     for (size_t i = 0; i < element->properties.count; i++) {
-        const PwPlyProperty *property = &element->properties.items[i];
-        if (!(property->list ? read_list(body, property) : read_scalar(body, property, row))) return false;
+        PwPlyProperty *property = &element->properties.items[i];
+        bool ok = property->list                 ? read_list(body, element, property, row)
+                  : property->use == PW_PLY_DATA ? read_data(body, element, property, row, 1)
+                                                 : read_scalar(body, property, row);
+        if (!ok) return false;
         if (text && of_vertices && property->use == PW_PLY_DOUBLE)
             body->reader->needs_doubles |= body->lines.tokens[body->token - 1].needs_double;
     }

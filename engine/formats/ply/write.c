@@ -1,14 +1,11 @@
-// Binary PLY: one mesh, with its normals, uvs, colours and face data, and its lines as edges.
+// Binary PLY: one mesh, with its normals, uvs, colours and named data, and its lines as edges.
 #include "formats/interner.h"
 #include "formats/ply/header.h"
+#include "formats/ply/write_data.h"
 #include "formats/write/beside.h"
-#include "formats/write/bytes.h"
 #include "formats/write/comments.h"
 #include "formats/write/losses.h"
 #include "formats/write/writers.h"
-
-#include <float.h>
-#include <strings.h>
 
 enum { MOST_TEXTURES = 1000 }; // Their names must fit the header.
 enum { DATA_PIECE = 200 };     // Other programs read a header's lines into small buffers.
@@ -23,9 +20,8 @@ typedef struct Ply {
     bool normals, vertex_uvs, corner_uvs, vertex_colors, corner_colors, face_colors, long_lists;
     bool translucent; // Corner colours get an alpha.
     uint64_t segments;
-    PwInterner columns;       // The names of the face data of all parts,
-    PW_ARRAY(PwScalar) types; // and the smallest type that holds each exactly.
-    char *data;               // The model's, escaped; NULL if it has none.
+    PwColumns vertex_data, face_data;
+    char *data; // The model's, escaped; NULL if it has none.
     PW_ARRAY(Name) textures;
     uint32_t *texture_of; // By the model's images: its number in the file + 1, or 0.
     bool texture_numbers; // The faces differ in their textures.
@@ -69,19 +65,6 @@ static void survey_colors(Ply *ply, const PwFlatPart *part) {
     ply->translucent |= part->geometry->translucent || part->node->material.color.a < 1;
 }
 
-static bool survey_column(Ply *ply, const PwField *column, uint32_t faces) {
-    uint32_t number = pw_intern_text(&ply->columns, column->name->chars);
-    if (number > PW_MAX_PLY_PROPERTIES - 9) return false;
-    if (number == ply->types.count) pw_array_push(&ply->types, PW_I32);
-    PwScalar *type = &ply->types.items[number];
-    for (uint32_t i = 0; i < faces && *type != PW_F64; i++) {
-        double value = pw_numbers_get(column->numbers, i, 0);
-        bool single = !(fabs(value) <= DBL_MAX) || (fabs(value) <= FLT_MAX && value == (float)value);
-        *type = !single ? PW_F64 : fabs(value) < INT32_MAX && value == floor(value) ? *type : PW_F32;
-    }
-    return true;
-}
-
 static bool survey(Ply *ply, PwError *err) {
     const PwFlat *flat = &ply->flat;
     for (const PwFlatPart *part = flat->parts.items; part < flat->parts.items + flat->parts.count; part++) {
@@ -93,11 +76,12 @@ static bool survey(Ply *ply, PwError *err) {
         ply->segments += part->geometry->segment_count;
         for (uint32_t i = 0; data->faces.starts && i < data->faces.count; i++)
             ply->long_lists |= pw_lists_size(&data->faces, i) > UINT8_MAX / 4;
-        for (uint32_t i = 0; i < pw_fields_count(data->fields); i++)
-            if (data->fields->items[i]->domain == PW_FACE &&
-                !survey_column(ply, data->fields->items[i], data->faces.count))
-                return pw_fail(err, "there are too many kinds of face data");
     }
+    enum { MOST_COLUMNS = PW_MAX_PLY_PROPERTIES - 12 }; // Positions, normals, uvs and colours take the rest.
+    ply->vertex_data = pw_ply_columns(flat, PW_VERTEX);
+    ply->face_data = pw_ply_columns(flat, PW_FACE);
+    if (ply->vertex_data.count > MOST_COLUMNS || ply->face_data.count > MOST_COLUMNS)
+        return pw_fail(err, "there are too many kinds of vertex or face data: PLY takes %d of each", MOST_COLUMNS);
     ply->vertex_uvs &= !ply->corner_uvs;
     return ply->segments <= PW_MAX_ELEMENTS || pw_fail(err, "there are over %u line segments", PW_MAX_ELEMENTS);
 }
@@ -133,17 +117,6 @@ static bool write_textures(Ply *ply, const PwModel *model, const char *path, PwE
     return true;
 }
 
-// Whether a reader would give the name a meaning of its own.
-static bool is_reserved(const char *name) {
-    static const char *const reserved[] = {
-        "red", "green", "blue",           "alpha",    "r",     "g",
-        "b",   "a",     "vertex_indices", "texcoord", "color", PW_PLY_TEXTURE_NUMBER};
-    if (strncasecmp(name, "diffuse_", 8) == 0) name += 8;
-    for (size_t i = 0; i < PW_COUNT(reserved); i++)
-        if (strcasecmp(name, reserved[i]) == 0) return true;
-    return false;
-}
-
 static void write_kept_comment(FILE *file, const char *line, size_t length) {
     fprintf(file, "%.*s\n", (int)length, line);
 }
@@ -162,9 +135,8 @@ static void write_comments(FILE *file, const Ply *ply) {
 
 static void write_header(FILE *file, const Ply *ply) {
     static const char color[] = "property uchar red\nproperty uchar green\nproperty uchar blue\nproperty uchar alpha\n";
-    static const char *const types[] = {[PW_I32] = "int", [PW_F32] = "float", [PW_F64] = "double"};
-    const char *position = types[ply->flat.needs_doubles ? PW_F64 : PW_F32],
-               *length = ply->long_lists ? "int" : "uchar";
+    static const char channels[] = "red green blue alpha ";
+    const char *position = ply->flat.needs_doubles ? "double" : "float", *length = ply->long_lists ? "int" : "uchar";
     fputs("ply\nformat binary_little_endian 1.0\n", file);
     write_comments(file, ply);
     fprintf(file, "element vertex %u\n", ply->flat.vertex_count);
@@ -172,17 +144,17 @@ static void write_header(FILE *file, const Ply *ply) {
     if (ply->normals) fputs("property float nx\nproperty float ny\nproperty float nz\n", file);
     if (ply->vertex_uvs) fputs("property float s\nproperty float t\n", file);
     if (ply->vertex_colors) fputs(color, file);
+    char taken[64];
+    snprintf(taken, sizeof taken, " x y z %s%s%s", ply->normals ? "nx ny nz " : "", ply->vertex_uvs ? "s t " : "",
+             ply->vertex_colors ? channels : "");
+    pw_ply_declare_columns(file, &ply->vertex_data, taken);
     fprintf(file, "element face %u\nproperty list %s int vertex_indices\n", ply->flat.face_count, length);
     if (ply->corner_uvs) fprintf(file, "property list %s float texcoord\n", length);
     if (ply->texture_numbers) fputs("property int " PW_PLY_TEXTURE_NUMBER "\n", file);
     if (ply->face_colors) fputs(color, file);
     if (ply->corner_colors) fprintf(file, "property list %s float color\n", length);
-    for (uint32_t i = 0; i < ply->types.count; i++) {
-        const char *name = pw_interner_key(&ply->columns, i);
-        char *word = pw_escape(*name ? name : "_", is_reserved(name));
-        fprintf(file, "property %s %s\n", types[ply->types.items[i]], word);
-        free(word);
-    }
+    snprintf(taken, sizeof taken, " %s", ply->face_colors ? channels : "");
+    pw_ply_declare_columns(file, &ply->face_data, taken);
     if (ply->segments)
         fprintf(file, "element edge %u\nproperty int vertex1\nproperty int vertex2\n", (unsigned)ply->segments);
     fputs("end_header\n", file);
@@ -190,6 +162,7 @@ static void write_header(FILE *file, const Ply *ply) {
 
 static void put_vertices(PwBytes *out, const void *context, uint32_t begin, uint32_t end) {
     const Ply *ply = context;
+    PwColumnCursor cursor = {0};
     for (const PwFlatElement *vertex = ply->flat.vertices + begin; vertex < ply->flat.vertices + end; vertex++) {
         const PwMeshData *data = vertex->part->data;
         uint32_t i = vertex->index;
@@ -203,7 +176,9 @@ static void put_vertices(PwBytes *out, const void *context, uint32_t begin, uint
         if (ply->vertex_uvs) pw_put(out, data->uvs ? data->uvs[i] : (float[2]){0}, sizeof(float[2]));
         if (ply->vertex_colors)
             pw_put(out, &(PwRgba){shown_color(ply, vertex->part, has_color ? &data->colors[i] : NULL)}, sizeof(PwRgba));
+        pw_ply_put_columns(out, &ply->vertex_data, &cursor, *vertex);
     }
+    free((void *)cursor.numbers);
 }
 
 static PwRgba corner_color(const Ply *ply, PwFlatElement face, uint32_t k) {
@@ -218,11 +193,6 @@ static PwRgba face_color(const Ply *ply, PwFlatElement face) {
     if (pw_flat_face_color(face)) return pw_flat_face_color(face);
     bool by_face = !ply->corner_colors && (data->colors ? data->colors_by_corner : bakes_color(ply, face.part));
     return corner_color(ply, face, 0) & (by_face ? UINT32_MAX : 0xFFFFFFU);
-}
-
-static double face_value(PwFlatElement face, const char *name) {
-    const PwField *field = pw_fields_find(face.part->data->fields, PW_FACE, name);
-    return field ? pw_numbers_get(field->numbers, face.index, 0) : 0;
 }
 
 static void put_face(PwBytes *out, const Ply *ply, PwFlatElement face) {
@@ -244,13 +214,16 @@ static void put_face(PwBytes *out, const Ply *ply, PwFlatElement face) {
         PwColor c = pw_color_unpack(corner_color(ply, face, k));
         pw_put(out, (float[]){c.r, c.g, c.b, c.a}, channels * sizeof(float));
     }
-    for (uint32_t i = 0; i < ply->types.count; i++)
-        put_scalar(out, face_value(face, pw_interner_key(&ply->columns, i)), ply->types.items[i]);
 }
 
 static void put_faces(PwBytes *out, const void *context, uint32_t begin, uint32_t end) {
     const Ply *ply = context;
-    for (uint32_t i = begin; i < end; i++) put_face(out, ply, ply->flat.faces[i]);
+    PwColumnCursor cursor = {0};
+    for (uint32_t i = begin; i < end; i++) {
+        put_face(out, ply, ply->flat.faces[i]);
+        pw_ply_put_columns(out, &ply->face_data, &cursor, ply->flat.faces[i]);
+    }
+    free((void *)cursor.numbers);
 }
 
 static void write_edges(FILE *file, const PwFlat *flat) {
@@ -278,9 +251,9 @@ bool pw_write_ply(FILE *file, const PwModel *model, PwDestination *destination, 
               (write_all(file, &ply) || pw_fail_write_memory(err));
     if (ok) pw_warn_of_losses(destination, model, &ply.flat, PW_LOSS_CORNER_NORMALS | PW_LOSS_POINTS | PW_LOSS_NAMES);
     pw_flat_free(&ply.flat);
-    pw_interner_free(&ply.columns);
+    free(ply.vertex_data.items);
+    free(ply.face_data.items);
     free(ply.data);
-    free(ply.types.items);
     free(ply.textures.items);
     free(ply.texture_of);
     return ok;

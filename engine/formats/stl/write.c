@@ -94,7 +94,7 @@ bool pw_write_stl(FILE *file, const PwModel *model, PwDestination *destination, 
     if (ok)
         pw_warn_of_losses(destination, model, &flat,
                           PW_LOSS_COLORS | PW_LOSS_TEXTURES | PW_LOSS_NORMALS | PW_LOSS_LINES | PW_LOSS_POINTS |
-                              PW_LOSS_FACE_DATA | PW_LOSS_NAMES);
+                              PW_LOSS_VERTEX_DATA | PW_LOSS_FACE_DATA | PW_LOSS_NAMES);
     pw_flat_free(&flat);
     return ok;
 }

@@ -1,6 +1,7 @@
 #include "formats/write/losses.h"
 
 #include "formats/name_list.h"
+#include "formats/write/columns.h"
 
 #include <string.h>
 
@@ -28,17 +29,18 @@ static unsigned features_of(const PwFlat *flat, const PwFlatPart *part) {
     if (data->lines.count) found |= PW_LOSS_LINES;
     if (pw_geometry_is_cloud(part->geometry) && !flat->is_cloud) found |= PW_LOSS_POINTS;
     if (pw_fields_any(data->fields, PW_FACE)) found |= PW_LOSS_FACE_DATA;
+    if (pw_fields_any(data->fields, PW_VERTEX)) found |= PW_LOSS_VERTEX_DATA;
     if (node->name && flat->parts.count > 1) found |= PW_LOSS_NAMES;
     return found;
 }
 
-static void name_face_data(PwDestination *destination, const PwFlat *flat) {
+static void name_data(PwDestination *destination, const PwFlat *flat, PwDomain domain) {
     PwNameList names = {0};
-    for (const PwFlatPart *part = flat->parts.items; part < flat->parts.items + flat->parts.count; part++)
-        for (uint32_t i = 0; i < pw_fields_count(part->data->fields); i++)
-            if (part->data->fields->items[i]->domain == PW_FACE)
-                pw_name_list_add_text(&names, part->data->fields->items[i]->name->chars);
-    pw_destination_warn(destination, "this format cannot hold the face data: %s", names.text);
+    PwColumns columns = pw_flat_columns(flat, domain);
+    for (size_t i = 0; i < columns.count; i++) pw_name_list_add_text(&names, columns.items[i].name);
+    free(columns.items);
+    pw_destination_warn(destination, "this format cannot hold the %s data: %s", domain == PW_FACE ? "face" : "vertex",
+                        names.text);
 }
 
 void pw_warn_of_losses(PwDestination *destination, const PwModel *model, const PwFlat *flat, unsigned losses) {
@@ -63,5 +65,6 @@ void pw_warn_of_losses(PwDestination *destination, const PwModel *model, const P
         if (model->nodes.items[i].in_screen && model->nodes.items[i].geometry != PW_NONE)
             pw_name_list_add_text(&names, "meshes in screen space");
     if (*names.text) pw_destination_warn(destination, "this format cannot hold: %s", names.text);
-    if (found & PW_LOSS_FACE_DATA) name_face_data(destination, flat);
+    if (found & PW_LOSS_VERTEX_DATA) name_data(destination, flat, PW_VERTEX);
+    if (found & PW_LOSS_FACE_DATA) name_data(destination, flat, PW_FACE);
 }

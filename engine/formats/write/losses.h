@@ -14,6 +14,7 @@ typedef enum PwLoss {
     PW_LOSS_POINTS = 1 << 7, // Among faces or lines.
     PW_LOSS_FACE_DATA = 1 << 8,
     PW_LOSS_NAMES = 1 << 9, // Of several parts.
+    PW_LOSS_VERTEX_DATA = 1 << 10,
 } PwLoss;
 
 // Warns, once, of those of `losses` that the model has. No such format holds meshes in screen space.

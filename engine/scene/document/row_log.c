@@ -58,7 +58,9 @@ static inline bool next_row(Walk *walk) {
     return true;
 }
 
-// Labels take a byte each, which counts in a cloud of a hundred million points.
+// The type that a new field starts from. A byte for each label counts in a cloud of a hundred million points.
+static PwScalar narrowest_type(PwDomain domain) { return domain == PW_VERTEX ? PW_U8 : PW_I32; }
+
 static PwScalar type_for(const double *value, size_t width, PwScalar least) {
     PwScalar type = least;
     for (size_t k = 0; k < width; k++)
@@ -95,7 +97,7 @@ static inline void write_rows(PwField *field, const PwIndices *rows, const uint8
 void pw_write_field_rows(PwMesh *mesh, PwDomain domain, const char *name, const PwIndices *rows, const double *value,
                          size_t width, PwRowLog **log) {
     const PwField *old = pw_mesh_field(mesh, domain, name);
-    PwRowLog like = {.width = width, .created = !old, .type_before = old ? old->numbers->type : PW_U8};
+    PwRowLog like = {.width = width, .created = !old, .type_before = old ? old->numbers->type : narrowest_type(domain)};
     like.type = type_for(value, width, like.type_before);
     PwRowLog *kept = log ? *log = new_log(like) : NULL;
     PwField *field = open_field(mesh, domain, name, like.type, width);
@@ -118,7 +120,7 @@ void pw_write_field_rows(PwMesh *mesh, PwDomain domain, const char *name, const 
 size_t pw_write_field_rows_needs(const PwMesh *mesh, PwDomain domain, const char *name, size_t rows,
                                  const double *value, size_t width) {
     const PwField *field = pw_mesh_field(mesh, domain, name);
-    PwScalar type = type_for(value, width, field ? field->numbers->type : PW_U8);
+    PwScalar type = type_for(value, width, field ? field->numbers->type : narrowest_type(domain));
     bool in_place = field && field->numbers->type == type && mesh->fields->shared.references == 1 &&
                     field->shared.references == 1 && field->numbers->shared.references == 1;
     size_t size = width * pw_scalar_size(type),

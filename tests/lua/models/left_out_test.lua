@@ -12,12 +12,13 @@ local function save(ending, root)
 end
 
 t.case("a PLY's other elements and properties are named at the load, and again at a save", function()
-  local header = POINT .. "; float confidence; float red; element camera 1; float focal; element grid 0; int n"
-  local model = helpers.load("m.ply", helpers.ply(header, "0 0 0 1 1\n35\n"))
-  helpers.warned(helpers.warnings, "vertex properties are left out: confidence, red", "elements are left out: camera")
+  local header = POINT
+    .. "; float confidence; float confidence; list uchar int none; element camera 1; float focal; element grid 0; int n"
+  local model = helpers.load("m.ply", helpers.ply(header, "0 0 0 1 1 0\n35\n"))
+  helpers.warned(helpers.warnings, "vertex properties are left out: confidence, none", "elements are left out: camera")
   model:clone({ parent = model }).mesh:set_vertex(1, { 1, 1, 1 })
-  for _, ending in ipairs { "obj", "glb" } do
-    helpers.warned(save(ending, model), "not saved either: vertex properties confidence, red; elements camera")
+  for _, ending in ipairs { "ply", "glb" } do
+    t.contains(save(ending, model)[1], "not saved either: vertex properties confidence, none; elements camera")
   end
 end)
 

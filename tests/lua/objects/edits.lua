@@ -41,6 +41,18 @@ local EDITS = {
   on_mesh(function(mesh) mesh:set_vertex(random(mesh.vertex_count), point()) end),
   on_mesh(function(mesh) mesh:set_face_color(random(mesh.face_count), random(4) > 1 and color() or nil) end),
   on_mesh(function(mesh) mesh:set_face_data("label", { random(mesh.face_count), 1 }, random(0, 2)) end),
+  on_mesh(function(mesh) mesh:set_vertex_data(any { "a", "b" }, random(mesh.vertex_count), any { 0, 1, -1, 0.5 }) end),
+  on_mesh(function(mesh)
+    local values = pw.array.zeros(mesh.vertex_count, any { "u8", "f32" }) + random(3)
+    mesh:set_vertex_data(any { "a", "b" }, random(3) > 1 and values)
+  end),
+  on_mesh(function(mesh)
+    local vertices = {}
+    for i = 1, mesh.vertex_count do
+      vertices[i] = point()
+    end
+    mesh:set { vertices = vertices }
+  end),
   on_mesh(function(mesh) mesh:set { vertices = { point(), point(), point() }, faces = { { 1, 2, 3 } } } end),
 }
 

@@ -13,6 +13,9 @@ end
 
 local function mesh_state(mesh)
   local state = { labels = mesh:faces_by_data "label", columns = mesh:face_data_names() }
+  for _, name in ipairs(mesh:vertex_data_names()) do
+    table.insert(state, { name, mesh:vertex_data(name).type, mesh:vertex_data(name):list() })
+  end
   for vertex = 1, mesh.vertex_count do
     state[#state + 1] = mesh:vertex(vertex)
   end
