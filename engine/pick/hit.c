@@ -7,7 +7,16 @@
 #include <assert.h>
 
 static PwHit bare_hit(PwSlot slot) {
-    return (PwHit){.slot = slot, .face = PW_NONE, .vertex = PW_NONE, .edge = {PW_NONE, PW_NONE}, .front = true};
+    return (PwHit){.slot = slot,
+                   .face = PW_NONE,
+                   .vertex = PW_NONE,
+                   .edge = {PW_NONE, PW_NONE},
+                   .site = {.face = PW_NONE, .corners = {PW_NONE, PW_NONE, PW_NONE}},
+                   .front = true};
+}
+
+void pw_hit_set_between(PwHit *hit, const uint32_t ends[2], double t) {
+    hit->site = (PwHitSite){hit->face, {ends[0], ends[1], ends[1]}, ends[t > 0.5], {1 - t, t, 0}};
 }
 
 uint32_t pw_id_element(const PwGeometry *geometry, PwId id) {
@@ -128,6 +137,27 @@ static PwVec3 keep_inside(PwVec3 weights, const PwVec3 corners[3], const Metric 
     return weights;
 }
 
+static PwVec3 blend(const PwVec3 corners[3], PwVec3 weights) {
+    return pw_add(pw_scale(corners[0], weights.x),
+                  pw_add(pw_scale(corners[1], weights.y), pw_scale(corners[2], weights.z)));
+}
+
+// The hit has its face and its barycentric coordinates.
+static void set_site(PwHit *hit, const PwGeometry *geometry, uint32_t triangle, const PwVec3 corners[3]) {
+    PwHitSite *site = &hit->site;
+    site->face = hit->face;
+    pw_geometry_vertices(geometry, PW_TRIANGLES, triangle, site->corners);
+    PwVec3 point = blend(corners, hit->barycentric);
+    double least = INFINITY;
+    for (int k = 0; k < 3; k++) {
+        PwVec3 offset = pw_sub(corners[k], point);
+        site->weights[k] = hit->barycentric.v[k];
+        if (k && !(pw_dot(offset, offset) < least)) continue;
+        least = pw_dot(offset, offset);
+        site->nearest = site->corners[k];
+    }
+}
+
 // Fills in all but position, normal and distance. Returns the place among the geometry's positions, and in *normal the
 // face's normal there, on the side that the ray comes from.
 static PwVec3 solve_face(PwHit *hit, const PwProps *props, uint32_t triangle, PwRay ray, Metric metric,
@@ -142,11 +172,10 @@ static PwVec3 solve_face(PwHit *hit, const PwProps *props, uint32_t triangle, Pw
         seen[k] = pw_transform_point(metric.frame, local[k]);
     }
     PwVec3 weights = barycentric_of(seen, ray), u = pw_sub(local[1], local[0]), v = pw_sub(local[2], local[0]);
-    if (!metric.lens)
-        metric.place =
-            pw_add(pw_scale(seen[0], weights.x), pw_add(pw_scale(seen[1], weights.y), pw_scale(seen[2], weights.z)));
+    if (!metric.lens) metric.place = blend(seen, weights);
     hit->barycentric = weights = keep_inside(weights, seen, &metric);
     hit->face = pw_geometry_face_of(geometry, triangle);
+    set_site(hit, geometry, triangle, seen);
     hit->has_uv = data->uvs;
     for (int k = 0; data->uvs && k < 3; k++)
         for (int i = 0; i < 2; i++)
@@ -239,6 +268,7 @@ PwHit pw_hit_at_pixel(PwView *view, const int pixel[2], const double pointer[2])
         pw_geometry_vertices(drawable.geometry, kind, element, ends);
         double t = pw_nearest_on_screen(drawable.lens, pw_seen_vertex(&drawable, ends[0]),
                                         pw_seen_vertex(&drawable, ends[1]), metric.place.v, &distance);
+        pw_hit_set_between(&hit, ends, t);
         place_hit(&hit, &drawable,
                   pw_mix(pw_local_vertex(drawable.geometry, ends[0]), pw_local_vertex(drawable.geometry, ends[1]), t));
     }

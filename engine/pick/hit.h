@@ -2,6 +2,13 @@
 #pragma once
 #include "render/view.h"
 
+// Where on its mesh a hit lies, for looking named data up there. Indices are PW_NONE where there is no such thing.
+typedef struct PwHitSite {
+    uint32_t face, corners[3]; // The vertices of the triangle. A segment or a point repeats its last.
+    uint32_t nearest;          // The one of them that is nearest in space, whose class the picture shows.
+    double weights[3];
+} PwHitSite;
+
 // Indices into the geometry, and PW_NONE where the element has no such thing.
 typedef struct PwHit {
     PwSlot slot;   // 0: nothing was hit.
@@ -11,6 +18,7 @@ typedef struct PwHit {
     PwVec3 barycentric;      // In the triangle that was hit, if it was a face.
     double uv[2];
     double distance;
+    PwHitSite site;
     bool front, has_uv;
 } PwHit;
 
@@ -41,6 +49,8 @@ double pw_nearest_on_screen(const PwLens *lens, PwVec3 a, PwVec3 b, const double
 
 // What the ID buffer has at a pixel. `pointer`, in pixels, decides the nearest vertex and edge.
 PwHit pw_hit_at_pixel(PwView *view, const int pixel[2], const double pointer[2]);
+// Puts a hit's site at `t`, from 0 to 1, of the way between two vertices.
+void pw_hit_set_between(PwHit *hit, const uint32_t ends[2], double t);
 // Moves a hit to a point, in view space, of its object.
 void pw_hit_move(PwHit *hit, const PwDrawable *drawable, PwVec3 seen);
 // Where a world ray meets a triangle that it is known to meet.

@@ -60,6 +60,7 @@ static void place_on(PwHit *hit, const PwDrawable *drawable, const Search *searc
     if (!drawable->inherited->anchor)
         hit->position = pw_transform_point(&drawable->inherited->world, local); // Exactly on it.
     hit->vertex = search->ends[search->along > 0.5];
+    pw_hit_set_between(hit, search->ends, search->along);
     if (!search->edges) return;
     hit->edge[0] = search->ends[0];
     hit->edge[1] = search->ends[1];

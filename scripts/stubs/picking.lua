@@ -13,6 +13,7 @@
 ---@field uv pw.Vec3
 ---@field barycentric pw.Vec3
 ---@field distance number
+---@field data fun(self: pw.Hit, name: string): any The value there of the mesh's vertex data or face data, or nil.
 
 ---@class pw.PickOptions
 ---@field view? pw.View In place of the one that shows there.

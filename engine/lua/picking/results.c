@@ -5,6 +5,7 @@
 #include "lua/context.h"
 #include "lua/fields.h"
 #include "lua/objects.h"
+#include "lua/picking/hit_data.h"
 #include "lua/values.h"
 #include "lua/views.h"
 
@@ -23,6 +24,7 @@ static int l_collect(lua_State *L) {
 void pw_open_results(lua_State *L) {
     pw_lua_new_type(L, &results_type, "pw.Results", (const luaL_Reg[]){{"__gc", l_collect}, {0}}, 0);
     lua_pop(L, 1);
+    pw_open_hit_data(L);
 }
 
 PwResults *pw_lua_new_results(lua_State *L) { return pw_lua_new_value(L, &results_type, sizeof(PwResults)); }
@@ -78,6 +80,7 @@ static void push_renumbered(lua_State *L, const PwHit *hit) {
     if (hit->has_uv) set_vector(L, "uv", pw_vec3(hit->uv[0], hit->uv[1], 0));
     pw_lua_set_boolean(L, "front", hit->front);
     pw_lua_set_number(L, "distance", hit->distance);
+    pw_lua_attach_site(L, &hit->site);
     if (!hit->edge[0]) return;
     push_pair(L, hit->edge[0], hit->edge[1]);
     lua_setfield(L, -2, "edge");

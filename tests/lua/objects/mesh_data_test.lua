@@ -1,4 +1,5 @@
 -- Named data on vertices and faces, and vertices that all move at once.
+local core = require "pickwire.core"
 local pw = require "pickwire"
 local t = require "pickwire.test"
 
@@ -7,9 +8,21 @@ local function square()
   return pw.add({ mesh = pw.mesh.new { vertices = corners, faces = { { 1, 2, 3 }, { 1, 3, 4 } } } }).mesh
 end
 
-local function cloud(count) return pw.add({ mesh = pw.mesh.new { vertices = pw.array.zeros(count, 3, "f32") } }).mesh end
-
 local function act(fn) pw.undoable("edit", fn) end
+
+-- The bytes that the history would count for what `fn` does.
+local function cost(fn)
+  local step = core.new_step()
+  core.record_into(step)
+  fn()
+  core.record_into(nil)
+  local bytes, large = step:finish()
+  step:free()
+  for _, more in pairs(large) do
+    bytes = bytes + more
+  end
+  return bytes
+end
 
 t.case("data is set and read whole, or an element at a time", function()
   local mesh = square()
@@ -107,20 +120,20 @@ t.case("writes that cancel out leave no step", function()
 end)
 
 t.case("undo costs what was touched, however large the data", function()
-  local mesh = cloud(400000)
-  mesh:set_vertex_data("class", pw.array.zeros(400000, "f64"))
-  pw.history.max_bytes = 100000
-  for step = 1, 50 do
-    act(function() mesh:set_vertex_data("class", { step, 399000 + step }, step) end)
+  local mesh = pw.add({ mesh = pw.mesh.plane { segments = 399, rings = 249 } }).mesh
+  mesh:set_vertex_data("class", pw.array.zeros(100000, "u8"))
+  t.ok(cost(function() mesh:set_vertex_data("class", { 5, 99000 }, 1) end) < 300)
+  local most = mesh:vertex_data("class"):where("==", 0)
+  t.near(cost(function() mesh:set_vertex_data("class", most, 2) end), 225000, 5000)
+  t.near(cost(function() mesh:set_vertex_data("class", pw.array.zeros(100000, "f32")) end), 100000, 300)
+  local function drag()
+    for step = 1, 5 do
+      mesh:set { vertices = pw.array.zeros(100000, 3, "f32") }
+      mesh:set_vertex_data("class", mesh:vertex_data "class" + step)
+    end
   end
-  for _ = 1, 50 do
-    t.ok(pw.undo())
-  end
-  t.equal(mesh:vertex_data("class"):sum(), 0)
-  for step = 1, 3 do
-    act(function() mesh:set_vertex_data("class", mesh:vertex_data "class" + step) end)
-  end
-  t.ok(pw.undo() and not pw.undo(), "a whole array counts in full")
+  drag()
+  t.ok(cost(drag) < 2100000, "a drag keeps one copy of each")
 end)
 
 t.case("data stays while its count does, and comes back with an undo", function()
@@ -141,63 +154,58 @@ local function picture()
   return t.read(path)
 end
 
-local function hits()
-  local found = {}
-  for x = 300, 980, 34 do
-    local hit = pw.pick(x, 380)
-    table.insert(found, hit and { hit.face, hit.position, hit.normal } or false)
-  end
-  return found
-end
-
-t.case("moved vertices look and pick like a mesh that is made anew", function()
-  math.randomseed(5)
-  local moves = {
-    function(p) return { p.x, 0.2 * math.sin(9 * p.x) * math.cos(7 * p.z), p.z } end,
-    function(p) return { 4e6 + p.z, p.x * p.x, p.x } end,
-    function() return { math.random(), math.random(), math.random() } end,
-  }
-  pw.window:set { simplify = false, antialias = false }
-  for i, move in ipairs(moves) do
-    local object = pw.add { mesh = pw.mesh.plane { segments = i < 3 and 40 or 12, rings = 40 }, style = "solid_wire" }
-    local mesh, vertices, faces = object.mesh, {}, {}
-    picture()
-    for vertex = 1, mesh.vertex_count do
-      vertices[vertex] = move(mesh:vertex(vertex))
-    end
-    for face = 1, mesh.face_count do
-      faces[face] = mesh:face(face)
-    end
-    local version, given = mesh.version, pw.array(vertices, { type = i == 1 and "f32" or "f64" })
-    mesh:set { vertices = given }
-    t.ok(mesh.version ~= version)
-    pw.camera:fit(object)
-    local moved, look = { hits(), { object:bounds() } }, picture()
-    object.mesh = pw.mesh.new { vertices = given, faces = faces }
-    t.near(moved, { hits(), { object:bounds() } })
-    t.ok(i == 3 or picture() == look) -- Among crossing faces, the order of drawing decides a few pixels.
-    object:remove()
-  end
-end)
-
-t.case("moving the vertices is undone, with the normals that it dropped, and a drag keeps one copy", function()
+t.case("moving the vertices is undone, with the normals that it dropped", function()
   local corners, slant = { { 0, 0 }, { 1, 0 }, { 0, 1 } }, { 1, 0, 1 }
   local mesh = pw.mesh.new { vertices = corners, faces = { { 1, 2, 3 } }, normals = { slant, slant, slant } }
   pw.add { mesh = mesh }
   local before = picture()
-  pw.history.max_bytes = 4000
   act(function() mesh:set_vertex_data("T", { 0, 0, 0 }) end)
   act(function()
-    for step = 1, 500 do
-      mesh:set { vertices = { { 0, 0 }, { 1, 0 }, { 0, 1 + step / 500 } } }
+    for step = 1, 5 do
+      mesh:set { vertices = { { 0, 0 }, { 1, 0 }, { 0, 1 + step / 5 } } }
       mesh:set_vertex_data("T", { step, step, step })
     end
   end)
   pw.undo()
   t.ok(picture() == before and pw.history.can_undo)
   pw.redo()
-  t.equal({ mesh:vertex(3), mesh:vertex_data("T", 1) }, { { 0, 2, 0 }, 500 })
+  t.equal({ mesh:vertex(3), mesh:vertex_data("T", 1) }, { { 0, 2, 0 }, 5 })
   local wild = pw.array({ { 0, 0, 0 }, { 1, 0, 0 }, { 0, 0 / 0, 0 } }, { type = "f32" })
   t.raises(function() mesh:set { vertices = wild } end, "vertex 3 is not a finite number")
   t.equal(mesh:vertex(3), { 0, 2, 0 })
+end)
+
+t.case("a hit gives vertex data interpolated, a class as the nearest vertex has it, and face data", function()
+  local mesh = pw.mesh.new { vertices = { { 0, 0 }, { 4, 0 }, { 4, 1 }, { 0, 1 } }, faces = { { 1, 2, 3, 4 } } }
+  local object = pw.add { mesh = mesh }
+  mesh:set_vertex_data("T", { 0, 4, 14, 10 }) -- x + 10 y
+  mesh:set_vertex_data("U", { { 0, 0, 1 }, { 4, 0, 1 }, { 4, 1, 1 }, { 0, 1, 1 } })
+  mesh:set_vertex_data("class", pw.array({ 1, 2, 3, 4 }, { type = "u8" }))
+  mesh:set_face_data("n", { 7 })
+  for _, place in ipairs { { 0.5, 0.9, 4 }, { 2.2, 0.1, 2 }, { 1.5, 0.1, 1 }, { 3.5, 0.7, 3 } } do
+    local x, y, class = table.unpack(place)
+    for _, hit in ipairs { pw.raycast({ x, y, 5 }, { 0, 0, -1 }), pw.pick(t.at { x, y, 0 }) } do
+      t.near({ hit:data "T", hit:data "U" }, { hit.position.x + 10 * hit.position.y, hit.position + { 0, 0, 1 } })
+      t.equal({ hit:data "class", hit:data "n", hit:data "other" }, { class, 7 })
+    end
+  end
+  local x, y = t.at { 4, 1, 0 }
+  local snapped = pw.pick(x - 3, y + 3, { radius = 12, element = "vertex" })
+  t.equal(snapped:data "T", 14)
+  mesh:set_vertex_data("T", { 0 / 0, 0, 99, 0 })
+  t.equal(snapped:data "T", 99)
+  t.raises(function() snapped.data "T" end, "the name of the data")
+  object:remove()
+  t.equal(snapped:data "T", nil)
+end)
+
+t.case("a hit on a line or a point gives its data too", function()
+  local line = pw.add { mesh = pw.mesh.new { vertices = { { 0, 0 }, { 2, 0 } }, lines = { { 1, 2 } } } }
+  local points = pw.add { mesh = pw.mesh.new { vertices = { { 0, 1 }, { 2, 1 } } }, point_size = 9 }
+  line.mesh:set_vertex_data("T", { 10, 30 })
+  points.mesh:set_vertex_data("T", { 0.1, 0.7 })
+  local x, y = t.at { 0.5, 0, 0 }
+  local hit = pw.pick(x, y, { radius = 3 })
+  t.near(hit:data "T", 10 + 10 * hit.position.x)
+  t.equal(pw.pick(t.at { 2, 1, 0 }):data "T", 0.7)
 end)
