@@ -26,6 +26,14 @@
 #define FIN_OUTSIDE 3U // Wholly beyond the edge: the outline of a smooth shape, which would bury an inner half.
 #define FIN_DOT 2U // A point at the edge's first corner.
 
+// A retained draw has indices instead, each with a packet's number above a vertex. The vertex is a triangle's number
+// above its corner; or with SHARED_VERTICES, a vertex of the meshlet and whether its triangle is ELEMENT_OWN_COLOR.
+// Such a packet is a texel: the meshlet's address, a number to add to that of the instance's constants, and
+// ELEMENT_PAINTED if its elements are.
+#define INDEX_PACKET_SHIFT 9U
+#define INDEX_CORNER_BITS 2U
+#define INDEX_OWN_COLOR 0x100U
+
 // A meshlet in the cache: before its address, one word for each element, four to a texel and going backwards; at its
 // address, its first element's place in the geometry's order; after it, its vertices. A vertex is a position and a
 // normal, and if it is painted a second texel of uv and colour. An element's word starts with three 8-bit vertices.
@@ -39,13 +47,15 @@
 #define MESHLET_VERTEX_ROWS 128U
 #define MESHLET_NUMBERED_LEAD 80U // The texels that all these words take.
 
-// The constants of one draw item, by texel. The first three are the rows of the transform to view space.
+// The constants of one draw item, by texel. The first three are the rows of the transform to view space, or with
+// WORLD to the world around an origin.
 #define CONSTANTS_TEXELS 8
 #define CONSTANTS_MAIN 3   // Colour (2 words), flags, and the ID or, where transparency is peeled, its draw order.
 #define CONSTANTS_STROKE 4 // Wire colour (2 words), wire radius, point radius.
 #define CONSTANTS_DEPTH 5  // The depth plane of a flat object or label (3), alpha cutoff.
 #define CONSTANTS_EXTRA 6  // The mesh's origin (3), a step for finding displaced normals.
 #define CONSTANTS_MASK 7   // The second word that the mask pass writes; the first stands in the place of the ID.
+#define CONSTANTS_LOW 7    // With WORLD, its last three numbers are what floats have left out of the translation.
 #define CONSTANTS_SLAB 7   // Or, in a walk of depth peeling, the SLAB flags and the depth that they may refer to.
 
 // One step of depth bias, which orders coplanar faces: this much depth, plus this share of a face's change in depth

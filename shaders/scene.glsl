@@ -6,6 +6,8 @@
 //   CUT_OUT                 some textures cut holes
 //   PEELED                  the nearest translucent layer is drawn apart from the others
 //   SLAB                    only what lies between two deeper layers is drawn
+//   WORLD                   the constants' transform is to the world, and not to view space
+//   RETAINED                it is drawn from an index buffer; with SHARED_VERTICES, triangles share their vertices
 //   ENCODED                 nothing blends, and the shaders write sRGB themselves
 //   SHADING                 some colours are not finished by the vertex stage
 //   MAPPED                  the colour comes from the mesh's named data...

@@ -54,17 +54,47 @@ void pw_set_defaults(Packet packet, uvec4 main_texel, uint kind) {
 }
 
 #ifndef CLOUD
-void main() {
+#ifdef RETAINED
+// False for a vertex that is only padding.
+bool pw_decode(out Packet packet, out uint kind) {
+    uint vertex = uint(gl_VertexID) & (1U << INDEX_PACKET_SHIFT) - 1U;
+    uvec4 entry = texelFetch(pw_packets, gl_VertexID >> INDEX_PACKET_SHIFT);
+    packet.address = int(entry.x);
+    packet.constants = int(entry.y + pw_instance) * CONSTANTS_TEXELS;
+#ifdef SHARED_VERTICES
+    packet.word = vertex & 255U | entry.z | (pw_has(vertex, INDEX_OWN_COLOR) ? ELEMENT_OWN_COLOR : 0U);
+    packet.triangle = packet.corner = 0U;
+#else
+    packet.triangle = vertex >> INDEX_CORNER_BITS;
+    packet.corner = vertex & (1U << INDEX_CORNER_BITS) - 1U;
+#endif
+#ifdef FACES
+    kind = PACKET_FACES;
+#else
+    kind = PACKET_STROKES;
+#endif
+    return true;
+}
+#else
+bool pw_decode(out Packet packet, out uint kind) {
     // gl_VertexID / 3, for numbers this small, without a division.
     uint vertex = uint(gl_VertexID), third = uint((float(gl_VertexID) + 0.5) * (1.0 / 3.0));
-    uint along = IS_INSTANCED ? third : 0U, kind = pw_packet.y >> PACKET_KIND_SHIFT & PACKET_KIND_MASK;
-    Packet packet;
+    uint along = IS_INSTANCED ? third : 0U;
+    kind = pw_packet.y >> PACKET_KIND_SHIFT & PACKET_KIND_MASK;
     packet.address = int(pw_packet.x & (1U << PACKET_ADDRESS_BITS) - 1U);
     packet.constants = int(pw_packet.y & (1U << PACKET_ITEM_BITS) - 1U) * CONSTANTS_TEXELS;
     uint last = (pw_packet.y >> PACKET_COUNT_SHIFT & PACKET_TRIANGLES_MASK) - 1U;
     packet.triangle = (pw_packet.y >> PACKET_FIRST_SHIFT & PACKET_TRIANGLES_MASK) + min(along, last);
-    packet.corner = along > last ? 0U : vertex - 3U * third; // Triangles past the packet's end collapse to a point.
-    for (int i = 0; i < 3; i++) packet.rows[i] = pw_read_constants(packet, i);
+    packet.corner = vertex - 3U * third;
+    return along <= last;
+}
+#endif
+
+void main() {
+    Packet packet;
+    uint kind;
+    bool wanted = pw_decode(packet, kind);
+    pw_read_transform(packet);
     uvec4 main_texel = pw_constant_bits(packet, CONSTANTS_MAIN);
     packet.flags = main_texel.z & DRAW_FLAG_BITS;
     pw_set_defaults(packet, main_texel, kind);
@@ -79,6 +109,6 @@ void main() {
 #ifdef GLYPHS
     if (kind == PACKET_GLYPHS) clip = pw_glyph_vertex(packet);
 #endif
-    gl_Position = along > last ? vec4(0, 0, 2, 1) : clip;
+    gl_Position = wanted ? clip : vec4(0, 0, 2, 1);
 }
 #endif

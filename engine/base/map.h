@@ -24,8 +24,17 @@ uint64_t *pw_map_at(PwMap *map, uint64_t key, uint64_t initial);
 void pw_map_remove(PwMap *map, uint64_t key);
 void pw_map_free(PwMap *map);
 
+static inline void pw_map_set_pointer(PwMap *map, uint64_t key, void *pointer) {
+    *pw_map_at(map, key, 0) = (uintptr_t)pointer;
+}
+
 // The value, or 0 if the key is absent.
 static inline uint64_t pw_map_get(const PwMap *map, uint64_t key) {
     const uint64_t *value = pw_map_find(map, key);
     return value ? *value : 0;
+}
+
+// NULL if the key is absent.
+static inline void *pw_map_pointer(const PwMap *map, uint64_t key) {
+    return (void *)(uintptr_t)pw_map_get(map, key); // NOLINT(performance-no-int-to-ptr)
 }

@@ -40,6 +40,11 @@ typedef struct PwRasterState {
     float bias; // Toward the viewer, in multiples of the change in depth over one pixel.
 } PwRasterState;
 
+static inline bool pw_raster_states_are_equal(PwRasterState a, PwRasterState b) {
+    return a.depth_tested == b.depth_tested && a.depth_written == b.depth_written && a.blended == b.blended &&
+           a.culled == b.culled && a.encoded == b.encoded && a.depth_test == b.depth_test && a.bias == b.bias;
+}
+
 void pw_device_apply(PwRasterState state);
 // While it is off, draws and clears change only depth.
 void pw_device_write_color(bool on);

@@ -23,9 +23,9 @@ static bool attach(GLuint program, const PwShaderSource *source, PwError *err) {
 }
 
 unsigned pw_program_link(const PwShaderSource *sources, size_t count, PwError *err) {
-    static const char *const samplers[PW_UNIT_INPUTS] = {"pw_meshlets", "pw_constants", "pw_image", "pw_atlas",
-                                                         "pw_source",   "pw_extra",     "pw_tiles", "pw_nearest",
-                                                         "pw_front",    "pw_back",      "pw_ramp",  "pw_values"};
+    static const char *const samplers[PW_UNIT_INPUTS] = {
+        "pw_meshlets", "pw_constants", "pw_packets", "pw_image", "pw_atlas", "pw_source", "pw_extra",
+        "pw_tiles",    "pw_nearest",   "pw_front",   "pw_back",  "pw_ramp",  "pw_values"};
     GLuint program = glCreateProgram();
     GLint linked = GL_TRUE;
     for (size_t i = 0; i < count && linked; i++) linked = attach(program, &sources[i], err);
@@ -35,7 +35,10 @@ unsigned pw_program_link(const PwShaderSource *sources, size_t count, PwError *e
         if (!linked) glGetProgramInfoLog(program, sizeof err->message, NULL, err->message);
     }
     if (linked) glUseProgram(program);
-    if (!linked || !pw_uniforms_fill(program, NULL, NULL, err)) {
+    PwUserUniforms uniforms = {0};
+    bool usable = linked && pw_user_uniforms_find(program, &uniforms, err);
+    pw_array_free(&uniforms);
+    if (!usable) {
         glDeleteProgram(program);
         return 0;
     }
@@ -48,6 +51,9 @@ unsigned pw_program_link(const PwShaderSource *sources, size_t count, PwError *e
 
 void pw_program_free(unsigned program) { glDeleteProgram(program); }
 void pw_program_use(unsigned program) { glUseProgram(program); }
+
+int pw_uniform_location(unsigned program, const char *name) { return glGetUniformLocation(program, name); }
+void pw_uniform_vec4_at(int location, const float *values, int count) { glUniform4fv(location, count, values); }
 
 void pw_uniform_vec4(unsigned program, const char *name, const float *values, int count) {
     glUniform4fv(glGetUniformLocation(program, name), count, values);
@@ -88,24 +94,32 @@ static bool set_uniform(GLint location, GLenum type, GLsizei length, const float
     return true;
 }
 
-bool pw_uniforms_fill(unsigned program, void (*lookup)(const void *context, const char *name, float values[16]),
-                      const void *context, PwError *err) {
+bool pw_user_uniforms_find(unsigned program, PwUserUniforms *uniforms, PwError *err) {
     GLint count;
     glGetProgramiv(program, GL_ACTIVE_UNIFORMS, &count);
+    uniforms->count = 0;
     for (GLint i = 0; i < count; i++) {
-        char name[256];
-        GLint length;
-        GLenum type;
-        glGetActiveUniform(program, (GLuint)i, sizeof name, NULL, &length, &type, name);
+        PwUserUniform uniform;
+        char *name = uniform.name;
+        glGetActiveUniform(program, (GLuint)i, sizeof uniform.name, NULL, &uniform.length, &uniform.type, name);
         if (strncmp(name, "pw_", 3) == 0 || strncmp(name, "gl_", 3) == 0) continue;
-        GLint location = glGetUniformLocation(program, name);
+        uniform.location = glGetUniformLocation(program, name);
         char *last = strrchr(name, '[');
         if (last && strcmp(last, "[0]") == 0) *last = '\0';
-        float values[16] = {0};
-        if (lookup) lookup(context, name, values);
         // A second kind of sampler would share a unit with the engine's, and a block would have no buffer behind it.
-        if (location < 0 || !set_uniform(location, type, length, values))
+        if (uniform.location < 0 || !set_uniform(uniform.location, uniform.type, uniform.length, (const float[16]){0}))
             return pw_fail(err, "the uniform '%s' has a type that a script cannot set, or is in a block", name);
+        pw_array_push(uniforms, uniform);
     }
     return true;
+}
+
+void pw_user_uniforms_set(const PwUserUniforms *uniforms,
+                          void (*lookup)(const void *context, const char *name, float values[16]),
+                          const void *context) {
+    for (const PwUserUniform *uniform = uniforms->items; uniform < uniforms->items + uniforms->count; uniform++) {
+        float values[16] = {0};
+        lookup(context, uniform->name, values);
+        set_uniform(uniform->location, uniform->type, uniform->length, values);
+    }
 }

@@ -1,8 +1,7 @@
 // Shader programs.
 #pragma once
+#include "base/array.h"
 #include "base/error.h"
-
-#include <stddef.h>
 
 // One shader object: its texts are joined in order, up to the first NULL. A stage may have several objects.
 typedef struct PwShaderSource {
@@ -20,7 +19,22 @@ void pw_uniform_vec4(unsigned program, const char *name, const float *values, in
 void pw_uniform_uvec4(unsigned program, const char *name, const unsigned *values, int count);
 void pw_uniform_int(unsigned program, const char *name, int value);
 
-// Sets every uniform whose name does not start with "pw_" or "gl_". `lookup` writes up to 16
-// numbers over zeros, or is NULL. Fails for a type that cannot be set, which a linked program never has.
-bool pw_uniforms_fill(unsigned program, void (*lookup)(const void *context, const char *name, float values[16]),
-                      const void *context, PwError *err);
+// For a uniform that is set often.
+int pw_uniform_location(unsigned program, const char *name);
+void pw_uniform_vec4_at(int location, const float *values, int count);
+
+// A uniform of a script's shader: one whose name does not start with "pw_" or "gl_".
+typedef struct PwUserUniform {
+    char name[256];
+    int location, length;
+    unsigned type;
+} PwUserUniform;
+
+typedef PW_ARRAY(PwUserUniform) PwUserUniforms;
+
+// Lists those of the program in use, and sets them to zero. Fails for a type that cannot be set, which a linked program
+// never has.
+bool pw_user_uniforms_find(unsigned program, PwUserUniforms *uniforms, PwError *err);
+// Sets them all in the program in use. `lookup` writes up to 16 numbers over zeros.
+void pw_user_uniforms_set(const PwUserUniforms *uniforms,
+                          void (*lookup)(const void *context, const char *name, float values[16]), const void *context);

@@ -8,48 +8,64 @@
 // A software driver shades vertices on the calling thread, and starts on pixels, on the others, only at a flush.
 enum { VERTICES_AT_ONCE = 3 * 2048 };
 
+static unsigned array_with_one_input(void) {
+    GLuint array;
+    glGenVertexArrays(1, &array);
+    glBindVertexArray(array);
+    glEnableVertexAttribArray(0);
+    glVertexAttribDivisor(0, 1);
+    return array;
+}
+
 void pw_stream_init(PwStream *stream) {
     glGenBuffers(1, &stream->buffer);
     glGenVertexArrays(1, &stream->empty_array);
-    glGenVertexArrays(1, &stream->array);
-    glBindVertexArray(stream->array);
-    glEnableVertexAttribArray(0);
+    stream->array = array_with_one_input();
+    stream->indexed_array = array_with_one_input();
 }
 
 void pw_stream_free(PwStream *stream) {
-    glDeleteVertexArrays(1, &stream->array);
-    glDeleteVertexArrays(1, &stream->empty_array);
+    glDeleteVertexArrays(3, (const GLuint[]){stream->array, stream->indexed_array, stream->empty_array});
     glDeleteBuffers(1, &stream->buffer);
 }
 
-void pw_stream_load(const PwStream *stream, const PwPacket *packets, size_t count) {
+static void point_at(size_t packet) {
+    glVertexAttribIPointer(0, 2, GL_UNSIGNED_INT, sizeof(PwPacket),
+                           (const void *)(packet * sizeof(PwPacket))); // NOLINT(performance-no-int-to-ptr)
+}
+
+void pw_stream_load(const PwStream *stream, const PwPacket *packets, size_t count, bool instanced) {
+    glBindVertexArray(stream->array);
     glBindBuffer(GL_ARRAY_BUFFER, stream->buffer);
     pw_gl_counts.uploaded_bytes += count * sizeof *packets;
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *packets), packets, GL_STREAM_DRAW);
+    glVertexAttribDivisor(0, instanced);
+    point_at(0);
 }
 
-// OpenGL 3.3 has no base instance, so the attribute itself is moved to the first packet.
-static void point_at(const PwStream *stream, size_t first, GLuint divisor) {
-    glBindVertexArray(stream->array);
-    glBindBuffer(GL_ARRAY_BUFFER, stream->buffer);
-    glVertexAttribIPointer(0, 2, GL_UNSIGNED_INT, sizeof(PwPacket),
-                           (const void *)(first * sizeof(PwPacket))); // NOLINT(performance-no-int-to-ptr)
-    glVertexAttribDivisor(0, divisor);
-}
-
-void pw_stream_draw_instances(const PwStream *stream, size_t first, size_t count, uint32_t triangles) {
-    point_at(stream, first, 1);
+void pw_stream_draw_instances(size_t first, size_t count, uint32_t triangles) {
+    point_at(first); // OpenGL 3.3 has no base instance.
     pw_gl_counts.vertices += 3 * count * triangles;
     glDrawArraysInstanced(GL_TRIANGLES, 0, (GLsizei)(3 * triangles), (GLsizei)count);
 }
 
-void pw_stream_draw_vertices(const PwStream *stream, size_t first, size_t count) {
-    point_at(stream, first, 0);
+void pw_stream_draw_vertices(size_t first, size_t count) {
     pw_gl_counts.vertices += count;
+    point_at(first); // The shader needs small vertex numbers.
     for (size_t done = 0; done < count; done += VERTICES_AT_ONCE) {
         if (done) glFlush();
         glDrawArrays(GL_TRIANGLES, (GLint)done, (GLsizei)PW_MIN(count - done, VERTICES_AT_ONCE));
     }
+}
+
+void pw_stream_begin_indexed(const PwStream *stream) { glBindVertexArray(stream->indexed_array); }
+
+void pw_stream_draw_indexed(const PwBuffer *indices, size_t count, const PwBuffer *instances, size_t instance_count) {
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices->name);
+    glBindBuffer(GL_ARRAY_BUFFER, instances->name);
+    glVertexAttribIPointer(0, 1, GL_UNSIGNED_INT, 0, NULL);
+    pw_gl_counts.vertices += count * instance_count;
+    glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)count, GL_UNSIGNED_INT, NULL, (GLsizei)instance_count);
 }
 
 void pw_stream_draw_bare(const PwStream *stream, int triangles) {

@@ -2,7 +2,6 @@
 
 #include "gpu/counts.h"
 
-#include <assert.h>
 #include <glad/gl.h>
 
 // Textures are set up on a unit that no shader reads, so that doing so disturbs nothing.
@@ -71,32 +70,4 @@ void pw_texture_write_rows(const PwTexture *texture, int begin, int end, const v
     pw_gl_counts.uploaded_bytes += formats[texture->format].bytes * texture->width * (end - begin);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, begin, texture->width, end - begin, formats[texture->format].layout,
                     formats[texture->format].type, pixels);
-}
-
-static GLsizeiptr bytes(uint32_t texels) { return (GLsizeiptr)(texels * sizeof(PwTexel)); }
-
-bool pw_texels_reset(PwTexelBuffer *texels, PwUnit unit, const PwTexel *items, uint32_t capacity) {
-    if (!texels->buffer) glGenBuffers(1, &texels->buffer);
-    if (!texels->texture) glGenTextures(1, &texels->texture);
-    glBindBuffer(GL_COPY_WRITE_BUFFER, texels->buffer);
-    if (items) pw_gl_counts.uploaded_bytes += bytes(capacity);
-    glBufferData(GL_COPY_WRITE_BUFFER, bytes(capacity), items, items ? GL_STREAM_DRAW : GL_STATIC_DRAW);
-    texels->capacity = glGetError() == GL_OUT_OF_MEMORY ? 0 : capacity;
-    glActiveTexture(GL_TEXTURE0 + unit);
-    glBindTexture(GL_TEXTURE_BUFFER, texels->texture);
-    glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32UI, texels->buffer);
-    return texels->capacity == capacity;
-}
-
-void pw_texels_write(const PwTexelBuffer *texels, uint32_t at, const PwTexel *items, uint32_t count) {
-    assert(at + count <= texels->capacity);
-    glBindBuffer(GL_COPY_WRITE_BUFFER, texels->buffer);
-    pw_gl_counts.uploaded_bytes += bytes(count);
-    glBufferSubData(GL_COPY_WRITE_BUFFER, bytes(at), bytes(count), items);
-}
-
-void pw_texels_free(PwTexelBuffer *texels) {
-    glDeleteTextures(1, &texels->texture);
-    glDeleteBuffers(1, &texels->buffer);
-    *texels = (PwTexelBuffer){0};
 }

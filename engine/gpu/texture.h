@@ -1,4 +1,4 @@
-// Images and buffers that shaders read.
+// Images that shaders read.
 #pragma once
 #include "base/rect.h"
 
@@ -8,6 +8,7 @@
 typedef enum PwUnit {
     PW_UNIT_MESHLETS,
     PW_UNIT_CONSTANTS,
+    PW_UNIT_PACKETS,
     PW_UNIT_IMAGE,
     PW_UNIT_ATLAS,
     PW_UNIT_SOURCE,
@@ -52,20 +53,3 @@ void pw_texture_write_rows(const PwTexture *texture, int begin, int end, const v
 void pw_texture_bind(const PwTexture *texture, PwUnit unit);
 // OpenGL's names for a pixel's layout in memory.
 void pw_format_layout(PwFormat format, unsigned *layout, unsigned *type);
-
-typedef union PwTexel {
-    uint32_t bits[4];
-    float numbers[4];
-} PwTexel;
-
-// An array that shaders index, bound to its unit for good. Zeroed, it is empty.
-typedef struct PwTexelBuffer {
-    unsigned buffer, texture;
-    uint32_t capacity;
-} PwTexelBuffer;
-
-// Replaces the buffer, without waiting for the draws that read the old one. `items` is NULL for contents that are
-// written later and kept. False, with no capacity left, if the driver has no memory for it.
-bool pw_texels_reset(PwTexelBuffer *texels, PwUnit unit, const PwTexel *items, uint32_t capacity);
-void pw_texels_write(const PwTexelBuffer *texels, uint32_t at, const PwTexel *items, uint32_t count);
-void pw_texels_free(PwTexelBuffer *texels);

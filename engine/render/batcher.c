@@ -1,5 +1,7 @@
 #include "render/batcher.h"
 
+#include "base/hash.h"
+#include "base/sort.h"
 #include "render/bind.h"
 #include "render/labels.h"
 
@@ -8,8 +10,8 @@
 enum { MANY_BATCHES = 48, GLYPH_TEXELS = 2, GLYPHS_PER_PACKET = 32 };
 enum { CONSTANT_BUFFER_TEXELS = 65536 }; // The least that OpenGL 3.3 promises a buffer texture.
 
-void pw_batcher_init(PwBatcher *batcher, const PwDevice *device) {
-    *batcher = (PwBatcher){.device = device, .programs.trash = device->trash};
+void pw_batcher_init(PwBatcher *batcher, const PwDevice *device, PwFeed feed) {
+    *batcher = (PwBatcher){.device = device, .feed = feed, .programs.trash = device->trash};
     pw_stream_init(&batcher->stream);
     pw_atlas_init(&batcher->atlas);
 }
@@ -23,6 +25,8 @@ void pw_batcher_free(PwBatcher *batcher) {
     pw_array_free(&batcher->glyphs);
     pw_array_free(&batcher->constants);
     pw_array_free(&batcher->packets);
+    pw_array_free(&batcher->fed);
+    pw_array_free(&batcher->user_uniforms);
     pw_array_free(&batcher->batches);
 }
 
@@ -34,43 +38,36 @@ PwTexel *pw_batcher_constants(PwBatcher *batcher, size_t count) {
     return batcher->constants.items;
 }
 
-// Whether one program with the features of both, and blending if either has it, can draw both.
-static bool can_share(const PwPipeline *a, const PwPipeline *b) {
+bool pw_pipelines_can_share(const PwPipeline *a, const PwPipeline *b) {
     PwRasterState x = a->raster, y = b->raster;
     return a->texture == b->texture && a->alpha_ignored == b->alpha_ignored && a->shader == b->shader &&
            a->uniforms == b->uniforms && a->color_by == b->color_by && a->mesh == b->mesh && a->clip == b->clip &&
-           a->screen == b->screen && !((a->features ^ b->features) & PW_FEATURE_FLAT_DEPTH) && x.encoded == y.encoded &&
-           x.culled == y.culled && x.depth_written == y.depth_written && x.depth_test == y.depth_test &&
-           x.bias == y.bias;
+           a->screen == b->screen && !((a->features ^ b->features) & (PW_FEATURE_FLAT_DEPTH | PW_FEATURE_WORLD)) &&
+           x.encoded == y.encoded && x.culled == y.culled && x.depth_written == y.depth_written &&
+           x.depth_test == y.depth_test && x.bias == y.bias;
+}
+
+uint64_t pw_pipeline_hash(const PwPipeline *pipeline) {
+    uint64_t hash = pw_hash(pw_hash(pipeline->features, (uintptr_t)pipeline->texture), (uintptr_t)pipeline->uniforms);
+    hash = pw_hash(pw_hash(hash, (uintptr_t)pipeline->shader), pipeline->clip);
+    hash = pw_hash(pw_hash(hash, (uintptr_t)pipeline->color_by), (uintptr_t)pipeline->mesh);
+    return pw_hash(hash, (uint64_t)pw_float_key(pipeline->raster.bias) << 2 | pipeline->raster.culled << 1 |
+                             pipeline->alpha_ignored);
 }
 
 void pw_batcher_use(PwBatcher *batcher, const PwPipeline *pipeline) {
     if (batcher->batches.count && !batcher->batches.items[batcher->batches.count - 1].count) batcher->batches.count--;
     const PwPipeline *last =
         batcher->batches.count ? &batcher->batches.items[batcher->batches.count - 1].pipeline : NULL;
-    if (!last || last->features != pipeline->features || last->raster.blended != pipeline->raster.blended ||
-        !can_share(last, pipeline))
+    if (!last || !pw_pipelines_are_equal(last, pipeline))
         pw_array_push(&batcher->batches, (PwBatch){.pipeline = *pipeline, .first = batcher->packets.count});
 }
 
-// On a GPU each packet is an instance. A software driver gets only the wanted triangles, with a packet for each vertex.
 void pw_batcher_add(PwBatcher *batcher, PwPacket packet, uint64_t wanted) {
-    PwBatch *batch = &batcher->batches.items[batcher->batches.count - 1];
-    uint32_t count = pw_packet_triangles(packet);
-    if (!batcher->device->software) {
-        pw_array_push(&batcher->packets, packet);
-        batch->longest = PW_MAX(batch->longest, count);
-        batcher->triangles += count;
-    } else {
-        pw_array_reserve(&batcher->packets, batcher->packets.count + 3 * (size_t)count);
-        PwPacket *first = &batcher->packets.items[batcher->packets.count], *next = first;
-        for (wanted &= UINT64_MAX >> (64 - count); wanted; wanted &= wanted - 1, next += 3)
-            next[0] = next[1] = next[2] = (PwPacket){
-                {packet.words[0], packet.words[1] + ((uint32_t)__builtin_ctzll(wanted) << PACKET_FIRST_SHIFT)}};
-        batcher->packets.count += (size_t)(next - first);
-        batcher->triangles += (size_t)(next - first) / 3;
-    }
-    batch->count = batcher->packets.count - batch->first;
+    wanted &= UINT64_MAX >> (64 - pw_packet_triangles(packet));
+    pw_array_push(&batcher->packets, (PwWantedPacket){packet, wanted});
+    batcher->batches.items[batcher->batches.count - 1].count++;
+    batcher->triangles += (size_t)__builtin_popcountll(wanted);
 }
 
 static bool add_glyphs(PwBatcher *batcher, const PwPipeline *pipeline, uint32_t number, PwRect box, PwError *err) {
@@ -144,35 +141,45 @@ static void upload_atlas(PwBatcher *batcher) {
 static void merge_batches(PwBatcher *batcher) {
     PwBatch *kept = batcher->batches.items;
     for (const PwBatch *batch = kept + 1; batch < batcher->batches.items + batcher->batches.count; batch++) {
-        if (!can_share(&kept->pipeline, &batch->pipeline)) {
+        if (!pw_pipelines_can_share(&kept->pipeline, &batch->pipeline)) {
             *++kept = *batch;
             continue;
         }
         kept->pipeline.features |= batch->pipeline.features;
         kept->pipeline.raster.blended |= batch->pipeline.raster.blended;
         kept->count += batch->count;
-        kept->longest = PW_MAX(kept->longest, batch->longest);
     }
     batcher->batches.count = (size_t)(kept + 1 - batcher->batches.items);
+}
+
+static void feed_batches(PwBatcher *batcher) {
+    batcher->fed.count = 0;
+    for (PwBatch *batch = batcher->batches.items; batch < batcher->batches.items + batcher->batches.count; batch++) {
+        size_t first = batcher->fed.count;
+        batch->length = batcher->feed(&batcher->packets.items[batch->first], batch->count, &batcher->fed);
+        batch->first = first;
+        batch->count = batcher->fed.count - first;
+    }
+    pw_stream_load(&batcher->stream, batcher->fed.items, batcher->fed.count, batcher->batches.items[0].length);
 }
 
 static bool draw_batches(PwBatcher *batcher, PwError *err) {
     if (!pw_texels_reset(&batcher->constant_buffer, PW_UNIT_CONSTANTS, batcher->constants.items,
                          (uint32_t)batcher->constants.count))
         return pw_fail(err, "out of graphics memory");
-    pw_stream_load(&batcher->stream, batcher->packets.items, batcher->packets.count);
     upload_atlas(batcher);
     if (batcher->batches.count > MANY_BATCHES) merge_batches(batcher);
+    feed_batches(batcher);
+    const PwPipeline *before = NULL;
     for (const PwBatch *batch = batcher->batches.items; batch < batcher->batches.items + batcher->batches.count;
          batch++) {
         if (!batch->count) continue;
-        unsigned program =
-            pw_scene_program(&batcher->programs, batcher->pass, batch->pipeline.features, batch->pipeline.shader, err);
-        if (!program || !pw_bind_pipeline(batcher, &batch->pipeline, program, err)) return false;
-        if (batcher->device->software)
-            pw_stream_draw_vertices(&batcher->stream, batch->first, batch->count);
+        if (!pw_bind_pipeline(batcher, &batch->pipeline, before, err)) return false;
+        before = &batch->pipeline;
+        if (batch->length)
+            pw_stream_draw_instances(batch->first, batch->count, batch->length);
         else
-            pw_stream_draw_instances(&batcher->stream, batch->first, batch->count, batch->longest);
+            pw_stream_draw_vertices(batch->first, batch->count);
     }
     return true;
 }

@@ -1,6 +1,5 @@
 #include "render/bind.h"
 
-#include "gpu/program.h"
 #include "render/clip_planes.h"
 #include "render/images.h"
 
@@ -26,15 +25,26 @@ static void set_projection(const PwBatcher *batcher, const PwPipeline *pipeline,
              pipeline->raster.bias < 0);
 }
 
-static bool set_planes(const PwScene *scene, const PwProjection *projection, const PwPipeline *pipeline,
-                       unsigned program, PwError *err) {
+// fetch.glsl says what this holds.
+static void set_camera(const PwBatcher *batcher) {
+    float camera[5][4] = {0};
+    PwVec3 eye = pw_sub(batcher->projection->eye, batcher->origin);
+    for (int i = 0; i < 3; i++) {
+        for (int k = 0; k < 3; k++) camera[i][k] = (float)batcher->projection->rotation.rows[i].v[k];
+        camera[3][i] = (float)eye.v[i];
+        camera[4][i] = (float)(eye.v[i] - camera[3][i]);
+    }
+    pw_uniform_vec4(batcher->program, "pw_camera", camera[0], 5);
+}
+
+static bool set_planes(const PwBatcher *batcher, PwSlot clip, PwError *err) {
     PwClipPlanes planes;
-    if (!pw_clip_planes(scene, projection, pipeline->clip, &planes))
+    if (!pw_clip_planes(batcher->scene, batcher->projection, clip, &planes))
         return pw_fail(err, "an object and its ancestors have more than %d clip planes", MAX_CLIP_PLANES);
     float rows[MAX_CLIP_PLANES][4] = {0};
     for (int i = 0; i < planes.count; i++)
         for (int k = 0; k < 4; k++) rows[i][k] = (float)(k < 3 ? planes.items[i].normal.v[k] : -planes.items[i].offset);
-    pw_uniform_vec4(program, "pw_planes", rows[0], MAX_CLIP_PLANES);
+    pw_uniform_vec4_at(batcher->planes_location, rows[0], MAX_CLIP_PLANES);
     return true;
 }
 
@@ -45,22 +55,37 @@ static void look_up_uniform(const void *context, const char *name, float values[
             memcpy(values, uniforms->items[i].values, uniforms->items[i].size * sizeof *values);
 }
 
-static void set_user_values(const PwProjection *projection, const PwPipeline *pipeline, unsigned program) {
+static void set_way_to_world(const PwProjection *projection, const PwPipeline *pipeline, unsigned program) {
     PwTransform to_world = pw_view_space_to_world(projection, pipeline->screen);
     float rows[3][4];
     for (int row = 0; row < 3; row++)
         for (int i = 0; i < 4; i++) rows[row][i] = (float)(i < 3 ? to_world.rows[row].v[i] : to_world.shift.v[row]);
     pw_uniform_vec4(program, "pw_to_world", rows[0], 3);
-    pw_uniforms_fill(program, look_up_uniform, pipeline->uniforms, &(PwError){0});
 }
 
-bool pw_bind_pipeline(const PwBatcher *batcher, const PwPipeline *pipeline, unsigned program, PwError *err) {
-    const PwProjection *projection = batcher->projection;
-    pw_program_use(program);
-    pw_device_apply(pipeline->raster);
-    set_projection(batcher, pipeline, program);
-    if (pipeline->shader) set_user_values(projection, pipeline, program);
-    if (pipeline->clip && !set_planes(batcher->scene, projection, pipeline, program, err)) return false;
+static bool use_program(PwBatcher *batcher, const PwPipeline *pipeline, PwError *err) {
+    batcher->program = pw_scene_program(&batcher->programs, batcher->pass, pipeline->features, pipeline->shader, err);
+    if (!batcher->program) return false;
+    pw_program_use(batcher->program);
+    if (pipeline->features & PW_FEATURE_WORLD) set_camera(batcher);
+    if (pipeline->features & PW_FEATURE_CLIP)
+        batcher->planes_location = pw_uniform_location(batcher->program, "pw_planes");
+    return !pipeline->shader || pw_user_uniforms_find(batcher->program, &batcher->user_uniforms, err);
+}
+
+bool pw_bind_pipeline(PwBatcher *batcher, const PwPipeline *pipeline, const PwPipeline *before, PwError *err) {
+    if (!before || !pw_raster_states_are_equal(before->raster, pipeline->raster)) pw_device_apply(pipeline->raster);
+    bool fresh = !before || before->features != pipeline->features || before->shader != pipeline->shader;
+    if (fresh && !use_program(batcher, pipeline, err)) return false;
+    if (fresh || before->screen != pipeline->screen || before->raster.bias != pipeline->raster.bias) {
+        set_projection(batcher, pipeline, batcher->program);
+        if (pipeline->shader) set_way_to_world(batcher->projection, pipeline, batcher->program);
+    }
+    if (pipeline->shader && (fresh || before->uniforms != pipeline->uniforms))
+        pw_user_uniforms_set(&batcher->user_uniforms, look_up_uniform, pipeline->uniforms);
+    if (pipeline->clip && (fresh || before->clip != pipeline->clip) && !set_planes(batcher, pipeline->clip, err))
+        return false;
+    if (!fresh && before->texture == pipeline->texture && before->alpha_ignored == pipeline->alpha_ignored) return true;
     if (pipeline->shader && !pipeline->texture)
         pw_texture_bind(&(PwTexture){0}, PW_UNIT_IMAGE); // No texture reads as black.
     return !pipeline->texture || pw_bind_image(batcher->device, pipeline->texture, pipeline->alpha_ignored, err);

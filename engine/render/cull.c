@@ -1,13 +1,12 @@
 // Walks a draw item's part of its mesh's bounding volume hierarchy. A box is dropped if it is outside the region,
 // clipped away or occluded, and a cluster also if its normal cone faces the culled way. The triangles of the clusters
-// that remain may then go through triangle_filter.c.
+// that remain may then go through the submitter's filter.
 #include "render/cull.h"
 
 #include "geometry/clusters.h"
 #include "render/clip_planes.h"
 #include "render/fins.h"
 #include "render/programs.h"
-#include "render/triangle_filter.h"
 
 #include <assert.h>
 #include <cglm/vec3.h>
@@ -25,9 +24,7 @@ typedef struct Walk {
     int facing; // 0 if clusters are not culled by it.
 
     PwFootprint footprint; // Of the box tested last.
-    PwVisibleCluster *visible_clusters;
-    float *closest; // For each visible cluster.
-    uint32_t count;
+    PwVisibleClusters *visible;
     double stretch; // Pixels for each unit of the geometry, where w is 1.
 } Walk;
 
@@ -81,26 +78,8 @@ static void take_cluster(void *context, uint32_t cluster) {
     uint64_t triangles = UINT64_MAX >> (PW_CLUSTER_TRIANGLES - count);
     if (subpass.kind == PW_SUBPASS_POINTS)
         triangles &= UINT64_MAX / 3; // A point needs only the first triangle of its two.
-    walk->closest[walk->count] = walk->footprint.closest;
-    walk->visible_clusters[walk->count++] = (PwVisibleCluster){triangles, cluster};
-}
-
-static uint32_t filter_triangles(const Walk *walk, PwCorners *corners) {
-    PwTriangleFilter filter;
-    pw_triangle_filter_init(&filter, walk->culling, walk->drawable, walk->item, walk->extent);
-    uint32_t kept = 0, count;
-    for (uint32_t i = 0; i < walk->count; i++) {
-        for (uint32_t ahead = i ? i + 1 : 0; ahead <= i + 1 && ahead < walk->count && walk->clusters->count > 1;
-             ahead++) {
-            const uint32_t *coming = pw_cluster_elements(walk->clusters, walk->visible_clusters[ahead].cluster, &count);
-            pw_prefetch_elements(walk->item->geometry, PW_TRIANGLES, coming, count);
-        }
-        PwVisibleCluster visible = walk->visible_clusters[i];
-        const uint32_t *triangles = pw_cluster_elements(walk->clusters, visible.cluster, &count);
-        visible.triangles &= pw_filter_triangles(&filter, corners, triangles, count, walk->closest[i]);
-        if (visible.triangles) walk->visible_clusters[kept++] = visible;
-    }
-    return kept;
+    walk->visible->closest[walk->visible->count] = walk->footprint.closest;
+    walk->visible->items[walk->visible->count++] = (PwVisibleCluster){triangles, cluster};
 }
 
 // For lines with no level of detail, such as those that keep changing: leaves out each segment that lies within
@@ -108,9 +87,9 @@ static uint32_t filter_triangles(const Walk *walk, PwCorners *corners) {
 static void thin_strokes(const Walk *walk) {
     const PwGeometry *geometry = walk->item->geometry;
     PwElementKind kind = pw_element_kind_of(walk->item->subpass.kind);
-    for (uint32_t i = 0; i < walk->count; i++) {
-        PwVisibleCluster *visible = &walk->visible_clusters[i];
-        double reach = THINNING_DISTANCE * pw_lens_w(walk->drawable->lens, -walk->closest[i]) / walk->stretch;
+    for (uint32_t i = 0; i < walk->visible->count; i++) {
+        PwVisibleCluster *visible = &walk->visible->items[i];
+        double reach = THINNING_DISTANCE * pw_lens_w(walk->drawable->lens, -walk->visible->closest[i]) / walk->stretch;
         double size = 2 * pw_box_radius(pw_box_of(&walk->clusters->bvh.boxes[0][visible->cluster]));
         if (size < reach) visible->triangles &= 3;
         if (size < reach || size > reach * PW_CLUSTER_TRIANGLES / 2) continue;
@@ -136,7 +115,9 @@ static void thin_strokes(const Walk *walk) {
 uint32_t pw_cull_item(const PwCulling *culling, const PwDrawable *drawable, const PwDrawItem *item,
                       const PwItemExtent *extent, PwCorners *corners, PwVisibleCluster *visible_clusters) {
     assert(item->geometry->clusters[pw_element_kind_of(item->subpass.kind)]);
-    float closest[PW_ITEM_CLUSTERS];
+    PwVisibleClusters visible;
+    visible.items = visible_clusters;
+    visible.count = 0;
     PwClipPlanes planes;
     pw_clip_planes(culling->scene, drawable->projection, culling->by_cluster ? drawable->inherited->clip : 0, &planes);
     Walk walk = {.culling = culling,
@@ -144,8 +125,7 @@ uint32_t pw_cull_item(const PwCulling *culling, const PwDrawable *drawable, cons
                  .drawable = drawable,
                  .item = item,
                  .extent = extent,
-                 .visible_clusters = visible_clusters,
-                 .closest = closest,
+                 .visible = &visible,
                  .stretch = pw_drawable_stretch(drawable) * drawable->lens->zoom,
                  .clusters = item->geometry->clusters[pw_element_kind_of(item->subpass.kind)]};
     bool rigid = !(pw_shader_features(drawable->props->shader) & PW_FEATURE_DISPLACE),
@@ -159,7 +139,8 @@ uint32_t pw_cull_item(const PwCulling *culling, const PwDrawable *drawable, cons
         walk.footprint.closest = item->closest;
         take_cluster(&walk, 0);
     }
-    if (culling->by_triangle && item->simplified && item->geometry == drawable->geometry) thin_strokes(&walk);
-    return culling->by_triangle && rigid && item->subpass.kind == PW_SUBPASS_FACES ? filter_triangles(&walk, corners)
-                                                                                   : walk.count;
+    if (culling->filter && item->simplified && item->geometry == drawable->geometry) thin_strokes(&walk);
+    if (culling->filter && rigid && item->subpass.kind == PW_SUBPASS_FACES)
+        culling->filter(culling, drawable, item, extent, corners, &visible);
+    return visible.count;
 }

@@ -5,16 +5,6 @@
 #include "render/draw_list.h"
 #include "render/occlusion.h"
 
-typedef struct PwCulling {
-    const PwScene *scene;
-    const PwOcclusion *occlusion;
-    bool by_cluster; // Leave out clusters that face the culled way or are clipped away.
-    // Leave out single triangles that are culled, hidden or between pixel centres. A GPU does that faster than any
-    // CPU, but a software driver spends more on each such triangle than it takes to rule it out here.
-    bool by_triangle;
-    float snap; // The device's.
-} PwCulling;
-
 typedef struct PwVisibleCluster {
     uint64_t triangles; // A bit for each of the cluster's triangles that is to be drawn.
     uint32_t cluster;
@@ -25,6 +15,23 @@ typedef struct PwCorners {
     const uint32_t *triangles;                // NULL for none.
     float places[3][3][PW_CLUSTER_TRIANGLES]; // By corner, axis and triangle.
 } PwCorners;
+
+// The clusters of a draw item that may show, and the least distance from the camera of each.
+typedef struct PwVisibleClusters {
+    PwVisibleCluster *items;
+    float closest[PW_ITEM_CLUSTERS];
+    uint32_t count;
+} PwVisibleClusters;
+
+typedef struct PwCulling {
+    const PwScene *scene;
+    const PwOcclusion *occlusion;
+    bool by_cluster; // Leave out clusters that face the culled way or are clipped away.
+    // NULL, or takes single triangles out of the clusters of faces that remain.
+    void (*filter)(const struct PwCulling *culling, const PwDrawable *drawable, const PwDrawItem *item,
+                   const PwItemExtent *extent, PwCorners *corners, PwVisibleClusters *visible);
+    float snap; // The device's.
+} PwCulling;
 
 // The draw item's geometry must have its clusters. Returns how many visible clusters it wrote. Safe on any thread.
 uint32_t pw_cull_item(const PwCulling *culling, const PwDrawable *drawable, const PwDrawItem *item,

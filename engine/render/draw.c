@@ -1,56 +1,28 @@
 // Draws the sorted list of draw items a group at a time. For each group it drops the items that are occluded, culls the
 // clusters of the rest on all threads, makes sure that their meshlets are in the cache, and hands packets to the
-// batcher. Between groups the depth so far is read back when that is likely to pay. Solids come front to back, so that
-// depth hides much of what follows.
+// batcher. The submitter gathers the list, and has a say between groups.
 #include "render/draw.h"
 
 #include "platform/os/jobs.h"
 #include "render/fins.h"
+#include "render/hardware/hardware.h"
 #include "render/lod.h"
+#include "render/software/software.h"
 
 #include <assert.h>
-
-// When to read the depth back. It is read after a group only if both thresholds are met.
-typedef struct ReadSchedule {
-    size_t group;       // Triangles in a group, before culling.
-    size_t before_read; // At least this many triangles have been drawn since the last read...
-    size_t left;        // ...and at least this many are still to come, before culling.
-    size_t growth;      // Added to `group` after each read.
-} ReadSchedule;
-
-// A GPU draws a million triangles in the time that one read takes, so it reads seldom. A small region, such as a
-// pick's, is soon covered by the first things drawn, so it reads early: what lies behind may have no meshlets yet.
-static ReadSchedule schedule_of(const PwGpu *gpu, PwRect region) {
-    if (!gpu->device.software) return (ReadSchedule){.group = 1 << 20, .before_read = 1 << 20, .left = 1 << 22};
-    bool deep_and_narrow = pw_rect_area(region) <= 128 * 128 && gpu->list.order.count >= 12;
-    if (deep_and_narrow) return (ReadSchedule){.group = 3000, .before_read = 1, .left = 3000, .growth = 3000};
-    return (ReadSchedule){.group = 98304, .before_read = 9000, .left = 16000};
-}
-
-enum { WORTH_SIMPLIFYING = 200000 }; // Triangles in view.
-
-typedef struct Job {
-    PwGpu *gpu;
-    const PwDrawDesc *desc;
-    PwCulling culling;
-    PwTexel *constants;
-    const PwTarget *target;
-    ReadSchedule schedule;
-    bool occluding;
-    size_t left, triangles_at_read; // To compare with the schedule.
-    const PwPeelWalk *peel;         // NULL unless the sorted phase is being peeled.
-} Job;
 
 bool pw_gpu_init(PwGpu *gpu, const PwScene *scene, PwGlLoader loader, PwError *err) {
     if (!pw_device_open(&gpu->device, loader, err)) return false;
     gpu->scene = scene;
     gpu->cache = pw_meshlet_cache_new(&gpu->device);
     pw_cloud_drawer_init(&gpu->clouds, &gpu->device);
-    pw_batcher_init(&gpu->batcher, &gpu->device);
+    gpu->submitter = gpu->device.software ? pw_software_submitter_new() : pw_hardware_submitter_new(gpu);
+    pw_batcher_init(&gpu->batcher, &gpu->device, gpu->submitter->feed);
     return true;
 }
 
 void pw_gpu_free(PwGpu *gpu) {
+    gpu->submitter->free(gpu->submitter);
     pw_batcher_free(&gpu->batcher);
     pw_cloud_drawer_free(&gpu->clouds);
     pw_meshlet_cache_free(gpu->cache);
@@ -61,7 +33,7 @@ void pw_gpu_free(PwGpu *gpu) {
     pw_array_free(&gpu->queue);
     pw_array_free(&gpu->visible_clusters);
     pw_array_free(&gpu->requests);
-    pw_array_free(&gpu->unclustered);
+    pw_array_free(&gpu->clustering);
     pw_device_close(&gpu->device);
 }
 
@@ -87,10 +59,10 @@ static void mark_hidden(void *context, size_t begin, size_t end) {
 }
 
 // Lists the next draw items before `count` that are not hidden, as many as one group takes. Returns where it stopped.
-static size_t choose_group(Job *job, size_t place, size_t count) {
+static size_t choose_group(PwDrawJob *job, size_t place, size_t count) {
     PwGpu *gpu = job->gpu;
     uint32_t clusters = 0, most_clusters = pw_meshlet_cache_limit(gpu->cache) - PW_ITEM_CLUSTERS;
-    size_t budget = job->schedule.group, triangles = 0, marked = place;
+    size_t budget = job->group, triangles = 0, marked = place;
     gpu->queue.count = 0;
     for (; place < count && triangles < budget && gpu->queue.count < PW_MAX_QUEUED && clusters <= most_clusters;
          place++) {
@@ -114,33 +86,16 @@ static size_t choose_group(Job *job, size_t place, size_t count) {
     return place;
 }
 
-static void build_clusters(void *context, size_t begin, size_t end) {
-    const PwGpu *gpu = context;
-    for (size_t i = begin; i < end; i++) {
-        const PwDrawItem *item = gpu->unclustered.items[i];
-        item->geometry->claimed = false;
-        pw_clusters_of(item->geometry, pw_element_kind_of(item->subpass.kind));
-    }
-}
-
 // Small meshes get their clusters only when they first show.
 static void ensure_clusters(PwGpu *gpu) {
-    do {
-        gpu->unclustered.count = 0;
-        for (size_t i = 0; i < gpu->queue.count; i++) {
-            const PwDrawItem *item = gpu->queue.items[i].item;
-            if (item->subpass.kind == PW_SUBPASS_LABEL || item->is_cloud ||
-                item->geometry->clusters[pw_element_kind_of(item->subpass.kind)] || item->geometry->claimed)
-                continue;
-            item->geometry->claimed = true;
-            pw_array_push(&gpu->unclustered, item);
-        }
-        pw_parallel_for(gpu->unclustered.count, 4, build_clusters, gpu);
-    } while (gpu->unclustered.count);
+    for (const PwQueuedItem *queued = gpu->queue.items; queued < gpu->queue.items + gpu->queue.count; queued++)
+        if (queued->item->subpass.kind != PW_SUBPASS_LABEL && !queued->item->is_cloud)
+            pw_clustering_add(&gpu->clustering, queued->item->geometry, pw_element_kind_of(queued->item->subpass.kind));
+    pw_clustering_run(&gpu->clustering);
 }
 
 static void cull_queue(void *context, size_t begin, size_t end) {
-    const Job *job = context;
+    const PwDrawJob *job = context;
     const PwGpu *gpu = job->gpu;
     PwCorners corners;
     corners.triangles = NULL;
@@ -161,6 +116,7 @@ static void cull_queue(void *context, size_t begin, size_t end) {
         if (clustered && !queued->count) continue;
         PwTexel *constants = &job->constants[i * CONSTANTS_TEXELS];
         queued->pipeline = pw_subpass_apply(gpu->scene, &drawable, item->subpass, gpu->batcher.pass, constants);
+        if (gpu->submitter->adapt) gpu->submitter->adapt(gpu->submitter, item, constants, &queued->pipeline);
         if (job->peel) pw_peel_apply(job->peel, &drawable, item->subpass, queued->place, constants, &queued->pipeline);
         queued->crease_angle = drawable.props->crease_angle;
     }
@@ -174,10 +130,10 @@ static bool require_meshlets(PwGpu *gpu, PwError *err) {
                                                              gpu->visible_clusters.items[queued->first + i].cluster,
                                                              queued->crease_angle,
                                                              pw_element_kind_of(queued->item->subpass.kind), NULL});
-    return pw_meshlet_cache_require(gpu->cache, gpu->requests.items, gpu->requests.count, err);
+    return pw_meshlet_cache_require(gpu->cache, gpu->requests.items, gpu->requests.count, NULL, err);
 }
 
-static void add_fins(const Job *job, const PwQueuedItem *queued, uint32_t cluster, PwPacket base) {
+static void add_fins(const PwDrawJob *job, const PwQueuedItem *queued, uint32_t cluster, PwPacket base) {
     PwDrawable drawable = pw_drawable(job->gpu->scene, job->desc->projection, queued->item->slot);
     PwPacket fins[PW_MAX_CLUSTER_FINS];
     for (uint32_t i = 0, count = pw_fins_of(&drawable, queued->item->subpass, cluster, job->gpu->plain, fins);
@@ -195,14 +151,16 @@ static bool is_lit_at_vertices(const PwQueuedItem *queued, const PwMeshlet *mesh
     return (meshlet->faceted || !pipeline->lit) && !queued->item->geometry->data.colors;
 }
 
-static void add_cluster(const Job *job, uint32_t number, const PwVisibleCluster *visible, const PwMeshlet *meshlet) {
+static void add_cluster(const PwDrawJob *job, uint32_t number, const PwVisibleCluster *visible,
+                        const PwMeshlet *meshlet) {
     const PwQueuedItem *queued = &job->gpu->queue.items[number];
     PwSubpassKind kind = queued->item->subpass.kind;
     PwPipeline pipeline = queued->pipeline;
     if (queued->item->subpass.texels == PW_TEXELS_CLEAR && !meshlet->painted &&
         !(pipeline.features & PW_FEATURE_TEXTURE))
         return; // It is opaque all over.
-    bool lit_at_vertices = !job->gpu->plain && is_lit_at_vertices(queued, meshlet);
+    bool lit_at_vertices =
+        job->gpu->submitter->lights_vertices && !job->gpu->plain && is_lit_at_vertices(queued, meshlet);
     if (lit_at_vertices) pipeline.features &= ~PW_FEATURE_SHADING;
     if (meshlet->painted) pipeline.features |= PW_FEATURE_PAINT;
     pw_batcher_use(&job->gpu->batcher, &pipeline);
@@ -217,7 +175,7 @@ static void add_cluster(const Job *job, uint32_t number, const PwVisibleCluster 
                    visible->triangles);
 }
 
-static bool draw_cloud(const Job *job, uint32_t number, PwError *err) {
+static bool draw_cloud(const PwDrawJob *job, uint32_t number, PwError *err) {
     PwGpu *gpu = job->gpu;
     const PwQueuedItem *queued = &gpu->queue.items[number];
     PwDrawable drawable = pw_drawable(gpu->scene, job->desc->projection, queued->item->slot);
@@ -231,7 +189,7 @@ static bool draw_cloud(const Job *job, uint32_t number, PwError *err) {
     return pw_batcher_flush(&gpu->batcher, err) && pw_draw_cloud(&gpu->clouds, &gpu->batcher, &desc, err);
 }
 
-static bool batch_queue(const Job *job, PwError *err) {
+static bool batch_queue(const PwDrawJob *job, PwError *err) {
     PwGpu *gpu = job->gpu;
     const PwMeshletRequest *request = gpu->requests.items;
     for (uint32_t number = 0; number < gpu->queue.count; number++) {
@@ -247,7 +205,7 @@ static bool batch_queue(const Job *job, PwError *err) {
     return true;
 }
 
-static bool draw_group(Job *job, PwError *err) {
+static bool draw_group(PwDrawJob *job, PwError *err) {
     PwGpu *gpu = job->gpu;
     size_t count = gpu->queue.count;
     if (!count) return true;
@@ -259,24 +217,18 @@ static bool draw_group(Job *job, PwError *err) {
     return require_meshlets(gpu, err) && batch_queue(job, err) && pw_batcher_flush(&gpu->batcher, err);
 }
 
-static bool draw_range(Job *job, size_t place, size_t end, PwError *err) {
+static bool draw_range(PwDrawJob *job, size_t place, size_t end, PwError *err) {
     PwGpu *gpu = job->gpu;
     while (place < end) {
         place = choose_group(job, place, end);
         if (!draw_group(job, err)) return false;
-        if (job->occluding && !job->peel &&
-            gpu->batcher.triangles - job->triangles_at_read >= job->schedule.before_read &&
-            job->left >= job->schedule.left) {
-            pw_occlusion_read(&gpu->occlusion, job->target, gpu->list.totals.covered);
-            job->triangles_at_read = gpu->batcher.triangles;
-            job->schedule.group += job->schedule.growth;
-        }
+        if (gpu->submitter->after_group) gpu->submitter->after_group(gpu->submitter, job);
     }
     return true;
 }
 
 static bool walk_sorted_phase(void *context, const PwPeelWalk *walk, PwError *err) {
-    Job job = *(const Job *)context;
+    PwDrawJob job = *(const PwDrawJob *)context;
     PwGpu *gpu = job.gpu;
     job.peel = walk;
     gpu->batcher.pass = walk->pass;
@@ -286,13 +238,12 @@ static bool walk_sorted_phase(void *context, const PwPeelWalk *walk, PwError *er
     return drawn;
 }
 
-static bool draw_with_peeling(Job *job, PwError *err) {
+static bool draw_with_peeling(PwDrawJob *job, PwError *err) {
     const PwDrawList *list = &job->gpu->list;
     PwPeelDesc peel = {
         .draw = job->desc, .target = job->target, .totals = &list->totals, .walk = walk_sorted_phase, .context = job};
     if (!draw_range(job, 0, pw_draw_list_phase_start(list, PW_PHASE_SORTED), err) || !pw_peel(job->gpu, &peel, err))
         return false;
-    job->occluding = false;
     return draw_range(job, pw_draw_list_phase_start(list, PW_PHASE_LAST), list->order.count, err);
 }
 
@@ -316,26 +267,21 @@ bool pw_draw(PwGpu *gpu, const PwTarget *target, const PwDrawDesc *desc, PwDrawn
     batcher->pass = desc->pass;
     batcher->viewport_margin = target->margin;
     batcher->triangles = 0;
-    pw_draw_list_gather(&gpu->list, gpu->scene, desc);
     pw_occlusion_reset(&gpu->occlusion);
     pw_cloud_pages_begin(gpu->clouds.pages);
+    PwDrawJob job = {
+        .gpu = gpu,
+        .desc = desc,
+        .target = target,
+        .drawn = drawn,
+        .culling = {
+            .scene = gpu->scene, .occlusion = &gpu->occlusion, .by_cluster = !gpu->plain, .snap = gpu->device.snap}};
+    if (!gpu->submitter->begin(gpu->submitter, &job, err)) return false;
 
     const PwDrawTotals *totals = &gpu->list.totals;
     pw_array_reserve(&gpu->hidden, gpu->list.order.count);
-    bool whole_frame =
-        desc->pass == PW_PASS_COLOR && pw_rect_area(desc->region) == pw_rect_area(pw_projection_rect(desc->projection));
-    if (whole_frame && totals->elements > WORTH_SIMPLIFYING && desc->will_simplify) start_simplifying(gpu);
-    Job job = {.gpu = gpu,
-               .desc = desc,
-               .culling = {.scene = gpu->scene,
-                           .occlusion = &gpu->occlusion,
-                           .by_cluster = !gpu->plain,
-                           .by_triangle = !gpu->plain && gpu->device.software,
-                           .snap = gpu->device.snap},
-               .target = target,
-               .schedule = schedule_of(gpu, desc->region),
-               .occluding = !gpu->plain && desc->first == PW_PHASE_SOLID && desc->pass != PW_PASS_MASK,
-               .left = totals->elements};
+    if (pw_is_worth_simplifying(desc, totals->elements)) start_simplifying(gpu);
+    job.left = totals->elements;
     bool peeling = pw_peel_is_needed(gpu, desc, totals);
     if (!(peeling ? draw_with_peeling(&job, err) : draw_range(&job, 0, gpu->list.order.count, err))) return false;
     pw_add_totals(&drawn->totals, totals);

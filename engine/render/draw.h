@@ -1,10 +1,10 @@
 // The one draw routine. A frame, the repaint of a damaged rectangle, a pick and an area selection all come here, with
 // another region or pass, and so agree on every pixel.
 #pragma once
-#include "render/batcher.h"
 #include "render/cloud/draw.h"
-#include "render/cull.h"
+#include "render/clustering.h"
 #include "render/meshlet_cache.h"
+#include "render/submitter.h"
 #include "render/transparency.h"
 
 typedef struct PwDrawn {
@@ -27,6 +27,7 @@ typedef struct PwGpu {
     PwDevice device;
     const PwScene *scene;
     bool plain; // Draws all that the region's frustum holds, with no other culling: the reference for tests.
+    PwSubmitter *submitter;
     PwBatcher batcher;
     PwMeshletCache *cache;
     PwCloudDrawer clouds;
@@ -37,7 +38,7 @@ typedef struct PwGpu {
     PW_ARRAY(PwQueuedItem) queue;
     PW_ARRAY(PwVisibleCluster) visible_clusters;
     PW_ARRAY(PwMeshletRequest) requests;
-    PW_ARRAY(const PwDrawItem *) unclustered;
+    PwClustering clustering;
 } PwGpu;
 
 // An OpenGL 3.3 core context must be current, now and in every later call. `gpu` is zeroed.

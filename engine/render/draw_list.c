@@ -10,9 +10,6 @@
 #include "render/lod.h"
 #include "render/transparency.h"
 
-// How far a level of detail may stray, in pixels. Its error is an average, which its worst place can exceed twofold.
-#define MAX_LOD_ERROR 0.45
-
 _Static_assert(PW_PATCH_LEVEL == PW_ITEM_LEVEL + 1 && PW_LOD_TRIANGLES <= PW_ITEM_CLUSTERS * PW_CLUSTER_TRIANGLES,
                "a mesh of several draw items has a patch level, and a level of faces is one draw item");
 
@@ -38,6 +35,7 @@ typedef struct Gathering {
     PwDrawList *list;
     const PwScene *scene;
     const PwDrawDesc *desc;
+    const PwListing *listing;
     bool alone; // On one thread.
 } Gathering;
 
@@ -45,6 +43,7 @@ typedef struct Gathering {
 typedef struct Adding {
     PwDrawRange *range;
     const PwDrawDesc *desc;
+    const PwListing *listing;
     PwDrawable drawable;
     PwSubpass subpass;
     bool thinned;
@@ -70,10 +69,18 @@ typedef struct IndexWalk {
     PwFrustum frustum;
     const PwIndex *index;
     PwSlots *slots;
+    const PwLens *lens;
+    PwTransform to_view;
 } IndexWalk;
 
 static PwOverlap test_objects(void *context, const PwBoxF *box) {
     return pw_frustum_test(&((const IndexWalk *)context)->frustum, pw_box_of(box));
+}
+
+static PwOverlap test_at_near_plane(void *context, const PwBoxF *box) {
+    const IndexWalk *walk = context;
+    return pw_reaches_near_plane(walk->lens, &walk->to_view, pw_box_of(box)) && test_objects(context, box) ? PW_CROSSING
+                                                                                                           : PW_OUTSIDE;
 }
 
 static void take_leaf(void *context, uint32_t leaf) {
@@ -81,19 +88,35 @@ static void take_leaf(void *context, uint32_t leaf) {
     pw_array_push(walk->slots, walk->index->slots.items[leaf]);
 }
 
+static IndexWalk walk_of(const PwIndex *index, const PwProjection *projection, PwPartition partition, PwRect region,
+                         PwSlots *slots) {
+    bool screen = partition == PW_PARTITION_SCREEN;
+    IndexWalk walk = {.index = index,
+                      .slots = slots,
+                      .lens = pw_projection_lens(projection, screen),
+                      .to_view = pw_view_space_from(projection, screen, index->origin)};
+    walk.frustum =
+        pw_frustum(walk.lens, &walk.to_view, region, pw_projection_margin(projection, partition, index->margin), 0);
+    if (partition == PW_PARTITION_PINNED)
+        walk.frustum.count = 4; // No near plane: the object can reach past it from its anchor.
+    return walk;
+}
+
+void pw_indexed_objects_in(const PwIndex *index, const PwProjection *projection, PwRect region, bool at_near_plane,
+                           PwSlots *slots) {
+    if (!index->count) return;
+    IndexWalk walk = walk_of(index, projection, PW_PARTITION_WORLD, region, slots);
+    pw_bvh_walk(&index->bvh, pw_bvh_root(&index->bvh), 0, &walk, at_near_plane ? test_at_near_plane : test_objects,
+                take_leaf);
+}
+
 void pw_objects_in(const PwScene *scene, const PwProjection *projection, PwPartition partition, PwRect region,
                    PwSlots *slots) {
     const PwIndex *index = &scene->placements.indexes[partition];
     const PwViewRules *rules = &projection->rules;
-    bool screen = partition == PW_PARTITION_SCREEN;
-    if (!index->count || !(screen ? rules->screen : rules->world)) return;
+    if (!index->count || !(partition == PW_PARTITION_SCREEN ? rules->screen : rules->world)) return;
     size_t kept = slots->count;
-    PwTransform to_view = pw_view_space_from(projection, screen, index->origin);
-    IndexWalk walk = {pw_frustum(pw_projection_lens(projection, screen), &to_view, region,
-                                 pw_projection_margin(projection, partition, index->margin), 0),
-                      index, slots};
-    if (partition == PW_PARTITION_PINNED)
-        walk.frustum.count = 4; // No near plane: the object can reach past it from its anchor.
+    IndexWalk walk = walk_of(index, projection, partition, region, slots);
     pw_bvh_walk(&index->bvh, pw_bvh_root(&index->bvh), 0, &walk, test_objects, take_leaf);
     if (!pw_view_is_selective(scene, rules)) return;
     for (size_t i = kept; i < slots->count; i++)
@@ -183,7 +206,11 @@ static bool add_lod(const Adding *adding, uint32_t patch, const PwBoxF *box) {
     double pixel = pw_lens_w(drawable->lens, -closest) / (drawable->lens->zoom * pw_drawable_stretch(drawable));
     PwLodRequest request =
         pw_lod_request(drawable->props, drawable->inherited, pw_element_kind_of(adding->subpass.kind));
-    PwGeometry *lod = pw_lod_for(drawable->geometry, &request, patch, MAX_LOD_ERROR * pixel);
+    double tolerance = PW_MAX_LOD_ERROR * pixel;
+    if (adding->listing)
+        tolerance =
+            adding->listing->tolerance(adding->listing->context, drawable->slot, adding->subpass, patch, tolerance);
+    PwGeometry *lod = tolerance > 0 ? pw_lod_for(drawable->geometry, &request, patch, tolerance) : NULL;
     if (!lod) return false;
     const PwClusters *clusters = lod->clusters[request.kind];
     if (clusters->count <= PW_ITEM_CLUSTERS)
@@ -220,8 +247,21 @@ static void add_large_mesh(Adding *adding, PwElementKind kind) {
     adding->thinned = false;
 }
 
+// The picture needs to know where a halo may be, even of what is drawn already.
+static void note_halo(const Adding *adding) {
+    const PwDrawable *drawable = &adding->drawable;
+    if (!drawable->inherited->outline && !drawable->inherited->glow) return;
+    PwRect pixels = pw_subpass_footprint(drawable, adding->subpass, &drawable->geometry->bounds).pixels;
+    pw_add_totals(&adding->range->totals, &(PwDrawTotals){.haloed = pw_rect_intersect(pixels, adding->desc->region)});
+}
+
 static void add_subpass(const Gathering *job, Adding *adding) {
     PwGeometry *geometry = adding->drawable.geometry;
+    const PwListing *listing = job->listing;
+    if (listing && listing->is_drawn && listing->is_drawn(listing->context, adding->drawable.slot, adding->subpass)) {
+        note_halo(adding);
+        return;
+    }
     if (adding->subpass.kind == PW_SUBPASS_LABEL) {
         add_item(adding, geometry, 0, 1, NULL);
         return;
@@ -259,7 +299,7 @@ static void add_objects(void *context, size_t begin, size_t end) {
     range.first = range.last = pw_rank_of(job->scene, slots[begin]);
     range.ranked = true;
     range.lacks_trees = false;
-    Adding adding = {&range, desc, .thinned = false};
+    Adding adding = {&range, desc, job->listing, .thinned = false};
     for (size_t i = begin; i < end; i++) {
         if (i + 6 < end) pw_scene_prefetch(job->scene, slots[i + 6]);
         PwRank rank = pw_rank_of(job->scene, slots[i]);
@@ -269,6 +309,7 @@ static void add_objects(void *context, size_t begin, size_t end) {
         if (desc->filter.accepts && !desc->filter.accepts(desc->filter.context, slots[i])) continue;
         pw_drawable_init(&adding.drawable, job->scene, desc->projection, slots[i]);
         adding.drawable.lowered = pw_coplanar_bias(job->scene->coplanar, slots[i]);
+        if (job->listing) job->listing->prepare(job->listing->context, &adding.drawable);
         PwSubpass subpasses[PW_MAX_SUBPASSES];
         for (int k = 0, count = pw_drawable_subpasses(&adding.drawable, subpasses); k < count; k++) {
             adding.subpass = subpasses[k];
@@ -284,7 +325,10 @@ static void sort_slots(PwDrawList *list) {
     pw_array_reserve(&list->order, count);
     for (size_t i = 0; i < count; i++) list->order.items[i].key = list->slots.items[i];
     pw_sort_keyed(list->order.items, count);
-    for (size_t i = 0; i < count; i++) list->slots.items[i] = list->order.items[i].key;
+    list->slots.count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!i || list->order.items[i].key != list->order.items[i - 1].key)
+            list->slots.items[list->slots.count++] = list->order.items[i].key;
 }
 
 // One stable sort for each word of the key, the least significant first.
@@ -326,17 +370,20 @@ size_t pw_draw_list_phase_start(const PwDrawList *list, PwPhase phase) {
     return place;
 }
 
-void pw_draw_list_gather(PwDrawList *list, const PwScene *scene, const PwDrawDesc *desc) {
+void pw_draw_list_gather(PwDrawList *list, const PwScene *scene, const PwDrawDesc *desc, const PwListing *listing) {
     list->slots.count = list->order.count = list->all.count = list->extents.count = 0;
     list->totals = (PwDrawTotals){0};
-    for (PwPartition partition = 0; partition < PW_PARTITIONS; partition++)
+    const PwSlots *world = listing ? listing->world : NULL;
+    for (size_t i = 0; world && i < world->count; i++) pw_array_push(&list->slots, world->items[i]);
+    for (PwPartition partition = world ? PW_PARTITION_PINNED : PW_PARTITION_WORLD; partition < PW_PARTITIONS;
+         partition++)
         if (partition == PW_PARTITION_SCREEN ? desc->last == PW_PHASE_SCREEN : desc->first < PW_PHASE_SCREEN)
             pw_objects_in(scene, desc->projection, partition, desc->region, &list->slots);
     sort_slots(list);
 
     size_t objects = list->slots.count, ranges = (objects + RANGE - 1) / RANGE;
     while (list->ranges.count < ranges) pw_array_push(&list->ranges, (PwDrawRange){0});
-    Gathering job = {list, scene, desc, ranges == 1};
+    Gathering job = {list, scene, desc, listing, ranges == 1};
     pw_parallel_for(objects, RANGE, add_objects, &job);
     job.alone = true;
     bool ranked = true;

@@ -26,6 +26,12 @@ typedef struct PwDrawDesc {
     PwFilter filter;
 } PwDrawDesc;
 
+// Whether a draw of that many elements should start making levels of detail.
+static inline bool pw_is_worth_simplifying(const PwDrawDesc *desc, size_t elements) {
+    return desc->will_simplify && elements > 200000 && desc->pass == PW_PASS_COLOR &&
+           pw_rect_area(desc->region) == pw_rect_area(pw_projection_rect(desc->projection));
+}
+
 // One subpass of one object, or of one part of a large mesh. It is the unit of sorting.
 typedef struct PwDrawItem {
     PwGeometry *geometry;
@@ -82,8 +88,21 @@ typedef struct PwDrawList {
     PW_ARRAY(struct PwDrawRange) ranges;
 } PwDrawList;
 
+// How a submitter that keeps some solids on the card changes the list. The functions are called on any thread.
+typedef struct PwListing {
+    const void *context;
+    void (*prepare)(const void *context, PwDrawable *drawable); // Before its subpasses are worked out.
+    // The tolerance for a patch's level of detail, where the list's own choice is `own`.
+    double (*tolerance)(const void *context, PwSlot slot, PwSubpass subpass, uint32_t patch, double own);
+    // NULL unless it has drawn them already. Then `world` has all the objects of that partition with anything left to
+    // list, some perhaps twice.
+    bool (*is_drawn)(const void *context, PwSlot slot, PwSubpass subpass);
+    const PwSlots *world;
+} PwListing;
+
 void pw_draw_list_free(PwDrawList *list);
-void pw_draw_list_gather(PwDrawList *list, const PwScene *scene, const PwDrawDesc *desc);
+// `listing` may be NULL.
+void pw_draw_list_gather(PwDrawList *list, const PwScene *scene, const PwDrawDesc *desc, const PwListing *listing);
 
 // The place in the order of the first draw item in that phase or a later one.
 size_t pw_draw_list_phase_start(const PwDrawList *list, PwPhase phase);
@@ -91,6 +110,11 @@ size_t pw_draw_list_phase_start(const PwDrawList *list, PwPhase phase);
 // Appends the objects of a partition that the view shows and that may touch the region, in no useful order.
 void pw_objects_in(const PwScene *scene, const PwProjection *projection, PwPartition partition, PwRect region,
                    PwSlots *slots);
+
+// The same for any index of objects in the world, whatever the view's rules; or only for those that reach the near
+// plane.
+void pw_indexed_objects_in(const PwIndex *index, const PwProjection *projection, PwRect region, bool at_near_plane,
+                           PwSlots *slots);
 
 static inline PwElementKind pw_element_kind_of(PwSubpassKind kind) {
     return kind == PW_SUBPASS_FINS ? PW_TRIANGLES : (PwElementKind)kind;

@@ -27,8 +27,9 @@ static bool is_unfading(const PwDrawable *drawable, PwSubpass subpass) {
     return drawable->props->edges == PW_EDGES_FEATURE || subpass.style == PW_STYLE_POINTS;
 }
 
-// Wires fade on small faces. Fins grow from nothing as triangles of that size in `box` pass the size where that ends.
-static double strength_of(const PwDrawable *drawable, const PwBoxF *box, double triangle_size) {
+// Wires fade on small faces. Fins grow from nothing as triangles pass the size in pixels where that ends. Returns how
+// many times that size a triangle is, at one pixel for each unit of view space.
+static double share_of_least(const PwDrawable *drawable, double triangle_size) {
     const PwGeometry *geometry = drawable->geometry;
     // On a closed mesh a thin wire's fins are only silhouettes, which are not missed until the faces are larger still.
     // By Euler's formula, a mesh with fewer triangles than this is not closed.
@@ -38,7 +39,17 @@ static double strength_of(const PwDrawable *drawable, const PwBoxF *box, double 
         may_be_open || width >= 2 * point ? PW_MIN(3 * width + point, width + 5 * point) : 2 * width + 9 * point;
     if (drawable->props->edges == PW_EDGES_POLYGON)
         triangle_size *= sqrt(PW_MAX(0.5 * geometry->triangle_count / geometry->data.faces.count, 1));
-    return PW_MIN(2 * (triangle_size * pw_drawable_stretch(drawable) * magnification(drawable, box) / least - 1), 1);
+    return triangle_size * pw_drawable_stretch(drawable) / least;
+}
+
+static double strength_of(const PwDrawable *drawable, const PwBoxF *box, double triangle_size) {
+    return PW_MIN(2 * (share_of_least(drawable, triangle_size) * magnification(drawable, box) - 1), 1);
+}
+
+double pw_fin_size(const PwDrawable *drawable, PwSubpass subpass) {
+    const PwClusters *clusters = drawable->geometry->clusters[PW_TRIANGLES];
+    return is_unfading(drawable, subpass) || !clusters ? INFINITY
+                                                       : share_of_least(drawable, clusters->largest_triangle);
 }
 
 bool pw_fins_possible(const PwDrawable *drawable, PwSubpass subpass, const PwBoxF *box) {

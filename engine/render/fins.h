@@ -12,6 +12,8 @@
 // fins have, 0 or less for none. Safe on any thread.
 bool pw_fins_possible(const PwDrawable *drawable, PwSubpass subpass, const PwBoxF *box);
 double pw_fin_strength(const PwDrawable *drawable, PwSubpass subpass, uint32_t cluster);
+// An object has no fins where a pixel spans more than this in view space.
+double pw_fin_size(const PwDrawable *drawable, PwSubpass subpass);
 
 // Whether side k of a triangle is one of the lines that `edges = "feature"` draws in this view.
 bool pw_is_feature_edge(const PwDrawable *drawable, uint32_t triangle, int k);

@@ -15,6 +15,12 @@ static inline uint32_t pw_packet_triangles(PwPacket packet) {
     return packet.words[1] >> PACKET_COUNT_SHIFT & PACKET_TRIANGLES_MASK;
 }
 
+// Some of a packet's triangles, counted from its first.
+static inline PwPacket pw_packet_part(PwPacket packet, uint32_t first, uint32_t count) {
+    packet.words[1] += (first << PACKET_FIRST_SHIFT) + ((count - pw_packet_triangles(packet)) << PACKET_COUNT_SHIFT);
+    return packet;
+}
+
 // Packs a colour into two words, with 16 bits for each channel.
 static inline void pw_pack_channels(const float color[4], uint32_t words[2]) {
     for (size_t i = 0; i < 2; i++)

@@ -3,6 +3,9 @@
 #include "geometry/simplify.h"
 #include "render/subpass.h"
 
+// How far a level of detail may stray, in pixels. Its error is an average, which its worst place can exceed twofold.
+#define PW_MAX_LOD_ERROR 0.45
+
 // Fewer lines than this are always drawn in full.
 #define PW_MANY_SEGMENTS 50000
 

@@ -1,5 +1,5 @@
-// The buffer is filled by a bump allocator and never compacted. When it is full the generation goes up, which makes
-// every table stale at once, and the meshlets that are still needed are packed again.
+// The buffer is divided into pages, which are filled one after another and evicted whole. Evicting a page raises its
+// generation, which makes all its meshlets stale at once, so a page need not know what it holds.
 #include "render/meshlet_cache.h"
 
 #include "geometry/normals.h"
@@ -9,14 +9,22 @@
 #include <assert.h>
 #include <string.h>
 
-enum { LEAST_TEXELS = 1 << 16, PACKED_AT_ONCE = 256, TABLES_KEPT = 6, USUAL_MESHLET_TEXELS = 68 };
-#define PENDING UINT32_MAX
+enum { PAGE_TEXELS = 4096, LEAST_PAGES = 16, LEAST_UNPINNED_PAGES = 9 };
+enum { PACKED_AT_ONCE = 256, TABLES_KEPT = 6, USUAL_MESHLET_TEXELS = 68 };
+
+_Static_assert(PAGE_TEXELS / PW_MAX_MESHLET_TEXELS * LEAST_UNPINNED_PAGES >= 72, "the header's least limit holds");
+
+typedef struct Page {
+    uint32_t generation;
+    uint32_t round; // The cache's, when one of its meshlets was last asked for.
+    uint32_t live;  // Texels of meshlets that a table still has.
+    uint32_t pins;
+} Page;
 
 // The meshlets of one geometry's clusters, for one kind of element and one crease angle.
 typedef struct Table {
     struct Table *next;
-    uint32_t generation, round; // The cache's, when the table was last asked for.
-    uint32_t live;              // Texels that its meshlets take.
+    uint32_t round; // The cache's, when the table was last asked for.
     uint32_t count;
     float crease_angle;
     uint8_t kind;
@@ -38,18 +46,25 @@ typedef struct Missing {
 struct PwMeshletCache {
     PwShared shared;
     PwTexelBuffer texels;
-    uint32_t max_texels, used;
-    uint64_t live, expected;    // Texels of meshlets still in use; texels if all known clusters were present.
-    uint32_t generation, round; // Counts of fresh starts and of requests.
+    PW_ARRAY(Page) pages; // Those that have ever been filled.
+    uint32_t max_pages, pinned_pages;
+    uint32_t next, end;      // The texels that are left in the page being filled.
+    uint64_t live, expected; // Texels of meshlets still in use; texels if all known clusters were present.
+    uint32_t round;          // The count of requests.
     PW_ARRAY(Missing) missing, unprepared;
-    PW_ARRAY(PwTexel) upload;
+    PW_ARRAY(PwTexel) upload; // What is still to be written before `next`.
     PwPackedMeshlet *packed;
     const Missing *packing;
 };
 
+static void destroy_cache(void *value) {
+    PwMeshletCache *cache = value;
+    pw_array_free(&cache->pages);
+}
+
 PwMeshletCache *pw_meshlet_cache_new(const PwDevice *device) {
-    PwMeshletCache *cache = pw_shared_new(sizeof *cache, NULL);
-    cache->max_texels = PW_MIN(device->max_texels, 1U << PACKET_ADDRESS_BITS);
+    PwMeshletCache *cache = pw_shared_new(sizeof *cache, destroy_cache);
+    cache->max_pages = PW_MIN(device->max_texels, 1U << PACKET_ADDRESS_BITS) / PAGE_TEXELS;
     cache->packed = pw_alloc(PACKED_AT_ONCE, sizeof *cache->packed);
     return cache;
 }
@@ -64,11 +79,41 @@ void pw_meshlet_cache_free(PwMeshletCache *cache) {
     pw_release(cache);
 }
 
-uint32_t pw_meshlet_cache_limit(const PwMeshletCache *cache) { return cache->max_texels / PW_MAX_MESHLET_TEXELS; }
+uint32_t pw_meshlet_cache_limit(const PwMeshletCache *cache) {
+    return (cache->max_pages - cache->pinned_pages) * (PAGE_TEXELS / PW_MAX_MESHLET_TEXELS);
+}
+
+static Page *page_at(const PwMeshletCache *cache, uint32_t address) {
+    return &cache->pages.items[address / PAGE_TEXELS];
+}
+
+bool pw_meshlet_cache_pin(PwMeshletCache *cache, uint32_t address) {
+    Page *page = page_at(cache, address);
+    if (!page->pins && cache->max_pages - cache->pinned_pages <= PW_MAX(LEAST_UNPINNED_PAGES, cache->max_pages / 16))
+        return false;
+    cache->pinned_pages += !page->pins++;
+    return true;
+}
+
+void pw_meshlet_cache_unpin(PwMeshletCache *cache, uint32_t address) {
+    assert(page_at(cache, address)->pins);
+    cache->pinned_pages -= !--page_at(cache, address)->pins;
+}
+
+static bool is_present(const PwMeshletCache *cache, const PwMeshlet *meshlet) {
+    return meshlet->address && page_at(cache, meshlet->address)->generation == meshlet->generation;
+}
+
+static void drop_meshlet(PwMeshletCache *cache, PwMeshlet *meshlet) {
+    if (!is_present(cache, meshlet)) return;
+    page_at(cache, meshlet->address)->live -= meshlet->room;
+    cache->live -= meshlet->room;
+    meshlet->address = 0;
+}
 
 static void drop_table(PwMeshletCache *cache, Table **link) {
     Table *table = *link;
-    if (table->generation == cache->generation) cache->live -= table->live;
+    for (uint32_t i = 0; i < table->count; i++) drop_meshlet(cache, &table->meshlets[i]);
     cache->expected -= (uint64_t)table->count * USUAL_MESHLET_TEXELS;
     *link = table->next;
     free(table);
@@ -91,26 +136,25 @@ static Table *find_table(PwMeshletCache *cache, const PwMeshletRequest *request)
     int passed = 0;
     for (Table **link = &tables->first; *link;) {
         Table *table = *link;
-        if (table->kind == request->kind && table->crease_angle == crease_angle &&
-            table->generation == cache->generation)
-            return table;
-        if (table->generation != cache->generation || (++passed > TABLES_KEPT && table->round != cache->round))
+        if (table->kind == request->kind && table->crease_angle == crease_angle) return table;
+        if (++passed > TABLES_KEPT && table->round != cache->round)
             drop_table(cache, link);
         else
             link = &table->next;
     }
     uint32_t count = request->geometry->clusters[request->kind]->count;
     Table *table = pw_alloc(1, sizeof *table + count * sizeof *table->meshlets);
-    *table = (Table){.next = tables->first,
-                     .generation = cache->generation,
-                     .count = count,
-                     .crease_angle = crease_angle,
-                     .kind = request->kind};
+    *table = (Table){.next = tables->first, .count = count, .crease_angle = crease_angle, .kind = request->kind};
     cache->expected += (uint64_t)count * USUAL_MESHLET_TEXELS;
     return tables->first = table;
 }
 
-static void find_missing(PwMeshletCache *cache, PwMeshletRequest *requests, size_t count) {
+static uint32_t version_of(const PwMeshletRequest *request) {
+    return request->geometry->clusters[request->kind]->items[request->cluster].version;
+}
+
+// Lists those to pack, which is `all` of them if their words are wanted.
+static void find_missing(PwMeshletCache *cache, PwMeshletRequest *requests, size_t count, bool all) {
     cache->missing.count = cache->unprepared.count = 0;
     cache->round++;
     Table *table = NULL;
@@ -121,9 +165,10 @@ static void find_missing(PwMeshletCache *cache, PwMeshletRequest *requests, size
         table->round = cache->round;
         PwMeshlet *meshlet = &table->meshlets[request->cluster];
         request->meshlet = meshlet;
-        uint32_t version = request->geometry->clusters[request->kind]->items[request->cluster].version;
-        if (meshlet->version == PENDING || (meshlet->address && meshlet->version == version)) continue;
-        meshlet->version = PENDING;
+        bool present = is_present(cache, meshlet);
+        if (present) page_at(cache, meshlet->address)->round = cache->round;
+        if (!all && (meshlet->listed || (present && meshlet->version == version_of(request)))) continue;
+        meshlet->listed = true;
         pw_array_push(&cache->missing, (Missing){request, table});
         PwGeometry *geometry = request->geometry;
         if (request->kind == PW_TRIANGLES && !geometry->claimed &&
@@ -151,37 +196,91 @@ static void pack(void *context, size_t begin, size_t end) {
     }
 }
 
-// False if the cache is full.
-static bool store(PwMeshletCache *cache, size_t count) {
-    uint32_t first = cache->used;
-    cache->upload.count = 0;
-    for (size_t i = 0; i < count; i++) {
-        const PwMeshletRequest *request = cache->packing[i].request;
-        const PwPackedMeshlet *packed = &cache->packed[i];
-        Table *table = cache->packing[i].table;
-        PwMeshlet *meshlet = &table->meshlets[request->cluster];
-        if (packed->size <= meshlet->room) {
-            pw_texels_write(&cache->texels, meshlet->address - packed->lead, packed->texels, packed->size);
-        } else {
-            if (cache->used + packed->size > cache->texels.capacity) return false;
-            pw_array_reserve(&cache->upload, cache->upload.count + packed->size);
-            memcpy(&cache->upload.items[cache->upload.count], packed->texels, packed->size * sizeof(PwTexel));
-            cache->upload.count += packed->size;
-            cache->live += packed->size - meshlet->room;
-            table->live += packed->size - meshlet->room;
-            meshlet->address = cache->used + packed->lead;
-            meshlet->room = (uint16_t)packed->size;
-            cache->used += packed->size;
-        }
-        meshlet->version = request->geometry->clusters[request->kind]->items[request->cluster].version;
-        meshlet->painted = packed->painted;
-        meshlet->faceted = packed->faceted;
+static void evict(PwMeshletCache *cache, Page *page) {
+    cache->live -= page->live;
+    *page = (Page){.generation = page->generation + 1};
+}
+
+// The page to evict: one that holds nothing, or else the one that was used longest ago. NULL if all are needed.
+static Page *find_victim(const PwMeshletCache *cache) {
+    Page *victim = NULL;
+    for (Page *page = cache->pages.items; page < cache->pages.items + cache->pages.count; page++) {
+        if (page->pins || page->round == cache->round) continue;
+        if (!page->live) return page;
+        if (!victim || cache->round - page->round > cache->round - victim->round) victim = page;
     }
-    if (cache->upload.count) pw_texels_write(&cache->texels, first, cache->upload.items, (uint32_t)cache->upload.count);
+    return victim;
+}
+
+// A software driver's untouched pages take no memory, so it is cheaper to ask for plenty than to copy often.
+static bool grow(PwMeshletCache *cache) {
+    uint64_t pages = PW_MAX(2 * (uint64_t)cache->pages.count, cache->expected / PAGE_TEXELS + LEAST_PAGES);
+    pages = PW_MIN(pages, cache->max_pages);
+    return pages > cache->pages.count && pw_texels_grow(&cache->texels, PW_UNIT_MESHLETS, (uint32_t)pages * PAGE_TEXELS,
+                                                        (uint32_t)cache->pages.count * PAGE_TEXELS);
+}
+
+static void write_upload(PwMeshletCache *cache) {
+    uint32_t count = (uint32_t)cache->upload.count;
+    pw_texels_write(&cache->texels, cache->next - count, cache->upload.items, count);
+    cache->upload.count = 0;
+}
+
+// Moves on to an empty page. The buffer grows only if more than half of it is in use. False if there is none to be had.
+static bool open_page(PwMeshletCache *cache) {
+    write_upload(cache);
+    cache->next = cache->end = 0;
+    bool full = cache->pages.count * PAGE_TEXELS == cache->texels.capacity;
+    Page *page = full ? find_victim(cache) : NULL;
+    bool crowded = !page || (page->live && cache->live > cache->texels.capacity / 2);
+    if (!full || (crowded && grow(cache))) {
+        pw_array_push(&cache->pages, (Page){0});
+        page = &cache->pages.items[cache->pages.count - 1];
+    }
+    if (!page) return false;
+    evict(cache, page);
+    cache->next = (uint32_t)(page - cache->pages.items) * PAGE_TEXELS;
+    cache->end = cache->next + PAGE_TEXELS;
     return true;
 }
 
-static bool store_missing(PwMeshletCache *cache) {
+// False if the cache is full.
+static bool store(PwMeshletCache *cache, const Missing *missing, const PwPackedMeshlet *packed) {
+    PwMeshlet *meshlet = &missing->table->meshlets[missing->request->cluster];
+    bool present = is_present(cache, meshlet);
+    if (present && meshlet->version == version_of(missing->request)) return true;
+    if (present && packed->size <= meshlet->room) {
+        pw_texels_write(&cache->texels, meshlet->address - packed->lead, packed->texels, packed->size);
+    } else {
+        drop_meshlet(cache, meshlet);
+        if (cache->next + packed->size > cache->end && !open_page(cache)) return false;
+        pw_array_reserve(&cache->upload, cache->upload.count + packed->size);
+        memcpy(&cache->upload.items[cache->upload.count], packed->texels, packed->size * sizeof(PwTexel));
+        cache->upload.count += packed->size;
+        Page *page = page_at(cache, cache->next);
+        *meshlet = (PwMeshlet){
+            .address = cache->next + packed->lead, .generation = page->generation, .room = (uint16_t)packed->size};
+        page->round = cache->round;
+        page->live += packed->size;
+        cache->live += packed->size;
+        cache->next += packed->size;
+    }
+    meshlet->version = version_of(missing->request);
+    meshlet->painted = packed->painted;
+    meshlet->faceted = packed->faceted;
+    return true;
+}
+
+static void copy_words(const PwMeshletRequest *request, const PwPackedMeshlet *packed, PwElementWords words) {
+    uint32_t count;
+    pw_cluster_elements(request->geometry->clusters[request->kind], request->cluster, &count);
+    for (uint32_t i = 0; i < count; i++) words[i] = pw_packed_word(packed, i);
+}
+
+static bool store_missing(PwMeshletCache *cache, PwElementWords *words) {
+    for (const Missing *missing = cache->missing.items; missing < cache->missing.items + cache->missing.count;
+         missing++)
+        missing->table->meshlets[missing->request->cluster].listed = false;
     pw_parallel_for(cache->unprepared.count, 4, prepare, cache);
     // A geometry that is asked for at two crease angles has been prepared for one.
     for (size_t i = 0; cache->unprepared.count && i < cache->missing.count; i++) {
@@ -192,31 +291,24 @@ static bool store_missing(PwMeshletCache *cache) {
         size_t count = PW_MIN(cache->missing.count - done, PACKED_AT_ONCE);
         cache->packing = &cache->missing.items[done];
         pw_parallel_for(count, 16, pack, cache);
-        if (!store(cache, count)) return false;
+        for (size_t i = 0; i < count; i++) {
+            if (!store(cache, &cache->packing[i], &cache->packed[i])) return false;
+            if (words) copy_words(cache->packing[i].request, &cache->packed[i], words[done + i]);
+        }
     }
+    write_upload(cache);
     return true;
 }
 
-static bool start_afresh(PwMeshletCache *cache, PwError *err) {
-    uint64_t capacity = PW_MAX(cache->texels.capacity, LEAST_TEXELS);
-    if (cache->live > capacity / 2) capacity += capacity / 2;
-    capacity = PW_MIN(PW_MAX(capacity, cache->expected), cache->max_texels);
-    cache->generation++;
-    for (size_t i = 0; i < cache->unprepared.count; i++) cache->unprepared.items[i].request->geometry->claimed = false;
-    cache->used = cache->live = 0;
-    pw_texels_free(&cache->texels); // First, so that the old and the new never take up memory together.
-    pw_device_finish();
-    return pw_texels_reset(&cache->texels, PW_UNIT_MESHLETS, NULL, (uint32_t)capacity) ||
-           pw_fail(err, "not enough graphics memory for %llu MB of geometry", (unsigned long long)capacity >> 16);
-}
-
-bool pw_meshlet_cache_require(PwMeshletCache *cache, PwMeshletRequest *requests, size_t count, PwError *err) {
+bool pw_meshlet_cache_require(PwMeshletCache *cache, PwMeshletRequest *requests, size_t count, PwElementWords *words,
+                              PwError *err) {
     assert(count <= pw_meshlet_cache_limit(cache));
-    for (;;) {
-        find_missing(cache, requests, count);
-        bool too_small =
-            cache->missing.count && cache->texels.capacity < PW_MIN(cache->expected / 4 + 1, cache->max_texels);
-        if (!too_small && store_missing(cache)) return true;
-        if (!start_afresh(cache, err)) return false;
-    }
+    find_missing(cache, requests, count, words);
+    if (store_missing(cache, words)) return true;
+    // Those that were present already are strewn over all the pages. Packed afresh, they lie close together.
+    for (Page *page = cache->pages.items; page < cache->pages.items + cache->pages.count; page++)
+        if (!page->pins) evict(cache, page);
+    find_missing(cache, requests, count, words);
+    return store_missing(cache, words) || pw_fail(err, "not enough graphics memory for %llu MB of geometry",
+                                                  (unsigned long long)cache->expected >> 16);
 }

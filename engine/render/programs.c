@@ -11,10 +11,10 @@
 
 #define VERSION "#version 330 core\n"
 
-static const char *const feature_names[] = {"FACES",    "STROKES",     "GLYPHS",   "WIRES",   "PAINT",   "TEXTURE",
-                                            "CLIP",     "FLAT_DEPTH",  "DISPLACE", "SURFACE", "ENCODED", "SHADING",
-                                            "LINES",    "CUT_OUT",     "PEELED",   "SLAB",    "CLOUD",   "MAPPED",
-                                            "DISCRETE", "MAP_OPTIONS", "INPUTS"};
+static const char *const feature_names[] = {
+    "FACES",    "STROKES", "GLYPHS",   "WIRES",       "PAINT",  "TEXTURE", "CLIP",     "FLAT_DEPTH",
+    "DISPLACE", "SURFACE", "ENCODED",  "SHADING",     "LINES",  "CUT_OUT", "PEELED",   "SLAB",
+    "CLOUD",    "MAPPED",  "DISCRETE", "MAP_OPTIONS", "INPUTS", "WORLD",   "RETAINED", "SHARED_VERTICES"};
 static const char *const pass_names[PW_PASSES] = {"COLOR", "IDS", "MASK", "PEEL"};
 static const char *const effect_names[PW_EFFECTS] = {"COPY",    "TO_IMAGE",    "CLEAR",     "CLEAR_IDS", "TILES",
                                                      "OUTLINE", "GLOW_ACROSS", "GLOW_DOWN", "SHOW_IDS",  "SHOW_DEPTH"};

@@ -36,6 +36,7 @@ void pw_drawable_init(PwDrawable *drawable, const PwScene *scene, const PwProjec
     drawable->lens = pw_projection_lens(projection, placement->inherited.screen);
     drawable->label_size = placement->label_size;
     drawable->lowered = 0;
+    drawable->near_plane = PW_NEAR_PLANE_UNKNOWN;
     bool restyled = pw_view_restyles(&projection->rules, &placement->inherited);
     drawable->style = restyled ? projection->rules.style : props->style;
     drawable->back_style = restyled || props->back_style == PW_STYLE_UNSET ? drawable->style : props->back_style;
@@ -135,19 +136,18 @@ static int add_side(const PwDrawable *drawable, PwSide side, PwSubpass *subpasse
     return count;
 }
 
-// Whether its back faces all lie behind its front faces, and those have no holes.
+// Whether its back faces all lie behind its front faces, seen from outside, and those have no holes.
 static bool fronts_cover_backs(const PwDrawable *drawable) {
     const PwProps *props = drawable->props;
-    if (!drawable->geometry->hides_backs || props->winding != PW_WINDING_CCW || !pw_style_fills(drawable->style) ||
-        drawable->back_style != drawable->style || drawable->inherited->clip || drawable->inherited->screen ||
-        props->shader || pw_has_own_depth(props) || drawable->geometry->translucent ||
-        (props->texture && props->texture->alpha != PW_IMAGE_OPAQUE))
-        return false;
-    PwBox box = pw_box_of(&drawable->geometry->bounds);
-    PwVec3 row = drawable->to_view.rows[2];
-    double closest =
-        -pw_dot(row, pw_box_centre(box)) - drawable->to_view.shift.z - pw_dot(pw_abs(row), pw_box_half(box));
-    return closest > drawable->lens->near + 1e-3 * fabs(drawable->lens->near);
+    return drawable->geometry->hides_backs && props->winding == PW_WINDING_CCW && pw_style_fills(drawable->style) &&
+           drawable->back_style == drawable->style && !drawable->inherited->clip && !drawable->inherited->screen &&
+           !props->shader && !pw_has_own_depth(props) && !drawable->geometry->translucent &&
+           !(props->texture && props->texture->alpha != PW_IMAGE_OPAQUE);
+}
+
+static bool is_cut_open(const PwDrawable *drawable) {
+    if (drawable->near_plane != PW_NEAR_PLANE_UNKNOWN) return drawable->near_plane == PW_NEAR_PLANE_CUTS;
+    return pw_reaches_near_plane(drawable->lens, &drawable->to_view, pw_box_of(&drawable->geometry->bounds));
 }
 
 static int add_faces(const PwDrawable *drawable, PwSubpass *subpasses) {
@@ -155,9 +155,10 @@ static int add_faces(const PwDrawable *drawable, PwSubpass *subpasses) {
     if (props->cull == PW_CULL_BOTH) return 0;
     if (props->cull != PW_CULL_NONE)
         return add_side(drawable, props->cull == PW_CULL_BACK ? PW_SIDE_FRONT : PW_SIDE_BACK, subpasses);
-    bool covered = fronts_cover_backs(drawable);
+    bool closed = fronts_cover_backs(drawable), covered = closed && !is_cut_open(drawable);
     if (covered && props->color.a >= 1) return add_side(drawable, PW_SIDE_FRONT, subpasses);
-    bool sides_differ = pw_rare(props)->back_color.mode == PW_COLOR_GIVEN || drawable->back_style != drawable->style;
+    bool sides_differ = pw_rare(props)->back_color.mode == PW_COLOR_GIVEN || drawable->back_style != drawable->style ||
+                        (closed && drawable->near_plane == PW_NEAR_PLANE_CUTS);
     if (!sides_differ && drawable->style == PW_STYLE_POINTS) {
         subpasses[0] = subpass_of(drawable, PW_SUBPASS_POINTS, PW_SIDE_BOTH, PW_STYLE_SOLID, props->color.a);
         return 1;

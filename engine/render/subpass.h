@@ -57,7 +57,17 @@ enum {
     PW_FEATURE_DISCRETE = 1 << 18,
     PW_FEATURE_MAP_OPTIONS = 1 << 19,
     PW_FEATURE_INPUTS = 1 << 20,
+    PW_FEATURE_WORLD = 1 << 21,
+    PW_FEATURE_RETAINED = 1 << 22,
+    PW_FEATURE_SHARED_VERTICES = 1 << 23,
 };
+
+// Whether the near plane may cut an object open, and so show back faces that its fronts would else hide.
+typedef enum PwNearPlane {
+    PW_NEAR_PLANE_UNKNOWN, // The object's own box decides.
+    PW_NEAR_PLANE_CLEAR,
+    PW_NEAR_PLANE_CUTS, // Its fronts are drawn as if it were clear, and its backs in a subpass of their own.
+} PwNearPlane;
 
 // An object as one view sees it.
 typedef struct PwDrawable {
@@ -71,6 +81,7 @@ typedef struct PwDrawable {
     const float *label_size;
     int lowered;               // As pw_coplanar_bias has it. Only drawing sets it.
     uint8_t style, back_style; // In this view. The second is never PW_STYLE_UNSET.
+    uint8_t near_plane;        // PwNearPlane.
     bool flat, square_on;
     PwVec3 plane_normal; // Of a flat one, in view space.
     double plane_offset;

@@ -29,6 +29,7 @@ void pw_view_free(PwView *view) {
         pw_lend_texture(&view->gpu->device, view->desc.image, (PwTexture){0});
         log_objects_showing(view);
     }
+    if (view->gpu->submitter->forget) view->gpu->submitter->forget(view->gpu->submitter, view->desc.rules.id);
     pw_picture_free(&view->picture);
     pw_ids_free(&view->ids);
     pw_target_free(&view->image);
@@ -90,7 +91,9 @@ bool pw_view_sync(PwView *view, PwError *err) {
     view->camera_moved |= view->camera_changed && reprojected && view->picture.shown.framebuffer;
     view->projection = projection;
     int halo_reach = pw_halos_reach(view->scene, &projection);
-    if (reprojected || !pw_log_reaches_back(log, view->cursor) || view->gpu->plain ||
+    PwSubmitter *submitter = view->gpu->submitter;
+    uint64_t order = submitter->follow ? submitter->follow(submitter, &projection) : 0;
+    if (reprojected || order != view->order || !pw_log_reaches_back(log, view->cursor) || view->gpu->plain ||
         view->picture.antialias != view->desc.canvas.antialias) {
         view->picture.damage = (PwDamageRects){0};
         pw_damage_add(&view->picture.damage, pw_projection_rect(&projection));
@@ -102,6 +105,7 @@ bool pw_view_sync(PwView *view, PwError *err) {
     view->picture.antialias = view->desc.canvas.antialias;
     view->picture.will_simplify = view->desc.canvas.simplify;
     view->halo_reach = halo_reach;
+    view->order = order;
     view->cursor = log->count;
     view->desc_changed = view->camera_changed = false;
     return true;

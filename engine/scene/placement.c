@@ -18,6 +18,7 @@ void pw_placements_free(PwPlacements *placements) {
     pw_array_free(&placements->dirty_parents);
     pw_array_free(&placements->edited_meshes);
     pw_array_free(&placements->showing_views);
+    pw_stamps_free(&placements->stamps);
     free(placements->changes.ring);
 }
 

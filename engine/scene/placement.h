@@ -4,6 +4,7 @@
 #include "geometry/transform.h"
 #include "scene/changes.h"
 #include "scene/index.h"
+#include "scene/stamps.h"
 #include "text/text.h"
 
 // Each partition of the scene has a spatial index of its own. Pinned objects have a place in the world but a size in
@@ -64,6 +65,7 @@ typedef struct PwPlacements {
     PW_ARRAY(PwMesh *) edited_meshes;
 
     PwChangeLog changes;
+    PwStamps stamps;
     PwIndices showing_views; // The slots of the drawn objects whose texture is a view.
     float widest_stroke;     // The margin that any object so far would need if it were drawn with wires or points.
 } PwPlacements;

@@ -18,6 +18,7 @@ static void log_box(PwPlacements *placements, const PwPlacement *placement, PwBo
 void pw_scene_log_object(PwScene *scene, PwSlot slot) {
     const PwPlacement *placement = pw_scene_placement(scene, slot);
     if (placement->partition == PW_PARTITION_NONE) return;
+    pw_stamp(&scene->placements.stamps, slot);
     log_box(&scene->placements, placement, pw_index_box(&scene->placements.indexes[placement->partition], slot), false);
 }
 
@@ -34,6 +35,7 @@ static void account_for(PwScene *scene, PwSlot slot, const PwPlacementChange *wa
     if (!was->changed) return;
     PwPlacements *placements = &scene->placements;
     const PwPlacement *now = &placements->items.items[slot];
+    pw_stamp(&placements->stamps, slot);
     tally(placements, was->census_bits & ~now->census_bits, -1);
     tally(placements, now->census_bits & ~was->census_bits, 1);
     if ((was->census_bits ^ now->census_bits) >> PW_CENSUS_SHOWING_VIEW & 1)
@@ -129,6 +131,7 @@ static void follow_mesh_edits(PwScene *scene) {
             placement->stale = true;
             place_now(scene, slot);
         } else if (placement->partition != PW_PARTITION_NONE && !pw_boxf_is_empty(&mesh->edited)) {
+            pw_stamp(&placements->stamps, slot);
             log_box(placements, placement, pw_mesh_part_box(props, &placement->inherited, &mesh->edited),
                     !mesh->moved && !props->shader);
         }

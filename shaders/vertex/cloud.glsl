@@ -9,7 +9,7 @@ void main() {
     Packet packet;
     packet.address = packet.constants = 0;
     packet.triangle = packet.corner = 0U;
-    for (int i = 0; i < 3; i++) packet.rows[i] = pw_read_constants(packet, i);
+    pw_read_transform(packet);
     uvec4 main_texel = pw_constant_bits(packet, CONSTANTS_MAIN);
     packet.flags = main_texel.z & DRAW_FLAG_BITS;
     pw_set_defaults(packet, main_texel, PACKET_STROKES);

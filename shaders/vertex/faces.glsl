@@ -62,7 +62,11 @@ void pw_measure_edges(Packet packet, uint word, uint corner, vec4 clip) {
 
 #ifdef FACES
 vec4 pw_face_vertex(Packet packet) {
+#ifdef SHARED_VERTICES
+    uint word = packet.word;
+#else
     uint word = pw_element_word(packet, packet.triangle);
+#endif
     uint corner = pw_has(packet.flags, DRAW_SWAPPED) && packet.corner != 0U ? 3U - packet.corner : packet.corner;
     int address = pw_vertex_address(packet, word, corner);
     uvec4 vertex = texelFetch(pw_meshlets, address);

@@ -4,6 +4,10 @@
 #ifdef CLOUD
 layout(location = 1) in uint pw_vertex; // The point's index in its mesh.
 const uvec2 pw_packet = uvec2(0U); // It has none; see cloud.glsl.
+#elif defined(RETAINED)
+layout(location = 0) in uint pw_instance;
+uniform usamplerBuffer pw_packets;
+const uvec2 pw_packet = uvec2(0U); // It needs no more than the table has; see scene.vert.
 #else
 layout(location = 0) in uvec2 pw_packet;
 #endif
@@ -15,6 +19,9 @@ struct Packet {
     int address, constants;
     uint triangle, corner, flags;
     vec4 rows[3];
+#ifdef SHARED_VERTICES
+    uint word; // Stands for the element's, with the one vertex that is known as its first corner.
+#endif
 };
 
 #ifdef CLOUD
@@ -26,6 +33,22 @@ uvec4 pw_constant_bits(Packet packet, int texel) { return texelFetch(pw_constant
 
 vec4 pw_read_constants(Packet packet, int texel) {
     return uintBitsToFloat(pw_constant_bits(packet, texel));
+}
+
+#ifdef WORLD
+// The rows of the rotation to view space, and then the eye as the sum of two floats.
+uniform vec4 pw_camera[5];
+#endif
+
+void pw_read_transform(inout Packet packet) {
+    for (int i = 0; i < 3; i++) packet.rows[i] = pw_read_constants(packet, i);
+#ifdef WORLD
+    // Near the eye the two large parts cancel exactly, so this is precise however far both are from the origin.
+    vec3 high = vec3(packet.rows[0].w, packet.rows[1].w, packet.rows[2].w) - pw_camera[3].xyz;
+    vec3 offset = high + (pw_read_constants(packet, CONSTANTS_LOW).yzw - pw_camera[4].xyz);
+    mat3x4 to_world = mat3x4(packet.rows[0].xyz, offset.x, packet.rows[1].xyz, offset.y, packet.rows[2].xyz, offset.z);
+    for (int i = 0; i < 3; i++) packet.rows[i] = to_world * pw_camera[i].xyz;
+#endif
 }
 
 vec4 pw_unpack_color(uvec2 bits) {

@@ -95,9 +95,8 @@ static bool bind(const Drawing *drawing, const PwCloudDrawDesc *desc) {
     PwBatcher *batcher = drawing->batcher;
     PwPipeline pipeline = *desc->pipeline;
     pipeline.features |= PW_FEATURE_CLOUD | (drawing->geometry->translucent ? PW_FEATURE_PAINT : 0);
-    unsigned program =
-        pw_scene_program(&batcher->programs, batcher->pass, pipeline.features, pipeline.shader, drawing->err);
-    if (!program || !pw_bind_pipeline(batcher, &pipeline, program, drawing->err)) return false;
+    if (!pw_bind_pipeline(batcher, &pipeline, NULL, drawing->err)) return false;
+    unsigned program = batcher->program;
     pw_uniform_uvec4(program, "pw_own_constants", desc->constants->bits, CONSTANTS_TEXELS);
     pw_uniform_int(program, "pw_draws_sprites", drawing->sprites);
     return true;

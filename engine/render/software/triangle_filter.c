@@ -1,6 +1,6 @@
 // Back-face, small-primitive and occlusion culling of single triangles on the CPU, for software drivers. Each test is
 // on the triangle widened by all that rounding and the driver's snapping could move it, so the picture stays the same.
-#include "render/triangle_filter.h"
+#include "render/software/triangle_filter.h"
 
 #include "base/wide.h"
 #include "geometry/clusters.h"
@@ -16,8 +16,19 @@ typedef struct Batch {
     int kept[MOST];
 } Batch;
 
-void pw_triangle_filter_init(PwTriangleFilter *filter, const PwCulling *culling, const PwDrawable *drawable,
-                             const PwDrawItem *item, const PwItemExtent *extent) {
+typedef struct Filter {
+    const PwGeometry *geometry;
+    const PwLens *lens;
+    const PwOcclusion *occlusion; // NULL if depth is not to be trusted for this subpass.
+    float rows[4][4];             // To pixels, whose centres are whole numbers; to depth; and to w.
+    float rounding;               // What floats can be off by, in pixels at w = 1.
+    float snap;
+    float facing; // The sign of the area of a triangle that is drawn, or 0 for either.
+    PwRect region;
+} Filter;
+
+static void init_filter(Filter *filter, const PwCulling *culling, const PwDrawable *drawable, const PwDrawItem *item,
+                        const PwItemExtent *extent) {
     const PwLens *lens = drawable->lens;
     const PwTransform *t = &drawable->to_view;
     filter->geometry = item->geometry;
@@ -61,8 +72,8 @@ static inline int inside_edge(float x0, float y0, float x1, float y1, float sign
     return (at_origin >= 0) | (at_origin - dy >= 0) << 1 | (at_origin + dx >= 0) << 2 | (at_origin + dx - dy >= 0) << 3;
 }
 
-PW_WIDE static void test_coverage(const PwTriangleFilter *restrict filter, PwCorners *restrict corners,
-                                  Batch *restrict batch, uint32_t count, float slack) {
+PW_WIDE static void test_coverage(const Filter *restrict filter, PwCorners *restrict corners, Batch *restrict batch,
+                                  uint32_t count, float slack) {
     float left = (float)filter->region.x0, right = (float)filter->region.x1, bottom = (float)filter->region.y0,
           top = (float)filter->region.y1;
     for (uint32_t i = 0; i < count * LANES; i++) {
@@ -109,8 +120,8 @@ static void lay_out(PwCorners *corners, const PwGeometry *geometry, const uint32
     corners->triangles = triangles;
 }
 
-uint64_t pw_filter_triangles(const PwTriangleFilter *filter, PwCorners *corners, const uint32_t *triangles,
-                             uint32_t count, float closest) {
+static uint64_t filter_cluster(const Filter *filter, PwCorners *corners, const uint32_t *triangles, uint32_t count,
+                               float closest) {
     float slack = filter->snap + filter->rounding / (float)pw_lens_w(filter->lens, -closest);
     if (!(closest > filter->lens->near && slack < 0.25F)) return UINT64_MAX;
 
@@ -127,4 +138,23 @@ uint64_t pw_filter_triangles(const PwTriangleFilter *filter, PwCorners *corners,
         if (pw_occlusion_hides(filter->occlusion, pixels, batch.depth[i])) kept &= ~(1ULL << i);
     }
     return kept;
+}
+
+void pw_filter_triangles(const PwCulling *culling, const PwDrawable *drawable, const PwDrawItem *item,
+                         const PwItemExtent *extent, PwCorners *corners, PwVisibleClusters *visible) {
+    const PwClusters *clusters = item->geometry->clusters[PW_TRIANGLES];
+    Filter filter;
+    init_filter(&filter, culling, drawable, item, extent);
+    uint32_t kept = 0, count;
+    for (uint32_t i = 0; i < visible->count; i++) {
+        for (uint32_t ahead = i ? i + 1 : 0; ahead <= i + 1 && ahead < visible->count && clusters->count > 1; ahead++) {
+            const uint32_t *coming = pw_cluster_elements(clusters, visible->items[ahead].cluster, &count);
+            pw_prefetch_elements(item->geometry, PW_TRIANGLES, coming, count);
+        }
+        PwVisibleCluster cluster = visible->items[i];
+        const uint32_t *triangles = pw_cluster_elements(clusters, cluster.cluster, &count);
+        cluster.triangles &= filter_cluster(&filter, corners, triangles, count, visible->closest[i]);
+        if (cluster.triangles) visible->items[kept++] = cluster;
+    }
+    visible->count = kept;
 }
