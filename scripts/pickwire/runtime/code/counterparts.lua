@@ -94,7 +94,7 @@ local function shared_words(a, b)
   return shared
 end
 
----Whether two lists of edited functions could be in different orders: one is more like another's opposite than its own.
+---Whether two lists of edited functions could be in different orders: two would be more alike if exchanged.
 ---@param self pw.Comparison
 ---@param olds pw.Function[]
 ---@param news pw.Function[]
@@ -107,8 +107,9 @@ local function may_be_reordered(self, olds, news)
     in_order[i] = shared_words(old_words[i], new_words[i])
   end
   for i = 1, #in_order do
-    for j = 1, #in_order do
-      if shared_words(old_words[i], new_words[j]) > math.min(in_order[i], in_order[j]) then return true end
+    for j = i + 1, #in_order do
+      local exchanged = shared_words(old_words[i], new_words[j]) + shared_words(old_words[j], new_words[i])
+      if exchanged > in_order[i] + in_order[j] then return true end
     end
   end
   return false
@@ -187,7 +188,7 @@ end
 ---@param before pw.Source
 ---@param after pw.Source
 ---@return table<pw.Function, pw.Function> partner Both ways.
-function counterparts.find(before, after)
+local function compare(before, after)
   local self = { before = before, after = after, partner = {} }
   pair(self, before.functions[0], after.functions[0])
   pair_descendants(self, before.functions[0])
@@ -202,7 +203,7 @@ end
 ---@return {added: integer, edited: integer, ambiguous: pw.Function[]} changes The last are those of `before` that have
 ---no counterpart, but could be one of the added ones.
 function counterparts.inherit(before, after)
-  local partner, free_roles = counterparts.find(before, after), {}
+  local partner, free_roles = compare(before, after), {}
   local changes = { added = 0, edited = 0, ambiguous = {} }
   after.by_identity = {}
   for index = 0, #after.functions do
@@ -220,6 +221,29 @@ function counterparts.inherit(before, after)
     if not partner[old] and free_roles[old.role] then table.insert(changes.ambiguous, old) end
   end
   return changes
+end
+
+---@type table<pw.Source, {after: pw.Source, partner: table<pw.Function, pw.Function>}>
+local comparisons = setmetatable({}, { __mode = "k", __keeps_code = true })
+
+---@param fn pw.Function
+---@return boolean
+local function has_own_role(fn) return #group(fn.parent.children, role)[fn.role] == 1 end
+
+---What a function of any earlier version is now.
+---@param fn pw.Function
+---@param before pw.Source
+---@param after pw.Source
+---@return pw.Function?
+function counterparts.of(fn, before, after)
+  if after.by_identity[fn.identity] then return after.by_identity[fn.identity] end
+  -- One save may have lost the function, and a later one brought it back. Order is no guide over such a gap.
+  if not (comparisons[before] and comparisons[before].after == after) then
+    comparisons[before] = { after = after, partner = compare(before, after) }
+  end
+  local new = comparisons[before].partner[fn]
+  if not new or before.by_identity[new.identity] then return nil end
+  return (new.text == fn.text or not fn.is_ambiguous and has_own_role(fn) and has_own_role(new)) and new or nil
 end
 
 return counterparts

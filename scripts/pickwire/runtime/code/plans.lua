@@ -1,7 +1,6 @@
 -- Decides what becomes of the closures of one function at a reload: which code they take, and which variables.
 local Source = require "pickwire.runtime.code.source"
 local chunks = require "pickwire.runtime.code.chunks"
-local counterparts = require "pickwire.runtime.code.counterparts"
 
 local plans = {}
 
@@ -23,24 +22,6 @@ local plans = {}
 
 local ASSIGNED, FIXED, SPARE = 1, 2, 3
 local MAX_SPARES, MAX_NAME_BYTES = 50, 40
-
----@type table<pw.Source, {after: pw.Source, partner: table<pw.Function, pw.Function>}>
-local comparisons = setmetatable({}, { __mode = "k", __keeps_code = true })
-
----@param fn pw.Function
----@param before pw.Source
----@param after pw.Source
----@return pw.Function?
-function plans.counterpart(fn, before, after)
-  if after.by_identity[fn.identity] then return after.by_identity[fn.identity] end
-  -- An earlier save may have lost the function, and this one brought it back.
-  if not (comparisons[before] and comparisons[before].after == after) then
-    comparisons[before] = { after = after, partner = counterparts.find(before, after) }
-  end
-  local new = comparisons[before].partner[fn]
-  if not new or before.by_identity[new.identity] or fn.is_ambiguous and new.text ~= fn.text then return nil end
-  return new
-end
 
 ---@param fn pw.Function
 ---@return string title Such as `lamp:on("click", ...)`.

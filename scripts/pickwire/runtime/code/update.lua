@@ -2,6 +2,7 @@
 -- cannot take it. It runs once the new run is committed, and runs none of the script's code but modules that it needs.
 local chunks = require "pickwire.runtime.code.chunks"
 local core = require "pickwire.core"
+local counterparts = require "pickwire.runtime.code.counterparts"
 local environment = require "pickwire.runtime.environment"
 local errors = require "pickwire.runtime.errors"
 local findings = require "pickwire.runtime.findings"
@@ -66,7 +67,7 @@ local function plan_for(self, closure)
     end
     target = stand_in(self, old)
   end
-  local new = target and plans.counterpart(fn, old.source, target.source)
+  local new = target and counterparts.of(fn, old.source, target.source)
   local plan
   if not (target and new) then
     plan = plans.refusal(old.source, fn, fn.is_ambiguous and "has no sure match in the saved source" or "is gone")
@@ -89,7 +90,7 @@ local function list_if_old(self, thread)
     local fn, marker = chunks.identify(frame.func)
     if fn and marker.chunk.run ~= self.run.number and chunks.is_of_this_scene(marker.chunk) then
       local source, target, line = marker.chunk.source, self.run.chunks[marker.chunk.file], frame.currentline
-      local new = target and plans.counterpart(fn, source, target.source)
+      local new = target and counterparts.of(fn, source, target.source)
       if new then line = new.line + (new.last_line - new.line == fn.last_line - fn.line and line - fn.line or 0) end
       return findings.left(("%s:%d"):format(source.name, line), "a task is waiting here, in its old code")
     end
