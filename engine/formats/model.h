@@ -59,6 +59,7 @@ typedef struct PwModel {
     // What the file or its format declares, or zero. Coordinates are never converted by either.
     double meters_per_unit;
     PwVec3 up;   // One of the six axis directions.
+    bool edited; // Of a saved scene: another program may have changed it since.
     bool saved;  // It is a saved scene: the nodes' extras are their objects' properties.
     bool rooted; // Node 0 is the only top node, and stands for the model as a whole.
 } PwModel;

@@ -26,6 +26,12 @@ static uint32_t hash_of_tag(const PwString *tag) { return (uint32_t)(pw_hash_byt
 
 uint32_t pw_tag_bit(const PwString *tag) { return 1U << hash_of_tag(tag) % 32; }
 
+static void inherit_tag(PwInherited *inherited, const PwString *tag) {
+    uint32_t hash = hash_of_tag(tag);
+    inherited->audience.tag_bits |= 1U << hash % 32;
+    inherited->tag_hash += hash;
+}
+
 PwInherited pw_inherit(const PwInherited *parent, const PwProps *props, PwSlot slot) {
     PwInherited inherited = *parent;
     inherited.screen |= props->space == PW_SPACE_SCREEN;
@@ -50,11 +56,8 @@ PwInherited pw_inherit(const PwInherited *parent, const PwProps *props, PwSlot s
     inherited.unpickable |= props->pick == PW_PICK_THROUGH;
     inherited.overlay |= props->overlay;
     if (props->view) inherited.audience.view = props->view;
-    for (uint32_t i = 0; props->tags && i < props->tags->count; i++) {
-        uint32_t hash = hash_of_tag(props->tags->names[i]);
-        inherited.audience.tag_bits |= 1U << hash % 32;
-        inherited.tag_hash += hash;
-    }
+    for (uint32_t i = 0; props->tags && i < props->tags->count; i++) inherit_tag(&inherited, props->tags->names[i]);
+    if (pw_rare(props)->kind) inherit_tag(&inherited, pw_rare(props)->kind);
     return inherited;
 }
 

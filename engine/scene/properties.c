@@ -24,7 +24,9 @@ const PwProperty pw_properties[] = {
     [PW_PROPERTY_DATA] = {FIELD(data, DATA), .not_from_files = true, .not_drawn = true,
                           .doc = "Whatever the script wants to keep with the object."},
     {FIELD(tags, TAGS), .not_drawn = true, .doc = "Names that handlers, bindings, pw.all and picks can select by."},
-    {AXIS(x, 1), .doc = "The first number of position."},
+    [PW_PROPERTY_KIND] = {RARE(kind, STRING), .not_drawn = true,
+                          .doc = "The name of the pw.kind that the object is an instance of. It works as a tag too."},
+    [PW_PROPERTY_X] = {AXIS(x, 1), .doc = "The first number of position."},
     {AXIS(y, 2), .doc = "The second number of position."},
     {AXIS(z, 4), .doc = "The third number of position."},
     [PW_PROPERTY_ROTATION] =

@@ -91,7 +91,13 @@ typedef struct PwProperty {
 
 // The rows of pw_properties that code refers to. The table names each of them, so that the two cannot drift apart.
 enum { PW_PROPERTY_NAME, PW_PROPERTY_PARENT, PW_PROPERTY_MESH, PW_PROPERTY_POSITION, PW_PROPERTY_DATA };
-enum { PW_PROPERTY_ROTATION = 9, PW_PROPERTY_SCALE, PW_PROPERTY_SHEAR };
+enum {
+    PW_PROPERTY_KIND = 6,
+    PW_PROPERTY_X,
+    PW_PROPERTY_ROTATION = PW_PROPERTY_X + 3,
+    PW_PROPERTY_SCALE,
+    PW_PROPERTY_SHEAR
+};
 
 // The fields of PwProps. Ends with a row that has no name.
 extern const PwProperty pw_properties[];
@@ -164,3 +170,5 @@ PwParts pw_merge_value(const PwProperty *property, PwValue *live, const PwValue 
 uint64_t pw_value_fingerprint(const PwProperty *property, const PwValue *value);
 
 bool pw_tags_contain(const PwTags *tags, const char *name, size_t length);
+// Whether the name is one of the object's tags, or its kind.
+bool pw_has_tag(const PwProps *props, const char *name, size_t length);

@@ -260,6 +260,11 @@ bool pw_tags_contain(const PwTags *tags, const char *name, size_t length) {
     return false;
 }
 
+bool pw_has_tag(const PwProps *props, const char *name, size_t length) {
+    const PwString *kind = pw_rare(props)->kind;
+    return pw_tags_contain(props->tags, name, length) || (kind && pw_string_is(kind, name, length));
+}
+
 static uint64_t hash_string(uint64_t hash, const PwString *string) {
     return string ? pw_hash_bytes(hash, string->chars, string->length) : hash;
 }

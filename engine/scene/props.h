@@ -69,6 +69,7 @@ typedef struct PwUniforms {
 // share a block until one of them changes it (copy on write).
 typedef struct PwRareProps {
     PwShared shared;
+    PwString *kind;
     PwShared *tooltip; // A value of the script's own.
     PwOptionalColor wire_color, back_color, glow;
     float font_size;

@@ -4,7 +4,7 @@
 
 static bool is_under_tag(const PwScene *scene, PwSlot slot, const PwString *tag) {
     for (; slot; slot = pw_scene_object(scene, slot)->props.parent)
-        if (pw_tags_contain(pw_scene_object(scene, slot)->props.tags, tag->chars, tag->length)) return true;
+        if (pw_has_tag(&pw_scene_object(scene, slot)->props, tag->chars, tag->length)) return true;
     return false;
 }
 

@@ -10,8 +10,10 @@ local focus = require "pickwire.runtime.input.focus"
 local handlers = require "pickwire.runtime.input.handlers"
 local history = require "pickwire.runtime.history"
 local host = require "pickwire.runtime.host"
+local instances = require "pickwire.runtime.kinds.instances"
 local interaction = require "pickwire.runtime.interaction"
 local json = require "pickwire.runtime.json"
+local keep = require "pickwire.runtime.keep"
 local processes = require "pickwire.runtime.processes"
 local selection = require "pickwire.runtime.selection"
 local tasks = require "pickwire.runtime.time.tasks"
@@ -53,9 +55,17 @@ pw.clipboard = { get = core.clipboard, set = host.set_clipboard }
 pw.json = export(json, "encode decode null from_bytes to_bytes")
 core.object_methods.on, core.object_methods.animate = handlers.on_object, animate.start
 
+pw.kind = instances.define
+
+---Gives `pw.state` defaults, and returns it. An edited default takes effect at a reload, and a run-time change stays.
+---@param defaults table
+---@return table state
+function pw.keep(defaults) return keep.declare(pw.state, defaults) end
+
 -- The modules for model files are compiled when they are first needed, which keeps start-up short.
 function pw.load(...) return require("pickwire.runtime.models.load").now(...) end
 function pw.load_async(...) return require("pickwire.runtime.models.load").in_background(...) end
+function pw.files.unfollow(...) return require("pickwire.runtime.models.follow").stop(...) end
 function pw.model_info(...) return require("pickwire.runtime.models.declared").info(...) end
 function pw.save(...) return require("pickwire.runtime.models.save").save(...) end
 function pw.collect_warnings(...) return require("pickwire.runtime.models.warnings").collect(...) end

@@ -14,6 +14,8 @@
 ---@field data? any
 ---Names that handlers, bindings, pw.all and picks can select by.
 ---@field tags? string[]
+---The name of the pw.kind that the object is an instance of. It works as a tag too.
+---@field kind? string
 ---The first number of position.
 ---@field x? number
 ---The second number of position.
@@ -119,6 +121,8 @@
 ---@field data any
 ---Names that handlers, bindings, pw.all and picks can select by.
 ---@field tags string[]
+---The name of the pw.kind that the object is an instance of. It works as a tag too.
+---@field kind string
 ---The first number of position.
 ---@field x number
 ---The second number of position.

@@ -24,6 +24,7 @@ static bool add_plain_nodes(PwGltfScene *scene) {
 
 static bool read_scene(PwGltf *gltf) {
     PwGltfScene scene;
+    gltf->reader->model->edited = pw_gltf_was_saved(gltf);
     bool ok = pw_gltf_open_scene(&scene, gltf) && (pw_gltf_was_saved(gltf) ? pw_read_edited : add_plain_nodes)(&scene);
     if (ok) pw_gltf_warn_of_left_out(&scene);
     pw_gltf_close_scene(&scene);

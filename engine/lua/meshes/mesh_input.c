@@ -251,7 +251,7 @@ static void account_for(lua_State *L, const PwGeometry *geometry) {
 void pw_lua_push_script_mesh(lua_State *L, PwGeometry *geometry) {
     PwDocument *document = pw_lua_document(L);
     account_for(L, geometry);
-    uint64_t source = document->run ? pw_mesh_data_fingerprint(&geometry->data) : 0;
+    uint64_t source = pw_document_is_declaring(document) ? pw_mesh_data_fingerprint(&geometry->data) : 0;
     pw_lua_give_box(L, &pw_mesh_type, pw_document_new_mesh(document, geometry, PW_MESH_SCRIPT, source));
 }
 

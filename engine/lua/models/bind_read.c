@@ -150,6 +150,7 @@ static int l_describe(lua_State *L) {
     set_vector(L, "up", model->up, 0);
     pw_lua_set_string(L, "tables", model->tables);
     pw_lua_set_boolean(L, "saved", model->saved);
+    pw_lua_set_boolean(L, "edited", model->edited);
     pw_lua_set_boolean(L, "rooted",
                        model->rooted || (model->nodes.count == 1 && model->nodes.items->geometry != PW_NONE));
     return 1;

@@ -13,6 +13,7 @@ PwSlot pw_lua_usable_slot(lua_State *L, const PwHandle *handle) {
     const PwLuaObjects *objects = pw_lua_objects(L);
     PwSlot slot = pw_document_resolve(objects->document, handle->id);
     if (!(slot && pw_is_attached(objects->document, slot)) && !objects->allow_removed) pw_lua_raise_removed(L, handle);
+    pw_lua_preview(objects->document, slot);
     return slot;
 }
 
@@ -66,6 +67,7 @@ void pw_lua_push_property(lua_State *L, PwSlot slot, const PwProperty *property)
     if ((property->type == PW_TYPE_TAGS || property->type == PW_TYPE_CLIP) && lua_istable(L, -1))
         make_live(L, property);
     if (property->type != PW_TYPE_DATA || !(lua_istable(L, -1) || pw_lua_is_array(L, -1))) return;
+    if (pw_slot_info(document, slot)->rebuilds) return; // It is being declared.
     // What the script does to this table may have to be taken back, by undo or when a run fails.
     bool is_live = document->run && !pw_slot_info(document, slot)->staged;
     if (!is_live && (!document->recording || pw_document_is_transient(document, slot))) return;

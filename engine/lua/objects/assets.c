@@ -53,6 +53,9 @@ static PwAsset *add_asset(PwLuaObjects *objects, PwAsset asset) {
 static PwAsset describe_file(lua_State *L, int index, PwPropertyType type) {
     const char *path = pw_lua_check_path(L, index);
     pw_lua_depend(L, path);
+    pw_lua_push_hook(L, "asset_used");
+    lua_pushvalue(L, -2);
+    lua_call(L, 1, 0);
     return (PwAsset){.type = type, .key = pw_hash_bytes(type, path, strlen(path)), .stamp = pw_file_stamp(path)};
 }
 
@@ -93,7 +96,9 @@ static void destroy_shader(void *value) {
 static PwShader *read_shader(PwCompositor *compositor, const char *path, double reach, PwError *err) {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     size_t size;
-    char *text = pw_file_read(path, &size, err);
+    bool fits = pw_file_stamp(path).size <= MOST_SHADER_BYTES ||
+                pw_fail(err, "%s: a shader may have at most %d bytes", path, MOST_SHADER_BYTES);
+    char *text = fits ? pw_file_read(path, &size, err) : NULL;
     if (!text) return NULL;
     size_t skip = strncmp(text, byte_order_mark, 3) == 0 ? 3 : 0;
     PwShader *shader = pw_shared_new(sizeof *shader, destroy_shader);
@@ -119,8 +124,6 @@ static int l_shader(lua_State *L) {
     now.key = pw_hash_bytes(now.key, &reach, sizeof reach);
     PwAsset *asset = find_asset(pw_lua_objects(L), now.key);
     if (!asset || !pw_file_stamp_equal(asset->stamp, now.stamp)) {
-        if (now.stamp.size > MOST_SHADER_BYTES)
-            pw_lua_raise(L, "%s: a shader may have at most %d bytes", path, MOST_SHADER_BYTES);
         PwError err;
         now.value = (PwShared *)read_shader(pw_lua_compositor(L), path, reach, &err);
         if (!now.value) pw_lua_raise(L, "%s", err.message);
@@ -142,6 +145,71 @@ void pw_lua_refresh_assets(lua_State *L) {
     drop_assets(objects, false);
     for (const PwAsset *asset = objects->assets.items; asset < objects->assets.items + objects->assets.count; asset++)
         if (asset->outdated) replace_everywhere(objects->document, asset, find_asset(objects, asset->key)->value);
+}
+
+static const PwString *path_of(const PwAsset *asset) {
+    return asset->type == PW_TYPE_TEXTURE ? ((const PwImage *)asset->value)->path
+                                          : ((const PwShader *)asset->value)->path;
+}
+
+static bool read_again(lua_State *L, PwAsset asset, PwError *err) {
+    const char *path = path_of(&asset)->chars;
+    asset.stamp = pw_file_stamp(path);
+    if (asset.type == PW_TYPE_TEXTURE)
+        asset.value = (PwShared *)pw_image_read(path, err);
+    else
+        asset.value = (PwShared *)read_shader(pw_lua_compositor(L), path, ((const PwShader *)asset.value)->reach, err);
+    if (!asset.value) return false;
+    PwLuaObjects *objects = pw_lua_objects(L);
+    pw_retain(asset.spelling);
+    replace_everywhere(objects->document, find_asset(objects, asset.key), asset.value);
+    add_asset(objects, asset);
+    return true;
+}
+
+// Those that an object has, or will have again after an undo.
+static void list_used_assets(lua_State *L) {
+    const PwLuaObjects *objects = pw_lua_objects(L);
+    PwMap used = {0};
+    for (PwSlot slot = 1; objects->assets.count && slot < objects->document->slot_infos.count; slot++) {
+        const PwProps *props = pw_props(objects->document, slot);
+        if (props->texture) pw_map_at(&used, (uintptr_t)props->texture, true);
+        if (props->shader) pw_map_at(&used, (uintptr_t)props->shader, true);
+    }
+    lua_Integer count = 0;
+    for (size_t i = 0; i < objects->assets.count; i++) {
+        if (!pw_map_get(&used, (uintptr_t)objects->assets.items[i].value)) continue;
+        lua_pushinteger(L, (lua_Integer)objects->assets.items[i].key);
+        lua_rawseti(L, 1, ++count);
+    }
+    pw_map_free(&used);
+}
+
+// core.used_assets() -> a key for each texture and shader that objects have from files
+static int l_used_assets(lua_State *L) {
+    lua_settop(L, 0);
+    lua_createtable(L, (int)pw_lua_objects(L)->assets.count, 0);
+    list_used_assets(L);
+    return 1;
+}
+
+// core.follow_asset(key) -> its path; and, if the file has changed, true or what is wrong with it. The objects get the
+// new contents.
+static int l_follow_asset(lua_State *L) {
+    void **owner = pw_lua_new_owner(L);
+    const PwAsset *asset = find_asset(pw_lua_objects(L), (uint64_t)luaL_checkinteger(L, 1));
+    if (!asset) return 0;
+    PwAsset old = *asset;
+    *owner = pw_retain(old.value);
+    const char *path = lua_pushstring(L, path_of(&old)->chars);
+    PwError err;
+    bool has_changed = !pw_file_stamp_equal(old.stamp, pw_file_stamp(path));
+    bool ok = !has_changed || read_again(L, old, &err);
+    if (ok)
+        lua_pushboolean(L, has_changed);
+    else
+        lua_pushstring(L, err.message);
+    return 2;
 }
 
 static int l_image_index(lua_State *L) {
@@ -169,6 +237,7 @@ void pw_open_assets(lua_State *L) {
     pw_lua_new_box_type(L, &image_type, "pw.Image", (luaL_Reg[]){{"__index", l_image_index}, {NULL, NULL}}, 0);
     pw_lua_new_box_type(L, &shader_type, "pw.Shader", (luaL_Reg[]){{"__index", l_shader_index}, {NULL, NULL}}, 0);
     lua_pop(L, 2);
-    lua_pushcfunction(L, l_shader);
-    lua_setfield(L, -2, "shader");
+    static const luaL_Reg functions[] = {
+        {"shader", l_shader}, {"used_assets", l_used_assets}, {"follow_asset", l_follow_asset}, {NULL, NULL}};
+    luaL_setfuncs(L, functions, 0);
 }

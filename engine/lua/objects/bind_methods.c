@@ -46,7 +46,12 @@ static int l_set(lua_State *L) {
 
 static int l_remove(lua_State *L) {
     PwError err;
+    bool has_instances = pw_lua_push_instances(L, self(L));
     if (!pw_object_remove(pw_lua_document(L), self(L), &err)) pw_lua_raise(L, "%s", err.message);
+    if (!has_instances) return 0;
+    pw_lua_push_hook(L, "instances_removed");
+    lua_insert(L, -2);
+    lua_call(L, 1, 0);
     return 0;
 }
 
@@ -98,10 +103,10 @@ static int l_set_axes(lua_State *L) {
 }
 
 static int l_has_tag(lua_State *L) {
-    const PwTags *tags = pw_props(pw_lua_document(L), self(L))->tags;
+    PwSlot slot = self(L);
     size_t length;
     const char *name = pw_lua_check_string(L, 2, "the tag", &length);
-    lua_pushboolean(L, pw_tags_contain(tags, name, length));
+    lua_pushboolean(L, pw_has_tag(pw_props(pw_lua_document(L), slot), name, length));
     return 1;
 }
 

@@ -18,6 +18,7 @@ static int l_begin(lua_State *L) {
     PwDocument *document = pw_lua_document(L);
     PwError err;
     if (document->run) pw_lua_raise(L, "a script is loading already");
+    if (document->rebuilds->current) pw_lua_raise(L, "a kind's function cannot load a script");
     if (!pw_script_run_begin(document, &err)) pw_lua_raise(L, "%s", err.message);
     call_hook(L, "run_began");
     return 0;

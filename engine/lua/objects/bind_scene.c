@@ -24,11 +24,35 @@ static int l_all(lua_State *L) {
     list->count = 0;
     for (PwSlot slot = pw_scene_next(scene, 0, 0); slot;) {
         const PwProps *props = &pw_scene_object(scene, slot)->props;
-        if (!props->overlay && (!tag || pw_tags_contain(props->tags, tag, length))) pw_array_push(list, slot);
+        if (!props->overlay && (!tag || pw_has_tag(props, tag, length))) pw_array_push(list, slot);
         slot = props->overlay ? pw_scene_skip(scene, 0, slot) : pw_scene_next(scene, 0, slot);
     }
     pw_document_sort(pw_lua_document(L), list);
     pw_lua_fill_objects(L, list);
+    return 1;
+}
+
+// core.count_placed_tags() -> by tag, how many objects have it without the script having declared that
+static int l_count_placed_tags(lua_State *L) {
+    lua_newtable(L);
+    const PwDocument *document = pw_lua_document(L);
+    for (PwSlot slot = 1; slot < document->slot_infos.count; slot++) {
+        const PwTags *tags = pw_props(document, slot)->tags;
+        uint32_t place = pw_slot_info(document, slot)->declaration;
+        const PwProps *declared = place ? document->declared.objects.items[place - 1].declared : NULL;
+        if (!tags || (place && !declared) || !pw_is_attached(document, slot) || !pw_document_is_listed(document, slot))
+            continue;
+        for (uint32_t i = 0; tags == pw_props(document, slot)->tags && i < tags->count; i++) {
+            const PwString *tag = tags->names[i];
+            if (declared && pw_tags_contain(declared->tags, tag->chars, tag->length)) continue;
+            lua_pushlstring(L, tag->chars, tag->length);
+            lua_pushvalue(L, -1);
+            lua_rawget(L, -3);
+            lua_pushinteger(L, lua_tointeger(L, -1) + 1);
+            lua_replace(L, -2);
+            lua_rawset(L, -3);
+        }
+    }
     return 1;
 }
 
@@ -67,8 +91,12 @@ static int l_pin(lua_State *L) {
 }
 
 void pw_open_scene(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"find", l_find}, {"all", l_all}, {"measure_text", l_measure_text}, {"allow_removed", l_allow_removed},
-        {"pin", l_pin},   {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"find", l_find},
+                                         {"all", l_all},
+                                         {"measure_text", l_measure_text},
+                                         {"allow_removed", l_allow_removed},
+                                         {"pin", l_pin},
+                                         {"count_placed_tags", l_count_placed_tags},
+                                         {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

@@ -100,7 +100,7 @@ static size_t size_of(lua_State *L, int index) {
 PwOpaque *pw_lua_new_opaque(lua_State *L, int index) {
     PwLuaObjects *objects = pw_lua_objects(L);
     luaL_checkstack(L, 12, NULL);
-    uint64_t print = fingerprint(L, index, objects->document->run ? 2 : 0);
+    uint64_t print = fingerprint(L, index, pw_document_is_declaring(objects->document) ? 2 : 0);
     lua_pushvalue(L, index);
     int reference = luaL_ref(L, LUA_REGISTRYINDEX);
     LuaValue *value = pw_shared_new(sizeof *value, destroy_value);

@@ -49,6 +49,7 @@ PwSlot pw_lua_check_object(lua_State *L, int index) {
     if (!handle) pw_lua_raise_self(L, index, "pw.Object");
     PwSlot slot = pw_document_find(pw_lua_document(L), handle->id);
     if (!slot) pw_lua_raise_removed(L, handle);
+    pw_lua_preview(pw_lua_document(L), slot);
     return slot;
 }
 
@@ -97,9 +98,9 @@ void pw_open_objects(lua_State *L) {
     lua_setfield(L, -2, "inserted_lines");
 
     static void (*const parts[])(lua_State *) = {
-        pw_open_vec3,  pw_open_quat,  pw_open_color, pw_open_boxes,       pw_open_object_methods, pw_open_object,
-        pw_open_add,   pw_open_scene, pw_open_mesh,  pw_open_new_mesh,    pw_open_assets,         pw_open_uniforms,
-        pw_open_views, pw_open_steps, pw_open_runs,  pw_open_descriptions};
+        pw_open_vec3,  pw_open_quat,  pw_open_color, pw_open_boxes,    pw_open_object_methods, pw_open_object,
+        pw_open_add,   pw_open_scene, pw_open_mesh,  pw_open_new_mesh, pw_open_assets,         pw_open_uniforms,
+        pw_open_views, pw_open_steps, pw_open_runs,  pw_open_rebuilds, pw_open_assemblies,     pw_open_descriptions};
     for (size_t i = 0; i < PW_COUNT(parts); i++) parts[i](L);
     pw_open_arrays(L);
 }

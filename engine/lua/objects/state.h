@@ -3,7 +3,9 @@
 #include "lua/check.h"
 #include "lua/context.h"
 #include "platform/os/file.h"
+#include "scene/document/kinds/rebuild.h"
 #include "scene/document/operations.h"
+#include "scene/document/reload/preview.h"
 
 // The Lua value of an object.
 typedef struct PwHandle {
@@ -63,6 +65,16 @@ PwHandle *pw_lua_new_handle(lua_State *L);
 PwHandle *pw_lua_test_handle(lua_State *L, int index);
 _Noreturn void pw_lua_raise_removed(lua_State *L, const PwHandle *handle);
 
+// Pushes a list of the instances of kinds and the followed models among an object and its descendants, parents first.
+// If there are none, it pushes nothing and returns false.
+bool pw_lua_push_instances(lua_State *L, PwSlot root);
+// NULL unless the value is what core.assume_parts returns.
+PwAssembly *pw_lua_test_assembly(lua_State *L, int index);
+// Call when a script uses an object: a kind's function sees other objects as they are live (reload/preview.h).
+static inline void pw_lua_preview(PwDocument *document, PwSlot slot) {
+    if (document->run && document->rebuilds->current) pw_preview_object(document, slot);
+}
+
 // Each adds to the table on top of the stack.
 void pw_open_object_methods(lua_State *L);
 void pw_open_object(lua_State *L);
@@ -75,4 +87,6 @@ void pw_open_uniforms(lua_State *L);
 void pw_open_views(lua_State *L);
 void pw_open_steps(lua_State *L);
 void pw_open_runs(lua_State *L);
+void pw_open_rebuilds(lua_State *L);
+void pw_open_assemblies(lua_State *L);
 void pw_open_descriptions(lua_State *L);

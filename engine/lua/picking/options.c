@@ -18,8 +18,7 @@ static bool accepts(const void *context, PwSlot slot) {
     bool tagged = !filter->tag;
     for (; slot; slot = pw_scene_object(filter->scene, slot)->props.parent) {
         if (bsearch(&slot, filter->ignored, filter->count, sizeof(PwKeyed), pw_compare_uint32)) return false;
-        tagged = tagged ||
-                 pw_tags_contain(pw_scene_object(filter->scene, slot)->props.tags, filter->tag, filter->tag_length);
+        tagged = tagged || pw_has_tag(&pw_scene_object(filter->scene, slot)->props, filter->tag, filter->tag_length);
     }
     return tagged;
 }

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "scene/document/journal.h"
+#include "scene/document/kinds/rebuild.h"
 #include "scene/document/meshes.h"
 #include "scene/document/names.h"
 #include "scene/document/reload/script_run.h"
@@ -11,7 +12,7 @@
 
 PwDocument *pw_document_new(PwScene *scene) {
     PwDocument *document = pw_alloc(1, sizeof *document);
-    *document = (PwDocument){.scene = scene};
+    *document = (PwDocument){.scene = scene, .rebuilds = pw_alloc(1, sizeof(PwRebuilds))};
     pw_array_push(&document->slot_infos, (PwSlotInfo){0});
     pw_document_symbol(document, "?", 1); // So that a zeroed PwScriptLine is valid.
     pw_meshes_init(document);
@@ -20,7 +21,9 @@ PwDocument *pw_document_new(PwScene *scene) {
 }
 
 void pw_document_reset(PwDocument *document) {
+    while (document->rebuilds->current) pw_rebuild_abort(document);
     if (document->run) pw_script_run_abort(document);
+    pw_rebuilds_commit(document);
     document->recording = NULL;
     pw_names_forget(document);
     for (PwStep *step = document->steps; step; step = step->next) pw_step_clear(step);
@@ -42,6 +45,7 @@ void pw_document_free(PwDocument *document) {
     pw_array_free(&document->symbols);
     pw_map_free(&document->symbol_numbers);
     pw_array_free(&document->slot_infos);
+    free(document->rebuilds);
     free(document);
 }
 
@@ -125,23 +129,33 @@ static bool check_depth(const PwDocument *document, PwSlot slot, PwSlot parent, 
     return depth <= PW_MAX_DEPTH || pw_fail(err, "an object can have at most %d ancestors", PW_MAX_DEPTH);
 }
 
+static PwSlot add_new(PwDocument *document, const PwProps *props, const PwPropertySet *given, PwError *err) {
+    PwSlot slot = pw_slot_create(document, props, err);
+    if (!slot) return 0;
+    pw_slot_info(document, slot)->preview = props->transient;
+    pw_slot_hold(document, props->parent);
+    if (pw_script_run_declares(document))
+        pw_script_run_declare(document, slot, given);
+    else if (document->run && pw_rebuild_current(document))
+        pw_step_note_presence(document->run->live_changes, slot, NULL);
+    pw_slot_attach(document, slot);
+    if (document->recording && !pw_document_is_transient(document, slot))
+        pw_step_note_presence(document->recording, slot, NULL);
+    pw_slot_drop(document, slot);
+    return slot;
+}
+
 PwSlot pw_document_add(PwDocument *document, PwProps *props, const PwPropertySet *given, PwScriptLine source,
                        PwError *err) {
     if (!check_depth(document, 0, props->parent, err)) return 0;
-    PwSlot slot = pw_slot_create(document, props, err);
+    bool is_part = pw_rebuild_current(document);
+    PwSlot slot = is_part ? pw_rebuild_claim(document, props, given) : 0;
+    if (!slot) slot = add_new(document, props, given, err);
+    if (is_part) pw_rebuild_note(document, slot);
     if (!slot) return 0;
-    PwSlotInfo *info = pw_slot_info(document, slot);
-    info->source = source;
-    info->preview = props->transient;
-    pw_slot_hold(document, props->parent);
     *props = *pw_props_defaults();
-
-    if (document->run && !document->undeclared) pw_script_run_declare(document, slot, given);
-    pw_slot_attach(document, slot);
-    bool transient = pw_document_is_transient(document, slot);
-    pw_mesh_note_use(pw_props(document, slot)->mesh, transient);
-    if (document->recording && !transient) pw_step_note_presence(document->recording, slot, NULL);
-    pw_slot_drop(document, slot);
+    pw_slot_info(document, slot)->source = source;
+    pw_mesh_note_use(pw_props(document, slot)->mesh, pw_document_is_transient(document, slot));
     return slot;
 }
 
@@ -156,14 +170,20 @@ void pw_document_remove(PwDocument *document, PwSlot slot) {
     pw_slots_drop(document, &taken);
 }
 
+static void keep_values(const PwDocument *document, PwSlot slot, PwDeclaration *declaration) {
+    if (declaration->declared) return;
+    PwProps values = pw_props_copy(pw_props(document, slot));
+    values.parent = pw_script_run_lasting_parent(document, slot);
+    declaration->declared = pw_copy(&values, 1, sizeof values);
+}
+
 void pw_document_keep_declared(PwDocument *document, PwSlot slot) {
     const PwSlotInfo *info = pw_slot_info(document, slot);
+    if (info->rebuilds) return;
+    if (info->assembly) keep_values(document, slot, &info->assembly->declared.objects.items[info->part]);
     if (!info->declaration || info->staged) return;
     PwDeclaration *declaration = &document->declared.objects.items[info->declaration - 1];
-    if (declaration->declared || !declaration->group) return;
-    PwProps values = pw_props_copy(pw_props(document, slot));
-    values.parent = pw_script_run_outer_parent(document, slot);
-    declaration->declared = pw_copy(&values, 1, sizeof values);
+    if (declaration->group) keep_values(document, slot, declaration);
 }
 
 // A preview that stops being transient is, as far as undo goes, added at that moment.
@@ -195,8 +215,9 @@ static bool write_and_note(PwDocument *document, const PwChange *change) {
         if (was_transient && !is_transient) make_permanent(document, slot, property);
         if (property->type == PW_TYPE_MESH) pw_mesh_note_use(change->after.shared, is_transient);
         bool undoable = !was_transient || (!is_transient && !(was_preview && property->type == PW_TYPE_BOOLEAN));
-        if (document->recording && undoable) pw_step_note_change(document->recording, change);
-        if (document->run && !pw_slot_info(document, slot)->staged)
+        bool is_declaration = pw_slot_info(document, slot)->rebuilds;
+        if (document->recording && undoable && !is_declaration) pw_step_note_change(document->recording, change);
+        if (document->run && !pw_slot_info(document, slot)->staged && !is_declaration)
             pw_step_note_change(document->run->live_changes, change);
     }
     pw_change_release(document, change);

@@ -30,10 +30,14 @@ typedef struct PwSlotInfo {
     uint32_t holds;                    // A reference count. A removed object keeps its slot until that is 0.
     uint32_t declaration;              // 1 + its index among the declarations; 0 if it was added after loading.
     PwSlot next_named, previous_named; // A ring of the attached objects with one name.
-    bool staged;                       // The run in progress declared it; `declaration` is among that run's.
-    bool removed_by_script;            // Removed by the script itself, so undo must not bring it back.
-    bool pinned;                       // pw_script_run_pin holds it.
-    bool preview;                      // Transient ever since it was added.
+    struct PwAssembly *assembly;       // The one that it is a part of, or NULL (kinds/assembly.h). It is a reference.
+    uint32_t part;                     // Its index there.
+    uint8_t rebuilds;       // How many of those under way have declared it. Changes to it are then not journalled.
+    bool previewed;         // reload/preview.h
+    bool staged;            // The run in progress declared it; `declaration` is among that run's.
+    bool removed_by_script; // Removed by the script itself, so undo must not bring it back.
+    bool pinned;            // pw_script_run_pin holds it.
+    bool preview;           // Transient ever since it was added.
 } PwSlotInfo;
 
 // What a script said of one object while it loaded. It holds the slot.
@@ -48,6 +52,12 @@ typedef struct PwDeclaration {
     bool guessed;       // ...though their arguments differ.
     bool reserved;      // An earlier try at the run had exactly its arguments, so it must not be guessed at.
 } PwDeclaration;
+
+static inline void pw_declaration_forget_values(PwDeclaration *declaration) {
+    if (declaration->declared) pw_props_release(declaration->declared);
+    free(declaration->declared);
+    declaration->declared = NULL;
+}
 
 typedef struct PwDeclarations {
     PW_ARRAY(PwDeclaration) objects;
@@ -79,11 +89,12 @@ typedef struct PwDocument {
     struct PwStep *recording; // Where changes are noted; NULL if they are not.
     struct PwStep *steps;     // A list of all steps, for a reload to revise.
 
-    PwDeclarations declared; // By the last run that succeeded.
-    uint64_t first_order;    // Declared objects are ordered from this PwObject.order on; 0 before the first run.
-    struct PwScriptRun *run; // The one in progress, or NULL.
-    bool repeating;          // The run is the second try at the same reload.
-    bool undeclared;         // Objects added now do not belong to the run.
+    PwDeclarations declared;     // By the last run that succeeded.
+    uint64_t first_order;        // Declared objects are ordered from this PwObject.order on; 0 before the first run.
+    struct PwScriptRun *run;     // The one in progress, or NULL.
+    struct PwRebuilds *rebuilds; // kinds/rebuild.h
+    bool repeating;              // The run is the second try at the same reload.
+    bool undeclared;             // Objects added now belong neither to the run nor to a rebuild.
 } PwDocument;
 
 PwDocument *pw_document_new(PwScene *scene);
@@ -120,7 +131,7 @@ static inline PwSlot pw_document_find(const PwDocument *document, PwObjectId id)
 // operations.h.
 
 // Takes over the references in `props` and leaves the defaults there. `given` has each property that may differ from
-// its default. The slot's handle is 0 unless a reload has matched an earlier object. 0 on failure.
+// its default. The slot's handle is 0 unless a reload or a rebuild has matched an earlier object. 0 on failure.
 PwSlot pw_document_add(PwDocument *document, PwProps *props, const PwPropertySet *given, PwScriptLine source,
                        PwError *err);
 // With all its descendants.

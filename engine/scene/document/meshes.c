@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 #include "scene/document/journal.h"
-#include "scene/document/reload/script_run.h"
+#include "scene/document/kinds/rebuild.h"
 
 // The newest mesh of each file's part, by source. The map holds no references.
 // It is shared because a mesh can outlive its document.
@@ -48,11 +48,13 @@ void pw_document_offer_geometry(PwDocument *document, PwMesh *of) {
 }
 
 PwMesh *pw_document_new_mesh(PwDocument *document, PwGeometry *geometry, PwMeshOrigin origin, uint64_t source) {
-    bool declares = document->run && !document->undeclared;
-    PwMesh *mesh = declares && origin == PW_MESH_SCRIPT ? pw_script_run_match_mesh(document, source, geometry) : NULL;
-    if (mesh) return pw_retain(mesh);
-    mesh = make_mesh(geometry, origin, source)->mesh;
-    if (declares) pw_script_run_declare_mesh(document, mesh);
+    PwMesh *fresh = make_mesh(geometry, origin, source)->mesh, *mesh = fresh;
+    if (pw_script_run_declares(document))
+        mesh = pw_script_run_declare_mesh(document, fresh);
+    else if (pw_rebuild_current(document))
+        mesh = pw_rebuild_declare_mesh(document, fresh);
+    pw_retain(mesh);
+    pw_release(fresh);
     if (!pw_map_find(&document->sources->meshes, source)) pw_document_offer_geometry(document, mesh);
     return mesh;
 }
@@ -75,9 +77,12 @@ PwMesh *pw_document_own_builtin(PwDocument *document, PwSlot slot, PwPrimitive s
     own->shape = shape;
     own->owner = pw_script_run_live_slot(document, slot);
     pw_mesh_note_use(own->mesh, pw_document_is_transient(document, slot));
-    if (!pw_slot_info(document, slot)->staged) return own->mesh;
-    pw_script_run_declare_mesh(document, own->mesh);
-    PwMesh *mesh = pw_retain(pw_script_run_inherit_mesh(document, slot, own->mesh));
+    PwMesh *mesh = own->mesh;
+    if (pw_slot_info(document, slot)->staged)
+        mesh = pw_script_run_inherit_mesh(document, slot, pw_script_run_declare_mesh(document, mesh));
+    else if (pw_slot_info(document, slot)->rebuilds)
+        mesh = pw_rebuild_declare_mesh(document, mesh);
+    pw_retain(mesh);
     pw_release(own->mesh);
     return mesh;
 }
@@ -89,6 +94,11 @@ PwMesh *pw_document_claim_mesh(PwDocument *document, PwSlot slot) {
     pw_scene_edit(document->scene, slot)->mesh = own;
     pw_release(mesh);
     return own;
+}
+
+bool pw_mesh_has_edits(const PwMesh *of) {
+    const PwDocumentMesh *mesh = pw_document_mesh(of);
+    return mesh && (mesh->history.originals.count || mesh->history.replaced || mesh->declared_fields != of->fields);
 }
 
 static bool is_edited(const PwMeshHistory *history) {

@@ -55,7 +55,8 @@ static inline PwDocumentMesh *pw_document_mesh(const PwMesh *mesh) {
 void pw_meshes_init(PwDocument *document);
 void pw_meshes_free(PwDocument *document);
 
-// A new reference. While a run is in progress, a script's mesh is the last run's of the same source, if there is one.
+// A new reference. While a script or a kind's function runs, it may be the mesh of the same source that it made last
+// time.
 PwMesh *pw_document_new_mesh(PwDocument *document, PwGeometry *geometry, PwMeshOrigin origin, uint64_t source);
 // Borrowed.
 PwMesh *pw_document_builtin(PwDocument *document, PwPrimitive shape);
@@ -72,6 +73,8 @@ void pw_document_return_edits(PwDocument *document, PwMesh *of);
 // Makes this the mesh that pw_document_find_geometry asks, if it is a file's.
 void pw_document_offer_geometry(PwDocument *document, PwMesh *of);
 
+// Whether it has been edited since it was made or declared. Takes NULL.
+bool pw_mesh_has_edits(const PwMesh *of);
 // Whether the mesh is a built-in or an unedited copy of one.
 bool pw_mesh_is_plain_builtin(const PwMesh *mesh);
 // Takes NULL. Edits to a mesh that only transient objects have ever shown are not undone.

@@ -24,6 +24,7 @@ void pw_slot_drop(PwDocument *document, PwSlot slot) {
         PwSlotInfo *info = pw_slot_info(document, slot);
         PwSlot parent = pw_props(document, slot)->parent;
         if (info->handle) document->host.release_handle(document->host.context, info->handle);
+        pw_release(info->assembly);
         *info = (PwSlotInfo){.generation = info->generation + 1};
         pw_scene_destroy(document->scene, slot);
         slot = parent;

@@ -2,6 +2,7 @@
 --
 -- A reload is a transaction. The new run gets fresh globals, and the core stages the objects that it declares. If it
 -- succeeds, they are merged into the live scene and the old run's handlers end. If it raises, everything is put back.
+local assets = require "pickwire.runtime.assets"
 local bindings = require "pickwire.runtime.input.bindings"
 local code = require "pickwire.runtime.code"
 local core = require "pickwire.core"
@@ -11,10 +12,14 @@ local errors = require "pickwire.runtime.errors"
 local findings = require "pickwire.runtime.findings"
 local history = require "pickwire.runtime.history"
 local insertions = require "pickwire.runtime.insertions"
+local instances = require "pickwire.runtime.kinds.instances"
 local interaction = require "pickwire.runtime.interaction"
+local keep = require "pickwire.runtime.keep"
+local orphans = require "pickwire.runtime.kinds.orphans"
 local path = require "pickwire.runtime.path"
 local processes = require "pickwire.runtime.processes"
 local pw = require "pickwire"
+local random = require "pickwire.runtime.kinds.random"
 local scope = require "pickwire.runtime.scope"
 local snapshot = require "pickwire.runtime.data.snapshot"
 local watcher = require "pickwire.runtime.watcher"
@@ -33,6 +38,9 @@ local script = {}
 ---@type pw.ReloadReport?
 script.report = nil
 
+---What a run does after the script's last line. An error in any of them fails it too.
+local LAST_STEPS = { code.check_late_files, instances.update_placed, bindings.check_promised, core.check_camera }
+
 local on_reloaded ---@type fun(report: pw.ReloadReport)?
 local home = { folder = core.working_folder, globals = _G } -- The shell's, or the running test file's.
 local starters = {} ---@type fun()[]
@@ -48,7 +56,17 @@ end
 
 core.observe_files(function(file) return read_now and depend(file) end, watcher.wrote)
 
-local function use_scene_strings() environment.use_strings(scene and scene.globals or home.globals, home.globals) end
+function assets.watch(file)
+  if read_now or scene and scene.watch and not scene.watch.files[file] then depend(file) end
+end
+
+---Strings' methods and instances' random numbers are the whole program's, so they follow the globals that are in force.
+---@param globals? table The scene's by default.
+local function use_globals(globals)
+  globals = globals or scene and scene.globals or home.globals
+  environment.use_strings(globals, home.globals)
+  random.use(globals.math)
+end
 
 ---@return table
 local function lasting_state()
@@ -65,16 +83,16 @@ local function attempt(current)
   local restore_state, state_tables = snapshot(state)
   local globals = environment.new(current.folder, depend)
   globals.arg = { [0] = current.name, table.unpack(current.arguments, 1, current.arguments.n) }
-  environment.use_strings(globals, home.globals)
+  use_globals(globals)
   findings.clear()
   core.begin_declarations()
   scope.begin_run()
   code.begin_run(globals, state_tables)
 
   local ok, failure = errors.try(current.main, globals, table.unpack(current.arguments, 1, current.arguments.n))
-  for _, check in ipairs { code.check_late_files, bindings.check_promised, core.check_camera } do
+  for _, step in ipairs(LAST_STEPS) do
     if ok then
-      ok, failure = errors.try(check, globals)
+      ok, failure = errors.try(step, globals)
     end
   end
   local counts = ok and core.commit_declarations()
@@ -89,7 +107,7 @@ local function attempt(current)
   code.abort_run()
   restore_state()
   pw.state = state
-  use_scene_strings()
+  use_globals()
   return nil, not ok and failure or nil
 end
 
@@ -107,6 +125,10 @@ local function run(current)
     counts, failure = attempt(current)
   until counts or failure
   insertions.end_run(counts ~= nil)
+  if counts then
+    assets.follow_files()
+    orphans.list()
+  end
   read_now = nil
   if not counts then -- The old version stays, and the files of both stay watched.
     silence_old_errors()
@@ -148,16 +170,19 @@ function script.at_start(fn) starters[#starters + 1] = fn end
 ---Makes everything as it is at a cold start with no scene.
 function script.reset()
   if read_now then errors.raise "the scene cannot be reset while a script is loading" end
-  scope.reset() -- First, so that what scripts have deferred still finds its objects and its state.
+  instances.reset() -- These two first, so that what scripts have deferred still finds its objects and its state.
+  scope.reset()
   if scene and scene.watch then scene.watch:close() end
   scene, script.report = nil, nil
   core.set_folder(home.folder)
-  use_scene_strings()
+  use_globals()
   errors.clear()
   for key in next, lasting_state() do
     rawset(pw.state, key, nil)
   end
   debug.setmetatable(pw.state, nil)
+  keep.reset()
+  orphans.reset()
   processes.forget()
   history.reset()
   code.reset()

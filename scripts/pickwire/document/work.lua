@@ -84,7 +84,9 @@ function Work:replace(path)
     local warnings, result, more = pw.undoable("open", function()
       pw.record { undo = nothing, redo = nothing } -- A step, even if the app's state is all its own.
       self.app.clear()
-      return pw.collect_warnings(path and self.app.load or nothing, path)
+      local results = table.pack(pw.collect_warnings(path and self.app.load or nothing, path))
+      if path then pw.files.unfollow(path) end
+      return table.unpack(results, 1, results.n)
     end)
     pw.history:clear()
     pw.selection:clear()

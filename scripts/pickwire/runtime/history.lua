@@ -17,6 +17,11 @@ local history = {}
 ---@type fun(objects: pw.Object[])[]
 history.change_hooks = {}
 
+---Each hears of every step that has been undone, redone or rolled back, before the hooks above. What it does is not
+---recorded.
+---@type fun(objects: pw.Object[])[]
+history.play_hooks = {}
+
 local open = {} ---@type pw.Step[] Those being written, outermost first.
 local suspended = {} ---@type pw.Step[] Left open between the events of a drag.
 local steps, position, bytes = {}, 0, 0 ---@type pw.Step[], integer, integer The first `position` are done.
@@ -151,11 +156,23 @@ local function call_unrecorded(fn)
   redirect()
 end
 
+---@param step pw.Step
+---@param forwards boolean
+---@return pw.Object[] objects
+local function play(step, forwards)
+  local objects = step:objects() -- The step may be gone after the script's own functions have run.
+  step:play(forwards, call_unrecorded)
+  for _, hook in ipairs(history.play_hooks) do
+    call_unrecorded(function() hook(objects) end)
+  end
+  return objects
+end
+
 function history.rollback()
   local step = close_step()
   if not step then return end
-  step:play(false, call_unrecorded)
-  if step.announced then announce(step:objects()) end
+  local objects = play(step, false)
+  if step.announced then announce(objects) end
   step:free()
 end
 
@@ -188,8 +205,7 @@ local function travel(forwards)
   local step = steps[forwards and position + 1 or position]
   if not step then return false end
   position = position + (forwards and 1 or -1)
-  local objects = step:objects() -- The step may be gone after the script's own functions have run.
-  step:play(forwards, call_unrecorded)
+  local objects = play(step, forwards)
   for _, still_open in ipairs(open) do
     still_open:watch_afresh()
   end
@@ -232,9 +248,9 @@ function history.abort_run()
   end_run()
 end
 
+---Points every step at the data that has been declared anew, and drops the steps that are left with nothing to do.
 ---@param revision pw.DataRevision
-function history.commit_run(revision)
-  end_run()
+function history.revise(revision)
   for _, list in ipairs { open, suspended } do
     for _, step in ipairs(list) do
       step:revise(revision)
@@ -248,6 +264,12 @@ function history.commit_run(revision)
       drop_steps(i, i)
     end
   end
+end
+
+---@param revision pw.DataRevision
+function history.commit_run(revision)
+  end_run()
+  history.revise(revision)
 end
 
 local function is_dirty() return saved_at ~= position or any_changes(suspended) end

@@ -61,6 +61,9 @@ function insertions.note(chunk_name, text)
   core.inserted_lines[chunk_name] = before and before ~= text and compare(before, text) or nil
 end
 
+---@return table<string, string> texts Of the last good run, by the names of its chunks.
+function insertions.sources() return last_run end
+
 ---@param succeeded boolean
 function insertions.end_run(succeeded)
   last_run, this_run = succeeded and this_run or last_run, nil

@@ -1,5 +1,6 @@
 -- The part of the scene's behaviour that is written in Lua: cloning, and the hooks through which the core asks for it.
 local arguments = require "pickwire.common.arguments"
+local copies = require "pickwire.runtime.kinds.copies"
 local core = require "pickwire.core"
 local history = require "pickwire.runtime.history"
 local live_list = require "pickwire.runtime.live_list"
@@ -12,12 +13,14 @@ local window = require "pickwire.runtime.window"
 ---@return pw.Object
 function core.object_methods.clone(original, props)
   arguments.object(original, "what is cloned")
-  local copies, copied_data = {}, {}
+  local made, copied_data, instances = {}, {}, core.instances_in(original)
+  local originals = instances and copies.family_of(original)
   local done = false -- A limit can be met half way.
-  local _ <close> = setmetatable({}, { __close = function() return not done and copies[1] and copies[1]:remove() end })
-  core.copy_family(original, props, copies, function(data) return tables.deep_copy(data, copied_data) end)
+  local _ <close> = setmetatable({}, { __close = function() return not done and made[1] and made[1]:remove() end })
+  core.copy_family(original, props, made, function(data) return tables.deep_copy(data, copied_data) end)
+  if instances then copies.after_clone(instances, originals, made[1], props) end
   done = true
-  return copies[1]
+  return made[1]
 end
 
 local hooks, revision = core.hooks, nil

@@ -25,6 +25,7 @@ scope.adoptions = 0
 
 ---@class pw.Scope
 ---@field closed boolean
+---@field package declares? boolean What is added in it is declared, by a run of the script or of a kind's function.
 ---@field package owned table<integer, pw.Owned> Weak, so that an object's handlers go with the object.
 ---@field package adopted integer How many it has been given. In that order a reload walks them much faster.
 ---@field package newest? pw.Ending The last of its inner scopes and clean-ups.
@@ -34,10 +35,12 @@ Scope.__index = Scope
 ---@type pw.Scope?, pw.Scope?, pw.Scope?, pw.Scope
 local current, live_run, new_run, lasting
 
+local WEAK = { __mode = "v" }
+
+---@param declares? boolean
 ---@return pw.Scope
-local function new_scope()
-  local owned = setmetatable({}, { __mode = "v" })
-  return setmetatable({ closed = false, owned = owned, adopted = 0 }, Scope)
+local function new_scope(declares)
+  return setmetatable({ closed = false, owned = setmetatable({}, WEAK), adopted = 0, declares = declares }, Scope)
 end
 
 ---@param owner pw.Scope
@@ -78,7 +81,7 @@ end
 ---@param owner pw.Scope?
 local function enter(owner)
   current = owner
-  core.undeclared(owner ~= nil and owner ~= new_run) -- A scope's overlays end with it, not with the run.
+  core.undeclared(owner ~= nil and not owner.declares) -- A scope's overlays end with it, not with the run.
 end
 
 local function check_self(self)
@@ -149,6 +152,10 @@ function scope.new(is_lasting)
   return inner
 end
 
+---A scope for one run of a kind's function. No other scope closes it.
+---@return pw.Scope
+function scope.of_instance() return new_scope(true) end
+
 ---@return pw.Scope?
 function scope.current() return current end
 
@@ -190,7 +197,7 @@ function scope.loading() return new_run ~= nil, new_run ~= nil and live_run ~= n
 
 function scope.begin_run()
   if live_run then hide(live_run, true) end
-  new_run = new_scope()
+  new_run = new_scope(true)
   current = new_run
   call_hooks("begin", live_run ~= nil)
 end

@@ -86,23 +86,35 @@ static PwDeclaration *match(PwMatcher *matcher, const PwDeclaration *new, bool n
     return old;
 }
 
-void pw_matcher_match(PwMatcher *matcher, const PwRequest *request, const PwDeclaration *earlier, PwDeclaration *new) {
+uint64_t pw_matcher_group(uint64_t name, PwSlot parent) { return pw_hash(name, parent) | 1; }
+
+void pw_matcher_describe(const PwRequest *request, const PwDeclaration *earlier, PwDeclaration *new) {
     PwSlot parent = request->parent;
     if (request->parent_staged) parent = earlier[parent].live ? earlier[parent].live : earlier[parent].slot;
-    new->group = pw_hash(request->name, parent) | 1;
+    new->group = pw_matcher_group(request->name, parent);
     new->arguments = pw_hash(new->group, request->arguments);
-    const PwDeclaration *old = match(matcher, new, request->name != 0);
+}
+
+PwDeclaration *pw_matcher_match(PwMatcher *matcher, const PwRequest *request, const PwDeclaration *earlier,
+                                PwDeclaration *new) {
+    pw_matcher_describe(request, earlier, new);
+    PwDeclaration *old = match(matcher, new, request->name != 0);
     new->live = old ? old->slot : 0;
+    return old;
+}
+
+void pw_matcher_forget(PwDeclarations *old, bool repeats) {
+    for (size_t i = 0; i < old->objects.count; i++) {
+        PwDeclaration *declaration = &old->objects.items[i];
+        declaration->reserved = repeats && (declaration->reserved || (declaration->matched && !declaration->guessed));
+        declaration->matched = declaration->guessed = false;
+    }
 }
 
 // Matches the whole run again, without guessing at what the last try matched exactly. Returns whether a guess was
 // wrong.
 static bool try_again(PwDeclarations *old, PwDeclaration *trial, size_t count, const PwRequest *requests) {
-    for (size_t i = 0; i < old->objects.count; i++) {
-        PwDeclaration *declaration = &old->objects.items[i];
-        declaration->reserved |= declaration->matched && !declaration->guessed;
-        declaration->matched = declaration->guessed = false;
-    }
+    pw_matcher_forget(old, true);
     PwMatcher matcher = {.old = old};
     for (size_t i = 0; i < count; i++)
         if (trial[i].group) pw_matcher_match(&matcher, &requests[i], trial, &trial[i]);

@@ -34,8 +34,14 @@ typedef struct PwMatcher {
     bool doubtful; // A guess was wrong, or none was made because the lines were inserted.
 } PwMatcher;
 
-// Sets the group, the arguments and the live slot of `new`. `earlier` is this run's declarations so far.
-void pw_matcher_match(PwMatcher *matcher, const PwRequest *request, const PwDeclaration *earlier, PwDeclaration *new);
+uint64_t pw_matcher_group(uint64_t name, PwSlot parent);
+// Sets the group and the arguments of `new`. `earlier` is this run's declarations so far.
+void pw_matcher_describe(const PwRequest *request, const PwDeclaration *earlier, PwDeclaration *new);
+// Sets its live slot too, and returns the old declaration that it matches, or NULL.
+PwDeclaration *pw_matcher_match(PwMatcher *matcher, const PwRequest *request, const PwDeclaration *earlier,
+                                PwDeclaration *new);
+// Clears the marks of a try. If another is to follow, what this one matched exactly is reserved.
+void pw_matcher_forget(PwDeclarations *old, bool repeats);
 void pw_matcher_free(PwMatcher *matcher);
 
 // Matches a whole run again, with hindsight, and returns whether that gives what the run got. If not, it has reserved

@@ -4,8 +4,7 @@
 //
 // Values are merged first and the hierarchy afterwards, since a parent may come later than its child. Last, what was
 // declared anew is struck from the undo history (revision.h).
-#include "scene/document/reload/revision.h"
-#include "scene/document/reload/script_run.h"
+#include "scene/document/kinds/rebuild.h"
 #include "scene/document/slots.h"
 
 // Where an object is to go, once every object has its values.
@@ -38,6 +37,17 @@ static bool is_made_again(const PwProperty *property, PwSlot slot, const PwValue
            new->shared &&pw_value_fingerprint(property, old) == pw_value_fingerprint(property, new);
 }
 
+PwParts pw_redeclared_parts(const PwProperty *property, PwSlot slot, const PwValue *old, const PwValue *new) {
+    return is_made_again(property, slot, old, new) ? 0 : pw_value_difference(property, old, new);
+}
+
+PwParts pw_merge_property(const PwProperty *property, PwSlot slot, PwValue *live, const PwValue *old,
+                          const PwValue *new) {
+    // An equal value may still be a newer one, such as a function, or a built-in that the script has now edited.
+    if (pw_property_is_shared(property) && live->shared == old->shared) *live = *new;
+    return is_made_again(property, slot, old, new) ? 0 : pw_merge_value(property, live, old, new);
+}
+
 // Returns whether the declaration changed. Sets *departs if the object is left with a value that was not declared.
 static bool merge_property(Merge *merge, const PwDeclaration *old, PwSlot staged, const PwProperty *property,
                            bool *departs) {
@@ -45,10 +55,7 @@ static bool merge_property(Merge *merge, const PwDeclaration *old, PwSlot staged
     PwValue live = pw_document_get(document, old->slot, property), new = pw_document_get(document, staged, property);
     PwValue before = old->declared ? pw_property_get(property, old->declared) : live;
     PwValue merged = live;
-    PwParts changed =
-        is_made_again(property, old->slot, &before, &new) ? 0 : pw_merge_value(property, &merged, &before, &new);
-    // An equal value may still be a newer one, such as a function, or a built-in that the script has now edited.
-    if (pw_property_is_shared(property) && live.shared == before.shared) merged = new;
+    PwParts changed = pw_merge_property(property, old->slot, &merged, &before, &new);
     if (pw_value_difference(property, &live, &merged))
         pw_slot_write(document, old->slot, property, &merged, PW_ALL_PARTS);
     if (changed) pw_revise_property(&merge->revision, old->slot, (uint8_t)pw_property_row(property), changed);
@@ -91,7 +98,7 @@ static PwPropertySet properties_in_question(const PwDocument *document, const Pw
 static void merge_object(Merge *merge, PwDeclaration *new, bool data_changed) {
     PwDocument *document = merge->document;
     const PwDeclaration *old = &document->declared.objects.items[pw_slot_info(document, new->live)->declaration - 1];
-    PwSlot parent = pw_script_run_live_slot(document, pw_script_run_outer_parent(document, new->slot));
+    PwSlot parent = pw_script_run_lasting_parent(document, new->slot);
     bool departs = false, changed = merge_parent(merge, old, parent, &departs) || data_changed;
     PwPropertySet left = properties_in_question(document, old, new->slot);
     for (const PwProperty *property; (property = pw_set_take(&left));) {
@@ -111,6 +118,7 @@ static void merge_object(Merge *merge, PwDeclaration *new, bool data_changed) {
     changed |= pw_map_get(&merge->changed_meshes, (uintptr_t)pw_props(document, new->slot)->mesh) != 0;
     merge->counts.changed += changed && old->present && new->present;
     merge_presence(merge, old, new);
+    pw_assembly_hand_over(document, new->slot, old->slot);
     pw_slot_info(document, old->slot)->source = pw_slot_info(document, new->slot)->source;
     pw_slot_set_order(document, old->slot, pw_scene_object(document->scene, new->slot)->order);
 }
@@ -121,8 +129,7 @@ static void merge_objects(Merge *merge, const bool *data_changes) {
     for (size_t i = 0; i < declared->objects.count; i++) {
         PwDeclaration *new = &declared->objects.items[i];
         new->present = pw_is_attached(document, new->slot);
-        PwSlot parent = pw_script_run_outer_parent(document, new->slot),
-               live_parent = pw_script_run_live_slot(document, parent);
+        PwSlot live_parent = pw_script_run_lasting_parent(document, new->slot);
         if (new->live) {
             merge_object(merge, new, data_changes[i]);
         } else {
@@ -165,8 +172,7 @@ static void move_objects(Merge *merge) {
     for (size_t i = 0; i < merge->moves.count; i++) pw_slot_move(document, moves[i].slot, 0);
     bring_back(document, &merge->returning);
     for (size_t i = 0; i < merge->moves.count; i++) {
-        // What is declared under an object that was removed after loading is removed with it.
-        if (!pw_is_attached(document, moves[i].parent)) pw_slot_discard(document, moves[i].slot);
+        if (!pw_is_attached(document, moves[i].parent)) pw_remove_along(document, moves[i].slot, moves[i].parent);
         pw_slot_move(document, moves[i].slot, moves[i].parent);
     }
 }
@@ -196,7 +202,7 @@ static void move_up(PwDocument *document, PwSlot slot, PwSlot parent) {
     }
 }
 
-static void remove_leaving(PwDocument *document, const PwSlots *leaving) {
+void pw_remove_undeclared(PwDocument *document, const PwSlots *leaving) {
     for (size_t i = 0; i < leaving->count; i++) pw_slot_info(document, leaving->items[i])->removed_by_script = true;
     for (size_t i = 0; i < leaving->count; i++) {
         PwSlot root = leaving->items[i];
@@ -256,16 +262,17 @@ PwMergeCounts pw_script_run_commit(PwDocument *document, const bool *data_change
     document->recording = NULL;
     pw_script_run_unpark(document);
     claim_builtins(document);
-    merge.changed_meshes = pw_merge_meshes(document, &merge.revision);
+    merge.changed_meshes = pw_merge_meshes(document, &document->declared, &document->run->declared, &merge.revision);
     merge_objects(&merge, data_changes);
     pw_revise_step(&merge.revision, document->run->live_changes);
     move_objects(&merge);
     for (size_t i = 0; i < merge.leaving.count; i++) pw_slot_hold(document, merge.leaving.items[i]);
     exchange_declarations(&merge);
+    PwMergeCounts of_instances = pw_rebuilds_commit(document);
 
     pw_script_run_free(document);
     document->repeating = false;
-    remove_leaving(document, &merge.leaving);
+    pw_remove_undeclared(document, &merge.leaving);
     pw_revision_apply(&merge.revision, document);
     pw_views_commit_run(&document->views, merge.bounds_changed || merge.changed_meshes.count || merge.counts.added ||
                                               merge.counts.removed);
@@ -275,5 +282,7 @@ PwMergeCounts pw_script_run_commit(PwDocument *document, const bool *data_change
     pw_array_free(&merge.returning);
     pw_array_free(&merge.moves);
     pw_map_free(&merge.changed_meshes);
-    return merge.counts;
+    return (PwMergeCounts){.added = merge.counts.added + of_instances.added,
+                           .changed = merge.counts.changed + of_instances.changed,
+                           .removed = merge.counts.removed + of_instances.removed};
 }

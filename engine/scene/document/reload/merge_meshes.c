@@ -44,9 +44,8 @@ static bool merge_mesh(PwDocument *document, PwDocumentMesh *mesh, PwRevision *r
     return changed;
 }
 
-PwMap pw_merge_meshes(PwDocument *document, PwRevision *revision) {
+PwMap pw_merge_meshes(PwDocument *document, const PwDeclarations *old, PwDeclarations *new, PwRevision *revision) {
     PwMap changed = {0};
-    PwDeclarations *old = &document->declared, *new = &document->run->declared;
     for (size_t i = 0; i < old->meshes.count; i++) pw_document_mesh(old->meshes.items[i])->declared = false;
     size_t kept = 0;
     for (size_t i = 0; i < new->meshes.count; i++) {
@@ -61,7 +60,7 @@ PwMap pw_merge_meshes(PwDocument *document, PwRevision *revision) {
         pw_fields_assign(&mesh->live_fields, NULL);
         mesh->live_geometry = NULL;
         mesh->declared = !mesh->stands_for;
-        pw_script_run_unstage_mesh(document, mesh->mesh);
+        pw_unstage_mesh(document, mesh->mesh);
         if (mesh->declared)
             new->meshes.items[kept++] = mesh->mesh;
         else

@@ -1,5 +1,7 @@
 #include "scene/document/reload/revision.h"
 
+#include "scene/document/slots.h"
+
 void pw_revise_property(PwRevision *revision, PwSlot slot, uint8_t property, PwParts parts) {
     *pw_map_at(&revision->changes, pw_change_key(slot, property), 0) |= parts;
 }
@@ -13,6 +15,26 @@ void pw_revise_step(PwRevision *revision, const PwStep *step) {
         pw_revise_property(revision, change->slot, change->property, change->parts);
     for (const PwEdit *edit = step->edits.items; edit < step->edits.items + step->edits.count; edit++)
         pw_revise_cell(revision, edit->mesh, edit->cell);
+}
+
+static bool has_taken(const PwChange *change, PwSlot slot) {
+    for (size_t i = 0; change->property == PW_PRESENCE && i < change->taken.count; i++)
+        if (change->taken.items[i] == slot) return true;
+    return false;
+}
+
+void pw_remove_along(PwDocument *document, PwSlot slot, PwSlot parent) {
+    if (!pw_is_attached(document, slot)) return;
+    PwSlots taken = pw_slot_take_out(document, slot);
+    for (PwStep *step = document->steps; step; step = step->next) {
+        for (PwChange *change = step->changes.items; change < step->changes.items + step->changes.count; change++) {
+            for (size_t i = 0, count = has_taken(change, parent) ? taken.count : 0; i < count; i++) {
+                pw_slot_hold(document, taken.items[i]);
+                pw_array_push(&change->taken, taken.items[i]);
+            }
+        }
+    }
+    pw_slots_drop(document, &taken);
 }
 
 // Whether the change is to an object that the script no longer declares. Its removal still counts if it took other

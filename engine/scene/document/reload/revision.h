@@ -14,6 +14,9 @@ void pw_revise_cell(PwRevision *revision, const PwMesh *mesh, PwCell cell);
 // All that a step covers.
 void pw_revise_step(PwRevision *revision, const PwStep *step);
 
+// Removes an object that is declared under a removed one, so that the undo which brings that back brings this too.
+void pw_remove_along(PwDocument *document, PwSlot slot, PwSlot parent);
+
 // Strikes it all from the document's steps, along with their changes to objects that are no longer declared, and
 // leaves the revision empty.
 void pw_revision_apply(PwRevision *revision, PwDocument *document);
@@ -21,5 +24,5 @@ void pw_revision_apply(PwRevision *revision, PwDocument *document);
 // Merges the named data of a mesh that has been declared again, once its geometry is settled. True if the script's
 // changed.
 bool pw_merge_fields(PwDocument *document, PwDocumentMesh *mesh);
-// Merges the meshes that the run has declared. Returns those that it has changed, as keys.
-PwMap pw_merge_meshes(PwDocument *document, PwRevision *revision);
+// Merges the meshes that have been declared anew. Returns those that it has changed, as keys.
+PwMap pw_merge_meshes(PwDocument *document, const PwDeclarations *old, PwDeclarations *new, PwRevision *revision);

@@ -2,6 +2,7 @@
 #include "scene/document/reload/script_run.h"
 
 #include "scene/document/journal.h"
+#include "scene/document/kinds/rebuild.h"
 #include "scene/document/names.h"
 #include "scene/document/slots.h"
 
@@ -29,6 +30,7 @@ bool pw_script_run_begin(PwDocument *document, PwError *err) {
     document->run = pw_alloc(1, sizeof *document->run);
     document->run->parking = parking;
     document->run->live_changes = pw_step_new(document);
+    document->run->previews = pw_step_new(document);
     document->run->matcher = (PwMatcher){.old = &document->declared,
                                          .is_inserted = document->repeating ? NULL : document->host.is_inserted,
                                          .context = document->host.context};
@@ -52,6 +54,10 @@ PwSlot pw_script_run_live_slot(const PwDocument *document, PwSlot slot) {
 PwSlot pw_script_run_outer_parent(const PwDocument *document, PwSlot slot) {
     PwSlot parent = pw_props(document, slot)->parent;
     return document->run && parent == document->run->parking ? 0 : parent;
+}
+
+PwSlot pw_script_run_lasting_parent(const PwDocument *document, PwSlot slot) {
+    return pw_script_run_live_slot(document, pw_script_run_outer_parent(document, slot));
 }
 
 void pw_script_run_pin(PwDocument *document, PwSlot slot, bool pinned) {
@@ -88,8 +94,7 @@ void pw_script_run_adopt_children(PwDocument *document, const PwDeclaration *sta
 void pw_declarations_free(PwDocument *document, PwDeclarations *declarations) {
     for (size_t i = declarations->objects.count; i--;) {
         PwDeclaration *declaration = &declarations->objects.items[i];
-        if (declaration->declared) pw_props_release(declaration->declared);
-        free(declaration->declared);
+        pw_declaration_forget_values(declaration);
         pw_slot_info(document, declaration->slot)->declaration = 0;
         pw_slot_info(document, declaration->slot)->staged = false;
         pw_slot_drop(document, declaration->slot);
@@ -103,6 +108,8 @@ void pw_script_run_free(PwDocument *document) {
     PwScriptRun *run = document->run;
     document->run = NULL;
     pw_step_free(run->live_changes);
+    pw_step_free(run->previews);
+    pw_array_free(&run->previewed);
     pw_declarations_free(document, &run->declared);
     for (size_t i = 0; i < run->lifted.count; i++) {
         pw_document_return_edits(document, run->lifted.items[i]);
@@ -117,41 +124,16 @@ void pw_script_run_free(PwDocument *document) {
     free(run);
 }
 
-void pw_script_run_unstage_mesh(PwDocument *document, PwMesh *of) {
-    PwDocumentMesh *mesh = pw_document_mesh(of);
-    // An unused copy lives until Lua collects it. It lets go of the shared geometry now, since otherwise the next edit
-    // of the mesh that took its place would have to copy that.
-    if (mesh->stands_for && !mesh->used_by_permanent && !mesh->used_by_transient) {
-        pw_mesh_set_geometry(of, pw_document_builtin(document, PW_RECT)->geometry);
-        pw_mesh_set_fields(of, NULL);
-        pw_fields_assign(&mesh->declared_fields, NULL);
-    }
-    mesh->staged = false;
-    mesh->stands_for = NULL;
-}
-
-static void restore_mesh(PwDocument *document, PwDocumentMesh *mesh) {
-    pw_script_run_unstage_mesh(document, mesh->mesh);
-    if (!mesh->live_geometry) return;
-    pw_mesh_set_geometry(mesh->mesh, mesh->live_geometry);
-    pw_mesh_set_fields(mesh->mesh, mesh->live_fields);
-    pw_fields_assign(&mesh->live_fields, NULL);
-    pw_scene_mesh_edited(document->scene, mesh->mesh);
-    pw_document_offer_geometry(document, mesh->mesh);
-    pw_release(mesh->live_geometry);
-    mesh->history = mesh->live_history;
-    mesh->live_geometry = NULL;
-}
-
 void pw_script_run_abort(PwDocument *document) {
     assert(document->run);
     PwScriptRun *run = document->run;
-    for (size_t i = 0; i < run->declared.meshes.count; i++)
-        restore_mesh(document, pw_document_mesh(run->declared.meshes.items[i]));
+    while (document->rebuilds->current) pw_rebuild_abort(document);
+    pw_restore_meshes(document, &run->declared);
     PwStep *live_changes = run->live_changes;
     run->live_changes = pw_step_new(document); // Playing the step notes changes too.
     pw_step_play(live_changes, false);
     pw_step_free(live_changes);
+    pw_rebuilds_abort(document);
 
     const PwDeclaration *staged = run->declared.objects.items;
     for (size_t i = 0; i < run->declared.objects.count; i++)
@@ -161,11 +143,7 @@ void pw_script_run_abort(PwDocument *document) {
     pw_views_abort_run(&document->views);
 
     bool repeats = run->repeats;
-    for (size_t i = 0; i < document->declared.objects.count; i++) {
-        PwDeclaration *old = &document->declared.objects.items[i];
-        old->reserved = repeats && (old->reserved || (old->matched && !old->guessed));
-        old->matched = old->guessed = false;
-    }
+    pw_matcher_forget(&document->declared, repeats);
     pw_script_run_free(document);
     document->repeating = repeats;
 }

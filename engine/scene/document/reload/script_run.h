@@ -4,7 +4,7 @@
 // slot of its own. If that matches an object of the last run, that object's id resolves to the staged slot for as
 // long as the run lasts. A commit merges staged into live; an abort has little more to do than to throw it away.
 #pragma once
-#include "scene/document/reload/matcher.h"
+#include "scene/document/reload/staged_meshes.h"
 
 typedef struct PwScriptRun {
     PwDeclarations declared;
@@ -14,7 +14,9 @@ typedef struct PwScriptRun {
     PwMatcher matcher;
     PW_ARRAY(PwRequest) requests; // One for each declaration, if there was a run before.
     PwChains meshes_by_source;    // Made when it is first needed.
-    bool repeats;                 // It got to its end, and is to be run again.
+    struct PwStep *previews;      // preview.h
+    PwSlots previewed;
+    bool repeats; // It got to its end, and is to be run again.
 } PwScriptRun;
 
 typedef struct PwMergeCounts {
@@ -32,16 +34,29 @@ PwMergeCounts pw_script_run_commit(PwDocument *document, const bool *data_change
 PwSlot pw_script_run_live_slot(const PwDocument *document, PwSlot slot);
 // The object's parent, or 0 if that is the hidden group.
 PwSlot pw_script_run_outer_parent(const PwDocument *document, PwSlot slot);
+// The same, but the live object where the parent is a staged one.
+PwSlot pw_script_run_lasting_parent(const PwDocument *document, PwSlot slot);
 // A pinned object keeps its properties when it is removed.
 void pw_script_run_pin(PwDocument *document, PwSlot slot, bool pinned);
 
 // For the rest of the document:
 
+// The parts in which two declarations of the object in `slot` differ. Values that each run makes anew, such as a
+// function, count as the same if they are made of the same.
+PwParts pw_redeclared_parts(const PwProperty *property, PwSlot slot, const PwValue *old, const PwValue *new);
+// pw_merge_value for an object's property, by those differences.
+PwParts pw_merge_property(const PwProperty *property, PwSlot slot, PwValue *live, const PwValue *old,
+                          const PwValue *new);
+// Removes objects for good. Their children that are not among them move up, and stay where they are in the world.
+void pw_remove_undeclared(PwDocument *document, const PwSlots *leaving);
+
+// What pw.add has asked for, but for the parent.
+PwRequest pw_request_of(const PwProps *props, PwPropertySet given);
+uint64_t pw_name_fingerprint(PwString *name);
 // Stages a new, detached object.
 void pw_script_run_declare(PwDocument *document, PwSlot slot, const PwPropertySet *given);
-// The last run's mesh of that source that this run has not taken yet, declared again with `geometry`; or NULL.
-PwMesh *pw_script_run_match_mesh(PwDocument *document, uint64_t source, PwGeometry *geometry);
-void pw_script_run_declare_mesh(PwDocument *document, PwMesh *mesh);
+// Returns the mesh to use, borrowed: for a script's, the last run's of the same source if there is one; else `fresh`.
+PwMesh *pw_script_run_declare_mesh(PwDocument *document, PwMesh *fresh);
 // For a fresh mesh of a file or a built-in: the one of the same source that the staged object had before, if any.
 PwMesh *pw_script_run_inherit_mesh(PwDocument *document, PwSlot slot, PwMesh *of);
 // Takes the live objects out of the hidden group.
@@ -51,5 +66,4 @@ void pw_script_run_free(PwDocument *document);
 void pw_script_run_adopt_children(PwDocument *document, const PwDeclaration *staged);
 // Removes a staged object for good, and gives its handle back to the live one.
 void pw_script_run_unstage(PwDocument *document, const PwDeclaration *staged);
-void pw_script_run_unstage_mesh(PwDocument *document, PwMesh *of);
 void pw_declarations_free(PwDocument *document, PwDeclarations *declarations);

@@ -4,27 +4,18 @@
 #include "scene/document/reload/script_run.h"
 #include "scene/document/slots.h"
 
-static void chain_meshes(PwChains *chains, const PwDeclarations *old) {
-    chains->next = pw_alloc(old->meshes.count, sizeof(uint32_t));
-    for (size_t i = old->meshes.count; i--;) {
-        const PwDocumentMesh *mesh = pw_document_mesh(old->meshes.items[i]);
-        if (mesh->origin == PW_MESH_SCRIPT) pw_chains_prepend(chains, mesh->source, i);
-    }
+uint64_t pw_name_fingerprint(PwString *name) {
+    return pw_value_fingerprint(&pw_properties[PW_PROPERTY_NAME], &(PwValue){.shared = name});
 }
 
-static PwRequest request_of(const PwDocument *document, PwSlot slot, PwPropertySet given) {
-    const PwProps *props = pw_props(document, slot);
-    const PwSlotInfo *parent = pw_slot_info(document, props->parent);
-    PwRequest request = {.name =
-                             pw_value_fingerprint(&pw_properties[PW_PROPERTY_NAME], &(PwValue){.shared = props->name}),
-                         .arguments = props->mesh ? pw_document_mesh(props->mesh)->source : 0,
-                         .parent = parent->staged ? parent->declaration - 1 : props->parent,
-                         .parent_staged = parent->staged};
+PwRequest pw_request_of(const PwProps *props, PwPropertySet given) {
+    PwRequest request = {.name = pw_name_fingerprint(props->name),
+                         .arguments = props->mesh ? pw_document_mesh(props->mesh)->source : 0};
     pw_set_remove(&given, PW_PROPERTY_NAME);
     pw_set_remove(&given, PW_PROPERTY_PARENT);
     pw_set_remove(&given, PW_PROPERTY_MESH);
     for (const PwProperty *property; (property = pw_set_take(&given));) {
-        PwValue value = pw_document_get(document, slot, property);
+        PwValue value = pw_property_get(property, props);
         if (!pw_value_difference(property, &value, &property->initial)) continue;
         request.arguments =
             pw_hash(request.arguments + pw_property_row(property), pw_value_fingerprint(property, &value));
@@ -42,7 +33,10 @@ void pw_script_run_declare(PwDocument *document, PwSlot slot, const PwPropertySe
     PwDeclarations *declared = &document->run->declared;
     PwSlotInfo *info = pw_slot_info(document, slot);
     PwDeclaration new = {.slot = slot};
-    PwRequest request = request_of(document, slot, *given);
+    PwRequest request = pw_request_of(pw_props(document, slot), *given);
+    PwSlot parent = pw_props(document, slot)->parent;
+    request.parent_staged = pw_slot_info(document, parent)->staged;
+    request.parent = request.parent_staged ? pw_slot_info(document, parent)->declaration - 1 : parent;
     if (document->declared.objects.count) pw_array_push(&document->run->requests, request);
     if (!is_under_overlay(document, slot))
         pw_matcher_match(&document->run->matcher, &request, declared->objects.items, &new);
@@ -61,38 +55,13 @@ void pw_script_run_declare(PwDocument *document, PwSlot slot, const PwPropertySe
         pw_slot_write(document, slot, &pw_properties[PW_PROPERTY_MESH], &mesh, PW_ALL_PARTS);
 }
 
-// Declares an older mesh again. Until the run ends, it has the geometry and data that a cold start would give it.
-static void restage_mesh(PwDocument *document, PwMesh *of, PwGeometry *geometry, PwFields *fields) {
-    PwDocumentMesh *mesh = pw_document_mesh(of);
-    mesh->live_geometry = pw_retain(of->geometry);
-    mesh->live_history = mesh->history;
-    mesh->history = (PwMeshHistory){0};
-    mesh->live_fields = pw_retain(of->fields);
-    if (geometry != of->geometry || fields != of->fields) pw_scene_mesh_edited(document->scene, of);
-    if (geometry != of->geometry) pw_mesh_set_geometry(of, geometry);
-    if (fields != of->fields) pw_mesh_set_fields(of, fields);
-    pw_script_run_declare_mesh(document, of);
-}
-
-PwMesh *pw_script_run_match_mesh(PwDocument *document, uint64_t source, PwGeometry *geometry) {
-    PwChains *chains = &document->run->meshes_by_source;
-    if (!chains->next) chain_meshes(chains, &document->declared);
-    uint64_t *first = pw_map_find(&chains->first, source);
-    if (!first || !*first) return NULL;
-    PwMesh *mesh = document->declared.meshes.items[*first - 1];
-    *first = chains->next[*first - 1];
-    restage_mesh(document, mesh, geometry, geometry->data.fields);
-    return mesh;
-}
-
-void pw_script_run_declare_mesh(PwDocument *document, PwMesh *mesh) {
-    pw_document_mesh(mesh)->staged = true;
-    pw_array_push(&document->run->declared.meshes, pw_retain(mesh));
-}
-
-static bool can_inherit(const PwDocumentMesh *old, const PwDocumentMesh *fresh) {
-    return old && !old->staged && old->origin == fresh->origin && old->source == fresh->source &&
-           old->owner == fresh->owner;
+PwMesh *pw_script_run_declare_mesh(PwDocument *document, PwMesh *fresh) {
+    PwScriptRun *run = document->run;
+    bool is_scripts = pw_document_mesh(fresh)->origin == PW_MESH_SCRIPT;
+    PwMesh *old = is_scripts ? pw_take_mesh(&run->meshes_by_source, &document->declared, fresh) : NULL;
+    if (old) pw_restage_mesh(document, old, fresh->geometry, fresh->fields);
+    pw_declare_mesh(&run->declared, old ? old : fresh);
+    return old ? old : fresh;
 }
 
 PwMesh *pw_script_run_inherit_mesh(PwDocument *document, PwSlot slot, PwMesh *of) {
@@ -105,9 +74,10 @@ PwMesh *pw_script_run_inherit_mesh(PwDocument *document, PwSlot slot, PwMesh *of
 
     const PwProps *declared = document->declared.objects.items[pw_slot_info(document, live)->declaration - 1].declared;
     PwMesh *old = declared ? declared->mesh : NULL;
-    if (!can_inherit(pw_document_mesh(old), fresh)) old = pw_props(document, live)->mesh;
-    if (!can_inherit(pw_document_mesh(old), fresh)) return of;
-    restage_mesh(document, old, of->geometry, of->fields);
+    if (!pw_mesh_can_stand_for(old, of)) old = pw_props(document, live)->mesh;
+    if (!pw_mesh_can_stand_for(old, of)) return of;
+    pw_restage_mesh(document, old, of->geometry, of->fields);
+    pw_declare_mesh(&document->run->declared, old);
     pw_document_offer_geometry(document, old);
     fresh->stands_for = old;
     return old;

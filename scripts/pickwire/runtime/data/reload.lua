@@ -29,6 +29,7 @@ local flat_contents = {} ---@type table<integer, table>
 
 ---@class pw.DataMerge: pw.DataRevision
 ---@field contents pw.Copies What the new run has put in its tables.
+---@field last_contents pw.Copies What the tables had in them when they were last declared.
 ---@field waiting table[] Old tables whose successors are still to be filled.
 ---@field kept {[1]: table, [2]: any}[] Places where a table made or chosen at run time was kept.
 ---@field found_change boolean
@@ -41,7 +42,7 @@ local flat_contents = {} ---@type table<integer, table>
 local function merge_array(self, old, new)
   if self.successors[old] or rawequal(old, new) then return false end
   if old.type ~= new.type or table.concat(old.shape, " ") ~= table.concat(new.shape, " ") then return true end
-  local declared = contents[old] or old
+  local declared = self.last_contents[old] or old
   Patch.carry_over(new, declared, old)
   self.successors[old] = new
   self.redeclared[new] = Patch.carry_over(new, declared, self.contents[new]) and {} or nil
@@ -59,7 +60,7 @@ local function merge_value(self, old, new, live)
     return new
   end
   if rawequal(old, live) and is_array(old) and is_array(new) then return new, merge_array(self, old, new) end
-  return merge.value(old, new, live, contents, self.contents)
+  return merge.value(old, new, live, self.last_contents, self.contents)
 end
 
 ---@param self pw.DataMerge
@@ -94,20 +95,25 @@ local function merge_keys(self, target, old, new, live)
 end
 
 ---@param self pw.DataMerge
+local function fill_successors(self)
+  while #self.waiting > 0 do
+    local original = table.remove(self.waiting)
+    local successor = self.successors[original]
+    merge_keys(self, successor, self.last_contents[original] or {}, self.contents[successor], original)
+  end
+end
+
+---@param self pw.DataMerge
 ---@return any
 local function merge_root(self, old, new, live)
   local value, redeclared = merge_value(self, old, new, live)
   if redeclared and type(new) == "table" and type(live) == "table" and not rawequal(live, new) then
     -- The whole table was replaced at run time. It stays, and takes the keys that have changed.
     value = live
-    merge_keys(self, live, type(old) == "table" and contents[old] or {}, self.contents[new], live)
+    merge_keys(self, live, type(old) == "table" and self.last_contents[old] or {}, self.contents[new], live)
   end
   self.found_change = self.found_change or redeclared or false
-  while #self.waiting > 0 do
-    local original = table.remove(self.waiting)
-    local successor = self.successors[original]
-    merge_keys(self, successor, contents[original] or {}, self.contents[successor], original)
-  end
+  fill_successors(self)
   return value
 end
 
@@ -181,23 +187,62 @@ local function add_on_demand(successors, untouched)
   })
 end
 
+---@return pw.DataMerge
+function reload.begin()
+  return {
+    changed = {},
+    merged = {},
+    successors = {},
+    redeclared = {},
+    contents = {},
+    last_contents = contents,
+    waiting = {},
+    kept = {},
+    found_change = false,
+  }
+end
+
+---Merges one object's data, for a kind. `self.contents` must have what is in `new`.
+---@param self pw.DataMerge
+---@param last_contents pw.Copies
+---@return any value
+---@return boolean changed
+function reload.merge_one(self, last_contents, old, new, live)
+  self.last_contents, self.found_change = last_contents, false
+  return merge_root(self, old, new, live), self.found_change
+end
+
+---The same for a table that stays the object's data, and has been declared afresh in place.
+---@param self pw.DataMerge
+---@param last_contents pw.Copies
+---@param old table What it held when it was last declared.
+---@param target table
+---@param live table What it held until now.
+---@return boolean changed
+function reload.merge_in_place(self, last_contents, old, target, live)
+  self.last_contents, self.found_change = last_contents, false
+  merge_keys(self, target, old, self.contents[target], live)
+  fill_successors(self)
+  return self.found_change
+end
+
+reload.finish = follow_successors
+
+---@param place integer Among the last run's declarations.
+---@return table? old What the object's data held then, if it was a table.
+---@return pw.Copies contents The same for the tables in it.
+function reload.last_declared(place)
+  local root = roots[place]
+  return flat_contents[place] or type(root) == "table" and contents[root] or nil, contents
+end
+
 ---@param count integer
 ---@param declared table<integer, any> Each object's data as the new run has it.
 ---@param live table<integer, any>
 ---@param earlier table<integer, integer> Its place in the last run, or 0. Nil if it has never had data.
 ---@return pw.DataRevision
 function reload.merge(count, declared, live, earlier)
-  ---@type pw.DataMerge
-  local self = {
-    changed = {},
-    merged = {},
-    successors = {},
-    redeclared = {},
-    contents = {},
-    waiting = {},
-    kept = {},
-    found_change = false,
-  }
+  local self = reload.begin()
   local flat, untouched, to_merge = {}, {}, {}
   for i = 1, count do
     local place, new = earlier[i], declared[i]

@@ -124,6 +124,9 @@ local function collect(list, e, found)
   return found
 end
 
+---@return table<string, table<string|false, pw.Listeners>> shelves By event type, then by tag.
+function bindings.shelves() return shelves end
+
 ---@param event_type string
 ---@return boolean
 function bindings.exist(event_type) return shelves[event_type] ~= nil end

@@ -23,7 +23,7 @@ function focus.set(object)
     route.hold(old.object, -1)
   end
   if focused or not object or object.removed then return end -- A blur handler may have moved the focus.
-  focused = { object = object, tags = object.tags or {} }
+  focused = { object = object, tags = route.tags_of(object) }
   route.hold(object, 1)
   dispatch.send_only(dispatch.event "focus", object, focused.tags)
 end

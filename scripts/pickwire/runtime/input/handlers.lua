@@ -2,6 +2,7 @@
 local arguments = require "pickwire.common.arguments"
 local errors = require "pickwire.runtime.errors"
 local listeners = require "pickwire.runtime.input.listeners"
+local route = require "pickwire.runtime.input.route"
 
 local handlers = {}
 
@@ -136,7 +137,7 @@ function handlers.list(object)
       add(event_type, list)
     end
     for event_type, by_tag in pairs(handlers.of_tag) do
-      for _, tag in ipairs(object.tags or {}) do
+      for _, tag in ipairs(route.tags_of(object)) do
         add(event_type, by_tag[tag], tag)
       end
     end

@@ -104,7 +104,7 @@ function pointer.press(input)
   set_press(input.button, { e = dispatch.event("press", e), route = way })
   local modal = way == route.NOWHERE and focus.modal()
   if modal then
-    dispatch.send_only(dispatch.event("dismiss", e), modal, modal.tags or {})
+    dispatch.send_only(dispatch.event("dismiss", e), modal, route.tags_of(modal))
   else
     dispatch.send(e, way)
   end

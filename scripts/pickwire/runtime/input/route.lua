@@ -16,6 +16,19 @@ route.NOWHERE = { scene = false, last = false }
 
 local NO_TAGS = {}
 
+---The names by which handlers and bindings reach an object: its kind, and its tags.
+---@param object pw.Object
+---@return string[]
+function route.tags_of(object)
+  local tags, kind = object.tags or NO_TAGS, object.kind
+  if not kind then return tags end
+  local names = { kind }
+  for _, tag in ipairs(tags) do
+    if tag ~= kind then names[#names + 1] = tag end
+  end
+  return names
+end
+
 ---A tool's overlay keeps events from the scene. One in the world, such as a handle, leaves the camera working.
 ---@param object? pw.Object
 ---@return pw.Route
@@ -23,7 +36,7 @@ function route.from(object)
   if not object then return route.SCENE end
   local way, overlay, screen = {}, false, false
   while object do
-    way[#way + 1] = { object = object, tags = object.tags or NO_TAGS }
+    way[#way + 1] = { object = object, tags = route.tags_of(object) }
     overlay, screen = overlay or object.overlay, screen or object.space == "screen"
     object = object.parent
   end

@@ -1,11 +1,14 @@
 -- Makes the objects of a model file. They are added as a script would add them, so reload and undo treat them alike.
 local cache = require "pickwire.runtime.models.cache"
+local copies = require "pickwire.runtime.kinds.copies"
 local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
 local json = require "pickwire.runtime.json"
 local path = require "pickwire.runtime.path"
 local tables = require "pickwire.common.tables"
 local unpack = require "pickwire.runtime.models.unpack"
+
+local models = {}
 
 local NONE = {}
 
@@ -28,6 +31,8 @@ end
 ---@field root? pw.Object
 ---@field objects pw.Object[] By node.
 ---@field references pw.SavedReferences
+---@field instances pw.Object[] Those that have a kind...
+---@field descriptions table<pw.Object, any> ...and what the file says of their parts, still packed.
 ---@field data {[1]: integer, [2]: table}[] Nodes and their records. Set last, since it may refer to any object.
 
 ---@param build pw.ModelBuild
@@ -38,7 +43,7 @@ local function read_record(build, extras)
   for name, value in pairs(record) do
     if known_properties[name] then record[name] = unpack(value, build.references) end
   end
-  if record.data == nil and record["$extras"] == nil then build.records[extras] = record end
+  if record.data == nil and record["$extras"] == nil and record.instance == nil then build.records[extras] = record end
   return record
 end
 
@@ -83,6 +88,9 @@ local function add_node(build, index, own)
   end
   local object = core.add(props)
   build.objects[index] = object
+  if props.kind then
+    build.instances[#build.instances + 1], build.descriptions[object] = object, record.instance
+  end
   if record["$id"] then build.references.objects[record["$id"]] = object end
   if build.missing_shaders[record.shader] and not props.shader then cache.unapplied_shaders[object] = record.shader end
 end
@@ -130,17 +138,22 @@ local function add_all(build, own)
     local object = build.objects[entry[1]]
     if object ~= build.root or own.data == nil then object.data = data_of(build, entry[2]) end
   end
+  for object, description in pairs(build.descriptions) do
+    -- A part that another program has removed is no loss to warn of.
+    build.descriptions[object] = unpack(description, { objects = build.references.objects, tables = {} })
+  end
+  if build.instances[1] then copies.after_load(build.instances, build.descriptions, build.file.edited) end
 end
 
----Adds all of the model or, if that raises, none of it.
----@param source string The file's path.
 ---@param file pw.ModelFile
 ---@param meshes table<integer, pw.Mesh>
 ---@param props table
 ---@param shaders table<string, pw.Shader?>
+---@param cleans_up boolean
 ---@return pw.Object model
 ---@return string[] warnings
-return function(source, file, meshes, props, shaders)
+local function add(file, meshes, props, shaders, cleans_up)
+  local source = file.path
   ---@type pw.ModelBuild
   local build = {
     file = file,
@@ -153,6 +166,8 @@ return function(source, file, meshes, props, shaders)
     records = {},
     objects = {},
     references = { objects = {}, tables = {} },
+    instances = {},
+    descriptions = {},
     data = {},
   }
   local own = {}
@@ -162,7 +177,7 @@ return function(source, file, meshes, props, shaders)
   end
   local ok, problem = pcall(add_all, build, own)
   if not ok then
-    if build.root then build.root:remove() end
+    if build.root and cleans_up then build.root:remove() end
     errors.raise("%s: %s", source, (tostring(problem):gsub("^.-:%d+: ", "", 1)))
   end
   local warnings = table.move(file.warnings, 1, #file.warnings, 1, {})
@@ -175,3 +190,22 @@ return function(source, file, meshes, props, shaders)
   end
   return build.root, warnings
 end
+
+---Adds the objects of a model, for a caller that takes them back if this raises. Returns the model and the warnings.
+function models.add(file, meshes, props, shaders) return add(file, meshes, props, shaders, false) end
+
+---The same, but adds all of the model or none of it.
+function models.all_or_none(file, meshes, props, shaders) return add(file, meshes, props, shaders, true) end
+
+---@param file pw.ModelFile
+---@return boolean
+function models.has_instances(file)
+  local props = {}
+  for index = 1, file.saved and file.count or 0 do
+    local _, extras = file.reading:node(index, props)
+    if extras and extras:find('"kind"', 1, true) and json.decode(extras).kind then return true end
+  end
+  return false
+end
+
+return models

@@ -7,6 +7,7 @@ local core = require "pickwire.core"
 ---@field count integer Of those.
 ---@field rooted boolean The first node is the model itself.
 ---@field saved boolean
+---@field edited boolean Another program may have changed the saved scene.
 ---@field tables? string The JSON list of the tables that a saved scene's data share.
 ---@field meters_per_unit? number
 ---@field up? pw.Vec3
@@ -64,6 +65,16 @@ function cache.take(request, reading)
   local meshes = reading:meshes()
   if not file.problem then files[request.key] = file end
   return file, meshes
+end
+
+---Reads a file, unless it is known as it is now.
+---@param request pw.ModelRequest
+---@return pw.ModelFile
+---@return table<integer, pw.Mesh>? meshes
+function cache.read(request)
+  local file, meshes = cache.find(request)
+  if file then return file, meshes end
+  return cache.take(request, core.read_model(request.path, request.plain))
 end
 
 ---@param file pw.ModelFile

@@ -5,6 +5,8 @@ local cache = require "pickwire.runtime.models.cache"
 local core = require "pickwire.core"
 local dispatch = require "pickwire.runtime.input.dispatch"
 local errors = require "pickwire.runtime.errors"
+local follow = require "pickwire.runtime.models.follow"
+local kinds = require "pickwire.runtime.kinds.build"
 local loop = require "pickwire.runtime.loop"
 local overwritten = require "pickwire.runtime.models.overwritten"
 local scope = require "pickwire.runtime.scope"
@@ -45,10 +47,16 @@ end
 ---@param meshes table<integer, pw.Mesh>?
 ---@param props table
 ---@param options pw.LoadOptions
+---@param follows? boolean
 ---@return pw.Object
-local function add(request, file, meshes, props, options)
+local function add(request, file, meshes, props, options, follows)
   if file.problem then errors.raise("%s", file.problem) end
-  local model, left_out = build(request.path, file, meshes or {}, props, options.shaders or {})
+  local model, left_out
+  if follows then
+    model, left_out = follow.add(request, file, meshes or {}, props, options.shaders or {})
+  else
+    model, left_out = build.all_or_none(file, meshes or {}, props, options.shaders or {})
+  end
   cache.keep(file, model)
   if file.saved then dispatch.emit("scene:loaded", { model = model }) end
   warnings.report(left_out, options.on_warning)
@@ -64,15 +72,15 @@ function load.now(path, given_props, given_options)
   core.depend(request.path)
   local file, meshes = overwritten.find(request)
   if not file then
-    file, meshes = cache.find(request)
-  end
-  if not file then
-    file, meshes = cache.take(request, core.read_model(request.path, request.plain))
+    file, meshes = cache.read(request)
   end
   for _, side_file in ipairs(file.side_files) do
     core.depend(side_file)
   end
-  return add(request, file, meshes, props, options)
+  -- What the script or a kind's function loads is loaded again by that. So are the instances in a saved scene.
+  local is_declared = scope.loading() or kinds.is_running()
+  if kinds.is_running() then follow.watch(file) end
+  return add(request, file, meshes, props, options, not is_declared and not build.has_instances(file))
 end
 
 ---@param path string

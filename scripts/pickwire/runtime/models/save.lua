@@ -1,11 +1,13 @@
 -- `pw.save`
 local arguments = require "pickwire.common.arguments"
 local cache = require "pickwire.runtime.models.cache"
+local copies = require "pickwire.runtime.kinds.copies"
 local core = require "pickwire.core"
 local declared = require "pickwire.runtime.models.declared"
 local dispatch = require "pickwire.runtime.input.dispatch"
 local errors = require "pickwire.runtime.errors"
 local find_shared = require "pickwire.runtime.models.sharing"
+local follow = require "pickwire.runtime.models.follow"
 local json = require "pickwire.runtime.json"
 local overwritten = require "pickwire.runtime.models.overwritten"
 local path = require "pickwire.runtime.path"
@@ -94,6 +96,21 @@ local function with_id(record, name, id)
   return ('{"%s":%d%s'):format(name, id, rest)
 end
 
+---@param objects pw.Object[]
+---@param places table<pw.Object, integer?>
+---@return table<pw.Object, pw.InstanceDescription>
+local function describe_instances(objects, places)
+  local instances = {}
+  for _, object in ipairs(objects) do
+    if object.kind then instances[#instances + 1] = object end
+  end
+  local descriptions = copies.describe(instances, function(part) return places[part] and part end)
+  for _, description in pairs(descriptions) do
+    if description.parts[1] then description.parts[1].object = nil end -- It is the node itself.
+  end
+  return descriptions
+end
+
 ---The JSON of the properties that the model itself does not hold.
 ---@param objects pw.Object[]
 ---@param places table<pw.Object, integer?>
@@ -109,8 +126,10 @@ local function extras_for(objects, places)
     end
     return places[value] or table_ids[value]
   end
+  local descriptions = describe_instances(objects, places)
   for i, object in ipairs(objects) do
     local properties, mesh = core.saved_properties(object)
+    if descriptions[object] then properties.instance = descriptions[object] end
     if properties or cache.unapplied_shaders[object] then extras[i] = pack(object, properties or {}, id_of) end
     if mesh and first_user[mesh] then
       extras[i], referred[first_user[mesh]] = with_id(extras[i], "$mesh", first_user[mesh]), true
@@ -150,8 +169,14 @@ local function gather(objects, places, root, owner)
 end
 
 -- Content that only a saved scene holds: a property, and what a warning calls it.
-local SCENE_CONTENT =
-  { { "text", "labels" }, { "tags", "tags" }, { "data", "data" }, { "tooltip", "tooltips" }, { "shader", "shaders" } }
+local SCENE_CONTENT = {
+  { "text", "labels" },
+  { "tags", "tags" },
+  { "kind", "kinds" },
+  { "data", "data" },
+  { "tooltip", "tooltips" },
+  { "shader", "shaders" },
+}
 
 ---What the objects have besides their meshes, of which the writers know nothing.
 ---@param objects pw.Object[]
@@ -203,6 +228,7 @@ function save.save(file, root, options)
     core.write_model(absolute, objects, places, extras, is_scene, root ~= nil, tables)
   if problem then errors.raise("%s", problem) end
   core.wrote(absolute)
+  follow.stop(absolute) -- The file now holds the changes that those models have, too.
   materials = materials and path.join(path.folder(absolute), materials)
   if materials then core.wrote(materials) end
   overwritten.after_save(absolute, materials)

@@ -1,0 +1,123 @@
+-- What is known of each instance, and the transaction in which that changes.
+--
+-- Each run of a kind's function makes a new record, with a scope that owns the handlers, timers and tasks which the
+-- function has set up. It stands in for the old record at once. The old scope is closed at the commit, or else the new
+-- one is, and the old record comes back.
+local core = require "pickwire.core"
+local data = require "pickwire.runtime.kinds.data"
+local history = require "pickwire.runtime.history"
+local reload = require "pickwire.runtime.data.reload"
+local scope = require "pickwire.runtime.scope"
+
+---@class pw.Instance
+---@field object pw.Object
+---@field kind? pw.KindDefinition Nil for a model, and until the function has run.
+---@field given table The properties that it was made with.
+---@field seed integer
+---@field scope? pw.Scope Nil while it is removed, and until the function has run.
+---@field data? pw.DataBase That of all its parts, unless it is itself a part of another instance.
+---@field inputs? table<any, [any, any]> See `data.take_off`.
+---@field model? pw.FollowedModel
+---@field run? integer The run of the script during which it was made.
+---@field replaces? pw.Instance|false Until the commit.
+---@field refilled? table Until the commit: its data, if the function has run in the live table...
+---@field was? table ...and what was in that.
+
+local records = {}
+
+records.of = setmetatable({}, { __mode = "k" }) ---@type table<pw.Object, pw.Instance?>
+---Counts the script's runs.
+records.run = 0
+
+local active = {} ---@type table<pw.Instance, true> Those whose scope is open.
+local pending = {} ---@type pw.Instance[]
+local merging ---@type pw.DataMerge? One for the whole transaction.
+
+---@return pw.DataMerge
+function records.merging()
+  merging = merging or reload.begin()
+  return merging
+end
+
+---Stops what an instance's function has set up.
+---@param record pw.Instance
+function records.stop(record)
+  local own = record.scope
+  active[record], record.scope = nil, nil
+  if own then own:close() end
+end
+
+---Stops the instances that are no longer in the scene, or are instances no longer.
+function records.stop_removed()
+  local gone = {}
+  for record in next, active do
+    if record.object.removed or not record.object.kind then gone[#gone + 1] = record end
+  end
+  for _, record in ipairs(gone) do
+    records.stop(record)
+  end
+end
+
+---Puts a new record in the place of its object's.
+---@param record pw.Instance
+function records.put(record)
+  record.replaces = records.of[record.object] or false
+  records.of[record.object], pending[#pending + 1] = record, record
+  if record.scope then active[record] = true end
+end
+
+---@return integer mark For `roll_back`.
+function records.mark() return #pending end
+
+---@param mark integer
+function records.roll_back(mark)
+  while #pending > mark do
+    local record = table.remove(pending)
+    records.stop(record)
+    if record.was then data.restore_contents(record.refilled, record.was) end
+    records.of[record.object] = record.replaces or nil
+  end
+end
+
+local function commit()
+  local list, revision = pending, merging
+  pending, merging = {}, nil
+  if revision then reload.finish(revision) end
+  if revision and (next(revision.successors) or next(revision.redeclared)) then history.revise(revision) end
+  for i = 1, #list do
+    local record = list[i]
+    local old = record.replaces
+    record.replaces, record.refilled, record.was = nil, nil, nil
+    if old then records.stop(old) end
+    if record.object.removed then records.stop(record) end
+  end
+end
+
+---Commits what has been done so far, unless the script is loading: its run then decides.
+function records.commit()
+  if scope.loading() then return end
+  core.commit_rebuilds()
+  commit()
+end
+
+function records.reset()
+  records.roll_back(0)
+  for record in next, data.shallow_copy(active) do
+    records.stop(record)
+  end
+  records.of, merging = setmetatable({}, { __mode = "k" }), nil
+end
+
+table.insert(scope.run_hooks, {
+  begin = function() records.run = records.run + 1 end,
+  commit = function()
+    commit()
+    records.stop_removed()
+  end,
+  abort = function()
+    records.roll_back(0)
+    merging = nil
+  end,
+})
+
+return records
