@@ -15,28 +15,64 @@ static bool allocate(PwBuffer *buffer, size_t size, const void *bytes, GLenum us
     return buffer->size == size;
 }
 
-bool pw_buffer_grow(PwBuffer *buffer, size_t size, size_t kept) {
-    assert(kept <= buffer->size && buffer->size <= size);
-    PwBuffer larger = {0};
+bool pw_buffer_grow(PwBuffer *buffer, size_t size) {
+    assert(buffer->size <= size);
+    PwBuffer larger = {.written = buffer->written};
     if (!allocate(&larger, size, NULL, GL_STATIC_DRAW)) {
         pw_buffer_free(&larger);
         return false;
     }
-    if (kept) {
+    if (buffer->written) {
         glBindBuffer(GL_COPY_READ_BUFFER, buffer->name);
-        glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0, (GLsizeiptr)kept);
+        glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0, (GLsizeiptr)buffer->written);
     }
     pw_buffer_free(buffer);
     *buffer = larger;
     return true;
 }
 
-void pw_buffer_write(const PwBuffer *buffer, size_t at, const void *bytes, size_t size) {
-    assert(at + size <= buffer->size);
-    if (!size) return;
+void pw_buffer_writes_free(PwBufferWrites *writes) {
+    pw_array_free(&writes->ranges);
+    pw_array_free(&writes->bytes);
+}
+
+void *pw_buffer_writes_add(PwBufferWrites *writes, size_t at, size_t size) {
+    PwByteRange *last = writes->ranges.count ? &writes->ranges.items[writes->ranges.count - 1] : NULL;
+    if (last && last->at + last->size == at)
+        last->size += size;
+    else
+        pw_array_push(&writes->ranges, (PwByteRange){at, size});
+    pw_array_reserve(&writes->bytes, writes->bytes.count + size);
+    writes->bytes.count += size;
+    return &writes->bytes.items[writes->bytes.count - size];
+}
+
+// Some drivers make glBufferSubData wait for every draw that reads what it overwrites. So such bytes go into a new
+// buffer, and are copied from there in their turn among the draws.
+void pw_buffer_write(PwBuffer *buffer, PwBufferWrites *writes) {
+    if (!writes->ranges.count) return;
+    PwBuffer staging = {0};
+    bool overwrites = false;
+    for (size_t i = 0; i < writes->ranges.count; i++) overwrites |= writes->ranges.items[i].at < buffer->written;
+    bool staged = overwrites && allocate(&staging, writes->bytes.count, writes->bytes.items, GL_STREAM_DRAW);
+    if (staged)
+        glBindBuffer(GL_COPY_READ_BUFFER, staging.name);
+    else
+        pw_gl_counts.uploaded_bytes += writes->bytes.count;
     glBindBuffer(GL_COPY_WRITE_BUFFER, buffer->name);
-    pw_gl_counts.uploaded_bytes += size;
-    glBufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)at, (GLsizeiptr)size, bytes);
+    for (size_t i = 0, from = 0; i < writes->ranges.count; from += writes->ranges.items[i++].size) {
+        PwByteRange range = writes->ranges.items[i];
+        assert(range.at + range.size <= buffer->size);
+        if (staged)
+            glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, (GLintptr)from, (GLintptr)range.at,
+                                (GLsizeiptr)range.size);
+        else
+            glBufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)range.at, (GLsizeiptr)range.size,
+                            &writes->bytes.items[from]);
+        buffer->written = PW_MAX(buffer->written, range.at + range.size);
+    }
+    pw_buffer_free(&staging);
+    writes->ranges.count = writes->bytes.count = 0;
 }
 
 void pw_buffer_free(PwBuffer *buffer) {
@@ -62,14 +98,10 @@ bool pw_texels_reset(PwTexelBuffer *texels, PwUnit unit, const PwTexel *items, u
     return allocated;
 }
 
-bool pw_texels_grow(PwTexelBuffer *texels, PwUnit unit, uint32_t capacity, uint32_t kept) {
-    if (!pw_buffer_grow(&texels->buffer, capacity * sizeof(PwTexel), kept * sizeof(PwTexel))) return false;
+bool pw_texels_grow(PwTexelBuffer *texels, PwUnit unit, uint32_t capacity) {
+    if (!pw_buffer_grow(&texels->buffer, capacity * sizeof(PwTexel))) return false;
     attach(texels, unit);
     return true;
-}
-
-void pw_texels_write(const PwTexelBuffer *texels, uint32_t at, const PwTexel *items, uint32_t count) {
-    pw_buffer_write(&texels->buffer, at * sizeof *items, items, count * sizeof *items);
 }
 
 void pw_texels_free(PwTexelBuffer *texels) {

@@ -52,7 +52,7 @@ struct PwMeshletCache {
     uint64_t live, expected; // Texels of meshlets still in use; texels if all known clusters were present.
     uint32_t round;          // The count of requests.
     PW_ARRAY(Missing) missing, unprepared;
-    PW_ARRAY(PwTexel) upload; // What is still to be written before `next`.
+    PwBufferWrites writes;
     PwPackedMeshlet *packed;
     const Missing *packing;
 };
@@ -74,7 +74,7 @@ void pw_meshlet_cache_free(PwMeshletCache *cache) {
     pw_texels_free(&cache->texels);
     pw_array_free(&cache->missing);
     pw_array_free(&cache->unprepared);
-    pw_array_free(&cache->upload);
+    pw_buffer_writes_free(&cache->writes);
     free(cache->packed);
     pw_release(cache);
 }
@@ -216,19 +216,12 @@ static Page *find_victim(const PwMeshletCache *cache) {
 static bool grow(PwMeshletCache *cache) {
     uint64_t pages = PW_MAX(2 * (uint64_t)cache->pages.count, cache->expected / PAGE_TEXELS + LEAST_PAGES);
     pages = PW_MIN(pages, cache->max_pages);
-    return pages > cache->pages.count && pw_texels_grow(&cache->texels, PW_UNIT_MESHLETS, (uint32_t)pages * PAGE_TEXELS,
-                                                        (uint32_t)cache->pages.count * PAGE_TEXELS);
-}
-
-static void write_upload(PwMeshletCache *cache) {
-    uint32_t count = (uint32_t)cache->upload.count;
-    pw_texels_write(&cache->texels, cache->next - count, cache->upload.items, count);
-    cache->upload.count = 0;
+    return pages > cache->pages.count &&
+           pw_texels_grow(&cache->texels, PW_UNIT_MESHLETS, (uint32_t)pages * PAGE_TEXELS);
 }
 
 // Moves on to an empty page. The buffer grows only if more than half of it is in use. False if there is none to be had.
 static bool open_page(PwMeshletCache *cache) {
-    write_upload(cache);
     cache->next = cache->end = 0;
     bool full = cache->pages.count * PAGE_TEXELS == cache->texels.capacity;
     Page *page = full ? find_victim(cache) : NULL;
@@ -249,14 +242,9 @@ static bool store(PwMeshletCache *cache, const Missing *missing, const PwPackedM
     PwMeshlet *meshlet = &missing->table->meshlets[missing->request->cluster];
     bool present = is_present(cache, meshlet);
     if (present && meshlet->version == version_of(missing->request)) return true;
-    if (present && packed->size <= meshlet->room) {
-        pw_texels_write(&cache->texels, meshlet->address - packed->lead, packed->texels, packed->size);
-    } else {
+    if (!present || packed->size > meshlet->room) {
         drop_meshlet(cache, meshlet);
         if (cache->next + packed->size > cache->end && !open_page(cache)) return false;
-        pw_array_reserve(&cache->upload, cache->upload.count + packed->size);
-        memcpy(&cache->upload.items[cache->upload.count], packed->texels, packed->size * sizeof(PwTexel));
-        cache->upload.count += packed->size;
         Page *page = page_at(cache, cache->next);
         *meshlet = (PwMeshlet){
             .address = cache->next + packed->lead, .generation = page->generation, .room = (uint16_t)packed->size};
@@ -265,6 +253,7 @@ static bool store(PwMeshletCache *cache, const Missing *missing, const PwPackedM
         cache->live += packed->size;
         cache->next += packed->size;
     }
+    pw_texels_add(&cache->writes, meshlet->address - packed->lead, packed->texels, packed->size);
     meshlet->version = version_of(missing->request);
     meshlet->painted = packed->painted;
     meshlet->faceted = packed->faceted;
@@ -291,12 +280,14 @@ static bool store_missing(PwMeshletCache *cache, PwElementWords *words) {
         size_t count = PW_MIN(cache->missing.count - done, PACKED_AT_ONCE);
         cache->packing = &cache->missing.items[done];
         pw_parallel_for(count, 16, pack, cache);
-        for (size_t i = 0; i < count; i++) {
-            if (!store(cache, &cache->packing[i], &cache->packed[i])) return false;
+        bool stored = true;
+        for (size_t i = 0; stored && i < count; i++) {
+            stored = store(cache, &cache->packing[i], &cache->packed[i]);
             if (words) copy_words(cache->packing[i].request, &cache->packed[i], words[done + i]);
         }
+        pw_buffer_write(&cache->texels.buffer, &cache->writes);
+        if (!stored) return false;
     }
-    write_upload(cache);
     return true;
 }
 

@@ -122,10 +122,13 @@ static void drop_blank_rows(PwChunks *chunks, PwChunk *chunk) {
 
 static bool upload_instances(PwChunk *chunk) {
     size_t bytes = pw_chunk_instances(chunk) * sizeof(uint32_t), done = chunk->uploaded * sizeof(uint32_t);
-    if (bytes > chunk->instances.size && !pw_buffer_grow(&chunk->instances, PW_MAX(bytes, 2 * done), done))
-        return false;
-    pw_buffer_write(&chunk->instances, done, chunk->merged ? &(uint32_t){0} : &chunk->rows.items[chunk->uploaded],
-                    bytes - done);
+    if (done == bytes) return true;
+    if (bytes > chunk->instances.size && !pw_buffer_grow(&chunk->instances, PW_MAX(bytes, 2 * done))) return false;
+    PwBufferWrites writes = {0};
+    memcpy(pw_buffer_writes_add(&writes, done, bytes - done),
+           chunk->merged ? &(uint32_t){0} : &chunk->rows.items[chunk->uploaded], bytes - done);
+    pw_buffer_write(&chunk->instances, &writes);
+    pw_buffer_writes_free(&writes);
     chunk->uploaded = (uint32_t)pw_chunk_instances(chunk);
     return true;
 }

@@ -8,8 +8,8 @@ void pw_index_buffers_free(PwIndexBuffers *all) {
     pw_map_free(&all->by_key);
     pw_array_free(&all->requests);
     pw_array_free(&all->owners);
-    pw_array_free(&all->indices);
-    pw_array_free(&all->packets);
+    pw_buffer_writes_free(&all->indices);
+    pw_buffer_writes_free(&all->packets);
     free(all->words);
 }
 
@@ -67,11 +67,17 @@ void pw_index_buffer_add(PwIndexBuffer *buffer, PwMeshPart part) {
     buffer->due = true;
 }
 
-static void list_indices(PwIndices *indices, const PwIndexBuffer *buffer, const PwMeshPart *part, uint32_t packet,
-                         const uint32_t *words, uint32_t elements) {
+// Writes the packet and the indices of one cluster.
+static void write_cluster(PwIndexBuffers *all, const PwIndexBuffer *buffer, const PwMeshPart *part,
+                          const PwMeshletRequest *request, const uint32_t *words) {
+    uint32_t along = request->cluster - part->first_cluster, packet = part->first_packet + along, elements;
+    pw_texels_add(&all->packets, packet,
+                  &(PwTexel){.bits = {request->meshlet->address, part->row, words[0] & ELEMENT_PAINTED}}, 1);
+
+    pw_cluster_elements(part->geometry->clusters[part->kind], request->cluster, &elements);
+    uint32_t first = part->first_index + indices_for(part->kind, along * pw_cluster_size(part->kind));
     uint32_t count = indices_for(part->kind, elements), step = part->kind == PW_POINTS ? 2 : 1;
-    pw_array_reserve(indices, indices->count + count);
-    uint32_t *next = &indices->items[indices->count];
+    uint32_t *next = pw_buffer_writes_add(&all->indices, first * sizeof *next, count * sizeof *next);
     for (uint32_t triangle = 0; triangle < count / 3; triangle++) {
         for (uint32_t k = 0; k < 3; k++) {
             uint32_t vertex = step * triangle << INDEX_CORNER_BITS | k;
@@ -81,50 +87,27 @@ static void list_indices(PwIndices *indices, const PwIndexBuffer *buffer, const 
             *next++ = packet << INDEX_PACKET_SHIFT | vertex;
         }
     }
-    indices->count += count;
-}
-
-static uint32_t packet_of(const PwIndexBuffers *all, size_t request) {
-    const PwMeshPart *part = all->owners.items[request];
-    return part->first_packet + all->requests.items[request].cluster - part->first_cluster;
-}
-
-// Uploads what has been listed since that request.
-static void write_listed(PwIndexBuffers *all, const PwIndexBuffer *buffer, size_t request) {
-    const PwMeshPart *part = all->owners.items[request];
-    uint32_t packet = packet_of(all, request);
-    size_t index =
-        part->first_index + indices_for(part->kind, (packet - part->first_packet) * pw_cluster_size(part->kind));
-    pw_texels_write(&buffer->packets, packet, all->packets.items, (uint32_t)all->packets.count);
-    pw_buffer_write(&buffer->indices, index * sizeof(uint32_t), all->indices.items,
-                    all->indices.count * sizeof(uint32_t));
-    all->packets.count = all->indices.count = 0;
 }
 
 static bool serve_requests(PwIndexBuffers *all, PwIndexBuffer *buffer) {
-    size_t count = all->requests.count, first = 0;
-    all->requests.count = all->owners.count = all->packets.count = all->indices.count = 0;
+    size_t count = all->requests.count;
+    all->requests.count = all->owners.count = 0;
     if (!all->words) all->words = pw_alloc(AT_ONCE, sizeof *all->words);
-    if (!pw_meshlet_cache_require(all->cache, all->requests.items, count, all->words, &(PwError){0})) return false;
-    for (size_t i = 0; i < count; i++) {
+    bool ok = pw_meshlet_cache_require(all->cache, all->requests.items, count, all->words, &(PwError){0});
+    for (size_t i = 0; ok && i < count; i++) {
         const PwMeshletRequest *request = &all->requests.items[i];
         const PwMeshPart *part = all->owners.items[i];
-        uint32_t packet = packet_of(all, i), elements;
-        PwPinnedMeshlet *pinned = &buffer->meshlets.items[packet];
-        if (!pw_meshlet_cache_pin(all->cache, request->meshlet->address)) return false;
+        ok = pw_meshlet_cache_pin(all->cache, request->meshlet->address);
+        if (!ok) break;
+        PwPinnedMeshlet *pinned = &buffer->meshlets.items[part->first_packet + request->cluster - part->first_cluster];
         if (pinned->address) pw_meshlet_cache_unpin(all->cache, pinned->address);
         *pinned = (PwPinnedMeshlet){request->meshlet->address, request->meshlet->version};
         buffer->painted |= request->meshlet->painted;
-
-        pw_cluster_elements(part->geometry->clusters[part->kind], request->cluster, &elements);
-        list_indices(&all->indices, buffer, part, packet, all->words[i], elements);
-        pw_array_push(&all->packets,
-                      (PwTexel){.bits = {pinned->address, part->row, all->words[i][0] & ELEMENT_PAINTED}});
-        if (i + 1 < count && packet_of(all, i + 1) == packet + 1) continue;
-        write_listed(all, buffer, first);
-        first = i + 1;
+        write_cluster(all, buffer, part, request, all->words[i]);
     }
-    return true;
+    pw_buffer_write(&buffer->packets.buffer, &all->packets);
+    pw_buffer_write(&buffer->indices, &all->indices);
+    return ok;
 }
 
 static bool update_part(PwIndexBuffers *all, PwIndexBuffer *buffer, const PwMeshPart *part) {
@@ -149,8 +132,8 @@ static bool make_room(PwIndexBuffer *buffer) {
     uint32_t packets = (uint32_t)buffer->meshlets.count, capacity = buffer->packets.capacity;
     size_t bytes = buffer->count * sizeof(uint32_t), size = buffer->indices.size;
     return (packets <= capacity ||
-            pw_texels_grow(&buffer->packets, PW_UNIT_PACKETS, PW_MAX(packets, capacity + capacity / 2), capacity)) &&
-           (bytes <= size || pw_buffer_grow(&buffer->indices, PW_MAX(bytes, size + size / 2), size));
+            pw_texels_grow(&buffer->packets, PW_UNIT_PACKETS, PW_MAX(packets, capacity + capacity / 2))) &&
+           (bytes <= size || pw_buffer_grow(&buffer->indices, PW_MAX(bytes, size + size / 2)));
 }
 
 void pw_index_buffer_update(PwIndexBuffers *all, PwIndexBuffer *buffer) {

@@ -63,8 +63,7 @@ typedef struct PwIndexBuffers {
     PW_ARRAY(PwMeshletRequest) requests;
     PW_ARRAY(const PwMeshPart *) owners; // Of the requests.
     PwElementWords *words;
-    PwIndices indices;
-    PW_ARRAY(PwTexel) packets;
+    PwBufferWrites indices, packets;
 } PwIndexBuffers;
 
 // All its buffers must have been released.

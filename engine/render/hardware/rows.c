@@ -2,13 +2,15 @@
 
 #include <string.h>
 
-enum { WIDEST_GAP = 16 }; // Uploading this many unchanged rows costs less than one more call.
+enum { KEPT_BYTES = 1 << 22 };
+enum { WIDEST_GAP = 4 }; // Uploading this many unchanged rows costs less than one more call.
 
 void pw_rows_free(PwRows *rows) {
     pw_array_free(&rows->items);
     pw_array_free(&rows->constants);
     pw_array_free(&rows->unused);
     pw_array_free(&rows->dirty);
+    pw_buffer_writes_free(&rows->writes);
     pw_texels_free(&rows->buffer);
 }
 
@@ -17,7 +19,7 @@ size_t pw_rows_make_room(PwRows *rows, size_t wanted) {
            used = PW_MAX(rows->items.count, 1) - rows->unused.count;
     size_t larger = PW_MIN(PW_MAX(used + wanted, capacity + capacity / 2), rows->limit);
     if (used + wanted > capacity && larger > capacity &&
-        pw_texels_grow(&rows->buffer, PW_UNIT_CONSTANTS, (uint32_t)larger * CONSTANTS_TEXELS, rows->buffer.capacity)) {
+        pw_texels_grow(&rows->buffer, PW_UNIT_CONSTANTS, (uint32_t)larger * CONSTANTS_TEXELS)) {
         capacity = larger;
         rows->items.count = PW_MAX(rows->items.count, 1);
         pw_array_reserve(&rows->items, capacity);
@@ -50,9 +52,11 @@ void pw_rows_upload(PwRows *rows) {
     for (size_t first = 0, i = 0; i < count; i++) {
         if (i + 1 < count && dirty[i + 1].key - dirty[i].key <= WIDEST_GAP) continue;
         uint32_t row = dirty[first].key;
-        pw_texels_write(&rows->buffer, row * CONSTANTS_TEXELS, pw_row_constants(rows, row),
-                        (dirty[i].key + 1 - row) * CONSTANTS_TEXELS);
+        pw_texels_add(&rows->writes, row * CONSTANTS_TEXELS, pw_row_constants(rows, row),
+                      (dirty[i].key + 1 - row) * CONSTANTS_TEXELS);
         first = i + 1;
     }
     rows->dirty.count = 0;
+    pw_buffer_write(&rows->buffer.buffer, &rows->writes);
+    if (rows->writes.bytes.capacity > KEPT_BYTES) pw_buffer_writes_free(&rows->writes);
 }

@@ -38,6 +38,7 @@ typedef struct PwRows {
     PW_ARRAY(PwTexel) constants; // A copy of what the card has, so that nearby changes can go up together.
     PwIndices unused;
     PW_ARRAY(PwKeyed) dirty;
+    PwBufferWrites writes;
     PwTexelBuffer buffer;
     uint32_t limit;
 } PwRows;
