@@ -86,7 +86,7 @@ void pw_target_copy_depth(const PwTarget *from, const PwTarget *to, PwRect regio
     blit(from, to, region, 0, 0, GL_DEPTH_BUFFER_BIT);
 }
 
-void pw_target_read(const PwTarget *target, bool depth, PwRect region, void *first, int stride) {
+void pw_target_pack(const PwTarget *target, bool depth, PwRect region, void *first, int stride) {
     assert(target->framebuffer && region.x0 >= 0 && region.y0 >= 0 && region.x1 <= target->color.width &&
            region.y1 <= target->color.height);
     GLenum layout, type;
@@ -94,6 +94,10 @@ void pw_target_read(const PwTarget *target, bool depth, PwRect region, void *fir
     glDisable(GL_FRAMEBUFFER_SRGB); // Or else some drivers convert what is read.
     glBindFramebuffer(GL_READ_FRAMEBUFFER, target->framebuffer);
     glPixelStorei(GL_PACK_ROW_LENGTH, stride);
-    pw_gl_counts.waits++;
     glReadPixels(region.x0, region.y0, pw_rect_width(region), pw_rect_height(region), layout, type, first);
+}
+
+void pw_target_read(const PwTarget *target, bool depth, PwRect region, void *first, int stride) {
+    pw_gl_counts.waits++;
+    pw_target_pack(target, depth, region, first, stride);
 }

@@ -38,3 +38,5 @@ void pw_target_copy(const PwTarget *from, const PwTarget *to, PwRect region, int
 void pw_target_copy_depth(const PwTarget *from, const PwTarget *to, PwRect region);
 // Reads the colour or the depth. `first` receives the region's bottom left pixel, and rows are `stride` pixels apart.
 void pw_target_read(const PwTarget *target, bool depth, PwRect region, void *first, int stride);
+// The same for readback.h, into the pixel buffer that it has bound, where `first` is an offset. That does not wait.
+void pw_target_pack(const PwTarget *target, bool depth, PwRect region, void *first, int stride);

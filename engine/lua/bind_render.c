@@ -7,23 +7,26 @@
 #include "lua/views.h"
 #include "render/screenshot.h"
 
-// core.draw([will_refine]) -> whether the picture changed
+static bool is_live(lua_State *L) { return lua_isboolean(L, 1) && lua_toboolean(L, 1); }
+
+// core.draw([live]) -> whether the picture changed
 static int l_draw(lua_State *L) {
-    bool will_refine = lua_isboolean(L, 1) && lua_toboolean(L, 1), changed;
+    bool live = is_live(L), changed;
     PwError err;
-    if (!pw_compositor_draw(pw_lua_current_compositor(L), will_refine, &changed, &err))
-        pw_lua_raise(L, "%s", err.message);
+    if (!pw_compositor_draw(pw_lua_current_compositor(L), live, &changed, &err)) pw_lua_raise(L, "%s", err.message);
     lua_pushboolean(L, changed);
     return 1;
 }
 
-// core.refine() -> whether the picture changed
+// core.refine([live]) -> whether the picture changed, whether the card is still at work on it
 static int l_refine(lua_State *L) {
-    bool changed;
+    bool live = is_live(L), changed;
+    PwCompositor *compositor = pw_lua_current_compositor(L);
     PwError err;
-    if (!pw_compositor_refine(pw_lua_current_compositor(L), &changed, &err)) pw_lua_raise(L, "%s", err.message);
+    if (!pw_compositor_refine(compositor, live, &changed, &err)) pw_lua_raise(L, "%s", err.message);
     lua_pushboolean(L, changed);
-    return 1;
+    lua_pushboolean(L, compositor->pacer.pending);
+    return 2;
 }
 
 // core.refining() -> whether core.refine has work left
@@ -80,6 +83,12 @@ static int l_stats(lua_State *L) {
     return 1;
 }
 
+// core.waits() -> how often this thread has waited for the driver so far, in frames and between them
+static int l_waits(lua_State *L) {
+    lua_pushinteger(L, (lua_Integer)pw_gl_counts.waits);
+    return 1;
+}
+
 // core.draw_plainly(on): with no culling but by the frustum, and all afresh each time. Tests compare against this.
 static int l_draw_plainly(lua_State *L) {
     pw_lua_compositor(L)->gpu.plain = pw_lua_check_boolean(L, 1, "the switch");
@@ -95,6 +104,7 @@ void pw_open_render(lua_State *L) {
                                          {"pixel", l_pixel},
                                          {"screenshot", l_screenshot},
                                          {"stats", l_stats},
+                                         {"waits", l_waits},
                                          {"draw_plainly", l_draw_plainly},
                                          {0}};
     luaL_setfuncs(L, functions, 0);

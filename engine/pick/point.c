@@ -72,7 +72,9 @@ bool pw_pick(PwView *view, const PwPointQuery *query, PwHit *hit, PwError *err) 
 
     bool any_thin = view->scene->placements.census[PW_CENSUS_THIN] || !pw_style_fills(view->desc.rules.style);
     double reach = any_thin ? query->reach * projection->scale : 0;
-    if (!pw_view_update_ids(view, disc_around(projection, pixel, PW_MAX(radius, reach)), query->filter, err))
+    PwRect disc = disc_around(projection, pixel, PW_MAX(radius, reach));
+    if (!(query->late ? pw_ids_update_late(&view->ids, view->gpu, projection, disc, query->late, err)
+                      : pw_view_update_ids(view, disc, query->filter, err)))
         return false;
     bool aside = reach > 0 && find_nearest(view, pixel, reach, true, found) &&
                  (found[0] != pixel[0] || found[1] != pixel[1]) && !hides(view, pixel, found);

@@ -11,6 +11,7 @@ typedef struct PwPointQuery {
     double reach;            // Lines, points and bare wires within this win over a surface that they are not behind.
     PwElementChoice element; // An edge or a vertex: the nearest visible one within `radius`, or no hit.
     PwFilter filter;
+    PwLateQuery *late; // If set, the pick does not wait for a graphics card. It then has no filter and does not snap.
 } PwPointQuery;
 
 typedef PW_ARRAY(PwHit) PwHits;

@@ -27,7 +27,8 @@ static bool find_view(PwCompositor *compositor, const PwPointQuery *query, PwVie
     for (size_t i = compositor->views.count - 1; i; i--) {
         if (views[i]->desc.place != PW_VIEW_IN_HOST || !holds(views[i], query->x, query->y)) continue;
         PwHit top;
-        if (!pw_pick(views[0], &(PwPointQuery){.x = query->x, .y = query->y}, &top, err)) return false;
+        if (!pw_pick(views[0], &(PwPointQuery){.x = query->x, .y = query->y, .late = query->late}, &top, err))
+            return false;
         *view = views[i];
         if (top.slot == views[i]->desc.host) return true;
     }

@@ -1,8 +1,9 @@
 // A frame has three steps. Each view that shows, or is a texture, repaints its damaged rectangles (view.c, picture.c).
-// If that was quick, the views are antialiased at once. Then compose.c lays their pictures together.
+// On a software driver, if that was quick, the views are antialiased at once. Then compose.c lays their pictures
+// together.
 //
 // What a frame leaves out is added by progressive refinement while the loop is idle: first the depth biases of coplanar
-// objects, then full detail, then antialiasing, in bands of rows that are sized by the clock.
+// objects, then full detail, then antialiasing, in bands of rows that are sized by pacer.h.
 #include "render/compositor.h"
 
 #include "platform/os/clock.h"
@@ -13,9 +14,8 @@
 #include <string.h>
 
 #define ANTIALIASING_BUDGET 0.006 // Seconds that a frame may take if it is to be antialiased at once.
-#define STEP_SECONDS 0.012        // What one step of refinement aims to take.
 
-enum { ROWS_READ = 4, FEWEST_ROWS = 8, FIRST_ROWS = 32, ALL_ROWS = PW_MAX_CANVAS_SIDE };
+enum { ROWS_READ = 4, ALL_ROWS = PW_MAX_CANVAS_SIDE };
 
 PwCompositor *pw_compositor_new(PwScene *scene, PwGlLoader loader, PwError *err) {
     PwCompositor *compositor = pw_alloc(1, sizeof *compositor);
@@ -24,7 +24,7 @@ PwCompositor *pw_compositor_new(PwScene *scene, PwGlLoader loader, PwError *err)
         return NULL;
     }
     compositor->scene = scene;
-    compositor->step_rows = ALL_ROWS;
+    compositor->pacer.step_rows = ALL_ROWS;
     return compositor;
 }
 
@@ -37,6 +37,7 @@ void pw_compositor_free(PwCompositor *compositor) {
     pw_target_free(&compositor->composite);
     pw_target_free(&compositor->diagram);
     pw_array_free(&compositor->pixels);
+    pw_pacer_free(&compositor->pacer);
     pw_gpu_free(&compositor->gpu);
     free(compositor);
 }
@@ -181,32 +182,39 @@ static bool show(PwCompositor *compositor, bool *changed, PwError *err) {
     compositor->unshown = false;
     if (!*changed) return true;
     compositor->pixels_known = (PwRect){0};
-    if (!pw_compose(compositor, err)) return false;
-    pw_device_finish();
+    return pw_compose(compositor, err);
+}
+
+// A card has multisampling for its frames. A software driver has this, and waiting for it costs next to nothing.
+static bool antialias_at_once(PwCompositor *compositor, PwError *err) {
+    const PwPacer *pacer = &compositor->pacer;
+    double budget = ANTIALIASING_BUDGET / PW_SAMPLES; // For the frame itself.
+    for (PwView *view; (view = first_view_that(compositor, pw_picture_is_aliased)); budget = ANTIALIASING_BUDGET) {
+        pw_device_finish();
+        if (pw_clock_seconds() - pacer->start > budget) break;
+        if (!antialias(compositor, view, pacer->step_rows, err)) return false;
+    }
     return true;
 }
 
-static double seconds_since(double start) { return pw_clock_seconds() - start; }
+static bool begin_work(PwCompositor *compositor, bool live) {
+    bool waits = !live || compositor->gpu.device.software;
+    compositor->pacer.most_rows = pw_compositor_rect(compositor).y1;
+    pw_pacer_begin(&compositor->pacer, waits);
+    return waits;
+}
 
-bool pw_compositor_draw(PwCompositor *compositor, bool will_refine, bool *changed, PwError *err) {
-    double start = pw_clock_seconds();
+bool pw_compositor_draw(PwCompositor *compositor, bool live, bool *changed, PwError *err) {
     PwGlCounts before = pw_gl_counts;
-    bool painted = false;
-    if (!repaint_all(compositor, true, will_refine ? 0 : ALL_ROWS, &painted, err)) return false;
-    if (!painted) return show(compositor, changed, err);
-    pw_device_finish();
-    bool simplified = first_view_that(compositor, is_simplified);
-    bool cheap = !simplified && seconds_since(start) * PW_SAMPLES < ANTIALIASING_BUDGET;
-    if (simplified || seconds_since(start) > STEP_SECONDS) compositor->step_rows = FIRST_ROWS;
-    PwView *view;
-    while (cheap && seconds_since(start) < ANTIALIASING_BUDGET &&
-           (view = first_view_that(compositor, pw_picture_is_aliased))) {
-        if (!antialias(compositor, view, compositor->step_rows, err)) return false;
-        if (compositor->gpu.device.software) pw_device_finish(); // So that the clock sees the work.
-    }
-    bool shown = show(compositor, changed, err);
-    compositor->counts = pw_gl_counts_since(before);
-    return shown;
+    bool waits = begin_work(compositor, live), painted = false;
+    bool ok = repaint_all(compositor, waits || !compositor->pacer.is_quick, live ? 0 : ALL_ROWS, &painted, err);
+    bool simplified = painted && first_view_that(compositor, is_simplified);
+    if (ok && painted && !simplified && compositor->gpu.device.software) ok = antialias_at_once(compositor, err);
+    ok = ok && show(compositor, changed, err);
+    PwWork work = simplified ? PW_WORK_SIMPLIFIED_FRAME : PW_WORK_FRAME;
+    pw_pacer_end(&compositor->pacer, ok && *changed ? work : PW_WORK_NONE);
+    if (painted) compositor->counts = pw_gl_counts_since(before);
+    return ok;
 }
 
 bool pw_compositor_is_refining(const PwCompositor *compositor) {
@@ -223,14 +231,16 @@ static bool refine_rows(PwCompositor *compositor, int rows, PwError *err) {
     return !view || antialias(compositor, view, rows, err);
 }
 
-// However heavy the scene, a step is a band that takes about STEP_SECONDS, so input never waits for long.
-bool pw_compositor_refine(PwCompositor *compositor, bool *changed, PwError *err) {
-    double start = pw_clock_seconds();
-    if (!refine_rows(compositor, compositor->step_rows, err) || !show(compositor, changed, err)) return false;
-    pw_device_finish();
-    double rows = compositor->step_rows * PW_MIN(STEP_SECONDS / seconds_since(start), 1.5);
-    compositor->step_rows = (int)PW_CLAMP(rows, FEWEST_ROWS, PW_MAX(pw_compositor_rect(compositor).y1, FEWEST_ROWS));
-    return true;
+// However heavy the scene, a step is a short band and the card gets one at a time, so input never waits for long.
+bool pw_compositor_refine(PwCompositor *compositor, bool live, bool *changed, PwError *err) {
+    *changed = false;
+    if (live && pw_pacer_is_busy(&compositor->pacer)) return true;
+    begin_work(compositor, live);
+    PwWork work = first_view_that(compositor, is_simplified) ? PW_WORK_DETAIL : PW_WORK_OTHER_STEP;
+    bool ok = refine_rows(compositor, compositor->pacer.step_rows, err) && show(compositor, changed, err);
+    if (work == PW_WORK_DETAIL && !first_view_that(compositor, is_simplified)) work = PW_WORK_LAST_DETAIL;
+    pw_pacer_end(&compositor->pacer, work);
+    return ok;
 }
 
 bool pw_compositor_finish(PwCompositor *compositor, PwView *view, PwError *err) {

@@ -2,6 +2,7 @@
 // objects last. A change repaints only the views that it shows in, so a panel costs nothing while the camera moves.
 #pragma once
 #include "gpu/counts.h"
+#include "render/pacer.h"
 #include "render/view.h"
 
 #include <assert.h>
@@ -22,7 +23,7 @@ typedef struct PwCompositor {
     PW_ARRAY(PwRgba) pixels;
     PwRect pixels_known;
 
-    int step_rows; // How many rows one step of refinement does.
+    PwPacer pacer;
     uint64_t frames;
     size_t triangles;  // Handed to OpenGL for the last frame.
     PwGlCounts counts; // Likewise.
@@ -38,12 +39,14 @@ void pw_compositor_describe(PwCompositor *compositor, const PwViewDescs *views, 
 // NULL if there is none with that id.
 PwView *pw_compositor_view(const PwCompositor *compositor, PwViewId id);
 
-// Draws what has changed, if anything, and returns when its pixels are finished. The picture is antialiased if that is
-// quick. Levels of detail are used while a camera moves, and afterwards too if the caller `will_refine`.
-bool pw_compositor_draw(PwCompositor *compositor, bool will_refine, bool *changed, PwError *err);
-// Refining adds the detail and the antialiasing that a frame has left out, one short step in each call.
+// Draws what has changed, if anything. A `live` frame is a window's: it never waits for a graphics card, and leaves
+// what it can to refinement. Any other returns when its pixels are finished, and is simplified only if a camera has
+// moved.
+bool pw_compositor_draw(PwCompositor *compositor, bool live, bool *changed, PwError *err);
+// Refining adds the detail, the order of translucent layers and the antialiasing that a frame has left out, one short
+// step in each call. A live call does nothing while the card is at the last step, and then leaves the pacer busy.
 bool pw_compositor_is_refining(const PwCompositor *compositor);
-bool pw_compositor_refine(PwCompositor *compositor, bool *changed, PwError *err);
+bool pw_compositor_refine(PwCompositor *compositor, bool live, bool *changed, PwError *err);
 // Does all that is left to do for the window's picture, and for that of `view` unless it is NULL.
 bool pw_compositor_finish(PwCompositor *compositor, PwView *view, PwError *err);
 // Picks pass through the clear parts of a view that is a texture, so those have to be drawn before a pick.

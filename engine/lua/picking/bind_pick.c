@@ -47,14 +47,39 @@ static PwPointQuery check_point_query(lua_State *L, int *view) {
     return query;
 }
 
+static int push_pick(lua_State *L, int view, const PwPointQuery *query) {
+    PwHit hit;
+    PwError err;
+    if (!pw_pick(view_to_pick_in(L, view, query), query, &hit, &err)) pw_lua_raise(L, "%s", err.message);
+    pw_lua_push_hit(L, hit);
+    return 1;
+}
+
 static int l_pick(lua_State *L) {
     int view;
     PwPointQuery query = check_point_query(L, &view);
-    PwHit hit;
-    PwError err;
-    if (!pw_pick(view_to_pick_in(L, view, &query), &query, &hit, &err)) pw_lua_raise(L, "%s", err.message);
-    pw_lua_push_hit(L, hit);
-    return 1;
+    return push_pick(L, view, &query);
+}
+
+static const char *const lateness_names[] = {[PW_CURRENT] = "current", [PW_OLD] = "old", [PW_UNKNOWN] = "unknown"};
+
+// core.pick_late(x, y, {reach =, view =}, ticket) -> hit, lateness
+static int l_pick_late(lua_State *L) {
+    PwLateQuery late = {.ticket = (uint64_t)luaL_checkinteger(L, 4)};
+    int view;
+    PwPointQuery given = check_point_query(L, &view);
+    push_pick(L, view, &(PwPointQuery){.x = given.x, .y = given.y, .reach = given.reach, .late = &late});
+    lua_pushstring(L, lateness_names[late.lateness]);
+    return 2;
+}
+
+// core.view_at_late(x, y, ticket) -> view, lateness
+static int l_view_at_late(lua_State *L) {
+    PwLateQuery late = {.ticket = (uint64_t)luaL_checkinteger(L, 3)};
+    PwPointQuery query = {.x = pw_lua_check_number(L, 1, "x"), .y = pw_lua_check_number(L, 2, "y"), .late = &late};
+    pw_lua_push_view(L, view_to_pick_in(L, 0, &query)->desc.rules.id);
+    lua_pushstring(L, lateness_names[late.lateness]);
+    return 2;
 }
 
 static int l_pick_all(lua_State *L) {
@@ -132,8 +157,13 @@ static int l_raycast(lua_State *L) {
 }
 
 void pw_open_pick(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"pick", l_pick}, {"pick_all", l_pick_all}, {"pick_area", l_pick_area}, {"raycast", l_raycast}, {0}};
+    static const luaL_Reg functions[] = {{"pick", l_pick},
+                                         {"pick_late", l_pick_late},
+                                         {"view_at_late", l_view_at_late},
+                                         {"pick_all", l_pick_all},
+                                         {"pick_area", l_pick_area},
+                                         {"raycast", l_raycast},
+                                         {0}};
     pw_open_results(L);
     luaL_setfuncs(L, functions, 0);
 }

@@ -29,7 +29,8 @@ local RESETTABLE =
 local hover_changed, was_updating = false, false
 
 ---@param dt number Seconds since the last step.
-function interaction.step(dt)
+---@param live? boolean It is a window's step, which does not wait for a graphics card unless an event needs its hit.
+function interaction.step(dt, live)
   clock.begin_frame(dt)
   queue.drain()
   timers.run_due()
@@ -41,7 +42,7 @@ function interaction.step(dt)
   drag.check_view()
   selection.prune(hover.state.dragging)
   focus.get()
-  hover_changed = hover.state.inside and hover.refresh()
+  hover_changed = hover.state.inside and (live and hover.follow or hover.refresh)()
   if handlers.exist_in_scene "before_draw" then dispatch.emit "before_draw" end
   errors.call(core.check_camera)
   if handlers.exist_in_scene "views:placed" then dispatch.emit "views:placed" end -- Tools follow the cameras last.
@@ -52,7 +53,7 @@ end
 
 ---@return number? seconds Until a step is needed with no input: 0 for the next frame, nil for never.
 function interaction.next_wake()
-  -- An `enter` or `leave` handler may have changed what lies under the pointer once more.
+  -- An `enter` or `leave` handler may have changed what lies under the pointer once more, or a read-back is due.
   if hover_changed or clock.unsettled() or animate.running() or handlers.exist_in_scene "update" then return 0 end
   return timers.next_due()
 end

@@ -14,6 +14,8 @@ loop.frame_start = 0
 
 -- Refinement waits until the picture has really stopped changing, or its work would be thrown away.
 local REFINE_AFTER = 0.08
+-- How soon to look again whether the graphics card has finished a step of it.
+local CARD_POLL = 0.002
 
 local deferred = {} ---@type function[]
 local virtual_time = 0
@@ -76,7 +78,7 @@ end
 ---@return boolean changed
 local function live_frame(dt, refine)
   errors.call(deliver_news, core.clock())
-  errors.call(interaction.step, dt)
+  errors.call(interaction.step, dt, refine)
   errors.call(window.settle_size)
   if core.minimised() or quit.exit_code then return false end
   local ok, changed = errors.call(core.draw, refine)
@@ -96,7 +98,7 @@ end
 
 ---Runs frames, as they are needed, until the program is to end.
 ---@param rate number Frames a second at most, while something moves by itself.
----@param refine boolean Whether idle time goes into a better picture.
+---@param refine boolean Whether there is a window: idle time goes into a better picture, and no frame waits for a card.
 ---@return integer exit_code
 function loop.run(rate, refine)
   local last_frame, last_change = core.clock(), 0
@@ -111,10 +113,13 @@ function loop.run(rate, refine)
     last_frame, last_change = now, changed and core.clock() or last_change
 
     local refining = refine and not core.minimised() and core.refining()
-    if refining and core.clock() >= last_change + REFINE_AFTER then changed = core.refine() end
+    local card_busy = false
+    if refining and core.clock() >= last_change + REFINE_AFTER then
+      changed, card_busy = core.refine(true)
+    end
     core.present(changed)
     local sleep = time_to_next_frame(1 / rate)
-    if refining then sleep = math.min(sleep, last_change + REFINE_AFTER - core.clock()) end
+    if refining then sleep = math.min(sleep, card_busy and CARD_POLL or last_change + REFINE_AFTER - core.clock()) end
     if not quit.exit_code then core.wait(sleep) end
   end
   return quit.exit_code

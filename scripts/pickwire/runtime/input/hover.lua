@@ -75,34 +75,41 @@ function hover.event(event_type, hit)
   })
 end
 
+---@class pw.Picker
+---@field pick fun(x: number, y: number, options: table): pw.Hit?
+---@field view_at fun(x: number, y: number): pw.View?
+
+---@param picker pw.Picker
 ---@return pw.View?
-local function view_at_pointer()
+local function view_at_pointer(picker)
   if not state.x then return core.main_view end
   local window = core.window
-  return core.view_at(state.x, state.y)
-    or core.view_at(math.max(0, math.min(state.x, window.width - 1)), math.max(0, math.min(state.y, window.height - 1)))
+  local x, y = math.max(0, math.min(state.x, window.width - 1)), math.max(0, math.min(state.y, window.height - 1))
+  return picker.view_at(state.x, state.y) or picker.view_at(x, y)
 end
 
 local PLAIN_PICK = { reach = REACH }
 
 ---Picks at the pointer, and notes its view. A drag meets nothing in other views, but does meet screen objects.
 ---@param ignore? pw.Object
+---@param picker pw.Picker
 ---@return pw.Hit?
-local function pick_in_view(ignore)
+local function pick_in_view(ignore, picker)
   local options = ignore and { reach = REACH, ignore = ignore } or PLAIN_PICK
-  local hit = state.inside and core.pick(state.x, state.y, options) or nil
-  state.view = hit and hit.view or view_at_pointer()
+  local hit = state.inside and picker.pick(state.x, state.y, options) or nil
+  state.view = hit and hit.view or view_at_pointer(picker)
   if not captor or captor == state.view or captor.removed then return hit end
   state.view = captor
   if not state.inside or hit and geometry.is_on_screen(hit.object) then return hit end
-  return core.pick(state.x, state.y, { reach = REACH, ignore = ignore, view = captor })
+  return picker.pick(state.x, state.y, { reach = REACH, ignore = ignore, view = captor })
 end
 
 ---What the pointer would act on now. While an object is modal, nothing else is there but the views that it hosts.
 ---@param ignore? pw.Object
+---@param picker? pw.Picker The exact one by default.
 ---@return pw.Hit?, pw.Route
-function hover.pick(ignore)
-  local hit, modal = pick_in_view(ignore), focus.modal()
+function hover.pick(ignore, picker)
+  local hit, modal = pick_in_view(ignore, picker or core --[[@as pw.Picker]]), focus.modal()
   local is_within = modal and hit and route.within(hit.object, modal)
   if modal and not is_within and not (state.view and route.within(state.view:host(), modal)) then
     return nil, route.NOWHERE
@@ -138,11 +145,12 @@ local function is_same(a, b)
   return true
 end
 
----Picks, and sends `leave` and `enter` for whatever that changes.
+---Sends `leave` and `enter` for whatever a pick changes.
+---@param hit? pw.Hit
+---@param new pw.Route
 ---@return boolean changed
-function hover.refresh()
+local function change_to(hit, new)
   local old, old_hit = hover.route, state.hit
-  local hit, new = hover.pick()
   hover.route, state.hit = new, hit
   if is_same(old, new) then return false end
   for _, link in ipairs(new) do
@@ -171,6 +179,44 @@ function hover.refresh()
   return true
 end
 
+-- Goes up with each exact pick of the hover, so that no older read-back can undo that.
+local ticket = 1
+
+---Picks, and sends `leave` and `enter` for whatever that changes.
+---@return boolean changed
+function hover.refresh()
+  ticket = ticket + 1
+  return change_to(hover.pick())
+end
+
+local is_known, is_current = true, true
+
+---@generic T
+---@param answer T
+---@param lateness string
+---@return T
+local function note_lateness(answer, lateness)
+  is_known, is_current = is_known and lateness ~= "unknown", is_current and lateness == "current"
+  return answer
+end
+
+---@type pw.Picker
+local late_picker = {
+  pick = function(x, y, options) return note_lateness(core.pick_late(x, y, options, ticket)) end,
+  view_at = function(x, y) return note_lateness(core.view_at_late(x, y, ticket)) end,
+}
+
+---Like `hover.refresh`, but without waiting for a graphics card, so it may be a frame or two behind the scene.
+---@return boolean unsettled Whether it has changed, or may still.
+function hover.follow()
+  is_known, is_current = true, true
+  local view = state.view
+  local hit, new = hover.pick(nil, late_picker)
+  if is_known then return change_to(hit, new) or not is_current end
+  state.view = view
+  return true
+end
+
 ---Refreshes the hover, and returns what an event at the pointer goes to.
 ---@return pw.Hit?, pw.Route
 function hover.target()
@@ -179,6 +225,7 @@ function hover.target()
 end
 
 function hover.reset()
+  ticket = ticket + 1
   entered_as, captor, state.view = {}, nil, core.main_view
   hover.route, state.hit, state.x, state.y = route.SCENE, nil, nil, nil
   for _, flag in ipairs(FLAGS) do
