@@ -17,10 +17,11 @@ pw_layer(platform/os pw_base PkgConfig::UV)
 pw_layer(geometry pw_os PkgConfig::CGLM meshoptimizer::meshoptimizer)
 pw_layer(text pw_os PkgConfig::STB PkgConfig::UTF8PROC)
 pw_layer(formats pw_geometry pw_text PkgConfig::STB PkgConfig::IMAGES PkgConfig::ZIP PkgConfig::COMPRESSION PkgConfig::EXPAT PkgConfig::JANSSON)
-# Assimp is not linked: only the child process that imports a model loads it.
+# Assimp and LASzip are not linked: only the child process that imports a model loads them.
 string(REGEX MATCH "^[0-9]+" assimp_major ${ASSIMP_VERSION})
 target_include_directories(pw_formats SYSTEM PRIVATE ${ASSIMP_INCLUDE_DIRS})
-target_compile_definitions(pw_formats PRIVATE PW_ASSIMP_LIBRARY="libassimp${CMAKE_SHARED_LIBRARY_SUFFIX}.${assimp_major}")
+target_compile_definitions(pw_formats PRIVATE PW_ASSIMP_LIBRARY="libassimp${CMAKE_SHARED_LIBRARY_SUFFIX}.${assimp_major}"
+                                              PW_LASZIP_LIBRARY="liblaszip${CMAKE_SHARED_LIBRARY_SUFFIX}.8")
 pw_layer(scene pw_geometry pw_text pw_formats)
 pw_layer(gpu pw_os glad)
 pw_layer(render pw_scene pw_gpu)

@@ -17,11 +17,13 @@ typedef struct Format {
 
 static const Format formats[] = {
     {".glb", pw_read_gltf, pw_write_glb}, {".obj", pw_read_obj, pw_write_obj}, {".ply", pw_read_ply, pw_write_ply},
-    {".stl", pw_read_stl, pw_write_stl},  {".gltf", pw_read_gltf, NULL},       {".off", pw_read_off, NULL},
-    {".3mf", pw_read_3mf, NULL},          {".dae", pw_read_imported, NULL},    {".fbx", pw_read_imported, NULL},
-    {".vtp", pw_read_vtk, NULL},          {".vtk", pw_read_vtk, NULL},         {".vtu", pw_read_vtk, NULL},
-    {".vts", pw_read_vtk, NULL},          {".vtr", pw_read_vtk, NULL},         {".vti", pw_read_vtk, NULL},
-    {".pvtp", pw_read_vtk, NULL},         {".pvtu", pw_read_vtk, NULL},        {".pvd", pw_read_vtk, NULL},
+    {".stl", pw_read_stl, pw_write_stl},  {".vtp", pw_read_vtk, pw_write_vtp}, {".las", pw_read_las, pw_write_las},
+    {".gltf", pw_read_gltf, NULL},        {".off", pw_read_off, NULL},         {".3mf", pw_read_3mf, NULL},
+    {".dae", pw_read_imported, NULL},     {".fbx", pw_read_imported, NULL},    {".vtk", pw_read_vtk, NULL},
+    {".vtu", pw_read_vtk, NULL},          {".vts", pw_read_vtk, NULL},         {".vtr", pw_read_vtk, NULL},
+    {".vti", pw_read_vtk, NULL},          {".pvtp", pw_read_vtk, NULL},        {".pvtu", pw_read_vtk, NULL},
+    {".pvd", pw_read_vtk, NULL},          {".laz", pw_read_las, NULL},         {".pcd", pw_read_pcd, NULL},
+    {".xyz", pw_read_xyz, NULL},          {".pts", pw_read_xyz, NULL},
 };
 
 static const Format *format_of(const char *path) {
@@ -70,6 +72,8 @@ static void warn_of_source_files(const Format *format, const PwModel *model, PwD
             pw_destination_warn(destination, "what the load left out is not saved either: %s", data->left_out);
         if (data->comments && !has_comments)
             pw_destination_warn(destination, "this format cannot hold the comments of the file that was loaded");
+        if (data->las_envelope && format->write != pw_write_las && format->write != pw_write_glb)
+            pw_destination_warn(destination, "this format cannot hold a LAS file's header, with its coordinate system");
     }
 }
 

@@ -35,12 +35,13 @@ static bool copy_edges(PwIndexLists *out, const uint32_t *pairs, size_t count) {
 static bool copy_vertices(PwMeshData *out, const PwMeshData *data, const uint32_t *chosen, size_t count) {
     out->vertex_count = (uint32_t)count;
     out->origin = data->origin;
+    out->las_envelope = pw_retain(data->las_envelope);
     out->positions = pw_try_alloc(count, sizeof *out->positions);
-    out->exact = data->exact ? pw_try_alloc(count, sizeof *out->exact) : NULL;
-    if (!out->positions || (data->exact && !out->exact)) return false;
+    out->exact = pw_mesh_data_is_rounded(data) ? pw_try_alloc(count, sizeof *out->exact) : NULL;
+    if (!out->positions || (pw_mesh_data_is_rounded(data) && !out->exact)) return false;
     for (size_t i = 0; i < count; i++) {
         memcpy(out->positions[i], data->positions[chosen[i]], sizeof *out->positions);
-        if (out->exact) out->exact[i] = data->exact[chosen[i]];
+        if (out->exact) out->exact[i] = pw_mesh_data_vertex(data, chosen[i]);
     }
     return pw_fields_gather(&out->fields, data->fields, PW_VERTEX, chosen, count);
 }

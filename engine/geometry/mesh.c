@@ -95,7 +95,7 @@ static void follow_vertex(PwMesh *mesh, uint32_t vertex) {
 }
 
 static void store_vertex(PwMeshData *data, uint32_t vertex, PwVec3 position) {
-    bool rounded = false;
+    bool rounded = pw_grid_exists(&data->grid); // The position need not lie on it.
     for (int axis = 0; axis < 3; axis++) {
         data->positions[vertex][axis] = (float)(position.v[axis] - data->origin.v[axis]);
         rounded |= data->origin.v[axis] + data->positions[vertex][axis] != position.v[axis];

@@ -11,10 +11,11 @@ enum { SMALLEST_MESH = 2048 }; // Bytes.
 
 void pw_mesh_data_free(PwMeshData *data) {
     pw_release(data->fields);
-    void *arrays[] = {data->positions,    data->exact,         data->faces.starts, data->faces.indices,
-                      data->lines.starts, data->lines.indices, data->normals,      data->uvs,
-                      data->colors,       data->face_colors,   data->face_numbers, data->vertex_numbers,
-                      data->comments,     data->left_out};
+    pw_release(data->las_envelope);
+    void *arrays[] = {data->positions,    data->exact,         data->faces.starts,  data->faces.indices,
+                      data->lines.starts, data->lines.indices, data->normals,       data->uvs,
+                      data->colors,       data->face_colors,   data->face_numbers,  data->vertex_numbers,
+                      data->comments,     data->left_out,      data->grid.low_bytes};
     for (size_t i = 0; i < PW_COUNT(arrays); i++) free(arrays[i]);
     *data = (PwMeshData){0};
 }
@@ -33,6 +34,7 @@ PwMeshData pw_mesh_data_copy(const PwMeshData *data) {
     detach_lists(&copy.lines);
     DETACH(copy.positions, vertices);
     DETACH(copy.exact, vertices);
+    DETACH(copy.grid.low_bytes, vertices);
     DETACH(copy.vertex_numbers, vertices);
     DETACH(copy.normals, data->normals_by_corner ? corners : vertices);
     DETACH(copy.uvs, data->uvs_by_corner ? corners : vertices);
@@ -42,6 +44,7 @@ PwMeshData pw_mesh_data_copy(const PwMeshData *data) {
     if (copy.comments) DETACH(copy.comments, strlen(copy.comments) + 1);
     if (copy.left_out) DETACH(copy.left_out, strlen(copy.left_out) + 1);
     pw_retain(copy.fields);
+    pw_retain(copy.las_envelope);
     return copy;
 }
 
@@ -52,6 +55,8 @@ PwVec3 pw_choose_origin(PwBox box) {
 }
 
 bool pw_mesh_data_take_vertices(PwMeshData *data, PwVec3 *vertices, uint32_t count, PwError *err) {
+    free(data->grid.low_bytes);
+    data->grid = (PwGrid){0};
     data->exact = vertices;
     data->positions = pw_try_alloc(count, sizeof *data->positions);
     if (!data->positions) return pw_fail(err, "not enough memory for %u vertices", count);
@@ -84,6 +89,7 @@ void pw_mesh_data_swap_vertices(PwMeshData *data, PwMeshData *other) {
     SWAP(origin);
     SWAP(positions);
     SWAP(exact);
+    SWAP(grid);
     SWAP(normals);
     SWAP(normals_by_corner);
 }
@@ -146,6 +152,10 @@ uint64_t pw_mesh_data_fingerprint(const PwMeshData *data) {
         hash_lists(hash_lists(pw_hash_bytes(0, &data->origin, sizeof data->origin), &data->faces), &data->lines);
     hash = pw_hash_array(hash, data->positions, vertices, sizeof *data->positions);
     hash = pw_hash_array(hash, data->exact, vertices, sizeof *data->exact);
+    if (pw_grid_exists(&data->grid))
+        hash = pw_hash_bytes(hash, (PwVec3[]){data->grid.step, data->grid.offset}, sizeof(PwVec3[2]));
+    if (data->grid.low_bytes) hash = pw_hash_array(hash, data->grid.low_bytes, vertices, sizeof *data->grid.low_bytes);
+    if (data->las_envelope) hash = pw_hash_array(hash, data->las_envelope->chars, data->las_envelope->length, 1);
     hash = pw_hash_array(hash, data->normals, data->normals_by_corner ? corners : vertices, sizeof *data->normals);
     hash = pw_hash_array(hash, data->uvs, data->uvs_by_corner ? corners : vertices, sizeof *data->uvs);
     hash = pw_hash_array(hash, data->colors, data->colors_by_corner ? corners : vertices, sizeof *data->colors);

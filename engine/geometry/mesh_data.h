@@ -3,7 +3,7 @@
 #include "base/color.h"
 #include "base/error.h"
 #include "geometry/fields.h"
-#include "geometry/vector.h"
+#include "geometry/grid.h"
 
 #include <stdint.h>
 
@@ -36,6 +36,7 @@ typedef struct PwMeshData {
     PwVec3 origin;         // Vertex i lies at origin + positions[i], so that floats suffice far from zero.
     float (*positions)[3]; // What is drawn.
     PwVec3 *exact;         // The vertices themselves, kept when the source has doubles that floats would round.
+    PwGrid grid;           // Without those: the lattice that they lie on, if the source has one.
 
     PwIndexLists faces; // Polygons of three corners or more, concave ones too.
     PwIndexLists lines; // Polylines of two vertices or more.
@@ -55,8 +56,9 @@ typedef struct PwMeshData {
     uint32_t file_counts[PW_DOMAINS]; // How many vertices and faces the file has; 0 if this holds them all.
 
     // Notes from the file, for when the mesh is saved. Of a file with several meshes, the first has them.
-    char *comments; // Whole lines, as a PLY header has them.
-    char *left_out; // In words, what the file has and the load left out.
+    char *comments;         // Whole lines, as a PLY header has them.
+    char *left_out;         // In words, what the file has and the load left out.
+    PwString *las_envelope; // All of a LAS file but its points; see formats/las/envelope.h.
 } PwMeshData;
 
 // Leaves *data zeroed.
@@ -67,8 +69,11 @@ uint64_t pw_mesh_data_fingerprint(const PwMeshData *data);
 
 // Zero where floats serve as they are, so that an ordinary mesh is drawn from the very numbers it was given.
 PwVec3 pw_choose_origin(PwBox box);
-// Sets vertex_count, origin, positions and exact. Takes `vertices` over, whatever happens.
+// Sets vertex_count, origin, positions and exact, and drops any grid. Takes `vertices` over, whatever happens.
 bool pw_mesh_data_take_vertices(PwMeshData *data, PwVec3 *vertices, uint32_t count, PwError *err);
+// For data whose positions hold, as int32_t, whole numbers of the grid's steps from `low` to `high`. Makes them floats.
+bool pw_mesh_data_place_on_grid(PwMeshData *data, PwGrid grid, const int32_t low[3], const int32_t high[3],
+                                PwError *err);
 
 // Exchanges all that says where the vertices lie, and the normals, which belong to that shape.
 void pw_mesh_data_swap_vertices(PwMeshData *data, PwMeshData *other);
@@ -90,8 +95,15 @@ size_t pw_mesh_data_size(const PwMeshData *data);
 // Checks what the engine relies on: limits, list sizes, index ranges, the size of positions and memory to work with.
 bool pw_mesh_data_check(const PwMeshData *data, PwError *err);
 
+// Whether the vertices are known more exactly than `positions` has them.
+static inline bool pw_mesh_data_is_rounded(const PwMeshData *data) {
+    return data->exact || pw_grid_exists(&data->grid);
+}
+
 static inline PwVec3 pw_mesh_data_vertex(const PwMeshData *data, uint32_t i) {
-    return data->exact ? data->exact[i] : pw_add(data->origin, pw_vec3_of(data->positions[i]));
+    if (data->exact) return data->exact[i];
+    PwVec3 rounded = pw_add(data->origin, pw_vec3_of(data->positions[i]));
+    return pw_grid_exists(&data->grid) ? pw_grid_vertex(&data->grid, i, rounded) : rounded;
 }
 
 // Between an index and the file's own number; `numbers` is vertex_numbers or face_numbers. PW_NONE if not there,

@@ -25,7 +25,8 @@ typedef struct PwHit {
 // A vertex, relative to the geometry's origin, with all the precision there is.
 static inline PwVec3 pw_local_vertex(const PwGeometry *geometry, uint32_t vertex) {
     const PwMeshData *data = &geometry->data;
-    return data->exact ? pw_sub(data->exact[vertex], data->origin) : pw_vec3_of(data->positions[vertex]);
+    return pw_mesh_data_is_rounded(data) ? pw_sub(pw_mesh_data_vertex(data, vertex), data->origin)
+                                         : pw_vec3_of(data->positions[vertex]);
 }
 
 static inline PwVec3 pw_seen_vertex(const PwDrawable *drawable, uint32_t vertex) {

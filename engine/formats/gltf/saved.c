@@ -24,6 +24,7 @@ void pw_saved_arrays(PwMeshData *data, uint32_t corners, uint32_t line_corners,
         ARRAY("faceColors", face_colors, faces),
         ARRAY("vertexNumbers", vertex_numbers, vertices),
         ARRAY("faceNumbers", face_numbers, faces),
+        ARRAY("gridLowBytes", grid.low_bytes, vertices),
     };
 #undef ARRAY
     memcpy(out, arrays, sizeof arrays);
@@ -106,6 +107,7 @@ static bool is_sound(const PwMeshData *data, uint32_t corners, uint32_t line_cor
            are_lists(&data->lines, line_corners) && indexes_within(&data->faces, data->vertex_count) &&
            indexes_within(&data->lines, data->vertex_count) && are_numbered_well(data, PW_VERTEX) &&
            are_numbered_well(data, PW_FACE) && are_finite(data->exact, 3 * vertices, PW_F64) &&
+           (!pw_grid_exists(&data->grid) || pw_grid_is_sound(&data->grid)) &&
            are_finite(data->normals, 3 * (data->normals_by_corner ? corners : vertices), PW_F32) &&
            are_finite(data->uvs, 2 * (data->uvs_by_corner ? corners : vertices), PW_F32);
 }
@@ -136,6 +138,13 @@ static void read_data(PwItem record, PwDomain domain, PwMeshData *data, bool *fo
     }
 }
 
+static void read_las_envelope(PwItem record, PwMeshData *data, bool *found) {
+    uint32_t size = pw_item_count(record, "lasEnvelopeBytes", 0);
+    char *bytes = read_array(record, "lasEnvelope", size, 1, found);
+    if (bytes) data->las_envelope = pw_string_new(bytes, size);
+    free(bytes);
+}
+
 static bool read_geometry(PwItem record) {
     PwReader *reader = record.gltf->reader;
     uint32_t corners = pw_item_count(record, "faceCorners", 0), line_corners = pw_item_count(record, "lineCorners", 0);
@@ -146,6 +155,8 @@ static bool read_geometry(PwItem record) {
                        .uvs_by_corner = pw_item_flag(record, "uvsByCorner"),
                        .colors_by_corner = pw_item_flag(record, "colorsByCorner")};
     pw_item_numbers(record, "origin", data.origin.v, 3);
+    pw_item_numbers(record, "gridStep", data.grid.step.v, 3);
+    pw_item_numbers(record, "gridOffset", data.grid.offset.v, 3);
     bool found = true;
     PwSavedArray arrays[PW_SAVED_ARRAY_COUNT];
     pw_saved_arrays(&data, corners, line_corners, arrays);
@@ -155,6 +166,7 @@ static bool read_geometry(PwItem record) {
     }
     read_data(record, PW_VERTEX, &data, &found);
     read_data(record, PW_FACE, &data, &found);
+    read_las_envelope(record, &data, &found);
     found = found && pw_gltf_ok(record.gltf) && is_sound(&data, corners, line_corners);
     if (!data.positions) data.positions = pw_alloc(0, sizeof *data.positions);
     PwGeometry *geometry = found ? pw_reader_geometry(reader, &data) : NULL;

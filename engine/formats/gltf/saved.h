@@ -17,7 +17,7 @@ typedef struct PwSavedArray {
     size_t count, size;
 } PwSavedArray;
 
-enum { PW_SAVED_POSITIONS, PW_SAVED_FACE_INDICES, PW_SAVED_ARRAY_COUNT = 12 };
+enum { PW_SAVED_POSITIONS, PW_SAVED_FACE_INDICES, PW_SAVED_ARRAY_COUNT = 13 };
 
 // The counts and flags of `data` must be set; its arrays need not be.
 void pw_saved_arrays(PwMeshData *data, uint32_t corners, uint32_t line_corners, PwSavedArray out[PW_SAVED_ARRAY_COUNT]);

@@ -17,6 +17,8 @@ static void save_counts(PwBytes *record, const PwMeshData *data) {
     if (data->uvs_by_corner) pw_json_raw(record, "uvsByCorner", "true");
     if (data->colors_by_corner) pw_json_raw(record, "colorsByCorner", "true");
     if (pw_length(data->origin) != 0) pw_json_doubles(record, "origin", data->origin.v, 3);
+    if (pw_grid_exists(&data->grid)) pw_json_doubles(record, "gridStep", data->grid.step.v, 3);
+    if (pw_grid_exists(&data->grid)) pw_json_doubles(record, "gridOffset", data->grid.offset.v, 3);
 }
 
 static void save_data(PwGlb *glb, PwBytes *record, const PwMeshData *data, PwDomain domain) {
@@ -59,6 +61,10 @@ PwGlbSavedViews pw_glb_save_geometry(PwGlb *glb, const PwGeometry *geometry, PwB
     }
     save_data(glb, out, &data, PW_VERTEX);
     save_data(glb, out, &data, PW_FACE);
+    if (data.las_envelope && data.las_envelope->length) {
+        pw_json_count(out, "lasEnvelopeBytes", data.las_envelope->length);
+        pw_json_count(out, "lasEnvelope", pw_glb_view(glb, data.las_envelope->chars, data.las_envelope->length, 0));
+    }
     pw_put_text(out, "}");
     return (PwGlbSavedViews){views[PW_SAVED_POSITIONS], views[PW_SAVED_FACE_INDICES]};
 }

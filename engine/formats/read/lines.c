@@ -88,10 +88,17 @@ static PwToken *scan_piece(const char *text, const struct PwTextPiece *piece, bo
     return token;
 }
 
+static void replace(char *text, const struct PwTextPiece *piece, char from, char to) {
+    for (size_t i = piece->begin, end = piece->end; i < end; i++) text[i] = text[i] == from ? to : text[i];
+}
+
 static void scan_pieces(void *context, size_t begin, size_t end) {
     PwLines *lines = context;
-    for (size_t i = begin; i < end; i++)
-        lines->cuts[i].after = scan_piece(lines->text, &lines->cuts[i], lines->keeps_comments);
+    for (struct PwTextPiece *piece = lines->cuts + begin; piece < lines->cuts + end; piece++) {
+        if (lines->separator) replace(lines->text, piece, lines->separator, ' ');
+        if (lines->has_decimal_commas) replace(lines->text, piece, ',', '.');
+        piece->after = scan_piece(lines->text, piece, lines->keeps_comments);
+    }
 }
 
 // Whether a line that does not go on ends just before `at`.

@@ -24,9 +24,11 @@ const char *pw_scan_number(const char *text, PwToken *token);
 enum { PW_WINDOW_PIECES = 32 };
 
 typedef struct PwLines {
-    const PwToken *tokens; // The current line.
-    uint32_t count;        // At least 1.
-    bool keeps_comments;   // Set it after opening, and a line that is all comment comes as one PW_TOKEN_COMMENT.
+    const PwToken *tokens;   // The current line.
+    uint32_t count;          // At least 1.
+    bool keeps_comments;     // Set it after opening, and a line that is all comment comes as one PW_TOKEN_COMMENT.
+    char separator;          // Likewise, a character that is to part tokens as a blank does;
+    bool has_decimal_commas; // and that commas stand for decimal points.
 
     const PwSource *source;
     uint64_t offset;   // Of the window in the file.

@@ -1,5 +1,7 @@
 #include "formats/read/missing.h"
 
+#include "formats/read/named.h"
+
 #include <float.h>
 #include <stdio.h>
 
@@ -85,6 +87,17 @@ bool pw_whole_take_vertices(PwReader *reader, PwWhole *whole, PwVec3 *vertices, 
 bool pw_whole_drop_missing(PwReader *reader, PwWhole *whole) {
     PwVec3 *vertices = pw_reader_take_positions(reader, &whole->data);
     return vertices && pw_whole_take_vertices(reader, whole, vertices, whole->data.vertex_count);
+}
+
+bool pw_whole_take_positions(PwReader *reader, PwWhole *whole, PwNumbers *positions) {
+    size_t count = positions->count;
+    if (positions->type == PW_F64) return pw_whole_take_vertices(reader, whole, pw_take_values(positions), count);
+    const float *values = positions->values;
+    uint32_t missing = 0;
+    for (size_t i = 0; i < 3 * count; i++) missing |= !(fabsf(values[i]) <= FLT_MAX);
+    whole->data.positions = pw_take_values(positions);
+    whole->data.vertex_count = (uint32_t)count;
+    return !missing || pw_whole_drop_missing(reader, whole);
 }
 
 bool pw_reader_add_only_whole(PwReader *reader, PwWhole *whole, PwMaterial material) {

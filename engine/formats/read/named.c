@@ -1,5 +1,7 @@
 #include "formats/read/named.h"
 
+#include "formats/read/reader.h"
+
 #include <stdio.h>
 
 PwNumbers *pw_source_numbers(const PwSource *source, PwScalar type, size_t count, size_t width) {
@@ -32,4 +34,26 @@ void *pw_take_values(PwNumbers *numbers) {
     numbers->values = NULL;
     pw_release(numbers);
     return values;
+}
+
+void *pw_take_tame_floats(PwNumbers *numbers) {
+    size_t count = numbers ? numbers->count * numbers->width : 0;
+    float *values = numbers ? pw_take_values(numbers) : NULL;
+    for (size_t i = 0; i < count; i++) values[i] = pw_tame(values[i]);
+    return values;
+}
+
+static inline void copy_strided(char *out, const char *in, size_t size, size_t stride, size_t count) {
+    for (size_t i = 0; i < count; i++) memcpy(out + i * size, in + i * stride, size);
+}
+
+void pw_copy_strided(void *out, const void *records, size_t size, size_t stride, size_t count) {
+    switch (size) { // With a constant size, each copy compiles to a move or two.
+    case 1: copy_strided(out, records, 1, stride, count); break;
+    case 2: copy_strided(out, records, 2, stride, count); break;
+    case 4: copy_strided(out, records, 4, stride, count); break;
+    case 8: copy_strided(out, records, 8, stride, count); break;
+    case 12: copy_strided(out, records, 12, stride, count); break;
+    default: copy_strided(out, records, size, stride, count);
+    }
 }

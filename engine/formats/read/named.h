@@ -13,3 +13,8 @@ PwField *pw_add_named(const PwSource *source, PwFields **fields, PwDomain domain
 
 // Frees numbers that nobody else holds, all but their values, which are then the caller's to free().
 void *pw_take_values(PwNumbers *numbers);
+// The same for floats, of which any that is not finite becomes zero. Takes NULL.
+void *pw_take_tame_floats(PwNumbers *numbers);
+
+// Copies `size` bytes out of each of `count` records, which are `stride` bytes apart, and puts them side by side.
+void pw_copy_strided(void *out, const void *records, size_t size, size_t stride, size_t count);

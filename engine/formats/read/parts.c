@@ -12,7 +12,8 @@ bool pw_whole_add_range(const PwSource *source, PwWhole *whole, PwElementRange r
     if (range.begin == range.end) return true;
     if (!whole->ranges.count) return pw_source_push(source, &whole->ranges, range);
     PwElementRange *last = &whole->ranges.items[whole->ranges.count - 1];
-    if (last->kind != range.kind || last->part != range.part || last->material != range.material)
+    if (last->end != range.begin || last->kind != range.kind || last->part != range.part ||
+        last->material != range.material)
         return pw_source_push(source, &whole->ranges, range);
     last->end = range.end;
     return true;

@@ -45,7 +45,7 @@ static bool lies_far_out(const PwMeshData *data) {
 
 // A mesh far from zero would jitter when drawn, so it gets an origin among its vertices.
 static bool settle_precision(const PwReader *reader, PwMeshData *data) {
-    if (has_origin(data) || !data->vertex_count) return true;
+    if (has_origin(data) || pw_grid_exists(&data->grid) || !data->vertex_count) return true;
     if (data->exact && !reader->needs_doubles) {
         free(data->exact);
         data->exact = NULL;

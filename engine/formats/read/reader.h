@@ -34,6 +34,9 @@ bool pw_read_off(PwReader *reader);
 bool pw_read_gltf(PwReader *reader);
 bool pw_read_3mf(PwReader *reader);
 bool pw_read_vtk(PwReader *reader);
+bool pw_read_las(PwReader *reader);
+bool pw_read_pcd(PwReader *reader);
+bool pw_read_xyz(PwReader *reader);
 bool pw_read_imported(PwReader *reader);
 
 // Runs `read` and finishes the model, as pw_model_read describes.

@@ -49,14 +49,14 @@ bool pw_vtk_set_points(PwVtkPiece *piece, PwNumbers *numbers) {
     return piece->points || pw_source_fail_memory(piece->source);
 }
 
-static bool suits(const PwNumbers *numbers, PwVtkRole role) {
+bool pw_vtk_suits(const PwNumbers *numbers, PwVtkRole role) {
     if (role == PW_VTK_NORMALS || role == PW_VTK_UVS) return numbers->width == (role == PW_VTK_UVS ? 2 : 3);
     return role != PW_VTK_ROLES && numbers->type == PW_U8 && (numbers->width == 3 || numbers->width == 4);
 }
 
 bool pw_vtk_add_array(PwVtkPiece *piece, PwDomain domain, const char *name, PwNumbers *numbers, PwVtkRole role) {
     const PwField *field = numbers ? pw_add_named(piece->source, &piece->fields, domain, name, numbers) : NULL;
-    if (field && suits(field->numbers, role) && !piece->roles[role])
+    if (field && pw_vtk_suits(field->numbers, role) && !piece->roles[role])
         piece->roles[role] = pw_text_copy(field->name->chars, field->name->length);
     return field != NULL;
 }

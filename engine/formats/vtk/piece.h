@@ -45,6 +45,7 @@ bool pw_vtk_set_grid_size(PwVtkPiece *piece, const double size[3]);
 bool pw_vtk_set_points(PwVtkPiece *piece, PwNumbers *numbers);
 // `role` is PW_VTK_ROLES for none. It is heeded only if the array has the shape for it.
 bool pw_vtk_add_array(PwVtkPiece *piece, PwDomain domain, const char *name, PwNumbers *numbers, PwVtkRole role);
+bool pw_vtk_suits(const PwNumbers *numbers, PwVtkRole role);
 
 PwVec3 pw_vtk_point(const PwVtkPiece *piece, uint32_t point);
 

@@ -4,8 +4,6 @@
 #include "formats/read/named.h"
 #include "formats/vtk/vtk.h"
 
-#include <float.h>
-
 // zlib packs an array of one value to a little under a thousandth, and such arrays are common.
 enum { FREE_MEGABYTES = 64, MOST_GROWTH = 1100 };
 
@@ -41,32 +39,26 @@ bool pw_vtk_read_side_file(PwVtk *vtk, const PwSource *owner, const char *name, 
 }
 
 // Removes the array that has the role from the mesh's data, and returns it in the type given; or NULL.
-static PwNumbers *take_role(const PwVtk *vtk, PwMeshData *data, PwVtkRole role, PwScalar type, size_t least_width) {
+static PwNumbers *take_role(const PwVtk *vtk, PwMeshData *data, PwVtkRole role, PwScalar type) {
     PwDomain domain = role == PW_VTK_CELL_COLORS ? PW_FACE : PW_VERTEX;
     const PwField *field = vtk->roles[role] ? pw_fields_find(data->fields, domain, vtk->roles[role]) : NULL;
-    if (!field || field->numbers->width < least_width || (type == PW_U8 && field->numbers->type != PW_U8)) return NULL;
+    if (!field || !pw_vtk_suits(field->numbers, role)) return NULL;
     PwNumbers *numbers = pw_numbers_convert(field->numbers, type);
     if (numbers) pw_fields_put(&data->fields, domain, vtk->roles[role], NULL);
     return numbers;
 }
 
 static PwRgba *take_colors(const PwVtk *vtk, PwMeshData *data, PwVtkRole role) {
-    PwNumbers *numbers = take_role(vtk, data, role, PW_U8, 3);
+    PwNumbers *numbers = take_role(vtk, data, role, PW_U8);
     PwRgba *colors = numbers ? pw_source_alloc(&vtk->reader->source, numbers->count, sizeof *colors) : NULL;
     for (size_t i = 0; colors && i < numbers->count; i++) {
         colors[i] = 0xFF000000U;
         memcpy(&colors[i], pw_numbers_at(numbers, i, 0), PW_MIN(numbers->width, sizeof *colors));
     }
+    for (size_t i = 0; colors && role == PW_VTK_CELL_COLORS && i < numbers->count; i++)
+        if (!(colors[i] >> 24)) colors[i] = 0; // A cell with no alpha has no colour of its own.
     pw_release(numbers);
     return colors;
-}
-
-static void *take_floats(const PwVtk *vtk, PwMeshData *data, PwVtkRole role, size_t width) {
-    PwNumbers *numbers = take_role(vtk, data, role, PW_F32, width);
-    size_t count = numbers ? numbers->count * width : 0;
-    float *values = numbers ? pw_take_values(numbers) : NULL;
-    for (size_t i = 0; i < count; i++) values[i] = pw_tame(values[i]);
-    return values;
 }
 
 static void name_omissions(PwVtk *vtk) {
@@ -99,18 +91,6 @@ static bool list_ranges(const PwSource *source, PwWhole *whole, size_t vertices)
     return pw_whole_add_full_ranges(source, whole);
 }
 
-static bool take_positions(PwReader *reader, PwWhole *whole, PwNumbers *positions) {
-    size_t count = positions->count;
-    bool doubles = positions->type == PW_F64;
-    void *values = pw_take_values(positions);
-    if (doubles) return pw_whole_take_vertices(reader, whole, values, count);
-    whole->data.positions = values;
-    whole->data.vertex_count = (uint32_t)count;
-    uint32_t missing = 0;
-    for (size_t i = 0; i < 3 * count; i++) missing |= !(fabsf(((float *)values)[i]) <= FLT_MAX);
-    return !missing || pw_whole_drop_missing(reader, whole);
-}
-
 // A step of a series may be empty, as before the first particle appears, and the model must still have its object.
 static bool add_empty_part(PwReader *reader) {
     PwModelNode node = pw_model_node(NULL, PW_NONE);
@@ -137,10 +117,10 @@ static bool add_mesh(PwVtk *vtk, PwVtkPatch *patch) {
         data->file_counts[PW_FACE] = data->faces.count ? vtk->counts[PW_FACE] : 0;
     data->colors = take_colors(vtk, data, PW_VTK_POINT_COLORS);
     data->face_colors = take_colors(vtk, data, PW_VTK_CELL_COLORS);
-    data->normals = take_floats(vtk, data, PW_VTK_NORMALS, 3);
-    data->uvs = take_floats(vtk, data, PW_VTK_UVS, 2);
+    data->normals = pw_take_tame_floats(take_role(vtk, data, PW_VTK_NORMALS, PW_F32));
+    data->uvs = pw_take_tame_floats(take_role(vtk, data, PW_VTK_UVS, PW_F32));
     bool ok = list_ranges(&reader->source, &whole, vertices);
-    ok = take_positions(reader, &whole, positions) && ok &&
+    ok = pw_whole_take_positions(reader, &whole, positions) && ok &&
          pw_reader_add_only_whole(reader, &whole, pw_material_default());
     reader->model->rooted = true;
     pw_whole_free(&whole);

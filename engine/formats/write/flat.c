@@ -18,7 +18,8 @@ static bool blends_corners(const PwMeshData *data) {
     return false;
 }
 
-static bool list_parts(PwFlat *flat, const PwModel *model, PwError *err) {
+bool pw_flatten_parts(PwFlat *flat, const PwModel *model, PwError *err) {
+    *flat = (PwFlat){.is_cloud = true};
     PwTransform *transforms = pw_model_transforms(model);
     uint64_t vertices = 0, faces = 0;
     for (size_t i = 0; i < model->nodes.count; i++) {
@@ -90,8 +91,7 @@ static bool place_in_order(PwFlat *flat) {
 }
 
 bool pw_flatten(PwFlat *flat, const PwModel *model, PwError *err) {
-    *flat = (PwFlat){.is_cloud = true};
-    if (!list_parts(flat, model, err)) return false;
+    if (!pw_flatten_parts(flat, model, err)) return false;
     flat->faces = pw_try_alloc(flat->face_count, sizeof *flat->faces);
     flat->own_numbers = flat->faces && keep_numbers(flat);
     if (!flat->faces || !(flat->own_numbers || place_in_order(flat))) return pw_fail_write_memory(err);

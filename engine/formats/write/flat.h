@@ -30,6 +30,8 @@ typedef struct PwFlat {
 
 // Free it whatever happens.
 bool pw_flatten(PwFlat *flat, const PwModel *model, PwError *err);
+// The same, but with only the parts and the counts, and no lists.
+bool pw_flatten_parts(PwFlat *flat, const PwModel *model, PwError *err);
 void pw_flat_free(PwFlat *flat);
 
 static inline PwVec3 pw_flat_position(PwFlatElement vertex) {

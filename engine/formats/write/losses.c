@@ -22,7 +22,10 @@ static unsigned features_of(const PwFlat *flat, const PwFlatPart *part) {
     unsigned found = 0;
     if (node->material.colored || data->colors || data->face_colors) found |= PW_LOSS_COLORS;
     if (has_vertex_alpha(part)) found |= PW_LOSS_VERTEX_ALPHA;
-    if (part->blends_corners) found |= PW_LOSS_CORNER_COLORS;
+    if (part->blends_corners) found |= PW_LOSS_CORNER_COLORS | PW_LOSS_BLENDED_FACES;
+    if (node->material.colored) found |= PW_LOSS_OBJECT_COLORS;
+    if (data->uvs && data->uvs_by_corner) found |= PW_LOSS_CORNER_UVS;
+    if (data->faces.count) found |= PW_LOSS_FACES;
     if (node->material.image != PW_NONE) found |= PW_LOSS_TEXTURES;
     if (data->normals) found |= PW_LOSS_NORMALS;
     if (data->normals && data->normals_by_corner) found |= PW_LOSS_CORNER_NORMALS;
@@ -50,9 +53,13 @@ void pw_warn_of_losses(PwDestination *destination, const PwModel *model, const P
     } words[] = {{PW_LOSS_COLORS, "colours"},
                  {PW_LOSS_VERTEX_ALPHA, "the alpha of vertex colours"},
                  {PW_LOSS_CORNER_COLORS, "corner colours (a vertex keeps one of them)"},
+                 {PW_LOSS_BLENDED_FACES, "corner colours (a face keeps one of them)"},
+                 {PW_LOSS_OBJECT_COLORS, "the colours of objects"},
                  {PW_LOSS_TEXTURES, "textures"},
+                 {PW_LOSS_CORNER_UVS, "corner uvs"},
                  {PW_LOSS_NORMALS, "normals"},
                  {PW_LOSS_CORNER_NORMALS, "corner normals"},
+                 {PW_LOSS_FACES, "faces"},
                  {PW_LOSS_LINES, "lines"},
                  {PW_LOSS_POINTS, "points among other meshes"},
                  {PW_LOSS_NAMES, "the names of parts"}};

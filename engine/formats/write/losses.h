@@ -15,6 +15,10 @@ typedef enum PwLoss {
     PW_LOSS_FACE_DATA = 1 << 8,
     PW_LOSS_NAMES = 1 << 9, // Of several parts.
     PW_LOSS_VERTEX_DATA = 1 << 10,
+    PW_LOSS_FACES = 1 << 11,
+    PW_LOSS_OBJECT_COLORS = 1 << 12,
+    PW_LOSS_BLENDED_FACES = 1 << 13, // Corner colours too, for a format that keeps one for each face.
+    PW_LOSS_CORNER_UVS = 1 << 14,
 } PwLoss;
 
 // Warns, once, of those of `losses` that the model has. No such format holds meshes in screen space.

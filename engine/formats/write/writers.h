@@ -9,6 +9,8 @@ bool pw_write_glb(FILE *file, const PwModel *model, PwDestination *destination, 
 bool pw_write_obj(FILE *file, const PwModel *model, PwDestination *destination, PwError *err);
 bool pw_write_ply(FILE *file, const PwModel *model, PwDestination *destination, PwError *err);
 bool pw_write_stl(FILE *file, const PwModel *model, PwDestination *destination, PwError *err);
+bool pw_write_vtp(FILE *file, const PwModel *model, PwDestination *destination, PwError *err);
+bool pw_write_las(FILE *file, const PwModel *model, PwDestination *destination, PwError *err);
 
 static inline bool pw_fail_write_memory(PwError *err) { return pw_fail(err, "not enough memory to write it"); }
 

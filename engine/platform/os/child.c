@@ -50,10 +50,12 @@ static void make_room(uv_handle_t *channel, size_t suggested, uv_buf_t *buffer) 
 static void on_read(uv_stream_t *channel, ssize_t size, const uv_buf_t *buffer) {
     Child *child = channel->loop->data;
     (void)buffer;
-    if (size < 0)
-        uv_close((uv_handle_t *)channel, NULL);
-    else
-        child->answer->count += (size_t)size;
+    if (size < 0) uv_close((uv_handle_t *)channel, NULL);
+    if (size <= 0) return;
+    PwAnswer *answer = child->answer;
+    answer->count += (size_t)size;
+    size_t taken = child->job->take ? child->job->take(child->job->context, answer->items, answer->count) : 0;
+    if (taken) memmove(answer->items, answer->items + taken, answer->count -= taken);
 }
 
 // A write fails only if the child has ended, and then its exit code tells why.

@@ -12,6 +12,9 @@ typedef struct PwChildJob {
     const void *input;        // The child's standard input, if any.
     size_t input_size;        // Below 4 GB.
     const atomic_bool *cancelled;
+    // If set, it is offered the answer as that grows, and returns how many bytes it is done with. The rest stay.
+    size_t (*take)(void *context, const char *bytes, size_t size);
+    void *context;
 } PwChildJob;
 
 // The parent's side. Waits for the child, and fails with the cause if it did not get to its end.
