@@ -39,7 +39,8 @@ export(
   "vec3 quat color add find all shader measure_text properties pick pick_all pick_area raycast view views view_at",
   pw
 )
-export(core, "array version executable clock stats", pw)
+export(core, "version executable clock stats", pw)
+export(core, "array read_array write_array read_table write_table", pw)
 export(host, "raise suggest quit screenshot", pw)
 export(interaction, "emit run undo redo", pw)
 export(files, "read write watch", pw)

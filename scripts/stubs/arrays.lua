@@ -22,6 +22,7 @@
 ---@field column fun(self: pw.Array, k: integer): pw.Array
 ---@field take fun(self: pw.Array, numbers: pw.Array|integer[]): pw.Array Those rows, in that order.
 ---@field where fun(self: pw.Array, op: pw.Comparison, value: number): pw.Array The numbers of the rows that match.
+---@field counts fun(self: pw.Array): table<integer, integer> How often each whole number occurs.
 ---@field bytes fun(self: pw.Array): string
 ---@field list fun(self: pw.Array): table
 
@@ -29,3 +30,12 @@
 ---@field zeros fun(n: integer, width: integer|pw.NumberType?, type: pw.NumberType?): pw.Array
 ---@field stack fun(...: pw.Numbers): pw.Array Their columns, side by side.
 ---@overload fun(numbers: pw.Numbers|pw.Vec3|string, options?: {type?: pw.NumberType, shape?: integer[]}): pw.Array
+
+---Each is found from the file unless it is given.
+---@class pw.TableOptions
+---@field separator? string A comma, a semicolon, a tab, a bar or a colon; or a space for any run of blanks.
+---@field decimal? "."|","
+---@field header? boolean
+---@field skip? integer Lines at the top that are no part of the table.
+---@field encoding? string Such as "windows-1251" or "shift_jis".
+---@field text? string[] Columns to read as text, whatever they hold.

@@ -16,6 +16,10 @@
 ---@field array_put fun(array: pw.Array, places: pw.Array, numbers: pw.Array)
 ---@field array_size fun(value: any): integer?
 --- Public as they are:
+---@field read_array function
+---@field write_array function
+---@field read_table function
+---@field write_table function
 ---@field add function
 ---@field all function
 ---@field array pw.ArrayMakers

@@ -39,6 +39,29 @@ function pw.quat(axis, degrees) end
 ---@overload fun(r: number, g: number, b: number, a?: number): pw.Color
 function pw.color(color) end
 
+---Reads a NumPy .npy file.
+---@param path string
+---@return pw.Array
+function pw.read_array(path) end
+
+---@param path string
+---@param array pw.Numbers
+function pw.write_array(path, array) end
+
+---Reads a CSV file or the like.
+---@param path string
+---@param options? pw.TableOptions
+---@return table<string, any> columns By name: Arrays for numbers, and lists for text.
+---@return string[] names In the file's order.
+---@return string[] notes The lines around the table, such as a title and units.
+function pw.read_table(path, options) end
+
+---Writes CSV, or with the ending .tsv, tab-separated text.
+---@param path string
+---@param columns table<string, pw.Array|any[]>
+---@param names? string[] Which to write, in order. By default all, in alphabetical order.
+function pw.write_table(path, columns, names) end
+
 -- Objects and meshes
 
 ---Makes an object.

@@ -142,7 +142,10 @@ static int l_index(lua_State *L) {
     const PwLuaArray *array = usable(L, lua_touserdata(L, 1));
     lua_Unsigned row = (lua_Unsigned)lua_tointeger(L, 2) - 1;
     if (row >= array->shape.sizes[0]) return lua_type(L, 2) == LUA_TNUMBER ? 0 : index_by_name(L, array);
-    push_row(L, array, row);
+    if (array->type == PW_F64 && array->shape.rank == 1) // A table's column, which scripts go through row by row.
+        lua_pushnumber(L, ((const double *)(*array->store)->values)[array->offset + row]);
+    else
+        push_row(L, array, row);
     return 1;
 }
 
@@ -235,4 +238,5 @@ void pw_open_arrays(lua_State *L) {
     metatable->reference = luaL_ref(L, LUA_REGISTRYINDEX);
     pw_open_new_array(L);
     pw_open_array_changes(L);
+    pw_open_array_files(L);
 }

@@ -57,3 +57,4 @@ void pw_open_array_operators(lua_State *L);
 void pw_open_array_methods(lua_State *L);
 void pw_open_new_array(lua_State *L);
 void pw_open_array_changes(lua_State *L);
+void pw_open_array_files(lua_State *L);

@@ -136,6 +136,34 @@ static int l_where(lua_State *L) {
     return 1;
 }
 
+// Adds to the count of a number in the table on top of the stack.
+static void add_count(lua_State *L, lua_Integer number, lua_Integer count) {
+    lua_rawgeti(L, -1, number);
+    lua_pushinteger(L, lua_tointeger(L, -1) + count);
+    lua_rawseti(L, -3, number);
+    lua_pop(L, 1);
+}
+
+// a:counts() -> how often each whole number occurs, by the number
+static int l_counts(lua_State *L) {
+    enum { SMALL = 256 }; // Classes nearly always lie below this, and are counted without Lua's table.
+    pw_lua_self_array(L);
+    const PwLuaArray *array = pw_lua_check_array(L, 1, "what is counted", true);
+    int64_t block[PW_BLOCK], small[SMALL] = {0};
+    lua_newtable(L);
+    for (size_t first = 0, count; (count = pw_load_wholes(array, first, block)) > 0; first += count) {
+        for (size_t i = 0; i < count; i++) {
+            if ((uint64_t)block[i] < SMALL)
+                small[block[i]]++;
+            else
+                add_count(L, block[i], 1);
+        }
+    }
+    for (int number = 0; number < SMALL; number++)
+        if (small[number]) add_count(L, number, small[number]);
+    return 1;
+}
+
 // a:bytes() -> the numbers as they lie in memory
 static int l_bytes(lua_State *L) {
     const PwLuaArray *array = pw_lua_self_array(L);
@@ -162,8 +190,8 @@ static int l_list(lua_State *L) {
 }
 
 void pw_open_array_methods(lua_State *L) {
-    static const luaL_Reg methods[] = {{"range", l_range},   {"sum", l_sum},   {"slice", l_slice},
-                                       {"column", l_column}, {"take", l_take}, {"where", l_where},
-                                       {"bytes", l_bytes},   {"list", l_list}, {NULL, NULL}};
+    static const luaL_Reg methods[] = {
+        {"range", l_range}, {"sum", l_sum},     {"slice", l_slice}, {"column", l_column}, {"take", l_take},
+        {"where", l_where}, {"bytes", l_bytes}, {"list", l_list},   {"counts", l_counts}, {NULL, NULL}};
     luaL_setfuncs(L, methods, 0);
 }

@@ -129,6 +129,7 @@ static int l_unm(lua_State *L) {
 // The same shape and the same numbers, in whatever type. Here NaN is equal to NaN.
 static bool are_equal(const PwLuaArray *a, const PwLuaArray *b) {
     if (!pw_shape_equal(&a->shape, &b->shape)) return false;
+    if (a->type == b->type && pw_lua_array_at(a, 0) == pw_lua_array_at(b, 0)) return true; // As for a fresh copy.
     bool whole = pw_scalar_is_whole(a->type) && pw_scalar_is_whole(b->type), equal = true;
     Block left, right;
     for (size_t first = 0, count = PW_BLOCK; equal && count; first += count) {

@@ -3,6 +3,7 @@
 
 #include "lua/arrays.h"
 #include "lua/meshes.h"
+#include "lua/meshes/array_input.h"
 #include "lua/meshes/elements.h"
 #include "lua/objects/boxes.h"
 #include "lua/objects/convert.h"
@@ -42,10 +43,10 @@ static void *allocate(lua_State *L, size_t count, size_t size) {
 }
 
 static uint32_t list_length(lua_State *L, int index, const char *what) {
-    if (!lua_istable(L, index)) pw_lua_raise_type(L, index, what, "a list");
-    if (lua_rawlen(L, index) > PW_MAX_ELEMENTS)
-        pw_lua_raise(L, "%s may have at most %u entries", what, PW_MAX_ELEMENTS);
-    return (uint32_t)lua_rawlen(L, index);
+    size_t length;
+    if (!pw_lua_is_list(L, index, &length)) pw_lua_raise_type(L, index, what, "a list");
+    if (length > PW_MAX_ELEMENTS) pw_lua_raise(L, "%s may have at most %u entries", what, PW_MAX_ELEMENTS);
+    return (uint32_t)length;
 }
 
 // An entry's name for errors, such as "vertices[12]", counted up without formatting each time.
@@ -77,6 +78,11 @@ static uint32_t read_vectors(lua_State *L, int index, const char *what, Reading 
     free(reading->vectors);
     reading->vectors = NULL;
     reading->vectors = allocate(L, count, sizeof *reading->vectors);
+    PwNumbers array;
+    if (pw_lua_view_array(L, index, &array)) {
+        pw_lua_convert_vectors(L, &array, what, reading->vectors);
+        return count;
+    }
     Label label;
     start_label(&label, what);
     for (uint32_t i = 0; i < count; i++, lua_pop(L, 1)) {
@@ -102,6 +108,11 @@ static void read_lists(lua_State *L, int index, int key, PwMeshData *data) {
     free(lists->starts);
     free(lists->indices);
     *lists = (PwIndexLists){0};
+    PwNumbers array;
+    if (pw_lua_view_array(L, index, &array)) {
+        pw_lua_convert_lists(L, &array, keys[key], least, data, lists);
+        return;
+    }
     uint32_t *starts = lists->starts = allocate(L, (size_t)count + 1, sizeof *starts);
     Label label;
     start_label(&label, keys[key]);
@@ -119,7 +130,7 @@ static void read_lists(lua_State *L, int index, int key, PwMeshData *data) {
         lua_rawgeti(L, index, i + 1);
         next_label(&label);
         for (uint32_t corner = starts[i]; corner < starts[i + 1]; corner++, lua_pop(L, 1)) {
-            lua_rawgeti(L, -1, corner - starts[i] + 1);
+            pw_lua_push_entry(L, -1, corner - starts[i]);
             lists->indices[corner] = read_vertex_number(L, data, label.text);
         }
     }
@@ -137,6 +148,20 @@ static bool is_by_corner(lua_State *L, const PwMeshData *data, int key, uint32_t
     return count != data->vertex_count;
 }
 
+static void read_colors(lua_State *L, int index, uint32_t count, PwRgba *out) {
+    PwNumbers array;
+    if (pw_lua_view_array(L, index, &array)) {
+        pw_lua_convert_colors(L, &array, keys[COLORS], out);
+        return;
+    }
+    Label label;
+    start_label(&label, keys[COLORS]);
+    for (uint32_t i = 0; i < count; i++, lua_pop(L, 1)) {
+        lua_rawgeti(L, index, i + 1);
+        out[i] = pw_color_pack(pw_lua_check_color(L, -1, next_label(&label)));
+    }
+}
+
 static void read_attribute(lua_State *L, int index, int key, Reading *reading) {
     PwMeshData *data = &reading->data;
     uint32_t count = list_length(L, index, keys[key]);
@@ -144,12 +169,7 @@ static void read_attribute(lua_State *L, int index, int key, Reading *reading) {
     if (key == COLORS) {
         data->colors = allocate(L, count, sizeof *data->colors);
         data->colors_by_corner = by_corner;
-        Label label;
-        start_label(&label, keys[key]);
-        for (uint32_t i = 0; i < count; i++, lua_pop(L, 1)) {
-            lua_rawgeti(L, index, i + 1);
-            data->colors[i] = pw_color_pack(pw_lua_check_color(L, -1, next_label(&label)));
-        }
+        read_colors(L, index, count, data->colors);
         return;
     }
     read_vectors(L, index, keys[key], reading);
@@ -169,7 +189,7 @@ static void read_attribute(lua_State *L, int index, int key, Reading *reading) {
 
 static void read_vertices(lua_State *L, int index, Reading *reading) {
     PwMeshData *data = &reading->data;
-    uint32_t count = read_vectors(L, index, "vertices", reading);
+    uint32_t count = list_length(L, index, "vertices");
     DROP(data->positions);
     DROP(data->exact);
     DROP(data->normals); // They were those of another shape.
@@ -180,6 +200,17 @@ static void read_vertices(lua_State *L, int index, Reading *reading) {
         if (!data->colors_by_corner) DROP(data->colors);
     }
     PwError err;
+    PwNumbers array;
+    if (pw_lua_view_array(L, index, &array) && array.type == PW_F32 && array.width == 3) {
+        // A large cloud of floats is spared the detour through doubles.
+        PwVertices *floats = pw_vertices_new(PW_F32, count, 3, array.values, &err);
+        if (!floats) pw_lua_raise(L, "%s", err.message);
+        pw_mesh_data_swap_vertices(data, &floats->data);
+        data->vertex_count = count;
+        pw_release(floats);
+        return;
+    }
+    read_vectors(L, index, "vertices", reading);
     PwVec3 *vertices = reading->vectors;
     reading->vectors = NULL;
     if (!pw_mesh_data_take_vertices(data, vertices, count, &err)) pw_lua_raise(L, "%s", err.message);

@@ -5,7 +5,6 @@
 #include <lauxlib.h>
 #include <math.h>
 #include <stdarg.h>
-#include <utf8proc.h>
 
 #define MAX_TEXT (1U << 30) // A few tables that each hold the last one twice would otherwise never end.
 
@@ -23,16 +22,6 @@ bool pw_encode_blame(PwEncoder *encoder, int index) {
     lua_pushvalue(encoder->L, index);
     lua_rawseti(encoder->L, PW_JSON_SCRATCH, (lua_Integer)lua_rawlen(encoder->L, PW_JSON_SCRATCH) + 1);
     return false;
-}
-
-bool pw_is_utf8(const char *text, size_t length) {
-    const uint8_t *at = (const uint8_t *)text, *end = at + length;
-    for (utf8proc_int32_t code; at < end;) {
-        utf8proc_ssize_t size = *at < 128 ? 1 : utf8proc_iterate(at, end - at, &code);
-        if (size < 1) return false;
-        at += size;
-    }
-    return true;
 }
 
 const char *pw_encode_type_name(lua_State *L) {

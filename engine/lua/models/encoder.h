@@ -3,6 +3,7 @@
 // Each function writes the value on top of the stack, and leaves it there. It returns false for what cannot be written.
 #pragma once
 #include "formats/write/json.h"
+#include "text/encoding.h"
 
 #include <lua.h>
 
@@ -42,7 +43,6 @@ bool pw_encode_value(PwEncoder *encoder);
 bool pw_encode_object(PwEncoder *encoder);
 // The name of a userdata's type, if it is one of the engine's; or else that of the Lua type.
 const char *pw_encode_type_name(lua_State *L);
-bool pw_is_utf8(const char *text, size_t length);
 
 bool pw_pack_value(PwEncoder *encoder);
 bool pw_pack_table(PwEncoder *encoder);

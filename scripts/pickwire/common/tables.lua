@@ -53,8 +53,8 @@ function tables.remember(root, copies, owners, owner)
   end
 end
 
----Whether a value is still the same. NaN is, and so is a vector or colour with the same numbers. Another Array
----is not, for the same reason as another table: it can be changed.
+---Whether a value is still the same. NaN is, and so is a vector or colour with the same numbers.
+---Another Array is not, for the same reason as another table: it can be changed.
 ---@param a any
 ---@param b any
 ---@return boolean

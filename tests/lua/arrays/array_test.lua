@@ -155,6 +155,12 @@ t.case("slice, column, take and stack", function()
   t.raises(function() pw.array.stack(x, { 1 }) end, "the first is 3 and number 2 is 1")
 end)
 
+t.case("counts", function()
+  t.equal(pw.array({ 2, -1, 2, 300, 0, 300, 2 }, { type = "i16" }):counts(), { [-1] = 1, [0] = 1, [2] = 3, [300] = 2 })
+  t.equal(pw.array({ 7, 7 }):counts(), { [7] = 2 })
+  t.raises(function() pw.array({ 0.5 }):counts() end, "whole number")
+end)
+
 t.case("the collector knows of the memory behind Arrays", function()
   local alive, most = setmetatable({}, { __mode = "v" }), 0
   for i = 1, 100 do

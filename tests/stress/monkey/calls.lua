@@ -45,6 +45,10 @@ local HINTS = {
   color = "color",
   read = "file 1",
   write = "file text 1",
+  read_array = "file 1",
+  write_array = "file array 1",
+  read_table = "file 1",
+  write_table = "file columns 1",
   watch = "file fn 1",
   properties = "none 1",
   raise = "text 1",
@@ -53,6 +57,11 @@ local HINTS = {
   ["json.encode"] = "data 3",
   ["json.decode"] = "json 3",
   ["clipboard.set"] = "text 1",
+  ["array.zeros"] = "index index 1",
+  ["array.stack"] = "array array 1",
+  ["pw.Array:take"] = "indices 1",
+  ["pw.Array:where"] = "comparison number 1",
+  ["pw.Array:*"] = "index 1",
   ["mesh.new"] = "description 40",
   ["mesh.*"] = "shape 2",
   ["camera:set"] = "camera",
@@ -168,6 +177,7 @@ function calls.discover()
   for _, sample in ipairs { object, object.mesh, pw.vec3(), pw.quat(), pw.color "red", pw.main_view } do
     offer_methods(getmetatable(sample), sample)
   end
+  offer_methods("pw.Array", pw.array {}, values.kinds.array) -- Not one of zeros, which may be huge.
   offer_methods("scope", scope)
   offer_methods("event", pw.emit "game:won")
   assert(calls.tried["pw.Object:remove"] and core.object_methods.remove)

@@ -85,10 +85,18 @@ function kinds.circle() return { kinds.x(), kinds.y(), kinds.y() } end
 function kinds.point() return { kinds.x(), kinds.y() } end
 function kinds.record() return { undo = kinds.fn(), redo = kinds.fn() } end
 
+function kinds.columns() return { a = kinds.array(), b = random(4) == 1 and kinds.tags() or nil } end
+
+function kinds.array()
+  local rows = random(3) == 1 and list_of(kinds.color, 0, 4) or list_of(kinds.index, 0, 4)
+  return pw.array(rows, { type = type(rows[1]) == "number" and one_of { "u8", "i64", "f64" } or "f32" })
+end
+
 function kinds.fn()
   return function(...) return values.on_call(...) end
 end
 
+kinds.comparison = choice("==", "<", ">=")
 kinds.name = choice("a", "b", "c")
 kinds.text = choice("", "Label", "two\nlines\t", "é中\u{1F600}e\u{301}", "\xff\xc3", "zero\0byte", ("wide "):rep(60))
 kinds.json = choice("[1, null, {}]", '{"a": "\\ud83d"}', "[", ("["):rep(3000))
@@ -124,7 +132,8 @@ kinds.binding = some_of "when:fn undo:boolean priority:index label:text"
 kinds.listening = some_of "phase:phase"
 kinds.shot = some_of "ids:boolean"
 
-local area_options = some_of "tag:name ignore:objects through:boolean inside:boolean element:element exact:boolean"
+local area_options =
+  some_of "tag:name ignore:objects through:boolean inside:boolean element:element exact:boolean array:boolean"
 
 function kinds.area()
   local area, shape = area_options(), one_of { "rect", "circle", "lasso" }
