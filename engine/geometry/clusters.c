@@ -1,5 +1,6 @@
 #include "geometry/clusters.h"
 
+#include "base/wide.h"
 #include "geometry/spatial_order.h"
 #include "geometry/topology.h"
 #include "platform/os/jobs.h"
@@ -29,54 +30,98 @@ static void element_centre(const void *context, uint32_t element, float centre[3
     for (int i = 0; i < 3; i++) centre[i] = (positions[v[0]][i] + positions[v[1]][i] + positions[v[2]][i]) * (1.0F / 3);
 }
 
-static void fit_cone(PwCluster *cluster, vec3 *normals, uint32_t count) {
-    vec3 sum = {0};
-    for (uint32_t i = 0; i < count; i++) glm_vec3_add(sum, normals[i], sum);
-    glm_vec3_normalize_to(sum, cluster->axis);
-    float least = count ? 1 : 0;
-    for (uint32_t i = 0; i < count; i++) least = PW_MIN(least, glm_vec3_dot(normals[i], cluster->axis));
-    cluster->spread = least > WIDEST_CONE ? sqrtf(PW_MAX(1 - least * least, 0)) : ANY_DIRECTION;
-}
+// The corners of a cluster's elements, laid out so that each loop below runs on whole vector registers. Element i is in
+// place i % PW_ROW_SIZE * PW_ROWS + i / PW_ROW_SIZE, which gives each row a lane. The last one fills the spare places.
+typedef struct Corners {
+    float at[3][3][PW_CLUSTER_TRIANGLES]; // By corner, axis and place.
+    float present[PW_CLUSTER_TRIANGLES];  // 1, or 0 in a spare place.
+} Corners;
 
-static void fit_rows(PwRowBoxes *out, const PwBoxF *rows, uint32_t count, const PwBoxF *box) {
-    for (int axis = 0; axis < 3; axis++) {
-        double size = (double)box->max[axis] - box->min[axis], scale = size > 0 ? UINT8_MAX / size : 0;
-        for (uint32_t row = 0; row < count; row++) {
-            out->min[axis][row] = (uint8_t)(((double)rows[row].min[axis] - box->min[axis]) * scale);
-            out->max[axis][row] = (uint8_t)(UINT8_MAX - (int)(((double)box->max[axis] - rows[row].max[axis]) * scale));
-        }
+static inline void gather_corners(Corners *out, const Source *source, const uint32_t *elements, uint32_t count) {
+    float(*positions)[3] = source->geometry->data.positions;
+    for (uint32_t i = 0, v[3]; i < PW_CLUSTER_TRIANGLES; i++) {
+        uint32_t place = i % PW_ROW_SIZE * PW_ROWS + i / PW_ROW_SIZE;
+        pw_geometry_vertices(source->geometry, source->kind, elements[PW_MIN(i, count - 1)], v);
+        for (int k = 0; k < 3; k++)
+            for (int axis = 0; axis < 3; axis++) out->at[k][axis][place] = positions[v[k]][axis];
+        out->present[place] = (float)(i < count);
     }
 }
 
-static void fit_clusters(void *context, size_t begin, size_t end) {
-    const Source *source = context;
-    float(*positions)[3] = source->geometry->data.positions;
-    for (uint32_t cluster = (uint32_t)begin; cluster < end; cluster++) {
-        uint32_t count, facing = 0, v[3];
-        const uint32_t *elements = pw_cluster_elements(source->clusters, cluster, &count);
-        if (cluster + 2 < end) pw_prefetch_elements(source->geometry, source->kind, elements + count, count);
-        float area = 0;
-        PwBoxF box = pw_boxf_empty(), row = box, rows[PW_ROWS];
-        vec3 normals[PW_CLUSTER_TRIANGLES];
-        for (uint32_t i = 0; i < count; i++) {
-            pw_geometry_vertices(source->geometry, source->kind, elements[i], v);
-            for (int k = 0; k < 3; k++) pw_boxf_add(&row, positions[v[k]], positions[v[k]]);
-            if (i % PW_ROW_SIZE == PW_ROW_SIZE - 1 || i == count - 1) {
-                pw_boxf_add(&box, row.min, row.max);
-                rows[i / PW_ROW_SIZE] = row;
-                row = pw_boxf_empty();
+static inline float sum_of(const float values[PW_CLUSTER_TRIANGLES]) {
+    float lanes[PW_ROWS] = {0}, sum = 0;
+    for (int i = 0; i < PW_CLUSTER_TRIANGLES; i += PW_ROWS)
+        for (int lane = 0; lane < PW_ROWS; lane++) lanes[lane] += values[i + lane];
+    for (int lane = 0; lane < PW_ROWS; lane++) sum += lanes[lane];
+    return sum;
+}
+
+// Also finds the size of its triangles.
+static inline void fit_cone(PwCluster *cluster, const Corners *corners, uint32_t count) {
+    float normals[3][PW_CLUSTER_TRIANGLES], lengths[PW_CLUSTER_TRIANGLES], cosines[PW_CLUSTER_TRIANGLES];
+    for (int i = 0; i < PW_CLUSTER_TRIANGLES; i++) {
+        float p[3][3], n[3];
+        for (int k = 0; k < 3; k++)
+            for (int axis = 0; axis < 3; axis++) p[k][axis] = corners->at[k][axis][i];
+        pw_triangle_normal(p[0], p[1], p[2], n);
+        lengths[i] = sqrtf(n[0] * n[0] + n[1] * n[1] + n[2] * n[2]) * corners->present[i];
+        float scale = lengths[i] > 0 ? 1 / lengths[i] : 0;
+        for (int axis = 0; axis < 3; axis++) normals[axis][i] = n[axis] * scale;
+    }
+    float area = sum_of(lengths);
+    cluster->triangle_size = sqrtf(area / (float)count);
+    vec3 axis;
+    glm_vec3_normalize_to((vec3){sum_of(normals[0]), sum_of(normals[1]), sum_of(normals[2])}, axis);
+    glm_vec3_copy(axis, cluster->axis);
+    for (int i = 0; i < PW_CLUSTER_TRIANGLES; i++)
+        cosines[i] = lengths[i] > 0 ? normals[0][i] * axis[0] + normals[1][i] * axis[1] + normals[2][i] * axis[2] : 1;
+    for (int i = PW_ROWS; i < PW_CLUSTER_TRIANGLES; i += PW_ROWS)
+#pragma GCC unroll 1
+        for (int lane = 0; lane < PW_ROWS; lane++) cosines[lane] = PW_MIN(cosines[lane], cosines[i + lane]);
+    float least = area > 0 ? 1 : 0;
+    for (int lane = 0; lane < PW_ROWS; lane++) least = PW_MIN(least, cosines[lane]);
+    cluster->spread = least > WIDEST_CONE ? sqrtf(PW_MAX(1 - least * least, 0)) : ANY_DIRECTION;
+}
+
+// Returns the box of them all. `out` may be NULL.
+static inline PwBoxF fit_rows(PwRowBoxes *out, const Corners *corners) {
+    PwBoxF box = pw_boxf_empty();
+    for (int axis = 0; axis < 3; axis++) {
+        float low[PW_ROWS], high[PW_ROWS];
+        for (int row = 0; row < PW_ROWS; row++) low[row] = INFINITY, high[row] = -INFINITY;
+        for (int k = 0; k < 3; k++) {
+            for (int i = 0; i < PW_CLUSTER_TRIANGLES; i += PW_ROWS) {
+#pragma GCC unroll 1
+                for (int row = 0; row < PW_ROWS; row++) {
+                    low[row] = PW_MIN(low[row], corners->at[k][axis][i + row]);
+                    high[row] = PW_MAX(high[row], corners->at[k][axis][i + row]);
+                }
             }
-            vec3 normal;
-            pw_triangle_normal(positions[v[0]], positions[v[1]], positions[v[2]], normal);
-            float length = glm_vec3_norm(normal);
-            if (length > 0) glm_vec3_scale(normal, 1 / length, normals[facing++]);
-            area += length;
         }
-        source->clusters->bvh.boxes[0][cluster] = box;
-        if (source->clusters->rows)
-            fit_rows(&source->clusters->rows[cluster], rows, (count + PW_ROW_SIZE - 1) / PW_ROW_SIZE, &box);
-        source->clusters->items[cluster].triangle_size = sqrtf(area / (float)count);
-        fit_cone(&source->clusters->items[cluster], normals, facing);
+        for (int row = 0; row < PW_ROWS; row++) {
+            box.min[axis] = PW_MIN(box.min[axis], low[row]);
+            box.max[axis] = PW_MAX(box.max[axis], high[row]);
+        }
+        double size = (double)box.max[axis] - box.min[axis], scale = size > 0 ? UINT8_MAX / size : 0;
+        for (int row = 0; out && row < PW_ROWS; row++) {
+            out->min[axis][row] = (uint8_t)(((double)low[row] - box.min[axis]) * scale);
+            out->max[axis][row] = (uint8_t)(UINT8_MAX - (int)(((double)box.max[axis] - high[row]) * scale));
+        }
+    }
+    return box;
+}
+
+PW_WIDE static void fit_clusters(void *context, size_t begin, size_t end) {
+    const Source *source = context;
+    PwClusters *clusters = source->clusters;
+    for (uint32_t cluster = (uint32_t)begin; cluster < end; cluster++) {
+        uint32_t count;
+        const uint32_t *elements = pw_cluster_elements(clusters, cluster, &count);
+        if (cluster + 2 < end) pw_prefetch_elements(source->geometry, source->kind, elements + count, count);
+        Corners corners;
+        gather_corners(&corners, source, elements, count);
+        clusters->bvh.boxes[0][cluster] = fit_rows(clusters->rows ? &clusters->rows[cluster] : NULL, &corners);
+        fit_cone(&clusters->items[cluster], &corners, count);
     }
 }
 

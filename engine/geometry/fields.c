@@ -115,6 +115,17 @@ void pw_fields_put(PwFields **fields, PwDomain domain, const char *name, PwNumbe
     }
 }
 
+bool pw_fields_overwrite(PwFields *fields, PwDomain domain, const char *name, const PwNumbers *values) {
+    PwField *field = pw_fields_find(fields, domain, name);
+    if (!field || !pw_fields_are_own(fields, field)) return false;
+    PwNumbers *numbers = field->numbers;
+    if (numbers->type != values->type || numbers->count != values->count || numbers->width != values->width)
+        return false;
+    memcpy(numbers->values, values->values, pw_numbers_size(numbers));
+    pw_fields_put(&fields, domain, name, pw_retain(numbers));
+    return true;
+}
+
 void pw_fields_recast(PwFields **fields, PwDomain domain, const char *name, PwNumbers *numbers) {
     if (numbers) set_numbers(fields, domain, name, numbers);
 }

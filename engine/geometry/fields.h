@@ -45,11 +45,19 @@ uint32_t pw_fields_index(const PwFields *fields, PwDomain domain, const char *na
 // Borrowed; NULL if there is none.
 PwField *pw_fields_find(const PwFields *fields, PwDomain domain, const char *name);
 
+// Whether nothing but its one mesh holds the field, so that writing to it copies nothing.
+static inline bool pw_fields_are_own(const PwFields *fields, const PwField *field) {
+    return fields->shared.references == 1 && field->shared.references == 1 && field->numbers->shared.references == 1;
+}
+
 // Adds the field or replaces its numbers, taking over the caller's reference to them. NULL removes the field.
 void pw_fields_put(PwFields **fields, PwDomain domain, const char *name, PwNumbers *numbers);
 // The same for numbers that hold the field's values in another type, or the zeros that it begins with. NULL does
 // nothing.
 void pw_fields_recast(PwFields **fields, PwDomain domain, const char *name, PwNumbers *numbers);
+// Copies new values over a field's, which spares fresh memory at every time step. False, with nothing changed, unless
+// the field has their type and shape, and nothing else holds it.
+bool pw_fields_overwrite(PwFields *fields, PwDomain domain, const char *name, const PwNumbers *values);
 // Shares a field of another table. It replaces its namesake, or else goes in at `place`, or at the end if that is
 // beyond.
 void pw_fields_place(PwFields **fields, PwField *field, uint32_t place);

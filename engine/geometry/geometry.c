@@ -1,13 +1,17 @@
 #include "geometry/geometry.h"
 
+#include "base/wide.h"
 #include "geometry/closed.h"
 #include "geometry/cloud/cloud.h"
 #include "geometry/clusters.h"
 #include "geometry/triangulate.h"
+#include "platform/os/clock.h"
 #include "platform/os/jobs.h"
 #include "platform/os/memory.h"
 
 #include <string.h>
+
+#define ANIMATION_GAP 0.5 // Seconds. Vertices that move again within so long are being animated.
 
 enum { FACES_PER_TASK = 4096 };
 
@@ -106,10 +110,34 @@ static bool has_translucent_color(const PwMeshData *data) {
     return false;
 }
 
+// Eight vertices at a time fill whole vector
+// registers.
+PW_WIDE bool pw_find_bounds(const float *numbers, uint32_t count, PwBoxF *bounds) {
+    enum { LANES = 24 };
+    float low[LANES], high[LANES];
+    uint32_t wild[LANES] = {0};
+    for (int k = 0; k < LANES; k++) low[k] = INFINITY, high[k] = -INFINITY;
+    for (size_t at = 0, total = 3 * (size_t)count; at < total; at += LANES) {
+        float last[LANES];
+        const float *in = numbers + at;
+        if (total - at < LANES) {
+            for (size_t k = 0; k < LANES; k++) last[k] = in[k % (total - at)];
+            in = last;
+        }
+        for (int k = 0; k < LANES; k++) {
+            low[k] = PW_MIN(in[k], low[k]);
+            high[k] = PW_MAX(in[k], high[k]);
+            wild[k] |= !(fabsf(in[k]) <= (float)(PW_MAX_COORDINATE / 4));
+        }
+    }
+    *bounds = pw_boxf_empty();
+    for (int k = 0; k < LANES; k += 3) pw_boxf_add(bounds, &low[k], &high[k]);
+    return !memcmp(wild, (uint32_t[LANES]){0}, sizeof wild);
+}
+
 void pw_geometry_fit_bounds(PwGeometry *geometry) {
-    PwBoxF bounds = pw_boxf_empty();
-    for (uint32_t i = 0; i < geometry->data.vertex_count; i++)
-        pw_boxf_add(&bounds, geometry->data.positions[i], geometry->data.positions[i]);
+    PwBoxF bounds;
+    pw_find_bounds((const float *)geometry->data.positions, geometry->data.vertex_count, &bounds);
     geometry->bounds = bounds;
     double farthest = geometry->data.vertex_count <= PW_FEW_VERTICES ? 0 : INFINITY;
     for (uint32_t i = 0; isfinite(farthest) && i < geometry->data.vertex_count; i++) {
@@ -168,6 +196,9 @@ static bool cut_polygons_again(PwGeometry *geometry) {
 }
 
 void pw_geometry_refit(PwGeometry *geometry, const PwBoxF *bounds) {
+    double now = pw_clock_seconds();
+    geometry->animated_until = geometry->moved_at && now < geometry->moved_at + ANIMATION_GAP ? now + ANIMATION_GAP : 0;
+    geometry->moved_at = now;
     geometry->bounds = *bounds;
     if (geometry->data.vertex_count <= PW_FEW_VERTICES) pw_geometry_fit_bounds(geometry);
     bool recut = geometry->triangle_corners && cut_polygons_again(geometry);

@@ -17,11 +17,12 @@ typedef struct PwGeometry {
     PwMeshData data;
     struct PwGeometry *lender; // If set, it owns the arrays of `data`, and the triangles and segments cut from them.
     uint32_t triangle_count, segment_count;
-    uint32_t version; // Goes up with every edit; 0 means it is still as it was made.
-    PwBoxF bounds;    // Of data.positions. Edits to a large mesh only ever widen it.
-    float radius;     // No vertex is further from the centre of the bounds. INFINITY for a large mesh.
-    bool hides_backs; // closed.h
-    bool translucent; // Some vertex or face colour is.
+    uint32_t version;                // Goes up with every edit; 0 means it is still as it was made.
+    PwBoxF bounds;                   // Of data.positions. Edits to a large mesh only ever widen it.
+    float radius;                    // No vertex is further from the centre of the bounds. INFINITY for a large mesh.
+    double moved_at, animated_until; // By the clock: when all its vertices last moved, and until when more is expected.
+    bool hides_backs;                // closed.h
+    bool translucent;                // Some vertex or face colour is.
 
     // For polygons; all NULL when every face is a triangle. A face's triangles follow each other.
     uint32_t (*triangle_corners)[3];
@@ -57,6 +58,8 @@ PwGeometry *pw_geometry_with_fields(PwGeometry *lender, PwFields *fields);
 void pw_geometry_refit(PwGeometry *geometry, const PwBoxF *bounds);
 // Cuts a polygon afresh after its vertices have moved. True if its triangles now have other corners.
 bool pw_geometry_cut_face(PwGeometry *geometry, uint32_t face);
+// The box of `count` points. False unless every coordinate is a number well within PW_MAX_COORDINATE.
+bool pw_find_bounds(const float *numbers, uint32_t count, PwBoxF *bounds);
 // Up to here, finding the exact bounds and radius again costs less than an edit itself.
 #define PW_FEW_VERTICES 1024
 void pw_geometry_fit_bounds(PwGeometry *geometry);

@@ -211,9 +211,27 @@ static PwPackedNormal creased_normal(PwNormals *normals, uint32_t face, uint32_t
     return normals->fans[place][k];
 }
 
+PW_WIDE void pw_flat_normals(const PwGeometry *geometry, const uint32_t *triangles, uint32_t count,
+                             PwPackedNormal *out) {
+    enum { AT_ONCE = 64 };
+    for (uint32_t first = 0; first < count; first += AT_ONCE) {
+        uint32_t some = PW_MIN(count - first, (uint32_t)AT_ONCE);
+        float parts[3][AT_ONCE], normal[3];
+        for (uint32_t i = 0; i < some; i++) {
+            pw_geometry_face_normal(geometry, pw_geometry_face_of(geometry, triangles[first + i]), normal);
+            for (int axis = 0; axis < 3; axis++) parts[axis][i] = normal[axis];
+        }
+        for (uint32_t i = 0; i < some; i++) out[first + i] = pack_parts(parts[0][i], parts[1][i], parts[2][i]);
+    }
+}
+
 PwPackedNormal pw_corner_normal(PwNormals *normals, uint32_t face, uint32_t corner) {
     const PwMeshData *data = &normals->geometry->data;
-    if (normals->smooth_spread < 0) return pack(face_normal(normals, face).direction);
+    if (normals->smooth_spread < 0) {
+        float normal[3];
+        pw_geometry_face_normal(normals->geometry, face, normal);
+        return pack(normal);
+    }
     uint32_t vertex = data->faces.indices[corner];
     float *given = data->normals ? data->normals[data->normals_by_corner ? corner : vertex] : NULL;
     if (given && glm_vec3_norm2(given) != 0) {

@@ -4,6 +4,7 @@
 
 #include "geometry/decimate.h"
 #include "geometry/thin_lines.h"
+#include "platform/os/clock.h"
 #include "platform/os/jobs.h"
 
 enum { LEAST_ELEMENTS = 256, MAX_WORKERS = 4, MOST_JOBS = 4 };
@@ -153,6 +154,8 @@ static bool is_repainted(const Job *job, uint32_t patch) {
 
 void pw_simplify_start(PwGeometry *geometry, const PwLodRequest *request) {
     if (pw_geometry_count(geometry, request->kind) < LEAST_ELEMENTS) return;
+    if (geometry->animated_until && pw_clock_seconds() < geometry->animated_until)
+        return; // The next move would undo the work.
     Job *job = job_for(geometry, request);
     if (!job) job = add_job(geometry, request);
     if (!job || job->started) return;

@@ -1,37 +1,10 @@
 #include "geometry/vertices.h"
 
-#include "base/wide.h"
-
 static void destroy(void *value) { pw_mesh_data_free(&((PwVertices *)value)->data); }
-
-// False unless every coordinate is a number well within the limit. Eight vertices at a time fill whole vector
-// registers.
-PW_WIDE static bool find_bounds(const float *numbers, uint32_t count, PwBoxF *bounds) {
-    enum { LANES = 24 };
-    float low[LANES], high[LANES];
-    uint32_t wild[LANES] = {0};
-    for (int k = 0; k < LANES; k++) low[k] = INFINITY, high[k] = -INFINITY;
-    for (size_t at = 0, total = 3 * (size_t)count; at < total; at += LANES) {
-        float last[LANES];
-        const float *in = numbers + at;
-        if (total - at < LANES) {
-            for (size_t k = 0; k < LANES; k++) last[k] = in[k % (total - at)];
-            in = last;
-        }
-        for (int k = 0; k < LANES; k++) {
-            low[k] = PW_MIN(in[k], low[k]);
-            high[k] = PW_MAX(in[k], high[k]);
-            wild[k] |= !(fabsf(in[k]) <= (float)(PW_MAX_COORDINATE / 4));
-        }
-    }
-    *bounds = pw_boxf_empty();
-    for (int k = 0; k < LANES; k += 3) pw_boxf_add(bounds, &low[k], &high[k]);
-    return !memcmp(wild, (uint32_t[LANES]){0}, sizeof wild);
-}
 
 // Solvers give floats near the origin, which are drawn as they are.
 static bool take_floats(PwVertices *vertices, uint32_t count, const float *values) {
-    if (!find_bounds(values, count, &vertices->bounds) ||
+    if (!pw_find_bounds(values, count, &vertices->bounds) ||
         pw_length(pw_choose_origin(pw_box_of(&vertices->bounds))) != 0)
         return false;
     PwMeshData *data = &vertices->data;
@@ -53,7 +26,7 @@ static bool take_any(PwVertices *vertices, const PwNumbers *numbers, PwError *er
         return pw_fail(err, "vertex %u is not a finite number, or is beyond %g", i + 1, PW_MAX_COORDINATE);
     }
     if (!pw_mesh_data_take_vertices(&vertices->data, exact, count, err)) return false;
-    find_bounds((const float *)vertices->data.positions, count, &vertices->bounds);
+    pw_find_bounds((const float *)vertices->data.positions, count, &vertices->bounds);
     return true;
 }
 

@@ -31,7 +31,8 @@ static PwTexel paint_texel(Packer *packer, const float uv[2], PwRgba rgba) {
 }
 
 // `corner` is PW_NONE for a vertex that is no face's. Returns the vertex's number in the meshlet.
-static uint32_t add_vertex(Packer *packer, uint32_t vertex, uint32_t corner, uint32_t normal, PwRgba face_color) {
+static inline uint32_t add_vertex(Packer *packer, uint32_t vertex, uint32_t corner, uint32_t normal,
+                                  PwRgba face_color) {
     const PwMeshData *data = packer->data;
     PwTexel paint = {0};
     if (packer->stride > 1) {
@@ -54,7 +55,8 @@ static uint32_t add_vertex(Packer *packer, uint32_t vertex, uint32_t corner, uin
     return packer->count - 1;
 }
 
-static uint32_t pack_triangle(Packer *packer, PwNormals *normals, uint32_t triangle) {
+// `flat` is the normal of all three corners, or NULL.
+static uint32_t pack_triangle(Packer *packer, PwNormals *normals, uint32_t triangle, const PwPackedNormal *flat) {
     const PwMeshData *data = packer->data;
     uint32_t corners[3], face = pw_geometry_face_of(normals->geometry, triangle);
     pw_geometry_triangle(normals->geometry, triangle, corners);
@@ -64,7 +66,7 @@ static uint32_t pack_triangle(Packer *packer, PwNormals *normals, uint32_t trian
     if (face_color) word |= ELEMENT_OWN_COLOR;
     PwPackedNormal first = 0;
     for (int k = 0; k < 3; k++) {
-        PwPackedNormal normal = pw_corner_normal(normals, face, corners[k]);
+        PwPackedNormal normal = flat ? *flat : pw_corner_normal(normals, face, corners[k]);
         first = k ? first : normal;
         packer->curved |= normal != first;
         word |= add_vertex(packer, data->faces.indices[corners[k]], corners[k], normal, face_color) << 8 * k;
@@ -105,10 +107,13 @@ void pw_pack_meshlet(const PwGeometry *geometry, PwElementKind kind, float creas
     Packer packer = {.data = &geometry->data, .vertices = &out->texels[out->lead + 1], .stride = two_texels ? 2 : 1};
     PwNormals normals;
     if (kind == PW_TRIANGLES) pw_normals_init(&normals, geometry, crease_angle);
+    PwPackedNormal flat[PW_CLUSTER_TRIANGLES];
+    bool is_flat = kind == PW_TRIANGLES && crease_angle <= 0;
+    if (is_flat) pw_flat_normals(geometry, elements, count, flat);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t element = elements[i], word;
         if (kind == PW_TRIANGLES)
-            word = pack_triangle(&packer, &normals, element);
+            word = pack_triangle(&packer, &normals, element, is_flat ? &flat[i] : NULL);
         else
             word = pack_stroke(&packer, kind == PW_SEGMENTS ? geometry->segments[element]
                                                             : (PwSegment){element, element, element});

@@ -77,11 +77,22 @@ static PwNumbers *rows_for_mesh(lua_State *L, PwNumbers *numbers, const PwMeshDa
                  own, plurals[domain], in_file);
 }
 
+// False unless the field could take an Array's values in the memory that it has.
+static bool overwrite(lua_State *L, PwMesh *mesh, const char *name, const PwNumbers *values) {
+    const PwField *field = pw_mesh_field(mesh, domain_of(L), name);
+    if (!field || field->numbers->count != values->count || !values->width) return false;
+    pw_document_note_field(pw_lua_document(L), mesh, domain_of(L), name); // An undo step may now hold it.
+    pw_mesh_note_data(mesh, domain_of(L), NULL);
+    return pw_fields_overwrite(mesh->fields, domain_of(L), name, values);
+}
+
 static void set_all(lua_State *L, PwMesh *mesh, const char *name) {
     PwNumbers *numbers = NULL;
     if (lua_toboolean(L, ELEMENTS)) {
         PwNumbers view;
-        pw_lua_need_room(L, pw_lua_view_array(L, ELEMENTS, &view) ? pw_numbers_size(&view) : 0, "the mesh's data");
+        bool is_array = pw_lua_view_array(L, ELEMENTS, &view);
+        pw_lua_need_room(L, is_array ? pw_numbers_size(&view) : 0, "the mesh's data");
+        if (is_array && overwrite(L, mesh, name, &view)) return;
         numbers = rows_for_mesh(L, pw_lua_check_numbers(L, ELEMENTS, "the values"), &mesh->geometry->data, name);
     } else if (!lua_isboolean(L, ELEMENTS)) {
         pw_lua_raise_type(L, ELEMENTS, "the values", "an Array or a list, or false to remove the data");

@@ -121,8 +121,7 @@ size_t pw_write_field_rows_needs(const PwMesh *mesh, PwDomain domain, const char
                                  const double *value, size_t width) {
     const PwField *field = pw_mesh_field(mesh, domain, name);
     PwScalar type = type_for(value, width, field ? field->numbers->type : narrowest_type(domain));
-    bool in_place = field && field->numbers->type == type && mesh->fields->shared.references == 1 &&
-                    field->shared.references == 1 && field->numbers->shared.references == 1;
+    bool in_place = field && field->numbers->type == type && pw_fields_are_own(mesh->fields, field);
     size_t size = width * pw_scalar_size(type),
            copied = in_place ? 0 : pw_mesh_data_count(&mesh->geometry->data, domain);
     return copied * size + rows * (2 * size + sizeof(PwRowGroup));
