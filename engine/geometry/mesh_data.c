@@ -155,6 +155,7 @@ uint64_t pw_mesh_data_fingerprint(const PwMeshData *data) {
     if (pw_grid_exists(&data->grid))
         hash = pw_hash_bytes(hash, (PwVec3[]){data->grid.step, data->grid.offset}, sizeof(PwVec3[2]));
     if (data->grid.low_bytes) hash = pw_hash_array(hash, data->grid.low_bytes, vertices, sizeof *data->grid.low_bytes);
+    if (data->step) hash = pw_hash(hash, data->step);
     if (data->las_envelope) hash = pw_hash_array(hash, data->las_envelope->chars, data->las_envelope->length, 1);
     hash = pw_hash_array(hash, data->normals, data->normals_by_corner ? corners : vertices, sizeof *data->normals);
     hash = pw_hash_array(hash, data->uvs, data->uvs_by_corner ? corners : vertices, sizeof *data->uvs);

@@ -58,6 +58,7 @@ typedef struct PwMeshData {
     // Notes from the file, for when the mesh is saved. Of a file with several meshes, the first has them.
     char *comments;         // Whole lines, as a PLY header has them.
     char *left_out;         // In words, what the file has and the load left out.
+    uint32_t step;          // Of the time series that it was read from, counted from 1; else 0.
     PwString *las_envelope; // All of a LAS file but its points; see formats/las/envelope.h.
 } PwMeshData;
 

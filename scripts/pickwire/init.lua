@@ -68,6 +68,7 @@ function pw.load(...) return require("pickwire.runtime.models.load").now(...) en
 function pw.load_async(...) return require("pickwire.runtime.models.load").in_background(...) end
 function pw.files.unfollow(...) return require("pickwire.runtime.models.follow").stop(...) end
 function pw.model_info(...) return require("pickwire.runtime.models.declared").info(...) end
+function pw.series(...) return require "pickwire.runtime.models.series"(...) end
 function pw.save(...) return require("pickwire.runtime.models.save").save(...) end
 function pw.collect_warnings(...) return require("pickwire.runtime.models.warnings").collect(...) end
 

@@ -131,6 +131,8 @@ bool pw_read_vtk(PwReader *reader) {
     PwVtk vtk = {.reader = reader};
     bool ok = read_file(&vtk, &reader->source, 0) && pw_vtk_join(&vtk) && add_mesh(&vtk, vtk.patches.items);
     if (ok) name_omissions(&vtk);
+    for (size_t i = 0; reader->model->times.count && i < reader->model->geometries.count; i++)
+        reader->model->geometries.items[i]->data.step = reader->options.step + 1;
     for (size_t i = 0; i < vtk.patches.count; i++) pw_vtk_patch_free(&vtk.patches.items[i]);
     for (int role = 0; role < PW_VTK_ROLES; role++) free(vtk.roles[role]);
     free(vtk.patches.items);

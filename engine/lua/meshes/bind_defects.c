@@ -40,11 +40,11 @@ static int l_defects(lua_State *L) {
     *defects = pw_find_defects(geometry);
     renumber(&defects->borders, geometry->data.vertex_numbers);
     renumber(&defects->non_manifold, geometry->data.vertex_numbers);
-    renumber(&defects->flipped, geometry->data.face_numbers);
     lua_createtable(L, 0, 3);
     set_edges(L, "borders", &defects->borders);
     set_edges(L, "non_manifold", &defects->non_manifold);
-    push_list(L, defects->flipped.items, defects->flipped.count);
+    lua_newtable(L);
+    pw_lua_fill_faces(L, &geometry->data, &defects->flipped);
     lua_setfield(L, -2, "flipped");
     return 1;
 }

@@ -1,4 +1,5 @@
 // A Mesh's fields, and its methods for shape and colour.
+#include "base/sort.h"
 #include "geometry/topology.h"
 #include "lua/meshes/elements.h"
 #include "lua/meshes/mesh_input.h"
@@ -34,10 +35,23 @@ static int l_vertex(lua_State *L) {
     return 1;
 }
 
-static int l_face(lua_State *L) {
-    push_result_table(L, 2);
+// Reads (mesh, face[, k]). The outer faces of a volume cell share its number, and `k` chooses among them. PW_NONE if
+// there are fewer.
+static uint32_t check_face(lua_State *L) {
     const PwMeshData *data = pw_lua_self_data(L);
     uint32_t face = pw_lua_check_element(L, 2, data, PW_FACE);
+    if (lua_isnoneornil(L, 3)) return face;
+    lua_Integer later = face + pw_lua_check_integer(L, 3, "which of the number's faces", 1, PW_MAX_ELEMENTS) - 1;
+    bool is_there = later < data->faces.count &&
+                    pw_number_of(data->face_numbers, (uint32_t)later) == pw_number_of(data->face_numbers, face);
+    return is_there ? (uint32_t)later : PW_NONE;
+}
+
+static int l_face(lua_State *L) {
+    push_result_table(L, 3);
+    const PwMeshData *data = pw_lua_self_data(L);
+    uint32_t face = check_face(L);
+    if (face == PW_NONE) return lua_pushnil(L), 1;
     return pw_lua_fill_numbers(L, data, PW_VERTEX, &data->faces.indices[pw_lists_start(&data->faces, face)],
                                pw_lists_size(&data->faces, face));
 }
@@ -58,22 +72,38 @@ static int list_all(lua_State *L, PwDomain element) {
 static int l_vertex_numbers(lua_State *L) { return list_all(L, PW_VERTEX); }
 static int l_face_numbers(lua_State *L) { return list_all(L, PW_FACE); }
 
-static int list_touching(lua_State *L, PwDomain element, void (*find)(PwGeometry *, uint32_t, PwIndices *)) {
+static int l_faces_around(lua_State *L) {
     push_result_table(L, 2);
     PwGeometry *geometry = pw_lua_check_mesh(L, 1)->geometry;
-    uint32_t index = pw_lua_check_element(L, 2, &geometry->data, element);
     PwIndices *faces = &pw_lua_objects(L)->list;
-    find(geometry, index, faces);
-    return pw_lua_fill_numbers(L, &geometry->data, PW_FACE, faces->items, faces->count);
+    pw_faces_around(geometry, pw_lua_check_element(L, 2, &geometry->data, PW_VERTEX), faces);
+    return pw_lua_fill_faces(L, &geometry->data, faces);
 }
 
-static int l_faces_around(lua_State *L) { return list_touching(L, PW_VERTEX, pw_faces_around); }
-static int l_neighbours(lua_State *L) { return list_touching(L, PW_FACE, pw_face_neighbours); }
+// Those of all the faces that have the number.
+static int l_neighbours(lua_State *L) {
+    push_result_table(L, 2);
+    PwGeometry *geometry = pw_lua_check_mesh(L, 1)->geometry;
+    const PwMeshData *data = &geometry->data;
+    uint32_t first = pw_lua_check_element(L, 2, data, PW_FACE), number = pw_number_of(data->face_numbers, first);
+    PwIndices *faces = &pw_lua_objects(L)->list, around = {0};
+    faces->count = 0;
+    for (uint32_t face = first; face < data->faces.count && pw_number_of(data->face_numbers, face) == number; face++) {
+        pw_face_neighbours(geometry, face, &around);
+        for (size_t i = 0; i < around.count; i++)
+            if (pw_number_of(data->face_numbers, around.items[i]) != number) pw_array_push(faces, around.items[i]);
+    }
+    free(around.items);
+    if (faces->count) qsort(faces->items, faces->count, sizeof *faces->items, pw_compare_uint32);
+    return pw_lua_fill_faces(L, data, faces);
+}
 
 static int l_face_normal(lua_State *L) {
     const PwGeometry *geometry = pw_lua_check_mesh(L, 1)->geometry;
     float normal[3];
-    pw_geometry_face_normal(geometry, pw_lua_check_element(L, 2, &geometry->data, PW_FACE), normal);
+    uint32_t face = check_face(L);
+    if (face == PW_NONE) return lua_pushnil(L), 1;
+    pw_geometry_face_normal(geometry, face, normal);
     pw_lua_push_vec3(L, pw_normalize(pw_vec3_of(normal)));
     return 1;
 }

@@ -94,7 +94,7 @@ static int l_flood(lua_State *L) {
     limits.values = column ? column->numbers : NULL;
     PwIndices *faces = &pw_lua_objects(L)->list;
     pw_flood_faces(mesh->geometry, first, &limits, faces);
-    return pw_lua_fill_numbers(L, &mesh->geometry->data, PW_FACE, faces->items, faces->count);
+    return pw_lua_fill_faces(L, &mesh->geometry->data, faces);
 }
 
 void pw_open_regions(lua_State *L) {

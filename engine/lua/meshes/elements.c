@@ -74,6 +74,15 @@ const PwIndices *pw_lua_check_elements(lua_State *L, int index, const PwMeshData
     return list;
 }
 
+int pw_lua_fill_faces(lua_State *L, const PwMeshData *data, PwIndices *faces) {
+    size_t kept = 0;
+    for (size_t i = 0; i < faces->count; i++)
+        if (!kept || pw_number_of(data->face_numbers, faces->items[i]) !=
+                         pw_number_of(data->face_numbers, faces->items[kept - 1]))
+            faces->items[kept++] = faces->items[i];
+    return pw_lua_fill_numbers(L, data, PW_FACE, faces->items, kept);
+}
+
 int pw_lua_fill_numbers(lua_State *L, const PwMeshData *data, PwDomain element, const uint32_t *indices, size_t count) {
     for (uint32_t i = 0; i < count; i++) {
         lua_pushinteger(L, pw_script_number(data, element, indices ? indices[i] : i));

@@ -14,6 +14,8 @@ uint32_t pw_lua_check_element(lua_State *L, int index, const PwMeshData *data, P
 const PwIndices *pw_lua_check_elements(lua_State *L, int index, const PwMeshData *data, PwDomain element);
 // Fills the table on top of the stack, and returns 1. `indices` is NULL for the first `count`.
 int pw_lua_fill_numbers(lua_State *L, const PwMeshData *data, PwDomain element, const uint32_t *indices, size_t count);
+// The same for ascending faces, with a number that several have given once. It uses the list up.
+int pw_lua_fill_faces(lua_State *L, const PwMeshData *data, PwIndices *faces);
 // Asks for the memory of an edit: its cells in the undo history, and a copy of a geometry that others share.
 void pw_lua_need_edit_room(lua_State *L, const PwMesh *mesh, size_t cells, size_t more);
 

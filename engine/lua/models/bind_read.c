@@ -46,13 +46,15 @@ static void run(void *context) {
     reading->done = true;
 }
 
-// core.read_model(absolute path, ignore material colours, in the background) -> a reading
+// core.read_model(absolute path, ignore material colours, in the background, step of a series) -> a reading
 static int l_read_model(lua_State *L) {
     const char *path = luaL_checkstring(L, 1);
     bool ignore_colors = lua_toboolean(L, 2), background = lua_toboolean(L, 3);
+    uint32_t step = lua_isnoneornil(L, 4) ? 0 : (uint32_t)pw_lua_check_integer(L, 4, "the step", 1, PW_NONE) - 1;
     Reading *reading = pw_lua_new_value(L, &reading_type, sizeof *reading);
     reading->path = pw_text_copy(path, strlen(path));
-    reading->options = (PwReadOptions){.progress = &reading->progress, .ignore_material_colors = ignore_colors};
+    reading->options =
+        (PwReadOptions){.progress = &reading->progress, .ignore_material_colors = ignore_colors, .step = step};
     reading->job = (PwJob){.run = run, .context = reading};
     if (!background || !pw_job_start(&reading->job)) run(reading);
     return 1;
@@ -147,6 +149,12 @@ static int l_describe(lua_State *L) {
     set_strings(L, "warnings", &model->warnings);
     pw_lua_set_integer(L, "count", (lua_Integer)model->nodes.count);
     if (model->meters_per_unit > 0) pw_lua_set_number(L, "meters_per_unit", model->meters_per_unit);
+    lua_createtable(L, (int)model->times.count, 0);
+    for (size_t i = 0; i < model->times.count; i++) {
+        lua_pushnumber(L, model->times.items[i]);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    lua_setfield(L, -2, "times");
     set_vector(L, "up", model->up, 0);
     pw_lua_set_string(L, "tables", model->tables);
     pw_lua_set_boolean(L, "saved", model->saved);
@@ -179,6 +187,13 @@ static int l_meshes(lua_State *L) {
     return i == model->nodes.count;
 }
 
+// core.step_of(mesh) -> the step of a time series that it was read as, or nil
+static int l_step_of(lua_State *L) {
+    uint32_t step = pw_lua_check_mesh(L, 1)->geometry->data.step;
+    lua_pushinteger(L, step);
+    return step != 0;
+}
+
 // core.fingerprint(text) -> integer
 static int l_fingerprint(lua_State *L) {
     size_t length;
@@ -195,7 +210,8 @@ void pw_open_model_reading(lua_State *L) {
                                        {"close", l_close},
                                        {"__gc", l_close},
                                        {0}};
-    static const luaL_Reg functions[] = {{"read_model", l_read_model}, {"fingerprint", l_fingerprint}, {0}};
+    static const luaL_Reg functions[] = {
+        {"read_model", l_read_model}, {"step_of", l_step_of}, {"fingerprint", l_fingerprint}, {0}};
     pw_lua_new_type(L, &reading_type, "pw.ModelReading", methods, 0);
     lua_pushvalue(L, -1);
     lua_setfield(L, -2, "__index");

@@ -11,6 +11,7 @@ local core = require "pickwire.core"
 ---@field tables? string The JSON list of the tables that a saved scene's data share.
 ---@field meters_per_unit? number
 ---@field up? pw.Vec3
+---@field times number[] Those of the steps, if the file is a time series.
 ---@field path string
 ---@field problem? string Why it could not be read.
 ---@field warnings string[]
