@@ -45,6 +45,24 @@
 ---@field vec3 function
 ---@field version string
 ---@field window pw.Window
+--- Kinds, and assets that follow their files:
+---@field abort_rebuild fun()
+---@field assume_parts fun(instance: pw.Object, parts: pw.PartDescription[]): userdata
+---@field begin_rebuild fun(instance: pw.Object?, repeating: boolean, assembly: userdata?): any
+---@field call_body fun(body: fun(self: pw.Object), instance: pw.Object, random: function, seed: integer)
+---@field commit_rebuilds fun()
+---@field count_placed_tags fun(): table<string, integer>
+---@field describe_parts fun(instance: pw.Object): pw.PartDescription[]
+---@field finish_rebuild fun(data_changes: table<pw.Object, true>?)
+---@field follow_asset fun(key: integer): string?, boolean|string
+---@field has_mesh_edits fun(model: pw.Object): boolean
+---@field instances_in fun(root: pw.Object): pw.Object[]?
+---@field list_part_data fun(list: any[]): integer?
+---@field live_data fun(object: pw.Object): any, integer?
+---@field outermost_instance fun(object: pw.Object): pw.Object, boolean
+---@field outermost_instances fun(): pw.Object[]
+---@field show_placed_objects fun()
+---@field used_assets fun(): integer[]
 --- Objects, steps and runs:
 ---@field abort_declarations fun()
 ---@field allow_removed fun(on: boolean)

@@ -132,6 +132,24 @@ return function(bench)
       settle()
     end
   end)
+  bench("edit a kind's function and frame", "instances", 100, 10000, function(size)
+    local source = [[
+      local pw = require "pickwire"
+      pw.state.lamp = pw.kind("lamp", { data = { watts = 40 } }, function(self)
+        pw.add { name = "shade", parent = self, mesh = "box", scale = 0.6, color = { %g, 0.5, 0 } }
+        self:on("click", function() self.data.watts = self.data.watts + 20 end)
+      end)
+    ]]
+    t.scene(source:format(0))
+    for i = 1, size do
+      pw.state.lamp { position = { i % 100, 0, i // 100 } }
+    end
+    pw.camera:fit()
+    return function(round)
+      t.edit(source:format(1 / (round + 1)))
+      t.frame()
+    end, t.settle
+  end)
   bench("paint every face in an action", "triangles", 2000, 2000000, function(size)
     local mesh = scenes.torus(size).mesh
     local faces = mesh:face_numbers()

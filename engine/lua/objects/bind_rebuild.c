@@ -40,12 +40,28 @@ static int l_live_data(lua_State *L) {
     return 2;
 }
 
-// core.call_body(body, instance): what it declares are the instance's parts. It cannot yield.
+// Lua keeps the state of a random generator in a userdata, the one upvalue of its `random`.
+typedef struct Generator {
+    uint64_t words[4];
+} Generator;
+
+// Leaves the userdata on the stack. NULL if the function is not one of Lua's own.
+static Generator *push_generator(lua_State *L, int index) {
+    bool has_state = lua_iscfunction(L, index) && lua_getupvalue(L, index, 1);
+    return has_state && lua_rawlen(L, -1) == sizeof(Generator) ? lua_touserdata(L, -1) : NULL;
+}
+
+// core.call_body(body, instance, math.random, seed): what it declares are the instance's parts. It cannot yield.
 static int l_call_body(lua_State *L) {
-    lua_settop(L, 2);
     PwRebuild *rebuild = check_rebuild(L);
     size_t index = pw_rebuild_find(rebuild, pw_lua_check_object(L, 2));
+    uint64_t seed = (uint64_t)lua_tointeger(L, 4);
+    Generator unused = {0}, *found = push_generator(L, 3), *generator = found ? found : &unused, outer = *generator;
+    for (size_t i = 0; i < PW_COUNT(outer.words); i++) generator->words[i] = seed = pw_hash(seed, i + 1) | 1;
+    lua_pushvalue(L, 1);
+    lua_pushvalue(L, 2);
     lua_call(L, 1, 0);
+    *generator = outer;
     if (check_rebuild(L) == rebuild && index < rebuild->claims.count)
         rebuild->new->parts.items[index].inner_count = (uint32_t)(rebuild->claims.count - 1 - index);
     return 0;

@@ -2,6 +2,9 @@
 
 PwScriptLine pw_lua_script_line(lua_State *L) {
     PwLuaObjects *objects = pw_lua_objects(L);
+    // An instance that is made again keeps the line that placed it.
+    PwSlot instance = pw_rebuild_next_root(objects->document);
+    if (instance) return pw_slot_info(objects->document, instance)->source;
     lua_Debug frame;
     if (!pw_lua_script_frame(L, &frame) &&
         !(lua_getstack(L, 1, &frame) && lua_getinfo(L, "Sl", &frame) && frame.source[0] == '='))

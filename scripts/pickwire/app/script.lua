@@ -5,6 +5,7 @@
 local assets = require "pickwire.runtime.assets"
 local bindings = require "pickwire.runtime.input.bindings"
 local code = require "pickwire.runtime.code"
+local collector = require "pickwire.runtime.collector"
 local core = require "pickwire.core"
 local dispatch = require "pickwire.runtime.input.dispatch"
 local environment = require "pickwire.runtime.environment"
@@ -129,6 +130,7 @@ local function run(current)
     assets.follow_files()
     orphans.list()
   end
+  collector.resume()
   read_now = nil
   if not counts then -- The old version stays, and the files of both stay watched.
     silence_old_errors()

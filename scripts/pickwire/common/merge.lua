@@ -10,8 +10,9 @@ local merge = {}
 ---same, and tables and Arrays go by their contents.
 ---@param old_copies? pw.Copies
 ---@param new_copies? pw.Copies
+---@param has_aged? boolean A table that is in both may have changed in between.
 ---@return boolean
-local function alike(old, new, old_copies, new_copies)
+local function alike(old, new, old_copies, new_copies, has_aged)
   if type(old) ~= type(new) then return false end
   if tables.is_array(old) and tables.is_array(new) then
     old, new = old_copies and old_copies[old] or old, new_copies and new_copies[new] or new
@@ -22,7 +23,7 @@ local function alike(old, new, old_copies, new_copies)
   while #waiting > 0 do
     local before = table.remove(waiting)
     local after = paired[before]
-    if not rawequal(before, after) then
+    if has_aged or not rawequal(before, after) then
       if old_copies and new_copies then
         before, after = old_copies[before] or {}, new_copies[after]
       end
@@ -49,6 +50,17 @@ function merge.value(old, new, live, old_copies, new_copies)
   if not alike(old, new, old_copies, new_copies) then return new, true end
   if tables.same(old, live) then return new end
   return live
+end
+
+---Whether a live value is still as it was declared, to any depth.
+---@param declared any
+---@param live any
+---@param copies pw.Copies What the tables in `declared` held then.
+---@return boolean
+function merge.is_as_declared(declared, live, copies)
+  local now = {}
+  tables.remember(live, now)
+  return alike(declared, live, copies, now, true)
 end
 
 return merge

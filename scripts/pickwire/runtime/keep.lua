@@ -69,22 +69,15 @@ function keep.reset()
   declared, declaring, state = {}, nil, nil
 end
 
----A key that is no longer declared goes, unless it has been changed.
----@param from table
----@param key any
----@param last pw.KeptDefault
-local function drop(from, key, last)
-  local live, now = rawget(from, key), {}
-  tables.remember(live, now)
-  local _, differs = merge.value(last.value, live, nil, last.contents, now)
-  if not differs then rawset(from, key, nil) end
-end
-
 table.insert(scope.run_hooks, {
   begin = function() declaring = {} end,
   commit = function()
     for key, last in next, declared do
-      if state and declaring and not declaring[key] then drop(state, key, last) end
+      -- A key that is no longer declared goes, unless it has been changed.
+      local is_dropped = state and declaring and not declaring[key]
+      if is_dropped and merge.is_as_declared(last.value, rawget(state, key), last.contents) then
+        rawset(state, key, nil)
+      end
     end
     declared, declaring = declaring or declared, nil
   end,

@@ -26,8 +26,9 @@ scope.adoptions = 0
 ---@class pw.Scope
 ---@field closed boolean
 ---@field package declares? boolean What is added in it is declared, by a run of the script or of a kind's function.
----@field package owned table<integer, pw.Owned> Weak, so that an object's handlers go with the object.
----@field package adopted integer How many it has been given. In that order a reload walks them much faster.
+---@field package first? pw.Owned Most instances' scopes own one thing, and need no list.
+---@field package owned? table<integer, pw.Owned> The rest. Weak, so that an object's handlers go with the object.
+---@field package adopted? integer How many of those it has been given. In that order a reload walks them much faster.
 ---@field package newest? pw.Ending The last of its inner scopes and clean-ups.
 local Scope = {}
 Scope.__index = Scope
@@ -35,18 +36,17 @@ Scope.__index = Scope
 ---@type pw.Scope?, pw.Scope?, pw.Scope?, pw.Scope
 local current, live_run, new_run, lasting
 
-local WEAK = { __mode = "v" }
+local NONE, WEAK = {}, { __mode = "v" }
 
 ---@param declares? boolean
 ---@return pw.Scope
-local function new_scope(declares)
-  return setmetatable({ closed = false, owned = setmetatable({}, WEAK), adopted = 0, declares = declares }, Scope)
-end
+local function new_scope(declares) return setmetatable({ closed = false, declares = declares, first = nil }, Scope) end
 
 ---@param owner pw.Scope
 ---@param hidden boolean
 local function hide(owner, hidden)
-  for _, item in pairs(owner.owned) do
+  if owner.first then owner.first.off = hidden or owner.first.stopped end
+  for _, item in pairs(owner.owned or NONE) do
     item.off = hidden or item.stopped
   end
   local ending = owner.newest
@@ -131,7 +131,9 @@ function Scope:close()
   check_self(self)
   if self.closed then return end
   self.closed = true
-  for _, item in pairs(self.owned) do
+  if self.first then self.first:stop() end
+  self.first = nil
+  for _, item in next, self.owned or NONE do
     item:stop()
   end
   while self.newest do
@@ -170,7 +172,11 @@ function scope.adopt(item, owner)
   owner = owner or current
   if not owner then return end
   if owner.closed then return item:stop() end
-  owner.adopted = owner.adopted + 1
+  if not owner.first then
+    owner.first = item
+    return
+  end
+  owner.owned, owner.adopted = owner.owned or setmetatable({}, WEAK), (owner.adopted or 0) + 1
   owner.owned[owner.adopted] = item
 end
 

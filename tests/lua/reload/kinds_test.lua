@@ -454,6 +454,16 @@ t.case("a clone has the original's changes and handlers of its own, and follows 
   t.equal(left.data.watts, 82)
 end)
 
+t.case("a clone has its own copy of what has been added to a table of the defaults", function()
+  start((LAMP:gsub("watts = 40", "watts = 40, log = { {} }")))
+  local a = place {}
+  a.data.log[1].note = "first"
+  local copy = a:clone()
+  a.data.log[2] = "second"
+  edit("local lamp", " local lamp")
+  t.equal({ a.data.log, copy.data.log }, { { { note = "first" }, "second" }, { { note = "first" } } })
+end)
+
 local function save_and_clear(root)
   local file = t.folder() .. "/room.glb"
   pw.save(file, root)

@@ -13,6 +13,11 @@ void pw_rebuild_begin(PwDocument *document, PwAssembly *old, bool repeating) {
                            .staged = pw_script_run_declares(document),
                            .repeating = repeating};
     if (old) {
+        // There may be very many instances, so each gets just the room that it needed last time.
+        PwAssembly *new = rebuild->new;
+        new->parts.capacity = new->declared.objects.capacity = old->parts.count;
+        new->parts.items = pw_realloc(NULL, old->parts.count, sizeof(PwPart));
+        new->declared.objects.items = pw_realloc(NULL, old->parts.count, sizeof(PwDeclaration));
         rebuild->staged = pw_slot_info(document, pw_assembly_slot(document, old, 0))->staged;
         bool knows_lines = document->run && !repeating && !old->changed.count;
         rebuild->matcher = (PwMatcher){.old = &old->declared,
@@ -27,6 +32,11 @@ bool pw_rebuild_must_repeat(PwDocument *document) {
     rebuild->repeats = rebuild->matcher.doubtful && !rebuild->repeating &&
                        !pw_matcher_review(&rebuild->old->declared, &rebuild->new->declared, rebuild->requests.items);
     return rebuild->repeats;
+}
+
+PwSlot pw_rebuild_next_root(const PwDocument *document) {
+    const PwRebuild *rebuild = pw_rebuild_current(document);
+    return rebuild && rebuild->old && !rebuild->claims.count ? pw_assembly_slot(document, rebuild->old, 0) : 0;
 }
 
 size_t pw_rebuild_find(const PwRebuild *rebuild, PwSlot slot) {

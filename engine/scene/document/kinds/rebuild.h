@@ -52,6 +52,8 @@ void pw_rebuild_begin(PwDocument *document, PwAssembly *old, bool repeating);
 bool pw_rebuild_must_repeat(PwDocument *document);
 void pw_rebuild_finish(PwDocument *document);
 void pw_rebuild_abort(PwDocument *document);
+// The instance, if the next object that is added will claim it; or 0.
+PwSlot pw_rebuild_next_root(const PwDocument *document);
 // The index of an object among the parts so far, searching from the newest; or their count.
 size_t pw_rebuild_find(const PwRebuild *rebuild, PwSlot slot);
 

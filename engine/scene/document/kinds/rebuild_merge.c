@@ -86,7 +86,8 @@ static void merge_part(PwDocument *document, const PwRebuild *rebuild, size_t in
 
     PwProps live = *pw_props(document, claim->slot);
     live.parent = pw_script_run_lasting_parent(document, claim->slot);
-    PwPropertySet left = merge.old ? pw_tracked_properties() : pw_props_may_differ(&new, &live);
+    // A value that is live as it is now declared needs no merge.
+    PwPropertySet left = pw_props_may_differ(&new, &live);
     for (const PwProperty *property; (property = pw_set_take(&left));) merge_property(&merge, property);
     document->rebuilds->counts.changed += merge.has_changed && claim->was_attached && !rebuild->staged;
     if (merge.departs)
@@ -140,6 +141,8 @@ void pw_rebuild_finish(PwDocument *document) {
     for (size_t i = 0; i < rebuild->claims.count; i++)
         if (claims[i].live) merge_part(document, rebuild, i);
     for (size_t i = 0; i < rebuild->claims.count; i++) merge_presence(document, rebuild, i);
+    if (!rebuild->old) pw_array_shrink(&rebuild->new->parts);
+    if (!rebuild->old) pw_array_shrink(&rebuild->new->declared.objects);
     if (rebuild->staged) list_meshes(document, rebuild);
     rebuild->new->parts.items[0].inner_count = (uint32_t)rebuild->claims.count - 1;
 

@@ -17,6 +17,7 @@ local scope = require "pickwire.runtime.scope"
 ---@field mark integer
 ---@field owner? pw.Scope The scope that was running.
 ---@field is_finished boolean
+---@field untouched? table The instance's data, if the function runs in it as it is. `as_found` has its contents.
 
 local next, rawequal, type = next, rawequal, type -- This runs for every instance.
 
@@ -24,7 +25,15 @@ local build = {}
 
 local NONE = {}
 local current ---@type pw.Rebuild?
-local part_data = {} -- Scratch space.
+-- These are used again and again, since making tables is most of what a save with many instances would cost.
+local part_data, scratch_props, as_found, spare_rebuild = {}, {}, {}, nil
+
+---@param scratch table
+local function clear(scratch)
+  for key in next, scratch do
+    scratch[key] = nil
+  end
+end
 
 ---@return boolean running Whether a kind's function is.
 function build.is_running() return current ~= nil end
@@ -34,33 +43,64 @@ local Rebuild = {
   __close = function(self)
     current = self.outer
     scope.restore(self.owner)
-    if self.is_finished then return end
-    core.abort_rebuild()
-    records.roll_back(self.mark)
+    if not self.is_finished then
+      core.abort_rebuild()
+      records.roll_back(self.mark)
+      if self.untouched then data.restore_contents(self.untouched, as_found) end
+    end
+    if self.untouched then clear(as_found) end
+    spare_rebuild, self.outer, self.old, self.owner, self.untouched = self, nil, nil, nil, nil
   end,
 }
 
+local NO_DATA = data.new_base {}
+
+---Merges the data of all the parts.
 ---@param record pw.Instance
 ---@param last pw.DataBase?
----@return boolean done False if the parts were matched wrongly.
-local function finish(record, last)
-  local count = core.list_part_data(part_data)
-  if not count then return false end
+---@param count integer Of the values in `part_data`.
+---@return table<pw.Object, true>? changed
+local function merge_data(record, last, count)
   local merging, changed, list = records.merging(), nil, part_data
   local base, given = data.new_base(merging.contents), record.given.data
+  given = type(given) == "table" and given or nil
   for i = 1, count, 3 do
     local object, new, live = list[i], list[i + 1], list[i + 2]
-    list[i], list[i + 1], list[i + 2], base.roots[object] = nil, nil, nil, new
     local is_root = object == record.object
-    local own = is_root and type(given) == "table" and given or nil
-    if data.merge(merging, last, object, new, live, own, is_root and record.was or nil) then
+    base.roots[object] = new
+    if data.merge(merging, last, object, new, live, is_root and given or nil, is_root and record.was or nil) then
       changed = changed or {}
       changed[object] = true
     end
   end
+  local declared, defaults = base.contents[base.roots[record.object]], record.kind and record.kind.defaults.data
+  if count == 3 and type(declared) == "table" and record.kind and not record.inputs then
+    clear(scratch_props)
+    base.is_plain = data.is_same(declared, data.fill(scratch_props, defaults, given))
+  end
   record.data = base
-  core.finish_rebuild(changed)
-  return true
+  return changed
+end
+
+---@param rebuild pw.Rebuild
+---@param record pw.Instance
+---@return boolean done False if it has to be done again.
+local function finish(rebuild, record)
+  local count, last, changed = core.list_part_data(part_data), rebuild.old and rebuild.old.data, nil
+  local is_done, untouched = count ~= nil, rebuild.untouched
+  if untouched then
+    is_done = count == 3 and rawequal(part_data[2], untouched) and data.is_same(untouched, as_found)
+    record.data = last
+  elseif count == 0 then
+    record.data = NO_DATA
+  elseif count then
+    changed = merge_data(record, last, count)
+  end
+  for i = 1, count or 0 do
+    part_data[i] = nil
+  end
+  if is_done then core.finish_rebuild(changed) end
+  return is_done
 end
 
 ---@param declare fun(record: pw.Instance, live: any)
@@ -71,14 +111,12 @@ end
 ---@return boolean done
 local function attempt(declare, record, old, assembly, repeating)
   local live = core.begin_rebuild(old and old.object, repeating, assembly)
-  local rebuild <close> = setmetatable(
-    { outer = current, old = old, mark = records.mark(), owner = scope.current(), is_finished = false },
-    Rebuild
-  )
-  current, record.scope = rebuild, scope.of_instance()
+  local rebuild <close> = spare_rebuild or setmetatable({}, Rebuild)
+  rebuild.outer, rebuild.old, rebuild.mark, rebuild.owner = current, old, records.mark(), scope.current()
+  current, spare_rebuild, rebuild.is_finished, record.scope = rebuild, nil, false, scope.of_instance()
   scope.restore(record.scope)
   declare(record, live)
-  rebuild.is_finished = finish(record, old and old.data)
+  rebuild.is_finished = finish(rebuild, record)
   return rebuild.is_finished
 end
 
@@ -94,9 +132,10 @@ end
 ---The kind's defaults with the given properties over them.
 ---@param kind pw.KindDefinition
 ---@param given table
----@return table
+---@return table props Valid until the next call.
 local function props_of(kind, given)
-  local props = { kind = false, data = false, position = nil, mesh = nil }
+  local props = scratch_props
+  clear(props)
   for key, value in next, kind.defaults do
     props[key] = value
   end
@@ -144,8 +183,6 @@ local function overlay(record, declared)
   return old and data.overlay(declared, old, live, contents, type(given) == "table" and given or NONE)
 end
 
-local LEAVE_RANDOM = setmetatable({}, { __close = random.leave })
-
 ---Adds the instance's own object, and calls the function.
 ---@param record pw.Instance
 ---@param props table
@@ -157,14 +194,13 @@ local function run_body(record, props)
     record.object = object
     records.put(record)
   end
-  local overlaid = type(declared) == "table" and overlay(record, declared)
+  local is_live = current and rawequal(declared, current.untouched)
+  local overlaid = type(declared) == "table" and not is_live and overlay(record, declared)
   for i = 4, overlaid and overlaid.count or 0, 4 do
     -- The function could change such a table, and a failed run has to take that back.
     if type(overlaid[i]) == "table" then history.watch_data(record.object, overlaid[i], true) end
   end
-  random.enter(record.seed)
-  local _ <close> = LEAVE_RANDOM
-  core.call_body(record.kind.body, record.object)
+  core.call_body(record.kind.body, record.object, random.generator, record.seed)
   if overlaid then record.inputs = data.take_off(overlaid, declared, record.inputs) end
 end
 
@@ -201,7 +237,7 @@ local Part = {
 ---@param given table
 ---@return pw.Object
 function build.create(kind, given)
-  local record = { kind = kind, given = keep_given(given), seed = random.new_seed(), run = records.run }
+  local record = records.new(nil, kind, keep_given(given), random.new_seed())
   local function declare()
     local props = props_of(kind, given)
     props.data = fresh_data(record, type(given.data) == "table" and given.data or nil)
@@ -235,12 +271,43 @@ local function declare_again(record, live)
   run_body(record, props)
 end
 
+---Most functions only read the instance's data, and most saves leave its defaults alone. The function can then run in
+---the data as it is, and there is nothing to merge. If it turns out to write after all, it is run again the long way.
+---@param record pw.Instance
+---@param live any
+local function declare_in_live_data(record, live)
+  if type(live) ~= "table" then return declare_again(record, live) end
+  local props, given = props_of(record.kind, record.given), record.given.data or NONE
+  for key, value in next, live do
+    as_found[key] = value
+    if type(value) == "table" and not rawequal(value, given[key]) then
+      history.watch_data(record.object, value, true)
+    end
+  end
+  props.parent, props.data, current.untouched = nil, live, live
+  run_body(record, props)
+end
+
+---@param old pw.KindDefinition
+---@param new pw.KindDefinition
+---@return boolean
+local function has_same_data(old, new)
+  if new.same_data_as == old.defaults then return true end
+  local before, now = old.defaults.data, new.defaults.data
+  local is_same = before == nil and now == nil
+    or type(before) == "table" and type(now) == "table" and data.is_same(before, now)
+  if is_same then new.same_data_as = old.defaults end
+  return is_same
+end
+
 ---Runs the function again for an instance that is no part of another. The caller commits.
 ---@param old pw.Instance
 ---@param kind pw.KindDefinition
 ---@param assembly? any
 function build.again(old, kind, assembly)
-  local record = { object = old.object, kind = kind, given = old.given, seed = old.seed, run = records.run }
+  local record = records.new(old.object, kind, old.given, old.seed)
+  local is_plain = old.data.is_plain and not current and has_same_data(old.kind, kind)
+  if is_plain and attempt(declare_in_live_data, record, old, assembly, false) then return end
   build.assemble(declare_again, record, old, assembly)
 end
 

@@ -13,6 +13,7 @@ local tables = require "pickwire.common.tables"
 ---@class pw.DataBase
 ---@field roots table<pw.Object, any>
 ---@field contents pw.Copies What was in those tables then.
+---@field is_plain? boolean Only the instance has data, and the function has not written to it.
 ---@field unchanged? table<pw.Object, any[]?> For a clone or a file, in place of both: the keys that were as declared.
 
 ---What has been laid over declared data: the table, the key, the declared value and the one shown, again and again.
@@ -23,13 +24,12 @@ local next, rawequal, rawget, rawset, type = next, rawequal, rawget, rawset, typ
 local data = {}
 
 local NONE = {}
-local BASE = { __keeps_code = true }
 
 ---@param contents pw.Copies
 ---@param unchanged? table<pw.Object, any[]?>
 ---@return pw.DataBase
 function data.new_base(contents, unchanged)
-  return setmetatable({ roots = {}, contents = contents, unchanged = unchanged }, BASE)
+  return { roots = {}, contents = contents, unchanged = unchanged, is_plain = false }
 end
 
 ---@param from table
@@ -62,6 +62,20 @@ function data.fill(into, defaults, given)
     rawset(into, key, value)
   end
   return into
+end
+
+---Whether two tables hold the very same values.
+---@param a table
+---@param b table
+---@return boolean
+function data.is_same(a, b)
+  for key, value in next, a do
+    if not rawequal(value, rawget(b, key)) then return false end
+  end
+  for key in next, b do
+    if rawget(a, key) == nil then return false end
+  end
+  return true
 end
 
 ---Empties a table, and returns what was in it.
@@ -246,10 +260,10 @@ function data.unchanged_keys(base, object)
   local live, keys = old and object.data, {}
   if type(old) ~= "table" or type(live) ~= "table" then return nil end
   for key, declared in next, old do
-    local value, now = rawget(live, key), {}
-    tables.remember(base.contents[declared] ~= NONE and value or nil, now)
-    local _, differs = merge.value(declared, value, nil, base.contents, now)
-    if type(key) == "string" and not differs then keys[#keys + 1] = key end
+    local is_given = base.contents[declared] == NONE
+    if type(key) == "string" and not is_given and merge.is_as_declared(declared, rawget(live, key), base.contents) then
+      keys[#keys + 1] = key
+    end
   end
   table.sort(keys)
   return keys[1] and keys or nil

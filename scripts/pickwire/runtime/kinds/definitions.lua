@@ -5,7 +5,8 @@ local scope = require "pickwire.runtime.scope"
 ---@field name string
 ---@field defaults table
 ---@field body fun(self: pw.Object)
----@field place string The "file:line" of its function.
+---@field same_data_as? table Older defaults that have been found to have the same data.
+---@field place? string The "file:line" of its function.
 
 local definitions = {}
 

@@ -1,6 +1,7 @@
 -- `pw.kind`, and when its function runs again: on a save, and when undo brings an instance back.
 local arguments = require "pickwire.common.arguments"
 local build = require "pickwire.runtime.kinds.build"
+local collector = require "pickwire.runtime.collector"
 local copies = require "pickwire.runtime.kinds.copies"
 local core = require "pickwire.core"
 local definitions = require "pickwire.runtime.kinds.definitions"
@@ -59,7 +60,7 @@ end
 local function update(object, record, kind)
   if not kind then return record and record.model and record.model.update(record) end
   local assembly
-  if not (record and record.data and select(2, core.outermost_instance(object))) then
+  if not (record and record.data) then
     record, assembly = copies.assume(object, copies.describe({ object }, function(part) return part end)[object])
   end
   build.again(record, kind, assembly)
@@ -71,11 +72,15 @@ function instances.update_placed()
   for _, object in ipairs(core.outermost_instances()) do
     local record = records.of[object]
     if not (object.removed or record and record.run == records.run) then
-      if not is_shown then core.show_placed_objects() end
+      if not is_shown then
+        core.show_placed_objects()
+        collector.pause()
+      end
       is_shown = true
       local name = object.kind
       local kind = definitions.find(name)
       update(object, record, kind)
+      collector.check()
       if not kind and name and record and record.kind then
         findings.left(record.kind.place, ("the script no longer declares the kind '%s'"):format(name))
       end

@@ -25,13 +25,35 @@ local scope = require "pickwire.runtime.scope"
 
 local records = {}
 
-records.of = setmetatable({}, { __mode = "k" }) ---@type table<pw.Object, pw.Instance?>
+-- A function that an instance was given is brought up to date once the instance has it again.
+local BY_OBJECT, UNWALKED = { __mode = "k", __keeps_code = true }, { __keeps_code = true }
+
+records.of = setmetatable({}, BY_OBJECT) ---@type table<pw.Object, pw.Instance?>
 ---Counts the script's runs.
 records.run = 0
 
-local active = {} ---@type table<pw.Instance, true> Those whose scope is open.
+local active = setmetatable({}, UNWALKED) ---@type table<pw.Object, pw.Instance?> Those whose scope is open.
 local pending = {} ---@type pw.Instance[]
 local merging ---@type pw.DataMerge? One for the whole transaction.
+
+---It has room for the usual fields, since a save makes one for each instance.
+---@param object pw.Object?
+---@param kind pw.KindDefinition?
+---@param given table
+---@param seed integer
+---@return pw.Instance
+function records.new(object, kind, given, seed)
+  return {
+    object = object,
+    kind = kind,
+    given = given,
+    seed = seed,
+    run = records.run,
+    scope = nil,
+    data = nil,
+    replaces = nil,
+  }
+end
 
 ---@return pw.DataMerge
 function records.merging()
@@ -43,15 +65,16 @@ end
 ---@param record pw.Instance
 function records.stop(record)
   local own = record.scope
-  active[record], record.scope = nil, nil
+  if active[record.object] == record then active[record.object] = nil end
+  record.scope = nil
   if own then own:close() end
 end
 
 ---Stops the instances that are no longer in the scene, or are instances no longer.
 function records.stop_removed()
   local gone = {}
-  for record in next, active do
-    if record.object.removed or not record.object.kind then gone[#gone + 1] = record end
+  for object, record in next, active do
+    if object.removed or record.run ~= records.run and not object.kind then gone[#gone + 1] = record end
   end
   for _, record in ipairs(gone) do
     records.stop(record)
@@ -63,7 +86,7 @@ end
 function records.put(record)
   record.replaces = records.of[record.object] or false
   records.of[record.object], pending[#pending + 1] = record, record
-  if record.scope then active[record] = true end
+  if record.scope then active[record.object] = record end
 end
 
 ---@return integer mark For `roll_back`.
@@ -75,11 +98,14 @@ function records.roll_back(mark)
     local record = table.remove(pending)
     records.stop(record)
     if record.was then data.restore_contents(record.refilled, record.was) end
-    records.of[record.object] = record.replaces or nil
+    local old = record.replaces or nil
+    records.of[record.object] = old
+    if old and old.scope then active[record.object] = old end
   end
 end
 
-local function commit()
+---@param is_run? boolean The caller stops all that has been removed.
+local function commit(is_run)
   local list, revision = pending, merging
   pending, merging = {}, nil
   if revision then reload.finish(revision) end
@@ -87,9 +113,12 @@ local function commit()
   for i = 1, #list do
     local record = list[i]
     local old = record.replaces
-    record.replaces, record.refilled, record.was = nil, nil, nil
+    record.replaces = nil
+    if record.was then
+      record.refilled, record.was = nil, nil
+    end
     if old then records.stop(old) end
-    if record.object.removed then records.stop(record) end
+    if not is_run and record.object.removed then records.stop(record) end
   end
 end
 
@@ -102,16 +131,16 @@ end
 
 function records.reset()
   records.roll_back(0)
-  for record in next, data.shallow_copy(active) do
+  for _, record in next, data.shallow_copy(active) do
     records.stop(record)
   end
-  records.of, merging = setmetatable({}, { __mode = "k" }), nil
+  records.of, merging = setmetatable({}, BY_OBJECT), nil
 end
 
 table.insert(scope.run_hooks, {
   begin = function() records.run = records.run + 1 end,
   commit = function()
-    commit()
+    commit(true)
     records.stop_removed()
   end,
   abort = function()

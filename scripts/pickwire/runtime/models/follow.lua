@@ -34,8 +34,8 @@ local loads = setmetatable({}, { __mode = "v" }) ---@type table<string, {follows
 ---@return pw.Object model
 ---@return string[] warnings
 local function assemble(model, file, meshes, props, old)
-  local record = { given = build.keep_given(props), seed = 0, model = model, run = records.run }
-  local warnings
+  local record, warnings = records.new(nil, nil, build.keep_given(props), 0), nil
+  record.model = model
   build.assemble(function()
     record.object, warnings = models.add(file, meshes, props, model.shaders)
     records.put(record)
