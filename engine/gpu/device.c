@@ -73,7 +73,7 @@ bool pw_device_open(PwDevice *device, PwGlLoader loader, PwError *err) {
     device->trash = pw_trash_new();
     glEnable(GL_PROGRAM_POINT_SIZE);
     glDisable(GL_DITHER);
-    glDisable(GL_MULTISAMPLE);
+    if (device->samples) glMinSampleShadingARB(1);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     return true;
 }
@@ -106,6 +106,8 @@ void pw_device_apply(PwRasterState state) {
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     glPolygonOffset(-state.bias, 0);
 }
+
+void pw_device_shade_samples(bool on) { set_enabled(GL_SAMPLE_SHADING_ARB, on); }
 
 void pw_device_write_color(bool on) { glColorMask(on, on, on, on); }
 

@@ -16,6 +16,7 @@ typedef struct PwDevice {
     int max_image_side, max_target_side;
     float max_point_size;
     size_t point_memory; // The bytes in which it may keep the points of large clouds.
+    int samples;         // For each pixel of a multisampled target; 0 where that is too slow or cannot be done well.
     float snap;          // The pitch, in pixels, of the grid that vertices are rounded to.
     bool software;       // Triangles cost CPU time, and waiting for the driver costs next to none.
     PwTrash *trash;
@@ -46,6 +47,8 @@ static inline bool pw_raster_states_are_equal(PwRasterState a, PwRasterState b) 
 }
 
 void pw_device_apply(PwRasterState state);
+// While it is on, the fragment shader runs for each sample of a multisampled target, and not for each pixel.
+void pw_device_shade_samples(bool on);
 // While it is off, draws and clears change only depth.
 void pw_device_write_color(bool on);
 // Blends by a fixed weight instead of by alpha, until the next pw_device_apply.

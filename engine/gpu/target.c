@@ -10,9 +10,14 @@ enum { VIEWPORT_MARGIN = 768 };
 static bool attach(unsigned *framebuffer, unsigned color, unsigned depth) {
     glGenFramebuffers(1, framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, *framebuffer);
-    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, color, 0);
-    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, depth, 0);
+    glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, color, 0);
+    glFramebufferTexture(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, depth, 0);
     return color && glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+}
+
+static PwTexture new_texture(const PwTargetDesc *desc, PwFormat format) {
+    return desc->samples ? pw_texture_new_multisampled(format, desc->width, desc->height, desc->samples)
+                         : pw_texture_new(format, desc->width, desc->height, NULL);
 }
 
 bool pw_target_ensure(PwTarget *target, const PwTargetDesc *desc, PwError *err) {
@@ -22,9 +27,10 @@ bool pw_target_ensure(PwTarget *target, const PwTargetDesc *desc, PwError *err) 
     GLint most[2];
     glGetIntegerv(GL_MAX_VIEWPORT_DIMS, most);
     target->margin = PW_MIN(VIEWPORT_MARGIN, PW_MIN(most[0] - desc->width, most[1] - desc->height) / 2);
-    target->color = pw_texture_new(desc->format, desc->width, desc->height, NULL);
+    target->color = new_texture(desc, desc->format);
+    target->samples = desc->samples;
     target->owns_depth = desc->with_depth;
-    if (desc->with_depth) target->depth = pw_texture_new(PW_FORMAT_DEPTH, desc->width, desc->height, NULL);
+    if (desc->with_depth) target->depth = new_texture(desc, PW_FORMAT_DEPTH);
     if (desc->depth_of) target->depth = desc->depth_of->depth;
     if ((!desc->with_depth || (target->depth.name && attach(&target->color_framebuffer, target->color.name, 0))) &&
         attach(&target->framebuffer, target->color.name, target->depth.name))
@@ -43,6 +49,8 @@ void pw_target_free(PwTarget *target) {
 
 static void begin(const PwTarget *target, unsigned framebuffer, PwRect region) {
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    (target->samples ? glEnable : glDisable)(GL_MULTISAMPLE);
+    if (target->samples) glDisable(GL_SAMPLE_SHADING_ARB);
     int margin = target->margin;
     glViewport(-margin, -margin, target->color.width + 2 * margin, target->color.height + 2 * margin);
     glEnable(GL_SCISSOR_TEST);
@@ -87,8 +95,8 @@ void pw_target_copy_depth(const PwTarget *from, const PwTarget *to, PwRect regio
 }
 
 void pw_target_pack(const PwTarget *target, bool depth, PwRect region, void *first, int stride) {
-    assert(target->framebuffer && region.x0 >= 0 && region.y0 >= 0 && region.x1 <= target->color.width &&
-           region.y1 <= target->color.height);
+    assert(target->framebuffer && !target->samples && region.x0 >= 0 && region.y0 >= 0 &&
+           region.x1 <= target->color.width && region.y1 <= target->color.height);
     GLenum layout, type;
     pw_format_layout(depth ? PW_FORMAT_DEPTH : target->color.format, &layout, &type);
     glDisable(GL_FRAMEBUFFER_SRGB); // Or else some drivers convert what is read.

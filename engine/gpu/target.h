@@ -9,6 +9,7 @@ typedef struct PwTarget {
     unsigned color_framebuffer; // Without the depth, if the target owns one.
     PwTexture color, depth;
     bool owns_depth;
+    int samples; // 0 unless it is multisampled. It cannot then be read, but copying from it averages its colours.
     // The viewport reaches this many pixels past each side. Triangles that cross the target's edge then need no
     // clipping, which in Mesa's software drivers slows down all the triangles around them too.
     int margin;
@@ -17,6 +18,7 @@ typedef struct PwTarget {
 typedef struct PwTargetDesc {
     PwFormat format;
     int width, height;
+    int samples;
     bool with_depth;
     const PwTarget *depth_of; // Shares that target's depth, and must not outlive it.
 } PwTargetDesc;
@@ -35,6 +37,7 @@ void pw_target_clear(const PwTarget *target, const float color[4]);
 
 // Copies the colours in `region` of `from` bit for bit, moved right by `x` and up by `y`. A NULL `to` is the window.
 void pw_target_copy(const PwTarget *from, const PwTarget *to, PwRect region, int x, int y);
+// Of a multisampled target's depths, as of its integers, a copy takes one for each pixel.
 void pw_target_copy_depth(const PwTarget *from, const PwTarget *to, PwRect region);
 // Reads the colour or the depth. `first` receives the region's bottom left pixel, and rows are `stride` pixels apart.
 void pw_target_read(const PwTarget *target, bool depth, PwRect region, void *first, int stride);

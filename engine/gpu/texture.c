@@ -46,6 +46,17 @@ PwTexture pw_texture_new(PwFormat format, int width, int height, const void *pix
     return texture;
 }
 
+PwTexture pw_texture_new_multisampled(PwFormat format, int width, int height, int samples) {
+    PwTexture texture = {0, width, height, format};
+    glGenTextures(1, &texture.name);
+    glActiveTexture(GL_TEXTURE0 + SPARE_UNIT);
+    glBindTexture(GL_TEXTURE_2D_MULTISAMPLE, texture.name);
+    glTexImage2DMultisample(GL_TEXTURE_2D_MULTISAMPLE, samples, (GLenum)formats[format].internal, width, height,
+                            GL_TRUE);
+    if (glGetError() == GL_OUT_OF_MEMORY) pw_texture_free(&texture);
+    return texture;
+}
+
 void pw_texture_free(PwTexture *texture) {
     if (texture->name) glDeleteTextures(1, &texture->name);
     *texture = (PwTexture){0};

@@ -43,6 +43,8 @@ typedef struct PwTexture {
 
 // `pixels` may be NULL. The result has no name if the driver has no memory for it.
 PwTexture pw_texture_new(PwFormat format, int width, int height, const void *pixels);
+// Only for a target: no shader can read it.
+PwTexture pw_texture_new_multisampled(PwFormat format, int width, int height, int samples);
 void pw_texture_free(PwTexture *texture);
 // Filters smoothly from now on. `wrap` is, along u and v, 0 to repeat, 1 to clamp and 2 to mirror.
 void pw_texture_smooth(const PwTexture *texture, bool mipmaps, const int wrap[2]);

@@ -8,6 +8,7 @@ enum { OUTLINE_POINTS = 2, GLOW_POINTS = 16, LEAST_TILE = 8, LARGEST_TILE = 128 
 
 void pw_halos_free(PwHalos *halos) {
     pw_target_free(&halos->mask);
+    pw_target_free(&halos->multisampled_mask);
     pw_target_free(&halos->tiles);
     pw_target_free(&halos->blur);
 }
@@ -53,27 +54,41 @@ static bool draw_glow(PwHalos *halos, PwGpu *gpu, const PwProjection *projection
     return pw_run_effect(gpu, &across, err) && pw_run_effect(gpu, &effect, err);
 }
 
-bool pw_halos_draw(PwHalos *halos, PwGpu *gpu, const PwTarget *target, PwDrawDesc desc, PwRect haloed, PwError *err) {
+static bool ensure_mask(PwTarget *mask, const PwTarget *picture, PwError *err) {
+    PwTargetDesc desc = {.format = PW_FORMAT_IDS,
+                         .width = picture->color.width,
+                         .height = picture->color.height,
+                         .samples = picture->samples,
+                         .depth_of = picture};
+    return pw_target_ensure(mask, &desc, err);
+}
+
+bool pw_halos_draw(PwHalos *halos, PwGpu *gpu, const PwTarget *target, const PwTarget *plain, PwDrawDesc desc,
+                   PwRect haloed, PwError *err) {
     if (pw_rect_is_empty(haloed)) return true;
     const PwScene *scene = gpu->scene;
     const PwProjection *projection = desc.projection;
     int reach = pw_halos_reach(scene, projection);
     PwRect lit = pw_rect_intersect(pw_rect_grow(haloed, reach), desc.region);
     PwRect masked = pw_rect_intersect(pw_rect_grow(lit, reach), pw_projection_rect(desc.projection));
-    PwTargetDesc mask = {
-        .format = PW_FORMAT_IDS, .width = target->color.width, .height = target->color.height, .depth_of = target};
-    if (!pw_target_ensure(&halos->mask, &mask, err) || !pw_clear_at_least(gpu, &halos->mask, masked, 0, err))
+    PwTarget *mask = target->samples ? &halos->multisampled_mask : &halos->mask;
+    if (!ensure_mask(&halos->mask, plain, err) || !ensure_mask(mask, target, err) ||
+        !pw_clear_at_least(gpu, mask, masked, 0, err))
         return false;
-    pw_target_begin(&halos->mask, haloed);
+    pw_target_begin(mask, haloed);
     desc.pass = PW_PASS_MASK;
     desc.region = haloed;
+    if (!pw_draw(gpu, mask, &desc, &(PwDrawn){0}, err)) return false;
+    if (target->samples) {
+        pw_target_copy(mask, &halos->mask, masked, 0, 0);
+        pw_target_copy_depth(target, plain, masked);
+    }
     int side = PW_MAX(reach, LEAST_TILE);
-    if (!pw_draw(gpu, &halos->mask, &desc, &(PwDrawn){0}, err) || !find_borders(halos, gpu, masked, side, err))
-        return false;
+    if (!find_borders(halos, gpu, masked, side, err)) return false;
 
     PwEffectDesc effect = {.effect = PW_EFFECT_OUTLINE,
                            .source = &halos->mask.color,
-                           .extra = &target->depth,
+                           .extra = &plain->depth,
                            .target = target,
                            .region = lit,
                            .options = {(float)pixels(projection, OUTLINE_POINTS), desc.first < PW_PHASE_LAST ? 1 : 0},

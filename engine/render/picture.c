@@ -2,6 +2,8 @@
 
 #include <assert.h>
 
+enum { MOST_MULTISAMPLED = 1 << 24 }; // Pixels: a 5K display. Each takes up to 64 bytes more.
+
 // The sample pattern, in sixteenths of a pixel. No two share a row, a column or a diagonal.
 static const int offsets[PW_SAMPLES][2] = {{-7, 1}, {-5, -5}, {-3, 5}, {-1, -1}, {1, -7}, {3, 7}, {5, -3}, {7, 3}};
 
@@ -10,6 +12,7 @@ void pw_picture_free(PwPicture *picture) {
     pw_target_free(&picture->shown);
     pw_target_free(&picture->sample);
     pw_target_free(&picture->sum);
+    pw_target_free(&picture->multisampled);
     *picture = (PwPicture){0};
 }
 
@@ -20,6 +23,23 @@ static bool ensure(PwTarget *target, const PwProjection *projection, bool with_d
                                             .height = projection->height,
                                             .with_depth = with_depth},
                             err);
+}
+
+// Without the memory for it, the picture only looks rougher until it rests.
+static bool ensure_multisampled(PwPicture *picture, const PwGpu *gpu, const PwProjection *projection) {
+    if (!picture->antialias || !gpu->device.samples || picture->is_too_large) return false;
+    PwTargetDesc desc = {.format = PW_FORMAT_COLOR,
+                         .width = projection->width,
+                         .height = projection->height,
+                         .samples = gpu->device.samples,
+                         .with_depth = true};
+    picture->is_too_large = pw_rect_area(pw_projection_rect(projection)) > MOST_MULTISAMPLED ||
+                            !pw_target_ensure(&picture->multisampled, &desc, &(PwError){0});
+    return !picture->is_too_large;
+}
+
+static const PwTarget *target_for(const PwPicture *picture, const PwProjection *projection) {
+    return pw_projection_is_multisampled(projection) ? &picture->multisampled : &picture->sample;
 }
 
 PwRgba pw_stored_color(PwColor color) {
@@ -34,9 +54,9 @@ static void note_change(PwPicture *picture, PwRect region) {
     picture->newer_than_texture = true;
 }
 
-// Draws desc.region of the sample target, halos included. Halos need the objects around the region, so it draws more.
+// Draws desc.region of one of the targets, halos included. Halos need the objects around the region, so it draws more.
 static bool draw_sample(PwPicture *picture, PwGpu *gpu, PwDrawDesc desc, PwDrawn *drawn, PwError *err) {
-    const PwTarget *target = &picture->sample;
+    const PwTarget *target = target_for(picture, desc.projection);
     int reach = pw_halos_reach(gpu->scene, desc.projection);
     desc.region = pw_rect_intersect(pw_rect_grow(desc.region, reach), pw_projection_rect(desc.projection));
     if (!pw_clear_at_least(gpu, target, desc.region, pw_stored_color(desc.projection->background), err)) return false;
@@ -49,7 +69,7 @@ static bool draw_sample(PwPicture *picture, PwGpu *gpu, PwDrawDesc desc, PwDrawn
         drawn->totals.haloed = (PwRect){0};
         pw_target_begin(target, desc.region);
         if (!pw_draw(gpu, target, &desc, drawn, err) ||
-            !pw_halos_draw(&picture->halos, gpu, target, desc, drawn->totals.haloed, err))
+            !pw_halos_draw(&picture->halos, gpu, target, &picture->sample, desc, drawn->totals.haloed, err))
             return false;
     }
     return true;
@@ -58,6 +78,8 @@ static bool draw_sample(PwPicture *picture, PwGpu *gpu, PwDrawDesc desc, PwDrawn
 bool pw_picture_repaint(PwPicture *picture, PwGpu *gpu, const PwProjection *projection, PwEffort effort, PwError *err) {
     if (!ensure(&picture->shown, projection, false, err) || !ensure(&picture->sample, projection, true, err))
         return false;
+    PwProjection multisampled = pw_projection_multisampled(*projection);
+    if (ensure_multisampled(picture, gpu, projection)) projection = &multisampled;
     picture->triangles = 0;
     for (; picture->damage.count; picture->damage.count--) {
         PwRect region = picture->damage.rects[picture->damage.count - 1];
@@ -72,7 +94,7 @@ bool pw_picture_repaint(PwPicture *picture, PwGpu *gpu, const PwProjection *proj
                                       .will_simplify = picture->will_simplify},
                          &drawn, err))
             return false;
-        pw_target_copy(&picture->sample, &picture->shown, region, 0, 0);
+        pw_target_copy(target_for(picture, projection), &picture->shown, region, 0, 0);
         note_change(picture, region);
         PwRect edges =
             pw_rect_intersect(pw_rect_grow(drawn.totals.covered, pw_halos_reach(gpu->scene, projection) + 2), region);

@@ -3,6 +3,8 @@
 // Antialiasing is jittered supersampling with an accumulation buffer: the same rectangle is drawn eight times, each
 // shifted by a fraction of a pixel, and the results are averaged. That needs no multisampling, treats wires, cut-outs
 // and shaders' holes like any edge, and can stop between two samples.
+//
+// On a graphics card a repaint is multisampled too, so that edges are smooth while the picture moves.
 #pragma once
 #include "render/damage.h"
 #include "render/effects.h"
@@ -11,7 +13,8 @@
 // Zeroed, it is ready once all of it is damaged.
 typedef struct PwPicture {
     PwTarget shown;
-    PwTarget sample, sum;
+    PwTarget sample, sum, multisampled;
+    bool is_too_large; // For a multisampled target.
     PwHalos halos;
     PwDamageRects damage;
     PwDamageRects changed;         // The parts of `shown` that are new since the owner last emptied this.
@@ -37,7 +40,7 @@ typedef enum PwEffort {
     PW_EFFORT_RESTING,    // Neither.
 } PwEffort;
 
-// Repaints the damage, without antialiasing.
+// Repaints the damage, and leaves it to be antialiased.
 bool pw_picture_repaint(PwPicture *picture, PwGpu *gpu, const PwProjection *projection, PwEffort effort, PwError *err);
 
 static inline bool pw_picture_is_aliased(const PwPicture *picture) {

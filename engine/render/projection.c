@@ -70,6 +70,11 @@ PwProjection pw_projection_jittered(PwProjection projection, double x, double y)
     return projection;
 }
 
+PwProjection pw_projection_multisampled(PwProjection projection) {
+    projection.world.spread = projection.screen.spread = 0.5;
+    return projection;
+}
+
 static inline PwTransform from_origin(const PwProjection *projection, bool screen, PwVec3 origin) {
     double s = projection->scale;
     if (screen)
@@ -139,7 +144,7 @@ PwFootprint pw_footprint(const PwLens *lens, const PwTransform *to_view, PwBox b
 
     double most = lens->zoom / pw_lens_w(lens, -closest), least = lens->zoom / pw_lens_w(lens, -distant);
     int edges[2][2];
-    margin += 0.07; // The coarsest snapping of vertices that OpenGL allows.
+    margin += lens->spread + 0.07; // The last is the coarsest snapping of vertices that OpenGL allows.
     for (int i = 0; i < 2; i++) {
         double low = centre.v[i] - half.v[i], high = centre.v[i] + half.v[i];
         edges[i][0] = first_pixel_nearly(PW_MIN(low * most, low * least) + lens->centre[i] - margin);
@@ -167,7 +172,7 @@ PwFrustum pw_frustum(const PwLens *lens, const PwTransform *to_view, PwRect regi
         slack = pw_scale(pw_add(pw_transform_extent(to_view, pw_vec3(size, size, size)), pw_abs(to_view->shift)),
                          PW_ROUNDING);
     const double sides[2][2] = {{region.x0, region.x1}, {region.y0, region.y1}};
-    margin -= 0.4; // Only pixel centres count.
+    margin += lens->spread - 0.4; // Only the places that are sampled count.
     for (int axis = 0; axis < 2; axis++) {
         for (int end = 0; end < 2; end++) {
             double sign = end ? -1 : 1, limit = sign * (sides[axis][end] - lens->centre[axis]) - margin;

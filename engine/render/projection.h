@@ -29,6 +29,11 @@ typedef struct PwProjection {
 PwProjection pw_projection_of(const PwScene *scene, const PwViewDesc *view);
 // Moves the picture by a fraction of a pixel.
 PwProjection pw_projection_jittered(PwProjection projection, double x, double y);
+// For a multisampled target, where what misses every pixel's centre can still show.
+PwProjection pw_projection_multisampled(PwProjection projection);
+static inline bool pw_projection_is_multisampled(const PwProjection *projection) {
+    return projection->world.spread > 0;
+}
 
 static inline PwRect pw_projection_rect(const PwProjection *projection) {
     return (PwRect){0, 0, projection->width, projection->height};

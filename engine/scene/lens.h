@@ -8,6 +8,7 @@
 typedef struct PwLens {
     double zoom, centre[2], depth[2], w[2];
     double near, far; // Infinite for the screen, whose view space is pixels from the centre and has no depth.
+    double spread;    // How far from its centre a pixel is sampled. 0 but in multisampling.
 } PwLens;
 
 static inline bool pw_lens_is_perspective(const PwLens *lens) { return lens->w[0] != 0; }
