@@ -15,6 +15,12 @@ static bool allocate(PwBuffer *buffer, size_t size, const void *bytes, GLenum us
     return buffer->size == size;
 }
 
+bool pw_buffer_reset(PwBuffer *buffer, const void *bytes, size_t size, bool lasting) {
+    bool allocated = allocate(buffer, size, bytes, lasting ? GL_STATIC_DRAW : GL_STREAM_DRAW);
+    buffer->written = buffer->size;
+    return allocated;
+}
+
 bool pw_buffer_grow(PwBuffer *buffer, size_t size) {
     assert(buffer->size <= size);
     PwBuffer larger = {.written = buffer->written};

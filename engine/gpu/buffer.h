@@ -12,6 +12,9 @@ typedef struct PwBuffer {
     size_t written; // Nothing past this has been.
 } PwBuffer;
 
+// Replaces the contents, without waiting for the draws that read the old ones. They are for one draw unless `lasting`.
+// False if the driver has no memory for them.
+bool pw_buffer_reset(PwBuffer *buffer, const void *bytes, size_t size, bool lasting);
 // Grows it to `size` bytes, and copies its contents within the driver. False, with the buffer as it was, if the
 // driver has no memory for that.
 bool pw_buffer_grow(PwBuffer *buffer, size_t size);

@@ -9,7 +9,7 @@ enum { POSITION, VERTEX, COLOR, ATTRIBUTES };
 // OpenGL 3.3 has no base instance, so for instances the attributes themselves are moved to the first point.
 static void point_at(const PwPointBuffer *buffer, size_t first, GLuint divisor) {
     size_t start = first * sizeof(PwPoint);
-    glBindBuffer(GL_ARRAY_BUFFER, buffer->buffer);
+    glBindBuffer(GL_ARRAY_BUFFER, buffer->points.name);
     glVertexAttribPointer(POSITION, 3, GL_FLOAT, GL_FALSE, sizeof(PwPoint), (const void *)start);
     glVertexAttribIPointer(VERTEX, 1, GL_UNSIGNED_INT, sizeof(PwPoint),
                            (const void *)(start + offsetof(PwPoint, vertex)));
@@ -18,33 +18,19 @@ static void point_at(const PwPointBuffer *buffer, size_t first, GLuint divisor) 
     for (GLuint attribute = 0; attribute < ATTRIBUTES; attribute++) glVertexAttribDivisor(attribute, divisor);
 }
 
-static void create(PwPointBuffer *buffer) {
-    glGenBuffers(1, &buffer->buffer);
+bool pw_point_buffer_reset(PwPointBuffer *buffer, const PwPoint *points, size_t count, bool lasting) {
+    if (!pw_buffer_reset(&buffer->points, points, count * sizeof *points, lasting)) return false;
+    if (buffer->array) return true;
     glGenVertexArrays(1, &buffer->array);
     glBindVertexArray(buffer->array);
     for (GLuint attribute = 0; attribute < ATTRIBUTES; attribute++) glEnableVertexAttribArray(attribute);
     point_at(buffer, 0, 0);
-}
-
-bool pw_point_buffer_reset(PwPointBuffer *buffer, const PwPoint *points, size_t count) {
-    if (!buffer->buffer) create(buffer);
-    glBindBuffer(GL_COPY_WRITE_BUFFER, buffer->buffer);
-    glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)(count * sizeof *points), points,
-                 points ? GL_STREAM_DRAW : GL_STATIC_DRAW);
-    if (points) pw_gl_counts.uploaded_bytes += count * sizeof *points;
-    return glGetError() != GL_OUT_OF_MEMORY;
-}
-
-void pw_point_buffer_write(const PwPointBuffer *buffer, size_t first, const PwPoint *points, size_t count) {
-    glBindBuffer(GL_COPY_WRITE_BUFFER, buffer->buffer);
-    glBufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)(first * sizeof *points), (GLsizeiptr)(count * sizeof *points),
-                    points);
-    pw_gl_counts.uploaded_bytes += count * sizeof *points;
+    return true;
 }
 
 void pw_point_buffer_free(PwPointBuffer *buffer) {
     glDeleteVertexArrays(1, &buffer->array);
-    glDeleteBuffers(1, &buffer->buffer);
+    pw_buffer_free(&buffer->points);
     *buffer = (PwPointBuffer){0};
 }
 

@@ -1,8 +1,6 @@
 // Draws points from plain vertex buffers.
 #pragma once
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "gpu/buffer.h"
 
 // Shaders get these as the attributes 0, 1 and 2.
 typedef struct PwPoint {
@@ -12,13 +10,12 @@ typedef struct PwPoint {
 
 // Zeroed, it is no buffer.
 typedef struct PwPointBuffer {
-    unsigned buffer, array;
+    PwBuffer points;
+    unsigned array;
 } PwPointBuffer;
 
-// Replaces the contents, without waiting for the draws that read the old ones. `points` is NULL for contents that are
-// written later and kept. False if the driver has no memory for them.
-bool pw_point_buffer_reset(PwPointBuffer *buffer, const PwPoint *points, size_t count);
-void pw_point_buffer_write(const PwPointBuffer *buffer, size_t first, const PwPoint *points, size_t count);
+// As pw_buffer_reset.
+bool pw_point_buffer_reset(PwPointBuffer *buffer, const PwPoint *points, size_t count, bool lasting);
 void pw_point_buffer_free(PwPointBuffer *buffer);
 
 // Both draw runs of consecutive points, in order: each point as one vertex, or as an instance of a triangle.

@@ -3,10 +3,6 @@
 #include "geometry/cloud/cloud.h"
 #include "pick/sweep.h"
 
-static inline bool pw_is_large_cloud(const PwGeometry *geometry) {
-    return pw_geometry_is_cloud(geometry) && pw_has_many_points(geometry);
-}
-
 // As pw_sweep_object.
 void pw_sweep_cloud(const PwSweep *sweep, const PwDrawable *drawable);
 // As pw_object_is_inside, for its points.

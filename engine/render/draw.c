@@ -184,9 +184,12 @@ static bool draw_cloud(const PwDrawJob *job, uint32_t number, PwError *err) {
                             .pipeline = &queued->pipeline,
                             .constants = &job->constants[(size_t)number * CONSTANTS_TEXELS],
                             .region = pw_extent_pixels(queued->extent),
-                            .thinned = queued->item->simplified,
+                            .haste = job->desc->simplify  ? PW_HASTE_MOVING
+                                     : job->desc->hurried ? PW_HASTE_CHANGED
+                                                          : PW_HASTE_NONE,
                             .plain = gpu->plain};
-    return pw_batcher_flush(&gpu->batcher, err) && pw_draw_cloud(&gpu->clouds, &gpu->batcher, &desc, err);
+    return pw_batcher_flush(&gpu->batcher, err) &&
+           pw_draw_cloud(&gpu->clouds, &gpu->batcher, &desc, &job->drawn->totals.simplified, err);
 }
 
 static bool batch_queue(const PwDrawJob *job, PwError *err) {

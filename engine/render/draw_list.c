@@ -3,8 +3,8 @@
 // repaint or a pick draws in the same order as the whole frame.
 #include "render/draw_list.h"
 
+#include "geometry/cloud/cloud.h"
 #include "platform/os/jobs.h"
-#include "render/cloud/runs.h"
 #include "render/fins.h"
 #include "render/labels.h"
 #include "render/lod.h"
@@ -269,9 +269,7 @@ static void add_subpass(const Gathering *job, Adding *adding) {
     PwElementKind kind = pw_element_kind_of(adding->subpass.kind);
     uint32_t elements = pw_geometry_count(geometry, kind);
     if (is_cloud(adding)) {
-        adding->thinned = adding->desc->simplify && pw_cloud_may_be_thinned(&adding->drawable, adding->subpass);
         add_item(adding, geometry, 0, PW_ITEM_CLUSTERS * pw_cluster_size(kind), &geometry->bounds);
-        adding->thinned = false;
     } else if (elements <= PW_ITEM_CLUSTERS * pw_cluster_size(kind)) {
         if (!add_lod(adding, 0, &geometry->bounds)) add_item(adding, geometry, 0, elements, &geometry->bounds);
     } else if (job->alone || geometry->clusters[kind]) {

@@ -21,6 +21,7 @@ typedef struct PwDrawDesc {
     PwPhase first, last; // The phases to draw, both included.
     bool simplify;       // Geometry may be off by under a pixel.
     bool will_simplify;  // A later frame may ask for that, so large meshes should get their levels of detail.
+    bool hurried;        // Someone is waiting for it, and a later repaint can add the detail of a huge cloud.
     bool resting;        // There is time to put the deep translucent layers in order.
     bool opaque_only;
     PwFilter filter;

@@ -35,7 +35,11 @@ static inline bool pw_has_many_points(const PwGeometry *geometry) {
     return geometry->data.vertex_count > PW_MAX_CLUSTERED_POINTS;
 }
 
-// Builds it on the first call.
+static inline bool pw_is_large_cloud(const PwGeometry *geometry) {
+    return pw_geometry_is_cloud(geometry) && pw_has_many_points(geometry);
+}
+
+// Builds it on the first call. Calls for different geometries may run on different threads.
 PwCloud *pw_cloud_of(PwGeometry *geometry);
 // For when many vertices have moved. The next pw_cloud_of builds it again.
 void pw_cloud_drop(PwGeometry *geometry);

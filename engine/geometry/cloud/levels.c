@@ -16,6 +16,7 @@ enum {
     GRID_BITS = 24,  // A float has no more.
     CROWDED = 64,    // A cell with more points than this gets another round.
     LARGE = 1 << 18, // A stretch with more is sorted on all threads.
+    NEIGHBOURHOOD = 1024,
     MAX_SHARES = 8,
     AHEAD = 16,
 };
@@ -199,6 +200,20 @@ static void sort_in_own_cube(Stretch stretch) {
     sort_in_cube(&stretch, &deal, find_corner(&stretch, &deal));
 }
 
+// The finest levels hold only the few points that happen to lie close to another, and blocks of those would have large
+// boxes. So in each neighbourhood they join the level by which half of its points have come.
+static void join_finest_levels(void *context, size_t begin, size_t end) {
+    uint8_t *levels = context;
+    for (size_t first = begin; first < end; first += NEIGHBOURHOOD) {
+        size_t count = PW_MIN(end - first, NEIGHBOURHOOD);
+        uint16_t counts[PW_CLOUD_LEVELS] = {0};
+        for (size_t i = 0; i < count; i++) counts[levels[first + i]]++;
+        uint8_t finest = 0;
+        for (size_t sum = counts[0]; 2 * sum < count;) sum += counts[++finest];
+        for (size_t i = 0; i < count; i++) levels[first + i] = PW_MIN(levels[first + i], finest);
+    }
+}
+
 PwPointLevels pw_point_levels(const float (*positions)[3], uint32_t count) {
     assert(count);
     pw_hilbert_prepare();
@@ -210,5 +225,6 @@ PwPointLevels pw_point_levels(const float (*positions)[3], uint32_t count) {
     Deal deal = deal_for(&all);
     all.root_side = find_corner(&all, &deal);
     sort_in_cube(&all, &deal, all.root_side);
+    pw_parallel_for(count, LARGE, join_finest_levels, all.levels);
     return (PwPointLevels){all.points, all.levels, all.root_side};
 }

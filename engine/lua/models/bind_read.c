@@ -1,6 +1,7 @@
 // Reads a model file, now or in the background, and describes it to runtime/models/, which makes the objects.
 #include "base/hash.h"
 #include "formats/model_file.h"
+#include "geometry/cloud/cloud.h"
 #include "lua/check.h"
 #include "lua/fields.h"
 #include "lua/meshes.h"
@@ -14,7 +15,7 @@ typedef struct Reading {
     PwReadOptions options;
     PwProgress progress;
     PwJob job;
-    bool ok;
+    bool background, ok;
     atomic_bool done;
     PwModel model;     // Its geometries are let go of once they have meshes,
     uint64_t *sources; // and then found again by these.
@@ -43,6 +44,9 @@ static void run(void *context) {
     size_t count = reading->model.geometries.count;
     reading->sources = pw_alloc(count, sizeof *reading->sources);
     pw_parallel_for(count, count / 64 + 1, name_sources, reading);
+    // Sorting a large cloud takes as long as reading it, and would otherwise hold up the first frame.
+    for (size_t i = 0; reading->background && i < count && !reading->progress.cancelled; i++)
+        if (pw_is_large_cloud(reading->model.geometries.items[i])) pw_cloud_of(reading->model.geometries.items[i]);
     reading->done = true;
 }
 
@@ -55,6 +59,7 @@ static int l_read_model(lua_State *L) {
     reading->path = pw_text_copy(path, strlen(path));
     reading->options =
         (PwReadOptions){.progress = &reading->progress, .ignore_material_colors = ignore_colors, .step = step};
+    reading->background = background;
     reading->job = (PwJob){.run = run, .context = reading};
     if (!background || !pw_job_start(&reading->job)) run(reading);
     return 1;

@@ -44,7 +44,7 @@ static bool flush(const Drawing *drawing) {
     int count = (int)drawer->streamed.count;
     drawer->firsts.count = drawer->counts.count = drawer->streamed.count = 0;
     if (!count) return true;
-    if (!pw_point_buffer_reset(&drawer->stream, drawer->streamed.items, (size_t)count))
+    if (!pw_point_buffer_reset(&drawer->stream, drawer->streamed.items, (size_t)count, false))
         return pw_fail(drawing->err, "out of graphics memory");
     draw_from(drawing, &drawer->stream, &(int){0}, &count, 1);
     return true;
@@ -102,16 +102,15 @@ static bool bind(const Drawing *drawing, const PwCloudDrawDesc *desc) {
     return true;
 }
 
-bool pw_draw_cloud(PwCloudDrawer *drawer, PwBatcher *batcher, const PwCloudDrawDesc *desc, PwError *err) {
+bool pw_draw_cloud(PwCloudDrawer *drawer, PwBatcher *batcher, const PwCloudDrawDesc *desc, bool *thinned,
+                   PwError *err) {
     const PwDrawable *drawable = desc->drawable;
     PwCloudView view = {pw_cloud_of(drawable->geometry), drawable, desc->subpass, desc->region, .detail = 0};
     pw_clip_planes(batcher->scene, drawable->projection, desc->plain ? 0 : drawable->inherited->clip, &view.planes);
     bool filtered =
         batcher->device->software && !desc->plain && pw_points_hide_each_other(drawable, desc->subpass, batcher->pass);
-    if (desc->thinned)
-        pw_cloud_thinned_runs(&view, &drawer->runs);
-    else if (!filtered)
-        pw_cloud_runs(&view, &drawer->runs);
+    if (!filtered || desc->haste != PW_HASTE_NONE) pw_cloud_runs(&view, desc->haste, &drawer->runs);
+    *thinned |= view.detail > 0;
     if (filtered) pw_filter_cloud(&view, &drawer->places);
     if (!(filtered ? drawer->places.count : drawer->runs.count)) return true;
 

@@ -24,12 +24,13 @@ typedef struct PwCloudDrawDesc {
     const PwPipeline *pipeline;
     const PwTexel *constants;
     PwRect region;
-    bool thinned; // The view is moving.
-    bool plain;   // As in PwGpu.
+    PwHaste haste;
+    bool plain; // As in PwGpu.
 } PwCloudDrawDesc;
 
 void pw_cloud_drawer_init(PwCloudDrawer *drawer, const PwDevice *device);
 void pw_cloud_drawer_free(PwCloudDrawer *drawer);
 
-// The batcher says which pass and projection it is, and must have nothing waiting to be drawn.
-bool pw_draw_cloud(PwCloudDrawer *drawer, PwBatcher *batcher, const PwCloudDrawDesc *desc, PwError *err);
+// The batcher says which pass and projection it is, and must have nothing waiting to be drawn. Sets *thinned if
+// it leaves out points that could show.
+bool pw_draw_cloud(PwCloudDrawer *drawer, PwBatcher *batcher, const PwCloudDrawDesc *desc, bool *thinned, PwError *err);

@@ -12,16 +12,26 @@
 #define DEPTH_ROUNDING 5e-7 // What the shaders and the rasteriser can be off by, in normalised depth.
 #define PIXEL_ROUNDING 0.01 // Holds the shaders' NUDGE.
 
+// A moving view drops a point that would show only in a rim this many pixels wide, or in front of others by no more.
+// The core that counts always holds a pixel's centre.
+#define THINNED_RIM 0.9F
+#define LEAST_CORE 0.71F
+
 enum { TILE = 64, LANES = 4, STRIDE = TILE + LANES };
 
 typedef float Floats __attribute__((vector_size(LANES * sizeof(float)), aligned(sizeof(float)), may_alias));
 typedef int32_t Mask __attribute__((vector_size(LANES * sizeof(int32_t))));
 
-// The larger disc of a point, in the pixels of a tile, whose centres lie at whole numbers.
+// In the pixels of a tile, whose centres lie at whole numbers.
 typedef struct Disc {
     float x, y, radius, depth;
-    uint32_t place;
 } Disc;
+
+// A point that showed when its turn came, with its larger disc.
+typedef struct Candidate {
+    Disc disc;
+    uint32_t place;
+} Candidate;
 
 typedef struct Filter {
     const PwCloudView *view;
@@ -37,14 +47,16 @@ typedef struct Filter {
 typedef struct Tile {
     const Filter *filter;
     PwRect rect;
+    PwFrustum frustum;
     int width, height;
-    PW_ARRAY(Disc) discs;
+    PW_ARRAY(Candidate) candidates;
     float depths[TILE][STRIDE]; // Distances from the camera. Past the tile's width, nothing can show.
 } Tile;
 
 // How far the numbers for one block can be off.
 typedef struct Rounding {
     float pixels, distance, clipping;
+    float slack; // In a moving view, how far a point must be in front of others to count.
 } Rounding;
 
 // One block's points in a tile. `near` is INFINITY for a point that is cut away, and `far` also for one that may be.
@@ -79,36 +91,43 @@ static inline float farthest_in(const Tile *tile, PwRect rect, float enough) {
     return PW_MAX(PW_MAX(most[0], most[1]), PW_MAX(most[2], most[3]));
 }
 
-// The pixels that a disc may cover. Its size is the same wherever the disc lies, so loops over it are predictable.
-static inline PwRect pixels_of(const Tile *tile, const Disc *disc) {
-    enum { OFFSET = 1 << 14 }; // Makes truncation round down.
-    int x = (int)(disc->x - disc->radius + OFFSET) - OFFSET + 1,
-        y = (int)(disc->y - disc->radius + OFFSET) - OFFSET + 1;
-    int side = (int)(2 * disc->radius) + 1;
-    return pw_rect_intersect((PwRect){x, y, x + side, y + side}, (PwRect){0, 0, tile->width, tile->height});
+// The pixels around a disc. They are as many wherever it lies, so that loops over them are predictable.
+typedef struct Window {
+    int columns, rows;
+} Window;
+
+static inline Window window_for(const Tile *tile, float radius) {
+    int side = (int)(2 * radius) + 1;
+    return (Window){PW_MIN(side, tile->width), PW_MIN(side, tile->height)};
 }
 
-static inline Mask covers(const Disc *disc, float radius, int x, int y) {
-    Floats across = (Floats){0, 1, 2, 3} + ((float)x - disc->x);
-    float up = (float)y - disc->y;
-    return across * across < radius * radius - up * up;
+static inline int window_start(float centre, float radius, int last) {
+    return (int)PW_MIN(PW_MAX(centre - radius + 1, 0), (float)last);
 }
 
-static inline bool shows(const Tile *tile, const Disc *disc, PwRect pixels) {
+// Whether any pixel of the disc is at least as deep as it. If `cover`, it gives them all its depth instead.
+static inline bool scan(Tile *tile, Disc disc, Window window, bool cover) {
+    int left = window_start(disc.x, disc.radius, tile->width - window.columns);
+    int bottom = window_start(disc.y, disc.radius, tile->height - window.rows);
     Mask shown = {0};
-    for (int x = pixels.x0; x < pixels.x1 && !any(shown); x += LANES)
-        for (int y = pixels.y0; y < pixels.y1; y++)
-            shown |= covers(disc, disc->radius, x, y) & (*(const Floats *)&tile->depths[y][x] >= disc->depth);
+    for (int x = left; x < left + window.columns; x += LANES) {
+        Floats across = (Floats){0, 1, 2, 3} + ((float)x - disc.x), room = disc.radius * disc.radius - across * across;
+        Floats up = (Floats){0} + ((float)bottom - disc.y);
+        for (int row = 0; row < window.rows; row++, up += 1) {
+            Floats *depths = (Floats *)&tile->depths[bottom + row][x];
+            Mask behind = (up * up < room) & (*depths >= disc.depth);
+            if (cover) *depths = choose(behind, (Floats){0} + disc.depth, *depths);
+            shown |= behind;
+        }
+    }
     return any(shown);
 }
 
-static inline void cover(Tile *tile, const Disc *disc, PwRect pixels, float radius, float depth) {
-    for (int x = pixels.x0; x < pixels.x1; x += LANES) {
-        for (int y = pixels.y0; y < pixels.y1; y++) {
-            Floats *depths = (Floats *)&tile->depths[y][x];
-            *depths = choose(covers(disc, radius, x, y) & (*depths > depth), (Floats){0} + depth, *depths);
-        }
-    }
+// The usual sizes get loops of their own, unrolled.
+static inline bool scan_disc(Tile *tile, Disc disc, Window window, bool cover) {
+    if (window.columns == 2 && window.rows == 2) return scan(tile, disc, (Window){2, 2}, cover);
+    if (window.columns == 3 && window.rows == 3) return scan(tile, disc, (Window){3, 3}, cover);
+    return scan(tile, disc, window, cover);
 }
 
 static inline Rounding rounding_in(const Filter *filter, const PwBoxF *bounds, const PwFootprint *footprint) {
@@ -121,9 +140,11 @@ static inline Rounding rounding_in(const Filter *filter, const PwBoxF *bounds, c
            far_w = pw_lens_w(lens, -footprint->distant);
     double pixels = PIXEL_ROUNDING + PW_ROUNDING * across + error * (lens->zoom + across * fabs(lens->w[0])) / near_w;
     double depth_rate = fabs(lens->depth[0] * lens->w[1] - lens->depth[1] * lens->w[0]) / (far_w * far_w);
-    return (Rounding){.pixels = (float)PW_MIN(pixels, 4096),
-                      .distance = (float)(error + (depth_rate > 0 ? DEPTH_ROUNDING / depth_rate : 0)),
-                      .clipping = (float)(4 * error)};
+    return (Rounding){
+        .pixels = (float)PW_MIN(pixels, 4096),
+        .distance = (float)(error + (depth_rate > 0 ? DEPTH_ROUNDING / depth_rate : 0)),
+        .slack = filter->view->detail > 0 && !filter->by_order ? (float)(THINNED_RIM * near_w / lens->zoom) : 0,
+        .clipping = (float)(4 * error)};
 }
 
 static inline float row_times(const float row[4], const PwPointBlock *block, int i) {
@@ -163,25 +184,37 @@ static inline void project(const Tile *tile, uint32_t index, Rounding rounding, 
 
 // No pixel that the block can touch is deeper than `farthest`.
 static inline void draw_block(Tile *tile, uint32_t block, Rounding rounding, float farthest) {
+    const Filter *filter = tile->filter;
     Projected points;
     project(tile, block, rounding, &points);
-    float outer = tile->filter->radius + rounding.pixels, inner = tile->filter->radius - rounding.pixels;
+    float outer = filter->radius + rounding.pixels, inner = filter->radius - rounding.pixels;
     float right = (float)tile->width - 1 + outer, top = (float)tile->height - 1 + outer;
-    farthest = PW_MIN(farthest, FLT_MAX);
-    uint8_t passes[PW_BLOCK_POINTS], list[PW_BLOCK_POINTS];
+    farthest = PW_MIN(farthest - rounding.slack, FLT_MAX);
+    uint8_t passes[PW_BLOCK_POINTS], list[PW_BLOCK_POINTS], some = 0;
     for (int i = 0; i < PW_BLOCK_POINTS; i++)
-        passes[i] = (points.near[i] <= farthest) & (points.x[i] > -outer) & (points.x[i] < right) &
-                    (points.y[i] > -outer) & (points.y[i] < top);
-    uint32_t count = 0, size = pw_block_size(tile->filter->view->cloud, block);
+        some |= passes[i] = (points.near[i] <= farthest) & (points.x[i] > -outer) & (points.x[i] < right) &
+                            (points.y[i] > -outer) & (points.y[i] < top);
+    if (!some) return;
+    uint32_t count = 0, shown = 0, size = pw_block_size(filter->view->cloud, block);
     for (uint32_t i = size; i--; count += passes[i]) list[count] = (uint8_t)i; // The last is on top in a tie.
-    pw_array_reserve(&tile->discs, tile->discs.count + count);
+
+    // Most points are hidden. They are sifted out first, by a loop in which no branch depends on them.
+    float tested = filter->view->detail > 0 ? PW_MAX(outer - THINNED_RIM, LEAST_CORE) : outer;
+    Window window = window_for(tile, tested), covered = window_for(tile, inner);
     for (uint32_t k = 0; k < count; k++) {
+        int i = list[shown] = list[k];
+        shown +=
+            scan_disc(tile, (Disc){points.x[i], points.y[i], tested, points.near[i] + rounding.slack}, window, false);
+    }
+    pw_array_reserve(&tile->candidates, tile->candidates.count + shown);
+    for (uint32_t k = 0; k < shown; k++) {
         int i = list[k];
-        Disc disc = {points.x[i], points.y[i], outer, points.near[i], block * PW_BLOCK_POINTS + i};
-        PwRect pixels = pixels_of(tile, &disc);
-        if (!shows(tile, &disc, pixels)) continue;
-        tile->discs.items[tile->discs.count++] = disc;
-        if (inner > 0) cover(tile, &disc, pixels, inner, points.far[i]);
+        if (k &&
+            !scan_disc(tile, (Disc){points.x[i], points.y[i], tested, points.near[i] + rounding.slack}, window, false))
+            continue;
+        tile->candidates.items[tile->candidates.count++] =
+            (Candidate){{points.x[i], points.y[i], outer, points.near[i]}, block * PW_BLOCK_POINTS + i};
+        if (inner > 0) scan_disc(tile, (Disc){points.x[i], points.y[i], inner, points.far[i]}, covered, true);
     }
 }
 
@@ -195,6 +228,7 @@ static inline bool place_node(const Tile *tile, PwBvhNode node, Waiting *out) {
     const PwCloudView *view = tile->filter->view;
     const PwDrawable *drawable = view->drawable;
     PwBox box = pw_box_of(&view->cloud->bvh.boxes[node.level][node.index]);
+    if (pw_frustum_test(&tile->frustum, box) == PW_OUTSIDE) return false;
     PwFootprint footprint = pw_footprint(drawable->lens, &drawable->to_view, box, tile->filter->radius, INFINITY);
     PwRect in = pw_rect_intersect(footprint.pixels, tile->rect), rect = tile->rect;
     if (pw_rect_is_empty(in) || pw_is_too_fine(view, node, footprint.closest) ||
@@ -203,6 +237,10 @@ static inline bool place_node(const Tile *tile, PwBvhNode node, Waiting *out) {
     footprint.pixels = (PwRect){in.x0 - rect.x0, in.y0 - rect.y0, in.x1 - rect.x0, in.y1 - rect.y0};
     footprint.depth =
         tile->filter->by_order ? -(float)(pw_end_block(view->cloud, node) * PW_BLOCK_POINTS) : footprint.closest;
+    if (node.level)
+        pw_prefetch(&view->cloud->bvh.boxes[node.level - 1][pw_first_child(node)], PW_BVH_FAN * sizeof(PwBoxF));
+    else
+        pw_prefetch(view->cloud->blocks[node.index].positions, sizeof view->cloud->blocks->positions);
     *out = (Waiting){node, footprint};
     return true;
 }
@@ -232,10 +270,16 @@ PW_WIDE static void draw_tile(Tile *tile) {
     }
 }
 
-// A point that showed when its turn came may have been covered since.
-PW_WIDE static void keep_shown(const Tile *tile, PwIndices *kept) {
-    for (const Disc *disc = tile->discs.items; disc < tile->discs.items + tile->discs.count; disc++)
-        if (shows(tile, disc, pixels_of(tile, disc))) pw_array_push(kept, disc->place);
+// A candidate may have been covered since.
+PW_WIDE static void keep_shown(Tile *tile, PwIndices *kept) {
+    pw_array_reserve(kept, tile->candidates.count);
+    size_t count = 0;
+    for (size_t i = 0; i < tile->candidates.count; i++) {
+        Candidate candidate = tile->candidates.items[i];
+        kept->items[count] = candidate.place;
+        count += scan_disc(tile, candidate.disc, window_for(tile, candidate.disc.radius), false);
+    }
+    kept->count = count;
 }
 
 static void filter_tiles(void *context, size_t begin, size_t end) {
@@ -243,19 +287,20 @@ static void filter_tiles(void *context, size_t begin, size_t end) {
     PwRect region = filter->view->region;
     Tile tile;
     tile.filter = filter;
-    memset(&tile.discs, 0, sizeof tile.discs);
+    memset(&tile.candidates, 0, sizeof tile.candidates);
     for (size_t i = begin; i < end; i++) {
         int left = region.x0 + (int)i % filter->columns * TILE, bottom = region.y0 + (int)i / filter->columns * TILE;
         tile.rect = pw_rect_intersect((PwRect){left, bottom, left + TILE, bottom + TILE}, region);
         tile.width = pw_rect_width(tile.rect);
         tile.height = pw_rect_height(tile.rect);
-        tile.discs.count = 0;
+        tile.frustum = pw_subpass_frustum(filter->view->drawable, filter->view->subpass, tile.rect);
+        tile.candidates.count = 0;
         for (int y = 0; y < tile.height; y++)
             for (int x = 0; x < tile.width + LANES; x++) tile.depths[y][x] = x < tile.width ? INFINITY : -INFINITY;
         draw_tile(&tile);
         keep_shown(&tile, &filter->kept[i]);
     }
-    pw_array_free(&tile.discs);
+    pw_array_free(&tile.candidates);
 }
 
 static void set_up(Filter *filter) {

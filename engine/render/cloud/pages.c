@@ -20,7 +20,7 @@ struct PwCloudPages {
     size_t budget, used; // In points.
     uint64_t frame;
     PW_ARRAY(Page *) resident;
-    PW_ARRAY(PwPoint) upload;
+    PW_ARRAY(PwPoint) packed;
 };
 
 // What hangs on a cloud.
@@ -33,7 +33,7 @@ typedef struct Table {
 static void destroy_pages(void *value) {
     PwCloudPages *pages = value;
     pw_array_free(&pages->resident);
-    pw_array_free(&pages->upload);
+    pw_array_free(&pages->packed);
     pw_release(pages->trash);
 }
 
@@ -116,44 +116,43 @@ void pw_pack_points(const PwGeometry *geometry, const uint32_t *places, uint32_t
     pw_parallel_for(count, 2048, pack, &(Packing){geometry, places, first, out});
 }
 
-// `start` is the place of the page's first point, and `first` counts from there.
-static void write_points(PwCloudPages *pages, const PwGeometry *geometry, const Page *page, uint32_t start,
-                         uint32_t first, uint32_t count) {
-    pw_array_reserve(&pages->upload, count);
-    pw_pack_points(geometry, NULL, start + first, count, pages->upload.items);
-    pw_point_buffer_write(&page->buffer, first, pages->upload.items, count);
-}
-
-static bool make_resident(PwCloudPages *pages, Table *table, Page *page, uint32_t count) {
+// `start` is the place of the page's first point.
+static bool upload(PwCloudPages *pages, const PwGeometry *geometry, Page *page, uint32_t start) {
+    uint32_t count = PW_MIN(geometry->cloud->count - start, pages->page_size);
     if (!make_room(pages, count)) return false;
-    if (!pw_point_buffer_reset(&page->buffer, NULL, count)) {
+    pw_array_reserve(&pages->packed, count);
+    pw_pack_points(geometry, NULL, start, count, pages->packed.items);
+    if (!pw_point_buffer_reset(&page->buffer, pages->packed.items, count, true)) {
         pw_point_buffer_free(&page->buffer);
         pages->budget = pages->used; // The card has less than was hoped for.
         return false;
     }
-    page->table = table;
     page->count = count;
     pages->used += count;
     pw_array_push(&pages->resident, page);
     return true;
 }
 
+static void upload_changes(const PwGeometry *geometry, Page *page, uint32_t start) {
+    PwBufferWrites writes = {0};
+    for (uint32_t first = 0; first < page->count; first += PW_BLOCK_POINTS) {
+        uint32_t block = (start + first) / PW_BLOCK_POINTS, count = pw_block_size(geometry->cloud, block);
+        if (geometry->cloud->versions[block] > page->version)
+            pw_pack_points(geometry, NULL, start + first, count,
+                           pw_buffer_writes_add(&writes, first * sizeof(PwPoint), count * sizeof(PwPoint)));
+    }
+    pw_buffer_write(&page->buffer.points, &writes);
+    pw_buffer_writes_free(&writes);
+}
+
 const PwPointBuffer *pw_cloud_page(PwCloudPages *pages, PwGeometry *geometry, uint32_t number) {
-    PwCloud *cloud = geometry->cloud;
-    Table *table = table_of(pages, cloud);
+    Table *table = table_of(pages, geometry->cloud);
     Page *page = &table->items[number];
     uint32_t start = number * pages->page_size;
-    if (!page->count) {
-        if (!make_resident(pages, table, page, PW_MIN(cloud->count - start, pages->page_size))) return NULL;
-        write_points(pages, geometry, page, start, 0, page->count);
-        page->version = cloud->version;
-    }
-    for (uint32_t first = 0; page->version != cloud->version && first < page->count; first += PW_BLOCK_POINTS) {
-        uint32_t block = (start + first) / PW_BLOCK_POINTS;
-        if (cloud->versions[block] > page->version)
-            write_points(pages, geometry, page, start, first, pw_block_size(cloud, block));
-    }
-    page->version = cloud->version;
+    if (page->count && page->version != geometry->cloud->version) upload_changes(geometry, page, start);
+    if (!page->count && !upload(pages, geometry, page, start)) return NULL;
+    page->table = table;
+    page->version = geometry->cloud->version;
     page->frame = pages->frame;
     return &page->buffer;
 }

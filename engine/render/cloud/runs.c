@@ -5,6 +5,8 @@
 #define FINEST_SPACING 1.0 // Pixels. A moving view leaves out what is closer together than this.
 #define COARSER 1.4        // The step by which the spacing grows until the budget holds.
 
+enum { MOVING_BUDGET = 4000000, CHANGED_BUDGET = 16000000, MOST_TRIES = 20 }; // The budgets are points of one cloud.
+
 // The levels of the tree that a walk stops at. To draw a few thousand points more costs less than to rule them out,
 // unless the region is as small as a pick's.
 enum { FRAME_LEVEL = 3, SORTING_LEVEL = 2, PICK_LEVEL = 0, PICK_PIXELS = 64 * 64 };
@@ -81,13 +83,14 @@ static bool find_runs(const PwCloudView *view, size_t budget, PwPointRuns *runs)
     return walk.points <= budget;
 }
 
-void pw_cloud_runs(const PwCloudView *view, PwPointRuns *runs) { find_runs(view, SIZE_MAX, runs); }
-
-void pw_cloud_thinned_runs(PwCloudView *view, PwPointRuns *runs) {
+void pw_cloud_runs(PwCloudView *view, PwHaste haste, PwPointRuns *runs) {
+    view->detail = 0;
+    if (haste != PW_HASTE_MOVING && find_runs(view, haste == PW_HASTE_NONE ? SIZE_MAX : CHANGED_BUDGET, runs)) return;
     const PwDrawable *drawable = view->drawable;
     double finest = FINEST_SPACING / (pw_drawable_stretch(drawable) * drawable->lens->zoom);
-    view->detail = pw_thins_unseen(drawable, view->subpass) ? finest : 0;
-    // No spacing leaves out what lies around the eye, so there is a last try.
-    for (int tries = 0; !find_runs(view, tries < 16 ? PW_POINT_BUDGET : SIZE_MAX, runs); tries++)
+    // Where each point adds to the picture, as in a translucent cloud, only the budget is a reason to leave any out.
+    if (!view->subpass.translucent && !drawable->props->shader) view->detail = finest;
+    // No spacing leaves out what lies around the eye, so the last try has no budget.
+    for (int tries = 0; !find_runs(view, tries < MOST_TRIES ? MOVING_BUDGET : SIZE_MAX, runs); tries++)
         view->detail = view->detail > 0 ? view->detail * COARSER : finest / 4;
 }
