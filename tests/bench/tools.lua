@@ -92,6 +92,25 @@ return function(bench)
     t.scene(source:format(size, 0))
     return function(round) t.edit(source:format(size, round + 1)) end
   end)
+  bench("edit a handler of placed objects, and frame", "objects", 100, 10000, function(size)
+    local source = [[
+      local pw = require "pickwire"
+      pw.action("place", function()
+        for i = 1, %d do
+          local box = pw.add { mesh = "box", x = i %% 100, y = i // 100, data = { clicks = 0 } }
+          box:on("enter", function() box.outline = true end)
+          box:on("leave", function() box.outline = false end)
+          box:on("click", function() box.data.clicks = box.data.clicks + %d end)
+        end
+      end)
+    ]]
+    t.scene(source:format(size, 0))
+    pw.run "place"
+    return function(round)
+      t.edit(source:format(size, round + 1))
+      t.frame()
+    end
+  end)
   bench("scene editor: duplicate all", "objects", 100, 4000, function(size)
     open_scene_editor(size)
     return function() t.key "ctrl+d" end, function()

@@ -6,7 +6,7 @@
 //
 // A script's closure is known by its last upvalue, a marker (see runtime/code/source.lua). The walk does not enter a
 // closure that has no successor, a running or waiting coroutine, or a table whose metatable has `__keeps_code`.
-#include "base/map.h"
+#include "base/paged_map.h"
 #include "lua/core.h"
 #include "lua/objects/boxes.h"
 
@@ -45,7 +45,7 @@ typedef struct Traits {
 typedef struct Walk {
     PwShared shared;
     lua_State *L;
-    PwMap known;       // By a value's address.
+    PwPagedMap known;  // By a value's address.
     PwMap split_cells; // The replacement that holds the new cell, by the old cell's id.
     lua_Integer replacements, pending;
     const void *last_metatable;
@@ -53,12 +53,15 @@ typedef struct Walk {
 } Walk;
 
 static void destroy(void *walk) {
-    pw_map_free(&((Walk *)walk)->known);
+    pw_paged_map_free(&((Walk *)walk)->known);
     pw_map_free(&((Walk *)walk)->split_cells);
 }
 
+// Values that were made together lie together, which a paged map makes use of. Each takes at least four pointers.
+// A userdata's address is that of its contents, which may be just before the next value, so those have keys apart.
 static uint64_t *knowledge(Walk *walk, int index) {
-    return pw_map_at(&walk->known, (uintptr_t)lua_topointer(walk->L, index), 0);
+    uint64_t key = (uintptr_t)lua_topointer(walk->L, index) / (4 * sizeof(void *));
+    return pw_paged_map_at(&walk->known, key | (uint64_t)(lua_type(walk->L, index) == LUA_TUSERDATA) << 63, 0);
 }
 
 static lua_Integer get_integer(lua_State *L, int table, lua_Integer key) {
@@ -135,22 +138,30 @@ static void meet_function(Walk *walk, int closure) {
                             (int)get_integer(L, plan, at + OLD_UPVALUE));
         if (end > FIRST_VARIABLE) enter_later(walk, -1, plan);
         uint64_t replacement = keep(walk);
+        lua_pushvalue(L, closure); // If it were collected, a new value at its address would be taken for it.
+        keep(walk);
         *knowledge(walk, closure) |= replacement << REPLACEMENT_SHIFT | ANYWHERE;
     }
     lua_settop(L, plan - 1);
 }
 
-static bool has_user_value(lua_State *L, int index) {
-    bool has = lua_getiuservalue(L, index, 1) != LUA_TNONE;
+static bool is_gone_for_good(lua_State *L, int index) {
+    const PwHandle *handle = pw_lua_test_handle(L, index);
+    return handle && !pw_document_resolve(pw_lua_document(L), handle->id);
+}
+
+// An object's user value has its handlers.
+static bool is_worth_entering(lua_State *L, int userdata) {
+    bool has_value = lua_getiuservalue(L, userdata, 1) > LUA_TNIL;
     lua_pop(L, 1);
-    return has;
+    return has_value && !is_gone_for_good(L, userdata);
 }
 
 // Looks at the value at an absolute index. If it has a successor in that place, it pushes that and returns true.
 static bool visit(Walk *walk, int index, Place place) {
     lua_State *L = walk->L;
     int type = lua_type(L, index);
-    if (type < LUA_TTABLE || (type == LUA_TUSERDATA && !has_user_value(L, index))) return false;
+    if (type < LUA_TTABLE || (type == LUA_TUSERDATA && !is_worth_entering(L, index))) return false;
     uint64_t *known = knowledge(walk, index);
     if (!(*known & (place | ENTERED))) {
         *known |= ENTERED;
@@ -181,10 +192,7 @@ static Traits traits_of(Walk *walk) {
 }
 
 // Whether an entry with this weak key is likely to be garbage, whose functions the user must not be told about.
-static bool is_spent_key(lua_State *L, int key) {
-    const PwHandle *handle = pw_lua_test_handle(L, key);
-    return handle ? !pw_document_resolve(pw_lua_document(L), handle->id) : lua_isthread(L, key);
-}
+static bool is_spent_key(lua_State *L, int key) { return lua_isthread(L, key) || is_gone_for_good(L, key); }
 
 // The list on top of the stack has each old key followed by the new one. An entry that the new one has already stays.
 static void move_keys(lua_State *L, int table) {
@@ -310,7 +318,7 @@ static void add_successors(Walk *walk, const char *field, Place places) {
 // core.replace_code(plan_for, new_cell, successors) -> the coroutines that are waiting
 //
 // plan_for(closure) returns false for a function of the present run. new_cell(value) returns a closure whose one
-// upvalue holds the value. The collector must be stopped, so that no address is used twice and no finaliser runs.
+// upvalue holds the value.
 static int l_replace_code(lua_State *L) {
     lua_settop(L, SUCCESSORS);
     luaL_checkstack(L, 2 * LUA_MINSTACK, NULL);

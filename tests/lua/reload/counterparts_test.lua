@@ -81,6 +81,8 @@ for name, case in pairs {
     "keep(<a1>) keep(<b2>)",
     "a1 b2",
   },
+  ["the only one deleted, and another put there later"] = { "keep(<a1>)", "", "a1!", "keep(<n1>)", "a1!" },
+  ["deleted, and written again under its name"] = { "local f = <a1> keep(f)", "", "a1!", "local f = <a2>", "a2" },
   ["replaced by one in another place"] = { 'keep("a", <a1>)', 'keep("n", <n1>)', "a1!" },
   ["a new branch ahead"] = {
     'if mode == "x" then keep(<x1>) else keep(<a1>) end',

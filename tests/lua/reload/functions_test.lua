@@ -189,6 +189,7 @@ t.case("a function that is gone goes on and is listed, until it is back", functi
   end
   pw.emit("my:event", {}, pw.all()[1])
   t.equal(pw.state.said, 1)
+  save(source, 1)
   save(source, 3)
   pw.emit("my:event", {}, pw.all()[1])
   t.equal({ pw.state.said, leftovers() }, { 3, {} })

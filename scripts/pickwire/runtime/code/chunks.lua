@@ -30,6 +30,7 @@ local chunks = {}
 
 ---@class pw.Run
 ---@field number integer
+---@field previous? integer The number of the run that it replaces.
 ---@field globals table
 ---@field is_loading boolean
 ---@field is_settled? boolean
@@ -47,8 +48,6 @@ local runs, first_run = 0, 1 -- Those before the first were another scene's.
 local latest = {} ---@type table<string, pw.Source> By file.
 ---@type table<table, integer> The globals of each run, for as long as anything uses them.
 local run_of = setmetatable({}, { __mode = "k", __keeps_code = true })
----@type table<pw.Chunk, true>
-local in_use = setmetatable({}, { __mode = "k", __keeps_code = true })
 
 ---@param globals table
 ---@return pw.Run?
@@ -103,7 +102,6 @@ function chunks.new(run, file, source)
   for _, fn in ipairs(source.functions) do
     chunk.markers[fn.marker][fn.last_line] = fn
   end
-  in_use[chunk] = true
   return chunk
 end
 
@@ -157,7 +155,8 @@ function chunks.load(text, how)
   local plain, problem = load(text, "@" .. how.name, how.mode, how.environment)
   local run = find_run(how.globals)
   if not (plain and run) or text:byte() == 27 then return plain, problem end -- 27 starts a binary chunk.
-  if not latest[how.file] and not text:find("function", 1, true) then return plain end
+  local is_data = not (latest[how.file] or text:find("function", 1, true) or text:find("setmetatable", 1, true))
+  if is_data then return plain end
   local is_edited = latest[how.file] and latest[how.file].text ~= text
   local source = chunks.source(run, how.file, how.name, text)
   local start = source:compile()
@@ -229,7 +228,8 @@ end
 function chunks.begin_run(globals, lasting)
   runs = runs + 1
   run_of[globals] = runs
-  local run = { number = runs, globals = globals, is_loading = true, namespace = classes.new_namespace(runs, lasting) }
+  local run = { number = runs, previous = live and live.number, globals = globals, is_loading = true }
+  run.namespace = classes.new_namespace(runs, lasting)
   run.sources, run.chunks, run.late, run.unexplored, run.on_commit = {}, {}, {}, {}, {}
   loading = run
 end
@@ -266,12 +266,7 @@ function chunks.is_of_this_scene(chunk) return chunk.run >= first_run end
 
 ---@param run pw.Run
 ---@return boolean Whether any code of the scene's other runs may still be held somewhere.
-function chunks.has_old_code(run)
-  for chunk in pairs(in_use) do
-    if chunk.run ~= run.number and chunks.is_of_this_scene(chunk) then return true end
-  end
-  return false
-end
+function chunks.has_old_code(run) return run.previous ~= nil and next(latest) ~= nil end
 
 ---@param run pw.Run
 ---@return table<table, table> successors The run's globals, by those of each other run.

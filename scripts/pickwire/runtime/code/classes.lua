@@ -151,14 +151,16 @@ end
 
 ---What replaces each table of an earlier run, by where it does. A table that is plainly a class is replaced anywhere.
 ---Any other may hold the user's work, so it is replaced only as a metatable or an `__index`.
+---@param previous integer The run that this one replaces.
 ---@param new_holder fun(method: function): table? The table that has an earlier run's function now.
 ---@return {anywhere: table<table, table>, prototypes: table<table, table>, modules: table<table, table>}
-function Namespace:successors(new_holder)
+function Namespace:successors(previous, new_holder)
   local prototypes, modules, taken, renamed = {}, {}, {}, {}
   for old, names in next, names_of do
     if names.run ~= self.run then
       local new = find_by_names(self, names)
-      prototypes[old], taken[new or old], renamed[#renamed + 1] = new, true, not new and old or nil
+      prototypes[old], renamed[#renamed + 1] = new, not new and old or nil
+      if new and names.run == previous then taken[new] = true end
       if not self.lasting[old] then modules[old] = self.modules[names.module] end
     end
   end

@@ -228,7 +228,9 @@ local comparisons = setmetatable({}, { __mode = "k", __keeps_code = true })
 
 ---@param fn pw.Function
 ---@return boolean
-local function has_own_role(fn) return #group(fn.parent.children, role)[fn.role] == 1 end
+local function has_own_name(fn)
+  return fn.name ~= nil and not fn.name_is_call and #group(fn.parent.children, role)[fn.role] == 1
+end
 
 ---What a function of any earlier version is now.
 ---@param fn pw.Function
@@ -237,13 +239,14 @@ local function has_own_role(fn) return #group(fn.parent.children, role)[fn.role]
 ---@return pw.Function?
 function counterparts.of(fn, before, after)
   if after.by_identity[fn.identity] then return after.by_identity[fn.identity] end
-  -- One save may have lost the function, and a later one brought it back. Order is no guide over such a gap.
+  -- One save may have lost the function, and a later one brought it back. Over such a gap only the same text or the
+  -- same name is sure: another function may well have been written where the old one was.
   if not (comparisons[before] and comparisons[before].after == after) then
     comparisons[before] = { after = after, partner = compare(before, after) }
   end
   local new = comparisons[before].partner[fn]
   if not new or before.by_identity[new.identity] then return nil end
-  return (new.text == fn.text or not fn.is_ambiguous and has_own_role(fn) and has_own_role(new)) and new or nil
+  return (new.text == fn.text or not fn.is_ambiguous and has_own_name(fn) and has_own_name(new)) and new or nil
 end
 
 return counterparts

@@ -106,16 +106,12 @@ local function walk(self)
       self.made[fn.identity], self.holders[fn.identity] = closure, type(holder) == "table" and holder or nil
     end
   end
-  local successors = self.run.namespace:successors(function(method)
+  local successors = self.run.namespace:successors(self.run.previous, function(method)
     local fn = chunks.identify(method)
     return fn and self.holders[fn.identity]
   end)
   tables.copy(chunks.old_globals(self.run), successors.anywhere)
   self.missing, self.refusals = {}, {}
-
-  local was_collecting = collectgarbage "isrunning"
-  local _ <close> = setmetatable({}, { __close = function() return was_collecting and collectgarbage "restart" end })
-  collectgarbage "stop"
   return core.replace_code(function(closure) return plan_for(self, closure) end, new_cell, successors)
 end
 
