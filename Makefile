@@ -1,6 +1,7 @@
 # A front for CMake. Each target first installs the Debian or Ubuntu packages that it lacks.
 BUILD ?= build
 OPTIONS ?=
+TESTS ?= software|minimum
 EXAMPLE ?= scripts/examples/crates/main.lua
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
@@ -22,7 +23,7 @@ endif
 
 test: all
 	@.ci/setup test
-	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error
+	ctest --test-dir $(BUILD) --label-regex '$(TESTS)' --parallel $(JOBS) --output-on-failure --no-tests=error
 
 check: all
 	@.ci/setup check
