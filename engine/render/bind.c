@@ -31,8 +31,7 @@ static void set_camera(const PwBatcher *batcher) {
     PwVec3 eye = pw_sub(batcher->projection->eye, batcher->origin);
     for (int i = 0; i < 3; i++) {
         for (int k = 0; k < 3; k++) camera[i][k] = (float)batcher->projection->rotation.rows[i].v[k];
-        camera[3][i] = (float)eye.v[i];
-        camera[4][i] = (float)(eye.v[i] - camera[3][i]);
+        pw_split_double(eye.v[i], &camera[3][i], &camera[4][i]);
     }
     pw_uniform_vec4(batcher->program, "pw_camera", camera[0], 5);
 }

@@ -3,6 +3,8 @@
 #include "../../shaders/layout.glsl"
 #include "gpu/stream.h"
 
+#include <float.h>
+
 #define PW_MAX_QUEUED (1U << PACKET_ITEM_BITS)
 
 // For a kind that is drawn as quads, `first` and `count` are twice the number of elements.
@@ -19,6 +21,18 @@ static inline uint32_t pw_packet_triangles(PwPacket packet) {
 static inline PwPacket pw_packet_part(PwPacket packet, uint32_t first, uint32_t count) {
     packet.words[1] += (first << PACKET_FIRST_SHIFT) + ((count - pw_packet_triangles(packet)) << PACKET_COUNT_SHIFT);
     return packet;
+}
+
+// A double as the sum of two floats, which together hold 47 of its bits. The first is cut off by its bits, because GCC
+// 12 drops a conversion to float and back when it vectorises it, and would leave nothing for the second.
+static inline void pw_split_double(double value, float *high, float *low) {
+    uint64_t bits;
+    double cut;
+    memcpy(&bits, &value, sizeof bits);
+    bits &= UINT64_MAX << (DBL_MANT_DIG - FLT_MANT_DIG);
+    memcpy(&cut, &bits, sizeof cut);
+    *high = (float)cut;
+    *low = (float)(value - cut);
 }
 
 // Packs a colour into two words, with 16 bits for each channel.

@@ -52,14 +52,14 @@ static void forget(PwSubmitter *self, PwViewId view) {
     hardware->views.items[place] = hardware->views.items[--hardware->views.count];
 }
 
-// The shader subtracts the eye from a position with 48 bits, and then turns the result with 24. That is too coarse for
+// The shader subtracts the eye from a position with 47 bits, and then turns the result with 24. That is too coarse for
 // a view that magnifies a great deal, or that is very far from the rows' origin. Such a view sees few objects, and
 // lists them all, with transforms that are composed in doubles.
 static bool is_precise_enough(const PwRetained *retained, const PwProjection *projection) {
     const PwLens *lens = &projection->world;
     bool perspective = pw_lens_is_perspective(lens);
     double turning = 2 * FLT_EPSILON * (perspective ? 1 : projection->farthest);
-    double subtracting = 0x1p-46 * pw_length(pw_sub(projection->eye, retained->world.eye)) / projection->unit /
+    double subtracting = 0x1p-45 * pw_length(pw_sub(projection->eye, retained->world.eye)) / projection->unit /
                          (perspective ? projection->nearest : 1);
     return (turning + subtracting) * lens->zoom < MAX_ROUNDING && fabs(log10(projection->unit)) < 12;
 }

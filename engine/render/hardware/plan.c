@@ -67,10 +67,9 @@ uint32_t pw_plan_sections(const PwPlan *plan, int subpass) {
 void pw_plan_row(PwPlannedRow *row, const PwPlan *plan, const PwScene *scene, int subpass, uint32_t section) {
     const PwDrawable *drawable = &plan->drawable;
     PwPipeline pipeline = pw_subpass_apply(scene, drawable, plan->subpasses[subpass], PW_PASS_COLOR, row->constants);
-    // What a float leaves out of the position is a second float.
     for (int i = 0; i < 3; i++)
-        row->constants[CONSTANTS_LOW].numbers[1 + i] =
-            (float)(drawable->to_view.shift.v[i] - row->constants[i].numbers[3]);
+        pw_split_double(drawable->to_view.shift.v[i], &row->constants[i].numbers[3],
+                        &row->constants[CONSTANTS_LOW].numbers[1 + i]);
     bool shares_vertices = !(pipeline.features & ~PER_VERTEX_FEATURES);
     pipeline.features |= PW_FEATURE_WORLD | PW_FEATURE_RETAINED | (shares_vertices ? PW_FEATURE_SHARED_VERTICES : 0);
     row->state = (PwChunkState){pipeline, plan->subpasses[subpass].kind,

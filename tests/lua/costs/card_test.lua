@@ -51,12 +51,13 @@ end
 
 -- A mesh that no other is like.
 local function own_ring(i) return pw.mesh.torus { segments = 4, rings = 3, thickness = 0.1 + i / 1e5 } end
+local function own_line() return pw.mesh.new { vertices = { { 0, 0, 0 }, { 1, 1, 1 } }, lines = { { 1, 2 } } } end
 
 local KINDS = {
   boxes = function() return {} end,
   ["distinct meshes"] = function(i) return { mesh = own_ring(i) } end,
   ["wired boxes"] = function() return { style = "solid_wire" } end,
-  lines = function() return { mesh = pw.mesh.new { vertices = { { 0, 0, 0 }, { 1, 1, 1 } }, lines = { { 1, 2 } } } } end,
+  lines = function() return { mesh = own_line() } end,
 }
 
 for name, make in pairs(KINDS) do

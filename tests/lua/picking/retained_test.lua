@@ -1,5 +1,5 @@
--- On a graphics card, solids are kept from frame to frame. Whatever a scene has been through, it must look like the same
--- scene built afresh, and picks must equal the picture.
+-- On a graphics card, solids are kept from frame to frame. Whatever a scene has been through, it must look like the
+-- same scene built afresh, and picks must equal the picture.
 local core = require "pickwire.core"
 local pw = require "pickwire"
 local scenes = require "scenes"
@@ -96,12 +96,12 @@ for _, projection in ipairs(stage.PROJECTIONS) do
   stage.case(("a small box keeps its size far from the first object (%s)"):format(projection), function()
     stage.add { mesh = "box" }
     t.frame()
-    for _, distance in ipairs { 1e6, 1e9, 1e13 } do
+    for _, distance in ipairs { 1e6, 1e9, 1e10, 1e13 } do
       stage.open(projection)
-      local place = pw.vec3(distance, -distance, distance / 3)
-      local box = stage.add { mesh = "box", scale = { 100, 60, 1e-3 }, position = place + pw.vec3(10, 0, 0) }
+      local place = pw.vec3(distance + 17.3, 23.6 - distance, distance / 3)
+      local box = stage.add { mesh = "box", scale = { 100, 60, 1e-3 }, position = place + pw.vec3(70, 0, 0) }
       pw.camera:set { position = place + pw.vec3(0, 0, 300), target = place }
-      t.near(stage.extent(), { 120, 90, 220, 150 }, 0.01, distance)
+      t.near(stage.extent(), { 180, 90, 280, 150 }, 0.01, distance)
       box:remove()
     end
   end)
