@@ -13,6 +13,7 @@ uniform vec4 pw_color_map[3];
 #define MAP_IS_BY_FACE (pw_color_map[1].w > 0.0)
 #define CONTOUR_STEPS pw_color_map[2].x
 #define CONTOUR_LEVELS int(pw_color_map[2].y)
+#define MAP_SHOWS_MARKS (pw_color_map[2].z > 0.0) // A face with a colour of its own keeps that.
 
 #define NAN_COLOR vec3(128.0 / 255.0)
 

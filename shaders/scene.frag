@@ -132,8 +132,11 @@ void main() {
     present = pw_apply_paint(color, kind == PACKET_FIN);
 #endif
 #ifdef MAPPED
-    // Where faces show no colour of their own, their wires take the data's.
     vec4 mapped = pw_mapped_color();
+#ifdef PAINT
+    if (pw_mapped_shade < 0.0) mapped.a = 0.0;
+#endif
+    // Where faces show no colour of their own, their wires take the data's.
     bool maps_wires = kind == PACKET_FACES && (pw_flags & (DRAW_FILLED | DRAW_PLAIN)) != DRAW_FILLED;
 #ifdef SURFACE
     bool maps_surface = !maps_wires && kind != PACKET_FIN && mapped.a > 0.0;

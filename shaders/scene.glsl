@@ -95,7 +95,8 @@ flat VARYING vec3 pw_depth_plane;
 flat VARYING vec2 pw_alpha; // The object's own, and the cutoff.
 #endif
 #ifdef MAPPED
-flat VARYING float pw_mapped_shade; // What the light leaves of the colour, if the vertex stage has worked that out.
+// What the light leaves of the colour, if the vertex stage has worked that out. Below 0 on a marked face.
+flat VARYING float pw_mapped_shade;
 #endif
 #if defined(DISCRETE)
 flat VARYING uvec3 pw_classes; // Each corner's colour, in bytes.

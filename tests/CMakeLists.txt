@@ -22,7 +22,7 @@ file(GLOB_RECURSE lua_tests CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      *_test.lua ${PROJECT_SOURCE_DIR}/scripts/examples/*_test.lua)
 foreach(file IN LISTS lua_tests)
   set(labels software hardware)
-  if(file MATCHES "^tests/lua/(looks|picking)/")
+  if(file MATCHES "^tests/lua/(fields|looks|picking)/")
     list(APPEND labels minimum)
   endif()
   # These are the tests that draw, less those that need a window.

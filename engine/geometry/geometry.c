@@ -110,6 +110,12 @@ static bool has_translucent_color(const PwMeshData *data) {
     return false;
 }
 
+static bool has_color_on_every_face(const PwMeshData *data) {
+    for (uint32_t i = 0; data->face_colors && i < data->faces.count; i++)
+        if (!data->face_colors[i]) return false;
+    return data->face_colors;
+}
+
 // Eight vertices at a time fill whole vector
 // registers.
 PW_WIDE bool pw_find_bounds(const float *numbers, uint32_t count, PwBoxF *bounds) {
@@ -157,6 +163,7 @@ PwGeometry *pw_geometry_new(PwMeshData *data) {
     geometry->triangle_count = pw_geometry_first_triangle(geometry, data->faces.count);
     geometry->segment_count = pw_lists_total(&data->lines) - data->lines.count;
     geometry->translucent = has_translucent_color(data);
+    geometry->colored_by_face = has_color_on_every_face(data);
     pw_geometry_fit_bounds(geometry);
     if (geometry->triangle_count > data->faces.count) cut_polygons(geometry);
     if (geometry->segment_count) cut_polylines(geometry);

@@ -23,6 +23,7 @@ typedef struct PwGeometry {
     double moved_at, animated_until; // By the clock: when all its vertices last moved, and until when more is expected.
     bool hides_backs;                // closed.h
     bool translucent;                // Some vertex or face colour is.
+    bool colored_by_face;            // It was made with a colour on every face, so those are its paint and not marks.
 
     // For polygons; all NULL when every face is a triangle. A face's triangles follow each other.
     uint32_t (*triangle_corners)[3];

@@ -6,19 +6,19 @@
 #include <assert.h>
 #include <glad/gl.h>
 
-void pw_table_bind(const PwTexture *table, PwUnit unit) {
+void pw_word_table_bind(const PwTexture *table, PwUnit unit) {
     glActiveTexture(GL_TEXTURE0 + unit);
     glBindTexture(GL_TEXTURE_2D_ARRAY, table->name);
 }
 
 static size_t sides_for(size_t count) { return (count + PW_TABLE_SIDE - 1) / PW_TABLE_SIDE; }
 
-PwTexture pw_table_new(size_t count) {
+PwTexture pw_word_table_new(size_t count) {
     if (!count || count > PW_MAX_TABLE_WORDS) return (PwTexture){0};
     PwTexture table = {.width = (int)PW_MIN(count, PW_TABLE_SIDE),
                        .height = (int)PW_MIN(sides_for(count), PW_TABLE_SIDE)};
     glGenTextures(1, &table.name);
-    pw_table_bind(&table, PW_UNITS);
+    pw_word_table_bind(&table, PW_UNITS);
     glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_R32UI, table.width, table.height, (GLsizei)sides_for(sides_for(count)), 0,
@@ -27,9 +27,9 @@ PwTexture pw_table_new(size_t count) {
     return table;
 }
 
-void pw_table_write(const PwTexture *table, size_t first, size_t count, const void *words) {
+void pw_word_table_write(const PwTexture *table, size_t first, size_t count, const void *words) {
     assert(first % PW_TABLE_SIDE == 0);
-    pw_table_bind(table, PW_UNITS);
+    pw_word_table_bind(table, PW_UNITS);
     pw_gl_counts.uploaded_bytes += count * sizeof(uint32_t);
     for (size_t done = 0; done < count;) { // The whole rows of one layer at a time, and then the start of a row.
         size_t row = (first + done) / PW_TABLE_SIDE, y = row % PW_TABLE_SIDE, layer = row / PW_TABLE_SIDE;

@@ -11,7 +11,7 @@
 #define PW_MAX_TABLE_WORDS ((size_t)256 * PW_TABLE_SIDE * PW_TABLE_SIDE)
 
 // It is freed as any texture is. It has no name if it is too long, or if the driver has no memory for it.
-PwTexture pw_table_new(size_t count);
+PwTexture pw_word_table_new(size_t count);
 // `first` is a multiple of PW_TABLE_SIDE.
-void pw_table_write(const PwTexture *table, size_t first, size_t count, const void *words);
-void pw_table_bind(const PwTexture *table, PwUnit unit);
+void pw_word_table_write(const PwTexture *table, size_t first, size_t count, const void *words);
+void pw_word_table_bind(const PwTexture *table, PwUnit unit);

@@ -85,25 +85,26 @@ bool pw_pick(PwView *view, const PwPointQuery *query, PwHit *hit, PwError *err) 
 }
 
 typedef struct Exclusion {
+    const PwScene *scene;
     PwFilter filter;
     bool *found; // By slot.
 } Exclusion;
 
 static bool is_left(const void *context, PwSlot slot) {
     const Exclusion *exclusion = context;
-    return !exclusion->found[slot] &&
+    return !exclusion->found[pw_owner_of(exclusion->scene, slot)] &&
            (!exclusion->filter.accepts || exclusion->filter.accepts(exclusion->filter.context, slot));
 }
 
 // Each object found is taken away for the next pick, so every hit is what a plain pick would give without the others.
 bool pw_pick_all(PwView *view, const PwPointQuery *query, PwHits *hits, PwError *err) {
-    Exclusion exclusion = {query->filter, pw_alloc(view->scene->objects.count, sizeof(bool))};
+    Exclusion exclusion = {view->scene, query->filter, pw_alloc(view->scene->objects.count, sizeof(bool))};
     PwPointQuery next = *query;
     PwHit hit;
     bool ok;
     while ((ok = pw_pick(view, &next, &hit, err)) && hit.slot) {
         pw_array_push(hits, hit);
-        exclusion.found[hit.slot] = true;
+        exclusion.found[pw_owner_of(view->scene, hit.slot)] = true;
         next.filter = (PwFilter){is_left, &exclusion};
     }
     free(exclusion.found);

@@ -2,7 +2,13 @@
 #pragma once
 #include "pick/hit.h"
 
-typedef enum PwElementChoice { PW_CHOOSE_OBJECT, PW_CHOOSE_FACE, PW_CHOOSE_EDGE, PW_CHOOSE_VERTEX } PwElementChoice;
+typedef enum PwElementChoice {
+    PW_CHOOSE_OBJECT,
+    PW_CHOOSE_INSTANCE,
+    PW_CHOOSE_FACE,
+    PW_CHOOSE_EDGE,
+    PW_CHOOSE_VERTEX
+} PwElementChoice;
 
 // Lengths are in window points.
 typedef struct PwPointQuery {

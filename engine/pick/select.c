@@ -4,6 +4,7 @@
 
 #include "pick/sweep.h"
 #include "platform/os/memory.h"
+#include "scene/fields/proxies.h"
 
 void pw_finds_free(PwFinds *finds) {
     for (size_t i = 0; i < finds->lists.count; i++) pw_release(finds->lists.items[i]);
@@ -112,16 +113,54 @@ static bool sweep_objects(const PwView *view, const PwSweep *sweep, PwError *err
     return ok;
 }
 
-static void keep_inside(const PwView *view, const PwArea *area, bool faces, PwFinds *finds) {
+// Whether all that an object draws lies in the area, through however many proxies.
+static bool is_all_inside(const PwView *view, const PwArea *area, PwSlot slot) {
+    const PwSlots *proxies = pw_proxies_of(view->scene, slot);
+    for (size_t i = 0; i < (proxies ? proxies->count : 1); i++) {
+        PwDrawable drawable = pw_view_drawable(view, proxies ? proxies->items[i] : slot);
+        if (!drawable.inherited->hidden && !pw_object_is_inside(area, &drawable)) return false;
+    }
+    return true;
+}
+
+static void keep_inside(const PwView *view, const PwArea *area, PwElementChoice element, PwFinds *finds) {
     PwDrawable drawable = {0};
+    PwSlot judged = 0;
+    bool inside = false;
     size_t kept = 0;
     for (size_t i = 0; i < finds->count; i++) {
         PwFound found = finds->items[i];
-        if (drawable.slot != found.slot) drawable = pw_view_drawable(view, found.slot);
-        if (faces ? pw_face_is_inside(area, &drawable, found.first) : pw_object_is_inside(area, &drawable))
-            finds->items[kept++] = found;
+        PwSlot whole = element == PW_CHOOSE_OBJECT ? pw_owner_of(view->scene, found.slot) : found.slot;
+        if (element == PW_CHOOSE_FACE) {
+            if (drawable.slot != found.slot) drawable = pw_view_drawable(view, found.slot);
+            inside = pw_face_is_inside(area, &drawable, found.first);
+        } else if (whole != judged) {
+            inside = is_all_inside(view, area, judged = whole);
+        }
+        if (inside) finds->items[kept++] = found;
     }
     finds->count = kept;
+}
+
+// Turns the finds of proxies into their owners'. An element counts if it is found in any instance.
+static void credit_owners(const PwScene *scene, PwElementChoice element, PwFinds *finds) {
+    PwFinds credited = {.lists = finds->lists};
+    for (const PwFound *found = finds->items; found < finds->items + finds->count; found++) {
+        PwSlot owner = pw_owner_of(scene, found->slot);
+        uint32_t instance = pw_instance_of(scene, found->slot);
+        if (element == PW_CHOOSE_INSTANCE) {
+            if (instance != PW_NONE) pw_array_push(&credited, (PwFound){owner, instance, 0});
+        } else if (found->first == PW_NONE && instance != PW_NONE) {
+            const PwNumbers *list = finds->lists.items[found->second];
+            for (size_t i = 0; i < list->count; i++)
+                pw_array_push(&credited, (PwFound){owner, ((const uint32_t *)list->values)[i], 0});
+        } else {
+            pw_array_push(&credited, (PwFound){owner, found->first, found->second});
+        }
+    }
+    pw_array_free(finds);
+    *finds = credited;
+    sort_unique(scene, finds);
 }
 
 static bool find_all(PwView *view, const PwAreaQuery *query, const PwArea *area, PwFinds *finds, PwError *err) {
@@ -142,11 +181,14 @@ static bool find_all(PwView *view, const PwAreaQuery *query, const PwArea *area,
 bool pw_pick_area(PwView *view, const PwAreaQuery *query, PwFinds *finds, PwError *err) {
     PwArea area;
     if (!pw_view_sync(view, err) || !pw_area_make(&area, &view->projection, &query->area, err)) return false;
-    bool ok = pw_rect_is_empty(area.bounds) || find_all(view, query, &area, finds, err);
+    PwAreaQuery by_slot = *query; // Each instance has a slot of its own, as an object has.
+    if (query->element == PW_CHOOSE_INSTANCE) by_slot.element = PW_CHOOSE_OBJECT;
+    bool ok = pw_rect_is_empty(area.bounds) || find_all(view, &by_slot, &area, finds, err);
     if (!ok) pw_finds_free(finds);
     sort_unique(view->scene, finds);
-    if (query->inside && query->element <= PW_CHOOSE_FACE)
-        keep_inside(view, &area, query->element == PW_CHOOSE_FACE, finds);
+    if (query->inside && query->element <= PW_CHOOSE_FACE) keep_inside(view, &area, query->element, finds);
+    if (view->scene->placements.proxies.count || query->element == PW_CHOOSE_INSTANCE)
+        credit_owners(view->scene, query->element, finds);
     pw_area_free(&area);
     return ok;
 }

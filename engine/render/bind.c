@@ -1,6 +1,7 @@
 #include "render/bind.h"
 
 #include "render/clip_planes.h"
+#include "render/fields.h"
 #include "render/images.h"
 
 #include <string.h>
@@ -84,6 +85,8 @@ bool pw_bind_pipeline(PwBatcher *batcher, const PwPipeline *pipeline, const PwPi
         pw_user_uniforms_set(&batcher->user_uniforms, look_up_uniform, pipeline->uniforms);
     if (pipeline->clip && (fresh || before->clip != pipeline->clip) && !set_planes(batcher, pipeline->clip, err))
         return false;
+    bool same_data = !fresh && before->mesh == pipeline->mesh && before->color_by == pipeline->color_by;
+    if (pipeline->mesh && !same_data && !pw_bind_fields(batcher->device, pipeline, batcher->program, err)) return false;
     if (!fresh && before->texture == pipeline->texture && before->alpha_ignored == pipeline->alpha_ignored) return true;
     if (pipeline->shader && !pipeline->texture)
         pw_texture_bind(&(PwTexture){0}, PW_UNIT_IMAGE); // No texture reads as black.

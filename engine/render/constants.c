@@ -1,6 +1,7 @@
 // Turns a subpass into its shader constants and its pipeline. subpass.c decides which subpasses an object has.
 #include "render/subpass.h"
 
+#include "render/fields.h"
 #include "render/labels.h"
 #include "render/programs.h"
 
@@ -199,5 +200,6 @@ PwPipeline pw_subpass_apply(const PwScene *scene, const PwDrawable *drawable, Pw
         pipeline.shader = props->shader;
         pipeline.uniforms = props->uniforms;
     }
+    if (props->rare || props->shader) pw_fields_apply(scene, drawable, subpass, pass, &pipeline);
     return pipeline;
 }

@@ -20,7 +20,7 @@ static inline bool pw_may_simplify(const PwProps *props, PwSubpass subpass) {
 // For an object that has a mesh.
 static inline PwLodRequest pw_lod_request(const PwProps *props, const PwInherited *inherited, PwElementKind kind) {
     const PwGeometry *geometry = props->mesh->geometry;
-    PwLodRequest request = {.kind = kind};
+    PwLodRequest request = {.kind = kind, .by_data = pw_rare(props)->color_by != NULL};
     if (kind == PW_TRIANGLES) {
         request.crease_angle = props->crease_angle;
         request.textured = props->texture && geometry->data.uvs;

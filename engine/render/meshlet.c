@@ -9,6 +9,7 @@ enum { BUCKETS = 512 };
 
 typedef struct Packer {
     const PwMeshData *data;
+    const uint32_t *rows; // Of the named data, by vertex; NULL if they are the vertices' own numbers.
     PwTexel *vertices;
     uint32_t stride, count;
     PwRgba last_color;
@@ -76,7 +77,7 @@ static uint32_t pack_triangle(Packer *packer, PwNormals *normals, uint32_t trian
 
 // It has no normal, and keeps its row of the named data in that place.
 static uint32_t add_stroke_vertex(Packer *packer, uint32_t vertex) {
-    return add_vertex(packer, vertex, PW_NONE, vertex, 0);
+    return add_vertex(packer, vertex, PW_NONE, pw_number_of(packer->rows, vertex), 0);
 }
 
 static uint32_t pack_stroke(Packer *packer, PwSegment segment) {
@@ -104,7 +105,10 @@ void pw_pack_meshlet(const PwGeometry *geometry, PwElementKind kind, float creas
     out->lead = numbered ? MESHLET_NUMBERED_LEAD : (count + 3) / 4;
     memset(out->texels, 0, out->lead * sizeof *out->texels);
     out->texels[out->lead] = (PwTexel){.bits = {cluster * clusters->size}};
-    Packer packer = {.data = &geometry->data, .vertices = &out->texels[out->lead + 1], .stride = two_texels ? 2 : 1};
+    Packer packer = {.data = &geometry->data,
+                     .rows = geometry->source_vertices,
+                     .vertices = &out->texels[out->lead + 1],
+                     .stride = two_texels ? 2 : 1};
     PwNormals normals;
     if (kind == PW_TRIANGLES) pw_normals_init(&normals, geometry, crease_angle);
     PwPackedNormal flat[PW_CLUSTER_TRIANGLES];
@@ -118,9 +122,12 @@ void pw_pack_meshlet(const PwGeometry *geometry, PwElementKind kind, float creas
             word = pack_stroke(&packer, kind == PW_SEGMENTS ? geometry->segments[element]
                                                             : (PwSegment){element, element, element});
         put_word(out, i, word | (two_texels ? ELEMENT_PAINTED : 0));
-        if (numbered) put_word(out, MESHLET_FACE_ROWS + i, pw_geometry_face_of(geometry, element));
+        if (numbered)
+            put_word(out, MESHLET_FACE_ROWS + i,
+                     pw_number_of(geometry->source_faces, pw_geometry_face_of(geometry, element)));
     }
-    for (uint32_t i = 0; numbered && i < packer.count; i++) put_word(out, MESHLET_VERTEX_ROWS + i, packer.sources[i]);
+    for (uint32_t i = 0; numbered && i < packer.count; i++)
+        put_word(out, MESHLET_VERTEX_ROWS + i, pw_number_of(packer.rows, packer.sources[i]));
     out->faceted = !packer.curved;
     out->size = out->lead + 1 + packer.count * packer.stride;
 }

@@ -121,6 +121,7 @@ bool pw_shader_prepare(PwPrograms *programs, PwShader *shader, PwError *err) {
                        shader->path->chars);
     PwShaderInputs inputs;
     if (!pw_shader_inputs_find(shader, &inputs, err)) return false;
+    shader->reads_data = inputs.count;
     if (inputs.count) features |= PW_FEATURE_INPUTS;
     PwShaderPrograms *own = pw_shared_new(sizeof *own, destroy);
     own->inputs = inputs;

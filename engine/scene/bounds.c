@@ -1,4 +1,6 @@
 // Tight bounds: over the very vertices that faces and lines use, not over their boxes.
+#include "scene/fields/instances.h"
+#include "scene/fields/proxies.h"
 #include "scene/view_desc.h"
 
 static bool contains(PwBox outer, PwBox inner) {
@@ -15,7 +17,7 @@ static PwBox add_vertices(PwBox box, const PwTransform *world, const PwMeshData 
     return box;
 }
 
-static PwBox add_object(PwBox box, const PwScene *scene, PwSlot slot) {
+static PwBox add_shape(PwBox box, const PwScene *scene, PwSlot slot) {
     const PwProps *props = &pw_scene_object(scene, slot)->props;
     const PwInherited *inherited = &pw_scene_placement(scene, slot)->inherited;
     if (!props->mesh && !props->text) return box;
@@ -29,6 +31,20 @@ static PwBox add_object(PwBox box, const PwScene *scene, PwSlot slot) {
     if (pw_geometry_is_cloud(geometry)) return add_vertices(box, &inherited->world, data, NULL, data->vertex_count);
     box = add_vertices(box, &inherited->world, data, data->faces.indices, pw_lists_total(&data->faces));
     return add_vertices(box, &inherited->world, data, data->lines.indices, pw_lists_total(&data->lines));
+}
+
+static PwBox add_object(PwBox box, const PwScene *scene, PwSlot slot) {
+    const PwSlots *proxies = pw_proxies_of(scene, slot);
+    if (!proxies) return add_shape(box, scene, slot);
+    const PwInstances *instances = pw_rare(&pw_scene_object(scene, slot)->props)->instances;
+    for (const PwSlot *proxy = proxies->items; proxy < proxies->items + proxies->count; proxy++) {
+        uint32_t row = pw_instance_of(scene, *proxy);
+        // The proxies of a hidden object are all hidden, so only their rows tell which would show.
+        bool counts = row == PW_NONE || !pw_scene_placement(scene, *proxy)->inherited.hidden ||
+                      pw_instance_transform(instances, row, &(PwTransform){0});
+        if (counts) box = add_shape(box, scene, *proxy);
+    }
+    return box;
 }
 
 // `rules` is NULL unless the slot is 0.

@@ -1,6 +1,7 @@
 #include "scene/placement.h"
 
 #include "base/hash.h"
+#include "scene/fields/instances.h"
 #include "scene/properties.h"
 #include "scene/scene.h"
 
@@ -17,6 +18,7 @@ void pw_placements_free(PwPlacements *placements) {
     pw_array_free(&placements->dirty);
     pw_array_free(&placements->dirty_parents);
     pw_array_free(&placements->edited_meshes);
+    pw_array_free(&placements->changed_owners);
     pw_array_free(&placements->showing_views);
     pw_stamps_free(&placements->stamps);
     free(placements->changes.ring);
@@ -130,9 +132,12 @@ static float margin_of(const PwScene *scene, const PwProps *props, PwPlacement *
     return margin + (float)PW_MIN(radius, UNBOUNDED);
 }
 
+static bool is_present(const PwObject *object) { return object->attached || object->is_proxy; }
+
 static PwPartition partition_of(const PwObject *object, const PwInherited *inherited) {
     const PwProps *props = &object->props;
-    if (!object->attached || inherited->hidden || !(has_shape(props) || props->text)) return PW_PARTITION_NONE;
+    if (!is_present(object) || pw_needs_proxies(props) || inherited->hidden || !(has_shape(props) || props->text))
+        return PW_PARTITION_NONE;
     PwVec3 reach = pw_add(pw_abs(inherited->world.shift), pw_transform_extent(&inherited->world, pw_vec3(1, 1, 1)));
     if (!(reach.x + reach.y + reach.z < UNBOUNDED))
         return PW_PARTITION_NONE; // Nested scales have left the range that floats can draw.
@@ -146,7 +151,8 @@ static void describe(const PwScene *scene, const PwObject *object, PwPlacement *
     placement->partition = partition_of(object, inherited);
     bool counted = object->attached && !inherited->overlay, drawn = placement->partition != PW_PARTITION_NONE;
     placement->margin = drawn ? margin_of(scene, props, placement) : 0;
-    placement->triangles = counted && props->mesh ? props->mesh->geometry->triangle_count : 0;
+    bool has_triangles = is_present(object) && !inherited->overlay && props->mesh && !pw_needs_proxies(props);
+    placement->triangles = has_triangles ? props->mesh->geometry->triangle_count : 0;
     bool last = drawn && !inherited->screen && pw_has_own_depth(props);
     placement->census_bits =
         counted << PW_CENSUS_COUNTED | (drawn && inherited->outline) << PW_CENSUS_OUTLINED |
@@ -160,13 +166,28 @@ static void describe(const PwScene *scene, const PwObject *object, PwPlacement *
 
 // Changes whenever the object may look different.
 static uint64_t fingerprint_of(const PwObject *object, const PwInherited *inherited) {
-    uint64_t sum = pw_hash(pw_props_drawn_fingerprint(&object->props), 2 * object->order + object->attached);
+    uint64_t sum = pw_hash(pw_props_drawn_fingerprint(&object->props), 4 * object->order + (object->attached   ? 1
+                                                                                            : object->is_proxy ? 2
+                                                                                                               : 0));
     for (size_t at = 0; at < sizeof *inherited; at += sizeof(uint64_t)) {
         uint64_t word;
         memcpy(&word, (const char *)inherited + at, sizeof word);
         sum += pw_hash(sizeof(PwProps) + at, word);
     }
     return sum;
+}
+
+// A proxy has all that its owner has, and an instance's place within that.
+static PwInherited inherited_by_proxy(const PwScene *scene, const PwObject *proxy) {
+    PwInherited inherited = pw_scene_placement(scene, proxy->props.parent)->inherited;
+    if (proxy->instance == PW_NONE) return inherited;
+    const PwInstances *instances = pw_rare(&pw_scene_object(scene, proxy->props.parent)->props)->instances;
+    PwTransform own;
+    if (pw_instance_transform(instances, proxy->instance, &own))
+        inherited.world = pw_transform_compose(&inherited.world, &own);
+    else
+        inherited.hidden = true;
+    return inherited;
 }
 
 PwPlacementChange pw_place(PwScene *scene, PwSlot slot) {
@@ -185,6 +206,8 @@ PwPlacementChange pw_place(PwScene *scene, PwSlot slot) {
         // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false difference only costs time.
         inherits_anew |= object->first_child && memcmp(&inherited, &now->inherited, sizeof inherited) != 0;
         now->inherited = inherited;
+    } else if (object->is_proxy) {
+        now->inherited = inherited_by_proxy(scene, object);
     }
     uint64_t fingerprint = fingerprint_of(object, &now->inherited);
     result.changed = now->stale || fingerprint != now->fingerprint;
@@ -193,7 +216,7 @@ PwPlacementChange pw_place(PwScene *scene, PwSlot slot) {
     if (!result.changed) return result;
 
     describe(scene, object, now);
-    placements->meshes.items[slot] = object->attached ? object->props.mesh : NULL;
+    placements->meshes.items[slot] = is_present(object) ? object->props.mesh : NULL;
     if (now->partition != PW_PARTITION_NONE) result.box = pw_placement_box(scene, slot);
     result.stroke_margin = now->inherited.overlay ? 0 : pw_stroke_margin(&object->props);
     result.affects_children = object->first_child && (inherits_anew || now->passes_down);

@@ -1,6 +1,7 @@
 // An object's placement is all that derives from its properties and its ancestors': its world transform, its box, and
 // what it inherits. update.c keeps the placements up to date.
 #pragma once
+#include "base/map.h"
 #include "geometry/transform.h"
 #include "scene/changes.h"
 #include "scene/index.h"
@@ -40,6 +41,7 @@ typedef struct PwPlacement {
     bool dirty;
     bool stale;       // An ancestor has changed what it hands down, perhaps in a way that `inherited` does not show.
     bool passes_down; // It owned a clip, outline or glow when it was last placed.
+    bool has_proxies;
 } PwPlacement;
 
 // The kinds of object that the scene keeps a count of, so that a pass can be skipped when no object needs it.
@@ -63,6 +65,8 @@ typedef struct PwPlacements {
 
     PW_ARRAY(PwSlot) dirty, dirty_parents; // The second has all those of the first that have children.
     PW_ARRAY(PwMesh *) edited_meshes;
+    PwMap proxies;            // What fields/proxies.c keeps for each owner, by its slot.
+    PwIndices changed_owners; // Their proxies have yet to follow.
 
     PwChangeLog changes;
     PwStamps stamps;

@@ -31,6 +31,9 @@ typedef enum PwPropertyType {
     PW_TYPE_SHADER,
     PW_TYPE_UNIFORMS,
     PW_TYPE_CLIP,
+    PW_TYPE_COLOR_BY, // These three start with a PwSpec.
+    PW_TYPE_WARP,
+    PW_TYPE_INSTANCES,
     PW_TYPE_TOOLTIP,
     PW_TYPE_DATA,
 } PwPropertyType;
@@ -106,6 +109,9 @@ static inline int pw_property_row(const PwProperty *property) { return (int)(pro
 // The first row of that type, which there must be.
 const PwProperty *pw_property_of_type(PwPropertyType type);
 static inline bool pw_property_is_shared(const PwProperty *property) { return property->type >= PW_TYPE_STRING; }
+static inline bool pw_type_is_spec(PwPropertyType type) {
+    return type >= PW_TYPE_COLOR_BY && type <= PW_TYPE_INSTANCES;
+}
 static inline bool pw_property_is_vector(const PwProperty *property) {
     return property->type >= PW_TYPE_VECTOR && property->type <= PW_TYPE_ROTATION;
 }
@@ -151,6 +157,8 @@ uint64_t pw_props_drawn_fingerprint(const PwProps *props);
 
 // A copy with references of its own, for pw_props_release.
 PwProps pw_props_copy(const PwProps *props);
+// Gives up the block of rare properties if all of them are at their defaults.
+void pw_props_drop_default_rare(PwProps *props);
 
 bool pw_fail_range(const char *what, double number, double low, double high, PwError *err);
 // Fails, naming the number as `what`, unless it lies from `low` to `high`.

@@ -214,6 +214,16 @@ PwProps pw_props_copy(const PwProps *props) {
     return *props;
 }
 
+void pw_props_drop_default_rare(PwProps *props) {
+    PwPropertySet left = rare_rows;
+    for (const PwProperty *property; (property = pw_set_take(&left));) {
+        PwValue value = pw_property_get(property, props);
+        if (pw_value_difference(property, &value, &property->initial)) return;
+    }
+    pw_release(props->rare);
+    props->rare = NULL;
+}
+
 void pw_props_release(PwProps *props) {
     release_all(&common_layout, props);
     pw_release(props->rare);
@@ -270,6 +280,7 @@ static uint64_t hash_string(uint64_t hash, const PwString *string) {
 }
 
 static uint64_t fingerprint_shared(PwPropertyType type, const void *shared) {
+    if (pw_type_is_spec(type)) return ((const PwSpec *)shared)->fingerprint;
     uint64_t hash = 1;
     switch (type) {
     case PW_TYPE_STRING: return hash_string(hash, shared);
@@ -311,7 +322,7 @@ static bool same_shared(PwPropertyType type, const void *a, const void *b) {
     if (a == b || !a || !b) return a == b;
     if (type == PW_TYPE_STRING) return pw_string_is(a, ((const PwString *)b)->chars, ((const PwString *)b)->length);
     if (type == PW_TYPE_TEXTURE) return same_model_image(a, b);
-    bool by_content = type == PW_TYPE_TAGS || type == PW_TYPE_CLIP || type == PW_TYPE_UNIFORMS;
+    bool by_content = type == PW_TYPE_TAGS || type == PW_TYPE_CLIP || type == PW_TYPE_UNIFORMS || pw_type_is_spec(type);
     return by_content && fingerprint_shared(type, a) == fingerprint_shared(type, b);
 }
 

@@ -50,9 +50,10 @@ typedef struct PwClip {
 typedef struct PwShader {
     PwShared shared;
     PwString *path, *source;
-    double reach;   // How far `displace` moves a vertex at most, in object space; INFINITY if it is not known.
-    bool displaces; // It has a `displace`; without one, its reach does not count.
-    PwShared *gpu;  // The renderer's programs; released with the shader.
+    double reach;    // How far `displace` moves a vertex at most, in object space; INFINITY if it is not known.
+    bool displaces;  // It has a `displace`; without one, its reach does not count.
+    bool reads_data; // It declares some of its mesh's named data as inputs.
+    PwShared *gpu;   // The renderer's programs; released with the shader.
 } PwShader;
 
 typedef struct PwUniforms {
@@ -65,12 +66,22 @@ typedef struct PwUniforms {
     } items[];
 } PwUniforms;
 
+// The start of a value that is told from others by its contents, such as those in scene/fields/.
+typedef struct PwSpec {
+    PwShared shared;
+    uint64_t fingerprint;
+    size_t size; // About how many bytes it keeps in use.
+} PwSpec;
+
 // The properties that few objects set, apart from the rest so that they do not make every object larger. Objects
 // share a block until one of them changes it (copy on write).
 typedef struct PwRareProps {
     PwShared shared;
     PwString *kind;
     PwShared *tooltip; // A value of the script's own.
+    struct PwColorBy *color_by;
+    struct PwWarp *warp;
+    struct PwInstances *instances;
     PwOptionalColor wire_color, back_color, glow;
     float font_size;
     uint8_t font;  // PwFont.
@@ -123,6 +134,11 @@ const PwProps *pw_props_defaults(void);
 extern const PwRareProps *const pw_rare_defaults; // Filled by the first call of the above.
 
 static inline const PwRareProps *pw_rare(const PwProps *props) { return props->rare ? props->rare : pw_rare_defaults; }
+
+// Whether it is drawn through proxies; see fields/proxies.h.
+static inline bool pw_needs_proxies(const PwProps *props) {
+    return props->rare && props->mesh && (props->rare->warp || props->rare->instances);
+}
 
 // Releases every shared value.
 void pw_props_release(PwProps *props);

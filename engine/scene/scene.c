@@ -2,6 +2,7 @@
 
 #include "platform/os/memory.h"
 #include "scene/coplanar/coplanar.h"
+#include "scene/fields/proxies.h"
 
 #include <assert.h>
 
@@ -39,6 +40,7 @@ PwScene *pw_scene_new(void) {
 void pw_scene_free(PwScene *scene) {
     if (!scene) return;
     for (PwSlot slot = 1; slot < scene->objects.count; slot++) pw_props_release(&object_at(scene, slot)->props);
+    pw_proxies_free(&scene->placements);
     pw_placements_free(&scene->placements);
     pw_coplanar_free(scene->coplanar);
     pw_array_free(&scene->objects);
@@ -63,7 +65,7 @@ PwSlot pw_scene_create(PwScene *scene, const PwProps *props, PwError *err) {
     object->props = *props;
     object->order = ++scene->last_order;
     object->first_child = object->last_child = object->previous = object->next = 0;
-    object->attached = false;
+    object->attached = object->is_proxy = false;
     return slot;
 }
 
@@ -74,7 +76,7 @@ void pw_scene_destroy(PwScene *scene, PwSlot slot) {
     pw_array_push(&scene->free_slots, slot);
 }
 
-static void mark_dirty(PwScene *scene, PwSlot slot) {
+void pw_scene_mark_dirty(PwScene *scene, PwSlot slot) {
     PwPlacements *placements = &scene->placements;
     if (placements->items.items[slot].dirty) return;
     placements->items.items[slot].dirty = true;
@@ -89,7 +91,7 @@ static void link_to_parent(PwScene *scene, PwSlot slot) {
     object->previous = parent->last_child;
     *(object->previous ? &object_at(scene, object->previous)->next : &parent->first_child) = slot;
     parent->last_child = slot;
-    mark_dirty(scene, slot);
+    pw_scene_mark_dirty(scene, slot);
 }
 
 static void unlink_from_parent(PwScene *scene, PwSlot slot) {
@@ -97,7 +99,7 @@ static void unlink_from_parent(PwScene *scene, PwSlot slot) {
     *(object->previous ? &object_at(scene, object->previous)->next : &parent->first_child) = object->next;
     *(object->next ? &object_at(scene, object->next)->previous : &parent->last_child) = object->previous;
     object->previous = object->next = 0;
-    mark_dirty(scene, slot);
+    pw_scene_mark_dirty(scene, slot);
 }
 
 void pw_scene_attach(PwScene *scene, PwSlot slot) {
@@ -126,7 +128,7 @@ bool pw_scene_set_parent(PwScene *scene, PwSlot slot, PwSlot parent, PwError *er
 
 PwProps *pw_scene_edit(PwScene *scene, PwSlot slot) {
     PwObject *object = object_at(scene, slot);
-    if (object->attached) mark_dirty(scene, slot);
+    if (object->attached) pw_scene_mark_dirty(scene, slot);
     return &object->props;
 }
 

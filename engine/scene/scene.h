@@ -12,7 +12,9 @@ typedef struct PwObject {
     PwProps props;
     uint64_t order;                                 // Settles ties in drawing: the higher one is the newer, and on top.
     PwSlot first_child, last_child, previous, next; // Siblings are in the order they joined their parent.
-    bool attached; // False before pw_scene_attach and after pw_scene_detach: it then is no part of the scene.
+    bool attached;     // False before pw_scene_attach and after pw_scene_detach: it then is no part of the scene.
+    bool is_proxy;     // It draws for its parent; see fields/proxies.h.
+    uint32_t instance; // A proxy's row of its owner's instances, or PW_NONE.
 } PwObject;
 
 typedef struct PwScene {
@@ -30,6 +32,19 @@ void pw_scene_free(PwScene *scene);
 // The pointer holds until the next pw_scene_create.
 static inline const PwObject *pw_scene_object(const PwScene *scene, PwSlot slot) { return &scene->objects.items[slot]; }
 
+// The object that a script knows the slot as.
+static inline PwSlot pw_owner_of(const PwScene *scene, PwSlot slot) {
+    return pw_scene_object(scene, slot)->is_proxy ? pw_scene_object(scene, slot)->props.parent : slot;
+}
+// The slot's row of its owner's instances, or PW_NONE.
+static inline uint32_t pw_instance_of(const PwScene *scene, PwSlot slot) {
+    return pw_scene_object(scene, slot)->is_proxy ? pw_scene_object(scene, slot)->instance : PW_NONE;
+}
+// The mesh whose named data the slot shows. A warped copy has none of its own.
+static inline PwMesh *pw_data_mesh(const PwScene *scene, PwSlot slot) {
+    return pw_scene_object(scene, pw_owner_of(scene, slot))->props.mesh;
+}
+
 // A detached object that has taken over the references in `props`, or 0 if there is no room for more.
 PwSlot pw_scene_create(PwScene *scene, const PwProps *props, PwError *err);
 // Puts a detached object in the scene as the last child of props.parent, which must be attached or 0.
@@ -44,6 +59,8 @@ bool pw_scene_set_parent(PwScene *scene, PwSlot slot, PwSlot parent, PwError *er
 // The one way to change an object: call this, then write through the pointer before any other scene call.
 PwProps *pw_scene_edit(PwScene *scene, PwSlot slot);
 void pw_scene_mesh_edited(PwScene *scene, PwMesh *mesh);
+// Has the slot placed again by the next update, or by the one under way.
+void pw_scene_mark_dirty(PwScene *scene, PwSlot slot);
 
 // Walks `root` and all under it, parents first: the object after `slot`, or 0 at the end. Needs no stack.
 PwSlot pw_scene_next(const PwScene *scene, PwSlot root, PwSlot slot);

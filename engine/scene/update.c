@@ -1,8 +1,10 @@
 // Brings what derives from the objects up to date, by dirty flags. Parents are placed first, from the top down, and
 // then all childless objects in parallel. Each real change updates the spatial index and the census, and logs the
-// object's old and new box, from which the views work out what to repaint.
+// object's old and new box, from which the views work out what to repaint. Last, the proxies of the
+// objects that have changed are made to match, and placed in the same way.
 #include "platform/os/jobs.h"
-#include "scene/scene.h"
+#include "scene/fields/color_by.h"
+#include "scene/fields/proxies.h"
 
 enum { PER_TASK = 512, BATCH = 32 * PER_TASK, FETCH_AHEAD = 4 };
 
@@ -31,11 +33,26 @@ static void toggle_listing(PwSlots *slots, PwSlot slot) {
         pw_array_push(slots, slot);
 }
 
+static bool reads_data(const PwProps *props) {
+    return pw_rare(props)->color_by || (props->shader && props->shader->reads_data);
+}
+
+// Meshlets carry their rows of the named data only once some object needs them, so those packed until then must go.
+static void number_meshlets(PwGeometry *geometry) {
+    if (geometry->numbered || !geometry->triangle_count) return;
+    geometry->numbered = true;
+    pw_release(geometry->gpu);
+    geometry->gpu = NULL;
+}
+
 static void account_for(PwScene *scene, PwSlot slot, const PwPlacementChange *was) {
     if (!was->changed) return;
     PwPlacements *placements = &scene->placements;
     const PwPlacement *now = &placements->items.items[slot];
     pw_stamp(&placements->stamps, slot);
+    const PwProps *props = &pw_scene_object(scene, slot)->props;
+    if (now->has_proxies || pw_needs_proxies(props)) pw_array_push(&placements->changed_owners, slot);
+    if (props->mesh && reads_data(props) && !pw_needs_proxies(props)) number_meshlets(props->mesh->geometry);
     tally(placements, was->census_bits & ~now->census_bits, -1);
     tally(placements, now->census_bits & ~was->census_bits, 1);
     if ((was->census_bits ^ now->census_bits) >> PW_CENSUS_SHOWING_VIEW & 1)
@@ -120,21 +137,60 @@ static void place_childless(PwScene *scene) {
     free(results);
 }
 
+// Logs the part of a drawn object that shows what has changed in its mesh's named data.
+static void follow_data_edit(PwScene *scene, PwSlot slot, const PwMesh *data) {
+    const PwProps *props = &pw_scene_object(scene, slot)->props;
+    const PwPlacement *placement = pw_scene_placement(scene, slot);
+    if (placement->partition == PW_PARTITION_NONE || !props->mesh || !reads_data(props)) return;
+    const PwColorBy *color_by = pw_rare(props)->color_by;
+    bool range_may_move = color_by && !color_by->has_range && !color_by->has_classes;
+    bool all_over = range_may_move || props->mesh != data || placement->inherited.anchor;
+    PwBox box =
+        all_over ? pw_placement_box(scene, slot) : pw_mesh_part_box(props, &placement->inherited, &data->data_edited);
+    pw_stamp(&scene->placements.stamps, slot); // The data may have come, gone or changed its type.
+    log_box(&scene->placements, placement, box, !props->shader);
+}
+
+static void follow_mesh_edit(PwScene *scene, PwSlot slot, const PwMesh *mesh) {
+    PwPlacement *placement = &scene->placements.items.items[slot];
+    const PwProps *props = &pw_scene_object(scene, slot)->props;
+    if (mesh->replaced || placement->inherited.anchor) {
+        placement->stale = true;
+        place_now(scene, slot);
+    } else if (placement->partition != PW_PARTITION_NONE && !pw_boxf_is_empty(&mesh->edited)) {
+        pw_stamp(&scene->placements.stamps, slot);
+        log_box(&scene->placements, placement, pw_mesh_part_box(props, &placement->inherited, &mesh->edited),
+                !mesh->moved && !props->shader);
+    }
+}
+
+// A warped copy is edited to match its source here, before its own edits are followed.
+static void follow_warped_meshes(PwScene *scene) {
+    PwPlacements *placements = &scene->placements;
+    for (size_t i = 0; i < placements->proxies.capacity; i++) {
+        if (placements->proxies.entries[i].key == PW_NO_KEY) continue;
+        PwSlot owner = (PwSlot)placements->proxies.entries[i].key;
+        const PwProps *props = &pw_scene_object(scene, owner)->props;
+        if (pw_rare(props)->warp && props->mesh && props->mesh->queued)
+            pw_array_push(&placements->changed_owners, owner);
+    }
+}
+
+static void update_proxies(PwScene *scene) {
+    PwIndices *owners = &scene->placements.changed_owners;
+    for (size_t i = 0; i < owners->count; i++) pw_proxies_update(scene, owners->items[i]);
+    place_childless(scene);
+    owners->count = 0;
+}
+
 static void follow_mesh_edits(PwScene *scene) {
     PwPlacements *placements = &scene->placements;
     for (PwSlot slot = 1; slot < placements->meshes.count; slot++) {
-        PwPlacement *placement = &placements->items.items[slot];
         const PwMesh *mesh = placements->meshes.items[slot];
-        if (!mesh || !mesh->queued) continue;
-        const PwProps *props = &pw_scene_object(scene, slot)->props;
-        if (mesh->replaced || placement->inherited.anchor) {
-            placement->stale = true;
-            place_now(scene, slot);
-        } else if (placement->partition != PW_PARTITION_NONE && !pw_boxf_is_empty(&mesh->edited)) {
-            pw_stamp(&placements->stamps, slot);
-            log_box(placements, placement, pw_mesh_part_box(props, &placement->inherited, &mesh->edited),
-                    !mesh->moved && !props->shader);
-        }
+        if (!mesh || (!mesh->queued && !placements->proxies.count)) continue;
+        if (mesh->queued && !placements->items.items[slot].has_proxies) follow_mesh_edit(scene, slot, mesh);
+        const PwMesh *data = pw_data_mesh(scene, slot);
+        if (!pw_boxf_is_empty(&data->data_edited)) follow_data_edit(scene, slot, data);
     }
     for (size_t i = 0; i < placements->edited_meshes.count; i++) {
         PwMesh *mesh = placements->edited_meshes.items[i];
@@ -151,6 +207,8 @@ void pw_scene_update(PwScene *scene) {
     placements->changes.update_began = placements->changes.count;
     place_parents(scene);
     place_childless(scene);
+    if (placements->edited_meshes.count) follow_warped_meshes(scene);
+    if (placements->changed_owners.count) update_proxies(scene);
     if (placements->edited_meshes.count) follow_mesh_edits(scene);
     for (int partition = 0; partition < PW_PARTITIONS; partition++) pw_index_settle(&placements->indexes[partition]);
 }

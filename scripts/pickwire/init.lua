@@ -41,6 +41,7 @@ export(
 )
 export(core, "version executable clock stats", pw)
 export(core, "array read_array write_array read_table write_table", pw)
+export(core, "color_map color_maps", pw)
 export(host, "raise suggest quit screenshot", pw)
 export(interaction, "emit run undo redo", pw)
 export(files, "read write watch", pw)

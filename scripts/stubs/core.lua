@@ -68,6 +68,7 @@
 ---@field allow_removed fun(on: boolean)
 ---@field begin_declarations fun()
 ---@field commit_declarations fun(): {added: integer, changed: integer, removed: integer}?
+---@field add_part fun(props: table): pw.Object As pw.add, but its mesh may lack the data that it shows.
 ---@field copy_family fun(original: pw.Object, props: pw.Props?, copies: pw.Object[], copy: fun(data: table): table)
 ---@field frame_scene fun()
 ---@field inserted_lines table<string, table<integer, true>?> By the name of a chunk, while a script loads.

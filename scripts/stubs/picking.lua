@@ -4,6 +4,7 @@
 ---@class pw.Hit
 ---@field view? pw.View The one that it was picked in.
 ---@field object pw.Object
+---@field instance? integer The row of the object's `instances`.
 ---@field face integer In the file's own numbers. Nil on a line, a point or a label.
 ---@field vertex integer The corner nearest the pointer on screen.
 ---@field edge integer[] The two vertices of the nearest edge.
@@ -32,7 +33,7 @@
 ---@field ignore? pw.Object|pw.Object[]
 ---@field through? boolean Hidden things count too.
 ---@field inside? boolean Only things wholly in the area count.
----@field element? string "face", "edge" or "vertex"
+---@field element? string "instance", "face", "edge" or "vertex"
 ---@field exact? boolean Only elements that own a pixel count.
 ---@field array? boolean Each object's `elements` is an Array.
 

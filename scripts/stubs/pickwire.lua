@@ -79,6 +79,15 @@ function pw.find(name) end
 ---@return pw.Object[]
 function pw.all(tag) end
 
+---So many evenly spaced colours of a map, from its low end to its high end.
+---@param map pw.ColorMap
+---@param count integer
+---@return pw.Color[]
+function pw.color_map(map, count) end
+
+---@return string[] names
+function pw.color_maps() end
+
 ---Describes the properties of objects, of the camera or of the window.
 ---@param of? "object"|"camera"|"window"
 ---@return pw.Property[]

@@ -42,6 +42,12 @@
 ---@field color? pw.ColorLike
 ---An image or a view, laid on by the mesh's uvs and multiplied by the colour.
 ---@field texture? string|pw.Image|pw.View
+---Colours the object by its mesh's named data, through a colour map or by classes.
+---@field color_by? string|pw.ColorBy
+---Moves each vertex by a vector in the mesh's named data. The mesh itself stays as it is.
+---@field warp? string|pw.Warp
+---Draws the mesh once for each row of position, with a direction or rotation, a scale and a colour.
+---@field instances? pw.Instances
 ---Whether alpha is ignored, cuts holes or blends. Left to itself, it follows the colours and the texture.
 ---@field alpha_mode? "auto"|"opaque"|"mask"|"blend"
 ---Under a mask, a pixel with less alpha is a hole.
@@ -149,6 +155,12 @@
 ---@field color pw.ColorLike
 ---An image or a view, laid on by the mesh's uvs and multiplied by the colour.
 ---@field texture string|pw.Image|pw.View|any
+---Colours the object by its mesh's named data, through a colour map or by classes.
+---@field color_by string|pw.ColorBy
+---Moves each vertex by a vector in the mesh's named data. The mesh itself stays as it is.
+---@field warp string|pw.Warp
+---Draws the mesh once for each row of position, with a direction or rotation, a scale and a colour.
+---@field instances pw.Instances
 ---Whether alpha is ignored, cuts holes or blends. Left to itself, it follows the colours and the texture.
 ---@field alpha_mode "auto"|"opaque"|"mask"|"blend"
 ---Under a mask, a pixel with less alpha is a hole.

@@ -1,7 +1,7 @@
 ---@meta _
 -- Objects, meshes, the camera and the history. Their properties are in properties.lua.
 
----@alias pw.MeshName "box"|"sphere"|"cylinder"|"cone"|"torus"|"plane"|"rect"|"circle"
+---@alias pw.MeshName "box"|"sphere"|"cylinder"|"cone"|"torus"|"plane"|"rect"|"circle"|"arrow"
 
 ---@class pw.Plane
 ---@field point pw.Vector
@@ -21,6 +21,7 @@
 ---@field bounds fun(self: pw.Object): pw.Vec3, pw.Vec3 The least and the greatest corner in the world.
 ---@field to_world fun(self: pw.Object, point: pw.Vector): pw.Vec3
 ---@field to_local fun(self: pw.Object, point: pw.Vector): pw.Vec3
+---@field color_scale fun(self: pw.Object): pw.ColorScale? Its `color_by` as it is drawn.
 ---@field has_tag fun(self: pw.Object, tag: string): boolean
 ---@field properties fun(self: pw.Object): table Those that are not at their defaults, as pw.add takes them.
 ---@field on fun(self: pw.Object, event_type: pw.ObjectEventName, fn: fun(e: pw.Event), options?: table): fun()
@@ -56,6 +57,7 @@
 ---@field sphere fun(options?: pw.ShapeOptions): pw.Mesh
 ---@field cylinder fun(options?: pw.ShapeOptions): pw.Mesh
 ---@field cone fun(options?: pw.ShapeOptions): pw.Mesh
+---@field arrow fun(options?: pw.ShapeOptions): pw.Mesh
 ---@field torus fun(options?: pw.ShapeOptions): pw.Mesh
 ---@field plane fun(options?: pw.ShapeOptions): pw.Mesh
 ---@field rect fun(options?: pw.ShapeOptions): pw.Mesh

@@ -65,6 +65,10 @@ void pw_enter_corner(Packet packet, uint word, uint corner) {
 
 // For a corner of a triangle, which lies at `position` in view space.
 void pw_pass_corner_data(Packet packet, uint word, uint corner, vec3 position) {
+#if defined(MAPPED) && defined(PAINT)
+    if (MAP_SHOWS_MARKS && pw_has(word, ELEMENT_OWN_COLOR) && (pw_flags & (DRAW_FILLED | DRAW_PLAIN)) == DRAW_FILLED)
+        pw_mapped_shade = -1.0;
+#endif
 #ifdef SURFACE_INPUTS
     for (uint k = 0U; k < 3U; k++) pw_input_rows[k] = pw_vertex_row(packet, word, k);
     pw_input_rows.w = pw_face_row(packet);

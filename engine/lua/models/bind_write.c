@@ -8,13 +8,20 @@
 #include "lua/objects.h"
 #include "lua/objects/convert.h"
 #include "scene/document/meshes.h"
+#include "scene/fields/instances.h"
 #include "scene/placement.h"
 
 enum { PATH = 1, OBJECTS, PLACES, EXTRAS, IS_SCENE, ROOTED, TABLES };
 
+typedef struct Instanced {
+    const PwProps *props;
+    uint32_t node;
+} Instanced;
+
 typedef struct Saving {
     PwModel model;
     PwInterner geometries, images; // Their numbers are their indices in the model.
+    PW_ARRAY(Instanced) instanced;
     bool uses_views;
 } Saving;
 
@@ -117,7 +124,30 @@ static bool add_object(lua_State *L, Saving *saving, lua_Integer i, PwError *err
         PwTransform world = pw_scene_world(pw_lua_scene(L), slot);
         node.pose = pw_pose_of(&world);
     }
+    if (pw_rare(props)->instances && props->mesh && !lua_toboolean(L, IS_SCENE)) {
+        pw_array_push(&saving->instanced, (Instanced){props, (uint32_t)saving->model.nodes.count});
+        node.geometry = PW_NONE;
+    }
     return pw_model_add_node(&saving->model, node, err);
+}
+
+// A format that holds only shapes gets each instance as a child of its object.
+static bool add_instances(Saving *saving, Instanced owner, PwError *err) {
+    const PwInstances *instances = pw_rare(owner.props)->instances;
+    PwProps props = *owner.props;
+    props.text = NULL;
+    for (uint32_t row = 0; row < pw_instance_count(instances); row++) {
+        PwTransform transform;
+        if (!pw_instance_transform(instances, row, &transform)) continue;
+        props.pose = pw_pose_of(&transform);
+        props.color = pw_instance_color(instances, row, owner.props->color);
+        PwModelNode node = node_of(saving, &props);
+        node.parent = owner.node;
+        node.hidden = saving->model.nodes.items[owner.node].hidden;
+        node.in_screen = saving->model.nodes.items[owner.node].in_screen;
+        if (!pw_model_add_node(&saving->model, node, err)) return false;
+    }
+    return true;
 }
 
 static int push_warnings(lua_State *L) {
@@ -139,6 +169,9 @@ static int l_write_model(lua_State *L) {
     PwError err;
     bool ok = true;
     for (lua_Integer i = 1; ok && i <= count; i++) ok = add_object(L, &saving, i, &err);
+    for (size_t i = 0; ok && i < saving.instanced.count; i++)
+        ok = add_instances(&saving, saving.instanced.items[i], &err);
+    pw_array_free(&saving.instanced);
     ok = ok && pw_model_write(&saving.model, &destination, &err);
     if (ok && saving.uses_views)
         pw_destination_warn(

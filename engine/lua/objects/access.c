@@ -5,6 +5,7 @@
 #include "lua/objects/assets.h"
 #include "lua/objects/boxes.h"
 #include "lua/objects/convert.h"
+#include "lua/objects/fields.h"
 #include "scene/document/meshes.h"
 
 static const char object_type = 0;
@@ -64,8 +65,9 @@ void pw_lua_push_property(lua_State *L, PwSlot slot, const PwProperty *property)
     if (property->type == PW_TYPE_MESH && slot) pw_document_claim_mesh(document, slot);
     PwValue value = slot ? pw_document_get(document, slot, property) : property->initial;
     pw_lua_push_value(L, property, &value);
-    if ((property->type == PW_TYPE_TAGS || property->type == PW_TYPE_CLIP) && lua_istable(L, -1))
-        make_live(L, property);
+    bool is_live_table =
+        property->type == PW_TYPE_TAGS || property->type == PW_TYPE_CLIP || pw_type_is_spec(property->type);
+    if (is_live_table && lua_istable(L, -1)) make_live(L, property);
     if (property->type != PW_TYPE_DATA || !(lua_istable(L, -1) || pw_lua_is_array(L, -1))) return;
     if (pw_slot_info(document, slot)->rebuilds) return; // It is being declared.
     // What the script does to this table may have to be taken back, by undo or when a run fails.
@@ -118,6 +120,9 @@ static int l_newindex(lua_State *L) {
     PwValue value = pw_lua_check_value(L, 3, property);
     if (property->type == PW_TYPE_UNIFORMS && slot)
         pw_lua_check_uniforms(L, value.shared, pw_props(pw_lua_document(L), slot)->shader);
+    if (property->type == PW_TYPE_COLOR_BY)
+        pw_lua_check_color_by(L, value.shared, pw_props(pw_lua_document(L), slot)->mesh);
+    if (property->type == PW_TYPE_WARP) pw_lua_check_warp(L, value.shared, pw_props(pw_lua_document(L), slot)->mesh);
     pw_lua_assign(L, slot, property, &value);
     if (pw_property_is_shared(property)) pw_lua_keep(L, NULL);
     return 0;

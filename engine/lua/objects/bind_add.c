@@ -4,6 +4,7 @@
 #include "lua/objects/access.h"
 #include "lua/objects/boxes.h"
 #include "lua/objects/convert.h"
+#include "lua/objects/fields.h"
 #include "lua/objects/patch.h"
 #include "lua/objects/script_lines.h"
 
@@ -22,18 +23,23 @@ static void finish_add(lua_State *L, PwHandle *handle, PwSlot slot, const PwErro
     }
 }
 
-// pw.add([props]) -> Object
-static int l_add(lua_State *L) {
+static int add(lua_State *L, bool checks_data) {
     lua_settop(L, 1);
     pw_lua_prepare_patch(L, 1);
     PwHandle *handle = pw_lua_new_handle(L);
     PwPatch *patch = pw_lua_read_patch(L, 1, 2);
     if (patch->values.uniforms) pw_lua_check_uniforms(L, patch->values.uniforms, patch->values.shader);
+    if (checks_data) pw_lua_check_patch_data(L, patch, NULL);
     PwError err;
     pw_lua_objects(L)->adding = L;
     finish_add(L, handle, pw_object_add(pw_lua_document(L), patch, pw_lua_script_line(L), &err), &err);
     return 1;
 }
+
+// pw.add([props]) -> Object
+static int l_add(lua_State *L) { return add(L, true); }
+// core.add_part(props) -> Object: the same for a part of a model, which may lack the data that other parts show
+static int l_add_part(lua_State *L) { return add(L, false); }
 
 enum { ORIGINAL = 1, PROPS, COPIES, COPY_DATA, TEXTURE, FAMILY, NO_PROPS, DATA };
 
@@ -59,6 +65,7 @@ static void copy_member(lua_State *L, PwFamily *family, size_t index, PwScriptLi
     if (patch->values.uniforms != original->uniforms)
         pw_lua_check_uniforms(L, patch->values.uniforms,
                               patch->values.shader ? patch->values.shader : original->shader);
+    pw_lua_check_patch_data(L, patch, original->mesh);
     if (!patch->values.data && original->data) {
         PwValue data = pw_lua_check_value(L, DATA, &pw_properties[PW_PROPERTY_DATA]);
         pw_patch_put(patch, &pw_properties[PW_PROPERTY_DATA], &data);
@@ -84,5 +91,6 @@ static int l_copy_family(lua_State *L) {
 }
 
 void pw_open_add(lua_State *L) {
-    luaL_setfuncs(L, (luaL_Reg[]){{"add", l_add}, {"copy_family", l_copy_family}, {NULL, NULL}}, 0);
+    luaL_setfuncs(
+        L, (luaL_Reg[]){{"add", l_add}, {"add_part", l_add_part}, {"copy_family", l_copy_family}, {NULL, NULL}}, 0);
 }

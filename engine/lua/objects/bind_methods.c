@@ -2,6 +2,7 @@
 #include "lua/objects.h"
 #include "lua/objects/access.h"
 #include "lua/objects/convert.h"
+#include "lua/objects/fields.h"
 #include "lua/objects/patch.h"
 #include "lua/values.h"
 #include "scene/document/meshes.h"
@@ -30,6 +31,7 @@ static int l_set(lua_State *L) {
     PwDocument *document = pw_lua_document(L);
     const PwShader *shader = patch->values.shader ? patch->values.shader : pw_props(document, slot)->shader;
     pw_lua_check_uniforms(L, patch->values.uniforms, shader);
+    pw_lua_check_patch_data(L, patch, pw_props(document, slot)->mesh);
     PwPropertySet left = patch->given;
     for (const PwProperty *property; slot && (property = pw_set_take(&left));) {
         PwValue value = pw_property_get(property, &patch->values);

@@ -15,6 +15,11 @@ static inline PwValue pw_lua_check_value(lua_State *L, int index, const PwProper
 // An object's mesh goes through pw_document_claim_mesh first: a built-in comes out as its name.
 void pw_lua_push_value(lua_State *L, const PwProperty *property, const PwValue *value);
 
+// Puts its plain contents in the place of a live list, such as obj.tags gives.
+void pw_lua_unwrap(lua_State *L, int index);
+// For the number on top of the stack, so that it prints as it was written.
+void pw_lua_make_integer_if_whole(lua_State *L);
+
 PwUniforms *pw_lua_read_uniforms(lua_State *L, int index);
 // Raises for a name that the shader's text does not have. Either may be NULL.
 void pw_lua_check_uniforms(lua_State *L, const PwUniforms *uniforms, const PwShader *shader);

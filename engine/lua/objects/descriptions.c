@@ -3,14 +3,15 @@
 #include "lua/objects/convert.h"
 
 static const char *const type_names[] = {
-    [PW_TYPE_BOOLEAN] = "boolean",   [PW_TYPE_CHOICE] = "choice",     [PW_TYPE_FLOAT] = "number",
-    [PW_TYPE_DOUBLE] = "number",     [PW_TYPE_VECTOR] = "vector",     [PW_TYPE_SCALE] = "scale",
-    [PW_TYPE_ROTATION] = "rotation", [PW_TYPE_COLOR] = "color",       [PW_TYPE_OPTIONAL_COLOR] = "color",
-    [PW_TYPE_EFFECT] = "effect",     [PW_TYPE_OBJECT] = "object",     [PW_TYPE_VIEW] = "view",
-    [PW_TYPE_AREA] = "area",         [PW_TYPE_SIZE] = "size",         [PW_TYPE_STRING] = "string",
-    [PW_TYPE_TAGS] = "tags",         [PW_TYPE_MESH] = "mesh",         [PW_TYPE_TEXTURE] = "texture",
-    [PW_TYPE_SHADER] = "shader",     [PW_TYPE_UNIFORMS] = "uniforms", [PW_TYPE_CLIP] = "clip",
-    [PW_TYPE_TOOLTIP] = "tooltip",   [PW_TYPE_DATA] = "any"};
+    [PW_TYPE_BOOLEAN] = "boolean",   [PW_TYPE_CHOICE] = "choice",      [PW_TYPE_FLOAT] = "number",
+    [PW_TYPE_DOUBLE] = "number",     [PW_TYPE_VECTOR] = "vector",      [PW_TYPE_SCALE] = "scale",
+    [PW_TYPE_ROTATION] = "rotation", [PW_TYPE_COLOR] = "color",        [PW_TYPE_OPTIONAL_COLOR] = "color",
+    [PW_TYPE_EFFECT] = "effect",     [PW_TYPE_OBJECT] = "object",      [PW_TYPE_VIEW] = "view",
+    [PW_TYPE_AREA] = "area",         [PW_TYPE_SIZE] = "size",          [PW_TYPE_STRING] = "string",
+    [PW_TYPE_TAGS] = "tags",         [PW_TYPE_MESH] = "mesh",          [PW_TYPE_TEXTURE] = "texture",
+    [PW_TYPE_SHADER] = "shader",     [PW_TYPE_UNIFORMS] = "uniforms",  [PW_TYPE_CLIP] = "clip",
+    [PW_TYPE_TOOLTIP] = "tooltip",   [PW_TYPE_DATA] = "any",           [PW_TYPE_COLOR_BY] = "color_by",
+    [PW_TYPE_WARP] = "warp",         [PW_TYPE_INSTANCES] = "instances"};
 
 static void push_description(lua_State *L, const PwProperty *property, const void *defaults) {
     lua_newtable(L);

@@ -4,6 +4,7 @@
 #include "lua/objects/assets.h"
 #include "lua/objects/boxes.h"
 #include "lua/objects/convert.h"
+#include "lua/objects/fields.h"
 #include "lua/values.h"
 #include "lua/views.h"
 #include "scene/document/meshes.h"
@@ -52,6 +53,9 @@ static void push_shared(lua_State *L, PwPropertyType type, void *value) {
     case PW_TYPE_TAGS: push_tags(L, value); break;
     case PW_TYPE_CLIP: push_clip(L, value); break;
     case PW_TYPE_UNIFORMS: pw_lua_push_uniforms(L, value); break;
+    case PW_TYPE_COLOR_BY: pw_lua_push_color_by(L, value); break;
+    case PW_TYPE_WARP: pw_lua_push_warp(L, value); break;
+    case PW_TYPE_INSTANCES: pw_lua_push_instance_table(L, value); break;
     case PW_TYPE_TEXTURE:
         if (((PwImage *)value)->view)
             pw_lua_push_view(L, ((PwImage *)value)->view);
@@ -69,8 +73,7 @@ static void push_shared(lua_State *L, PwPropertyType type, void *value) {
     }
 }
 
-// Whole numbers come out as integers, so that they print as they were written.
-static void make_integer_if_whole(lua_State *L) {
+void pw_lua_make_integer_if_whole(lua_State *L) {
     int whole;
     lua_Integer integer = lua_tointegerx(L, -1, &whole);
     if (!whole) return;
@@ -87,7 +90,7 @@ static void push_rect(lua_State *L, PwFloatRect rect, int first) {
     lua_createtable(L, 4 - first, 0);
     for (int i = first; i < 4; i++) {
         pw_lua_push_float(L, numbers[i]);
-        make_integer_if_whole(L);
+        pw_lua_make_integer_if_whole(L);
         lua_rawseti(L, -2, i - first + 1);
     }
 }
@@ -98,14 +101,14 @@ void pw_lua_push_value(lua_State *L, const PwProperty *property, const PwValue *
     case PW_TYPE_CHOICE: push_choice(L, property->choices[value->byte]); break;
     case PW_TYPE_FLOAT:
         pw_lua_push_float(L, value->single);
-        make_integer_if_whole(L);
+        pw_lua_make_integer_if_whole(L);
         break;
     case PW_TYPE_DOUBLE:
         if (property->optional && value->number == 0)
             lua_pushnil(L);
         else
             lua_pushnumber(L, value->number);
-        if (!property->part_of_position) make_integer_if_whole(L);
+        if (!property->part_of_position) pw_lua_make_integer_if_whole(L);
         break;
     case PW_TYPE_VECTOR:
     case PW_TYPE_SCALE:

@@ -5,6 +5,7 @@
 #include "lua/objects/assets.h"
 #include "lua/objects/boxes.h"
 #include "lua/objects/convert.h"
+#include "lua/objects/fields.h"
 #include "lua/values.h"
 #include "lua/views.h"
 #include "scene/document/meshes.h"
@@ -59,15 +60,14 @@ static PwString *read_string(lua_State *L, int index, const char *what) {
     return pw_string_new(text, length);
 }
 
-// Puts its plain contents in the place of a live list, such as obj.tags gives.
-static void unwrap(lua_State *L, int index) {
+void pw_lua_unwrap(lua_State *L, int index) {
     index = lua_absindex(L, index);
     if (luaL_getmetafield(L, index, "__contents") != LUA_TNIL) lua_replace(L, index);
 }
 
 // The length of a table that has nothing but a list in it.
 static uint32_t check_list(lua_State *L, int index, const char *what, const char *expected, uint32_t most) {
-    unwrap(L, index);
+    pw_lua_unwrap(L, index);
     if (!lua_istable(L, index)) pw_lua_raise_type(L, index, what, expected);
     size_t length = lua_rawlen(L, index), keys = 0;
     if (length > most) pw_lua_raise(L, "%s takes at most %u entries, not %zu", what, most, length);
@@ -120,7 +120,7 @@ static PwClip *read_clip(lua_State *L, int index) {
     PwClip *clip = pw_lua_keep(L, pw_shared_new(sizeof *clip, NULL));
     for (int top = lua_gettop(L); clip->count < count; clip->count++, lua_settop(L, top)) {
         lua_rawgeti(L, index, clip->count + 1);
-        unwrap(L, -1);
+        pw_lua_unwrap(L, -1);
         int point = pw_lua_unpack_options(L, -1, "a clip plane", keys);
         clip->planes[clip->count].point = pw_lua_check_vec3(L, point, "a clip plane's point");
         clip->planes[clip->count].normal = pw_lua_check_vec3(L, point + 1, "a clip plane's normal");
@@ -173,6 +173,9 @@ static void *read_shared(lua_State *L, int index, const PwProperty *property) {
     case PW_TYPE_CLIP: return read_clip(L, index);
     case PW_TYPE_MESH: return read_mesh(L, index);
     case PW_TYPE_UNIFORMS: return pw_lua_read_uniforms(L, index);
+    case PW_TYPE_COLOR_BY: return pw_lua_read_color_by(L, index);
+    case PW_TYPE_WARP: return pw_lua_read_warp(L, index);
+    case PW_TYPE_INSTANCES: return pw_lua_read_instance_table(L, index);
     case PW_TYPE_TEXTURE: return read_texture(L, index, property);
     case PW_TYPE_SHADER:
         return expect(L, index, property, pw_lua_test_shader(L, index), "what pw.shader(path) returns");

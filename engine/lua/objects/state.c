@@ -5,6 +5,7 @@
 #include "lua/objects.h"
 #include "lua/objects/assets.h"
 #include "lua/objects/boxes.h"
+#include "lua/objects/fields.h"
 #include "lua/objects/script_lines.h"
 #include "lua/values.h"
 
@@ -98,9 +99,10 @@ void pw_open_objects(lua_State *L) {
     lua_setfield(L, -2, "inserted_lines");
 
     static void (*const parts[])(lua_State *) = {
-        pw_open_vec3,  pw_open_quat,  pw_open_color, pw_open_boxes,    pw_open_object_methods, pw_open_object,
-        pw_open_add,   pw_open_scene, pw_open_mesh,  pw_open_new_mesh, pw_open_assets,         pw_open_uniforms,
-        pw_open_views, pw_open_steps, pw_open_runs,  pw_open_rebuilds, pw_open_assemblies,     pw_open_descriptions};
+        pw_open_vec3,     pw_open_quat,       pw_open_color,        pw_open_boxes,   pw_open_object_methods,
+        pw_open_object,   pw_open_add,        pw_open_scene,        pw_open_mesh,    pw_open_new_mesh,
+        pw_open_assets,   pw_open_uniforms,   pw_open_views,        pw_open_steps,   pw_open_runs,
+        pw_open_rebuilds, pw_open_assemblies, pw_open_descriptions, pw_open_color_by};
     for (size_t i = 0; i < PW_COUNT(parts); i++) parts[i](L);
     pw_open_arrays(L);
 }

@@ -49,6 +49,6 @@ PwFilter pw_lua_check_filter(lua_State *L, int index) {
 }
 
 PwElementChoice pw_lua_check_element_choice(lua_State *L, int index) {
-    static const char *const names[] = {"object", "face", "edge", "vertex", NULL};
+    static const char *const names[] = {"object", "instance", "face", "edge", "vertex", NULL};
     return lua_isnil(L, index) ? PW_CHOOSE_OBJECT : (PwElementChoice)pw_lua_check_choice(L, index, "element", names);
 }

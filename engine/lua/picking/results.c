@@ -66,12 +66,14 @@ static void set_element(lua_State *L, const char *name, uint32_t number) {
 }
 
 static void push_renumbered(lua_State *L, const PwHit *hit) {
-    pw_lua_push_object(L, hit->slot);
+    uint32_t instance = pw_instance_of(pw_lua_scene(L), hit->slot);
+    pw_lua_push_object(L, pw_owner_of(pw_lua_scene(L), hit->slot));
     lua_createtable(L, 0, 11);
     lua_insert(L, -2);
     lua_setfield(L, -2, "object");
     pw_lua_push_view(L, hit->view);
     lua_setfield(L, -2, "view");
+    set_element(L, "instance", instance + 1);
     set_element(L, "face", hit->face);
     set_element(L, "vertex", hit->vertex);
     set_vector(L, "position", hit->position);
@@ -170,6 +172,8 @@ void pw_lua_push_finds(lua_State *L, PwResults *results, PwElementChoice element
         const PwNumbers *list = list_of(&results->finds, finds[i]);
         if (list)
             renumber_list(L, finds[i].slot, list);
+        else if (element == PW_CHOOSE_INSTANCE)
+            finds[i].first++;
         else
             renumber(L, finds[i].slot, element == PW_CHOOSE_FACE, &finds[i].first);
         if (element == PW_CHOOSE_EDGE) renumber(L, finds[i].slot, false, &finds[i].second);

@@ -103,7 +103,7 @@ bool pw_find_coplanar_pairs(PwCoplanarSearch *search, PwSlot slot, PwCoplanarPai
     PwWorldGeometry own = world_geometry(scene, slot);
     for (size_t i = 0; i < search->around.count; i++) {
         PwSlot next = search->around.items[i];
-        if (next == slot || !takes_part(scene, next)) continue;
+        if (pw_owner_of(scene, next) == pw_owner_of(scene, slot) || !takes_part(scene, next)) continue;
         PwWorldGeometry other = world_geometry(scene, next);
         int flats = is_flat(own.geometry) + is_flat(other.geometry);
         bool strokes = !own.geometry->triangle_count || !other.geometry->triangle_count;

@@ -9,7 +9,8 @@ PwSlot pw_slot_create(PwDocument *document, const PwProps *props, PwError *err) 
         return pw_fail(err, "not enough memory for another object");
     PwSlot slot = pw_scene_create(document->scene, props, err);
     if (!slot) return 0;
-    if (slot == document->slot_infos.count) pw_array_push(&document->slot_infos, (PwSlotInfo){0});
+    // The scene takes slots of its own in between, for proxies.
+    while (slot >= document->slot_infos.count) pw_array_push(&document->slot_infos, (PwSlotInfo){0});
     pw_slot_info(document, slot)->holds = 1;
     return slot;
 }

@@ -35,6 +35,8 @@ static void charge_value(PwStepCost *cost, PwPropertyType type, const void *valu
         charge(cost, value, ((const PwString *)value)->length);
     else if (type == PW_TYPE_DATA || type == PW_TYPE_TOOLTIP)
         charge(cost, value, ((const PwOpaque *)value)->size);
+    else if (pw_type_is_spec(type))
+        charge(cost, value, ((const PwSpec *)value)->size);
     else if (type == PW_TYPE_UNIFORMS)
         charge(cost, value, ((const PwUniforms *)value)->count * sizeof(struct PwUniform));
     else if (type == PW_TYPE_TEXTURE)
@@ -47,6 +49,7 @@ static void charge_object(PwStepCost *cost, const PwProps *props) {
     charge_value(cost, PW_TYPE_TEXTURE, props->texture);
     charge_value(cost, PW_TYPE_STRING, props->text);
     charge_value(cost, PW_TYPE_UNIFORMS, props->uniforms);
+    charge_value(cost, PW_TYPE_INSTANCES, pw_rare(props)->instances);
     charge_value(cost, PW_TYPE_DATA, props->data);
 }
 

@@ -23,6 +23,9 @@ local TYPES = {
   shader = { "pw.Shader", "a `pw.shader`" },
   uniforms = { "table<string, any>", "a table" },
   clip = { "pw.Plane[]", "a list of `{point =, normal =}`" },
+  color_by = { "string|pw.ColorBy", "a name, or a [table](fields.md#colouring-by-data)" },
+  warp = { "string|pw.Warp", "a name, or `{data =, scale =}`" },
+  instances = { "pw.Instances", "a [table](fields.md#instances)" },
   tooltip = { "string|(fun(hit: pw.Hit): string?)", "a string or a function" },
   any = { "any", "any value" },
 }

@@ -61,7 +61,7 @@ t.case("the stubs have all that is in pw and in pickwire.core, and no more", fun
 end)
 
 t.case("the stubs' classes have the engine's fields and methods", function()
-  local object = pw.add { mesh = "box" }
+  local object = pw.add { mesh = "box", instances = { position = { { 0, 0, 0 } } } }
   for class, value in pairs {
     ["pw.Object"] = object,
     ["pw.Mesh"] = object.mesh,

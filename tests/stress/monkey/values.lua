@@ -79,6 +79,16 @@ function kinds.shader() return recall "pw.Shader" end
 function kinds.tags() return list_of(kinds.name, 0, 3) end
 function kinds.clip() return list_of(kinds.plane, 0, random(7)) end
 function kinds.uniforms() return { amount = kinds.number() } end
+function kinds.color_by()
+  local way = one_of { {}, { bands = 3, contours = 3 }, { log = true }, { colors = { "red" } }, { range = { 0, 1 } } }
+  way.data = kinds.name()
+  return way
+end
+function kinds.warp() return { data = kinds.name(), scale = kinds.number() } end
+function kinds.instances()
+  local position = list_of(function() return list_of(kinds.number, 3, 3) end, 0, 4)
+  return { position = position, direction = one_of { position, kinds.vector() }, color = kinds.color() }
+end
 function kinds.data() return { count = random(3), inner = { kinds.number() }, friend = kinds.object() } end
 function kinds.rect() return { kinds.x(), kinds.y(), kinds.x(), kinds.y() } end
 function kinds.circle() return { kinds.x(), kinds.y(), kinds.y() } end
@@ -104,8 +114,8 @@ kinds.model = choice("a.obj", "b.glb", "c.ply", "d.stl")
 kinds.image = choice("image.png", "shot.png")
 kinds.glsl = choice("wave.glsl", "tint.glsl", "broken.glsl")
 kinds.file = choice("note.txt", "folder", "folder/note.txt", "missing/note.txt")
-kinds.element = choice("face", "edge", "vertex")
-kinds.builtin = choice("box", "box", "rect", "plane", "circle", "cone", "cylinder", "sphere")
+kinds.element = choice("instance", "face", "edge", "vertex")
+kinds.builtin = choice("box", "box", "rect", "plane", "circle", "cone", "cylinder", "sphere", "arrow")
 kinds.easing = choice("linear", "in_out")
 kinds.phase = choice("first", "last")
 kinds.custom = choice "game:won"

@@ -86,7 +86,7 @@ local function add_node(build, index, own)
   for name, value in pairs(own or build.look) do
     if own or props.mesh then props[name] = value end
   end
-  local object = core.add(props)
+  local object = core.add_part(props)
   build.objects[index] = object
   if props.kind then
     build.instances[#build.instances + 1], build.descriptions[object] = object, record.instance
@@ -121,6 +121,21 @@ local function data_of(build, record)
   return tables.copy(type(extras) == "table" and extras or { extras = extras }, joined)
 end
 
+---Some parts may lack the data that the script asks to show. If they all do, this raises as assigning it would.
+---@param build pw.ModelBuild
+---@param name "color_by"|"warp"
+local function check_data(build, name)
+  local value, problem = build.look[name], nil
+  if value == nil then return end
+  for index in pairs(build.meshes) do
+    local part = build.objects[index]
+    local ok, cause = pcall(part.set, part, { [name] = value })
+    if ok then return end
+    problem = cause
+  end
+  if problem then error(problem, 0) end
+end
+
 ---@param build pw.ModelBuild
 ---@param own table
 local function add_all(build, own)
@@ -129,10 +144,12 @@ local function add_all(build, own)
   elseif own.name == nil then
     own.name = build.name
   end
-  build.root = build.objects[1] or core.add(own)
+  build.root = build.objects[1] or core.add_part(own)
   for index = #build.objects + 1, build.file.count do
     add_node(build, index)
   end
+  check_data(build, "color_by")
+  check_data(build, "warp")
   unpack_shared_tables(build)
   for _, entry in ipairs(build.data) do
     local object = build.objects[entry[1]]

@@ -176,6 +176,8 @@ local SCENE_CONTENT = {
   { "data", "data" },
   { "tooltip", "tooltips" },
   { "shader", "shaders" },
+  { "color_by", "color_by" },
+  { "warp", "warp" },
 }
 
 ---What the objects have besides their meshes, of which the writers know nothing.
