@@ -18,7 +18,8 @@ typedef struct Path {
     PwSpan text;
     uint64_t names;
     uint64_t context;
-    uint32_t variable; // If the path is just a local variable. Otherwise 0.
+    uint32_t variable; // If the path is just a local variable, its index plus 1.
+    bool is_global;    // If it is just a global one.
 } Path;
 
 typedef struct Parser {
@@ -144,11 +145,16 @@ static Path read_variable(Parser *p) {
         pw_map_at(&p->outline->upvalues, (uint64_t)user << 32 | index, 0);
         variable->is_captured = true;
     }
-    return (Path){name, hash_span(name), local ? variable->origin : 0, local};
+    return (Path){.text = name,
+                  .names = hash_span(name),
+                  .context = local ? variable->origin : 0,
+                  .variable = local,
+                  .is_global = !local};
 }
 
 static void extend(const Parser *p, Path *path, uint64_t name) {
-    *path = (Path){{path->text.begin, p->last_end}, pw_hash(path->names, name), path->context, 0};
+    *path =
+        (Path){.text = {path->text.begin, p->last_end}, .names = pw_hash(path->names, name), .context = path->context};
 }
 
 static void read_expression(Parser *p);
@@ -353,13 +359,17 @@ static void read_function_statement(Parser *p) {
 
 static void read_call_or_assignment(Parser *p) {
     size_t first = p->targets.count;
+    PwIndices globals = {0};
     do {
-        Path path = read_path(p);
-        note_assignment(p, path); // A call is never just a variable.
+        Path path = read_path(p); // If it is just a variable, this is no call.
+        note_assignment(p, path);
+        if (path.is_global && !p->function && !p->loops) pw_array_push(&globals, declare(p, path.text));
         pw_array_push(&p->targets, path);
     } while (accept(p, ","));
     if (accept(p, "=")) read_values(p, first);
     p->targets.count = first;
+    for (size_t i = 0; i < globals.count; i++) variable_at(p, globals.items[i])->declared_at = p->last_end;
+    pw_array_free(&globals);
 }
 
 // An `else` goes by the first condition, so that a new `elseif` does not change its place.

@@ -28,6 +28,7 @@ typedef struct PwOutlineFunction {
     size_t tokens;
 } PwOutlineFunction;
 
+// A local variable. Each assignment to a global at the top level counts as one too, which no function captures.
 typedef struct PwOutlineVariable {
     PwSpan name;
     uint32_t owner;          // The function that declares it.
@@ -36,7 +37,7 @@ typedef struct PwOutlineVariable {
     bool is_assigned;        // After its declaration.
     bool is_captured;        // A function other than the owner uses it.
     PwSpan constant;         // Its `<const>`, or empty.
-    const char *declared_at; // The end of its `local` statement.
+    const char *declared_at; // The end of the statement that declares it.
     uint64_t origin;         // A hash of what that statement gives it.
 } PwOutlineVariable;
 

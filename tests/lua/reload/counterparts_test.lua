@@ -181,7 +181,12 @@ t.case("a line with hundreds of functions runs, and the notice says that they ar
   t.scene(source(1))
   t.ok(t.edit(source(2)))
   t.equal(pw.state.all[300](), 2)
-  t.contains(t.notice(), "main.lua:1: the file has too many functions on one line")
+  t.contains(t.notice(), "main.lua:1: its functions are too many to a line")
+end)
+
+t.case("a script that forbids reading unset globals can still set one to nil", function()
+  t.scene "setmetatable(_G, { __index = function(_, name) error(name) end }) unset = nil"
+  t.equal({ t.reload() }, { true })
 end)
 
 t.case("a chunk from loadfile can be run twice, given another environment and dumped", function()

@@ -171,3 +171,29 @@ t.case("the panel opens the source in the editor, with no shell between", functi
   until ended
   t.equal(t.read(editor .. ".log"), ("-w|+2|%s|"):format(file))
 end)
+
+local function show_notice() require("pickwire.app.devtools.notice").show(require("pickwire.app.script").report) end
+
+t.case("the notice of a reload says what has changed, and soon goes", function()
+  t.scene(SCENE)
+  t.edit((SCENE:gsub('"red"', '"blue"'):gsub('"lime"', '"gold"')))
+  show_notice()
+  t.equal(on_screen(), "Reloaded 1 changed, 1 function edited")
+  t.wait(2)
+  t.equal(on_screen(), "")
+end)
+
+t.case("a notice with a list stays in the window until Escape or an error, and says what it leaves out", function()
+  t.resize(480, 360)
+  t.scene('local state = require("pickwire").state\n' .. ("state[#state + 1] = function() end\n"):rep(9))
+  t.edit ""
+  show_notice()
+  t.wait(2)
+  t.contains(on_screen(), "Not updated, and going on as before: main.lua:2 'state[#state + 1]' is gone")
+  t.equal(select(2, on_screen():gsub("is gone", "")) + on_screen():match "and (%d+) more", 9)
+  t.key "escape"
+  t.equal(on_screen(), "")
+  show_notice()
+  t.edit "error 'no'"
+  t.ok(not on_screen():find "Reloaded")
+end)

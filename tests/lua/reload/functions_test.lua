@@ -292,15 +292,17 @@ t.case("an instance stays of its class when the script chooses another for new o
   t.equal(pw.state.made.k, "a")
 end)
 
-t.case("the script can call a new method of a kept instance while it loads, and a failure takes that back", function()
-  local keep = " pw.state.lamp = pw.state.lamp or setmetatable({ base = 10 }, Lamp) "
-  t.scene(version(PW .. LAMP .. keep, 1))
-  local calling = PW .. LAMP .. " function Lamp:twice() return 2 * self:watts() end" .. keep
-  t.ok(not t.edit(version(calling .. "error 'no'", 2)))
-  t.equal({ pw.state.lamp:watts(), pw.state.lamp.twice }, { 10 })
-  save(calling .. "pw.state.said = pw.state.lamp:twice()", 3)
-  t.equal(pw.state.said, 60)
-end)
+for name, class in pairs { ["local"] = LAMP, global = LAMP:gsub("local ", "") } do
+  t.case("a kept instance has its new " .. name .. " class while the script loads, unless that fails", function()
+    local keep = " pw.state.lamp = pw.state.lamp or setmetatable({ base = 10 }, Lamp) "
+    t.scene(version(PW .. class .. keep, 1))
+    local calling = PW .. class .. " function Lamp:twice() return 2 * self:watts() end" .. keep
+    t.ok(not t.edit(version(calling .. "error 'no'", 2)))
+    t.equal({ pw.state.lamp:watts(), pw.state.lamp.twice }, { 10 })
+    save(calling .. "pw.state.said = pw.state.lamp:twice()", 3)
+    t.equal(pw.state.said, 60)
+  end)
+end
 
 t.case("a top-level table that is no class keeps the work in it, and its functions take the new code", function()
   local source = PW .. "local game = { score = 0, f = function() return @ end } pw.state.game = pw.state.game or game"

@@ -122,6 +122,13 @@ local function name_of(chunk, variable)
   return not variable.has_namesake and ("%s %s"):format(chunk.file, variable.name) or nil
 end
 
+---@param getter function
+---@return any value
+local function read(getter)
+  local ok, value = pcall(getter) -- A script may have made it an error to read a global that is nil.
+  return ok and value or nil
+end
+
 ---What a file calls for each top-level variable, as it declares it. The first is always its _ENV.
 ---@param chunk pw.Chunk
 ---@return fun(index: integer, getter: function)
@@ -142,7 +149,7 @@ local function keeper(chunk)
     if not (run and chunk.cells) then return end
     chunk.repeated[variable], chunk.cells[variable] = chunk.cells[variable] and true, getter
     local name = index > 1 and name_of(chunk, variable)
-    if name then run.namespace:declare(name, getter()) end
+    if name then run.namespace:declare(name, read(getter)) end
   end
 end
 
@@ -161,7 +168,7 @@ function chunks.load(text, how)
   local source = chunks.source(run, how.file, how.name, text)
   local start = source:compile()
   if not start then
-    if is_edited then findings.left(how.name .. ":1", "the file has too many functions on one line to follow them") end
+    if is_edited then findings.left(how.name .. ":1", "its functions are too many to a line, or nested too deeply") end
     return plain
   end
   local chunk = chunks.new(run, how.file, source)
@@ -179,7 +186,7 @@ local function explore(run, roots)
     for variable, getter in pairs(chunk.cells or {}) do
       if variable.name ~= "_ENV" and not chunk.is_call then
         local name = name_of(chunk, variable)
-        roots[#roots + 1] = { name = name and name .. " at the end", value = getter() }
+        roots[#roots + 1] = { name = name and name .. " at the end", value = read(getter) }
       end
     end
   end
