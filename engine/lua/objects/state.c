@@ -15,7 +15,7 @@ void pw_lua_release_reference(void *objects, int reference) {
 }
 
 PwHandle *pw_lua_new_handle(lua_State *L) {
-    PwHandle *handle = lua_newuserdatauv(L, sizeof *handle, 0);
+    PwHandle *handle = lua_newuserdatauv(L, sizeof *handle, 1); // For its event handlers.
     *handle = (PwHandle){0};
     lua_rawgeti(L, LUA_REGISTRYINDEX, pw_lua_objects(L)->object_type);
     lua_setmetatable(L, -2);

@@ -60,6 +60,38 @@ t.case("handlers may subscribe, unsubscribe and remove while an event is on its 
   t.equal({ calls, log() }, { { "new" }, "click parent" })
 end)
 
+t.case("an object's handlers run in their order, whoever owns them and however many come and go", function()
+  local object, scope, heard, stops = pw.add {}, pw.scope(), {}, {}
+  for i = 1, 30 do
+    local function add()
+      return object:on(i % 2 == 0 and "my:even" or "my:odd", function() heard[#heard + 1] = i end)
+    end
+    stops[i] = i % 10 == 0 and scope:run(add) or add()
+  end
+  for i = 1, 24 do
+    if i % 4 ~= 0 then stops[i]() end
+  end
+  pw.emit("my:even", {}, object)
+  scope:close()
+  pw.emit("my:even", {}, object)
+  t.equal(table.concat(heard, " "), "4 8 12 16 20 24 26 28 30 4 8 12 16 24 26 28")
+
+  collectgarbage()
+  local before = collectgarbage "count"
+  for _ = 1, 20000 do
+    object:on("click", print)()
+  end
+  collectgarbage()
+  t.ok(collectgarbage "count" < before + 50)
+end)
+
+t.case("a binding whose condition unbinds it does not fire", function()
+  local unbind, fired
+  unbind = pw.bind("a", function() fired = true end, { when = function() return not unbind() end })
+  t.key "a"
+  t.equal(fired, nil)
+end)
+
 t.case("an error in a handler is reported, and the event goes on", function()
   local child = family()
   child:on("click", function() error "broken" end)

@@ -158,7 +158,7 @@ function bindings.find(event_type, tags, e, verdicts)
   if not found then return nil end
   table.sort(found, outranks)
   for _, binding in ipairs(found) do
-    if applies(binding, e, verdicts) then return binding end
+    if applies(binding, e, verdicts) and not binding.off then return binding end -- A `when` may have unbound it.
   end
 end
 

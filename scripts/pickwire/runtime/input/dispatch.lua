@@ -4,6 +4,7 @@ local bindings = require "pickwire.runtime.input.bindings"
 local core = require "pickwire.core"
 local errors = require "pickwire.runtime.errors"
 local handlers = require "pickwire.runtime.input.handlers"
+local object_handlers = require "pickwire.runtime.input.object_handlers"
 local route = require "pickwire.runtime.input.route"
 local tables = require "pickwire.common.tables"
 
@@ -154,8 +155,11 @@ end
 ---@param object pw.Object
 ---@param tags string[]
 local function visit(delivery, object, tags)
-  local own, by_tag = handlers.of_object[object], handlers.of_tag[delivery.type]
-  call_handlers(delivery, own and own[delivery.type], object, true)
+  local by_tag = handlers.of_tag[delivery.type]
+  for fn in object_handlers.each(object, delivery.type) do
+    if is_stopped(delivery) or is_gone(delivery, object) then break end
+    hand_over(delivery, object, errors.call, fn)
+  end
   for i = 1, by_tag and #tags or 0 do
     call_handlers(delivery, by_tag[tags[i]], object, true)
   end

@@ -2,6 +2,7 @@
 local arguments = require "pickwire.common.arguments"
 local errors = require "pickwire.runtime.errors"
 local listeners = require "pickwire.runtime.input.listeners"
+local object_handlers = require "pickwire.runtime.input.object_handlers"
 local route = require "pickwire.runtime.input.route"
 
 local handlers = {}
@@ -26,9 +27,7 @@ local OBJECT_EVENTS = set_of(OF_OBJECTS, {})
 local EVENTS = set_of("resize update before_draw change selection reload quit", set_of(OF_OBJECTS, {}))
 local PHASES = { "first", "normal", "last" }
 
--- All three are read by dispatch.lua. A list is absent while nothing listens.
----@type table<pw.Object, table<string, pw.Listeners>> By object, then by event type.
-handlers.of_object = {}
+-- Both are read by dispatch.lua. A list is absent while nothing listens.
 ---@type table<string, table<string, pw.Listeners>> By event type, then by tag.
 handlers.of_tag = {}
 ---@type table<string, table<string, pw.Listeners>> By event type, then by phase.
@@ -80,8 +79,7 @@ function handlers.on_object(object, event_type, fn)
   arguments.object(object, "obj:on: the object")
   check_object_event(event_type)
   arguments.check(fn, "function", "obj:on: the handler")
-  local listener = { fn = fn, shelf = false, key = false, off = false } -- At its full size, so it never grows.
-  return listeners.add(listeners.shelf(handlers.of_object, object), event_type, listener)
+  return object_handlers.add(object, event_type, fn)
 end
 
 ---Whether an object with these tags has a handler for the event.
@@ -90,8 +88,8 @@ end
 ---@param event_type string
 ---@return boolean
 function handlers.exist(object, tags, event_type)
-  local own, by_tag = handlers.of_object[object], handlers.of_tag[event_type]
-  if own and own[event_type] then return true end
+  if object_handlers.each(object, event_type)() then return true end
+  local by_tag = handlers.of_tag[event_type]
   for i = 1, by_tag and #tags or 0 do
     if by_tag[tags[i]] then return true end
   end
@@ -133,8 +131,8 @@ function handlers.list(object)
     end
   else
     arguments.object(object, "pw.handlers: the object")
-    for event_type, list in pairs(handlers.of_object[object] or {}) do
-      add(event_type, list)
+    for fn, event_type in object_handlers.each(object) do
+      add(event_type, { { fn = fn } })
     end
     for event_type, by_tag in pairs(handlers.of_tag) do
       for _, tag in ipairs(route.tags_of(object)) do
@@ -147,7 +145,7 @@ function handlers.list(object)
 end
 
 function handlers.reset()
-  handlers.of_object, handlers.of_tag, handlers.of_scene = setmetatable({}, { __mode = "k" }), {}, {}
+  handlers.of_tag, handlers.of_scene = {}, {}
 end
 
 return handlers

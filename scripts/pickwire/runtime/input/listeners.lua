@@ -3,9 +3,12 @@ local scope = require "pickwire.runtime.scope"
 
 local listeners = {}
 
----A large scene has very many. To save memory a listener has at most four fields, and its methods are in a metatable.
+---A handler, an action, a binding or a group of an object's handlers. A large scene has very many, so to save memory
+---its methods are in a metatable.
 ---@class pw.Listener: pw.Owned
 ---@field fn function
+---@field action? any
+---@field when? function
 ---@field shelf table<any, pw.Listeners>
 ---@field key any
 
@@ -21,6 +24,7 @@ LIVE.__index, STOPPED.__index = LIVE, STOPPED
 ---@param listener pw.Listener
 function LIVE.stop(listener)
   setmetatable(listener, STOPPED).off = true
+  listener.fn, listener.action, listener.when = nil, nil, nil -- They would keep their whole run in memory.
   local list = listener.shelf[listener.key]
   local stopped = (list.stopped or 0) + 1
   if 2 * stopped < #list then
@@ -40,8 +44,7 @@ end
 ---@param shelf table<any, pw.Listeners>
 ---@param key any
 ---@param listener table
----@return fun() unsubscribe
-function listeners.add(shelf, key, listener)
+function listeners.insert(shelf, key, listener)
   local list = shelf[key]
   if list then
     list[#list + 1] = listener
@@ -50,6 +53,15 @@ function listeners.add(shelf, key, listener)
   end
   listener.shelf, listener.key = shelf, key
   scope.adopt(setmetatable(listener, LIVE))
+end
+
+---The same, for a listener that a script can stop.
+---@param shelf table<any, pw.Listeners>
+---@param key any
+---@param listener table
+---@return fun() unsubscribe
+function listeners.add(shelf, key, listener)
+  listeners.insert(shelf, key, listener)
   return function() listener:stop() end
 end
 
