@@ -210,3 +210,51 @@ t.case("four views share what the panels leave, and each can place, select and m
   t.key "q"
   t.equal({ u.value "Four views", top.visible, perspective:rect() }, { false, false, 0, 0, 1300, 700 })
 end)
+
+---Opens a copy of the editor, and returns its script and a function that edits its kinds and saves.
+local function start_copy(path)
+  local folder = t.folder()
+  for _, file in ipairs(pw.files.list ".") do
+    t.write(folder .. "/" .. file.name, t.read(file.name))
+  end
+  t.open(folder .. "/main.lua", path)
+  t.frame(2)
+  return folder .. "/main.lua",
+    function(before, after)
+      t.write(folder .. "/kinds.lua", (t.read(folder .. "/kinds.lua"):gsub(before, after)))
+      t.ok(t.reload())
+    end
+end
+
+t.case("an edit of a kind reaches what was placed, duplicated and opened, and leaves the user's changes", function()
+  local path = t.folder() .. "/village.glb"
+  local main, edit = start_copy(path)
+  add_at({ 0, 0, 0 }, "House")
+  t.key "ctrl+d"
+  pw.selection:set(pw.find "Door")
+  u.set("Colour", "#ff0000")
+  t.key "ctrl+s"
+
+  t.open(main, path)
+  t.frame(2)
+  edit("#b5654d", "#101010")
+  local colors = {}
+  for i, house in ipairs(pw.all "house") do
+    colors[i] = { house.children[2].color, house.children[3].color }
+  end
+  local roof = pw.color "#101010"
+  t.equal(colors, { { roof, pw.color "#ff0000" }, { roof, pw.color "#4a78a8" } })
+end)
+
+t.case("a scene of plain objects, as the editor saved them before it had kinds, opens whole", function()
+  local path, root = t.folder() .. "/old.glb", pw.add { name = "Scene", tags = { "pickwire-scene" } }
+  local house = pw.add { parent = root, name = "House", x = 2 }
+  pw.add { parent = house, name = "Walls", mesh = "box", color = "red", scale = { 2, 1, 1 }, tags = { "item" } }
+  pw.save(path, root)
+  start(path)
+  t.ok(t.reload())
+  local walls = pw.find "Walls"
+  t.click(t.at(walls))
+  t.equal({ pw.selection:list(), pw.find("House").children, pw.find("House").x }, { { walls }, { walls }, 2 })
+  t.equal({ walls.color, walls.scale, pw.history.dirty }, { pw.color "red", { 2, 1, 1 }, false })
+end)

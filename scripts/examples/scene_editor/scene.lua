@@ -1,10 +1,8 @@
 -- The scene being edited, and the commands that change it. All of it lies under one root, which is what is saved.
+local kinds = require "kinds"
 local pw = require "pickwire"
 
-local scene = {
-  TAG = "item", -- What a click selects: a shape, or a whole model.
-  SHAPES = { "box", "sphere", "cylinder", "cone", "torus", "plane" },
-}
+local scene = { TAG = kinds.TAG }
 
 local ROOT = "pickwire-scene"
 local COLORS = { "#d9a066", "#6fa8dc", "#8fc98a", "#d98f8f", "#b08fd9", "#e6cf6a" }
@@ -91,13 +89,17 @@ function scene.stand(object, spot)
   return object
 end
 
----@param shape string
+---@param kind string
 ---@param spot pw.Vector
+---@param color? string
 ---@return pw.Object
-function scene.add_shape(shape, spot)
-  local name, color = shape:gsub("^.", string.upper), COLORS[#root().children % #COLORS + 1]
-  return scene.stand(adopt(pw.add { mesh = shape, color = color }, name), spot)
+function scene.add(kind, spot, color)
+  local name = free_name((kind:gsub("^.", string.upper)))
+  return scene.stand(kinds.make[kind] { parent = root(), name = name, color = color }, spot)
 end
+
+---@return string color Another for each shape that is added.
+function scene.next_color() return COLORS[#root().children % #COLORS + 1] end
 
 ---@param path string
 ---@param spot pw.Vector
