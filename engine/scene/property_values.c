@@ -53,7 +53,7 @@ static Layout common_layout, rare_layout;
 static PwProps defaults;
 static PwRareProps rare_defaults;
 const PwRareProps *const pw_rare_defaults = &rare_defaults;
-static PwPropertySet tracked, untracked, rare_rows;
+static PwPropertySet tracked, untracked, rare_rows, plain_rows;
 // What drawing reads in a PwProps: the bits of plain values, in the words that have any; and the shared values.
 static struct {
     struct DrawnWord {
@@ -136,6 +136,7 @@ static void study_table(void) {
         pw_set_add(property->untracked ? &untracked : &tracked, row);
         if (property->rare && !property->untracked) pw_set_add(&rare_rows, row);
         if (!property->rare && !property->not_drawn) note_drawn(property);
+        if (!property->rare && !property->untracked && !pw_property_is_shared(property)) pw_set_add(&plain_rows, row);
         if (!pw_property_is_shared(property)) continue;
         Layout *layout = property->rare ? &rare_layout : &common_layout;
         layout->rows[layout->shared_count] = (uint8_t)row;
@@ -176,7 +177,11 @@ PwPropertySet pw_props_may_differ(const PwProps *a, const PwProps *b) {
         memcpy((char *)&rest + offset, (const char *)b + offset, sizeof(void *));
     }
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false difference only costs time.
-    return memcmp(&rest, b, sizeof rest) ? tracked : differing;
+    PwPropertySet left = memcmp(&rest, b, sizeof rest) ? plain_rows : (PwPropertySet){0};
+    for (const PwProperty *property; (property = pw_set_take(&left));)
+        if (memcmp((const char *)a + property->offset, (const char *)b + property->offset, size_of(property)) != 0)
+            pw_set_add(&differing, pw_property_row(property));
+    return differing;
 }
 
 // Leaves out the defaults, so that making a block for a property that is not drawn changes nothing.

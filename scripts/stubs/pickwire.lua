@@ -159,6 +159,14 @@ function pw.view_at(x, y) end
 
 pw.on = require("pickwire.runtime.input.handlers").on
 pw.handlers = require("pickwire.runtime.input.handlers").list
+pw.kind = require("pickwire.runtime.kinds.instances").define
+
+---Gives `pw.state` defaults, and returns it. An edited default takes effect at a reload, and a run-time change stays.
+---@generic T: table
+---@param defaults T
+---@return T state
+function pw.keep(defaults) end
+
 pw.action = require("pickwire.runtime.actions").define
 pw.bind = require("pickwire.runtime.input.bindings").bind
 pw.bindings = require("pickwire.runtime.input.bindings").list
@@ -224,6 +232,7 @@ pw.files.lock = require("pickwire.runtime.files").lock
 pw.files.path = require("pickwire.runtime.files").path
 pw.files.remove = require("pickwire.runtime.files").remove
 pw.files.fingerprint = require("pickwire.runtime.files").fingerprint
+pw.files.unfollow = require("pickwire.runtime.models.follow").stop
 pw.files.state_folder = require("pickwire.runtime.files").state_folder
 
 ---The folder in which the program was started.

@@ -159,13 +159,22 @@ PwSlot pw_document_add(PwDocument *document, PwProps *props, const PwPropertySet
     return slot;
 }
 
+// A failed run puts back only what was there before it.
+static bool is_older_than_run(const PwDocument *document, PwSlot slot) {
+    return !pw_slot_info(document, slot)->staged &&
+           pw_scene_object(document->scene, slot)->order <= document->run->last_order;
+}
+
 void pw_document_remove(PwDocument *document, PwSlot slot) {
     assert(slot);
+    if (pw_slot_info(document, slot)->rebuilds && pw_rebuild_has_borrowed(document, slot)) {
+        pw_slot_discard(document, slot);
+        return;
+    }
     bool transient = pw_document_is_transient(document, slot), any_live = false;
     PwSlots taken = pw_slot_take_out(document, slot);
     if (document->recording && !transient) pw_step_note_presence(document->recording, slot, &taken);
-    for (size_t i = 0; document->run && i < taken.count; i++)
-        any_live |= !pw_slot_info(document, taken.items[i])->staged;
+    for (size_t i = 0; document->run && i < taken.count; i++) any_live |= is_older_than_run(document, taken.items[i]);
     if (any_live) pw_step_note_presence(document->run->live_changes, slot, &taken);
     pw_slots_drop(document, &taken);
 }

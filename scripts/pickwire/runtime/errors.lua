@@ -85,11 +85,14 @@ local function text_of(value)
   return type(message) == "string" and message or ("error raised with a %s value"):format(type(value))
 end
 
+local FAILURE = {}
+
 ---Makes a failure of an error value, while the stack that raised it still stands.
 ---@param value any
 ---@param thread? thread A coroutine that has died of it.
 ---@return pw.Failure
 function errors.describe(value, thread)
+  if getmetatable(value) == FAILURE then return value end -- It has been caught, and is raised again.
   local lines, place = walk(thread or coroutine.running())
   if not place and type(value) == "table" then lines = {} end -- The library's own report, complete as it is.
   local message = with_long_names(text_of(value))
@@ -104,7 +107,7 @@ function errors.describe(value, thread)
     cause = message:sub(#place + 3)
     message = ("%s: %s"):format(culprit.find(cause, lines) or place, cause)
   end
-  return { message = message, traceback = table.concat(lines, "\n") }
+  return setmetatable({ message = message, traceback = table.concat(lines, "\n") }, FAILURE)
 end
 
 ---@param problem pw.Failure|string

@@ -201,6 +201,9 @@ end
 ---@return boolean reloading Whether that run is to replace another.
 function scope.loading() return new_run ~= nil, new_run ~= nil and live_run ~= nil end
 
+---@return boolean declaring Whether the script or a kind's function is running, and not a tool within it.
+function scope.declaring() return current ~= nil and current.declares == true end
+
 function scope.begin_run()
   if live_run then hide(live_run, true) end
   new_run = new_scope(true)

@@ -353,6 +353,13 @@ t.case("a function that fails for one instance fails the whole save", function()
   t.equal({ child(b, "shade").color, a.data.watts }, { pw.color "teal", 80 })
 end)
 
+t.case("a failed save leaves nothing of what a scope has added and removed in it", function()
+  start(LAMP)
+  t.ok(not t.edit(LAMP .. 'pw.kind("crate", { mesh = "box" })\nerror "no"'))
+  t.errors()
+  t.equal(pw.pick(640, 360), nil)
+end)
+
 t.case("a function that fails leaves no half-made instance, and cannot wait", function()
   local made = pw.kind("broken", function(self)
     pw.add { parent = self }
@@ -423,6 +430,28 @@ t.case("a link stays attached when its nodes have moved and its code is edited",
     { pw.find("declared").position, pw.find("declared link").mesh:vertex(1) },
     { pw.vec3(-3, 1, 0), pw.vec3(-3, 1, 0) }
   )
+end)
+
+t.case("a link whose node has been removed is listed, and does not fail the save", function()
+  start(GRAPH)
+  pw.state.join "placed"
+  pw.find("placed end"):remove()
+  edit("x = 2", "x = 3")
+  t.ok(t.notice():find("main.lua:3: a 'link' has a removed object in its data", 1, true), t.notice())
+  t.equal({ pw.find("declared end").x, pw.find("placed link").mesh:vertex(2).x }, { 3, 2 })
+end)
+
+t.case("an animation that the function starts declares its end", function()
+  start(LAMP)
+  edit("  self:on", "  self.scale = 0.1\n  self:animate({ scale = 1 }, 1)\n  self:on")
+  local a = pw.state.lamp {}
+  t.wait(0.5)
+  t.ok(a.scale.x > 0.2 and a.scale.x < 0.8)
+  t.settle()
+  a.scale = 3
+  edit("local lamp", " local lamp")
+  t.settle()
+  t.equal(a.scale.x, 3)
 end)
 
 t.case("a clone has the original's changes and handlers of its own, and follows edits", function()
@@ -501,6 +530,15 @@ t.case("a saved file brings instances back with their handlers and their changes
     { single.position, left.y, child(single, "shade").mesh:face_color(2) },
     { pw.vec3(0, 0.5, 0), 0.5, pw.color "blue" }
   )
+end)
+
+t.case("what pw.load is given stays on an instance and its parts", function()
+  start(LAMP)
+  local a = pw.load(save_and_clear(place { x = 1 }), { x = 3, color = "red", data = { watts = 5 } })
+  for _ = 1, 2 do
+    t.equal({ a.x, a.data, child(a, "shade").color }, { 3, { watts = 5 }, pw.color "red" })
+    edit("local lamp", " local lamp")
+  end
 end)
 
 t.case("a kind that the script has not declared loads as plain objects, until it is", function()

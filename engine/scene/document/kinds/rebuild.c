@@ -45,6 +45,16 @@ size_t pw_rebuild_find(const PwRebuild *rebuild, PwSlot slot) {
     return rebuild->claims.count;
 }
 
+bool pw_rebuild_has_borrowed(const PwDocument *document, PwSlot slot) {
+    for (const PwRebuild *rebuild = document->rebuilds->current; rebuild; rebuild = rebuild->outer) {
+        size_t index = pw_rebuild_find(rebuild, slot);
+        if (index < rebuild->claims.count && rebuild->claims.items[index].live &&
+            !rebuild->claims.items[index].was_attached)
+            return true;
+    }
+    return false;
+}
+
 // Gives an object other values, but leaves its parent and what is never merged. Returns the values that it had.
 static PwProps exchange_values(PwDocument *document, PwSlot slot, PwProps values) {
     const PwProps before = *pw_props(document, slot);

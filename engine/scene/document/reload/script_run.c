@@ -29,6 +29,7 @@ bool pw_script_run_begin(PwDocument *document, PwError *err) {
     }
     document->run = pw_alloc(1, sizeof *document->run);
     document->run->parking = parking;
+    document->run->last_order = scene->last_order;
     document->run->live_changes = pw_step_new(document);
     document->run->previews = pw_step_new(document);
     document->run->matcher = (PwMatcher){.old = &document->declared,

@@ -35,7 +35,7 @@ local NONE = {}
 local POSE = { position = true, x = true, y = true, z = true, rotation = true, scale = true }
 local is_property = {}
 for _, property in ipairs(core.properties()) do
-  is_property[property.name] = property.saved or POSE[property.name]
+  is_property[property.name] = property.saved or POSE[property.name] or nil
 end
 
 ---@param set table
@@ -162,22 +162,32 @@ function copies.family_of(object)
   return family
 end
 
+---Has properties count as changed, so that the part keeps the values that it has.
+---@param part any From a description, which a file may have filled with anything.
+---@param names table<string, any>
+function copies.mark_changed(part, names)
+  if type(part) ~= "table" then return end
+  part.changed = type(part.changed) == "table" and part.changed or {}
+  for _, name in ipairs(sorted_keys(names)) do
+    table.insert(part.changed, name)
+  end
+  if names.data ~= nil then part.unchanged = nil end
+end
+
 ---@param description pw.InstanceDescription
----@param props table Those given to `clone`, which count as given to the copy.
+---@param props table Those given to `clone` or `pw.load`, which count as given to the copy.
 local function add_given(description, props)
-  local root = description.parts[1] or {}
-  root.changed = root.changed or {}
+  local pose, given =
+    data.shallow_copy(table_or_none(description.pose)), data.shallow_copy(table_or_none(description.given))
   if props.position ~= nil then
-    description.pose.x, description.pose.y, description.pose.z = nil, nil, nil
+    pose.x, pose.y, pose.z = nil, nil, nil
   end
   for name in next, props do
-    description.pose[name] = nil
-    table.insert(description.given, name)
-    table.insert(root.changed, name)
+    pose[name], given[#given + 1] = nil, name
   end
-  if props.data ~= nil then
-    root.unchanged, description.given_data = nil, sorted_keys(table_or_none(props.data))
-  end
+  description.pose, description.given = pose, given
+  copies.mark_changed(table_or_none(description.parts)[1], props)
+  if props.data ~= nil then description.given_data = sorted_keys(table_or_none(props.data)) end
 end
 
 ---Makes the copies of instances in a clone instances too.
@@ -208,17 +218,17 @@ end
 ---fails, that is reported, and its instance stays as the file has it.
 ---@param objects pw.Object[] Those that have a kind, parents first.
 ---@param descriptions table<pw.Object, pw.InstanceDescription?>
----@param is_edited boolean Another program has written the file, so any value may have been changed on purpose.
-function copies.after_load(objects, descriptions, is_edited)
+---@param how {root: pw.Object, props: table, look: table, is_edited: boolean} What the load gave the root and parts.
+function copies.after_load(objects, descriptions, how)
   local taken, assumed = {}, {}
   for _, object in ipairs(objects) do
     if not taken[object] then
-      local description = descriptions[object]
-      for _, part in ipairs(is_edited and table_or_none(table_or_none(description).parts) or NONE) do
-        if type(part) == "table" then
-          part.changed, part.unchanged = sorted_keys(is_property), nil
-        end
+      local description = type(descriptions[object]) == "table" and descriptions[object] or {}
+      for _, part in ipairs(table_or_none(description.parts)) do
+        -- If another program has written the file, any value may have been changed on purpose.
+        copies.mark_changed(part, how.is_edited and is_property or how.look)
       end
+      if object == how.root then add_given(description, how.props) end
       assumed[#assumed + 1] = { copies.assume(object, description, taken) }
     end
   end

@@ -10,6 +10,7 @@ local findings = require "pickwire.runtime.findings"
 local history = require "pickwire.runtime.history"
 local records = require "pickwire.runtime.kinds.records"
 local scope = require "pickwire.runtime.scope"
+local tables = require "pickwire.common.tables"
 
 local instances = {}
 
@@ -66,6 +67,30 @@ local function update(object, record, kind)
   build.again(record, kind, assembly)
 end
 
+---@param object pw.Object
+---@return boolean
+local function refers_to_removed(object)
+  local copies_of = {}
+  tables.remember(object.data, copies_of)
+  for holder in next, copies_of do
+    for _, value in next, type(holder) == "table" and holder or NONE do
+      if arguments.is_object(value) and value.removed then return true end
+    end
+  end
+  return false
+end
+
+---A link whose node has been removed must not keep the user from saving. Any other failure is the script's.
+---@param object pw.Object
+---@param record pw.Instance?
+---@param kind pw.KindDefinition?
+local function update_or_list(object, record, kind)
+  local ok, failure = errors.try(update, object, record, kind)
+  if ok then return end
+  if not (kind and not core.interrupting() and refers_to_removed(object)) then error(failure) end
+  findings.left(kind.place, ("a '%s' has a removed object in its data, and its function failed"):format(kind.name))
+end
+
 ---The end of a run of the script: does for the instances made at run time what the run has done for its own.
 function instances.update_placed()
   local is_shown = false
@@ -79,7 +104,7 @@ function instances.update_placed()
       is_shown = true
       local name = object.kind
       local kind = definitions.find(name)
-      update(object, record, kind)
+      update_or_list(object, record, kind)
       collector.check()
       if not kind and name and record and record.kind then
         findings.left(record.kind.place, ("the script no longer declares the kind '%s'"):format(name))

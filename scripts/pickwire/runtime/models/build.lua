@@ -159,7 +159,8 @@ local function add_all(build, own)
     -- A part that another program has removed is no loss to warn of.
     build.descriptions[object] = unpack(description, { objects = build.references.objects, tables = {} })
   end
-  if build.instances[1] then copies.after_load(build.instances, build.descriptions, build.file.edited) end
+  local how = { root = build.root, props = own, look = build.look, is_edited = build.file.edited }
+  if build.instances[1] then copies.after_load(build.instances, build.descriptions, how) end
 end
 
 ---@param file pw.ModelFile

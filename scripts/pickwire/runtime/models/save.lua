@@ -17,6 +17,7 @@ local warnings = require "pickwire.runtime.models.warnings"
 local save = {}
 
 local NONE = {}
+local IN_WORLD = { position = true, rotation = true, scale = true, shear = true, space = true }
 
 ---An object and all below it, in the order of `pw.all`, which after a reload is not that of their ids. An overlay is
 ---not in that list, and stays in the order of the walk.
@@ -105,8 +106,11 @@ local function describe_instances(objects, places)
     if object.kind then instances[#instances + 1] = object end
   end
   local descriptions = copies.describe(instances, function(part) return places[part] and part end)
-  for _, description in pairs(descriptions) do
-    if description.parts[1] then description.parts[1].object = nil end -- It is the node itself.
+  for object, description in pairs(descriptions) do
+    local own = description.parts[1]
+    if own then own.object = nil end -- It is the node itself.
+    -- The file has the root as it lies in the world.
+    if object.parent and not places[object.parent] then copies.mark_changed(own, IN_WORLD) end
   end
   return descriptions
 end

@@ -139,7 +139,7 @@ function animate.start(object, props, seconds, easing)
   arguments.check(props, "table", "obj:animate: the properties")
   arguments.seconds(seconds, "obj:animate: the duration")
   local ease, loading, reloading = easing_function(easing), scope.loading()
-  local recorded = loading or actions.depth() > 0
+  local recorded = loading or scope.declaring() or actions.depth() > 0
   local started = {}
   for _, key in ipairs(keys_of(props)) do
     local old = tracks[object] and tracks[object][key]
