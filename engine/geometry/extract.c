@@ -38,10 +38,13 @@ static bool copy_vertices(PwMeshData *out, const PwMeshData *data, const uint32_
     out->las_envelope = pw_retain(data->las_envelope);
     out->positions = pw_try_alloc(count, sizeof *out->positions);
     out->exact = pw_mesh_data_is_rounded(data) ? pw_try_alloc(count, sizeof *out->exact) : NULL;
-    if (!out->positions || (pw_mesh_data_is_rounded(data) && !out->exact)) return false;
+    out->colors = data->colors ? pw_try_alloc(count, sizeof *out->colors) : NULL;
+    if (!out->positions || (data->colors && !out->colors) || (pw_mesh_data_is_rounded(data) && !out->exact))
+        return false;
     for (size_t i = 0; i < count; i++) {
         memcpy(out->positions[i], data->positions[chosen[i]], sizeof *out->positions);
         if (out->exact) out->exact[i] = pw_mesh_data_vertex(data, chosen[i]);
+        if (out->colors) out->colors[i] = data->colors[chosen[i]];
     }
     return pw_fields_gather(&out->fields, data->fields, PW_VERTEX, chosen, count);
 }

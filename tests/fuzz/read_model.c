@@ -107,6 +107,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         write_and_read(&model, pw_write_obj, "again.obj");
         write_and_read(&model, pw_write_ply, "again.ply");
         write_and_read(&model, pw_write_stl, "again.stl");
+        write_and_read(&model, pw_write_vtp, "again.vtp");
+        write_and_read(&model, pw_write_las, "again.las");
     }
     pw_model_free(&model);
     return 0;

@@ -56,8 +56,39 @@ for _, name in ipairs { "colored", "textured", "bambu", "prusa" } do
   samples.files[name .. ".3mf"] = table.concat(list)
 end
 
+local vtk = dofile(pw.files.path "../lua/models/vtk_files.lua")
+for _, files in ipairs { vtk.HOUSES, vtk.GRIDS } do
+  for name, bytes in pairs(files) do
+    samples.files[name] = bytes
+  end
+end
+local block = vtk.block(2, 1, 1)
+samples.files["attributes.vtk"], samples.files["mixed.vtk"] = vtk.ATTRIBUTES, vtk.legacy(vtk.MIXED, { binary = true })
+samples.files["offsets.vtk"] = vtk.legacy(block, { binary = true, offsets = true })
+samples.files["pieces.vtp"] = vtk.xml { vtk.MIXED, { points = vtk.SQUARE } }
+samples.files["raw.vtu"] = vtk.xml(block, { format = "raw", big_endian = true })
+samples.files["zlib.vtu"] = vtk.xml(block, { format = "binary", compressor = "vtkZLibDataCompressor" })
+samples.files["lz4.vtu"] = vtk.xml(block, { format = "raw", compressor = "vtkLZ4DataCompressor", wide = true })
+samples.files["run.pvd"] = vtk.series { { 0, "a.vtu" }, { 0, "a.vtu" }, { 1, "b.vtu" } }
+samples.side_files["run.pvd"] = { "a.vtu", vtk.xml(block) }
+
+local clouds = dofile(pw.files.path "../lua/models/cloud_files.lua")
+samples.files["rich.las"], samples.files["packed.las"] = clouds.las(clouds.RICH), pw.read "../data/rich.laz"
+samples.files["old.las"] = clouds.las { format = 5, count = 2 }
+for _, form in ipairs { "ascii", "binary", "binary_compressed" } do
+  samples.files[form .. ".pcd"] = clouds.pcd(form)
+end
+samples.files["scans.pts"], samples.files["named.xyz"] = clouds.PTS, clouds.XYZ
+
+local lidar = pw.load(require("pickwire.test").write(folder .. "/rich.las", samples.files["rich.las"]))
+pw.save(folder .. "/lidar.glb", lidar)
+samples.files["lidar.glb"] = pw.read(folder .. "/lidar.glb")
+
+-- Formats that share a reader share its fuzzer.
+local FUZZERS = { gltf = "glb", vtp = "vtu", vti = "vtu", vtr = "vtu", vts = "vtu", pvd = "vtu", pts = "xyz" }
+
 for name, bytes in pairs(samples.files) do
-  local ending = name:match("%w+$"):gsub("gltf", "glb")
+  local ending = name:match("%w+$"):gsub(".*", FUZZERS)
   local side_file = samples.side_files[name]
   pw.files.mkdir(arg[1] .. "/" .. ending)
   pw.write(

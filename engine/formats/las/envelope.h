@@ -16,7 +16,7 @@ typedef enum PwLasColorScale { PW_LAS_LOW_BYTE = 1, PW_LAS_HIGH_BYTE = 256, PW_L
 typedef struct PwLasSummary {
     int32_t low[3], high[3];
     uint32_t returns[PW_LAS_RETURNS + 1]; // How many points have each return number.
-    uint32_t color_scale;
+    uint32_t color_scale;                 // 0 if they have no colours.
 } PwLasSummary;
 
 // Checks that the file is whole, and gives the model its unit. The summary is left for the caller to fill in.

@@ -73,7 +73,8 @@ static void pack_record(uint8_t *record, const Point *point, const PwLasLayout *
 static bool fail_in_laszip(const Laszip *laszip, void *reader, PwError *err) {
     char *message = NULL;
     if (reader) laszip->get_error(reader, &message);
-    return pw_fail(err, "the file is cut off or corrupt: LASzip says: %.500s", message ? message : "nothing");
+    return pw_fail(err, "LASzip cannot read it, so it is cut off, corrupt or too new: %.500s",
+                   message ? message : "nothing");
 }
 
 static bool send_points(FILE *channel, const char *path, const PwLasLayout *layout, uint64_t first, PwError *err) {

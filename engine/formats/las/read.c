@@ -181,7 +181,7 @@ static bool settle_colors(Las *las, PwLasSummary *summary) {
     PwMeshData *data = &las->data;
     bool is_low = (facts & (HAS_HIGH_BYTES | HAS_LOW_BYTES)) == HAS_LOW_BYTES,
          is_high = (facts & (HAS_HIGH_BYTES | HAS_LOW_BYTES)) == HAS_HIGH_BYTES;
-    summary->color_scale = is_low ? PW_LAS_LOW_BYTE : is_high ? PW_LAS_HIGH_BYTE : PW_LAS_BOTH_BYTES;
+    if (facts) summary->color_scale = is_low ? PW_LAS_LOW_BYTE : is_high ? PW_LAS_HIGH_BYTE : PW_LAS_BOTH_BYTES;
     for (size_t i = 0; is_low && i < data->vertex_count; i++) memcpy(&data->colors[i], las->residues[i], 3);
     if (!facts) {
         free(data->colors);

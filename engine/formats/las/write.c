@@ -215,9 +215,12 @@ static void warn_of_losses(const Las *las, const PwModel *model) {
     unsigned losses = PW_LOSS_FACES | PW_LOSS_LINES | PW_LOSS_TEXTURES | PW_LOSS_NORMALS | PW_LOSS_VERTEX_ALPHA |
                       PW_LOSS_FACE_DATA | PW_LOSS_NAMES | PW_LOSS_OBJECT_COLORS;
     pw_warn_of_losses(las->destination, model, &las->flat, losses);
-    for (EACH_PART(part, las))
+    for (EACH_PART(part, las)) {
         if (vertex_colors(part) && !las->head.layout.color_at)
             pw_destination_warn(las->destination, "point format %u cannot hold colours", las->head.layout.format);
+        if (!vertex_colors(part) && part->data->las_envelope && las->head.loaded.color_scale)
+            pw_destination_warn(las->destination, "the points no longer have the colours that they were loaded with");
+    }
 }
 
 bool pw_write_las(FILE *file, const PwModel *model, PwDestination *destination, PwError *err) {

@@ -4,6 +4,7 @@
 #include "formats/read/lines.h"
 
 #include <lzf.h>
+#include <strings.h>
 
 enum { LONGEST_HEADER = 1 << 16, BLOCK_BYTES = 1 << 18, LONGEST_ROW = 1 << 20 };
 enum { MOST_GROWTH = 100 }; // LZF makes at most 88 bytes of one.
@@ -22,6 +23,7 @@ typedef struct Pcd {
     uint32_t width, height, points;
     enum { NO_DATA, ASCII, BINARY, COMPRESSED } form;
     uint64_t body, row_size;
+    uint32_t values; // On a line of text.
     PwWhole whole;
 } Pcd;
 
@@ -101,7 +103,8 @@ static bool read_header(Pcd *pcd) {
 }
 
 static bool is_color(const Field *field) {
-    return field->size == 4 && field->count == 1 && (!strcmp(field->name, "rgb") || !strcmp(field->name, "rgba"));
+    return field->size == 4 && field->count == 1 &&
+           (!strcasecmp(field->name, "rgb") || !strcasecmp(field->name, "rgba"));
 }
 
 // As text, floats may have more digits than they hold, as survey coordinates do, and those are kept.
@@ -133,6 +136,7 @@ static bool check_counts(Pcd *pcd) {
     if (!values || pcd->row_size > LONGEST_ROW || pcd->points > PW_MAX_ELEMENTS)
         return pw_source_fail(pcd->source, "the header must list from 1 to %d bytes of FIELDS, for up to %u points",
                               LONGEST_ROW, PW_MAX_ELEMENTS);
+    pcd->values = (uint32_t)values;
     uint64_t room = pcd->form == ASCII ? (left + 1) / 2 / values
                                        : left * (pcd->form == BINARY ? 1 : MOST_GROWTH) / PW_MAX(pcd->row_size, 1);
     return pcd->points <= room ||
@@ -167,23 +171,28 @@ static bool read_value(Pcd *pcd, const PwLines *lines, uint32_t i, const Field *
     return true;
 }
 
+static bool fail_cut(const Pcd *pcd, uint32_t row) {
+    return pw_source_fail_line(pcd->source, pcd->source->size, "the file is cut off after %u of its %u points", row,
+                               pcd->points);
+}
+
 static bool read_row(Pcd *pcd, const PwLines *lines, uint32_t row) {
+    if (lines->count != pcd->values || (row + 1 < pcd->points && pw_lines_is_unfinished(lines)))
+        return pw_lines_is_unfinished(lines) && lines->count <= pcd->values
+                   ? fail_cut(pcd, row)
+                   : pw_lines_fail(lines, "the line has %u values, but the header lists %u", lines->count, pcd->values);
     uint32_t i = 0;
     for (const Field *field = pcd->fields.items; field < pcd->fields.items + pcd->fields.count; field++)
         for (uint32_t k = 0; field->numbers && k < field->count; k++)
             if (!read_value(pcd, lines, i++, field, pw_numbers_at(field->numbers, row, k))) return false;
-    return i == lines->count ||
-           pw_lines_fail(lines, "the line has %u values, but the header lists %u", lines->count, i);
+    return true;
 }
 
 static bool read_text(Pcd *pcd) {
     PwLines lines;
     bool ok = pw_lines_open(&lines, pcd->source, pcd->body);
     for (uint32_t row = 0; ok && row < pcd->points; row++)
-        ok = pw_lines_next(&lines)
-                 ? read_row(pcd, &lines, row)
-                 : pw_source_fail_line(pcd->source, pcd->source->size, "the file is cut off after %u of its %u points",
-                                       row, pcd->points);
+        ok = pw_lines_next(&lines) ? read_row(pcd, &lines, row) : fail_cut(pcd, row);
     if (ok && pw_lines_next(&lines))
         pw_reader_warn_line(pcd->reader, pw_lines_offset(&lines), "the lines after the header's %u points are left out",
                             pcd->points);

@@ -115,6 +115,7 @@ static void take_heading(Xyz *xyz, const char *heading) {
 
 static bool make_columns(Xyz *xyz) {
     uint32_t count = xyz->lines.count;
+    if (count < 3 && pw_lines_is_unfinished(&xyz->lines)) return pw_lines_fail(&xyz->lines, "the file is cut off");
     if (count < 3) return pw_lines_expected(&xyz->lines, count, "the numbers x, y and z");
     if (count > PW_MAX_NAMED_ARRAYS) return pw_lines_fail(&xyz->lines, "it has over %d columns", PW_MAX_NAMED_ARRAYS);
     xyz->needs_doubles = pw_alloc(count, sizeof *xyz->needs_doubles);
@@ -172,6 +173,10 @@ static bool end_scan(Xyz *xyz, uint64_t offset) {
     return true;
 }
 
+static bool starts_scan(const Xyz *xyz) {
+    return xyz->lines.count == 1 && xyz->scans.count && xyz->lines.tokens->kind == PW_TOKEN_INTEGER;
+}
+
 static bool begin_scan(Xyz *xyz) {
     uint32_t count;
     if (!end_scan(xyz, pw_lines_offset(&xyz->lines)) ||
@@ -214,8 +219,7 @@ bool pw_read_xyz(PwReader *reader) {
     char *text = pw_text_start(source) >= 0 ? pw_source_load(source, 0, PW_MIN(source->size, LONGEST_PREAMBLE)) : NULL;
     char *heading = NULL;
     bool ok = text && read_preamble(&xyz, text, &heading);
-    while (ok && pw_lines_next(&xyz.lines))
-        ok = xyz.lines.count == 1 && xyz.scans.count ? begin_scan(&xyz) : read_point(&xyz);
+    while (ok && pw_lines_next(&xyz.lines)) ok = starts_scan(&xyz) ? begin_scan(&xyz) : read_point(&xyz);
     ok = ok && !source->failure->failed && end_scan(&xyz, source->size) &&
          (xyz.count || pw_source_fail(source, "it holds no points"));
     if (ok && heading) take_heading(&xyz, heading);

@@ -42,7 +42,8 @@ static bool accept(Legacy *legacy, const char *keyword) {
 static bool read_count(Legacy *legacy, const char *what, uint32_t most, size_t *out) {
     uint32_t count = 0;
     *out = 0;
-    if (!pw_vtk_scan_numbers(&legacy->scanner, PW_U32, &count, 1))
+    // Something always follows a count, so one that ends the file may have lost digits.
+    if (!pw_vtk_scan_numbers(&legacy->scanner, PW_U32, &count, 1) || (count && !pw_vtk_left(&legacy->scanner)))
         return pw_vtk_expected(&legacy->scanner, "the number of %s", what);
     *out = count;
     return count <= most || pw_source_fail_line(legacy->piece.source, pw_vtk_offset(&legacy->scanner),

@@ -4,13 +4,6 @@
 #include "lua/check.h"
 #include "lua/meshes/elements.h"
 
-// The index of the face or vertex whose number is on top of the stack, which it pops.
-static uint32_t take_element(lua_State *L, const PwMeshData *data, PwDomain element) {
-    uint32_t index = pw_lua_check_element(L, -1, data, element);
-    lua_pop(L, 1);
-    return index;
-}
-
 // Pushes one of the two vertex numbers of the edge at `i`.
 static void push_end(lua_State *L, int list, size_t i, size_t end) {
     PwNumbers array;
@@ -26,20 +19,20 @@ static void push_end(lua_State *L, int list, size_t i, size_t end) {
     lua_remove(L, -2);
 }
 
-static void check_elements(lua_State *L, int list, size_t count, const PwMeshData *data, PwExtract kind,
-                           uint32_t *indices) {
-    for (size_t i = 0; i < (kind == PW_EXTRACT_EDGES ? 2 * count : count); i++) {
-        if (kind == PW_EXTRACT_EDGES)
-            push_end(L, list, i / 2, i % 2);
-        else
-            pw_lua_push_entry(L, list, i);
-        indices[i] = take_element(L, data, kind == PW_EXTRACT_FACES ? PW_FACE : PW_VERTEX);
+// Pushes the room that it returns.
+static const uint32_t *check_edges(lua_State *L, int list, size_t count, const PwMesh *mesh) {
+    // Allocating may run a finaliser that edits the mesh, so its data is looked at only afterwards.
+    uint32_t *ends = lua_newuserdatauv(L, 2 * count * sizeof *ends, 0);
+    for (size_t i = 0; i < 2 * count; i++, lua_pop(L, 1)) {
+        push_end(L, list, i / 2, i % 2);
+        ends[i] = pw_lua_check_element(L, -1, &mesh->geometry->data, PW_VERTEX);
     }
+    return ends;
 }
 
-// mesh:extract{faces = {...}} or {edges = {{a, b}, ...}} or {vertices = {...}} -> Mesh
+// mesh:extract{faces = {...}} or {edges = {{a, b}, ...}} or {vertices = {...}}, each perhaps with colors = true -> Mesh
 static int l_extract(lua_State *L) {
-    static const char *const keys[] = {"faces", "edges", "vertices", NULL};
+    static const char *const keys[] = {"faces", "edges", "vertices", "colors", NULL};
     PwMesh *mesh = pw_lua_check_mesh(L, 1);
     int first = pw_lua_unpack_options(L, 2, "mesh:extract", keys), list = 0, given = 0;
     for (int i = first; i < first + 3; i++) {
@@ -52,11 +45,16 @@ static int l_extract(lua_State *L) {
     if (!pw_lua_is_list(L, list, &count) || !count || count > PW_MAX_ELEMENTS)
         pw_lua_raise_type(L, list, keys[kind], "a list of one or more");
 
-    // Allocating may run a finaliser that edits the mesh, so its data is looked at only afterwards.
-    uint32_t *indices = lua_newuserdatauv(L, (kind == PW_EXTRACT_EDGES ? 2 : 1) * count * sizeof *indices, 0);
-    check_elements(L, list, count, &mesh->geometry->data, kind, indices);
+    bool has_colors = !lua_isnil(L, first + 3) && pw_lua_check_boolean(L, first + 3, "colors");
+    const PwIndices *chosen =
+        kind == PW_EXTRACT_EDGES
+            ? NULL
+            : pw_lua_check_elements(L, list, &mesh->geometry->data, kind == PW_EXTRACT_FACES ? PW_FACE : PW_VERTEX);
+    const uint32_t *indices = chosen ? chosen->items : check_edges(L, list, count, mesh);
+    if (chosen) count = chosen->count;
     PwMeshData part, whole = mesh->geometry->data;
     whole.fields = mesh->fields;
+    if (!has_colors || whole.colors_by_corner) whole.colors = NULL;
     PwError err = {0};
     if (!pw_mesh_data_extract(&part, &whole, kind, indices, count, &err)) pw_lua_raise(L, "%s", err.message);
     PwGeometry *geometry = pw_geometry_new(&part);

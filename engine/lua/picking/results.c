@@ -165,6 +165,15 @@ static void push_elements(lua_State *L, const PwFound *finds, size_t count, PwNu
     lua_setfield(L, -2, "elements");
 }
 
+// The outer faces of a volume cell follow each other, and have one number. Returns how many finds are left.
+static size_t drop_repeats(PwFound *finds, size_t count) {
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!kept || finds[i].slot != finds[kept - 1].slot || finds[i].first != finds[kept - 1].first)
+            finds[kept++] = finds[i];
+    return kept;
+}
+
 void pw_lua_push_finds(lua_State *L, PwResults *results, PwElementChoice element, bool as_arrays) {
     PwFound *finds = results->finds.items;
     size_t count = results->finds.count;
@@ -178,6 +187,7 @@ void pw_lua_push_finds(lua_State *L, PwResults *results, PwElementChoice element
             renumber(L, finds[i].slot, element == PW_CHOOSE_FACE, &finds[i].first);
         if (element == PW_CHOOSE_EDGE) renumber(L, finds[i].slot, false, &finds[i].second);
     }
+    if (element == PW_CHOOSE_FACE) count = drop_repeats(finds, count);
     lua_createtable(L, element == PW_CHOOSE_OBJECT ? (int)count : 0, 0);
     lua_Integer length = 0;
     for (size_t begin = 0, end = 0; begin < count; begin = end) {

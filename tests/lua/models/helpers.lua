@@ -19,6 +19,20 @@ function helpers.refuses(name, bytes, ...)
   t.equal(#pw.all(), before)
 end
 
+-- Every beginning of the file must be refused as cut off, unless `is_whole(length)` says that it is a file too.
+function helpers.refuses_cuts(name, bytes, is_whole)
+  local path, before = samples.write(name, ""), #pw.all()
+  for length = 1, #bytes - 1, #bytes // 700 + 1 do
+    local file <close> = assert(io.open(path, "wb"))
+    file:write(bytes:sub(1, length)):flush()
+    local ok, result = pcall(pw.load, path, nil, { on_warning = function() end })
+    local what = ("%s, cut to %d bytes of %d"):format(name, length, #bytes)
+    if ok then result:remove() end
+    if not (is_whole and is_whole(length)) then t.contains(ok and "it loads" or result, "cut off", what) end
+    t.equal(#pw.all(), before, what)
+  end
+end
+
 -- There must be one warning for each part, in any order, and no other.
 function helpers.warned(warnings, ...)
   local all = table.concat(warnings, "\n")
