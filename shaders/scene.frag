@@ -8,6 +8,13 @@ layout(location = 0) out uvec2 pw_result;
 layout(location = 0) out vec4 pw_result;
 #endif
 
+// Where in the target the fragment is. Drivers differ in whether gl_FragCoord follows the sample.
+#ifdef SAMPLES
+#define PLACE (floor(gl_FragCoord.xy) + gl_SamplePosition)
+#else
+#define PLACE gl_FragCoord.xy
+#endif
+
 #ifdef CLIP
 uniform vec4 pw_planes[MAX_CLIP_PLANES]; // View space.
 
@@ -22,7 +29,7 @@ bool pw_is_clipped() {
 
 #ifdef STROKES
 float pw_distance_to_segment(vec2 a, vec2 b) {
-    vec2 along = b - a, p = gl_FragCoord.xy - a;
+    vec2 along = b - a, p = PLACE - a;
     return length(p - along * clamp(dot(p, along) / max(dot(along, along), 1e-12), 0.0, 1.0));
 }
 
@@ -74,6 +81,8 @@ uniform usampler2D pw_nearest; // What the PEEL pass has written.
 
 // Whether this fragment is the nearest translucent one, or belongs on top of that.
 bool pw_is_nearest(float depth) {
+    // That pass has one depth for all the samples of a pixel, and may round it differently.
+    depth -= IS_MULTISAMPLED ? 0.6 * fwidth(depth) + BIAS_CONSTANT : 0.0;
     uvec2 nearest = texelFetch(pw_nearest, ivec2(gl_FragCoord.xy), 0).xy;
     return nearest.y != 0U && pw_id.x >= nearest.y && pw_depth_key(depth) <= nearest.x;
 }
@@ -196,13 +205,13 @@ void main() {
 #endif
 #ifdef FLAT_DEPTH
     // Coplanar objects have the very same plane, so their depths tie exactly and the order of drawing decides.
-    float depth = clamp(dot(pw_depth_plane, vec3(gl_FragCoord.xy - TARGET_CENTRE, 1.0)), 0.0, 1.0);
+    float depth = clamp(dot(pw_depth_plane, vec3(PLACE - TARGET_CENTRE, 1.0)), 0.0, 1.0);
     gl_FragDepth = depth;
 #else
     float depth = gl_FragCoord.z;
 #endif
 #ifdef PEELED
-    present = present && pw_is_nearest(depth) == pw_has(pw_flags, DRAW_NEAREST);
+    present = pw_is_nearest(depth) == pw_has(pw_flags, DRAW_NEAREST) && present;
 #endif
 #ifdef SLAB
     if (!pw_is_in_slab(depth, color.a)) discard;

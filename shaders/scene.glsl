@@ -8,6 +8,7 @@
 //   SLAB                    only what lies between two deeper layers is drawn
 //   WORLD                   the constants' transform is to the world, and not to view space
 //   RETAINED                it is drawn from an index buffer; with SHARED_VERTICES, triangles share their vertices
+//   SAMPLES                 the fragment stage runs for each sample of a multisampled target
 //   ENCODED                 nothing blends, and the shaders write sRGB themselves
 //   SHADING                 some colours are not finished by the vertex stage
 //   MAPPED                  the colour comes from the mesh's named data...
@@ -50,9 +51,17 @@ uniform vec4 pw_settings;
 #define PIXELS_PER_POINT pw_settings.x
 #define IS_INSTANCED (pw_settings.y > 0.0) // Each packet is an instance. Otherwise each vertex has a packet.
 #define IS_JITTERED (pw_settings.z > 0.0)  // The picture is one sample of many, and needs no soft edges of its own.
+#define IS_MULTISAMPLED (pw_settings.z < 0.0)
 #define IS_LOWERED (pw_settings.w > 0.0)   // The depth bias is away from the camera.
 
-VARYING vec4 pw_color; // Linear, unless it is finished.
+#ifdef SAMPLES
+#define SAMPLED sample
+#else
+#define SAMPLED
+#endif
+
+// A multisampled pixel's centre may lie outside a triangle that covers part of it, and colours must not be extrapolated.
+centroid VARYING vec4 pw_color; // Linear, unless it is finished.
 flat VARYING uint pw_flags;
 #if defined(INTEGER_PASS) || defined(PEELED)
 flat VARYING uvec2 pw_id;
@@ -61,19 +70,21 @@ flat VARYING uvec2 pw_id;
 flat VARYING uvec2 pw_slab;
 #endif
 #ifdef NORMALS
-VARYING vec3 pw_normal;
+centroid VARYING vec3 pw_normal;
 #endif
 #ifdef POSITIONS
-VARYING vec3 pw_position; // View space.
+SAMPLED VARYING vec3 pw_position; // View space.
 #endif
 #ifdef SURFACE
 VARYING vec3 pw_barycentric;
 #endif
-#if defined(PAINT) || defined(GLYPHS)
+#ifdef CUT_OUT
+SAMPLED VARYING vec2 pw_uv;
+#elif defined(PAINT) || defined(GLYPHS)
 VARYING vec2 pw_uv;
 #endif
 #ifdef EDGES
-VARYING vec3 pw_edges; // Pixels to each edge of the triangle, times w.
+SAMPLED VARYING vec3 pw_edges; // Pixels to each edge of the triangle, times w.
 #endif
 #if defined(WIRES) || defined(STROKES)
 flat VARYING float pw_radius;
@@ -101,7 +112,7 @@ flat VARYING float pw_mapped_shade;
 #if defined(DISCRETE)
 flat VARYING uvec3 pw_classes; // Each corner's colour, in bytes.
 #elif defined(MAPPED)
-VARYING vec2 pw_sample; // The share of the range, or on a log scale the value; and not 0 beside a NaN.
+centroid VARYING vec2 pw_sample; // The share of the range, or on a log scale the value; and not 0 beside a NaN.
 #endif
 #ifdef NEAREST_CORNER
 VARYING vec3 pw_corner_distances; // The least is the nearest corner's.

@@ -29,7 +29,7 @@ set(glad_dir ${PROJECT_BINARY_DIR}/glad)
 add_custom_command(
   OUTPUT ${glad_dir}/src/gl.c ${glad_dir}/src/egl.c
   COMMAND ${GLAD} --quiet --reproducible --api gl:core=3.3 --out-path ${glad_dir} --extensions
-          GL_KHR_debug,GL_ARB_sample_shading c --debug
+          GL_KHR_debug,GL_ARB_sample_shading,GL_ARB_gpu_shader5 c --debug
   COMMAND ${GLAD} --quiet --reproducible --api egl=1.5 --out-path ${glad_dir} --extensions
           EGL_EXT_platform_base,EGL_MESA_platform_surfaceless,EGL_EXT_platform_device,EGL_EXT_device_enumeration
           c --loader

@@ -43,6 +43,13 @@ static bool is_software(const char *name) {
     return false;
 }
 
+// Four are what every card does quickly. Lines, points and flat objects need a shader that runs for each of them.
+static int usable_samples(void) {
+    int samples = PW_MIN(limit(GL_MAX_COLOR_TEXTURE_SAMPLES, 1), limit(GL_MAX_DEPTH_TEXTURE_SAMPLES, 1));
+    samples = PW_MIN(samples, limit(GL_MAX_INTEGER_SAMPLES, 1));
+    return GLAD_GL_ARB_sample_shading && GLAD_GL_ARB_gpu_shader5 && samples >= 4 ? 4 : 0;
+}
+
 bool pw_device_open(PwDevice *device, PwGlLoader loader, PwError *err) {
     if (!open_devices) pw_gl_count_calls();
     if (!open_devices && gladLoadGL(loader) < GLAD_MAKE_VERSION(3, 3))
@@ -57,6 +64,7 @@ bool pw_device_open(PwDevice *device, PwGlLoader loader, PwError *err) {
     device->software = is_software(device->name) && !asked_for("hardware");
     device->max_texels = (uint32_t)limit(GL_MAX_TEXTURE_BUFFER_SIZE, 65536);
     device->max_image_side = limit(GL_MAX_TEXTURE_SIZE, 1024);
+    device->samples = device->software ? 0 : usable_samples();
     device->snap = ldexpf(1, -limit(GL_SUBPIXEL_BITS, 4));
     GLfloat point_sizes[2];
     glGetFloatv(GL_POINT_SIZE_RANGE, point_sizes);
@@ -73,7 +81,6 @@ bool pw_device_open(PwDevice *device, PwGlLoader loader, PwError *err) {
     device->trash = pw_trash_new();
     glEnable(GL_PROGRAM_POINT_SIZE);
     glDisable(GL_DITHER);
-    if (device->samples) glMinSampleShadingARB(1);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     return true;
 }
@@ -106,8 +113,6 @@ void pw_device_apply(PwRasterState state) {
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     glPolygonOffset(-state.bias, 0);
 }
-
-void pw_device_shade_samples(bool on) { set_enabled(GL_SAMPLE_SHADING_ARB, on); }
 
 void pw_device_write_color(bool on) { glColorMask(on, on, on, on); }
 

@@ -47,8 +47,6 @@ static inline bool pw_raster_states_are_equal(PwRasterState a, PwRasterState b) 
 }
 
 void pw_device_apply(PwRasterState state);
-// While it is on, the fragment shader runs for each sample of a multisampled target, and not for each pixel.
-void pw_device_shade_samples(bool on);
 // While it is off, draws and clears change only depth.
 void pw_device_write_color(bool on);
 // Blends by a fixed weight instead of by alpha, until the next pw_device_apply.

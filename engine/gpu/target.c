@@ -50,7 +50,6 @@ void pw_target_free(PwTarget *target) {
 static void begin(const PwTarget *target, unsigned framebuffer, PwRect region) {
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     (target->samples ? glEnable : glDisable)(GL_MULTISAMPLE);
-    if (target->samples) glDisable(GL_SAMPLE_SHADING_ARB);
     int margin = target->margin;
     glViewport(-margin, -margin, target->color.width + 2 * margin, target->color.height + 2 * margin);
     glEnable(GL_SCISSOR_TEST);

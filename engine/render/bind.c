@@ -22,8 +22,8 @@ static void set_projection(const PwBatcher *batcher, const PwPipeline *pipeline,
     set_vec4(program, "pw_clip_zw", lens->depth[0] - bias * lens->w[0], lens->depth[1] - bias * lens->w[1], lens->w[0],
              lens->w[1]);
     set_vec4(program, "pw_viewport", x, y, middle[0], middle[1]);
-    set_vec4(program, "pw_settings", projection->scale, !batcher->device->software, (double)projection->jittered,
-             pipeline->raster.bias < 0);
+    set_vec4(program, "pw_settings", projection->scale, !batcher->device->software,
+             pw_projection_is_multisampled(projection) ? -1 : (double)projection->jittered, pipeline->raster.bias < 0);
 }
 
 // fetch.glsl says what this holds.
@@ -63,8 +63,18 @@ static void set_way_to_world(const PwProjection *projection, const PwPipeline *p
     pw_uniform_vec4(program, "pw_to_world", rows[0], 3);
 }
 
+// Multisampling smooths only the edges of triangles, and tests only their depths for each sample. Where the fragment
+// shader makes the edge or the depth, it has to run for each.
+static bool needs_samples(uint32_t features) {
+    return features & (PW_FEATURE_STROKES | PW_FEATURE_FLAT_DEPTH | PW_FEATURE_CLIP | PW_FEATURE_CUT_OUT) ||
+           (features & PW_FEATURE_WIRES && !(features & (PW_FEATURE_ENCODED | PW_FEATURE_SURFACE)));
+}
+
 static bool use_program(PwBatcher *batcher, const PwPipeline *pipeline, PwError *err) {
-    batcher->program = pw_scene_program(&batcher->programs, batcher->pass, pipeline->features, pipeline->shader, err);
+    uint32_t features = pipeline->features;
+    if (pw_projection_is_multisampled(batcher->projection) && batcher->pass != PW_PASS_PEEL && needs_samples(features))
+        features |= PW_FEATURE_SAMPLES;
+    batcher->program = pw_scene_program(&batcher->programs, batcher->pass, features, pipeline->shader, err);
     if (!batcher->program) return false;
     pw_program_use(batcher->program);
     if (pipeline->features & PW_FEATURE_WORLD) set_camera(batcher);

@@ -10,11 +10,12 @@
 #include <stdio.h>
 
 #define VERSION "#version 330 core\n"
+#define SAMPLE_EXTENSIONS "#extension GL_ARB_gpu_shader5 : require\n#extension GL_ARB_sample_shading : enable\n"
 
 static const char *const feature_names[] = {
-    "FACES",    "STROKES", "GLYPHS",   "WIRES",       "PAINT",  "TEXTURE", "CLIP",     "FLAT_DEPTH",
-    "DISPLACE", "SURFACE", "ENCODED",  "SHADING",     "LINES",  "CUT_OUT", "PEELED",   "SLAB",
-    "CLOUD",    "MAPPED",  "DISCRETE", "MAP_OPTIONS", "INPUTS", "WORLD",   "RETAINED", "SHARED_VERTICES"};
+    "FACES",    "STROKES",     "GLYPHS",  "WIRES", "PAINT",    "TEXTURE",         "CLIP",   "FLAT_DEPTH", "DISPLACE",
+    "SURFACE",  "ENCODED",     "SHADING", "LINES", "CUT_OUT",  "PEELED",          "SLAB",   "CLOUD",      "MAPPED",
+    "DISCRETE", "MAP_OPTIONS", "INPUTS",  "WORLD", "RETAINED", "SHARED_VERTICES", "SAMPLES"};
 static const char *const pass_names[PW_PASSES] = {"COLOR", "IDS", "MASK", "PEEL"};
 static const char *const effect_names[PW_EFFECTS] = {"COPY",    "TO_IMAGE",    "CLEAR",     "CLEAR_IDS", "TILES",
                                                      "OUTLINE", "GLOW_ACROSS", "GLOW_DOWN", "SHOW_IDS",  "SHOW_DEPTH"};
@@ -63,8 +64,9 @@ static const char *text_to_compile(const PwShader *shader) {
 }
 
 static unsigned link_variant(PwPass pass, unsigned features, const PwShader *shader, PwError *err) {
-    char defines[512];
-    int length = snprintf(defines, sizeof defines, VERSION "#define %s\n", pass_names[pass]);
+    char defines[1024];
+    int length = snprintf(defines, sizeof defines, VERSION "%s#define %s\n",
+                          features & PW_FEATURE_SAMPLES ? SAMPLE_EXTENSIONS : "", pass_names[pass]);
     for (size_t i = 0; i < PW_COUNT(feature_names); i++)
         if (features >> i & 1)
             length += snprintf(defines + length, sizeof defines - length, "#define %s\n", feature_names[i]);

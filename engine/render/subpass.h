@@ -60,6 +60,7 @@ enum {
     PW_FEATURE_WORLD = 1 << 21,
     PW_FEATURE_RETAINED = 1 << 22,
     PW_FEATURE_SHARED_VERTICES = 1 << 23,
+    PW_FEATURE_SAMPLES = 1 << 24,
 };
 
 // Whether the near plane may cut an object open, and so show back faces that its fronts would else hide.

@@ -35,6 +35,8 @@
 ---@field measure_text function
 ---@field mesh pw.MeshMakers
 ---@field pick fun(x: number, y: number, options?: pw.PickOptions): pw.Hit?
+---@field pick_late fun(x: number, y: number, options: pw.PickOptions, ticket: integer): pw.Hit?, string
+---@field view_at_late fun(x: number, y: number, ticket: integer): pw.View?, string
 ---@field pick_all function
 ---@field pick_area function
 ---@field properties function
@@ -86,10 +88,11 @@
 ---@field undeclared fun(on: boolean)
 --- Drawing:
 ---@field background_busy fun(): boolean
----@field draw fun(will_refine?: boolean): boolean
+---@field draw fun(live?: boolean): boolean
 ---@field draw_plainly fun(on: boolean)
 ---@field pixel fun(x: number, y: number): integer, integer, integer
----@field refine fun(): boolean
+---@field refine fun(live?: boolean): boolean, boolean
+---@field waits fun(): integer
 ---@field refining fun(): boolean
 ---@field screenshot fun(path: string, ids?: boolean, view?: pw.View)
 ---@field start_graphics fun()
