@@ -227,3 +227,14 @@ t.case("a broken shader changes nothing, and a good one moves the picks", functi
   scene:expect "reloaded"
   t.equal(scene:ask(query), "false true")
 end)
+
+t.case("a change to a model that was loaded at run time reloads, and the model follows", function()
+  local function triangle(width) return ("v 0 0 0\nv %d 0 0\nv 0 1 0\nf 1 2 3\n"):format(width) end
+  local scene <close>, _, folder = start { ["main.lua"] = version(0), ["m.obj"] = triangle(1) }
+  scene:ask "pw.load('m.obj', { name = 'm' })"
+  for width = 2, 3 do
+    save_by_rename(folder .. "/m.obj", triangle(width))
+    scene:expect "1 model read again"
+    t.equal(scene:ask "return math.tointeger(pw.find('m').mesh:vertex(2).x)", tostring(width))
+  end
+end)

@@ -70,6 +70,12 @@ void pw_lua_push_property(lua_State *L, PwSlot slot, const PwProperty *property)
     if (is_live_table && lua_istable(L, -1)) make_live(L, property);
     if (property->type != PW_TYPE_DATA || !(lua_istable(L, -1) || pw_lua_is_array(L, -1))) return;
     if (pw_slot_info(document, slot)->rebuilds) return; // It is being declared.
+    if (pw_slot_info(document, slot)->staged && document->rebuilds->current && lua_istable(L, -1)) {
+        pw_lua_push_hook(L, "preview_data");
+        lua_pushvalue(L, 1);
+        lua_pushvalue(L, -3);
+        lua_call(L, 2, 0);
+    }
     // What the script does to this table may have to be taken back, by undo or when a run fails.
     bool is_live = document->run && !pw_slot_info(document, slot)->staged;
     if (!is_live && (!document->recording || pw_document_is_transient(document, slot))) return;

@@ -432,6 +432,19 @@ t.case("a link stays attached when its nodes have moved and its code is edited",
   )
 end)
 
+t.case("a function sees the live data of the script's objects, and the script does not", function()
+  start(LAMP .. [[
+    local room = pw.add { name = "room", data = { height = 2 } }
+    pw.state.lamp = pw.kind("hanging", function(self) self.y = room.data.height - 0.5 end)
+    pw.state.lamp { name = "declared" }
+    assert(room.data.height == 2)]])
+  local placed = place {}
+  pw.find("room").data.height = 4
+  edit("0.5", "1")
+  t.equal({ placed.y, pw.find("declared").y, pw.find("room").data.height }, { 3, 3, 4 })
+  t.equal(t.notice(), "2 changed, 1 function edited")
+end)
+
 t.case("a link whose node has been removed is listed, and does not fail the save", function()
   start(GRAPH)
   pw.state.join "placed"

@@ -38,6 +38,26 @@ end
 ---@return boolean running Whether a kind's function is.
 function build.is_running() return current ~= nil end
 
+local previews = {} ---@type table<table, pw.Overlaid|false>
+
+---A function sees the run-time changes in the data of the script's own objects, as it does those in their properties.
+---@param object pw.Object
+---@param declared table
+function core.hooks.preview_data(object, declared)
+  if previews[declared] ~= nil then return end
+  local live, place = core.live_data(object)
+  local old, contents = reload.last_declared(place or 0)
+  local is_other = old and type(live) == "table" and not rawequal(live, declared)
+  previews[declared] = is_other and data.overlay(declared, old --[[@as table]], live, contents, NONE) or false
+end
+
+local function end_previews()
+  for declared, overlaid in next, previews do
+    if overlaid then data.take_off(overlaid, declared) end
+    previews[declared] = nil
+  end
+end
+
 local Rebuild = {
   ---@param self pw.Rebuild
   __close = function(self)
@@ -49,6 +69,7 @@ local Rebuild = {
       if self.untouched then data.restore_contents(self.untouched, as_found) end
     end
     if self.untouched then clear(as_found) end
+    if not current then end_previews() end
     spare_rebuild, self.outer, self.old, self.owner, self.untouched = self, nil, nil, nil, nil
   end,
 }
