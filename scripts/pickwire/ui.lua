@@ -39,6 +39,8 @@ local ui = {
   tile = tiles.tile,
   grid = tiles.grid,
   view = require "pickwire.ui.widgets.view",
+  plot = require "pickwire.ui.widgets.plot",
+  legend = require("pickwire.ui.widgets.legend").widget,
 
   menu = menu.open,
   dialog = dialogs.dialog,

@@ -51,6 +51,12 @@
 ---@field size? function|number
 ---@field value? any
 
+---@class pw.ui.legend: pw.ui.Options
+---@field format? function
+---@field names? function|table
+---@field object? any
+---@field unit? function|string
+
 ---@class pw.ui.list: pw.ui.Options
 ---@field bind? function|table
 ---@field checked? function
@@ -92,6 +98,20 @@
 ---@field margin? function|number
 ---@field side? "top_right"|"top_left"|"bottom_left"|"bottom_right"|"left"|"right"|"center"|function
 ---@field title? function|string
+
+---@class pw.ui.plot: pw.ui.Options
+---@field colors? function|table
+---@field empty? function|string
+---@field marker? function|number
+---@field names? function|table
+---@field on_pick? function
+---@field undo? function|boolean
+---@field unit? function|string
+---@field x? any
+---@field x_range? function|table
+---@field x_unit? function|string
+---@field y? any
+---@field y_range? function|table
 
 ---@class pw.ui.progress: pw.ui.Options
 ---@field value? function|number

@@ -65,7 +65,7 @@ function tables.same(a, b)
   return kind == "number" and a ~= a and type(b) == kind and b ~= b
 end
 
----A copy of `value` and the plain tables and Arrays in it. A table inside it that has a metatable is shared, not copied.
+---A copy of `value` and the plain tables and Arrays in it. An inner table that has a metatable is shared, not copied.
 ---@generic T
 ---@param value T
 ---@param copies pw.Copies Those made so far, so that what was shared stays shared among the copies.

@@ -105,7 +105,7 @@ function paint.box(node, x, y, w, h, color, radius) place_box(node, "box", x, y,
 ---@param node pw.ui.Node
 ---@param mesh pw.Mesh
 ---@param color any
----@param options? {stretch?: boolean, texture?: string|pw.View}
+---@param options? {stretch?: boolean, texture?: string|pw.View, width?: number} `width` is that of its lines.
 function paint.mesh(node, x, y, width, height, mesh, color, options)
   local part = place(node, "box", x, y, color and width or 0, height)
   if not part then return end
@@ -113,6 +113,7 @@ function paint.mesh(node, x, y, width, height, mesh, color, options)
   assign(part, "color", color)
   assign(part, "scale", options and options.stretch and pw.vec3(snap(width), snap(height), 1) or nil)
   assign(part, "texture", options and options.texture)
+  assign(part, "wire_width", options and options.width)
 end
 
 ---Draws a view's picture.

@@ -66,4 +66,17 @@ end
 ---@return pw.Mesh
 function shapes.square(key, columns, rows, color_at) return kept("square " .. key, grid, columns, rows, color_at) end
 
+---A unit square of upright stripes.
+---@param colors pw.Color[]
+---@return pw.Mesh
+function shapes.stripes(colors)
+  local vertices, faces, corners = { { 0, 0 }, { 0, 1 } }, {}, {}
+  for i, color in ipairs(colors) do
+    vertices[2 * i + 1], vertices[2 * i + 2] = { i / #colors, 0 }, { i / #colors, 1 }
+    faces[i] = { 2 * i - 1, 2 * i + 1, 2 * i + 2, 2 * i }
+    table.move({ color, color, color, color }, 1, 4, #corners + 1, corners)
+  end
+  return pw.mesh.new { vertices = vertices, faces = faces, colors = corners }
+end
+
 return shapes

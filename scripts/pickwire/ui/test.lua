@@ -114,6 +114,11 @@ function SETTERS.slider(spot, wanted)
   t.click(spot.x + spot.width * ((wanted - spot.min) / (spot.max - spot.min) - 0.5), spot.y)
 end
 
+function SETTERS.plot(spot, wanted)
+  local low, high = spot.x_range[1], spot.x_range[2]
+  t.click(spot.x + (spot.width - 2) * ((wanted - low) / (high - low) - 0.5), spot.y)
+end
+
 function SETTERS.choice(spot, wanted)
   for _, option in ipairs(spot.options) do
     if option.value == wanted or option.text == wanted then

@@ -20,8 +20,11 @@ return {
   ACCENT_HOVER = "#ffc45e",
   ON_ACCENT = "#1a1405",
   ERROR = card.ERROR,
+  CLEAR = "#00000001", -- For a region over what is already drawn. A wholly transparent one would not be picked.
+  SERIES = { card.ACCENT, "#56b4e9", "#3ecf9a", "#ef7fb9", "#f0e442", "#b197fc", "#ff7a59", "#c5ccd6" },
 
   FONT = card.FONT,
+  SMALL_FONT = { font = "sans", font_size = 11 },
   TITLE_FONT = { font = "sans", font_size = 15 },
   HEIGHT = 26, -- Of a control.
   ROW = 24, -- Of a list's row.
