@@ -90,5 +90,7 @@ return function(inspector)
     run = function() refresh(not inspector.defects) end,
     value = function() return inspector.defects and "on" or "off" end,
   })
-  pw.on("inspector:loaded", function() refresh(inspector.defects ~= nil) end)
+  local function find_again() refresh(inspector.defects ~= nil) end
+  pw.on("inspector:loaded", find_again)
+  pw.on("inspector:stepped", find_again)
 end

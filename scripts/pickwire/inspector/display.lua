@@ -102,6 +102,7 @@ return function(inspector)
     end,
   })
 
+  pw.on("inspector:stepped", apply)
   pw.on("inspector:loaded", function(e)
     declared = declared_up(inspector.model)
     if not e.again then chosen.up = declared end

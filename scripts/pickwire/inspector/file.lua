@@ -1,27 +1,15 @@
 -- Opens a file in the background, and again whenever it changes on disk. What is shown stays until its successor has
 -- loaded; then "inspector:loaded" is emitted, with `again` if it is the same file.
 local pw = require "pickwire"
+local targets = require "pickwire.inspector.targets"
 local words = require "pickwire.inspector.words"
-
----@param model pw.Object
----@return pw.Object[] parts
----@return pw.Object[] objects
-local function parts_of(model)
-  local objects, parts = { model }, {}
-  for _, object in ipairs(objects) do
-    local children = object.children
-    table.move(children, 1, #children, #objects + 1, objects)
-    if object.mesh then parts[#parts + 1] = object end
-  end
-  return parts, objects
-end
 
 ---@param inspector pw.Inspector
 ---@param path string
 ---@param model pw.Object
 local function show(inspector, path, model)
   local old, again = inspector.model, inspector.path == path
-  inspector.path, inspector.model, inspector.parts, inspector.objects = path, model, parts_of(model)
+  inspector.path, inspector.model, inspector.parts, inspector.objects = path, model, targets.parts_of(model)
   pw.window.title = ("%s - Pickwire"):format(words.file_name(path))
   pw.emit("inspector:loaded", { again = again })
   if old then old:remove() end

@@ -2,6 +2,7 @@
 -- changes it emits "inspector:changed".
 local defects = require "pickwire.inspector.defects"
 local display = require "pickwire.inspector.display"
+local fields = require "pickwire.inspector.fields"
 local file = require "pickwire.inspector.file"
 local framing = require "pickwire.inspector.framing"
 local measuring = require "pickwire.inspector.measuring"
@@ -12,6 +13,7 @@ local pw = require "pickwire"
 local readout = require "pickwire.inspector.readout"
 local section = require "pickwire.inspector.section"
 local targets = require "pickwire.inspector.targets"
+local time = require "pickwire.inspector.time"
 local visibility = require "pickwire.inspector.visibility"
 
 ---@class pw.Inspector
@@ -19,6 +21,9 @@ local visibility = require "pickwire.inspector.visibility"
 ---@field model? pw.Object
 ---@field parts pw.Object[] The model's objects that have a mesh.
 ---@field objects pw.Object[] All of them, groups too.
+---@field fields pw.InspectorField[] The data on its vertices and faces.
+---@field field? pw.InspectorField The one that it is coloured by.
+---@field series? pw.Series If it has several steps of time.
 ---@field loading? {path: string, job: pw.Loading}
 ---@field problem? string Why the last file did not open.
 ---@field warnings string[]
@@ -32,12 +37,14 @@ local visibility = require "pickwire.inspector.visibility"
 ---@field label string
 ---@field run fun()
 ---@field value? fun(): string
+---@field unlisted? boolean It is no row of the Commands panel, since it has a control of its own.
 
 ---@param path? string
 ---@return pw.Inspector
 return function(path)
-  local inspector = { parts = {}, objects = {}, warnings = {}, commands = {} } ---@type pw.Inspector
+  local inspector = { parts = {}, objects = {}, fields = {}, warnings = {}, commands = {} } ---@type pw.Inspector
   framing.start(inspector)
+  time(inspector)
   display(inspector)
   defects(inspector)
   section(inspector)
@@ -45,6 +52,7 @@ return function(path)
   visibility(inspector)
   readout(inspector)
   panels(inspector)
+  fields(inspector)
   parts(inspector)
   progress(inspector)
   targets.start(inspector)

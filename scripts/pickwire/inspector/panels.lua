@@ -55,6 +55,10 @@ end
 
 ---@param inspector pw.Inspector
 local function add_commands(inspector)
+  local listed = {}
+  for _, command in ipairs(inspector.commands) do
+    listed[#listed + 1] = not command.unlisted and command or nil
+  end
   ui.panel {
     "Commands",
     side = "top_right",
@@ -62,8 +66,8 @@ local function add_commands(inspector)
     margin = 6,
     visible = function() return inspector.model and framing.shows_commands(inspector) end,
     ui.list {
-      items = inspector.commands,
-      rows = #inspector.commands,
+      items = listed,
+      rows = #listed,
       text = function(command)
         local value = command.value and command.value() or ""
         return value == "" and command.label or command.label .. ": " .. value

@@ -13,13 +13,15 @@ local function faces_of(part) return part.mesh and words.count(part.mesh.face_co
 ---@param inspector pw.Inspector
 return function(inspector)
   local children, count = {}, 0 -- Listed once a file, since a model may have a great many.
-  pw.on("inspector:loaded", function()
+  local function list_children()
     children, count = {}, #inspector.objects
     for _, object in ipairs(inspector.objects) do
       local own = object.children
       children[object] = own[1] and own
     end
-  end)
+  end
+  pw.on("inspector:loaded", list_children)
+  pw.on("inspector:stepped", list_children)
 
   local function show(part, visible)
     part.visible = visible
@@ -35,6 +37,7 @@ return function(inspector)
       local more_lines = 2 * math.min(#inspector.warnings, 4)
         + (inspector.problem and 3 or 0)
         + (inspector.defects and 3 or 0)
+        + (inspector.fields[1] and 12 or 0)
       return ui.tree {
         id = inspector.path,
         items = { inspector.model },

@@ -3,7 +3,35 @@ local card = require "pickwire.tool.card"
 local layers = require "pickwire.tool.layers"
 local pw = require "pickwire"
 local targets = require "pickwire.inspector.targets"
+local ticks = require "pickwire.tool.ticks"
 local words = require "pickwire.inspector.words"
+
+local MOST_FIELDS, DIGITS = 6, 6
+
+---@param value number|pw.Vec3|number[]
+---@return string
+local function written(value)
+  if type(value) == "number" then return ticks.write(value, DIGITS) end
+  local texts, squares = {}, 0
+  for i = 1, #value do
+    texts[i], squares = ticks.write(value[i], DIGITS - 2), squares + value[i] ^ 2
+  end
+  return ("%s (%s)"):format(ticks.write(math.sqrt(squares), DIGITS), words.clipped(table.concat(texts, ", "), 70))
+end
+
+---Adds the value of the field that is shown or, while none is, those of the first few.
+---@param inspector pw.Inspector
+---@param hit pw.Hit
+---@param lines string[]
+local function add_values(inspector, hit, lines)
+  local fields = inspector.field and { inspector.field } or table.move(inspector.fields, 1, MOST_FIELDS, 1, {})
+  for _, field in ipairs(fields) do
+    local value ---@type any
+    if field.on == "vertex" then value = hit:data(field.name) end
+    if field.on == "face" and hit.face then value = hit.object.mesh:face_data(field.name, hit.face) end
+    if value then lines[#lines + 1] = ("%s = %s"):format(words.clipped(field.name, 40), written(value)) end
+  end
+end
 
 ---@param inspector pw.Inspector
 ---@param hit pw.Hit
@@ -22,6 +50,7 @@ local function describe(inspector, hit, size)
     lines[#lines + 1] = ("vertex %d at %s"):format(hit.vertex, words.vector(at, size, ", "))
   end
   lines[#lines + 1] = "pointer at " .. words.vector(hit.position, size, ", ")
+  add_values(inspector, hit, lines)
   return table.concat(lines, "\n")
 end
 
@@ -50,6 +79,8 @@ return function(inspector)
     local min, max = inspector.model:bounds()
     size = (max - min):length()
   end)
+
+  pw.on("inspector:stepped", function() shown = {} end)
 
   pw.on("before_draw", function()
     local hit = not pw.pointer.pressed and targets.part_of(pw.pointer.hit) and pw.pointer.hit

@@ -4,6 +4,19 @@ local pw = require "pickwire"
 
 local targets = {}
 
+---@param model pw.Object
+---@return pw.Object[] parts
+---@return pw.Object[] objects
+function targets.parts_of(model)
+  local objects, parts = { model }, {}
+  for _, object in ipairs(objects) do
+    local children = object.children
+    table.move(children, 1, #children, #objects + 1, objects)
+    if object.mesh then parts[#parts + 1] = object end
+  end
+  return parts, objects
+end
+
 ---@param hit? pw.Hit
 ---@return pw.Object?
 function targets.part_of(hit)

@@ -60,6 +60,7 @@ return function(inspector)
   table.insert(inspector.commands, { key = "i", label = "Isolate part", run = isolate })
   table.insert(inspector.commands, { key = "a", label = "Show all", run = show_all, value = count_hidden })
 
+  pw.on("inspector:stepped", function() shown_parts = inspector.objects end)
   pw.on("inspector:loaded", function(e)
     local hidden = {}
     for i, key in ipairs(e.again and keys_of(shown_parts) or {}) do
