@@ -86,6 +86,7 @@ static void enqueue_all(PwCoplanar *coplanar, const PwPlacements *placements) {
     for (PwPartition partition = PW_PARTITION_WORLD; partition <= PW_PARTITION_PINNED; partition++)
         for (size_t i = 0; i < placements->indexes[partition].slots.count; i++)
             enqueue(coplanar, placements->indexes[partition].slots.items[i]);
+    coplanar->all_due = false;
     coplanar->touched = true; // Both objects of a pair may have gone.
 }
 
@@ -95,6 +96,7 @@ static void work_off(PwScene *scene, PwCoplanarSearch search) {
     search.flats_are_lowered = coplanar->flats_are_lowered;
     for (int rounds = coplanar->round.count ? 2 : 1; rounds && search.work_left > 0; rounds--) {
         if (!coplanar->round.count) {
+            if (coplanar->all_due) enqueue_all(coplanar, &search.scene->placements);
             PwSlots spare = coplanar->round;
             coplanar->round = coplanar->next;
             coplanar->next = spare;
@@ -103,7 +105,7 @@ static void work_off(PwScene *scene, PwCoplanarSearch search) {
             examine(coplanar, &search, coplanar->round.items[coplanar->done++]);
         if (search.flats_are_lowered != coplanar->flats_are_lowered) {
             coplanar->flats_are_lowered = true;
-            enqueue_all(coplanar, &search.scene->placements);
+            coplanar->all_due = true;
             rounds++;
         }
         if (coplanar->done == coplanar->round.count && can_afford_to_finish(coplanar, &search)) finish_round(scene);
@@ -114,20 +116,16 @@ static void work_off(PwScene *scene, PwCoplanarSearch search) {
 
 static void enqueue_changed(PwCoplanar *coplanar, PwCoplanarSearch *search) {
     const PwPlacements *placements = &search->scene->placements;
-    if (placements->changes.count - coplanar->cursor > MANY_CHANGES) {
-        enqueue_all(coplanar, placements);
-        return;
-    }
+    coplanar->all_due |= placements->changes.count - coplanar->cursor > MANY_CHANGES;
     size_t found = 0;
-    for (uint64_t at = coplanar->cursor; at < placements->changes.count; at++) {
+    for (uint64_t at = coplanar->cursor; !coplanar->all_due && at < placements->changes.count; at++) {
         const PwSceneChange *change = pw_change_at(&placements->changes, at);
         if (change->recolored || change->partition == PW_PARTITION_SCREEN) continue;
         pw_find_around(search, change->box);
         for (size_t i = 0; i < search->around.count; i++) enqueue(coplanar, search->around.items[i]);
         found += search->around.count;
-        if (found <= coplanar->states.count + MANY_CHANGES) continue;
-        enqueue_all(coplanar, placements); // Large changes are finding the same objects over and over.
-        return;
+        // Past this, large changes are finding the same objects over and over.
+        coplanar->all_due = found > coplanar->states.count + MANY_CHANGES;
     }
 }
 
@@ -143,7 +141,7 @@ void pw_coplanar_follow(PwScene *scene) {
     }
     PwCoplanarSearch search = {scene, .hurried = true};
     enqueue_changed(coplanar, &search);
-    size_t waiting = coplanar->round.count - coplanar->done + coplanar->next.count;
+    size_t waiting = coplanar->round.count - coplanar->done + (coplanar->all_due ? slots : coplanar->next.count);
     search.work_left = waiting * PER_OBJECT < BUDGET_TO_FINISH ? BUDGET_TO_FINISH : BUDGET_WITH_BACKLOG;
     work_off(scene, search);
 }

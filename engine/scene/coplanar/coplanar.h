@@ -25,6 +25,7 @@ typedef struct PwCoplanar {
     uint64_t cursor;        // Into the scene's log.
     int64_t saved;          // Unused work, saved up for the pass over all pairs that ends a round.
     bool flats_are_lowered; // As in PwCoplanarSearch.
+    bool all_due;           // Every object belongs in `next`, and is put there when the round ends.
     bool touched, found;    // In this round: an object that is in a pair was examined; new pairs were found.
 } PwCoplanar;
 
@@ -40,7 +41,7 @@ void pw_coplanar_advance(PwScene *scene);
 void pw_coplanar_assign_bias(PwScene *scene);
 
 static inline bool pw_coplanar_is_pending(const PwCoplanar *coplanar) {
-    return coplanar->round.count || coplanar->next.count;
+    return coplanar->round.count || coplanar->next.count || coplanar->all_due;
 }
 
 static inline int pw_coplanar_bias(const PwCoplanar *coplanar, PwSlot slot) {
