@@ -29,9 +29,9 @@ void pw_plan(PwPlan *plan, const PwScene *scene, const PwProjection *world, PwSl
     const PwPlacement *placement = pw_scene_placement(scene, slot);
     plan->count = 0;
     plan->fins.kind = PW_SUBPASS_FACES;
-    plan->drawn = plan->listed =
+    plan->listed =
         placement->partition == PW_PARTITION_WORLD && pw_view_shows(scene, &world->rules, slot);
-    if (!plan->drawn) return;
+    if (!plan->listed) return;
     PwDrawable *drawable = &plan->drawable;
     pw_drawable_init(drawable, scene, world, slot);
     if (!drawable->geometry || pw_geometry_flat_axis(drawable->geometry) >= 0) return;
@@ -64,12 +64,17 @@ uint32_t pw_plan_sections(const PwPlan *plan, int subpass) {
     return (count_clusters(plan, subpass) - 1) / PW_SECTION_CLUSTERS + 1;
 }
 
+static void write_transform(const PwTransform *to_world, PwTexel constants[CONSTANTS_TEXELS]) {
+    for (int i = 0; i < 3; i++) {
+        for (int k = 0; k < 3; k++) constants[i].numbers[k] = (float)to_world->rows[i].v[k];
+        pw_split_double(to_world->shift.v[i], &constants[i].numbers[3], &constants[CONSTANTS_LOW].numbers[1 + i]);
+    }
+}
+
 void pw_plan_row(PwPlannedRow *row, const PwPlan *plan, const PwScene *scene, int subpass, uint32_t section) {
     const PwDrawable *drawable = &plan->drawable;
     PwPipeline pipeline = pw_subpass_apply(scene, drawable, plan->subpasses[subpass], PW_PASS_COLOR, row->constants);
-    for (int i = 0; i < 3; i++)
-        pw_split_double(drawable->to_view.shift.v[i], &row->constants[i].numbers[3],
-                        &row->constants[CONSTANTS_LOW].numbers[1 + i]);
+    write_transform(&drawable->to_view, row->constants);
     bool shares_vertices = !(pipeline.features & ~PER_VERTEX_FEATURES);
     pipeline.features |= PW_FEATURE_WORLD | PW_FEATURE_RETAINED | (shares_vertices ? PW_FEATURE_SHARED_VERTICES : 0);
     row->state = (PwChunkState){pipeline, plan->subpasses[subpass].kind,
@@ -96,21 +101,45 @@ static float round_out(double value, double direction, double size) {
     return (float)PW_CLAMP(value + direction * (4 * FLT_EPSILON * (fabs(value) + size) + FLT_MIN), -1e37, 1e37);
 }
 
+static PwBoxF box_of(const PwDrawable *drawable, PwElementKind kind, uint32_t section) {
+    const PwClusters *clusters = drawable->geometry->clusters[kind];
+    const PwBoxF *own = clusters->count > PW_SECTION_CLUSTERS ? &clusters->bvh.boxes[PW_SECTION_LEVEL][section] : &drawable->geometry->bounds;
+    PwBox box = pw_transform_box(&drawable->to_view, pw_displaced_box(drawable->props, own));
+    PwBoxF rounded;
+    for (int i = 0; i < 3; i++) {
+        rounded.min[i] = round_out(box.min.v[i], -1, fabs(drawable->to_view.shift.v[i]));
+        rounded.max[i] = round_out(box.max.v[i], 1, fabs(drawable->to_view.shift.v[i]));
+    }
+    return rounded;
+}
+
 PwReach pw_plan_reach(const PwPlan *plan, int subpass, uint32_t section) {
     const PwDrawable *drawable = &plan->drawable;
-    const PwBoxF *own = &drawable->geometry->bounds;
-    if (pw_plan_sections(plan, subpass) > 1)
-        own = &drawable->geometry->clusters[kind_of(plan, subpass)]->bvh.boxes[PW_SECTION_LEVEL][section];
-    PwBox box = pw_transform_box(&drawable->to_view, pw_displaced_box(drawable->props, own));
-    PwReach reach = {.margin = (float)pw_subpass_margin(drawable, plan->subpasses[subpass]),
+    PwReach reach = {.box = box_of(drawable, kind_of(plan, subpass), section),
+                     .margin = (float)pw_subpass_margin(drawable, plan->subpasses[subpass]),
                      .stretch = (float)pw_drawable_stretch(drawable)};
-    for (int i = 0; i < 3; i++) {
-        reach.box.min[i] = round_out(box.min.v[i], -1, fabs(drawable->to_view.shift.v[i]));
-        reach.box.max[i] = round_out(box.max.v[i], 1, fabs(drawable->to_view.shift.v[i]));
-    }
     if (plan->fins.kind == PW_SUBPASS_FINS) {
         reach.fin_size = (float)(1.001 * pw_fin_size(drawable, plan->fins));
         reach.margin = PW_MAX(reach.margin, (float)pw_subpass_margin(drawable, plan->fins));
     }
     return reach;
+}
+
+bool pw_plan_move(PwRow *row, PwTexel constants[CONSTANTS_TEXELS], const PwScene *scene, const PwProjection *world) {
+    const PwPlacement *placement = pw_scene_placement(scene, row->slot);
+    PwDrawable drawable;
+    drawable.props = &pw_scene_object(scene, row->slot)->props;
+    drawable.geometry = drawable.props->mesh->geometry;
+    drawable.to_view = pw_positions_to_world(&placement->inherited.world, drawable.geometry);
+    drawable.to_view.shift = pw_sub(drawable.to_view.shift, world->eye);
+    // The levels of detail of lines depend on their proportions.
+    if (placement->partition != PW_PARTITION_WORLD || row->mirrored != (pw_drawable_handedness(&drawable) < 0) ||
+        (row->kind == PW_SUBPASS_SEGMENTS && row->chunk->state.may_simplify) || !(row->reach.stretch > 0))
+        return false;
+    write_transform(&drawable.to_view, constants);
+    float stretch = (float)pw_drawable_stretch(&drawable);
+    if (isfinite(row->reach.fin_size)) row->reach.fin_size *= stretch / row->reach.stretch;
+    row->reach.stretch = stretch;
+    row->reach.box = box_of(&drawable, pw_element_kind_of(row->kind), row->section);
+    return row->rewritten = true;
 }

@@ -13,7 +13,6 @@ typedef struct PwPlan {
     PwDrawable drawable;
     PwSubpass subpasses[PW_MAX_SUBPASSES];
     int count;
-    bool drawn;     // The view shows the object, and it is in the world's partition.
     bool listed;    // Rows do not say all that a frame needs of it, fins aside.
     PwSubpass fins; // Its kind is PW_SUBPASS_FINS only if the object has some.
 } PwPlan;
@@ -32,3 +31,7 @@ typedef struct PwPlannedRow {
 void pw_plan_row(PwPlannedRow *row, const PwPlan *plan, const PwScene *scene, int subpass, uint32_t section);
 // The geometry must have its clusters.
 PwReach pw_plan_reach(const PwPlan *plan, int subpass, uint32_t section);
+
+// Gives a row of an object that has only moved its new transform and reach, which is much quicker than planning it
+// again. False if the move changes more than that.
+bool pw_plan_move(PwRow *row, PwTexel constants[CONSTANTS_TEXELS], const PwScene *scene, const PwProjection *world);

@@ -53,10 +53,11 @@ static bool write_rows(const PwRetained *retained, const PwPlan *plan, PwSlot sl
                 !planned.part.geometry->clusters[planned.part.kind])
                 return false;
             PwTexel *constants = pw_row_constants(&retained->rows, number);
-            row->rewritten = memcmp(constants->bits, planned.constants->bits, sizeof planned.constants) != 0;
+            row->rewritten |= memcmp(constants->bits, planned.constants->bits, sizeof planned.constants) != 0;
             memcpy(constants, planned.constants, sizeof planned.constants);
             row->edited = row->contents != pw_contents_of(planned.part.geometry);
             row->contents = pw_contents_of(planned.part.geometry);
+            row->mirrored = pw_drawable_handedness(&plan->drawable) < 0;
             row->reach = pw_plan_reach(plan, i, section);
             number = row->next;
         }
@@ -64,8 +65,17 @@ static bool write_rows(const PwRetained *retained, const PwPlan *plan, PwSlot sl
     return !number;
 }
 
+// The same for an object of which only the transform may have changed.
+static bool move_rows(const PwRetained *retained, PwSlot slot) {
+    uint32_t row = retained->objects.items[slot].first_row;
+    if (!row || retained->scene->placements.stamps.slots.items[slot].look > retained->stamp) return false;
+    while (row && pw_plan_move(row_at(retained, row), pw_row_constants(&retained->rows, row), retained->scene, &retained->world))
+        row = row_at(retained, row)->next;
+    return !row;
+}
+
 typedef struct Outcome {
-    bool written, drawn, listed;
+    bool written, listed;
     uint32_t rows; // That it needs, if they were not written.
 } Outcome;
 
@@ -80,9 +90,13 @@ static void review_range(void *context, size_t begin, size_t end) {
     const PwRetained *retained = review->retained;
     for (size_t i = begin; i < end; i++) {
         if (i + FETCH_AHEAD < end) pw_scene_prefetch(retained->scene, review->slots[i + FETCH_AHEAD]);
+        if (move_rows(retained, review->slots[i])) {
+            review->outcomes[i] = (Outcome){.written = true, .listed = retained->objects.items[review->slots[i]].listed};
+            continue;
+        }
         PwPlan plan;
         pw_plan(&plan, retained->scene, &retained->world, review->slots[i]);
-        Outcome outcome = {write_rows(retained, &plan, review->slots[i]), plan.drawn, plan.listed, 0};
+        Outcome outcome = {write_rows(retained, &plan, review->slots[i]), plan.listed, 0};
         for (int k = 0; !outcome.written && k < plan.count; k++) outcome.rows += pw_plan_sections(&plan, k);
         review->outcomes[i] = outcome;
     }
@@ -243,9 +257,9 @@ void pw_retained_follow(PwRetained *retained, const PwProjection *view) {
         retained->chunks.failures == retained->chunks.buffers->failures)
         return;
     PwSlots slots = {0};
-    pw_stamped_since(&placements->stamps, rules == retained->rules ? retained->stamp : 0, &slots);
+    if (rules != retained->rules) retained->stamp = 0;
+    pw_stamped_since(&placements->stamps, retained->stamp, &slots);
     retained->rules = rules;
-    retained->stamp = placements->stamps.latest;
     retained->world = pw_world_projection(view, retained->world.eye);
     while (retained->objects.count < retained->scene->objects.count)
         pw_array_push(&retained->objects, (PwRetainedObject){0});
@@ -261,5 +275,6 @@ void pw_retained_follow(PwRetained *retained, const PwProjection *view) {
     add_objects(retained, &slots, rows);
     if (afresh) retained->grouped = retained->count;
     settle(retained);
+    retained->stamp = placements->stamps.latest;
     pw_array_free(&slots);
 }
