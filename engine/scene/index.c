@@ -41,7 +41,7 @@ void pw_index_insert(PwIndex *index, PwSlot slot, const PwBox *box, float margin
     }
     uint32_t leaf = (uint32_t)index->slots.count;
     pw_array_push(&index->slots, slot);
-    pw_array_reserve(&index->leaves, (size_t)slot + 1);
+    while (index->leaves.count <= slot) pw_array_push(&index->leaves, 0);
     index->leaves.items[slot] = leaf;
     index->disorder++;
     pw_bvh_resize(&index->bvh, leaf + 1);
@@ -49,8 +49,8 @@ void pw_index_insert(PwIndex *index, PwSlot slot, const PwBox *box, float margin
 }
 
 void pw_index_move(PwIndex *index, PwSlot slot, const PwBox *box, float margin) {
-    uint32_t leaf = index->leaves.items[slot], level = PW_MIN(index->bvh.top, 2);
-    const PwBoxF moved = leaf_box(index, box), *near = &index->bvh.boxes[level][leaf >> level * PW_BVH_FAN_BITS];
+    uint32_t leaf = index->leaves.items[slot];
+    const PwBoxF moved = leaf_box(index, box), *near = pw_index_neighbourhood(index, leaf);
     bool strayed = false;
     for (int i = 0; i < 3; i++) strayed |= moved.min[i] < near->min[i] || moved.max[i] > near->max[i];
     index->disorder += strayed;

@@ -23,5 +23,19 @@ void pw_index_remove(PwIndex *index, PwSlot slot);
 // Makes the tree fit to walk after the calls above.
 void pw_index_settle(PwIndex *index);
 
+// The box around a leaf and a few of its neighbours. A leaf that leaves it has strayed.
+static inline const PwBoxF *pw_index_neighbourhood(const PwIndex *index, uint32_t leaf) {
+    uint32_t level = PW_MIN(index->bvh.top, 2);
+    return &index->bvh.boxes[level][leaf >> level * PW_BVH_FAN_BITS];
+}
+
+// Starts fetching what a move of that object will read. It need not be in the index.
+static inline void pw_index_prefetch(const PwIndex *index, PwSlot slot) {
+    uint32_t leaf = slot < index->leaves.count ? index->leaves.items[slot] : 0;
+    if (leaf >= index->slots.count) return;
+    __builtin_prefetch(&index->bvh.boxes[0][leaf]);
+    __builtin_prefetch(pw_index_neighbourhood(index, leaf));
+}
+
 // Contains the box that the object was last given.
 PwBox pw_index_box(const PwIndex *index, PwSlot slot);

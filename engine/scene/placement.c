@@ -10,6 +10,8 @@
 
 #define UNBOUNDED 1e30
 
+_Static_assert(offsetof(PwInherited, world) == 0, "the fingerprint takes what follows it");
+
 void pw_placements_free(PwPlacements *placements) {
     for (size_t i = 0; i < placements->edited_meshes.count; i++) pw_release(placements->edited_meshes.items[i]);
     for (int partition = 0; partition < PW_PARTITIONS; partition++) pw_index_free(&placements->indexes[partition]);
@@ -164,12 +166,12 @@ static void describe(const PwScene *scene, const PwObject *object, PwPlacement *
     placement->passes_down = props->clip || props->outline.mode || props->highlight.mode || pw_rare(props)->glow.mode;
 }
 
-// Changes whenever the object may look different.
+// Changes whenever the object may look different in more than its transform.
 static uint64_t fingerprint_of(const PwObject *object, const PwInherited *inherited) {
     uint64_t sum = pw_hash(pw_props_drawn_fingerprint(&object->props), 4 * object->order + (object->attached   ? 1
                                                                                             : object->is_proxy ? 2
                                                                                                                : 0));
-    for (size_t at = 0; at < sizeof *inherited; at += sizeof(uint64_t)) {
+    for (size_t at = sizeof inherited->world; at < sizeof *inherited; at += sizeof(uint64_t)) {
         uint64_t word;
         memcpy(&word, (const char *)inherited + at, sizeof word);
         sum += pw_hash(sizeof(PwProps) + at, word);
@@ -200,6 +202,7 @@ PwPlacementChange pw_place(PwScene *scene, PwSlot slot) {
                                 .census_bits = now->census_bits,
                                 .audience = now->inherited.audience};
     bool inherits_anew = now->passes_down;
+    PwTransform before = now->inherited.world;
     if (object->attached) {
         PwInherited inherited =
             pw_inherit(&placements->items.items[object->props.parent].inherited, &object->props, slot);
@@ -210,7 +213,9 @@ PwPlacementChange pw_place(PwScene *scene, PwSlot slot) {
         now->inherited = inherited_by_proxy(scene, object);
     }
     uint64_t fingerprint = fingerprint_of(object, &now->inherited);
-    result.changed = now->stale || fingerprint != now->fingerprint;
+    result.only_moved = fingerprint == now->fingerprint;
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): likewise.
+    result.changed = now->stale || !result.only_moved || memcmp(&before, &now->inherited.world, sizeof before) != 0;
     now->fingerprint = fingerprint;
     now->dirty = now->stale = false;
     if (!result.changed) return result;

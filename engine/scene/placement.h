@@ -32,7 +32,7 @@ typedef struct PwInherited {
 
 typedef struct PwPlacement {
     PwInherited inherited;
-    uint64_t fingerprint; // Of the object and `inherited`, to tell an edit that has changed nothing.
+    uint64_t fingerprint; // Of the object and `inherited`, less `world`, to tell an edit that has changed nothing.
     float margin;         // How many points it may reach past its box in the index.
     float label_size[2];  // Points.
     uint32_t triangles;   // What it adds to the scene's count.
@@ -93,6 +93,7 @@ typedef struct PwPlacementChange {
     PwBox box; // Its new one, if it draws anything.
     float stroke_margin;
     bool changed, affects_children;
+    bool only_moved; // As far as its own properties and `inherited` tell.
     // As they were before:
     uint8_t partition, census_bits;
     float margin;

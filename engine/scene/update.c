@@ -20,7 +20,7 @@ static void log_box(PwPlacements *placements, const PwPlacement *placement, PwBo
 void pw_scene_log_object(PwScene *scene, PwSlot slot) {
     const PwPlacement *placement = pw_scene_placement(scene, slot);
     if (placement->partition == PW_PARTITION_NONE) return;
-    pw_stamp(&scene->placements.stamps, slot);
+    pw_stamp(&scene->placements.stamps, slot, false);
     log_box(&scene->placements, placement, pw_index_box(&scene->placements.indexes[placement->partition], slot), false);
 }
 
@@ -49,7 +49,7 @@ static void account_for(PwScene *scene, PwSlot slot, const PwPlacementChange *wa
     if (!was->changed) return;
     PwPlacements *placements = &scene->placements;
     const PwPlacement *now = &placements->items.items[slot];
-    pw_stamp(&placements->stamps, slot);
+    pw_stamp(&placements->stamps, slot, was->only_moved);
     const PwProps *props = &pw_scene_object(scene, slot)->props;
     if (now->has_proxies || pw_needs_proxies(props)) pw_array_push(&placements->changed_owners, slot);
     if (props->mesh && reads_data(props) && !pw_needs_proxies(props)) number_meshlets(props->mesh->geometry);
@@ -128,7 +128,9 @@ static void place_childless(PwScene *scene) {
         const PwSlot *slots = placements->dirty.items + first;
         size_t count = PW_MIN(placements->dirty.count - first, (size_t)BATCH);
         pw_parallel_for(count, PER_TASK, place_range, &(Batch){scene, slots, results});
+        const PwIndex *world = &placements->indexes[PW_PARTITION_WORLD];
         for (size_t i = 0; i < count; i++) {
+            if (i + 2 * FETCH_AHEAD < count) pw_index_prefetch(world, slots[i + 2 * FETCH_AHEAD]);
             if (placements->items.items[slots[i]].dirty) results[i] = pw_place(scene, slots[i]);
             account_for(scene, slots[i], &results[i]);
         }
@@ -147,7 +149,7 @@ static void follow_data_edit(PwScene *scene, PwSlot slot, const PwMesh *data) {
     bool all_over = range_may_move || props->mesh != data || placement->inherited.anchor;
     PwBox box =
         all_over ? pw_placement_box(scene, slot) : pw_mesh_part_box(props, &placement->inherited, &data->data_edited);
-    pw_stamp(&scene->placements.stamps, slot); // The data may have come, gone or changed its type.
+    pw_stamp(&scene->placements.stamps, slot, false); // The data may have come, gone or changed its type.
     log_box(&scene->placements, placement, box, !props->shader);
 }
 
@@ -157,8 +159,9 @@ static void follow_mesh_edit(PwScene *scene, PwSlot slot, const PwMesh *mesh) {
     if (mesh->replaced || placement->inherited.anchor) {
         placement->stale = true;
         place_now(scene, slot);
+        pw_stamp(&scene->placements.stamps, slot, false);
     } else if (placement->partition != PW_PARTITION_NONE && !pw_boxf_is_empty(&mesh->edited)) {
-        pw_stamp(&scene->placements.stamps, slot);
+        pw_stamp(&scene->placements.stamps, slot, false);
         log_box(&scene->placements, placement, pw_mesh_part_box(props, &placement->inherited, &mesh->edited),
                 !mesh->moved && !props->shader);
     }

@@ -29,8 +29,7 @@ void pw_plan(PwPlan *plan, const PwScene *scene, const PwProjection *world, PwSl
     const PwPlacement *placement = pw_scene_placement(scene, slot);
     plan->count = 0;
     plan->fins.kind = PW_SUBPASS_FACES;
-    plan->listed =
-        placement->partition == PW_PARTITION_WORLD && pw_view_shows(scene, &world->rules, slot);
+    plan->listed = placement->partition == PW_PARTITION_WORLD && pw_view_shows(scene, &world->rules, slot);
     if (!plan->listed) return;
     PwDrawable *drawable = &plan->drawable;
     pw_drawable_init(drawable, scene, world, slot);
@@ -103,7 +102,8 @@ static float round_out(double value, double direction, double size) {
 
 static PwBoxF box_of(const PwDrawable *drawable, PwElementKind kind, uint32_t section) {
     const PwClusters *clusters = drawable->geometry->clusters[kind];
-    const PwBoxF *own = clusters->count > PW_SECTION_CLUSTERS ? &clusters->bvh.boxes[PW_SECTION_LEVEL][section] : &drawable->geometry->bounds;
+    const PwBoxF *own = clusters->count > PW_SECTION_CLUSTERS ? &clusters->bvh.boxes[PW_SECTION_LEVEL][section]
+                                                              : &drawable->geometry->bounds;
     PwBox box = pw_transform_box(&drawable->to_view, pw_displaced_box(drawable->props, own));
     PwBoxF rounded;
     for (int i = 0; i < 3; i++) {

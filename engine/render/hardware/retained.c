@@ -69,7 +69,8 @@ static bool write_rows(const PwRetained *retained, const PwPlan *plan, PwSlot sl
 static bool move_rows(const PwRetained *retained, PwSlot slot) {
     uint32_t row = retained->objects.items[slot].first_row;
     if (!row || retained->scene->placements.stamps.slots.items[slot].look > retained->stamp) return false;
-    while (row && pw_plan_move(row_at(retained, row), pw_row_constants(&retained->rows, row), retained->scene, &retained->world))
+    while (row && pw_plan_move(row_at(retained, row), pw_row_constants(&retained->rows, row), retained->scene,
+                               &retained->world))
         row = row_at(retained, row)->next;
     return !row;
 }
@@ -91,7 +92,8 @@ static void review_range(void *context, size_t begin, size_t end) {
     for (size_t i = begin; i < end; i++) {
         if (i + FETCH_AHEAD < end) pw_scene_prefetch(retained->scene, review->slots[i + FETCH_AHEAD]);
         if (move_rows(retained, review->slots[i])) {
-            review->outcomes[i] = (Outcome){.written = true, .listed = retained->objects.items[review->slots[i]].listed};
+            review->outcomes[i] =
+                (Outcome){.written = true, .listed = retained->objects.items[review->slots[i]].listed};
             continue;
         }
         PwPlan plan;

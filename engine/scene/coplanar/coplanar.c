@@ -141,7 +141,9 @@ void pw_coplanar_follow(PwScene *scene) {
     }
     PwCoplanarSearch search = {scene, .hurried = true};
     enqueue_changed(coplanar, &search);
-    size_t waiting = coplanar->round.count - coplanar->done + (coplanar->all_due ? slots : coplanar->next.count);
+    const PwIndex *indexes = scene->placements.indexes;
+    size_t all = (size_t)indexes[PW_PARTITION_WORLD].count + indexes[PW_PARTITION_PINNED].count;
+    size_t waiting = coplanar->round.count - coplanar->done + (coplanar->all_due ? all : coplanar->next.count);
     search.work_left = waiting * PER_OBJECT < BUDGET_TO_FINISH ? BUDGET_TO_FINISH : BUDGET_WITH_BACKLOG;
     work_off(scene, search);
 }

@@ -2,6 +2,8 @@
 
 #include "geometry/planes.h"
 
+#include <string.h>
+
 // Costs, in the units of PwCoplanarSearch.work_left; and the triangles of a mesh that counts as large.
 enum { PER_TRIANGLE = 3, PER_NEIGHBOUR = 3, PER_PAIR = 20, PER_PLANE = 3, LARGE = 32768 };
 
@@ -15,8 +17,22 @@ static bool takes_part(const PwScene *scene, PwSlot slot) {
     const PwPlacement *placement = pw_scene_placement(scene, slot);
     const PwProps *props = &pw_scene_object(scene, slot)->props;
     return placement->partition <= PW_PARTITION_PINNED && !placement->inherited.anchor && props->mesh &&
-           (props->mesh->geometry->triangle_count || is_flat(props->mesh->geometry)) && !pw_has_own_depth(props) &&
+           !pw_has_own_depth(props);
+}
+
+static bool may_have_planes(const PwScene *scene, PwSlot slot) {
+    const PwProps *props = &pw_scene_object(scene, slot)->props;
+    return (props->mesh->geometry->triangle_count || is_flat(props->mesh->geometry)) &&
            !(props->shader && props->shader->displaces);
+}
+
+// Two copies of a curved mesh in one place share no large plane, but their depths tie everywhere.
+static bool are_twins(const PwWorldGeometry *a, const PwWorldGeometry *b) {
+    const PwGeometry *p = a->geometry, *q = b->geometry;
+    // NOLINTBEGIN(bugprone-suspicious-memory-comparison): only the very same numbers give the very same depths.
+    return p->triangle_count == q->triangle_count && p->segment_count == q->segment_count && !is_flat(p) &&
+           !memcmp(&p->bounds, &q->bounds, sizeof p->bounds) && !memcmp(&a->to_world, &b->to_world, sizeof a->to_world);
+    // NOLINTEND(bugprone-suspicious-memory-comparison)
 }
 
 typedef struct Walk {
@@ -105,6 +121,11 @@ bool pw_find_coplanar_pairs(PwCoplanarSearch *search, PwSlot slot, PwCoplanarPai
         PwSlot next = search->around.items[i];
         if (pw_owner_of(scene, next) == pw_owner_of(scene, slot) || !takes_part(scene, next)) continue;
         PwWorldGeometry other = world_geometry(scene, next);
+        if (are_twins(&own, &other)) {
+            pw_array_push(pairs, pair_of(scene, slot, next));
+            continue;
+        }
+        if (!may_have_planes(scene, slot) || !may_have_planes(scene, next)) continue;
         int flats = is_flat(own.geometry) + is_flat(other.geometry);
         bool strokes = !own.geometry->triangle_count || !other.geometry->triangle_count;
         if (flats == 2 ? !search->flats_are_lowered : strokes)
