@@ -270,6 +270,15 @@ for name, case in pairs {
     "local Base = { k = @ } Base.__index = Base local Lamp = setmetatable({}, Base) Lamp.__index = Lamp",
     "setmetatable({}, Lamp)",
   },
+  ["in a list"] = {
+    "local all = { { k = @, describe = function() end } } all[1].__index = all[1]",
+    "setmetatable({}, all[1])",
+  },
+  ["beside much data"] = {
+    "for i = 1, 40 do local list = {} _G['list' .. i] = list for j = 1, 500 do list[j] = {} end end \z
+     all = { shapes = { lamp = { __index = { k = @ } } } }",
+    "setmetatable({}, all.shapes.lamp)",
+  },
   ["renamed"] = {
     "local L@ = { k = @ } L@.__index = L@ function L@:describe() return 'a lamp' end",
     "setmetatable({}, L@)",
@@ -339,6 +348,18 @@ for name, main in pairs {
   end)
 end
 
+t.case("a module from run time that now raises is reported, and its functions stay until it is mended", function()
+  local file = open_with_module(script 'pw.state.made = require("module").make()', MODULE)
+  t.write(file, version(MODULE:gsub("return M$", "error 'no'"), 2))
+  t.reload()
+  t.contains(t.errors()[1], "module.lua:5: no")
+  t.contains(leftovers()[1], "is in a module that has failed to load")
+  t.equal({ pw.state.made.f(), pw.state.made:size() }, { 2, 10 })
+  t.write(file, version(MODULE, 3))
+  t.reload()
+  t.equal({ pw.state.made.f(), pw.state.made:size(), leftovers() }, { 6, 30, {} })
+end)
+
 t.case("a module that a call holds is the new run's", function()
   local main = script 'local module = require "module" pw.state.f = function() return module.k end'
   t.write(open_with_module('require "module" ' .. main, "return { k = @ }"), "return { k = 2 }")
@@ -349,9 +370,11 @@ end)
 t.case("a module that adds objects at run time is not run again by a save, and the notice says so", function()
   local module = PW .. "local k = @ pw.add {} pw.state.f = function() return k, @ end"
   t.write(open_with_module(script 'require "module"', module), version(module, 2))
-  t.ok(t.reload())
-  t.equal({ #pw.all(), pw.state.f() }, { 1, 1, 2 })
-  t.equal(leftovers(), { "module.lua:1: the file was not run again, so its variables keep their values" })
+  for _ = 1, 2 do
+    t.ok(t.reload())
+    t.equal({ #pw.all(), pw.state.f() }, { 1, 1, 2 })
+    t.equal(leftovers(), { "module.lua:1: the file was not run again, so its variables keep their values" })
+  end
 end)
 
 t.case("a file that is run at each input is like a function: each run keeps its variables", function()

@@ -19,6 +19,7 @@ local chunks = {}
 ---@field is_late? boolean It was loaded after the script had finished loading.
 ---@field has_effects? boolean Loading it has added objects, or set up handlers or timers.
 ---@field has_run? boolean It has top-level variables of its own.
+---@field text_that_ran? integer If it has not: a hash of the top-level code that gave its variables their values.
 ---@field is_call? boolean It was run like a function, so its top-level variables are those of one call.
 ---@field cells? table<pw.Variable, function> A closure over each top-level variable, until the run is settled.
 ---@field repeated table<pw.Variable, true> The variables that a `goto` has declared twice.
@@ -129,23 +130,31 @@ local function read(getter)
   return ok and value or nil
 end
 
+---Notes that a file has started to run. Unless it is a module, its top-level variables are the run's only if it runs
+---just once, and while the script loads.
+---@param run pw.Run
+---@param chunk pw.Chunk
+local function note_start(run, chunk)
+  local earlier = run.chunks[chunk.file]
+  chunk.is_late = not run.is_loading
+  chunk.is_call = not chunk.module and (chunk.is_late or earlier ~= nil)
+  if chunk.is_late then run.late[chunk.file] = true end
+  if chunk.is_call then
+    chunk.cells = nil
+    if earlier and not earlier.module and not chunk.is_late then earlier.is_call = true end
+  else
+    chunk.cells, chunk.has_run = {}, true
+    run.chunks[chunk.file], run.unexplored[#run.unexplored + 1] = chunk, chunk
+  end
+end
+
 ---What a file calls for each top-level variable, as it declares it. The first is always its _ENV.
 ---@param chunk pw.Chunk
 ---@return fun(index: integer, getter: function)
 local function keeper(chunk)
   return function(index, getter)
     local run, variable = loading or live, chunk.source.variables[index]
-    if index == 1 and run and run.number == chunk.run then
-      local earlier = run.chunks[chunk.file]
-      chunk.is_late = not run.is_loading
-      chunk.is_call = not chunk.module and (chunk.is_late or earlier ~= nil)
-      if earlier and chunk.is_call and not chunk.is_late and not earlier.module then earlier.is_call = true end
-      if chunk.is_late then run.late[chunk.file] = true end
-      chunk.cells = not chunk.is_call and {} or nil
-      if chunk.cells then
-        run.chunks[chunk.file], run.unexplored[#run.unexplored + 1], chunk.has_run = chunk, chunk, true
-      end
-    end
+    if index == 1 and run and run.number == chunk.run then note_start(run, chunk) end
     if not (run and chunk.cells) then return end
     chunk.repeated[variable], chunk.cells[variable] = chunk.cells[variable] and true, getter
     local name = index > 1 and name_of(chunk, variable)
@@ -180,7 +189,7 @@ end
 
 ---Names the classes in the files that have been run since the last call.
 ---@param run pw.Run
----@param roots {name: string?, value: any}[] Other values to start from.
+---@param roots pw.FoundValue[] Other values to start from.
 local function explore(run, roots)
   for _, chunk in ipairs(run.unexplored) do
     for variable, getter in pairs(chunk.cells or {}) do
@@ -200,12 +209,21 @@ function chunks.settle(run)
   for _, chunk in pairs(run.chunks) do
     chunk.cells = nil
   end
-  run.namespace:settle()
-  run.is_settled = true
+  run.namespace.functions, run.is_settled = {}, true
 end
 
 ---@return integer count It grows with each object, handler, binding, action, timer and task.
 local function effects() return #core.all() + scope.adoptions end
+
+-- A module that raises counts as not run.
+local ATTEMPT = {
+  __close = function(attempt)
+    local chunk = attempt.run.chunks[attempt.file]
+    if not chunk then return end
+    attempt.run.chunks[chunk.file], chunk.cells = nil, nil
+    attempt.run.namespace:forget(chunk.file .. " ")
+  end,
+}
 
 ---Runs a module for `require`.
 ---@param globals table
@@ -215,9 +233,11 @@ local function effects() return #core.all() + scope.adoptions end
 ---@return any module
 function chunks.open_module(globals, name, open, origin)
   local run = find_run(globals)
-  local effects_before = run and not run.is_loading and effects()
+  if not run then return (open(name, origin)) end
+  local effects_before = not run.is_loading and effects()
+  local attempt <close> = setmetatable({ run = run, file = origin }, ATTEMPT)
   local module = open(name, origin)
-  if not run then return module end
+  attempt.file = nil
   local chunk = run.chunks[origin]
   if chunk and effects_before then chunk.has_effects = effects() > effects_before end
   if type(module) == "table" and (name .. "."):find "^pickwire%." then run.namespace.lasting[module] = true end
@@ -250,7 +270,7 @@ function chunks.commit_run()
   for _, commit in ipairs(run.on_commit) do
     commit()
   end
-  run.on_commit = {}
+  run.on_commit, run.namespace.instances = {}, {}
   local roots = {}
   for name, value in next, run.globals do
     if type(name) == "string" and rawget(_G, name) == nil then

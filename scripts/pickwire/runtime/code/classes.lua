@@ -6,7 +6,7 @@
 local classes = {}
 
 -- Classes lie near the top. These keep large data from being searched.
-local MAX_DEPTH, MAX_FIELDS, MAX_TOTAL_FIELDS = 3, 1000, 20000
+local MAX_DEPTH, MAX_LIST, MAX_FIELDS, MAX_QUEUE = 3, 50, 500, 3000
 
 ---@class pw.TableNames
 ---@field [integer] string
@@ -20,8 +20,8 @@ local MAX_DEPTH, MAX_FIELDS, MAX_TOTAL_FIELDS = 3, 1000, 20000
 ---@field tables table<string, table>
 ---@field modules table<string, table>
 ---@field lasting table<table, any> Those that are older than the run, as in `pw.state`. They get no names.
----@field instances table<string, table[]> Those among them that have a class, by its name.
----@field functions table<function, table|boolean> Each that was found, and the table that holds it if just one does.
+---@field instances table<string, table[]> While the script loads: those among them that have a class, by its name.
+---@field functions table<function, table[]> Each that was found, and the tables that hold it.
 local Namespace = {}
 Namespace.__index = Namespace
 Namespace.__keeps_code = true
@@ -94,35 +94,57 @@ function Namespace:declare_module(name, value)
   self.modules[name], names_of[value].module = value, name
 end
 
----Names the tables that some values lead to, nearest first, and notes the functions.
----@param roots {name: string?, value: any}[] Used up as the queue.
-function Namespace:explore(roots)
-  local entered, budget = {}, MAX_TOTAL_FIELDS
-  for _, item in ipairs(roots) do
-    local value, depth = item.value, item.depth or 0
-    if type(value) == "function" then
-      local holder = self.functions[value]
-      self.functions[value] = (holder == nil or holder == true) and (item.holder or true) or not item.holder and holder
-    end
-    add_name(self, item.name, value)
-    if type(value) == "table" and not self.lasting[value] and not entered[value] and depth < MAX_DEPTH then
-      local stop_at = math.max(budget - MAX_FIELDS, 0)
-      entered[value] = true
-      for key, field in next, value do
-        if budget <= stop_at then break end
-        budget = budget - 1
-        if type(key) == "string" and (type(field) == "table" or type(field) == "function") then
-          local name = item.name and item.name .. "." .. key
-          roots[#roots + 1] = { name = name, value = field, holder = value, depth = depth + 1 }
-        end
-      end
+---A value that a run has left somewhere.
+---@class pw.FoundValue
+---@field value any
+---@field name? string
+---@field holder? table
+---@field depth? integer
+
+---@param self pw.Namespace
+---@param found pw.FoundValue
+local function note_function(self, found)
+  local holders = self.functions[found.value] or {}
+  self.functions[found.value], holders[#holders + 1] = holders, found.holder
+end
+
+---Adds a table's fields to the queue. A place in a list is no name, since an insertion would change it.
+---@param found pw.FoundValue
+---@param queue pw.FoundValue[]
+local function queue_fields(found, queue)
+  local count, depth = 0, (found.depth or 0) + 1
+  if depth > MAX_DEPTH or rawlen(found.value) > MAX_LIST then return end
+  for key, field in next, found.value do
+    count = count + 1
+    if count > MAX_FIELDS or #queue >= MAX_QUEUE then return end
+    if type(field) == "table" or type(field) == "function" then
+      local name = found.name and type(key) == "string" and found.name .. "." .. key or nil
+      queue[#queue + 1] = { name = name, value = field, holder = found.value, depth = depth }
     end
   end
 end
 
----Lets go of what was needed only while the run replaced another.
-function Namespace:settle()
-  self.instances, self.functions = {}, {}
+---Names the tables that some values lead to, nearest first, and notes the functions.
+---@param queue pw.FoundValue[] It is used up.
+function Namespace:explore(queue)
+  local entered = {}
+  for _, found in ipairs(queue) do
+    local value = found.value
+    if type(value) == "function" then note_function(self, found) end
+    add_name(self, found.name, value)
+    if type(value) == "table" and not self.lasting[value] and not entered[value] then
+      entered[value] = true
+      queue_fields(found, queue)
+    end
+  end
+end
+
+---Takes back the names that start so. The classes of a module that has failed may be unfinished.
+---@param prefix string
+function Namespace:forget(prefix)
+  for name in pairs(self.tables) do
+    if name:sub(1, #prefix) == prefix then self.tables[name] = nil end
+  end
 end
 
 ---@param self pw.Namespace

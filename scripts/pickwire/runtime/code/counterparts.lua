@@ -8,7 +8,7 @@ local counterparts = {}
 local MAX_COMPARED = 50 -- Each of so many edited functions in one place is compared with each.
 local DISTINCTIVE_TOKENS = 12 -- A shorter function may well be written twice by chance.
 
----@class pw.Comparison
+---@class pw.Matching
 ---@field before pw.Source
 ---@field after pw.Source
 ---@field partner table<pw.Function, pw.Function> Both ways.
@@ -49,7 +49,7 @@ local function group(functions, key, leave_out)
   return groups
 end
 
----@param self pw.Comparison
+---@param self pw.Matching
 ---@param old pw.Function
 ---@param new pw.Function
 local function pair(self, old, new)
@@ -57,7 +57,7 @@ local function pair(self, old, new)
 end
 
 ---Pairs the free functions that have the same key, in their order, where both versions have equally many.
----@param self pw.Comparison
+---@param self pw.Matching
 ---@param olds pw.Function[]
 ---@param news pw.Function[]
 ---@param key pw.FunctionKey
@@ -95,7 +95,7 @@ local function shared_words(a, b)
 end
 
 ---Whether two lists of edited functions could be in different orders: two would be more alike if exchanged.
----@param self pw.Comparison
+---@param self pw.Matching
 ---@param olds pw.Function[]
 ---@param news pw.Function[]
 ---@return boolean
@@ -116,7 +116,7 @@ local function may_be_reordered(self, olds, news)
 end
 
 ---Pairs what is still free in two rows, if the rows are alike but for edits of those functions.
----@param self pw.Comparison
+---@param self pw.Matching
 ---@param olds pw.Function[]
 ---@param news? pw.Function[]
 local function pair_in_order(self, olds, news)
@@ -141,7 +141,7 @@ local function share_context(functions)
   return functions ~= nil and #functions == #group(functions, place)[place(functions[1])]
 end
 
----@param self pw.Comparison
+---@param self pw.Matching
 ---@param olds pw.Function[]
 ---@param news pw.Function[]
 local function pair_siblings(self, olds, news)
@@ -160,7 +160,7 @@ local function pair_siblings(self, olds, news)
   pair_by(self, olds, news, text, 1) -- Renamed.
 end
 
----@param self pw.Comparison
+---@param self pw.Matching
 ---@param old pw.Function It has its partner.
 local function pair_descendants(self, old)
   if not old.children[1] then return end
@@ -171,7 +171,7 @@ local function pair_descendants(self, old)
 end
 
 ---Pairs the functions that have moved to another parent, or whose parent is gone. Their text must be the same.
----@param self pw.Comparison
+---@param self pw.Matching
 ---@param key pw.FunctionKey
 local function pair_moved(self, key)
   local olds, news = group(self.before.functions, key, self.partner), group(self.after.functions, key, self.partner)

@@ -8,8 +8,6 @@ local plans = {}
 ---that counts; and for each variable that is kept, its old and its new index among the upvalues, and its use.
 ---@class pw.Plan
 ---@field [integer] any
----@field place? string
----@field problem? string Why the closures stay as they are.
 
 ---A variable of a call, as a closure holds it.
 ---@class pw.HeldVariable
@@ -21,24 +19,26 @@ local plans = {}
 ---@field index integer Among the closure's upvalues.
 
 local ASSIGNED, FIXED, SPARE = 1, 2, 3
-local MAX_SPARES, MAX_NAME_BYTES = 50, 40
+local MAX_SPARES = 50
 
----@param fn pw.Function
----@return string title Such as `lamp:on("click", ...)`.
-local function title(fn)
-  local name = fn.name and fn.name:gsub("%s+", " ")
-  if not name or #name > MAX_NAME_BYTES then return "the function" end
-  if not fn.name_is_call then return ("'%s'"):format(name) end
-  return ("the function in %s%s...)"):format(name, name:find "[\"'%]]$" and ", " or "(")
-end
-
----@param source pw.Source
----@param fn pw.Function
----@param problem string
+---The plan that leaves closures as they are.
 ---@return pw.Plan
-function plans.refusal(source, fn, problem)
-  return { false, 0, place = ("%s:%d"):format(source.name, fn.line), problem = title(fn) .. " " .. problem }
+function plans.none() return { false, 0 } end
+
+---The plan that puts one given closure in their place.
+---@param closure function
+---@return pw.Plan
+function plans.constant(closure)
+  return { function() return closure end, 0 }
 end
+
+---@param plan pw.Plan
+---@return integer closures How many the walk has applied it to.
+function plans.count(plan) return plan[2] end
+
+---@param plan pw.Plan
+---@return boolean
+function plans.keeps_variables(plan) return #plan > 2 end
 
 ---@param closure function
 ---@return table<string, integer> indices
@@ -104,7 +104,8 @@ end
 ---@param closure function
 ---@param new pw.Function
 ---@param target pw.Chunk The one that `new` is in.
----@return pw.Plan
+---@return pw.Plan? plan
+---@return string? problem
 function plans.new(closure, new, target)
   local held, kept, cells = held_by(closure, target), {}, {}
   for _, variable in ipairs(new.upvalues) do
@@ -113,7 +114,7 @@ function plans.new(closure, new, target)
     kept[name] = not cells[name] and take(held, variable, top_level, new) or nil
     if not (cells[name] or kept[name]) then
       local why = top_level and target.has_run and "this run has not declared" or "it never held"
-      return plans.refusal(target.source, new, ("now needs '%s', which %s"):format(name, why))
+      return nil, ("now needs '%s', which %s"):format(name, why)
     end
   end
 
@@ -125,7 +126,7 @@ function plans.new(closure, new, target)
     markers[new.marker][new.last_line] = new
   end
   local start = target.source:compile_function(new, #spares)
-  if not start then return plans.refusal(target.source, new, "uses too many variables to be updated") end
+  if not start then return nil, "uses too many variables to be updated" end
   local make = start(nil, table.unpack(markers, 1, new.marker))
   for name, index in pairs(upvalues_of(make)) do
     if cells[name] then debug.upvaluejoin(make, index, cells[name], 1) end

@@ -55,7 +55,7 @@ local core = require "pickwire.core"
 ---@field variables table<integer, pw.Variable> The file's _ENV is 1.
 ---@field by_identity table<integer, pw.Function>
 ---@field markers integer How many it needs.
----@field package edits {at: integer, resume: integer, text: string}[] In order. Each replaces `at` to `resume`.
+---@field package edits {at: integer, resume: integer, text: string, order: integer}[] Each replaces `at` to `resume`.
 local Source = {}
 Source.__index = Source
 Source.__keeps_code = true -- It holds none, so a reload need not look through it.

@@ -16,7 +16,9 @@ local tables = require "pickwire.common.tables"
 ---@field tried table<string, boolean> Whether each of those has loaded.
 ---@field made table<integer, function> The run's own closure of each function that it makes once, by identity.
 ---@field holders table<integer, table> And the table that has it.
----@field refusals pw.Plan[]
+---@field refusals {plan: pw.Plan, place: string, text: string}[]
+
+local MAX_NAME_BYTES = 40
 
 ---@param value any
 ---@return function closure Its one upvalue holds the value.
@@ -39,13 +41,35 @@ local function stand_in(self, old)
       chunk.is_call, chunk.environment = old.is_call, old.environment
       chunk.cells = { [source.variables[1]] = new_cell(old.environment or self.run.globals) }
       self.run.late[old.file] = true
-      if not old.is_call and source.functions[0].own_text ~= old.source.functions[0].own_text then
+      chunk.text_that_ran = old.text_that_ran or old.source.functions[0].own_text
+      if not old.is_call and source.functions[0].own_text ~= chunk.text_that_ran then
         findings.left(source.name .. ":1", "the file was not run again, so its variables keep their values")
       end
     end
     self.stand_ins[key] = chunk or false
   end
   return self.stand_ins[key] or nil
+end
+
+---@param fn pw.Function
+---@return string title Such as `the function in lamp:on("click", ...)`.
+local function title(fn)
+  local name = fn.name and fn.name:gsub("%s+", " ")
+  if not name or #name > MAX_NAME_BYTES then return "the function" end
+  if not fn.name_is_call then return ("'%s'"):format(name) end
+  return ("the function in %s%s...)"):format(name, name:find "[\"']$" and ", " or "(")
+end
+
+---A plan that leaves the closures as they are, and has them listed.
+---@param self pw.Update
+---@param source pw.Source
+---@param fn pw.Function
+---@param problem string
+---@return pw.Plan
+local function refuse(self, source, fn, problem)
+  local plan, place = plans.none(), ("%s:%d"):format(source.name, fn.line)
+  table.insert(self.refusals, { plan = plan, place = place, text = title(fn) .. " " .. problem })
+  return plan
 end
 
 ---@param self pw.Update
@@ -55,29 +79,32 @@ local function plan_for(self, closure)
   local fn, marker = chunks.identify(closure)
   if not fn or marker.chunk.run == self.run.number then return false end
   local old = marker.chunk
-  if not chunks.is_of_this_scene(old) then return { false, 0 } end
+  if not chunks.is_of_this_scene(old) then return plans.none() end
 
   local target = self.run.chunks[old.file] ---@type pw.Chunk?
-  if not target or target.is_call or old.is_call or old.module and self.tried[old.module] == false then
+  if self.tried[old.module] == false then
+    return refuse(self, old.source, fn, "is in a module that has failed to load")
+  end
+  if not target or target.is_call or old.is_call then
     -- A module that was required at run time is required again, unless that would add its objects or handlers twice.
     local can_load = old.module and old.is_late and not old.has_effects and core.stat(old.file) == "file"
     if can_load and self.tried[old.module] == nil then
       self.missing[old.module] = true
-      return { false, 0 }
+      return plans.none()
     end
     target = stand_in(self, old)
   end
   local new = target and counterparts.of(fn, old.source, target.source)
-  local plan
   if not (target and new) then
-    plan = plans.refusal(old.source, fn, fn.is_ambiguous and "has no sure match in the saved source" or "is gone")
-  else
-    plan = plans.new(closure, new, target)
-    local own = not fn.repeats and not plan[3] and plan[1] and target.has_run and self.made[new.identity]
-    if own then plan[1] = new_cell(own) end -- So that it equals the one that the script has.
+    return refuse(self, old.source, fn, fn.is_ambiguous and "has no sure match in the saved source" or "is gone")
   end
-  if plan.problem then table.insert(self.refusals, plan) end
-  return plan
+  local plan, problem = plans.new(closure, new, target)
+  if not plan then
+    return refuse(self, target.source, new, problem --[[@as string]])
+  end
+  -- Where the run has made that very function itself, taking its closure keeps the two equal.
+  local own = not fn.repeats and target.has_run and not plans.keeps_variables(plan) and self.made[new.identity]
+  return own and plans.constant(own) or plan
 end
 
 ---Lists a coroutine that waits inside code of an earlier run, at the line that is now where it waits.
@@ -100,10 +127,10 @@ end
 ---@param self pw.Update
 ---@return thread[] waiting
 local function walk(self)
-  for closure, holder in pairs(self.run.namespace.functions) do
+  for closure, holders in pairs(self.run.namespace.functions) do
     local fn, marker = chunks.identify(closure)
     if fn and marker.chunk.run == self.run.number and not fn.repeats then
-      self.made[fn.identity], self.holders[fn.identity] = closure, type(holder) == "table" and holder or nil
+      self.made[fn.identity], self.holders[fn.identity] = closure, #holders == 1 and holders[1] or nil
     end
   end
   local successors = self.run.namespace:successors(self.run.previous, function(method)
@@ -125,8 +152,8 @@ return function(run)
     end
     waiting = walk(self)
   end
-  for _, plan in ipairs(self.refusals) do
-    findings.left(plan.place, plan.problem, plan[2])
+  for _, refusal in ipairs(self.refusals) do
+    findings.left(refusal.place, refusal.text, plans.count(refusal.plan))
   end
   for _, thread in ipairs(waiting) do
     list_if_old(self, thread)

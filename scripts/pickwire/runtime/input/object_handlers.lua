@@ -12,7 +12,7 @@ local object_handlers = {}
 
 local MAX_PLACES = 16 -- A group that is full can end, once it is empty, so handlers that come and go leave nothing.
 
-local getuservalue = debug.getuservalue
+local getuservalue = debug.getuservalue --[[@as fun(object: pw.Object, index: integer): pw.Listeners?]]
 
 -- An object's groups are in its user value. A table with weak keys would do too, but the collector and a reload would
 -- go through it in random order, which takes several times as long.
@@ -56,7 +56,7 @@ local function nothing() end
 ---Steps through an object's handlers, oldest first. One that is added meanwhile is left out, as is one that is removed.
 ---@param object pw.Object
 ---@param event_type? string Any if absent.
----@return fun(): function?, string
+---@return fun(): function?, string?
 function object_handlers.each(object, event_type)
   local groups = getuservalue(object, 1)
   if not groups then return nothing end
