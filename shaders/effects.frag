@@ -1,6 +1,6 @@
 // The passes that work on a finished picture, one for each define. Their colours are linear and premultiplied.
 
-#if defined(COPY) || defined(TO_IMAGE) || defined(GLOW_DOWN) || defined(SHOW_DEPTH)
+#if defined(COPY) || defined(TO_IMAGE) || defined(GLOW_DOWN) || defined(SHOW_DEPTH) || defined(DEPTH_SHADING)
 uniform sampler2D pw_source;
 #else
 uniform usampler2D pw_source;
@@ -104,6 +104,20 @@ void main() {
     if (sum.a <= 0.0 || texelFetch(pw_extra, pixel, 0).y != 0U) discard;
     float strength = min(2.0 * sum.a, 1.0);
     pw_result = vec4(pw_to_linear(min(sum.rgb / sum.a, 1.0)), 1.0) * strength * sqrt(strength);
+
+#elif defined(DEPTH_SHADING)
+    // pw_options.x is the distance to the neighbours, in pixels. At a depth d, a step of 1 in depth is as long as
+    // pw_options.y / (1 - pw_options.z * d) pixels are wide.
+    float depth = texelFetch(pw_source, pixel, 0).r, shadow = 0.0;
+    if (depth >= 1.0) discard;
+    for (int i = 0; i < 9; i++) {
+        if (i == 4) continue;
+        ivec2 arm = ivec2(i % 3 - 1, i / 3 - 1) * int(pw_options.x);
+        float other = texelFetch(pw_source, inside(pixel + arm), 0).r;
+        float rise = max(depth - other, 0.0) * pw_options.y / max(1.0 - pw_options.z * other, 1e-9);
+        shadow += rise / (rise + 6.0 * length(vec2(arm))) / 8.0; // Half as dark as it gets at a slope of 6.
+    }
+    pw_result = vec4(0.0, 0.0, 0.0, 1.0 - exp(-5.5 * shadow));
 
 #elif defined(SHOW_IDS)
     // One colour for each object, the same for no two of them, and black for none. An odd factor permutes 24 bits.

@@ -4,7 +4,7 @@ local pw = require "pickwire"
 local t = require "pickwire.test"
 
 local WIDTH, HEIGHTS =
-  760, { ["fields.md"] = 240, ["looks.md"] = 240, ["shaders.md"] = 240, ["ui.md"] = 240, ["views.md"] = 280, ["tutorial.md"] = 380 }
+  760, { ["fields.md"] = 240, ["looks.md"] = 240, ["point-clouds.md"] = 240, ["shaders.md"] = 240, ["ui.md"] = 240, ["views.md"] = 280, ["tutorial.md"] = 380 }
 local FOLDER = pw.files.path "."
 
 for page, height in pairs(HEIGHTS) do

@@ -126,6 +126,7 @@ void pw_objects_in(const PwScene *scene, const PwProjection *projection, PwParti
 
 static uint32_t key_of(const PwDrawable *drawable, PwSubpass subpass, const PwFootprint *footprint) {
     uint32_t key = (uint32_t)subpass.phase << PHASE_SHIFT;
+    if (pw_is_shaded_cloud(drawable, subpass)) return PW_SHADED_CLOUD_KEY;
     if (subpass.phase == PW_PHASE_SOLID || subpass.phase == PW_PHASE_FINS) {
         // Slabs 3% deep: fine enough to hide what lies behind, and the same for things whose fronts coincide.
         uint32_t slab = subpass.phase == PW_PHASE_SOLID ? pw_float_key(footprint->closest) >> (32 - SLAB_BITS) : 0;
@@ -281,6 +282,8 @@ static void add_subpass(const Gathering *job, Adding *adding) {
 
 static bool is_wanted(const PwDrawable *drawable, PwSubpass subpass, const PwDrawDesc *desc) {
     if ((desc->opaque_only && subpass.translucent) || subpass.phase < desc->first || subpass.phase > desc->last)
+        return false;
+    if (desc->shaded_clouds && pw_is_shaded_cloud(drawable, subpass) != (desc->shaded_clouds == PW_CLOUDS_ONLY))
         return false;
     if (desc->pass != PW_PASS_MASK || drawable->inherited->outline || drawable->inherited->glow) return true;
     // The rest matter to the mask only where they cover a haloed object without being nearer.

@@ -14,6 +14,17 @@ typedef struct PwFilter {
     const void *context;
 } PwFilter;
 
+#define PW_SHADED_CLOUD_KEY 0 // Clouds with depth shading come first in every pass, as in the picture.
+
+// What a draw does with the clouds that depth shading applies to.
+typedef enum PwCloudChoice { PW_CLOUDS_TOO, PW_CLOUDS_ONLY, PW_CLOUDS_NOT } PwCloudChoice;
+
+// Whether depth shading applies to it; see cloud/depth_shading.h.
+static inline bool pw_is_shaded_cloud(const PwDrawable *drawable, PwSubpass subpass) {
+    return drawable->projection->depth_shading && subpass.phase == PW_PHASE_SOLID &&
+           pw_is_world_cloud(drawable->props, drawable->inherited);
+}
+
 typedef struct PwDrawDesc {
     const PwProjection *projection;
     PwRect region;
@@ -24,6 +35,7 @@ typedef struct PwDrawDesc {
     bool hurried;        // Someone is waiting for it, and a later repaint can add the detail of a huge cloud.
     bool resting;        // There is time to put the deep translucent layers in order.
     bool opaque_only;
+    PwCloudChoice shaded_clouds;
     PwFilter filter;
 } PwDrawDesc;
 

@@ -1,5 +1,7 @@
 #include "render/picture.h"
 
+#include "render/cloud/depth_shading.h"
+
 #include <assert.h>
 
 enum { MOST_MULTISAMPLED = 1 << 24 }; // Pixels: a 5K display. Each takes up to 64 bytes more.
@@ -54,23 +56,33 @@ static void note_change(PwPicture *picture, PwRect region) {
     picture->newer_than_texture = true;
 }
 
-// Draws desc.region of one of the targets, halos included. Halos need the objects around the region, so it draws more.
+int pw_effects_reach(const PwScene *scene, const PwProjection *projection) {
+    int halos = pw_halos_reach(scene, projection), shading = pw_depth_shading_reach(projection);
+    return PW_MAX(halos, shading);
+}
+
+// Draws desc.region of one of the targets, effects included. They need what lies around the region, so it draws more.
 static bool draw_sample(PwPicture *picture, PwGpu *gpu, PwDrawDesc desc, PwDrawn *drawn, PwError *err) {
     const PwTarget *target = target_for(picture, desc.projection);
-    int reach = pw_halos_reach(gpu->scene, desc.projection);
-    desc.region = pw_rect_intersect(pw_rect_grow(desc.region, reach), pw_projection_rect(desc.projection));
+    bool halos = pw_halos_reach(gpu->scene, desc.projection);
+    desc.region = pw_rect_intersect(pw_rect_grow(desc.region, pw_effects_reach(gpu->scene, desc.projection)),
+                                    pw_projection_rect(desc.projection));
     if (!pw_clear_at_least(gpu, target, desc.region, pw_stored_color(desc.projection->background), err)) return false;
+    bool shaded = desc.projection->depth_shading;
+    if (shaded && !pw_draw_shaded_clouds(gpu, target, &picture->sample, desc, drawn, err)) return false;
     bool world = desc.projection->rules.world;
     PwPhase last = world ? PW_PHASE_LAST : PW_PHASE_SCREEN;
     // Halos lie under what is meant to be on top of the world, such as handles.
     for (desc.first = world ? PW_PHASE_SOLID : PW_PHASE_SCREEN; desc.first <= last; desc.first = desc.last + 1) {
-        desc.last = !reach ? last : PW_MAX(desc.first, PW_PHASE_SORTED);
+        desc.last = !halos ? last : PW_MAX(desc.first, PW_PHASE_SORTED);
         if (desc.first == PW_PHASE_LAST && !gpu->scene->placements.census[PW_CENSUS_OWN_DEPTH]) continue;
-        drawn->totals.haloed = (PwRect){0};
+        PwDrawDesc rest = desc;
+        rest.shaded_clouds = shaded ? PW_CLOUDS_NOT : PW_CLOUDS_TOO;
         pw_target_begin(target, desc.region);
-        if (!pw_draw(gpu, target, &desc, drawn, err) ||
+        if (!pw_draw(gpu, target, &rest, drawn, err) ||
             !pw_halos_draw(&picture->halos, gpu, target, &picture->sample, desc, drawn->totals.haloed, err))
             return false;
+        drawn->totals.haloed = (PwRect){0};
     }
     return true;
 }
@@ -90,6 +102,7 @@ bool pw_picture_repaint(PwPicture *picture, PwGpu *gpu, const PwProjection *proj
                          (PwDrawDesc){.projection = projection,
                                       .region = region,
                                       .simplify = effort == PW_EFFORT_SIMPLIFIED,
+                                      .hurried = effort == PW_EFFORT_QUICK && picture->will_simplify,
                                       .resting = effort == PW_EFFORT_RESTING && !picture->antialias,
                                       .will_simplify = picture->will_simplify},
                          &drawn, err))

@@ -36,9 +36,12 @@ PwRgba pw_stored_color(PwColor color);
 // How much a repaint may leave for later.
 typedef enum PwEffort {
     PW_EFFORT_SIMPLIFIED, // Full detail, and the order of the deep translucent layers.
-    PW_EFFORT_QUICK,      // Only that order.
+    PW_EFFORT_QUICK,      // Only that order, and the detail of a huge cloud.
     PW_EFFORT_RESTING,    // Neither.
 } PwEffort;
+
+// How many pixels away a change can show, through halos and depth shading.
+int pw_effects_reach(const PwScene *scene, const PwProjection *projection);
 
 // Repaints the damage, and leaves it to be antialiased.
 bool pw_picture_repaint(PwPicture *picture, PwGpu *gpu, const PwProjection *projection, PwEffort effort, PwError *err);

@@ -17,8 +17,9 @@ static const char *const feature_names[] = {
     "SURFACE",  "ENCODED",     "SHADING", "LINES", "CUT_OUT",  "PEELED",          "SLAB",   "CLOUD",      "MAPPED",
     "DISCRETE", "MAP_OPTIONS", "INPUTS",  "WORLD", "RETAINED", "SHARED_VERTICES", "SAMPLES"};
 static const char *const pass_names[PW_PASSES] = {"COLOR", "IDS", "MASK", "PEEL"};
-static const char *const effect_names[PW_EFFECTS] = {"COPY",    "TO_IMAGE",    "CLEAR",     "CLEAR_IDS", "TILES",
-                                                     "OUTLINE", "GLOW_ACROSS", "GLOW_DOWN", "SHOW_IDS",  "SHOW_DEPTH"};
+static const char *const effect_names[PW_EFFECTS] = {"COPY",     "TO_IMAGE",   "CLEAR",        "CLEAR_IDS",
+                                                     "TILES",    "OUTLINE",    "GLOW_ACROSS",  "GLOW_DOWN",
+                                                     "SHOW_IDS", "SHOW_DEPTH", "DEPTH_SHADING"};
 
 // The files of each stage of a scene program, in the order they are joined.
 static const char *const vertex_files[] = {"shaders/layout.glsl",

@@ -15,6 +15,7 @@ typedef enum PwEffect {
     PW_EFFECT_GLOW_DOWN,
     PW_EFFECT_SHOW_IDS,
     PW_EFFECT_SHOW_DEPTH,
+    PW_EFFECT_DEPTH_SHADING,
     PW_EFFECTS,
 } PwEffect;
 

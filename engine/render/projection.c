@@ -36,7 +36,9 @@ PwProjection pw_projection_of(const PwScene *scene, const PwViewDesc *view) {
                                .scale = canvas->scale,
                                .eye = camera->position,
                                .rotation = pw_camera_rotation(camera),
-                               .unit = 1};
+                               .unit = 1,
+                               .depth_shading = canvas->depth_shading && view->rules.world &&
+                                                scene->placements.census[PW_CENSUS_CLOUDS]};
     projection.screen = (PwLens){.zoom = 1,
                                  .centre = {projection.width / 2.0, projection.height / 2.0},
                                  .depth = {0, PW_SCREEN_DEPTH - 1},

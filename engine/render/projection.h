@@ -22,7 +22,7 @@ typedef struct PwProjection {
     double unit;              // World length of one view-space unit, chosen so that floats neither overflow nor vanish.
     double nearest, farthest; // Roughly where the things in view are.
     PwLens world, screen;
-    int64_t jittered; // 1 or 0. Wide, so that the struct has no padding and compares as bytes.
+    int32_t jittered, depth_shading; // 1 or 0. Wide, so that the struct has no padding and compares as bytes.
 } PwProjection;
 
 // The scene must be up to date.

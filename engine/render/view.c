@@ -51,7 +51,7 @@ void pw_view_describe(PwView *view, const PwViewDesc *desc) {
     memcpy(&view->desc, desc, sizeof *desc);
 }
 
-static void add_damage(PwView *view, const PwSceneChange *change, int halo_reach) {
+static void add_damage(PwView *view, const PwSceneChange *change, int effects_reach) {
     const PwProjection *projection = &view->projection;
     const PwViewRules *rules = &projection->rules;
     bool screen = change->partition == PW_PARTITION_SCREEN;
@@ -70,7 +70,7 @@ static void add_damage(PwView *view, const PwSceneChange *change, int halo_reach
     if (!change->recolored) pw_ids_forget(&view->ids, pw_rect_intersect(pixels, all));
     // A view picks screen objects, but only the window's own view, which has no world, draws them.
     if (screen != rules->world)
-        pw_damage_add(&view->picture.damage, pw_rect_intersect(pw_rect_grow(pixels, halo_reach), all));
+        pw_damage_add(&view->picture.damage, pw_rect_intersect(pw_rect_grow(pixels, effects_reach), all));
 }
 
 bool pw_view_sync(PwView *view, PwError *err) {
@@ -90,7 +90,7 @@ bool pw_view_sync(PwView *view, PwError *err) {
     bool reprojected = DIFFERS(view->projection, projection);
     view->camera_moved |= view->camera_changed && reprojected && view->picture.shown.framebuffer;
     view->projection = projection;
-    int halo_reach = pw_halos_reach(view->scene, &projection);
+    int effects_reach = pw_effects_reach(view->scene, &projection);
     PwSubmitter *submitter = view->gpu->submitter;
     uint64_t order = submitter->follow ? submitter->follow(submitter, &projection) : 0;
     if (reprojected || order != view->order || !pw_log_reaches_back(log, view->cursor) || view->gpu->plain ||
@@ -100,11 +100,11 @@ bool pw_view_sync(PwView *view, PwError *err) {
         pw_ids_forget_all(&view->ids);
     } else {
         for (uint64_t at = view->cursor; at < log->count; at++)
-            add_damage(view, pw_change_at(log, at), PW_MAX(halo_reach, view->halo_reach));
+            add_damage(view, pw_change_at(log, at), PW_MAX(effects_reach, view->effects_reach));
     }
     view->picture.antialias = view->desc.canvas.antialias;
     view->picture.will_simplify = view->desc.canvas.simplify;
-    view->halo_reach = halo_reach;
+    view->effects_reach = effects_reach;
     view->order = order;
     view->cursor = log->count;
     view->desc_changed = view->camera_changed = false;

@@ -15,7 +15,7 @@ typedef struct PwView {
     PwProjection projection;
     uint64_t cursor; // Into the scene's log.
     uint64_t order;  // As the submitter last gave it.
-    int halo_reach;
+    int effects_reach;
     bool desc_changed, camera_changed; // Since then.
     bool camera_moved;                 // Since the last repaint.
 } PwView;

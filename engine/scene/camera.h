@@ -15,7 +15,7 @@ typedef struct PwCanvas {
     double width, height; // Points; either may be 0.
     double scale;         // Pixels a point.
     PwColor background;
-    bool antialias, simplify;
+    bool antialias, simplify, depth_shading;
 } PwCanvas;
 
 // The points along each edge of the canvas that something covers.

@@ -162,6 +162,7 @@ static void describe(const PwScene *scene, const PwObject *object, PwPlacement *
         (drawn && !inherited->unpickable && is_stroked(props)) << PW_CENSUS_THIN | last << PW_CENSUS_OWN_DEPTH |
         (last && !inherited->unpickable && props->depth_test != PW_DEPTH_ALWAYS) << PW_CENSUS_PICKED_BY_OWN_DEPTH |
         (drawn && inherited->audience.view) << PW_CENSUS_OF_ONE_VIEW |
+        (drawn && pw_is_world_cloud(props, inherited)) << PW_CENSUS_CLOUDS |
         (drawn && props->texture && props->texture->view) << PW_CENSUS_SHOWING_VIEW;
     placement->passes_down = props->clip || props->outline.mode || props->highlight.mode || pw_rare(props)->glow.mode;
 }

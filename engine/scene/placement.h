@@ -36,8 +36,8 @@ typedef struct PwPlacement {
     float margin;         // How many points it may reach past its box in the index.
     float label_size[2];  // Points.
     uint32_t triangles;   // What it adds to the scene's count.
+    uint16_t census_bits; // The bits of PwCensus.
     uint8_t partition;    // PW_PARTITION_NONE if it draws nothing.
-    uint8_t census_bits;  // The bits of PwCensus.
     bool dirty;
     bool stale;       // An ancestor has changed what it hands down, perhaps in a way that `inherited` does not show.
     bool passes_down; // It owned a clip, outline or glow when it was last placed.
@@ -54,6 +54,7 @@ typedef enum PwCensus {
     PW_CENSUS_PICKED_BY_OWN_DEPTH, // Pickable, drawn last, and not regardless of depth.
     PW_CENSUS_OF_ONE_VIEW,
     PW_CENSUS_SHOWING_VIEW,
+    PW_CENSUS_CLOUDS,
     PW_CENSUS_KINDS
 } PwCensus;
 
@@ -95,7 +96,8 @@ typedef struct PwPlacementChange {
     bool changed, affects_children;
     bool only_moved; // As far as its own properties and `inherited` tell.
     // As they were before:
-    uint8_t partition, census_bits;
+    uint16_t census_bits;
+    uint8_t partition;
     float margin;
     uint32_t triangles;
     PwAudience audience;
@@ -117,6 +119,11 @@ PwBox pw_displaced_box(const PwProps *props, const PwBoxF *box);
 PwBox pw_mesh_part_box(const PwProps *props, const PwInherited *inherited, const PwBoxF *part);
 // The box that an object has in its partition's index, before rounding. Its placement must be up to date.
 PwBox pw_placement_box(const struct PwScene *scene, PwSlot slot);
+
+// Whether depth shading applies to it, if that is on.
+static inline bool pw_is_world_cloud(const PwProps *props, const PwInherited *inherited) {
+    return props->mesh && pw_geometry_is_cloud(props->mesh->geometry) && !inherited->overlay && !inherited->screen;
+}
 
 static inline bool pw_has_own_depth(const PwProps *props) {
     return props->depth_test != PW_DEPTH_LEQUAL || !props->depth_write;

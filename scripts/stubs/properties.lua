@@ -274,6 +274,8 @@
 ---@field antialias boolean
 ---Lets meshes be off by less than a pixel while the camera moves.
 ---@field simplify boolean
+---Gives relief to point clouds, by darkening points that lie behind their neighbours.
+---@field depth_shading boolean
 
 ---@class pw.ViewProperties
 ---What a reload knows the view by.

@@ -45,18 +45,11 @@ local function spiral(count)
   pw.add { mesh = pw.mesh.new { vertices = vertices, lines = { line } }, wire_width = 2 }
 end
 
--- From a file, as a list of ten million vectors would take gigabytes in Lua.
-local function cloud(count)
-  local path = t.folder() .. "/cloud.ply"
-  local file = assert(io.open(path, "wb"))
-  file:write(("ply\nformat binary_little_endian 1.0\nelement vertex %d\n"):format(count))
-  file:write "property float x\nproperty float y\nproperty float z\nend_header\n"
-  for _ = 1, count do
-    local x, z = 100 * math.random() - 50, 100 * math.random() - 50
-    file:write(("<fff"):pack(x, 10 * math.sin(x / 9) * math.cos(z / 7), z))
+local function with_window(make, setting)
+  return function(size)
+    pw.window[setting] = true
+    return frames_of(make)(size)
   end
-  file:close()
-  pw.load(path, { point_size = 2 })
 end
 
 -- All four cameras move, so every view is drawn again.
@@ -97,7 +90,9 @@ return function(bench)
   bench("frame: 2D shapes with wires", "objects", 100, 10000, drawing)
   bench("frame: labels", "labels", 10, 1000, frames_of(labels))
   bench("frame: a polyline", "segments", 1000, 1000000, frames_of(spiral))
-  bench("frame: a point cloud", "points", 10000, 10000000, frames_of(cloud))
+  bench("frame: a point cloud", "points", 10000, 10000000, frames_of(scenes.cloud))
+  bench("frame: a point cloud, thinned", "points", 10000, 10000000, with_window(scenes.cloud, "simplify"))
+  bench("frame: depth shading", "points", 10000, 10000000, with_window(scenes.cloud, "depth_shading"))
   for _, style in ipairs { "solid", "solid_wire", "hidden_line", "wire" } do
     bench("frame: " .. style, "triangles", 2000, 2000000, frames_of(scenes.torus, { style = style }))
   end

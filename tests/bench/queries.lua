@@ -34,6 +34,21 @@ return function(bench)
   for _, element in ipairs { "face", "edge", "vertex" } do
     on_mesh("box of each " .. element, area { rect = AREA, element = element })
   end
+  local function on_cloud(name, query) bench(name, "points", 10000, 10000000, after_a_move(scenes.cloud, query)) end
+  on_cloud("pick a point", function() pw.pick(X + 200, Y, { radius = 4 }) end)
+  on_cloud("lasso of points, through", area { lasso = LASSO, element = "vertex", through = true, array = true })
+  on_cloud("brush of points", area { circle = { X + 200, Y, 20 }, element = "vertex", array = true })
+  bench("label points and frame", "points", 10000, 10000000, function(size)
+    local cloud = scenes.cloud(size)
+    cloud.mesh:set_vertex_data("class", pw.array.zeros(size, "u8"))
+    cloud.color_by = { data = "class", colors = { [1] = "red", [2] = "blue" } }
+    scenes.look(0)
+    local points = pw.pick_area({ lasso = LASSO, element = "vertex", through = true, array = true })[1].elements
+    return function(round)
+      cloud.mesh:set_vertex_data("class", points, 1 + round % 2)
+      t.frame()
+    end
+  end)
   bench("brush: pick, paint and frame", "triangles", 2000, 2000000, function(size)
     local mesh = scenes.torus(size).mesh
     return function(round)

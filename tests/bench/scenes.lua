@@ -26,6 +26,22 @@ function scenes.boxes(count, props)
   return boxes
 end
 
+-- Hills, as one patch of 10,000 points that is repeated with Arrays: ten million vectors would take gigabytes in Lua.
+function scenes.cloud(count)
+  local patch, parts = {}, {}
+  for i = 1, 10000 do
+    local x, z = 99 * math.random() - 50, 99 * math.random() - 50
+    patch[i] = { x, 10 * math.sin(x / 9) * math.cos(z / 7), z }
+  end
+  patch = pw.array(patch, { type = "f32" })
+  for i = 1, count // 10000 do
+    local shift = pw.array({ math.random(), 0, math.random() }, { type = "f32" })
+    parts[i] = (patch + shift):bytes()
+  end
+  local vertices = pw.array(table.concat(parts), { type = "f32", shape = { count, 3 } })
+  return pw.add { mesh = pw.mesh.new { vertices = vertices }, point_size = 2 }
+end
+
 function scenes.torus(triangles, props)
   local rings = math.floor(math.sqrt(triangles / 8))
   local torus =

@@ -104,6 +104,7 @@ static void adapt(const PwSubmitter *self, const PwDrawItem *item, PwTexel *cons
 static void sort_as_chunks(PwDrawList *list, const PwRetained *retained) {
     size_t count = pw_draw_list_phase_start(list, PW_PHASE_SOLID + 1);
     PwKeyed *order = list->order.items;
+    for (; count && order->key == PW_SHADED_CLOUD_KEY; count--) order++; // A frame draws these even before the chunks.
     for (int by_chunk = 0; by_chunk < 2; by_chunk++) {
         for (size_t i = 0; i < count; i++) {
             uint32_t number = row_of(retained, list->all.items[order[i].value]);
@@ -138,7 +139,8 @@ static bool begin(PwSubmitter *self, PwDrawJob *job, PwError *err) {
     }
     PwSlots *slots = &hardware->slots;
     slots->count = 0;
-    if (!pw_draw_chunks(retained, job, slots, err)) return false;
+    bool clouds_only = desc->shaded_clouds == PW_CLOUDS_ONLY; // None of those has a row.
+    if (!clouds_only && !pw_draw_chunks(retained, job, slots, err)) return false;
     pw_indexed_objects_in(&retained->listed, projection, desc->region, false, slots);
     // A closed mesh is kept without its back faces, which show where the near plane cuts it open.
     size_t kept = slots->count;

@@ -22,6 +22,7 @@ PwProjection pw_world_projection(const PwProjection *view, PwVec3 origin) {
                           .eye = origin,
                           .rotation.rows = {pw_vec3(1, 0, 0), pw_vec3(0, 1, 0), pw_vec3(0, 0, 1)},
                           .unit = 1,
+                          .depth_shading = view->depth_shading,
                           .world = {.zoom = 1, .w = {0, 1}}};
 }
 
@@ -39,7 +40,7 @@ void pw_plan(PwPlan *plan, const PwScene *scene, const PwProjection *world, PwSl
     plan->listed = placement->inherited.outline || placement->inherited.glow;
     for (int i = 0, count = pw_drawable_subpasses(drawable, plan->subpasses); i < count; i++) {
         PwSubpass subpass = plan->subpasses[i];
-        if (subpass.phase == PW_PHASE_SOLID &&
+        if (subpass.phase == PW_PHASE_SOLID && !pw_is_shaded_cloud(drawable, subpass) &&
             !(subpass.kind == PW_SUBPASS_POINTS && pw_has_many_points(drawable->geometry)))
             plan->subpasses[plan->count++] = subpass;
         else if (subpass.phase == PW_PHASE_FINS && plan->fins.kind != PW_SUBPASS_FINS)

@@ -233,7 +233,7 @@ static uint64_t fingerprint_of(const PwProjection *view) {
     const PwViewRules *rules = &view->rules;
     uint64_t hash =
         pw_hash_bytes(pw_hash_bytes(0, &view->background, sizeof view->background), &view->scale, sizeof view->scale);
-    hash = pw_hash(pw_hash(hash, rules->style), 2U * rules->is_texture + rules->world);
+    hash = pw_hash(pw_hash(hash, rules->style), 4U * view->depth_shading + 2U * rules->is_texture + rules->world);
     return rules->tag ? pw_hash_bytes(pw_hash(hash, 1), rules->tag->chars, rules->tag->length) : hash;
 }
 

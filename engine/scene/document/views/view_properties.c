@@ -80,6 +80,8 @@ static const PwProperty window_properties[] = {
      .doc = "The picture, the pick buffer's IDs or depths, or picture and IDs side by side."},
     {CANVAS(antialias, BOOLEAN), .doc = "Smooths edges while the scene is still. It never affects picks."},
     {CANVAS(simplify, BOOLEAN), .doc = "Lets meshes be off by less than a pixel while the camera moves."},
+    {CANVAS(depth_shading, BOOLEAN),
+     .doc = "Gives relief to point clouds, by darkening points that lie behind their neighbours."},
     {0},
 };
 
