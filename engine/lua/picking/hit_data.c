@@ -8,6 +8,7 @@
 #include "lua/meshes/elements.h"
 #include "lua/objects.h"
 #include "lua/objects/boxes.h"
+#include "scene/fields/color_by.h"
 
 static const char methods_key;
 
@@ -19,8 +20,20 @@ static const PwHitSite *check_site(lua_State *L) {
 }
 
 // The mesh may have been replaced since the pick.
-static bool lies_on(const PwHitSite *site, const PwNumbers *numbers) {
-    return site->corners[0] < numbers->count && site->corners[1] < numbers->count && site->corners[2] < numbers->count;
+static bool lies_on(const PwHitSite *site, const PwField *field) {
+    size_t count = field->numbers->count;
+    if (field->domain == PW_FACE) return site->face < count;
+    return site->corners[0] < count && site->corners[1] < count && site->corners[2] < count;
+}
+
+// The object's color_by can say that the name means the face data, or that floats are classes.
+static const PwField *find_field(const PwProps *props, const char *name, bool *is_class) {
+    const PwColorBy *color_by = pw_rare(props)->color_by;
+    const PwField *shown = pw_color_by_field(color_by, props->mesh);
+    if (shown && strcmp(shown->name->chars, name) != 0) shown = NULL;
+    const PwField *field = shown ? shown : pw_mesh_field(props->mesh, PW_VERTEX, name);
+    *is_class = field && (pw_scalar_is_whole(field->numbers->type) || (shown && color_by->has_classes));
+    return field ? field : pw_mesh_field(props->mesh, PW_FACE, name);
 }
 
 static void push_interpolated(lua_State *L, const PwHitSite *site, const PwNumbers *numbers, void **owner) {
@@ -43,17 +56,15 @@ static int l_data(lua_State *L) {
     lua_pushliteral(L, "object");
     lua_rawget(L, 1);
     PwSlot slot = pw_lua_test_object(L, -1);
-    const PwMesh *mesh = slot ? pw_scene_object(pw_lua_scene(L), slot)->props.mesh : NULL;
-    const PwField *on_vertices = mesh ? pw_mesh_field(mesh, PW_VERTEX, name) : NULL,
-                  *on_faces = mesh ? pw_mesh_field(mesh, PW_FACE, name) : NULL;
-    if (on_vertices && lies_on(site, on_vertices->numbers) && pw_scalar_is_whole(on_vertices->numbers->type))
-        pw_lua_push_row(L, on_vertices->numbers, site->nearest);
-    else if (on_vertices && lies_on(site, on_vertices->numbers))
-        push_interpolated(L, site, on_vertices->numbers, owner);
-    else if (on_faces && site->face < on_faces->numbers->count)
-        pw_lua_push_row(L, on_faces->numbers, site->face);
-    else
+    const PwProps *props = slot ? &pw_scene_object(pw_lua_scene(L), slot)->props : NULL;
+    bool is_class = false;
+    const PwField *field = props && props->mesh ? find_field(props, name, &is_class) : NULL;
+    if (!field || !lies_on(site, field))
         lua_pushnil(L);
+    else if (field->domain == PW_FACE || is_class)
+        pw_lua_push_row(L, field->numbers, field->domain == PW_FACE ? site->face : site->nearest);
+    else
+        push_interpolated(L, site, field->numbers, owner);
     return 1;
 }
 

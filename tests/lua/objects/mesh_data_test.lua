@@ -189,6 +189,14 @@ t.case("a hit gives vertex data interpolated, a class as the nearest vertex has 
       t.equal({ hit:data "class", hit:data "n", hit:data "other" }, { class, 7 })
     end
   end
+  mesh:set_face_data("T", { -1 })
+  local kept = pw.raycast({ 3, 0.25, 5 }, { 0, 0, -1 })
+  local looks = { [5.5] = "T", [-1] = { data = "T", on = "face" }, [4] = { data = "T", colors = { "red" } } }
+  for value, color_by in pairs(looks) do
+    object.color_by = color_by
+    t.near(kept:data "T", value)
+  end
+  object.color_by = nil
   local x, y = t.at { 4, 1, 0 }
   local snapped = pw.pick(x - 3, y + 3, { radius = 12, element = "vertex" })
   t.equal(snapped:data "T", 14)
