@@ -74,8 +74,8 @@
 ---@field vertex fun(self: pw.Mesh, vertex: integer): pw.Vec3
 ---@field face fun(self: pw.Mesh, face: integer): integer[] Its vertices.
 ---@field line fun(self: pw.Mesh, line: integer): integer[] Its vertices.
----@field vertex_numbers fun(self: pw.Mesh): integer[]
----@field face_numbers fun(self: pw.Mesh): integer[]
+---@field vertex_numbers fun(self: pw.Mesh, options?: {array?: boolean}): integer[]|pw.Array
+---@field face_numbers fun(self: pw.Mesh, options?: {array?: boolean}): integer[]|pw.Array
 ---@field faces_around fun(self: pw.Mesh, vertex: integer): integer[]
 ---@field neighbours fun(self: pw.Mesh, face: integer): integer[] The faces that share an edge with it.
 ---@field face_normal fun(self: pw.Mesh, face: integer): pw.Vec3

@@ -104,7 +104,16 @@ static bool take_keyword(Parser *p, const char *keyword) {
     return rest != NULL;
 }
 
+// Text that is pasted from a web page has no-break spaces. They would turn a declaration into a remark, and so shift
+// every value after it.
+static void mend_spaces(char *line) {
+    if (strncasecmp(line, "property", strlen("property")) != 0 && strncasecmp(line, "element", strlen("element")) != 0)
+        return;
+    for (char *at = line; (at = strstr(at, "\xC2\xA0"));) at[0] = at[1] = ' ';
+}
+
 static bool parse_line(Parser *p) {
+    mend_spaces(p->rest);
     if (take_keyword(p, "format")) return parse_format(p);
     if (take_keyword(p, "element")) return parse_element(p);
     if (take_keyword(p, "property")) return parse_property(p);

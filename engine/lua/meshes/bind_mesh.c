@@ -1,6 +1,7 @@
 // A Mesh's fields, and its methods for shape and colour.
 #include "base/sort.h"
 #include "geometry/topology.h"
+#include "lua/arrays.h"
 #include "lua/meshes/elements.h"
 #include "lua/meshes/mesh_input.h"
 #include "lua/objects/boxes.h"
@@ -64,7 +65,21 @@ static int l_line(lua_State *L) {
                                pw_lists_size(&data->lines, line));
 }
 
+// mesh:vertex_numbers([{array =}])
 static int list_all(lua_State *L, PwDomain element) {
+    static const char *const keys[] = {"array", NULL};
+    const PwMesh *mesh = pw_lua_check_mesh(L, 1);
+    lua_settop(L, 2);
+    int array = pw_lua_unpack_options(L, 2, element == PW_FACE ? "mesh:face_numbers" : "mesh:vertex_numbers", keys);
+    if (!lua_isnil(L, array) && pw_lua_check_boolean(L, array, "array")) {
+        uint32_t count = pw_mesh_data_count(&mesh->geometry->data, element);
+        pw_lua_need_room(L, count * sizeof count, "the numbers");
+        const uint32_t *own = pw_mesh_data_numbers(&mesh->geometry->data, element);
+        PwNumbers *numbers = pw_numbers_new(PW_U32, count, 1);
+        for (uint32_t i = 0; numbers && i < count; i++) ((uint32_t *)numbers->values)[i] = pw_number_of(own, i) + 1;
+        pw_lua_give_array(L, numbers);
+        return 1;
+    }
     lua_createtable(L, (int)pw_mesh_data_count(pw_lua_self_data(L), element), 0);
     return pw_lua_fill_numbers(L, pw_lua_self_data(L), element, NULL, pw_mesh_data_count(pw_lua_self_data(L), element));
 }

@@ -100,12 +100,19 @@ t.case("data follows the points that a load keeps, and goes back to their number
     helpers.ply("element vertex 4; " .. XYZ .. "; int id", "0 0 0 10\nnan 0 0 20\n1 0 0 30\nnan 0 0 40\n")
   )
   t.equal({ model.mesh:vertex_numbers(), model.mesh:vertex_data("id"):list() }, { { 1, 3 }, { 10, 30 } })
+  t.equal(model.mesh:vertex_numbers { array = true }, pw.array { 1, 3 })
   for _, mesh in ipairs { model.mesh, pw.load((save("glb", model))).mesh } do
     mesh:set_vertex_data("T", { 1, 2, 3, 4 })
     t.equal(mesh:vertex_data "T", { 1, 3 })
     t.raises(function() mesh:set_vertex_data("T", { 1, 2, 3 }) end, "'T' has 3 rows", "2 vertices", "its file has 4")
   end
   t.equal(pw.load((save("ply", model)), nil, { on_warning = function() end }).mesh:vertex_data("id", 3), 30)
+end)
+
+t.case("a no-break space in a declaration shifts no values", function()
+  local text = helpers.ply("element vertex 1; " .. XYZ .. "; int a; int b", "0 0 0 1 2\n")
+  local mesh = helpers.load("m.ply", (text:gsub(" int a", "\u{a0}int\u{a0}a"))).mesh
+  t.equal({ mesh:vertex_data("a", 1), mesh:vertex_data("b", 1) }, { 1, 2 })
 end)
 
 t.case("a velocity called u, v and w is no pair of uvs", function()
@@ -186,5 +193,33 @@ t.case("a PLY that is cut off in its data is refused", function()
   local whole = helpers.ply(header, ("<fffBdd"):pack(0, 0, 0, 2, 1, 2):rep(2), "binary_little_endian")
   for size = #whole - 57, #whole - 1 do
     helpers.refuses("m.ply", whole:sub(1, size), "cut off")
+  end
+end)
+
+t.case("one coordinate that a float would round is kept, on any axis and by every way in and out", function()
+  for axis = 1, 3 do
+    local vertices, fine = {}, { 0.5, 0.5, 0.5 }
+    fine[axis] = 0.1
+    for i = 1, 16 do
+      vertices[i] = i == 7 and fine or { i, -i, i % 2 }
+    end
+    local moved, one_moved =
+      pw.mesh.new { vertices = pw.array.zeros(16, 3) }, pw.mesh.new { vertices = pw.array.zeros(16, 3) }
+    moved:set { vertices = pw.array(vertices) }
+    one_moved:set_vertex(7, fine)
+    for _, mesh in ipairs {
+      pw.mesh.new { vertices = vertices },
+      pw.mesh.new { vertices = pw.array(vertices) },
+      moved,
+      one_moved,
+    } do
+      t.equal(mesh:vertex(7), fine)
+      mesh:set_vertex_data("U", pw.array.zeros(16, 3, "f32"))
+      mesh:set_vertex_data("U", 7, fine)
+      for _, ending in ipairs { "ply", "glb" } do
+        local loaded = pw.load((save(ending, pw.add { mesh = mesh }))).mesh
+        t.equal({ loaded:vertex(7), loaded:vertex_data("U", 7) }, { fine, fine })
+      end
+    end
   end
 end)
