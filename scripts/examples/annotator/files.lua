@@ -2,6 +2,7 @@
 local fossil = require "fossil"
 local landmarks = require "landmarks"
 local matching = require "matching"
+local points = require "points"
 local pw = require "pickwire"
 local scan = require "scan"
 local ui = require "pickwire.ui"
@@ -9,8 +10,11 @@ local ui = require "pickwire.ui"
 local files = {}
 
 local FORMAT, VERSION = "pickwire-annotations", 1
-local ENTRY_MEMBERS =
-  { labels = "id name color area faces", landmarks = "name position face vertex", measurements = "kind points value" }
+local ENTRY_MEMBERS = {
+  labels = "id name color area faces points",
+  landmarks = "name position face vertex",
+  measurements = "kind points value",
+}
 local LOOK = { tags = { "scan" }, name = "scan" }
 
 ---@param path string
@@ -35,7 +39,12 @@ local function add_scan(path)
   local model = path and pw.load(path, LOOK) or pw.add(LOOK):set { mesh = fossil.mesh(), color = fossil.COLOR }
   local carried = model.data
   model.data = { path = path, labels = {} }
-  if not scan.parts()[1] then error(path .. ": it has no faces to label", 0) end
+  if path then pw.files.unfollow(path) end -- The notes go by its numbers, so it must not change under them.
+  if scan.is_cloud() then
+    points.prepare()
+  elseif not scan.parts()[1] then
+    error(path .. ": it has no faces or points to label", 0)
+  end
   if type(carried) ~= "table" or carried.format ~= FORMAT then scan.keep_colors() end
   return carried
 end
@@ -54,13 +63,15 @@ end
 ---@param notes table
 ---@param measure pw.MeasureTool
 local function restore(notes, measure)
-  local paint = scan.painter()
+  local is_cloud = scan.is_cloud()
+  local paint = not is_cloud and scan.painter()
   each(notes, "labels", function(entry)
     if not math.type(entry.id) or entry.id == 0 or scan.label(entry.id) then error('it needs an "id" of its own', 0) end
-    local label = scan.add_label(entry.id)
+    local label = (is_cloud and points or scan).add_label(entry.id)
     label.name, label.color = tostring(entry.name or label.name), pw.color(entry.color or label.color):hex()
-    paint(entry.faces or {}, label)
+    if paint then paint(entry.faces or {}, label) end
   end)
+  if is_cloud then each(notes, "changes", points.apply) end
   each(notes, "landmarks", function(entry)
     if not entry.position then error('it needs a "position"', 0) end
     landmarks.add(entry, entry.name)
@@ -119,12 +130,33 @@ local function unknown_members(notes)
       end
     end
   end
-  look(notes, "format version scan geometry labels landmarks measurements")
+  look(notes, "format version scan geometry labels changes landmarks measurements")
   for list, known in pairs(ENTRY_MEMBERS) do
     each(notes, list, function(entry) look(entry, known) end)
   end
   table.sort(names)
   return names
+end
+
+---@param notes table
+---@param measure pw.MeasureTool
+local function put_on_faces(notes, measure)
+  if notes.scan.points then error("it is not for this scan, but for a point cloud", 0) end
+  local paint = scan.painter()
+  for _, faces in pairs(scan.faces_by_label()) do -- The notes replace any labels that the scan came with.
+    paint(faces, nil)
+  end
+  if matching.fit(notes, function() restore(notes, measure) end) then
+    ui.notify "The scan's faces have new numbers. The notes have followed them."
+  end
+end
+
+---@param notes table
+---@param measure pw.MeasureTool
+local function put_on_points(notes, measure)
+  if notes.scan then points.check_fit(notes) end
+  restore(notes, measure)
+  points.label_classes(false)
 end
 
 ---@param path string
@@ -138,25 +170,16 @@ local function open_notes(path, measure)
   local file, copy = find_scan(path, notes.scan)
   add_scan(file)
   scan.model().data.copy = copy
-  local paint = scan.painter()
-  for _, faces in pairs(scan.faces_by_label()) do -- The notes replace any labels that the scan came with.
-    paint(faces, nil)
-  end
-  if about_file(path, matching.fit, notes, function() restore(notes, measure) end) then
-    ui.notify "The scan's faces have new numbers. The notes have followed them."
-  end
+  about_file(path, scan.is_cloud() and put_on_points or put_on_faces, notes, measure)
   local unknown = table.concat(unknown_members(notes), '", "')
   return nil, { unknown ~= "" and ('%s: these members are left out: "%s"'):format(path, unknown) or nil }
 end
 
 ---@param path string
+---@param notes? table Those in its header, if this program wrote it.
 ---@param measure pw.MeasureTool
----@return "import"? foreign Unless this program wrote it.
-local function open_scan(path, measure)
-  local notes = add_scan(path)
-  local is_ours = type(notes) == "table" and notes.format == FORMAT
-  if is_ours then
-    check_format(path, notes)
+local function open_mesh(path, notes, measure)
+  if notes then
     local loose = table.concat(about_file(path, matching.fit_landmarks, notes.landmarks or {}), ", ")
     if loose ~= "" then
       ui.notify("The faces have been renumbered. Slide these landmarks to number them anew: " .. loose)
@@ -172,7 +195,23 @@ local function open_scan(path, measure)
   for _, id in ipairs(ids) do -- Another program's labels have no names or colours yet.
     if not scan.label(id) then paint(by_label[id], scan.add_label(id)) end
   end
-  if not is_ours and not ids[1] then scan.add_label() end
+  if not notes and not ids[1] then scan.add_label() end
+end
+
+---@param path string
+---@param measure pw.MeasureTool
+---@return "import"? foreign Unless this program wrote it.
+local function open_scan(path, measure)
+  local notes = add_scan(path)
+  local is_ours = type(notes) == "table" and notes.format == FORMAT
+  if is_ours then check_format(path, notes) end
+  if not scan.is_cloud() then
+    open_mesh(path, is_ours and notes or nil, measure)
+  elseif is_ours then
+    about_file(path, put_on_points, notes, measure)
+  else
+    about_file(path, points.label_classes, true)
+  end
   return not is_ours and "import" or nil
 end
 
@@ -196,11 +235,17 @@ end
 ---@param by_label? table<number, integer[]?> Faces to list.
 ---@return table
 local function notes_of(measure, by_label)
+  local is_cloud = scan.is_cloud()
   local notes = { format = FORMAT, version = VERSION, labels = {}, landmarks = {}, measurements = {} }
-  local totals = scan.totals()
+  local totals = (is_cloud and points or scan).totals()
   for i, label in ipairs(scan.labels()) do
-    local area, faces = totals[label.id] and totals[label.id].area or 0, by_label and (by_label[label.id] or {})
-    notes.labels[i] = { id = label.id, name = label.name, color = label.color, area = area, faces = faces }
+    local entry, total = { id = label.id, name = label.name, color = label.color }, totals[label.id] or {}
+    if is_cloud then
+      entry.points = total.count or 0
+    else
+      entry.area, entry.faces = total.area or 0, by_label and (by_label[label.id] or {})
+    end
+    notes.labels[i] = entry
   end
   for i, mark in ipairs(landmarks.all()) do
     notes.landmarks[i] =
@@ -217,16 +262,28 @@ end
 function files.save(path, measure)
   local model = scan.model() or error("There is no scan to save.", 0)
   if not is_json(path) then
-    pw.save(path, model, { data = notes_of(measure) })
+    local options = { data = notes_of(measure) }
+    if scan.is_cloud() then
+      points.export(path, options)
+    else
+      pw.save(path, model, options)
+    end
     model.data.copy = path -- Later notes can fall back on it, so the user may now delete the scan.
     return
   end
   local function name_of(file) -- What lies beside the notes can move with them.
     return file and pw.json.from_bytes(split(file) == split(path) and select(2, split(file)) or file)
   end
-  local notes, file, copy = notes_of(measure, scan.faces_by_label()), model.data.path, model.data.copy
-  notes.scan = { file = name_of(file), faces = scan.face_count(), bounds = { model:bounds() } }
-  notes.scan.copy, notes.geometry = file and copy ~= file and name_of(copy) or nil, matching.describe(notes)
+  local is_cloud, file, copy = scan.is_cloud(), model.data.path, model.data.copy
+  local notes = notes_of(measure, not is_cloud and scan.faces_by_label() or nil)
+  notes.scan =
+    { file = name_of(file), copy = file and copy ~= file and name_of(copy) or nil, bounds = { model:bounds() } }
+  if is_cloud then
+    notes.scan.points, notes.geometry, notes.changes =
+      model.mesh.vertex_count, { samples = points.samples() }, points.changes()
+  else
+    notes.scan.faces, notes.geometry = scan.face_count(), matching.describe(notes)
+  end
   pw.write(path, pw.json.encode(notes, { indent = 2 }) .. "\n")
 end
 

@@ -7,8 +7,8 @@ local GROUP = "landmarks"
 
 ---@class annotator.Spot
 ---@field position pw.Vector
----@field face integer The one that it lies on.
----@field vertex integer That face's nearest corner.
+---@field face? integer The one that it lies on; none in a cloud.
+---@field vertex integer That face's nearest corner, or the cloud's point.
 
 ---Declares the group that holds them.
 ---@return pw.Object

@@ -1,4 +1,5 @@
 -- The toolbar, the lists of labels, landmarks and measurements, and the line that says what is under the pointer.
+local labelling = require "labelling"
 local landmarks = require "landmarks"
 local pw = require "pickwire"
 local scan = require "scan"
@@ -10,20 +11,33 @@ local settings = toolbox.settings
 local TOOLS = {
   { "brush", "Brush", key = "b", hint = "Drag to paint; ctrl erases. Alt+drag turns the view." },
   { "lasso", "Lasso", key = "l", hint = "Draw around an area; ctrl erases. Alt+drag turns the view." },
-  { "fill", "Fill", key = "f", hint = "Click to fill as far as a crease or another label; ctrl erases." },
+  {
+    "fill",
+    "Fill",
+    key = "f",
+    needs_faces = true,
+    hint = "Click to fill as far as a crease or another label; ctrl erases.",
+  },
   { "landmark", "Landmark", key = "p", hint = "Click to place one, and drag it to slide it over the scan." },
   { "distance", "Distance", key = "d", hint = "Click two points." },
   { "angle", "Angle", key = "a", hint = "Click three points, the corner second." },
 }
-local VIEW_MENU = { { "Show all", "show all" }, { "Wireframe", "wireframe" }, { "Y or Z up", "up axis" } }
+local VIEW_MENU = {
+  { "Show all", "show all" },
+  { "Wireframe", "wireframe", enabled = function() return not scan.is_cloud() end },
+  { "Classes or own colours", "classes", enabled = scan.is_cloud },
+  { "Larger points", "larger points", enabled = scan.is_cloud },
+  { "Smaller points", "smaller points", enabled = scan.is_cloud },
+  { "Y or Z up", "up axis" },
+}
 
-local totals ---@type table? Counting takes a look at every face, so it is done once for each change.
+local totals ---@type table? Counting takes a look at every face or point, so it is done once for each change.
 
 ---@param label? annotator.Label
----@return {faces: integer, area: number}
+---@return {count: integer, area: number?}
 local function total_of(label)
-  totals = totals or scan.totals()
-  return label and totals[label.id] or { faces = 0, area = 0 }
+  totals = totals or labelling.totals()
+  return label and totals[label.id] or { count = 0, area = 0 }
 end
 
 ---@param tool string
@@ -34,9 +48,15 @@ end
 
 ---@param file_menu table
 local function toolbar(file_menu)
-  local items = {}
-  for i, tool in ipairs(TOOLS) do
-    items[i] = { tool[1], tool[2], tooltip = "Key: " .. tool.key:upper() }
+  local function items()
+    local offered = {}
+    for _, tool in ipairs(TOOLS) do
+      local fits = not (tool.needs_faces and scan.is_cloud())
+      offered[#offered + 1] = fits and { tool[1], tool[2], tooltip = "Key: " .. tool.key:upper() } or nil
+    end
+    return offered
+  end
+  for _, tool in ipairs(TOOLS) do
     pw.bind(tool.key, function() settings.tool = tool[1] end, { label = tool[2], undo = false })
   end
   local function limit(name, key, tooltip)
@@ -66,7 +86,18 @@ local function toolbar(file_menu)
       width = 190,
       visible = is "brush",
     },
-    ui.toggle { "Hidden faces too", bind = { settings, "through" }, visible = is "lasso" },
+    ui.toggle {
+      "Hidden faces too",
+      bind = { settings, "through" },
+      visible = function() return settings.tool == "lasso" and not scan.is_cloud() end,
+    },
+    ui.separator { visible = function() return settings.tool == "brush" and scan.is_cloud() end },
+    ui.toggle {
+      "Visible points only",
+      value = function() return settings.front_only == true end,
+      on_change = function(on) settings.front_only = on end,
+      visible = function() return (settings.tool == "lasso" or settings.tool == "brush") and scan.is_cloud() end,
+    },
     limit("Crease", "crease", "Stops where the surface turns this much from one face to the next."),
     ui.separator { visible = is "fill" },
     limit("Spread", "spread", "Stops where the surface has turned this much from the clicked face."),
@@ -77,20 +108,23 @@ end
 
 ---@return table
 local function label_section()
-  local function recolor(color)
-    local label = toolbox.label() --[[@as annotator.Label]]
-    label.color = color:hex()
-    scan.repaint(label.id, label)
+  local function recolor(color) labelling.recolor(assert(toolbox.label()), color:hex()) end
+  local function renumber(number)
+    local label, id = assert(toolbox.label()), math.floor(number + 0.5)
+    if id == label.id then return end
+    if scan.label(id) then return ui.notify(("Class %d is already %s."):format(id, scan.label(id).name)) end
+    labelling.renumber(label, id)
+    settings.label = id
   end
   return ui.section {
     "Labels",
     ui.list {
       items = scan.labels,
-      rows = 5,
+      rows = function() return scan.is_cloud() and 8 or 5 end,
       value = toolbox.label,
       on_change = function(label) settings.label = label.id end,
       color = function(label) return label.color end,
-      detail = function(label) return tostring(total_of(label).faces) end,
+      detail = function(label) return tostring(total_of(label).count) end,
     },
     function()
       local label = toolbox.label()
@@ -103,16 +137,17 @@ local function label_section()
             on_change = function(name) toolbox.label().name = name end,
           },
           ui.color { "Colour", value = label.color, on_change = recolor },
-          ui.label { "Area", value = ("%.6g"):format(total_of(label).area) },
+          scan.is_cloud() and ui.number { "Class", value = label.id, min = 1, decimals = 0, on_change = renumber }
+            or ui.label { "Area", value = ("%.6g"):format(total_of(label).area) },
         }
     end,
     ui.row {
-      ui.button { "New label", grow = 1, on_click = function() settings.label = scan.add_label().id end },
+      ui.button { "New label", grow = 1, on_click = function() settings.label = labelling.add().id end },
       ui.button {
         "Delete label",
         grow = 1,
         enabled = function() return toolbox.label() ~= nil end,
-        on_click = function() scan.remove_label(toolbox.label().id) end,
+        on_click = function() labelling.remove(assert(toolbox.label())) end,
       },
     },
   }
@@ -179,17 +214,19 @@ local function hint()
   for _, tool in ipairs(scan.model() and TOOLS or {}) do
     if tool[1] == settings.tool then return tool.hint end
   end
-  return "Open a scan, or drop one here: PLY, OBJ, STL or OFF."
+  return "Open a scan, or drop one here: PLY, OBJ, STL, OFF, LAS, LAZ, PCD, XYZ or PTS."
 end
 
 ---@return string
 local function under_pointer()
   local hit = pw.pointer.hit
-  if not (hit and hit.face) or hit.object.overlay or landmarks.owns(hit.object) then
-    return ("%d faces"):format(scan.face_count())
+  if not (hit and hit.vertex and (hit.face or scan.is_cloud())) or hit.object.overlay or landmarks.owns(hit.object) then
+    return scan.is_cloud() and ("%d points"):format(scan.model().mesh.vertex_count)
+      or ("%d faces"):format(scan.face_count())
   end
-  local label = scan.label(hit.object.mesh:face_data(scan.COLUMN, hit.face))
-  return ("%s   face %d   vertex %d"):format(label and label.name or "", hit.face, hit.vertex)
+  local label = labelling.label_at(hit)
+  local place = hit.face and ("face %d   vertex %d"):format(hit.face, hit.vertex) or ("point %d"):format(hit.vertex)
+  return ("%s   %s"):format(label and label.name or "", place)
 end
 
 ---@param file_menu table

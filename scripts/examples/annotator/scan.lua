@@ -1,7 +1,8 @@
 -- The scan and its labels. A face's label is face data, and their list is in the scan's `data`, so undo covers both.
+-- points.lua has what differs for a cloud.
 local pw = require "pickwire"
 
-local scan = { COLUMN = "label", MAX_LABELS = 2000 }
+local scan = { ELEMENT = "face", COLUMN = "label", MAX_LABELS = 2000 }
 
 -- Face data: the colour that a label covers, as 0xRRGGBBAA, or 0 for none. Undo and an exported PLY keep it too.
 local OWN_COLOR = "own_color"
@@ -9,12 +10,18 @@ local OWN_COLOR = "own_color"
 local PALETTE = { "#e8604c", "#f2b134", "#5cc46c", "#4aa3f0", "#b07cf0", "#f07cc0", "#3fd0c9", "#c4d64a" }
 
 ---@class annotator.Label
----@field id number What its faces hold; never 0, which is no label.
+---@field id number What its faces or points hold; never 0, which is no label.
 ---@field name string
 ---@field color string
 
 ---@return pw.Object? model Nil while none is open. It has no transform, so the world is the file's own space.
 function scan.model() return pw.all("scan")[1] end
+
+---@return boolean
+function scan.is_cloud()
+  local mesh = scan.model() and scan.model().mesh
+  return mesh ~= nil and mesh.face_count == 0 and mesh.line_count == 0
+end
 
 ---@return pw.Object[] parts Those with faces.
 function scan.parts()
@@ -116,19 +123,17 @@ function scan.repaint(id, label)
   end
 end
 
----@param id number
-function scan.remove_label(id)
-  scan.repaint(id, nil)
-  table.remove(scan.labels(), (select(2, scan.label(id))))
-end
+---@param hit pw.Hit
+---@return annotator.Label?
+function scan.label_at(hit) return (scan.label(hit.object.mesh:face_data(scan.COLUMN, hit.face))) end
 
----@return table<number, {faces: integer, area: number}?> totals By label.
+---@return table<number, {count: integer, area: number}?> totals By label.
 function scan.totals()
   local totals = {}
   for _, part in ipairs(scan.parts()) do
     for id, tally in pairs(part.mesh:tally(scan.COLUMN)) do
-      local before = totals[id] or { faces = 0, area = 0 }
-      totals[id] = { faces = before.faces + tally.faces, area = before.area + tally.area }
+      local before = totals[id] or { count = 0, area = 0 }
+      totals[id] = { count = before.count + tally.faces, area = before.area + tally.area }
     end
   end
   return totals

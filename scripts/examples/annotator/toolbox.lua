@@ -1,4 +1,5 @@
 -- What the pointer does on the scan: the brush, the lasso, the flood fill and placing landmarks. With ctrl, they erase.
+local labelling = require "labelling"
 local landmarks = require "landmarks"
 local pw = require "pickwire"
 local scan = require "scan"
@@ -14,6 +15,7 @@ local LASSO_STEP = 3 -- Points.
 ---@field label? number The id of the one in hand.
 ---@field radius number Of the brush, in points.
 ---@field through boolean Whether the lasso takes hidden faces too.
+---@field front_only? boolean Whether the brush and the lasso leave the hidden points of a cloud.
 ---@field crease number The fill's limits, in degrees.
 ---@field spread number
 
@@ -28,16 +30,15 @@ function toolbox.label() return scan.label(settings.label) or scan.labels()[1] e
 ---@return annotator.Label? label What the gesture paints with.
 local function label_for(e)
   if e.ctrl then return nil end
-  return toolbox.label() or scan.add_label()
+  return toolbox.label() or labelling.add()
 end
 
 ---@param area table For `pw.pick_area`.
 ---@param label? annotator.Label
 local function paint_area(area, label)
-  area.element, area.tag = "face", "scan"
-  for _, found in ipairs(pw.pick_area(area)) do
-    scan.paint(found.object.mesh, found.elements, label)
-  end
+  -- In a cloud, points hide one another even within one roof or one tree, so by default the tools reach through.
+  if scan.is_cloud() then area.through = not settings.front_only end
+  labelling.paint_area(area, label)
 end
 
 ---What the brush covers on its way from one point to the next, so that a quick stroke has no gaps.
@@ -61,21 +62,18 @@ end
 ---@return number
 local function distance(a, b) return math.sqrt((a[1] - b[1]) ^ 2 + (a[2] - b[2]) ^ 2) end
 
----Binds a gesture of one tool, and the same with ctrl.
+---Binds a gesture of one tool, and the same with ctrl. A cloud has gaps, so there it may start anywhere.
 ---@param tool string
 ---@param gesture string
 ---@param tag? string
 ---@param label string
 ---@param fn fun(e: pw.Event)
 local function bind_painting(tool, gesture, tag, label, fn)
-  local function when() return settings.tool == tool and scan.model() ~= nil end
+  local function anywhere() return settings.tool == tool and scan.model() ~= nil and (not tag or scan.is_cloud()) end
+  local function on_faces() return settings.tool == tool and not scan.is_cloud() end
   for prefix, text in pairs { [""] = label, ["ctrl+"] = label .. ", erasing" } do
-    local options = { when = when, label = text }
-    if tag then
-      pw.bind(prefix .. gesture, tag, fn, options)
-    else
-      pw.bind(prefix .. gesture, fn, options)
-    end
+    pw.bind(prefix .. gesture, fn, { when = anywhere, label = text })
+    if tag then pw.bind(prefix .. gesture, tag, fn, { when = on_faces, label = text }) end
   end
 end
 
@@ -102,7 +100,9 @@ local function start_brush()
   ring:set { wire_width = 1.5, color = "white", visible = false }
   pw.on("before_draw", function()
     local pointer = pw.pointer
-    ring.visible = settings.tool == "brush" and pointer.hit ~= nil and not pointer.hit.object.overlay
+    local can_paint = pointer.hit and not pointer.hit.object.overlay
+      or not pointer.hit and pointer.inside and scan.is_cloud()
+    ring.visible = settings.tool == "brush" and can_paint
     if ring.visible then ring:set { position = { pointer.x, pointer.y }, scale = 2 * settings.radius } end
   end)
 end
@@ -136,13 +136,13 @@ end
 local function start_landmarks()
   local function when() return settings.tool == "landmark" end
   pw.bind("click", "scan", function(e)
-    if e.hit.face then pw.selection:set(landmarks.add(e.hit)) end
+    if e.hit.vertex then pw.selection:set(landmarks.add(e.hit)) end
   end, { when = when, label = "Place a landmark" })
   pw.bind("click", "landmark", function(e) pw.selection:set(e.object) end, { label = "Select it" })
   pw.bind("shift+click", "landmark", function(e) pw.selection:toggle(e.object) end, { label = "Select it too" })
   pw.bind("drag", "landmark", function(e)
     local hit = pw.pick(e.x, e.y, { tag = "scan" })
-    if hit and hit.face then landmarks.move(e.object, hit) end
+    if hit and hit.vertex then landmarks.move(e.object, hit) end
   end, { label = "Slide it over the scan" })
   local lit = {}
   pw.on("selection", function(e)
@@ -164,6 +164,7 @@ function toolbox.start(measure)
   start_landmarks()
   local group = landmarks.group()
   pw.on("before_draw", function()
+    if settings.tool == "fill" and scan.is_cloud() then settings.tool = "lasso" end
     measure.mode, group.pick = MEASURING[settings.tool] or "off", settings.tool == "landmark"
   end, { phase = "first" })
 end
