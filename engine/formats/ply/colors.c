@@ -35,6 +35,21 @@ void pw_ply_bind_colors(PwPlyColors *colors, const PwSource *source, const PwPly
     }
 }
 
+PwNumbers *pw_ply_deep_colors(const PwPlyColors *colors, const PwSource *source) {
+    enum { BYTE_STEP = UINT16_MAX / UINT8_MAX };
+    size_t count = colors->raw && colors->type == PW_U16 ? 3 * (size_t)colors->count : 0;
+    bool is_wide = false, is_fine = false;
+    for (size_t i = 0; i < count && !(is_wide && is_fine); i++) {
+        float value = colors->raw[i / 3].v[i % 3];
+        is_wide |= value > UINT8_MAX + 1;
+        is_fine |= fmodf(value, BYTE_STEP) > 0;
+    }
+    if (!is_wide || !is_fine) return NULL;
+    PwNumbers *deep = pw_numbers_adopt(PW_U16, colors->count, 3, pw_source_alloc(source, count, sizeof(uint16_t)));
+    for (size_t i = 0; deep && i < count; i++) pw_numbers_set(deep, 0, i, colors->raw[i / 3].v[i % 3]);
+    return deep;
+}
+
 PwRgba *pw_ply_take_colors(PwPlyColors *colors, PwRgba fallback, bool as_written) {
     PwRgba *packed = colors->packed;
     uint32_t count = packed ? colors->count : 0;

@@ -15,6 +15,8 @@ typedef struct PwPlyColors {
 // Directs the element's colour properties into `colors`.
 void pw_ply_bind_colors(PwPlyColors *colors, const PwSource *source, const PwPlyHeader *header,
                         const PwPlyElement *element);
+// Once the rows are read: their 16-bit channels as a new reference, if bytes would round them; or else NULL.
+PwNumbers *pw_ply_deep_colors(const PwPlyColors *colors, const PwSource *source);
 // Once the rows are read: their colours to free(), or NULL. A row whose colour is NaN gets `fallback`.
 // Colours whose alpha is zero throughout are meant to be seen, unless `as_written`. Otherwise zero alpha gives 0.
 PwRgba *pw_ply_take_colors(PwPlyColors *colors, PwRgba fallback, bool as_written);

@@ -1,4 +1,5 @@
 // PLY: gives the properties that have a meaning their place in a mesh, and keeps the others as its data.
+#include "formats/las/envelope.h"
 #include "formats/ply/colors.h"
 #include "formats/ply/data.h"
 #include "formats/ply/rows.h"
@@ -177,6 +178,7 @@ static void uncover(Ply *ply) {
 
 static void take_colors(Ply *ply) {
     PwMeshData *data = &ply->whole.data;
+    pw_fields_put(&data->fields, PW_VERTEX, PW_LAS_DEEP_COLORS, pw_ply_deep_colors(&ply->vertex_colors, ply->source));
     data->colors = pw_ply_take_colors(&ply->vertex_colors, UINT32_MAX, false);
     take_corner_colors(ply);
     // Where the header does not describe the faces' lines, any numbers may be in the colour's place.

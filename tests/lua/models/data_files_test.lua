@@ -109,6 +109,13 @@ t.case("data follows the points that a load keeps, and goes back to their number
   t.equal(pw.load((save("ply", model)), nil, { on_warning = function() end }).mesh:vertex_data("id", 3), 30)
 end)
 
+t.case("16-bit colours outlast a save, if bytes would round them", function()
+  local header = "element vertex 1; " .. XYZ .. "; ushort red; ushort green; ushort blue"
+  local model = helpers.load("m.ply", helpers.ply(header, "0 0 0 65535 300 1\n"))
+  t.equal(pw.load((save("ply", model))).mesh:vertex_data("rgb16", 1), { 65535, 300, 1 })
+  t.equal(helpers.load("m.ply", helpers.ply(header, "0 0 0 65535 257 0\n")).mesh:vertex_data_names(), {})
+end)
+
 t.case("a no-break space in a declaration shifts no values", function()
   local text = helpers.ply("element vertex 1; " .. XYZ .. "; int a; int b", "0 0 0 1 2\n")
   local mesh = helpers.load("m.ply", (text:gsub(" int a", "\u{a0}int\u{a0}a"))).mesh
