@@ -98,6 +98,12 @@ PwInputs *pw_window_inputs(PwWindow *window) { return &window->inputs; }
 
 bool pw_window_exposed(const PwWindow *window) { return window->exposed; }
 
+bool pw_window_take_uncovered(PwWindow *window) {
+    bool uncovered = window->uncovered;
+    window->uncovered = false;
+    return uncovered;
+}
+
 bool pw_window_minimised(const PwWindow *window) { return window->minimised; }
 
 // Limits frames to the display's rate where a swap does not wait, or a fast mouse would cause frames that nobody sees.

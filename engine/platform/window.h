@@ -25,6 +25,8 @@ PwInputs *pw_window_inputs(PwWindow *window);
 
 // True when the system has lost the window's pixels, until a swap has brought them all back.
 bool pw_window_exposed(const PwWindow *window);
+// Whether the system has asked for it to be drawn again since the last call, as it does after a suspend.
+bool pw_window_take_uncovered(PwWindow *window);
 bool pw_window_minimised(const PwWindow *window);
 void pw_window_swap(PwWindow *window);
 // Pictures a second on the main monitor.

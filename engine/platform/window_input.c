@@ -78,7 +78,7 @@ static void on_focus(GLFWwindow *handle, int focused) {
     add(window_of(handle), PW_INPUT_BLUR);
 }
 
-static void on_refresh(GLFWwindow *handle) { window_of(handle)->exposed = true; }
+static void on_refresh(GLFWwindow *handle) { window_of(handle)->exposed = window_of(handle)->uncovered = true; }
 
 static void on_minimise(GLFWwindow *handle, int minimised) {
     window_of(handle)->minimised = minimised;

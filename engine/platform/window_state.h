@@ -14,6 +14,7 @@ struct PwWindow {
     PwKeyboard *keyboard;
     int modifiers;
     bool exposed, minimised;
+    bool uncovered;             // The system has asked for a picture.
     bool resized;               // GLFW has announced a change of size or scale that has not been measured yet.
     bool old_buffer;            // The size has changed since the last swap.
     double last_swap;           // On pw_clock_seconds.

@@ -255,6 +255,15 @@ bool pw_compositor_finish(PwCompositor *compositor, PwView *view, PwError *err) 
     return ok;
 }
 
+bool pw_compositor_distrust_pictures(PwCompositor *compositor) {
+    if (compositor->gpu.device.software) return false;
+    for (size_t i = 0; i < compositor->views.count; i++) {
+        PwView *view = compositor->views.items[i];
+        pw_damage_add(&view->picture.damage, pw_projection_rect(&view->projection));
+    }
+    return true;
+}
+
 void pw_compositor_present(const PwCompositor *compositor) {
     if (compositor->shown) pw_target_copy(compositor->shown, NULL, pw_compositor_rect(compositor), 0, 0);
 }

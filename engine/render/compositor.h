@@ -54,6 +54,9 @@ bool pw_compositor_prepare_picks(PwCompositor *compositor, PwError *err);
 
 // The last picture's pixel that holds a window point. False if there is none.
 bool pw_compositor_pixel(PwCompositor *compositor, double x, double y, uint8_t rgba[4]);
+// A card may lose what its framebuffers hold while the machine sleeps, so this has the next frame draw everything.
+// False on a software driver, where it does nothing.
+bool pw_compositor_distrust_pictures(PwCompositor *compositor);
 // Copies the picture to the window's own framebuffer; the caller swaps it.
 void pw_compositor_present(const PwCompositor *compositor);
 

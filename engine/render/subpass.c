@@ -8,12 +8,18 @@
 #define MAX_RADIUS 2048 // Pixels.
 #define FIN_TILT 26     // Radii toward the camera that a fin can lean: the shader's steepest slope, both ways.
 
+int pw_plane_axis(const PwDrawable *drawable) {
+    int axis = pw_geometry_flat_axis(drawable->geometry);
+    return axis < 0 || drawable->inherited->screen || pw_shader_features(drawable->props->shader) & PW_FEATURE_DISPLACE
+               ? -1
+               : axis;
+}
+
 // A flat mesh takes its depth from its plane, so that coplanar ones tie exactly. That fails if it is seen nearly
 // edge-on.
 static void find_plane(PwDrawable *drawable) {
-    int axis = pw_geometry_flat_axis(drawable->geometry);
-    if (axis < 0 || drawable->inherited->screen || pw_shader_features(drawable->props->shader) & PW_FEATURE_DISPLACE)
-        return;
+    int axis = pw_plane_axis(drawable);
+    if (axis < 0) return;
     PwVec3 normal = pw_vec3(axis == 0, axis == 1, axis == 2);
     PwVec3 centre = pw_transform_point(&drawable->to_view, pw_box_centre(pw_box_of(&drawable->geometry->bounds)));
     normal = pw_normalize(pw_transform_normal(&drawable->to_view, normal));

@@ -97,6 +97,9 @@ static inline PwDrawable pw_drawable(const PwScene *scene, const PwProjection *p
     return drawable;
 }
 
+// The axis across a mesh that may take its depth from its plane, or -1. It must have a geometry.
+int pw_plane_axis(const PwDrawable *drawable);
+
 // A mirroring transform turns a facing over on the way to the screen: this is -1 if it does, and else 1.
 static inline int pw_drawable_handedness(const PwDrawable *drawable) {
     return pw_transform_determinant(&drawable->to_view) < 0 ? -1 : 1;

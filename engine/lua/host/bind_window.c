@@ -54,6 +54,7 @@ static int l_present(lua_State *L) {
         pw_compositor_present(pw_lua_compositor(L));
         pw_window_swap(window);
     }
+    if (pw_window_take_uncovered(window) && pw_compositor_distrust_pictures(pw_lua_compositor(L))) pw_window_wake();
     return 0;
 }
 

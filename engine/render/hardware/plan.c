@@ -34,7 +34,7 @@ void pw_plan(PwPlan *plan, const PwScene *scene, const PwProjection *world, PwSl
     if (!plan->listed) return;
     PwDrawable *drawable = &plan->drawable;
     pw_drawable_init(drawable, scene, world, slot);
-    if (!drawable->geometry || pw_geometry_flat_axis(drawable->geometry) >= 0) return;
+    if (!drawable->geometry || pw_plane_axis(drawable) >= 0) return;
     drawable->lowered = pw_coplanar_bias(scene->coplanar, slot);
     drawable->near_plane = PW_NEAR_PLANE_CLEAR;
     plan->listed = placement->inherited.outline || placement->inherited.glow;

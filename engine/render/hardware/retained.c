@@ -183,10 +183,14 @@ static void put_in_chunks(PwRetained *retained, PwSlot slot) {
     }
 }
 
+static size_t make_room(PwRetained *retained, size_t rows) {
+    return retained->chunks.buffers->full ? 0 : pw_rows_make_room(&retained->rows, rows);
+}
+
 // Rows are numbered in the order of the slots, in which scripts tend to change objects too, so that uploads are few.
 // Chunks are filled in the order of the scene's spatial index, so that they are compact.
 static void add_objects(PwRetained *retained, PwSlots *slots, size_t rows) {
-    size_t room = retained->chunks.buffers->full ? 0 : pw_rows_make_room(&retained->rows, rows), count = 0;
+    size_t room = make_room(retained, rows), count = 0;
     const PwIndex *index = &retained->scene->placements.indexes[PW_PARTITION_WORLD];
     PwKeyed *order = pw_realloc(NULL, slots->count, sizeof *order);
     PwClustering clustering = {0};
@@ -269,7 +273,9 @@ void pw_retained_follow(PwRetained *retained, const PwProjection *view) {
     size_t rows = review(retained, &slots);
     retained->grouped = PW_MIN(retained->grouped, retained->count);
     bool afresh = !retained->count;
-    if (!afresh && retained->count + slots.count > 2 * retained->grouped + FEW_OBJECTS && slots.count) {
+    bool doubled =
+        retained->count + PW_MIN(slots.count, make_room(retained, rows)) > 2 * retained->grouped + FEW_OBJECTS;
+    if (!afresh && doubled) {
         rows = regroup(retained, &slots);
         afresh = true;
     }
