@@ -26,6 +26,8 @@ static const Format formats[] = {
     {".xyz", pw_read_xyz, NULL},          {".pts", pw_read_xyz, NULL},
 };
 
+const char *pw_model_ending(size_t index) { return index < PW_COUNT(formats) ? formats[index].ending : NULL; }
+
 static const Format *format_of(const char *path) {
     const char *ending = strrchr(path, '.');
     for (size_t i = 0; ending && i < PW_COUNT(formats); i++)

@@ -23,6 +23,9 @@ typedef struct PwReadOptions {
 // looked for, and err names the file, the place in it and the cause.
 bool pw_model_read(PwModel *model, const char *path, const PwReadOptions *options, PwError *err);
 
+// The endings that can be read, with their dots, one for each `index` from 0; and then NULL.
+const char *pw_model_ending(size_t index);
+
 #define PW_SIDE_NAME_SIZE 256
 
 typedef struct PwDestination {

@@ -55,6 +55,7 @@ pw.files = export(files, "path stat fingerprint list mkdir remove lock state_fol
 pw.files.working_folder = core.working_folder
 pw.clipboard = { get = core.clipboard, set = host.set_clipboard }
 pw.json = export(json, "encode decode null from_bytes to_bytes")
+pw.model_extensions = core.model_extensions
 core.object_methods.on, core.object_methods.animate = handlers.on_object, animate.start
 
 pw.kind = instances.define

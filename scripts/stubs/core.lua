@@ -140,7 +140,9 @@
 ---@field decode_json fun(null: any, empty_objects: table, text: string): any, integer, integer, string
 ---@field encode_json fun(null: any, empty_objects: table, ...: any): string?, any[]?, string?
 ---@field fingerprint fun(text: string): integer
----@field read_model fun(path: string, plain: boolean, in_background?: boolean): any
+---@field read_model fun(path: string, plain: boolean, in_background?: boolean, step?: integer): any
+---@field step_of fun(mesh: pw.Mesh): integer? The step of a time series that it was read as.
+---@field model_extensions fun(): string[] Those of the files that `pw.load` reads.
 ---@field saved_properties fun(object: pw.Object): table?, pw.Mesh?
 ---@field write_model fun(path: string, ...: any): string[], string?, string?
 --- The Lua state:

@@ -109,6 +109,8 @@ function pw.shader(path, options) end
 pw.load = require("pickwire.runtime.models.load").now
 pw.load_async = require("pickwire.runtime.models.load").in_background
 pw.model_info = require("pickwire.runtime.models.declared").info
+pw.series = require "pickwire.runtime.models.series"
+pw.model_extensions = require("pickwire.core").model_extensions
 pw.save = require("pickwire.runtime.models.save").save
 pw.collect_warnings = require("pickwire.runtime.models.warnings").collect
 

@@ -36,6 +36,26 @@ local function torus_package(size)
   return t.write(t.folder() .. "/torus.3mf", packages.zip(packages.parts(packages.model(table.concat(lines, "\n")))))
 end
 
+-- Points on a slope, a metre apart.
+local function saved_cloud(size)
+  local across, along, side = pw.array.zeros(size), pw.array.zeros(size), math.ceil(size ^ 0.5)
+  for i = 1, size do
+    across[i], along[i] = i % side, i // side
+  end
+  local mesh = pw.mesh.new { vertices = pw.array.stack(across + 500000, along + 5600000, across / 4) }
+  mesh:set_vertex_data("point_source_id", across)
+  local path, cloud = t.folder() .. "/cloud.las", pw.add { mesh = mesh }
+  pw.camera:fit(cloud)
+  pw.save(path)
+  cloud:remove()
+  return path
+end
+
+local function saved_volume(size)
+  local vtk, side = dofile(pw.files.path "../lua/models/vtk_files.lua"), math.floor(size ^ (1 / 3) + 0.5)
+  return t.write(t.folder() .. "/block.vtu", vtk.xml(vtk.block(side, side, side)))
+end
+
 local function loading(path)
   local model, copy = nil, path
   return function()
@@ -50,7 +70,7 @@ local function loading(path)
 end
 
 return function(bench)
-  for _, extension in ipairs { "glb", "ply", "stl", "obj" } do
+  for _, extension in ipairs { "glb", "ply", "stl", "obj", "vtp" } do
     bench("save ." .. extension, "triangles", 2000, 2000000, function(size)
       local path = t.folder() .. "/torus." .. extension
       scenes.torus(size)
@@ -65,6 +85,13 @@ return function(bench)
     )
   end
   bench("load and pick .3mf", "triangles", 2000, 2000000, function(size) return loading(torus_package(size)) end)
+  bench("load and pick ASCII .vtu", "cells", 1000, 125000, function(size) return loading(saved_volume(size)) end)
+  bench("load and pick .las", "points", 2000, 2000000, function(size) return loading(saved_cloud(size)) end)
+  bench("save .las", "points", 2000, 2000000, function(size)
+    local path = saved_cloud(size)
+    pw.load(path)
+    return function() pw.save(path) end
+  end)
   bench("save objects", "objects", 100, 100000, function(size)
     local path = t.folder() .. "/boxes.glb"
     scenes.boxes(size)

@@ -42,6 +42,19 @@ end
 local MAKERS =
   { obj = save_model, stl = save_model, ply = save_model, glb = save_model, png = save_image, jpg = save_image }
 
+function MAKERS.las(file)
+  local cloud = pw.add { mesh = pw.mesh.new { vertices = { { 0, 0, 0 }, { 1, 2, 3 } } } }
+  pw.save(file, cloud)
+  cloud:remove()
+end
+
+function MAKERS.pvd(file)
+  local vtk = dofile(ROOT .. "/tests/lua/models/vtk_files.lua")
+  local step = { points = vtk.SQUARE, Polys = { { 0, 1, 2, 3 } }, PointData = { { "T", "Float32", { 1, 2, 3, 4 } } } }
+  t.write(file .. ".vtp", vtk.xml(step))
+  t.write(file, vtk.series { { 0, file .. ".vtp" }, { 1, file .. ".vtp" } })
+end
+
 local function blocks_of(page)
   local blocks, open, number = {}, nil, 0
   for line in t.read(page):gmatch "([^\n]*)\n?" do

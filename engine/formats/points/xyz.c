@@ -115,7 +115,6 @@ static void take_heading(Xyz *xyz, const char *heading) {
 
 static bool make_columns(Xyz *xyz) {
     uint32_t count = xyz->lines.count;
-    if (count < 3 && pw_lines_is_unfinished(&xyz->lines)) return pw_lines_fail(&xyz->lines, "the file is cut off");
     if (count < 3) return pw_lines_expected(&xyz->lines, count, "the numbers x, y and z");
     if (count > PW_MAX_NAMED_ARRAYS) return pw_lines_fail(&xyz->lines, "it has over %d columns", PW_MAX_NAMED_ARRAYS);
     xyz->needs_doubles = pw_alloc(count, sizeof *xyz->needs_doubles);
@@ -140,12 +139,12 @@ static bool widen(Xyz *xyz, PwNumbers **column, double value) {
 
 static bool read_point(Xyz *xyz) {
     const PwLines *lines = &xyz->lines;
+    if (pw_lines_is_unfinished(lines) && (lines->count < PW_MAX(xyz->columns.count, 3) || xyz->count + 1 < xyz->due))
+        return pw_lines_fail(lines, "the file is cut off in point %zu", xyz->count + 1);
     if (!xyz->columns.count && !make_columns(xyz)) return false;
     if (lines->count != xyz->columns.count)
-        return pw_lines_fail(
-            lines, "%sthe line has %u values, but the first point has %zu",
-            pw_lines_is_unfinished(lines) && lines->count < xyz->columns.count ? "the file is cut off: " : "",
-            lines->count, xyz->columns.count);
+        return pw_lines_fail(lines, "the line has %u values, but the first point has %zu", lines->count,
+                             xyz->columns.count);
     if (xyz->count == PW_MAX_ELEMENTS) return pw_lines_fail(lines, "a mesh holds at most %u points", PW_MAX_ELEMENTS);
     bool is_full = xyz->count == xyz->capacity;
     if (is_full) xyz->capacity = PW_MAX(2 * xyz->capacity, FIRST_CAPACITY);

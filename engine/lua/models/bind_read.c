@@ -199,6 +199,16 @@ static int l_step_of(lua_State *L) {
     return step != 0;
 }
 
+// pw.model_extensions() -> those of the files that pw.load reads, without their dots
+static int l_model_extensions(lua_State *L) {
+    lua_newtable(L);
+    for (size_t i = 0; pw_model_ending(i); i++) {
+        lua_pushstring(L, pw_model_ending(i) + 1);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    return 1;
+}
+
 // core.fingerprint(text) -> integer
 static int l_fingerprint(lua_State *L) {
     size_t length;
@@ -215,8 +225,11 @@ void pw_open_model_reading(lua_State *L) {
                                        {"close", l_close},
                                        {"__gc", l_close},
                                        {0}};
-    static const luaL_Reg functions[] = {
-        {"read_model", l_read_model}, {"step_of", l_step_of}, {"fingerprint", l_fingerprint}, {0}};
+    static const luaL_Reg functions[] = {{"read_model", l_read_model},
+                                         {"step_of", l_step_of},
+                                         {"model_extensions", l_model_extensions},
+                                         {"fingerprint", l_fingerprint},
+                                         {0}};
     pw_lua_new_type(L, &reading_type, "pw.ModelReading", methods, 0);
     lua_pushvalue(L, -1);
     lua_setfield(L, -2, "__index");

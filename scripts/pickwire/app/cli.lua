@@ -15,7 +15,8 @@ Pickwire runs interactive 3D and 2D scenes that are written in Lua.
 
 Usage:
   pickwire SCENE.lua [ARG...]        run a scene in a window, and reload it on every save
-  pickwire MODEL                     inspect a model: OBJ, STL, PLY, OFF, glTF, GLB, 3MF, DAE or FBX
+  pickwire MODEL                     inspect a model: OBJ, STL, PLY, OFF, glTF, GLB, 3MF, DAE, FBX,
+                                     VTK (.vtk, .vtp, .vtu, .pvd), LAS, LAZ, PCD, XYZ or PTS
   pickwire                           browse the examples
   pickwire new DIR                   write a starter scene, its test and editor settings
   pickwire new DIR --from EXAMPLE    copy one of the examples, to edit it

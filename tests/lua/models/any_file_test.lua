@@ -105,3 +105,12 @@ t.case("a wrong property adds nothing", function()
   t.raises(function() helpers.load("parts.obj", nil, { mesh = "box" }) end, "comes from the file")
   t.equal(#pw.all(), 0)
 end)
+
+t.case("pw.model_extensions lists what a load takes", function()
+  local extensions = pw.model_extensions()
+  t.equal(extensions[1], "glb")
+  for _, extension in ipairs(extensions) do
+    helpers.refuses("m." .. extension, "", "the file is empty")
+  end
+  helpers.refuses("m.txt", "", "not supported", "." .. table.concat(extensions, ", ."))
+end)

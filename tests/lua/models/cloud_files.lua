@@ -126,8 +126,10 @@ function clouds.pcd(form)
     { 0 / 0, 0 / 0, 0 / 0, 0, 0, 0, 0, 8, 0, 0 },
     { 4, 5, 6, 0x0000FF, 0, 0, 1, 9, 1.5, 2.5 },
   }
-  local header = "# .PCD v0.7\nVERSION 0.7\nFIELDS x y z _ rgb normal_x normal_y normal_z label pair\nSIZE 4 4 4 1 4 4 4 4 2 8\n"
-    .. "TYPE F F F U F F F F U F\nCOUNT 1 1 1 4 1 1 1 1 1 2\nWIDTH 3\nHEIGHT 1\nVIEWPOINT 0 0 0 1 0 0 0\nPOINTS 3\nDATA "
+  local header = "# .PCD v0.7\nVERSION 0.7\nFIELDS x y z _ rgb normal_x normal_y normal_z label pair\n"
+    .. "SIZE 4 4 4 1 4 4 4 4 2 8\n"
+    .. "TYPE F F F U F F F F U F\nCOUNT 1 1 1 4 1 1 1 1 1 2\nWIDTH 3\nHEIGHT 1\n"
+    .. "VIEWPOINT 0 0 0 1 0 0 0\nPOINTS 3\nDATA "
   local body = {}
   for i, row in ipairs(rows) do
     body[i] = form == "ascii" and table.concat(row, " ") .. "\n" or ("<fffxxxxI4fffI2dd"):pack(table.unpack(row))
@@ -149,7 +151,8 @@ function clouds.pcd(form)
       columns = columns .. row:sub(table.unpack(span))
     end
   end
-  local packed = columns:gsub("..?.?.?.?.?", function(run) return string.char(#run - 1) .. run end) -- LZF's literal runs.
+  -- LZF can store runs of bytes as they are.
+  local packed = columns:gsub("..?.?.?.?.?", function(run) return string.char(#run - 1) .. run end)
   return header .. form .. "\n" .. ("<I4I4"):pack(#packed, #columns) .. packed
 end
 

@@ -84,3 +84,10 @@ t.case("the step is undone, and outlasts a reload", function()
   t.key "ctrl+z"
   t.equal(shown(), { 2, 20 })
 end)
+
+t.case("pickwire info lists the times and the data", function()
+  local output <close> = assert(io.popen(("'%s' info '%s'"):format(pw.executable, (write_series()))))
+  local info = pw.json.decode(output:read "a")
+  t.equal({ info.format, info.times }, { "pvd", { 0, 0.5, 10 } })
+  t.equal(info.parts[1].vertex_data, { { name = "T", type = "f32", components = 1 } })
+end)

@@ -198,8 +198,8 @@ t.case("pieces are numbered one after the other, in one file or in several", fun
   local folder = t.folder()
   t.write(folder .. "/parts/0.vtu", vtk.xml(first))
   t.write(folder .. "/parts/1.vtu", vtk.xml(second, { format = "raw" }))
-  local list =
-    '<VTKFile><PUnstructuredGrid><PPoints/><Piece Source="parts/0.vtu"/><Piece Source="parts/1.vtu"/></PUnstructuredGrid></VTKFile>'
+  local list = "<VTKFile><PUnstructuredGrid><PPoints/>"
+    .. '<Piece Source="parts/0.vtu"/><Piece Source="parts/1.vtu"/></PUnstructuredGrid></VTKFile>'
   for _, mesh in ipairs { load { first, second }, pw.load(t.write(folder .. "/m.pvtu", list)).mesh } do
     t.equal(
       { mesh:face_data "cell", mesh:face(9), mesh:vertex_data("point number", 29) },

@@ -122,7 +122,8 @@ function vtk.xml(pieces, how)
       .. element("CellData", piece.CellData, piece.cell_roles)
     body = body .. ('<Piece NumberOfPoints="%d"%s>\n%s</Piece>\n'):format(#piece.points, counts, inner)
   end
-  return ('<?xml version="1.0"?>\n<VTKFile type="%s" byte_order="%sEndian" header_type="UInt%d"%s>\n<%s>\n%s</%s>\n%s</VTKFile>\n'):format(
+  local opening = '<?xml version="1.0"?>\n<VTKFile type="%s" byte_order="%sEndian" header_type="UInt%d"%s>\n'
+  return (opening .. "<%s>\n%s</%s>\n%s</VTKFile>\n"):format(
     kind,
     how.big_endian and "Big" or "Little",
     how.wide and 64 or 32,
@@ -159,8 +160,8 @@ function vtk.legacy(dataset, how)
     dataset.cells and "UNSTRUCTURED_GRID" or "POLYDATA",
     #dataset.points
   ) .. values("Float32", dataset.points)
-  for _, section in ipairs { "VERTICES Verts", "LINES Lines", "POLYGONS Polys", "TRIANGLE_STRIPS Strips", "CELLS cells" } do
-    local keyword, key = section:match "(%S+) (%S+)"
+  local sections = "VERTICES=Verts LINES=Lines POLYGONS=Polys TRIANGLE_STRIPS=Strips CELLS=cells"
+  for keyword, key in sections:gmatch "(%S+)=(%S+)" do
     text = text .. (dataset[key] and lists(keyword, dataset[key]) or "")
   end
   if dataset.cells then text = text .. ("CELL_TYPES %d\n"):format(#dataset.types) .. values("Int32", dataset.types) end

@@ -52,7 +52,8 @@ t.case("LZMA is read too", function()
   local packed = "AQAAAACAAAAMAAAAQAAAAA=="
     .. "/Td6WFoAAAFpIt42AgAhAQwAAACPmEGcAQALAACAPwAAAEAAAEBAALGWDrIAASAMot20vJBCmQ0BAAAAAAFZWg=="
   local file = '<VTKFile compressor="vtkLZMADataCompressor"><PolyData><Piece NumberOfPoints="1"><Points>'
-    .. '<DataArray type="Float32" NumberOfComponents="3" format="binary">%s</DataArray></Points></Piece></PolyData></VTKFile>'
+    .. '<DataArray type="Float32" NumberOfComponents="3" format="binary">%s</DataArray>'
+    .. "</Points></Piece></PolyData></VTKFile>"
   t.equal(helpers.load("m.vtp", file:format(packed)).mesh:vertex(1), { 1, 2, 3 })
 end)
 

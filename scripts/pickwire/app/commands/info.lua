@@ -19,7 +19,20 @@ end
 ---@return table?
 local function bounds_of(object)
   local min, max = object:bounds()
+  if not (min and max) then return nil end -- An empty step of a series has none.
   return { min = { tidy(min.x), tidy(min.y), tidy(min.z) }, max = { tidy(max.x), tidy(max.y), tidy(max.z) } }
+end
+
+---@param mesh pw.Mesh
+---@param domain "vertex"|"face"
+---@return table[]? arrays Nothing if the mesh has no such data.
+local function describe_data(mesh, domain)
+  local arrays = {}
+  for i, name in ipairs(mesh[domain .. "_data_names"](mesh)) do
+    local values = mesh[domain .. "_data"](mesh, name)
+    arrays[i] = { name = unicode.repaired(name), type = values.type, components = values.shape[2] or 1 }
+  end
+  return arrays[1] and arrays
 end
 
 ---@param object pw.Object
@@ -33,6 +46,8 @@ local function describe_part(object, mesh)
     faces = mesh.face_count,
     triangles = mesh.triangle_count,
     bounds = bounds_of(object),
+    vertex_data = describe_data(mesh, "vertex"),
+    face_data = describe_data(mesh, "face"),
   }
 end
 
@@ -46,6 +61,8 @@ local function describe(file)
   info.vertices, info.faces, info.triangles, info.bounds = 0, 0, 0, bounds_of(model)
   local declared = assert(pw.model_info(model))
   info.unit, info.meters_per_unit, info.up = declared.unit, declared.meters_per_unit, { declared.up:unpack() }
+  local series = pw.series(model)
+  info.times = series and series.times
   for _, object in ipairs(pw.all()) do
     if object.mesh then
       local part = describe_part(object, object.mesh)
