@@ -106,6 +106,7 @@ function desk.home()
   end)
   home:run(pw.on, "ui:draw", draw_pane)
   home:run(pw.on, "before_draw", end_frame, { phase = "last" })
+  home:run(pw.on, "reload", desk.draw, { phase = "last" }) -- The very next input must find the new widgets.
   home:run(pw.on, "selection", function() desk.selections = desk.selections + 1 end, { phase = "first" })
   return home
 end

@@ -23,6 +23,7 @@ local theme = require "pickwire.ui.theme"
 ---@field fresh? boolean Opened during this frame, perhaps by a key whose text is still to come.
 local Surface = {}
 Surface.__index = Surface
+Surface.__keeps_code = true -- It has the widgets as last drawn, and is drawn afresh after a reload.
 
 local POINTER_EVENTS = { "press", "click", "double_click", "drag_start", "drag", "drag_end" }
 

@@ -99,7 +99,7 @@ local function evaluate(value)
 end
 widget.evaluate = evaluate
 
-local Node = {}
+local Node = { __keeps_code = true } -- A reload updates the declarations, from which the next nodes are made.
 
 function Node:__index(name)
   if name == "state" then

@@ -243,6 +243,38 @@ t.case("what can never run again is not listed", function()
   t.equal(leftovers(), {})
 end)
 
+t.case("nor is anything that the last run had set up, though the user has been using it", function()
+  t.scene(PW .. [[
+    local box = pw.add { name = "box", mesh = "box", tags = { "box" }, tooltip = function() return "tip" end }
+    box.data = { f = function() end }
+    box:on("click", function() box.data.clicks = 1 end)
+    box:animate({ y = 0.1 }, 0.1, function(x) return x end)
+    pw.kind("lamp", { tooltip = function() end }, function(self) self:on("click", function() end) end) { x = 3 }
+    pw.on("press", "box", function() end)
+    pw.bind("click", "box", function() box.color = "red" end, { when = function() return true end })
+    pw.action("go", function() end)
+    pw.every(0.1, function() end)
+    pw.task(function() pw.wait "my:event" end)
+    pw.watch("data.txt", function() end)
+    pw.scope():defer(function() end)]])
+  click_box()
+  t.wait(0.5)
+  save(PW .. BOX:format "", 2)
+  t.equal(leftovers(), {})
+end)
+
+t.case("a widget that the script no longer declares is not listed, and one made at run time is updated", function()
+  local ui = require "pickwire.ui.test"
+  local panel = 'ui.panel { "%s", ui.button { "%s", on_click = function() pw.state.said = @ end } }'
+  local top = 'local ui = require "pickwire.ui" '
+  start(script(panel:format("Late", "Say"), top .. panel:format("Declared", "Gone")))
+  ui.click "Gone"
+  save(script(panel:format("Late", "Say"), top), 2)
+  t.equal(leftovers(), {})
+  ui.click "Say"
+  t.equal(pw.state.said, 2)
+end)
+
 -- Classes.
 
 local LAMP = [[
