@@ -84,6 +84,34 @@ t.case("so do the handlers, tooltip and data of an object that only undo holds",
   t.equal({ pw.state.said, pw.find("box").tooltip(), pw.find("box").data.f() }, { 2, 2, 2 })
 end)
 
+t.case("and the functions that an instance of a kind was given, or has had since", function()
+  local source = script(
+    [[local box = lamp { name = "box", tooltip = function() return @ end, data = { f = function() return @ end } }
+      box:on("click", function() pw.state.said = @ end) box.data.g = function() return @ end]],
+    'local lamp = pw.kind("lamp", { mesh = "box", data = { h = function() return @ end } }, function() end)'
+  )
+  local function expect(number, box)
+    t.equal({ box.tooltip(), box.data.f(), box.data.g(), box.data.h() }, { number, number, number, number })
+  end
+  start(source)
+  local box = pw.find "box"
+  save(source, 2)
+  expect(2, box)
+  pw.undo()
+  save(source, 3)
+  pw.redo()
+  expect(3, box)
+  click_box()
+  t.equal(pw.state.said, 3)
+  local copy = box:clone()
+  expect(3, copy)
+  save(source, 4)
+  pw.undoable("remove", copy.remove, copy)
+  pw.undo()
+  expect(4, box)
+  expect(4, copy)
+end)
+
 t.case("top-level variables and globals are the new run's, and those of the call keep their values", function()
   local source = script(
     [[local own, step <const> = 0, @

@@ -27,6 +27,7 @@ local NONE = {}
 local current ---@type pw.Rebuild?
 -- These are used again and again, since making tables is most of what a save with many instances would cost.
 local part_data, scratch_props, as_found, spare_rebuild = {}, {}, {}, nil
+setmetatable(scratch_props, { __keeps_code = true }) -- What is left in it must not be listed in the notice.
 
 ---@param scratch table
 local function clear(scratch)

@@ -25,7 +25,7 @@ local scope = require "pickwire.runtime.scope"
 
 local records = {}
 
--- A function that an instance was given is brought up to date once the instance has it again.
+-- A reload need not look through every record for old functions. It finds those that matter in `given_with_code`.
 local BY_OBJECT, UNWALKED = { __mode = "k", __keeps_code = true }, { __keeps_code = true }
 
 records.of = setmetatable({}, BY_OBJECT) ---@type table<pw.Object, pw.Instance?>
@@ -33,6 +33,7 @@ records.of = setmetatable({}, BY_OBJECT) ---@type table<pw.Object, pw.Instance?>
 records.run = 0
 
 local active = setmetatable({}, UNWALKED) ---@type table<pw.Object, pw.Instance?> Those whose scope is open.
+local given_with_code = setmetatable({}, { __mode = "k" }) ---@type table<pw.Object, table?>
 local pending = {} ---@type pw.Instance[]
 local merging ---@type pw.DataMerge? One for the whole transaction.
 
@@ -81,10 +82,23 @@ function records.stop_removed()
   end
 end
 
+---@param given table
+---@return boolean
+local function may_hold_code(given)
+  if type(given.tooltip) == "function" or type(given.data) == "function" then return true end
+  if type(given.data) ~= "table" then return false end
+  for _, value in next, given.data do
+    if type(value) == "function" or type(value) == "table" then return true end
+  end
+  return false
+end
+
 ---Puts a new record in the place of its object's.
 ---@param record pw.Instance
 function records.put(record)
   record.replaces = records.of[record.object] or false
+  local is_newly_given = not record.replaces or record.replaces.given ~= record.given
+  if is_newly_given and may_hold_code(record.given) then given_with_code[record.object] = record.given end
   records.of[record.object], pending[#pending + 1] = record, record
   if record.scope then active[record.object] = record end
 end
