@@ -81,14 +81,20 @@ static PwTargetDesc as_large_as(const PwTarget *target, PwFormat format) {
         .format = format, .width = target->color.width, .height = target->color.height, .with_depth = true};
 }
 
-// All layers share the first one's depth buffer.
-static bool ensure_layer(PwPeeler *peeler, int number, const PwTarget *picture, PwError *err) {
+// On a card all layers share the first one's depth buffer. A software driver's are read back later.
+static bool ensure_layer(PwGpu *gpu, int number, const PwTarget *picture, PwError *err) {
     PwTargetDesc wanted = as_large_as(picture, PW_FORMAT_WORD);
-    const PwTarget *first = peeler->layers;
-    if (first->color.width != wanted.width || first->color.height != wanted.height) free_layers(peeler);
-    wanted.with_depth = !number;
-    wanted.depth_of = number ? first : NULL;
-    return pw_target_ensure(&peeler->layers[number], &wanted, err);
+    const PwTarget *first = gpu->peeler.layers;
+    if (first->color.width != wanted.width || first->color.height != wanted.height) free_layers(&gpu->peeler);
+    wanted.with_depth = !number || gpu->device.software;
+    wanted.depth_of = wanted.with_depth ? NULL : first;
+    return pw_target_ensure(&gpu->peeler.layers[number], &wanted, err);
+}
+
+// From here on nothing is drawn that lies behind this layer, so its depth rules out most of a deep scene.
+static void cull_behind(PwGpu *gpu, const PwPeelDesc *desc, const PwTarget *layer, PwRect region) {
+    if (!gpu->plain && gpu->device.software && desc->totals->elements >= WORTH_READING_LAYER)
+        pw_occlusion_read(&gpu->occlusion, layer, region);
 }
 
 static bool find_layer(PwGpu *gpu, const PwPeelDesc *desc, int number, PwPeelPart part, PwError *err) {
@@ -99,7 +105,7 @@ static bool find_layer(PwGpu *gpu, const PwPeelDesc *desc, int number, PwPeelPar
                        .roles = 1U << PW_BLEND_LAYER | 1U << PW_BLEND_COVERED | 1U << PW_BLEND_SHADED,
                        .part = part,
                        .slab = SLAB_OPEN};
-    if (!ensure_layer(peeler, number, desc->target, err) ||
+    if (!ensure_layer(gpu, number, desc->target, err) ||
         !pw_clear_at_least(gpu, layer, number ? walk.region : desc->draw->region, 0, err))
         return false;
     pw_target_copy_depth(desc->target, layer, walk.region); // What the solids hide is no layer.
@@ -110,10 +116,11 @@ static bool find_layer(PwGpu *gpu, const PwPeelDesc *desc, int number, PwPeelPar
 }
 
 // Draws what lies between two deep layers, with the farther one. The slab after the last of `count` has no back.
-static bool draw_slab(const PwGpu *gpu, const PwPeelDesc *desc, int number, int count, PwPeelWalk walk, PwError *err) {
+static bool draw_slab(PwGpu *gpu, const PwPeelDesc *desc, int number, int count, PwPeelWalk walk, PwError *err) {
     if (number) walk.region = desc->totals->layered;
     if (count) walk.slab = SLAB_OPEN;
     if (number == count) return run_behind(gpu, desc, number, desc->target, walk, err);
+    cull_behind(gpu, desc, &gpu->peeler.layers[number], desc->totals->layered);
     pw_texture_bind(&gpu->peeler.layers[number].color, PW_UNIT_BACK);
     walk.slab |= SLAB_HAS_BACK | SLAB_CLOSED;
     if (!run_behind(gpu, desc, number, desc->target, walk, err)) return false;
@@ -152,9 +159,7 @@ static bool find_nearest(PwGpu *gpu, const PwPeelDesc *desc, PwError *err) {
 static bool draw_nearest(PwGpu *gpu, const PwPeelDesc *desc, PwError *err) {
     PwPeelWalk walk = {
         .pass = PW_PASS_COLOR, .region = desc->totals->peeled, .roles = 1U << PW_BLEND_LAYER, .part = PW_PEEL_NEAREST};
-    // What is left to draw lies no deeper than the nearest layer, so that layer's depth rules out most of a deep scene.
-    if (!gpu->plain && gpu->device.software && desc->totals->elements >= WORTH_READING_LAYER)
-        pw_occlusion_read(&gpu->occlusion, &gpu->peeler.nearest, walk.region);
+    cull_behind(gpu, desc, &gpu->peeler.nearest, walk.region);
     if (!run(desc, desc->target, walk, err)) return false;
     walk.roles = 1U << PW_BLEND_MARK;
     return !desc->totals->marked || run(desc, desc->target, walk, err);

@@ -154,7 +154,7 @@ for seed = 1, 3 do
     math.randomseed(seed)
     stage.open(stage.PROJECTIONS[seed % 2 + 1])
     local function any(size) return (pw.vec3(math.random(), math.random(), math.random()) * 2 - { 1, 1, 1 }) * size end
-    local shapes, objects = { "torus", "box", "rect", "sphere" }, {}
+    local shapes, objects = { pw.mesh.torus { segments = 48, rings = 24 }, "box", "rect", "sphere" }, {}
     for i = 1, 12 do
       objects[i] = stage.add { mesh = shapes[i % 4 + 1], position = any(70), rotation = any(180), color = tint(i) }
       objects[i].scale = i > 8 and 20 or 100
