@@ -11,6 +11,17 @@ local function frames_of(make, props)
   end
 end
 
+-- Not a moving frame, but the one that follows it and puts the layers in order.
+local function resting_glass(count)
+  pw.window.simplify = true
+  scenes.boxes(count, { color = "#80c0ff60" })
+  return function() t.frame() end, scenes.orbit
+end
+
+local function textured_torus(triangles)
+  scenes.torus(triangles, { texture = pw.view { size = { 64, 64 }, tag = "none", background = "tomato" } })
+end
+
 local function labels(count)
   for i = 1, count do
     pw.add { text = "label " .. i, position = scenes.anywhere() }
@@ -85,11 +96,14 @@ return function(bench)
   bench("frame: boxes in four views", "objects", 100, 100000, four_views)
   bench("frame: distinct meshes", "objects", 100, 20000, frames_of(distinct_meshes))
   bench("frame: translucent", "objects", 100, 10000, frames_of(scenes.boxes, { color = "#80c0ff60" }))
+  bench("rest: translucent layers in order", "objects", 10, 1000, resting_glass)
   bench("frame: outlined", "objects", 100, 10000, frames_of(scenes.boxes, { outline = true }))
   bench("frame: glowing", "objects", 100, 10000, frames_of(scenes.boxes, { glow = true }))
   bench("frame: 2D shapes with wires", "objects", 100, 10000, drawing)
   bench("frame: labels", "labels", 10, 1000, frames_of(labels))
   bench("frame: a polyline", "segments", 1000, 1000000, frames_of(spiral))
+  bench("frame: a polyline, simplified", "segments", 1000, 1000000, with_window(spiral, "simplify"))
+  bench("frame: textured, simplified", "triangles", 2000, 500000, with_window(textured_torus, "simplify"))
   bench("frame: a point cloud", "points", 10000, 10000000, frames_of(scenes.cloud))
   bench("frame: a point cloud, thinned", "points", 10000, 10000000, with_window(scenes.cloud, "simplify"))
   bench("frame: depth shading", "points", 10000, 10000000, with_window(scenes.cloud, "depth_shading"))
