@@ -157,3 +157,27 @@ t.case("JSON gets plain lists", function()
   t.equal(pw.json.encode { a = pw.array({ { 1, 2 }, { 3, 4 } }, { type = "u8" }) }, '{"a":[[1,2],[3,4]]}')
   t.raises(function() pw.json.encode { a = pw.array { 1, 0 / 0 } } end, "value.a[2] is not a finite number")
 end)
+
+t.case("pw.keep keeps an Array's run-time numbers until its default is edited", function()
+  local source = HEAD .. "pw.keep { a = pw.array { %s } }"
+  t.scene(source:format "1, 2")
+  pw.state.a[1] = 10
+  t.ok(t.reload() and t.reload())
+  t.equal(pw.state.a, { 10, 2 })
+  t.ok(t.edit(source:format "1, 2, 3"))
+  t.equal(pw.state.a, { 1, 2, 3 })
+end)
+
+t.case("each instance of a kind has its own Array, which a save merges", function()
+  local source = HEAD .. 'pw.state.lamp = pw.kind("lamp", { data = { a = pw.array { %s } } }, function() end)'
+  t.scene(source:format "1, 2")
+  local first, second = pw.state.lamp {}, pw.state.lamp {}
+  pw.undoable("edit", function() first.data.a[1] = 10 end)
+  t.ok(t.reload() and t.reload())
+  t.equal({ first.data.a, second.data.a }, { { 10, 2 }, { 1, 2 } })
+  pw.undo()
+  t.equal(first.data.a, { 1, 2 })
+  pw.redo()
+  t.ok(t.edit(source:format "1, 5"))
+  t.equal({ first.data.a, second.data.a }, { { 10, 5 }, { 1, 5 } })
+end)
