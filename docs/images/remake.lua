@@ -59,3 +59,13 @@ t.case("scene-editor-views.png", function()
   t.settle()
   pw.screenshot(FOLDER .. "/scene-editor-views.png")
 end)
+
+t.case("results.png", function()
+  t.resize(1000, 520)
+  t.open(pw.resources .. "/examples/results/main.lua")
+  pw.window.antialias = true
+  t.click(t.at(pw.find "part"))
+  t.exit()
+  t.settle()
+  pw.screenshot(FOLDER .. "/results.png")
+end)

@@ -12,6 +12,7 @@ local SETTINGS = {
   { key = "u", name = "up", label = "Up axis", "Y", "Z" },
   { key = "p", name = "projection", label = "Projection", "perspective", "orthographic" },
   { key = "g", name = "grid", label = "Grid", "off", "on" },
+  { key = "r", name = "relief", label = "Relief of clouds", "on", "off" },
 }
 
 -- From the model towards the camera, when Y is up.
@@ -60,7 +61,7 @@ return function(inspector)
       part:set(look)
       part.back_color = chosen.back == "tinted" and BACK_TINT or nil --[[@as any]]
     end
-    pw.camera.projection = chosen.projection
+    pw.camera.projection, pw.window.depth_shading = chosen.projection, chosen.relief == "on"
     grid.visible, grid.plane = chosen.grid == "on", AXES[chosen.up].ground
   end
 

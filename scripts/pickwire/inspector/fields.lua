@@ -115,7 +115,7 @@ return function(inspector)
     end
     apply(is_new_step)
   end
-  pw.on("inspector:loaded", function() refresh(false) end)
+  pw.on("inspector:loaded", function() refresh(false) end, { phase = "first" }) -- The framing depends on it.
   pw.on("inspector:stepped", function() refresh(true) end)
 
   local function cycle()

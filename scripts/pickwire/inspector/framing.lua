@@ -6,9 +6,13 @@ local framing = {}
 framing.SUMMARY_WIDTH, framing.COMMANDS_WIDTH = 270, 240 -- Points.
 local SUMMARY_HEIGHT, GAP, LEAST_ROOM = 170, 10, 300
 
+---The Fields panel reaches too far down for the model to go below it, so in a narrow window the commands make way.
 ---@param inspector pw.Inspector
 ---@return boolean
-function framing.shows_commands(inspector) return not inspector.bare and pw.window.width >= 640 end
+function framing.shows_commands(inspector)
+  local with_fields = framing.SUMMARY_WIDTH + LEAST_ROOM + framing.COMMANDS_WIDTH + GAP
+  return not inspector.bare and pw.window.width >= (inspector.fields[1] and with_fields or 640)
+end
 
 ---@param inspector pw.Inspector
 ---@param subject pw.Object|pw.Object[]

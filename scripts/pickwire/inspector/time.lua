@@ -72,7 +72,7 @@ return function(inspector)
     if bar then bar.close() end
     inspector.series, bar, step = series, series and owner:run(add_bar, series), e.again and step or 1
     if series and step > 1 then load_step(series, step) end
-  end)
+  end, { phase = "first" })
 
   table.insert(inspector.commands, { key = ",", label = "Step back", run = back, unlisted = true })
   table.insert(inspector.commands, { key = ".", label = "Step on", run = onward, unlisted = true })

@@ -7,7 +7,7 @@ local ticks = {}
 ---@field value number
 ---@field text string
 
----A value with so many significant digits, and with an exponent only if it is very large or very small.
+---A value with so many significant digits, and with an exponent only if it would otherwise need many zeros.
 ---@param value number
 ---@param digits integer
 ---@return string
@@ -15,7 +15,9 @@ function ticks.write(value, digits)
   local size = math.abs(value)
   if value ~= value then return "NaN" end
   if math.type(value) == "integer" or size == math.huge then return tostring(value) end
-  if size == 0 or size >= 1e-3 and size < 1e6 then return numbers.format(value, numbers.decimals_for(size, digits)) end
+  if size == 0 or size >= 1e-3 and size < 10 ^ math.max(6, digits + 3) then
+    return numbers.format(value, numbers.decimals_for(size, digits))
+  end
   local mantissa, exponent = ("%%.%de"):format(digits - 1):format(value):match "(.*)e(.*)"
   return ("%se%d"):format(mantissa:find "%." and mantissa:gsub("%.?0*$", "") or mantissa, tonumber(exponent))
 end

@@ -119,3 +119,15 @@ t.case("the field and the step stay when the file is read again, and the bar goe
   t.settle()
   t.equal({ inspector.model:color_scale().range, u.shows "Time" }, { { 0, 7 }, false })
 end)
+
+t.case("a lidar cloud has relief, and its classes have their standard names", function()
+  local cloud = pw.add { mesh = pw.mesh.new { vertices = { { 0, 0, 0 }, { 1, 0, 0 }, { 0, 1, 1 } } } }
+  cloud.mesh:set_vertex_data("classification", pw.array({ 2, 6, 64 }, { type = "u8" }))
+  pw.save(folder .. "/cloud.ply", cloud)
+  cloud:remove()
+  inspect(folder .. "/cloud.ply")
+  u.click "classification"
+  t.ok(pw.window.depth_shading and u.shows "2  Ground" and u.shows "6  Building" and u.value "64")
+  t.key "r"
+  t.equal(pw.window.depth_shading, false)
+end)

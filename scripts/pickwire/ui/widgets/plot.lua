@@ -70,6 +70,7 @@ local function draw_axes(node, x, y, width, height)
   end
   local left = x + margin + GAP
   frame.width = math.max(1, width - margin - GAP)
+  if node.on_pick then buttons.ring(node, left, y, frame.width, frame.height, 1) end
   paint.box(node, left, y, frame.width, frame.height, theme.WELL)
   for _, tick in ipairs(levels) do
     local _, down = series.place(frame, 0, tick.value)
@@ -116,11 +117,12 @@ end
 ---@param at? number
 ---@param i? integer
 local function draw_cursor(node, frame, x, y, at, i, color)
-  local across = at and series.place(frame, at, 0)
-  local shows = across and across >= 0 and across <= frame.width
-  paint.box(node, x + (shows and math.min(across, frame.width - 1) or 0), y, 1, frame.height, shows and color)
-  for k, one in ipairs(shows and i and node.all or {}) do
-    local right, down = series.place(frame, series.x_at(one, i), one.y[i] or 0 / 0)
+  local across = at and series.place(frame, at, 0) or -1
+  local shows = across >= 0 and across <= frame.width
+  paint.box(node, x + math.min(across, frame.width - 1), y, 1, frame.height, shows and color)
+  if not (shows and i) then return end
+  for k, one in ipairs(node.all) do
+    local right, down = series.place(frame, series.x_at(one, i), one.y[i] or math.huge)
     if down >= 0 and down <= frame.height then
       paint.box(node, x + right - 3, y + down - 3, 7, 7, color_of(node, k), 4)
     end
@@ -134,7 +136,7 @@ end
 local function reading(range, number, unit)
   if not number then return "" end
   local text = ticks.write(number, math.max(4, ticks.digits(range[1], range[2], (range[2] - range[1]) / 1000)))
-  return unit and text .. " " .. unit or text
+  return unit and number == number and text .. " " .. unit or text
 end
 
 ---Draws the title and the values at the sample `i` above the plot, and with several series their key below it.
@@ -199,7 +201,6 @@ return widget.define("plot", {
     end
     local function follow(e) pick(node, sample_under(e)) end
     local handlers = node.on_pick and { click = follow, drag = follow, cursor = "crosshair" } or {}
-    if node.on_pick then buttons.ring(node, left, top + frame.height + 1, frame.width, 0, 0) end
     paint.region(node, "plot", left, top, frame.width, frame.height, theme.CLEAR, 0, handlers)
     draw_curves(node, frame, left, top)
     local marked = node.marker and series.nearest(first, node.marker)
