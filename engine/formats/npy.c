@@ -33,10 +33,10 @@ static bool parse_dtype(const PwSource *source, const char *text, Header *header
     if (*text != '\'' && *text != '"') return pw_source_fail(source, "its header has no 'descr'");
     header->big_endian = *++text == '>';
     size_t length = strcspn(text, "'\""), order = strspn(text, "<>|=");
-    for (size_t i = 0; i < PW_COUNT(dtypes); i++)
-        if (length == order + 2 && strncmp(text + order, dtypes[i].code, 2) == 0) header->dtype = &dtypes[i];
-    return header->dtype || pw_source_fail(source, "it holds the type '%.*s', and an Array holds only real numbers",
-                                           (int)PW_MIN(length, (size_t)20), text);
+    for (header->dtype = dtypes; header->dtype < dtypes + PW_COUNT(dtypes); header->dtype++)
+        if (length == order + 2 && strncmp(text + order, header->dtype->code, 2) == 0) return true;
+    return pw_source_fail(source, "it holds the type '%.*s', and an Array holds only real numbers",
+                          (int)PW_MIN(length, (size_t)20), text);
 }
 
 static bool parse_shape(const PwSource *source, const char *text, PwShape *shape) {
@@ -144,7 +144,7 @@ static bool check_size(const PwSource *source, const Header *header) {
 }
 
 PwNumbers *pw_npy_read(const PwSource *source, PwShape *shape) {
-    Header header = {0};
+    Header header = {.dtype = dtypes};
     if (!read_header(source, &header) || !check_size(source, &header)) return NULL;
     *shape = header.shape;
     PwNumbers *numbers = pw_numbers_new(header.dtype->type, shape->sizes[0], pw_shape_width(shape));

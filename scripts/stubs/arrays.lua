@@ -3,7 +3,7 @@
 
 ---@alias pw.NumberType "f64"|"f32"|"i64"|"i32"|"u32"|"i16"|"u16"|"i8"|"u8"
 ---@alias pw.Numbers pw.Array|number[]|pw.Vector[]
----@alias pw.Comparison "=="|"~="|"<"|"<="|">"|">="
+---@alias pw.Relation "=="|"~="|"<"|"<="|">"|">="
 
 ---@class pw.Array
 ---@field shape integer[] The size of each dimension.
@@ -21,7 +21,7 @@
 ---@field slice fun(self: pw.Array, first: integer, last: integer?): pw.Array Those rows. It shares the memory.
 ---@field column fun(self: pw.Array, k: integer): pw.Array
 ---@field take fun(self: pw.Array, numbers: pw.Array|integer[]): pw.Array Those rows, in that order.
----@field where fun(self: pw.Array, op: pw.Comparison, value: number): pw.Array The numbers of the rows that match.
+---@field where fun(self: pw.Array, op: pw.Relation, value: number): pw.Array The numbers of the rows that match.
 ---@field counts fun(self: pw.Array): table<integer, integer> How often each whole number occurs.
 ---@field bytes fun(self: pw.Array): string
 ---@field list fun(self: pw.Array): table

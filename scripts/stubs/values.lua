@@ -1,9 +1,9 @@
 ---@meta _
 -- Vectors, rotations and colours.
 
----@alias pw.Vector pw.Vec3|number[]|pw.Array
----@alias pw.Rotation pw.Vec3|number[]|number|pw.Quat|pw.Array
----@alias pw.ColorLike pw.Color|string|number[]|pw.Array
+---@alias pw.Vector pw.Vec3|number[]
+---@alias pw.Rotation pw.Vec3|number[]|number|pw.Quat
+---@alias pw.ColorLike pw.Color|string|number[]
 
 ---@class pw.Vec3
 ---@field x number

@@ -327,7 +327,9 @@ static void drop_blank_columns(const Reading *reading) {
 static bool read_text(Reading *reading, const PwTableOptions *options) {
     const char *zero = memchr(reading->table->text, 0, reading->source.size);
     if (zero) return pw_source_fail_line(&reading->source, offset_of(reading, zero), "a zero byte: this is not text");
-    if (!pw_table_find_layout(&reading->layout, reading->table, &reading->source, options)) return false;
+    PwTableLayout layout;
+    if (!pw_table_find_layout(&layout, reading->table, &reading->source, options)) return false;
+    reading->layout = layout;
     reading->columns = pw_alloc(reading->layout.width, sizeof *reading->columns);
     name_columns(reading);
     if (!mark_text_columns(reading, options->text) || !make_room(reading, cut_stretches(reading))) return false;

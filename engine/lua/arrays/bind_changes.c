@@ -41,7 +41,8 @@ static int l_difference(lua_State *L) {
     size_t count = find_places(a, b, NULL);
     if (!count) return 0;
     PwNumbers *places = pw_numbers_new(PW_U32, count, 1);
-    if (places) find_places(a, b, places->values);
+    if (!places) pw_lua_raise(L, "not enough memory to compare two Arrays");
+    find_places(a, b, places->values);
     pw_lua_give_array(L, places);
     pw_lua_give_array(L, gather(a, places));
     pw_lua_give_array(L, gather(b, places));
