@@ -46,13 +46,12 @@ typedef struct Seen {
 } Seen;
 
 PW_WIDE static void look_at(const PwDrawable *drawable, const PwPointBlock *block, Seen *restrict seen) {
-    bool is_rounded = pw_mesh_data_is_rounded(&drawable->geometry->data);
-    for (int i = 0; is_rounded && i < PW_BLOCK_POINTS; i++) {
-        PwVec3 exact = pw_local_vertex(drawable->geometry, block->vertices[i]);
-        for (int axis = 0; axis < 3; axis++) seen->places[axis][i] = exact.v[axis];
+    for (int i = 0; i < PW_BLOCK_POINTS; i++)
+        __builtin_prefetch(drawable->geometry->data.positions[block->vertices[i]]);
+    for (int i = 0; i < PW_BLOCK_POINTS; i++) {
+        PwVec3 local = pw_local_vertex(drawable->geometry, block->vertices[i]);
+        for (int axis = 0; axis < 3; axis++) seen->places[axis][i] = local.v[axis];
     }
-    for (int axis = 0; !is_rounded && axis < 3; axis++)
-        for (int i = 0; i < PW_BLOCK_POINTS; i++) seen->places[axis][i] = block->positions[axis][i];
     const PwTransform to_view = drawable->to_view;
     const PwLens lens = *drawable->lens;
     for (int i = 0; i < PW_BLOCK_POINTS; i++) {

@@ -4,22 +4,18 @@
 #include "geometry/cloud/levels.h"
 #include "platform/os/jobs.h"
 
-enum { SHARE = 1 << 18, AHEAD = 24 };
+enum { SHARE = 1 << 18 };
 enum { SEARCHES_PER_BLOCK = 4 }; // Edits may look through each block this often, on average, before all is built again.
 
 // Puts the points of the curve in order of level. It is a counting sort, in which each thread takes shares of them.
 typedef struct Build {
     PwCloud *cloud;
-    const PwMeshData *data;
     PwPointLevels curve;
     uint32_t (*places)[PW_CLOUD_LEVELS]; // By share and level.
 } Build;
 
-static void store(PwCloud *cloud, uint32_t place, const PwMeshData *data, uint32_t vertex) {
-    PwPointBlock *block = &cloud->blocks[place / PW_BLOCK_POINTS];
-    block->vertices[place % PW_BLOCK_POINTS] = vertex;
-    for (int axis = 0; axis < 3; axis++)
-        block->positions[axis][place % PW_BLOCK_POINTS] = data->positions[vertex][axis];
+static void store(PwCloud *cloud, uint32_t place, uint32_t vertex) {
+    cloud->blocks[place / PW_BLOCK_POINTS].vertices[place % PW_BLOCK_POINTS] = vertex;
 }
 
 static void count_levels(void *context, size_t begin, size_t end) {
@@ -44,41 +40,43 @@ static void lay_out_levels(const Build *build, size_t shares) {
 
 static void store_share(void *context, size_t begin, size_t end) {
     const Build *build = context;
-    const uint32_t *points = build->curve.points;
     uint32_t *places = build->places[begin / SHARE];
-    for (size_t i = begin; i < end; i++) {
-        if (i + AHEAD < end) __builtin_prefetch(build->data->positions[points[i + AHEAD]]);
-        store(build->cloud, places[build->curve.levels[i]]++, build->data, points[i]);
-    }
+    for (size_t i = begin; i < end; i++) store(build->cloud, places[build->curve.levels[i]]++, build->curve.points[i]);
 }
 
-PW_WIDE static void fit_blocks(void *context, size_t begin, size_t end) {
+static inline void fit_axis(const float along[PW_BLOCK_POINTS], float *min, float *max, uint16_t *restrict steps) {
     enum { LANES = 8 }; // Apart, so that the compiler may take them at once.
-    const PwCloud *cloud = context;
-    for (size_t block = begin; block < end; block++) {
-        for (int axis = 0; axis < 3; axis++) {
-            const float *along = cloud->blocks[block].positions[axis];
-            float low[LANES], high[LANES];
-            for (int k = 0; k < LANES; k++) low[k] = high[k] = along[k];
-            for (int i = LANES; i < PW_BLOCK_POINTS; i += LANES) {
-                for (int k = 0; k < LANES; k++) {
-                    low[k] = PW_MIN(low[k], along[i + k]);
-                    high[k] = PW_MAX(high[k], along[i + k]);
-                }
-            }
-            for (int k = 1; k < LANES; k++) {
-                low[0] = PW_MIN(low[0], low[k]);
-                high[0] = PW_MAX(high[0], high[k]);
-            }
-            cloud->bvh.boxes[0][block].min[axis] = low[0];
-            cloud->bvh.boxes[0][block].max[axis] = high[0];
+    float low[LANES], high[LANES];
+    for (int k = 0; k < LANES; k++) low[k] = high[k] = along[k];
+    for (int i = LANES; i < PW_BLOCK_POINTS; i += LANES) {
+        for (int k = 0; k < LANES; k++) {
+            low[k] = PW_MIN(low[k], along[i + k]);
+            high[k] = PW_MAX(high[k], along[i + k]);
         }
     }
+    for (int k = 1; k < LANES; k++) {
+        low[0] = PW_MIN(low[0], low[k]);
+        high[0] = PW_MAX(high[0], high[k]);
+    }
+    double start = *min = low[0], size = (*max = high[0]) - start, scale = size > 0 ? PW_BLOCK_STEPS / size : 0;
+    for (int i = 0; i < PW_BLOCK_POINTS; i++) steps[i] = (uint16_t)(int)((along[i] - start) * scale + 0.5);
 }
 
-static void fill_last_block(PwCloud *cloud, const PwMeshData *data) {
-    for (uint32_t place = cloud->count; place % PW_BLOCK_POINTS; place++)
-        store(cloud, place, data, pw_cloud_vertex(cloud, cloud->count - 1));
+// Gives blocks their boxes and steps.
+PW_WIDE static void fit_blocks(void *context, size_t begin, size_t end) {
+    const PwGeometry *geometry = context;
+    float(*positions)[3] = geometry->data.positions;
+    for (size_t index = begin; index < end; index++) {
+        PwPointBlock *block = &geometry->cloud->blocks[index], *next = index + 1 < end ? block + 1 : block;
+        PwBoxF *box = &geometry->cloud->bvh.boxes[0][index];
+        float along[3][PW_BLOCK_POINTS];
+        for (int i = 0; i < PW_BLOCK_POINTS; i++) {
+            __builtin_prefetch(positions[next->vertices[i]]);
+            for (int axis = 0; axis < 3; axis++) along[axis][i] = positions[block->vertices[i]][axis];
+        }
+        for (int axis = 0; axis < 3; axis++)
+            fit_axis(along[axis], &box->min[axis], &box->max[axis], block->steps[axis]);
+    }
 }
 
 PwCloud *pw_cloud_of(PwGeometry *geometry) {
@@ -86,8 +84,8 @@ PwCloud *pw_cloud_of(PwGeometry *geometry) {
     const PwMeshData *data = &geometry->data;
     uint32_t count = data->vertex_count, blocks = (count + PW_BLOCK_POINTS - 1) / PW_BLOCK_POINTS;
     size_t shares = (count + SHARE - 1) / SHARE;
-    PwCloud *cloud = pw_alloc(1, sizeof *cloud);
-    Build build = {cloud, data, pw_point_levels((const float(*)[3])data->positions, count),
+    PwCloud *cloud = geometry->cloud = pw_alloc(1, sizeof *cloud);
+    Build build = {cloud, pw_point_levels((const float(*)[3])data->positions, count),
                    pw_alloc(shares, sizeof *build.places)};
     cloud->count = count;
     cloud->blocks = pw_realloc(NULL, blocks, sizeof *cloud->blocks);
@@ -99,11 +97,12 @@ PwCloud *pw_cloud_of(PwGeometry *geometry) {
     free(build.places);
     free(build.curve.points);
     free(build.curve.levels);
-    fill_last_block(cloud, data);
+    for (uint32_t place = count; place % PW_BLOCK_POINTS; place++)
+        store(cloud, place, pw_cloud_vertex(cloud, count - 1));
     pw_bvh_resize(&cloud->bvh, blocks);
-    pw_parallel_for(blocks, 1024, fit_blocks, cloud);
+    pw_parallel_for(blocks, 1024, fit_blocks, geometry);
     pw_bvh_refit(&cloud->bvh, 0, blocks);
-    return geometry->cloud = cloud;
+    return cloud;
 }
 
 void pw_cloud_drop(PwGeometry *geometry) {
@@ -148,9 +147,7 @@ bool pw_cloud_follow(PwGeometry *geometry, uint32_t vertex, const float from[3])
     pw_bvh_walk(&cloud->bvh, pw_bvh_root(&cloud->bvh), 0, &search, holds_position, search_block);
     assert(search.place != PW_NONE);
     uint32_t block = search.place / PW_BLOCK_POINTS;
-    store(cloud, search.place, &geometry->data, vertex);
-    fill_last_block(cloud, &geometry->data);
-    fit_blocks(cloud, block, block + 1);
+    fit_blocks(geometry, block, block + 1);
     pw_bvh_refit(&cloud->bvh, block, block + 1);
     cloud->versions[block] = ++cloud->version;
     return true;

@@ -11,8 +11,11 @@
 #define PW_MAX_CLUSTERED_POINTS 32768
 #define PW_BLOCK_POINTS 128
 
+#define PW_BLOCK_STEPS UINT16_MAX
+
+// It has only roughly where its points lie, for ruling them out. What is drawn and picked is the mesh's own vertex.
 typedef struct PwPointBlock {
-    float positions[3][PW_BLOCK_POINTS]; // By axis, for vector instructions.
+    uint16_t steps[3][PW_BLOCK_POINTS]; // By axis: the nearest of PW_BLOCK_STEPS even steps through the block's box.
     uint32_t vertices[PW_BLOCK_POINTS];
 } PwPointBlock;
 
@@ -60,9 +63,4 @@ static inline uint32_t pw_end_block(const PwCloud *cloud, PwBvhNode node) {
 
 static inline uint32_t pw_cloud_vertex(const PwCloud *cloud, uint32_t place) {
     return cloud->blocks[place / PW_BLOCK_POINTS].vertices[place % PW_BLOCK_POINTS];
-}
-
-static inline void pw_cloud_position(const PwCloud *cloud, uint32_t place, float position[3]) {
-    for (int axis = 0; axis < 3; axis++)
-        position[axis] = cloud->blocks[place / PW_BLOCK_POINTS].positions[axis][place % PW_BLOCK_POINTS];
 }

@@ -42,7 +42,7 @@ static Stretch part_of(const Stretch *stretch, uint32_t begin, uint32_t end) {
 static inline void find_cell(const Stretch *stretch, uint32_t point, unsigned cell[3]) {
     for (int axis = 0; axis < 3; axis++) {
         float along = (stretch->positions[point][axis] - stretch->corner[axis]) * stretch->scale;
-        cell[axis] = (unsigned)PW_MIN((int)along, (1 << GRID_BITS) - 1);
+        cell[axis] = (unsigned)(int)PW_MIN(along, (1 << GRID_BITS) - 1);
     }
 }
 

@@ -1,7 +1,8 @@
 // The region is cut into tiles, each with a depth buffer of its own, on all threads. A tile walks the cloud's tree from
 // front to back, and passes over the boxes that are hidden (Greene, Kass and Miller, "Hierarchical Z-Buffer
-// Visibility", 1993). The shaders round differently, so each point has two discs and two depths: it is kept if its
-// larger disc at its nearer depth shows anywhere, and hides others only with its smaller disc at its farther depth.
+// Visibility", 1993). A block's positions are rough and the shaders round, so each point has two discs and two depths:
+// it is kept if its larger disc at its nearer depth shows anywhere, and hides others only with its smaller disc at its
+// farther depth.
 #include "render/cloud/filter.h"
 
 #include "base/wide.h"
@@ -37,9 +38,9 @@ typedef struct Filter {
     const PwCloudView *view;
     bool by_order; // All points lie at one depth, so the last one drawn is on top. Its place stands in for its depth.
     float radius;
-    float rows[3][4];                 // To view space.
-    float planes[MAX_CLIP_PLANES][4]; // Among the geometry's positions.
-    double sure_near, sure_far;       // Between these distances a point is neither cut off nor clamped.
+    PwVec3 normals[MAX_CLIP_PLANES]; // Of the clip planes, among the geometry's positions...
+    double offsets[MAX_CLIP_PLANES]; // ...and how far beyond each the origin of those lies.
+    double sure_near, sure_far;      // Between these distances a point is neither cut off nor clamped.
     int columns;
     PwIndices *kept; // For each tile.
 } Filter;
@@ -133,8 +134,10 @@ static inline bool scan_disc(Tile *tile, Disc disc, Window window, bool cover) {
 static inline Rounding rounding_in(const Filter *filter, const PwBoxF *bounds, const PwFootprint *footprint) {
     const PwDrawable *drawable = filter->view->drawable;
     const PwLens *lens = drawable->lens;
-    PwVec3 largest = pw_largest_terms(&drawable->to_view, pw_box_of(bounds));
-    double error = PW_ROUNDING * PW_MAX(largest.x, PW_MAX(largest.y, largest.z));
+    PwBox box = pw_box_of(bounds);
+    PwVec3 errors = pw_add(pw_scale(pw_largest_terms(&drawable->to_view, box), PW_ROUNDING),
+                           pw_scale(pw_transform_extent(&drawable->to_view, pw_box_half(box)), 1.1 / PW_BLOCK_STEPS));
+    double error = PW_MAX(errors.x, PW_MAX(errors.y, errors.z));
     double across = drawable->projection->width + drawable->projection->height + 2 * filter->radius;
     double near_w = pw_lens_w(lens, -PW_MAX(footprint->closest, lens->near)),
            far_w = pw_lens_w(lens, -footprint->distant);
@@ -147,14 +150,32 @@ static inline Rounding rounding_in(const Filter *filter, const PwBoxF *bounds, c
         .clipping = (float)(4 * error)};
 }
 
-static inline float row_times(const float row[4], const PwPointBlock *block, int i) {
-    return row[0] * block->positions[0][i] + row[1] * block->positions[1][i] + row[2] * block->positions[2][i] + row[3];
+// A linear function of a point's position, as one of its steps in a block.
+typedef struct Row {
+    float factors[3], offset;
+} Row;
+
+static inline Row row_in(const PwBoxF *box, PwVec3 factors, double offset) {
+    Row row = {.offset = (float)(offset + pw_dot(factors, pw_vec3_of(box->min)))};
+    for (int axis = 0; axis < 3; axis++)
+        row.factors[axis] =
+            (float)(factors.v[axis] * ((double)box->max[axis] - box->min[axis]) * (1.0 / PW_BLOCK_STEPS));
+    return row;
+}
+
+static inline float row_times(Row row, const PwPointBlock *block, int i) {
+    return row.factors[0] * (float)block->steps[0][i] + row.factors[1] * (float)block->steps[1][i] +
+           row.factors[2] * (float)block->steps[2][i] + row.offset;
 }
 
 static inline void project(const Tile *tile, uint32_t index, Rounding rounding, Projected *restrict out) {
     const Filter *filter = tile->filter;
     const PwPointBlock *block = &filter->view->cloud->blocks[index];
+    const PwBoxF *box = &filter->view->cloud->bvh.boxes[0][index];
     const PwLens *lens = filter->view->drawable->lens;
+    const PwTransform *to_view = &filter->view->drawable->to_view;
+    Row rows[3];
+    for (int axis = 0; axis < 3; axis++) rows[axis] = row_in(box, to_view->rows[axis], to_view->shift.v[axis]);
     float zoom = (float)lens->zoom, w0 = (float)lens->w[0], w1 = (float)lens->w[1];
     float left = (float)(lens->centre[0] - tile->rect.x0 - 0.5),
           bottom = (float)(lens->centre[1] - tile->rect.y0 - 0.5);
@@ -162,9 +183,9 @@ static inline void project(const Tile *tile, uint32_t index, Rounding rounding, 
     float sure_near = (float)filter->sure_near + rounding.distance,
           sure_far = (float)filter->sure_far - rounding.distance;
     for (int i = 0; i < PW_BLOCK_POINTS; i++) {
-        float distance = -row_times(filter->rows[2], block, i), w = w1 - w0 * distance, scale = zoom / w;
-        out->x[i] = row_times(filter->rows[0], block, i) * scale + left;
-        out->y[i] = row_times(filter->rows[1], block, i) * scale + bottom;
+        float distance = -row_times(rows[2], block, i), w = w1 - w0 * distance, scale = zoom / w;
+        out->x[i] = row_times(rows[0], block, i) * scale + left;
+        out->y[i] = row_times(rows[1], block, i) * scale + bottom;
         out->near[i] = w > least_w ? distance - rounding.distance : INFINITY;
         out->far[i] = (distance > sure_near) & (distance < sure_far) ? distance + rounding.distance : INFINITY;
     }
@@ -174,8 +195,9 @@ static inline void project(const Tile *tile, uint32_t index, Rounding rounding, 
         out->far[i] = out->far[i] < INFINITY ? depth : INFINITY;
     }
     for (int plane = 0; plane < filter->view->planes.count; plane++) {
+        Row row = row_in(box, filter->normals[plane], filter->offsets[plane]);
         for (int i = 0; i < PW_BLOCK_POINTS; i++) {
-            float beyond = row_times(filter->planes[plane], block, i);
+            float beyond = row_times(row, block, i);
             out->near[i] = beyond > rounding.clipping ? INFINITY : out->near[i];
             out->far[i] = beyond > -rounding.clipping ? INFINITY : out->far[i];
         }
@@ -240,7 +262,7 @@ static inline bool place_node(const Tile *tile, PwBvhNode node, Waiting *out) {
     if (node.level)
         pw_prefetch(&view->cloud->bvh.boxes[node.level - 1][pw_first_child(node)], PW_BVH_FAN * sizeof(PwBoxF));
     else
-        pw_prefetch(view->cloud->blocks[node.index].positions, sizeof view->cloud->blocks->positions);
+        pw_prefetch(view->cloud->blocks[node.index].steps, sizeof view->cloud->blocks->steps);
     *out = (Waiting){node, footprint};
     return true;
 }
@@ -310,13 +332,9 @@ static void set_up(Filter *filter) {
     const PwLens *lens = drawable->lens;
     filter->by_order = view->subpass.flat || drawable->inherited->screen;
     filter->radius = pw_point_radius(drawable);
-    for (int row = 0; row < 3; row++)
-        for (int i = 0; i < 4; i++)
-            filter->rows[row][i] = (float)(i < 3 ? to_view->rows[row].v[i] : to_view->shift.v[row]);
     for (int i = 0; i < view->planes.count; i++) {
-        PwVec3 normal = view->planes.items[i].normal;
-        for (int k = 0; k < 3; k++) filter->planes[i][k] = (float)pw_normal_from_view(to_view, normal).v[k];
-        filter->planes[i][3] = (float)(pw_dot(normal, to_view->shift) - view->planes.items[i].offset);
+        filter->normals[i] = pw_normal_from_view(to_view, view->planes.items[i].normal);
+        filter->offsets[i] = pw_dot(view->planes.items[i].normal, to_view->shift) - view->planes.items[i].offset;
     }
     filter->sure_near = -INFINITY;
     filter->sure_far = INFINITY;

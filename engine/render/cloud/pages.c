@@ -105,11 +105,14 @@ static void pack(void *context, size_t begin, size_t end) {
     const PwRgba *colors = data->colors_by_corner ? NULL : data->colors;
     for (size_t i = begin; i < end; i++) {
         uint32_t place = job->places ? job->places[job->first + i] : job->first + (uint32_t)i;
-        pw_cloud_position(job->geometry->cloud, place, job->out[i].position);
-        job->out[i].vertex = pw_cloud_vertex(job->geometry->cloud, place);
-        if (colors) __builtin_prefetch(&colors[job->out[i].vertex]);
+        uint32_t vertex = job->out[i].vertex = pw_cloud_vertex(job->geometry->cloud, place);
+        __builtin_prefetch(data->positions[vertex]);
+        if (colors) __builtin_prefetch(&colors[vertex]);
     }
-    for (size_t i = begin; i < end; i++) job->out[i].color = colors ? colors[job->out[i].vertex] : UINT32_MAX;
+    for (PwPoint *point = &job->out[begin]; point < &job->out[end]; point++) {
+        memcpy(point->position, data->positions[point->vertex], sizeof point->position);
+        point->color = colors ? colors[point->vertex] : UINT32_MAX;
+    }
 }
 
 void pw_pack_points(const PwGeometry *geometry, const uint32_t *places, uint32_t first, uint32_t count, PwPoint *out) {
