@@ -87,11 +87,15 @@ typedef struct PwFootprint {
 // `toward` pixels' worth of distance toward the camera; if that is INFINITY, its depth is 0.
 PwFootprint pw_footprint(const PwLens *lens, const PwTransform *to_view, PwBox box, double margin, double toward);
 
-// Whether a box that `to_view` takes to view space comes up to the near plane, or within a hair of it.
-static inline bool pw_reaches_near_plane(const PwLens *lens, const PwTransform *to_view, PwBox box) {
+// How far in front of the camera the nearest corner is, of a box that `to_view` takes to view space.
+static inline double pw_closest_distance(const PwTransform *to_view, PwBox box) {
     PwVec3 row = to_view->rows[2];
-    double closest = -pw_dot(row, pw_box_centre(box)) - to_view->shift.z - pw_dot(pw_abs(row), pw_box_half(box));
-    return !(closest > lens->near + 1e-3 * fabs(lens->near));
+    return -pw_dot(row, pw_box_centre(box)) - to_view->shift.z - pw_dot(pw_abs(row), pw_box_half(box));
+}
+
+// Whether it comes up to the near plane, or within a hair of it.
+static inline bool pw_reaches_near_plane(const PwLens *lens, const PwTransform *to_view, PwBox box) {
+    return !(pw_closest_distance(to_view, box) > lens->near + 1e-3 * fabs(lens->near));
 }
 
 // The space that shows in a region, for walking trees.

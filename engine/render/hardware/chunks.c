@@ -158,6 +158,12 @@ static void reorder(PwChunks *chunks) {
     chunks->reordered = false;
 }
 
+static void list_objects(const PwChunks *chunks, const PwChunk *chunk, PwIndices *slots) {
+    for (size_t i = 0; i < chunk->rows.count; i++)
+        if (row_at(chunks, chunk->rows.items[i])->slot)
+            pw_array_push(slots, row_at(chunks, chunk->rows.items[i])->slot);
+}
+
 void pw_chunks_settle(PwChunks *chunks, PwIndices *homeless) {
     // Room is freed first, so that what is new can have it.
     size_t count = 0;
@@ -175,15 +181,9 @@ void pw_chunks_settle(PwChunks *chunks, PwIndices *homeless) {
     for (size_t i = 0; i < count; i++) {
         PwChunk *chunk = chunks->due.items[i];
         pw_index_buffer_update(chunks->buffers, chunk->indices);
-        if (!upload_instances(chunk)) pw_chunk_objects(chunks, chunk, homeless);
+        if (!upload_instances(chunk)) list_objects(chunks, chunk, homeless);
     }
     for (size_t i = 0; chunks->failures != chunks->buffers->failures && i < chunks->items.count; i++)
-        if (chunks->items.items[i]->indices->failed) pw_chunk_objects(chunks, chunks->items.items[i], homeless);
+        if (chunks->items.items[i]->indices->failed) list_objects(chunks, chunks->items.items[i], homeless);
     chunks->failures = chunks->buffers->failures;
-}
-
-void pw_chunk_objects(const PwChunks *chunks, const PwChunk *chunk, PwIndices *slots) {
-    for (size_t i = 0; i < chunk->rows.count; i++)
-        if (row_at(chunks, chunk->rows.items[i])->slot)
-            pw_array_push(slots, row_at(chunks, chunk->rows.items[i])->slot);
 }

@@ -58,7 +58,4 @@ void pw_chunks_remove(PwChunks *chunks, uint32_t row);
 // must be removed, and the chunks settled again, before any is drawn.
 void pw_chunks_settle(PwChunks *chunks, PwIndices *homeless);
 
-// Appends the slot of each of its rows.
-void pw_chunk_objects(const PwChunks *chunks, const PwChunk *chunk, PwIndices *slots);
-
 static inline size_t pw_chunk_instances(const PwChunk *chunk) { return chunk->merged ? 1 : chunk->rows.count; }

@@ -5,6 +5,22 @@
 #include "render/hardware/coarse.h"
 #include "render/lod.h"
 
+// The world length of one pixel at the near end of a box.
+static double pixel_at(const PwProjection *projection, const PwTransform *to_view, const PwBoxF *box) {
+    const PwLens *lens = &projection->world;
+    double closest = PW_MAX(pw_closest_distance(to_view, pw_box_of(box)), lens->near);
+    return pw_lens_w(lens, -closest) / lens->zoom * projection->unit;
+}
+
+static void list_finned(const PwRetained *retained, const PwChunk *chunk, const PwProjection *projection,
+                        const PwTransform *to_view, PwSlots *finned) {
+    for (size_t i = 0; i < chunk->rows.count; i++) {
+        const PwRow *row = &retained->rows.items.items[chunk->rows.items[i]];
+        if (row->slot && row->reach.fin_size > pixel_at(projection, to_view, &row->reach.box))
+            pw_array_push(finned, row->slot);
+    }
+}
+
 // The indices to draw a chunk with. `pixel` is the world length of one pixel at its near end.
 static const PwIndexBuffer *choose_detail(PwRetained *retained, PwChunk *chunk, const PwDrawDesc *desc, double pixel) {
     chunk->tolerance = 0;
@@ -36,8 +52,8 @@ bool pw_draw_chunks(PwRetained *retained, const PwDrawJob *job, PwSlots *finned,
         PwFrustum frustum = pw_frustum(lens, &to_view, desc->region, chunk->reach.margin + 1, 0);
         if (pw_frustum_test(&frustum, box) == PW_OUTSIDE) continue;
 
-        double pixel = pw_lens_w(lens, -PW_MAX(footprint.closest, lens->near)) / lens->zoom * desc->projection->unit;
-        if (chunk->reach.fin_size > pixel) pw_chunk_objects(&retained->chunks, chunk, finned);
+        double pixel = pixel_at(desc->projection, &to_view, &chunk->reach.box);
+        if (chunk->reach.fin_size > pixel) list_finned(retained, chunk, desc->projection, &to_view, finned);
         const PwIndexBuffer *indices = choose_detail(retained, chunk, desc, pixel);
         PwPipeline pipeline = chunk->state.pipeline;
         if (indices->painted) pipeline.features |= PW_FEATURE_PAINT;

@@ -3,5 +3,5 @@
 #include "render/hardware/retained.h"
 #include "render/submitter.h"
 
-// For the colour pass. Appends to `finned` the objects of the chunks that are near enough to have fins.
+// For the colour pass. Appends to `finned` the objects that are near enough to have fins.
 bool pw_draw_chunks(PwRetained *retained, const PwDrawJob *job, PwSlots *finned, PwError *err);

@@ -18,8 +18,8 @@ typedef struct Hardware {
     PW_ARRAY(PwRetained *) views;
 
     // For the draw at hand.
-    PwRetained *retained; // NULL if its view cannot use rows.
-    const PwProjection *projection;
+    PwRetained *retained;      // NULL if its view cannot use rows.
+    PwTransform index_to_view; // From the boxes of the scene's index.
     PwSlots slots;
 } Hardware;
 
@@ -68,10 +68,9 @@ static void prepare(const void *context, PwDrawable *drawable) {
     const Hardware *hardware = context;
     if (!pw_retained_has(hardware->retained, drawable->slot)) return;
     const PwIndex *index = &hardware->gpu->scene->placements.indexes[PW_PARTITION_WORLD];
-    PwTransform to_view = pw_view_space_from(hardware->projection, false, index->origin);
     PwBox box = pw_box_of(&index->bvh.boxes[0][index->leaves.items[drawable->slot]]);
     drawable->near_plane =
-        pw_reaches_near_plane(drawable->lens, &to_view, box) ? PW_NEAR_PLANE_CUTS : PW_NEAR_PLANE_CLEAR;
+        pw_reaches_near_plane(drawable->lens, &hardware->index_to_view, box) ? PW_NEAR_PLANE_CUTS : PW_NEAR_PLANE_CLEAR;
 }
 
 static bool is_retained(const void *context, PwSlot slot, PwSubpass subpass) {
@@ -119,7 +118,7 @@ static bool begin(PwSubmitter *self, PwDrawJob *job, PwError *err) {
     Hardware *hardware = (Hardware *)self;
     PwGpu *gpu = job->gpu;
     const PwDrawDesc *desc = job->desc;
-    const PwProjection *projection = hardware->projection = desc->projection;
+    const PwProjection *projection = desc->projection;
     PwRetained *retained = desc->first == PW_PHASE_SOLID ? follow_view(hardware, projection) : NULL;
     if (retained && !(retained->count && is_precise_enough(retained, projection))) retained = NULL;
     hardware->retained = retained;
@@ -129,6 +128,8 @@ static bool begin(PwSubmitter *self, PwDrawJob *job, PwError *err) {
         return true;
     }
 
+    const PwIndex *index = &gpu->scene->placements.indexes[PW_PARTITION_WORLD];
+    hardware->index_to_view = pw_view_space_from(projection, false, index->origin);
     gpu->batcher.origin = retained->world.eye;
     PwListing listing = {.context = hardware, .prepare = prepare, .tolerance = tolerance_of};
     if (desc->pass != PW_PASS_COLOR || desc->filter.accepts || gpu->plain ||
@@ -144,7 +145,7 @@ static bool begin(PwSubmitter *self, PwDrawJob *job, PwError *err) {
     pw_indexed_objects_in(&retained->listed, projection, desc->region, false, slots);
     // A closed mesh is kept without its back faces, which show where the near plane cuts it open.
     size_t kept = slots->count;
-    pw_indexed_objects_in(&gpu->scene->placements.indexes[PW_PARTITION_WORLD], projection, desc->region, true, slots);
+    pw_indexed_objects_in(index, projection, desc->region, true, slots);
     for (size_t i = kept; i < slots->count; i++)
         if (pw_retained_has(retained, slots->items[i])) slots->items[kept++] = slots->items[i];
     slots->count = kept;
