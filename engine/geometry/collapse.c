@@ -12,7 +12,9 @@
 #define REACH_COST 0.05
 #define EVEN_REACH_COST 0.5
 #define EVEN_REACH_ERROR 0.15 // And how much of it counts as an error, where the colours are not known.
-#define LEAST_COSINE 0.2      // Between a triangle's normals before and after a collapse.
+// The same on a seam. A triangle keeps its face colour however far it is stretched, which a mean hides.
+#define SEAM_REACH_ERROR 0.1
+#define LEAST_COSINE 0.2 // Between a triangle's normals before and after a collapse.
 
 enum { MOST_TRIANGLES = 48 }; // Around a vertex that may move.
 
@@ -38,7 +40,7 @@ typedef struct Wedge {
 
 struct PwCollapser {
     PwCollapsed *result;
-    bool even;
+    bool even, has_face_colors;
     double size;
     uint32_t vertex_count;
     Vertex *vertices;
@@ -169,6 +171,7 @@ PwCollapser *pw_collapser_new(const PwGeometry *mesh, bool even, PwCollapsed *re
     PwCollapser *c = pw_alloc(1, sizeof *c);
     *c = (PwCollapser){.result = result,
                        .even = even,
+                       .has_face_colors = data->face_colors,
                        .size = PW_MAX(pw_box_radius(box), 1e-100),
                        .vertex_count = data->vertex_count,
                        .vertices = pw_alloc(data->vertex_count, sizeof(Vertex)),
@@ -263,6 +266,7 @@ static Collapse cheapest_collapse(const PwCollapser *c, uint32_t from) {
         double reach = vertex->reach + pw_length(pw_sub(place, vertex->position));
         double toll = reach * (c->even ? EVEN_REACH_COST : REACH_COST);
         double square = pw_quadric_mean(&vertex->shape, place) + pw_quadric_mean(&vertex->seams, place);
+        if (vertex->seams.weight > 0 && c->has_face_colors) square = PW_MAX(square, pow(reach * SEAM_REACH_ERROR, 2));
         if (sqrt(square) + toll >= best.cost) continue;
         double error = sqrt(square + paint_error(c, &fan, to));
         if (!(error + toll < best.cost) || turns_a_triangle_over(c, &fan, to)) continue;

@@ -270,9 +270,9 @@
 ---@field cursor "arrow"|"hand"|"crosshair"|"text"|"move"|"resize_x"|"resize_y"|"none"
 ---The picture, the pick buffer's IDs or depths, or picture and IDs side by side.
 ---@field view "color"|"ids"|"depth"|"split"
----Smooths edges while the scene is still. It never affects picks.
+---Smooths edges: at rest, and on a graphics card in motion too. It never affects picks.
 ---@field antialias boolean
----Lets meshes be off by less than a pixel while the camera moves.
+---Lets large meshes be off by about a pixel while the camera moves.
 ---@field simplify boolean
 ---Gives relief to point clouds, by darkening points that lie behind their neighbours.
 ---@field depth_shading boolean
