@@ -47,8 +47,9 @@ end
 ---Raises for a name that is not among the keys of a table, and offers the nearest that is.
 arguments.unknown = core.raise_unknown
 
----What an option takes: one of a list of strings; or Lua types and "view", with "|" between them; or "any", "color" or
----"size". A "callback" is a function. Widgets tell it from a function that they call for the option's value.
+---What an option takes: one of a list of strings; or Lua types and "view", with "|" between them; or "any", "color",
+---"size" or "list", which is a table or an Array.
+---A "callback" is a function. Widgets tell it from a function that they call for the option's value.
 ---@alias pw.OptionType string|string[]
 
 local TYPE_NAMES = { boolean = "true or false", callback = "a function", color = "a colour", size = "a number above 0" }
@@ -58,6 +59,7 @@ local TYPE_NAMES = { boolean = "true or false", callback = "a function", color =
 ---@return boolean
 local function is_of_type(value, wanted)
   if wanted == "color" then return (pcall(core.color, value)) end
+  if wanted == "list" then return type(value) == "table" or getmetatable(value) == "pw.Array" end
   if wanted == "size" then return type(value) == "number" and value > 0 and value < 1e15 end
   if arguments.is_view(value) and wanted:find "view" then return true end
   if type(value) == "function" and wanted:find "callback" then return true end

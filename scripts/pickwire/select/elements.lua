@@ -70,7 +70,7 @@ local function change(part, elements, how)
   local blocks, stale = part.blocks, part.stale
   for _, element in ipairs(elements) do
     local key, low = element, element
-    if type(element) == "table" then
+    if type(element) ~= "number" then
       low = math.min(element[1], element[2])
       key = low << 32 | element[1] + element[2] - low
     end

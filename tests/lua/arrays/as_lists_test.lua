@@ -90,3 +90,19 @@ t.case("elements are extracted by Arrays", function()
     t.ok(saved(mesh:extract { [key] = pw.array(list) }) == saved(mesh:extract { [key] = list }), key)
   end
 end)
+
+t.case("the select tool and the widgets take Arrays", function()
+  local select, ui, u = require "pickwire.select" { mode = "edge" }, require "pickwire.ui", require "pickwire.ui.test"
+  local object, chosen = pw.add { mesh = pw.mesh.new(SHAPE) }, {}
+  select.set_elements { { object = object, elements = pw.array({ { 2, 1 } }, { type = "u32" }) } }
+  t.equal(select.elements()[1].elements, { { 1, 2 } })
+  ui.panel {
+    ui.choice { items = pw.array({ 10, 20 }, { type = "u8" }), bind = { chosen, "size" } },
+    ui.list { items = pw.array { 0.5, 1.5 }, rows = 2, bind = { chosen, "time" } },
+    ui.color { "Paint", presets = pw.array { { 0, 1, 0 } }, bind = { object, "color" } },
+  }
+  for _, name in ipairs { "20", "1.5", "Paint", "#00ff00" } do
+    u.click(name)
+  end
+  t.equal({ chosen, object.color }, { { size = 20, time = 1.5 }, pw.color "lime" })
+end)

@@ -78,6 +78,7 @@ end
 local function option_type(wanted)
   if type(wanted) == "table" then return ('"%s"|function'):format(table.concat(wanted, '"|"')) end
   if wanted == "any" then return wanted end
+  if wanted == "list" then return "function|table|pw.Array" end
   return (("function|" .. wanted):gsub("|callback", ""))
 end
 

@@ -159,7 +159,7 @@ local STEPS = { left = -1, up = -1, right = 1, down = 1 }
 
 ---One of a few `items`: side by side if they fit, else in a menu.
 buttons.choice = widget.define("choice", {
-  options = value.options { items = "table", style = { "auto", "buttons", "menu" } },
+  options = value.options { items = "list", style = { "auto", "buttons", "menu" } },
   check = function(options) return not options.items and "it needs 'items'" or value.check(options) end,
   width = function(node)
     local options, total, widest = options_of(node)

@@ -59,7 +59,7 @@ local plane = widget.define("plane", {
 })
 
 local swatches = widget.define("swatches", {
-  options = { colors = "table", on_pick = "callback" },
+  options = { colors = "list", on_pick = "callback" },
   height = function(node, width) return math.ceil(#node.colors / #PRESETS) * ((width + 4) / #PRESETS) - 4 end,
   draw = function(node, x, y, width)
     local each = (width + 4) / #PRESETS
@@ -136,7 +136,7 @@ local function picker(state)
 end
 
 return widget.define("color", {
-  options = value.options { alpha = "boolean", presets = "table" },
+  options = value.options { alpha = "boolean", presets = "list" },
   defaults = { presets = PRESETS },
   check = value.check,
   width = function(node) return layout.label_width(node) + 36 end,

@@ -136,7 +136,7 @@ local function define(name, options)
   for callback in ("text detail color selected checked menu on_select on_activate on_check on_drop"):gmatch "%S+" do
     options[callback] = "callback"
   end
-  options.items, options.selection, options.rows, options.empty = "table", "table", "number", "string"
+  options.items, options.selection, options.rows, options.empty = "list", "table", "number", "string"
   return widget.define(name, {
     options = value.options(options),
     fills_row = true,
