@@ -46,11 +46,13 @@ end
 ---@return string
 local function column() return model().data.column end
 
+---Raises for floats that are not whole.
+---@param values pw.Array
+---@return pw.Array
+local function whole(values) return values.type:find "^f" and pw.array(values, { type = "i32" }) or values end
+
 ---@return pw.Array classes In a whole type, even where the file has them as floats.
-local function classes()
-  local values = mesh():vertex_data(column())
-  return values.type:find "^f" and pw.array(values, { type = "i32" }) or values
-end
+local function classes() return whole(mesh():vertex_data(column())) end
 
 ---@return table<integer, {count: integer}?> totals By label.
 function points.totals()
@@ -81,7 +83,8 @@ function points.show(hidden)
   for _, label in ipairs(data.labels) do
     colors[label.id] = is_shown(label) and label.color or nil
   end
-  model().color_by = not data.hidden and next(colors) and { data = data.column, colors = colors } or nil
+  local object = model() --[[@as table]]
+  object.color_by = not data.hidden and next(colors) and { data = data.column, colors = colors } or nil
 end
 
 ---@param first integer
@@ -104,7 +107,7 @@ end
 ---@return boolean
 local function holds_classes(name)
   local values = mesh():vertex_data(name)
-  return not values.shape[2] and (not values.type:find "^f" or pcall(pw.array, values, { type = "i32" }))
+  return not values.shape[2] and (pcall(whole, values))
 end
 
 ---Finds the classes that a cloud has come with, or gives it none under a name that is free.
@@ -119,6 +122,7 @@ function points.prepare()
   for _, known in ipairs(found and {} or COLUMNS) do
     found = found or not names[known] and known
   end
+  if not found then error("it has no property of whole numbers that could hold classes", 0) end
   model().data.column, model().point_size = found, mesh().vertex_count > 500000 and 2 or 4
   if not mesh():vertex_data(found) then mesh():set_vertex_data(found, pw.array.zeros(mesh().vertex_count, "u8")) end
   mesh():set_vertex_data(AS_IN_FILE, classes())
