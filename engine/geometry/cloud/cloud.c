@@ -4,7 +4,7 @@
 #include "geometry/cloud/levels.h"
 #include "platform/os/jobs.h"
 
-enum { SHARE = 1 << 18 };
+enum { SHARE = 1 << 18, MOST_UNTHINNED = 1 << 18 };
 enum { SEARCHES_PER_BLOCK = 4 }; // Edits may look through each block this often, on average, before all is built again.
 
 // Puts the points of the curve in order of level. It is a counting sort, in which each thread takes shares of them.
@@ -12,6 +12,7 @@ typedef struct Build {
     PwCloud *cloud;
     PwPointLevels curve;
     uint32_t (*places)[PW_CLOUD_LEVELS]; // By share and level.
+    int coarsest;                        // The levels up to this one are stored as one, and always drawn.
 } Build;
 
 static void store(PwCloud *cloud, uint32_t place, uint32_t vertex) {
@@ -24,6 +25,20 @@ static void count_levels(void *context, size_t begin, size_t end) {
     for (size_t i = begin; i < end; i++) counts[build->curve.levels[i]]++;
 }
 
+// A pick meets some blocks of each level, so the first levels, which have next to no points, are not kept apart.
+static void join_coarsest_levels(Build *build, size_t shares) {
+    uint32_t most = PW_MIN(build->cloud->count / 32, MOST_UNTHINNED), total = 0;
+    for (int level = 0; level < PW_CLOUD_LEVELS; level++) {
+        for (size_t share = 0; share < shares; share++) total += build->places[share][level];
+        if (total > most) return;
+        for (size_t share = 0; level && share < shares; share++) {
+            build->places[share][level] += build->places[share][level - 1];
+            build->places[share][level - 1] = 0;
+        }
+        build->coarsest = level;
+    }
+}
+
 // Turns the counts into places, and gives each block the spacing of its first point.
 static void lay_out_levels(const Build *build, size_t shares) {
     uint32_t total = 0, block = 0;
@@ -34,14 +49,16 @@ static void lay_out_levels(const Build *build, size_t shares) {
             total += count;
         }
         for (; block * PW_BLOCK_POINTS < total; block++)
-            build->cloud->spacings[block] = block ? (float)ldexp(build->curve.side, -level) : INFINITY;
+            build->cloud->spacings[block] =
+                block && level > build->coarsest ? (float)ldexp(build->curve.side, -level) : INFINITY;
     }
 }
 
 static void store_share(void *context, size_t begin, size_t end) {
     const Build *build = context;
     uint32_t *places = build->places[begin / SHARE];
-    for (size_t i = begin; i < end; i++) store(build->cloud, places[build->curve.levels[i]]++, build->curve.points[i]);
+    for (size_t i = begin; i < end; i++)
+        store(build->cloud, places[PW_MAX(build->curve.levels[i], build->coarsest)]++, build->curve.points[i]);
 }
 
 static inline void fit_axis(const float along[PW_BLOCK_POINTS], float *min, float *max, uint16_t *restrict steps) {
@@ -86,12 +103,13 @@ PwCloud *pw_cloud_of(PwGeometry *geometry) {
     size_t shares = (count + SHARE - 1) / SHARE;
     PwCloud *cloud = geometry->cloud = pw_alloc(1, sizeof *cloud);
     Build build = {cloud, pw_point_levels((const float(*)[3])data->positions, count),
-                   pw_alloc(shares, sizeof *build.places)};
+                   pw_alloc(shares, sizeof *build.places), 0};
     cloud->count = count;
     cloud->blocks = pw_realloc(NULL, blocks, sizeof *cloud->blocks);
     cloud->spacings = pw_alloc(blocks, sizeof *cloud->spacings);
     cloud->versions = pw_alloc(blocks, sizeof *cloud->versions);
     pw_parallel_for(count, SHARE, count_levels, &build);
+    join_coarsest_levels(&build, shares);
     lay_out_levels(&build, shares);
     pw_parallel_for(count, SHARE, store_share, &build);
     free(build.places);

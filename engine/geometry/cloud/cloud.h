@@ -25,7 +25,7 @@ typedef struct PwCloud {
     uint32_t version; // Goes up when a point moves.
     PwPointBlock *blocks;
     // For each block: every point from here on shares a cube of this side with a point of an earlier block. It never
-    // grows from one block to the next, and is INFINITY for the first.
+    // grows from one block to the next, and is INFINITY for the first ones.
     float *spacings;
     uint32_t *versions; // For each block: the version at which a point in it last moved.
     PwBvh bvh;          // One leaf for each block.

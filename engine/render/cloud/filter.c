@@ -274,13 +274,14 @@ PW_WIDE static void draw_tile(Tile *tile) {
     for (size_t count = place_node(tile, pw_bvh_root(&cloud->bvh), stack); count;) {
         Waiting next = stack[--count];
         PwBvhNode node = next.node;
-        Rounding rounding = rounding_in(filter, &cloud->bvh.boxes[node.level][node.index], &next.footprint);
-        float depth = next.footprint.depth - (filter->by_order ? 0 : rounding.distance);
-        float farthest = farthest_in(tile, next.footprint.pixels, node.level ? depth : INFINITY);
-        if (farthest < depth) continue;
-        if (!node.level) {
-            draw_block(tile, node.index, rounding, farthest);
-            continue;
+        float farthest = farthest_in(tile, next.footprint.pixels, node.level ? next.footprint.depth : INFINITY);
+        if (!node.level || farthest < next.footprint.depth) {
+            Rounding rounding = rounding_in(filter, &cloud->bvh.boxes[node.level][node.index], &next.footprint);
+            if (farthest < next.footprint.depth - (filter->by_order ? 0 : rounding.distance)) continue;
+            if (!node.level) {
+                draw_block(tile, node.index, rounding, farthest);
+                continue;
+            }
         }
         size_t first = count;
         for (uint32_t child = pw_first_child(node); child < pw_end_child(&cloud->bvh, node); child++) {
