@@ -62,7 +62,7 @@
 ---@field list_part_data fun(list: any[]): integer?
 ---@field live_data fun(object: pw.Object): any, integer?
 ---@field outermost_instance fun(object: pw.Object): pw.Object, boolean
----@field outermost_instances fun(): pw.Object[]
+---@field outermost_instances fun(): pw.Object[], table<pw.Object, true>
 ---@field show_placed_objects fun()
 ---@field used_assets fun(): integer[]
 --- Objects, steps and runs:

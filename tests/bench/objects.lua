@@ -24,6 +24,30 @@ local function for_each(change)
   end
 end
 
+local LAMP = [[
+  local pw = require "pickwire"
+  pw.state.lamp = pw.kind("lamp", { data = { watts = 40 } }, function(self)
+    pw.add { name = "shade", parent = self, mesh = "box", scale = 0.6, color = { COLOR, 0.5, 0 } }
+    self:on("click", function() self.data.watts = self.data.watts + STEP end)
+  end)
+]]
+
+---@param edited string The number in the source that each round changes.
+local function edits_of_a_kind(edited)
+  local function source(round) return (LAMP:gsub(edited, 1 / (round + 2)):gsub("%u%u+", "1")) end
+  return function(size)
+    t.scene(source(-1))
+    for i = 1, size do
+      pw.state.lamp { position = { i % 100, 0, i // 100 } }
+    end
+    pw.camera:fit()
+    return function(round)
+      t.edit(source(round))
+      t.frame()
+    end, t.settle
+  end
+end
+
 return function(bench)
   bench("add", "objects", 100, 100000, function(size)
     return function()
@@ -132,24 +156,8 @@ return function(bench)
       settle()
     end
   end)
-  bench("edit a kind's function and frame", "instances", 100, 10000, function(size)
-    local source = [[
-      local pw = require "pickwire"
-      pw.state.lamp = pw.kind("lamp", { data = { watts = 40 } }, function(self)
-        pw.add { name = "shade", parent = self, mesh = "box", scale = 0.6, color = { %g, 0.5, 0 } }
-        self:on("click", function() self.data.watts = self.data.watts + 20 end)
-      end)
-    ]]
-    t.scene(source:format(0))
-    for i = 1, size do
-      pw.state.lamp { position = { i % 100, 0, i // 100 } }
-    end
-    pw.camera:fit()
-    return function(round)
-      t.edit(source:format(1 / (round + 1)))
-      t.frame()
-    end, t.settle
-  end)
+  bench("edit a kind's function and frame", "instances", 100, 10000, edits_of_a_kind "COLOR")
+  bench("edit a kind's handler and frame", "instances", 100, 10000, edits_of_a_kind "STEP")
   bench("paint every face in an action", "triangles", 2000, 2000000, function(size)
     local mesh = scenes.torus(size).mesh
     local faces = mesh:face_numbers()

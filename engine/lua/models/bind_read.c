@@ -145,6 +145,13 @@ static int l_node(lua_State *L) {
     return 2;
 }
 
+// A quick test that rules most saved scenes out.
+static bool may_have_kinds(const PwModel *model) {
+    for (size_t i = 0; model->saved && i < model->nodes.count; i++)
+        if (model->nodes.items[i].extras && strstr(model->nodes.items[i].extras, "\"kind\"")) return true;
+    return false;
+}
+
 // reading:describe() -> a pw.ModelFile, as runtime/models/cache.lua has it
 static int l_describe(lua_State *L) {
     const PwModel *model = check_done(L);
@@ -163,6 +170,7 @@ static int l_describe(lua_State *L) {
     set_vector(L, "up", model->up, 0);
     pw_lua_set_string(L, "tables", model->tables);
     pw_lua_set_boolean(L, "saved", model->saved);
+    pw_lua_set_boolean(L, "may_have_kinds", may_have_kinds(model));
     pw_lua_set_boolean(L, "edited", model->edited);
     pw_lua_set_boolean(L, "rooted",
                        model->rooted || (model->nodes.count == 1 && model->nodes.items->geometry != PW_NONE));

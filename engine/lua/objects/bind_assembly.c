@@ -8,9 +8,12 @@ static const char assembly_type = 0;
 
 PwAssembly *pw_lua_test_assembly(lua_State *L, int index) { return pw_lua_test_box(L, index, &assembly_type); }
 
+static bool has_own_assembly(const PwDocument *document, PwSlot slot) {
+    return pw_slot_info(document, slot)->assembly && !pw_slot_info(document, slot)->part;
+}
+
 static bool is_instance(const PwDocument *document, PwSlot slot) {
-    const PwSlotInfo *info = pw_slot_info(document, slot);
-    return pw_rare(pw_props(document, slot))->kind || (info->assembly && !info->part);
+    return pw_rare(pw_props(document, slot))->kind || has_own_assembly(document, slot);
 }
 
 bool pw_lua_push_instances(lua_State *L, PwSlot root) {
@@ -32,9 +35,11 @@ bool pw_lua_push_instances(lua_State *L, PwSlot root) {
 // core.instances_in(object) -> a list, or nothing
 static int l_instances_in(lua_State *L) { return pw_lua_push_instances(L, pw_lua_check_object(L, 1)); }
 
-// core.outermost_instances() -> those in the scene that no other has made, oldest first. A run leaves out what only the
-// run before it declared.
+// core.outermost_instances() -> those in the scene that no other has made, oldest first; and the set of those
+// that have no assembly of their own. A run leaves out what only the run before it declared.
 static int l_outermost_instances(lua_State *L) {
+    lua_settop(L, 0);
+    lua_newtable(L);
     lua_newtable(L);
     const PwDocument *document = pw_lua_document(L);
     PwSlots *list = &pw_lua_objects(L)->list;
@@ -45,8 +50,15 @@ static int l_outermost_instances(lua_State *L) {
         if (is_instance(document, slot) && pw_assembly_root(document, slot) == slot) pw_array_push(list, slot);
     }
     pw_document_sort(document, list);
+    for (size_t i = 0; i < list->count; i++) {
+        if (has_own_assembly(document, list->items[i]) || !pw_slot_info(document, list->items[i])->handle) continue;
+        pw_lua_push_object(L, list->items[i]);
+        lua_pushboolean(L, true);
+        lua_rawset(L, 1);
+    }
     pw_lua_fill_objects(L, list);
-    return 1;
+    lua_insert(L, 1);
+    return 2;
 }
 
 // core.outermost_instance(object) -> the instance that has the object as a part, or the object; and whether that has an
@@ -55,7 +67,7 @@ static int l_outermost_instance(lua_State *L) {
     const PwDocument *document = pw_lua_document(L);
     PwSlot root = pw_assembly_root(document, pw_lua_check_object(L, 1));
     pw_lua_push_object(L, root);
-    lua_pushboolean(L, pw_slot_info(document, root)->assembly && !pw_slot_info(document, root)->part);
+    lua_pushboolean(L, has_own_assembly(document, root));
     return 2;
 }
 

@@ -592,3 +592,60 @@ t.case("a function can clone an instance that it has made", function()
   click(second)
   t.equal({ #pw.all(), second.data.watts, child(second, "shade").color }, { 5, 61, pw.color "teal" })
 end)
+
+t.case("an action that changes data and then clones an instance is undone whole", function()
+  start((LAMP:gsub("watts = 40", "watts = 40, log = {}")))
+  local a = place {}
+  pw.undoable("split", function()
+    a.data.watts = 20
+    a:clone()
+  end)
+  pw.undo()
+  t.equal({ a.data.watts, pw.all "lamp" }, { 40, { a } })
+end)
+
+t.case("an object that is only given a kind's name becomes an instance at a save, and loses nothing", function()
+  start(LAMP .. 'pw.add { name = "declared", kind = "lamp" }')
+  local file = t.write(t.folder() .. "/a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\no a\nf 1 2 3\no b\nf 3 2 1\n")
+  local model = pw.load(file, { kind = "lamp", x = 3 })
+  for _ = 1, 2 do
+    edit("local lamp", " local lamp")
+    t.equal({ #pw.find("declared").children, #model.children, model.x, model.data }, { 1, 3, 3, { watts = 40 } })
+  end
+end)
+
+t.case("a kind that makes itself raises, and leaves nothing", function()
+  local endless
+  endless = pw.kind("endless", function(self) endless { parent = self } end)
+  t.raises(endless, "overflow")
+  t.equal(pw.all(), {})
+end)
+
+t.case("a file whose note on an instance makes no sense loads with its values, and can be saved over", function()
+  start(LAMP)
+  local file = save_and_clear(place { position = { 1.5, 2.5, 3.5 } })
+  local bytes = pw.read(file)
+  for good, bad in pairs { ['"position":%[1.5,2.5,3.5%]'] = '"position":"1.5,2.5,3.5"', ['"parts":'] = '"ports":' } do
+    local damaged, count = bytes:gsub(good, bad)
+    t.equal(count, 1)
+    local a = pw.load(t.write(file, damaged))
+    edit("local lamp", " local lamp")
+    click(a)
+    t.equal({ a.position, #a.children, a.data.watts }, { pw.vec3(1.5, 2.5, 3.5), 1, 60 })
+    a:remove()
+  end
+end)
+
+t.case("instances that come and go leave no memory behind", function()
+  start(LAMP)
+  local function churn()
+    for _ = 1, 2000 do
+      pw.state.lamp({}):remove()
+    end
+    collectgarbage()
+    collectgarbage()
+    return collectgarbage "count"
+  end
+  local before = churn()
+  t.ok(churn() < before + 50)
+end)

@@ -32,6 +32,7 @@ local records = require "pickwire.runtime.kinds.records"
 local copies = {}
 
 local NONE = {}
+local MOST_COORDINATE = 1e15
 local POSE = { position = true, x = true, y = true, z = true, rotation = true, scale = true }
 local is_property = {}
 for _, property in ipairs(core.properties()) do
@@ -55,7 +56,9 @@ end
 ---@return pw.InstanceDescription
 local function describe(object, copy_of, covered)
   local record, outermost = records.of[object] or NONE, records.of[core.outermost_instance(object)] or NONE
-  local given, parts, pose = record.given or NONE, core.describe_parts(object), {}
+  -- The parts of a model that has been given a kind are not that kind's to remove.
+  local parts = record.model and object.kind and {} or core.describe_parts(object)
+  local given, pose = record.given or NONE, {}
   for _, part in ipairs(parts) do
     local original = part.object
     if original then
@@ -87,6 +90,17 @@ end
 ---@return table
 local function table_or_none(value) return type(value) == "table" and value or NONE end
 
+---@param name string
+---@param value any From a file.
+---@return boolean
+local function fits_pose(name, value)
+  if not POSE[name] or value == nil then return false end
+  if type(value) == "number" then return name ~= "position" and math.abs(value) < MOST_COORDINATE end
+  if getmetatable(value) == "pw.quat" then return name == "rotation" end
+  local is_vector, vector = pcall(core.vec3, value)
+  return #name > 1 and is_vector and vector:length() < MOST_COORDINATE
+end
+
 ---What a copy counts as made with: its own values of what the original was made with.
 ---@param object pw.Object
 ---@param description pw.InstanceDescription
@@ -94,7 +108,9 @@ local function table_or_none(value) return type(value) == "table" and value or N
 local function given_to(object, description)
   local given, pose, live = {}, table_or_none(description.pose), object.data
   for _, name in ipairs(table_or_none(description.given)) do
-    if is_property[name] and name ~= "mesh" then given[name] = POSE[name] and pose[name] or object[name] end
+    if is_property[name] and name ~= "mesh" then
+      given[name] = fits_pose(name, pose[name]) and pose[name] or object[name]
+    end
     if name == "mesh" then given.mesh = object:properties().mesh end
   end
   if type(given.data) == "table" then
@@ -207,7 +223,7 @@ function copies.after_clone(instances, originals, clone, props)
     if copy and descriptions[original] and not (known.model and build.is_running()) then
       local record, assembly = copies.assume(copy, descriptions[original])
       local kind = definitions.find(copy.kind) or copy.kind == original.kind and known.kind
-      record.model = known.model
+      record.model = not copy.kind and known.model or nil
       if kind then build.again(record, kind, assembly) end
     end
   end

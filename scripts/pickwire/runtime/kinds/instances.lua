@@ -58,10 +58,11 @@ end
 ---@param object pw.Object No part of another instance.
 ---@param record pw.Instance?
 ---@param kind pw.KindDefinition?
-local function update(object, record, kind)
+---@param is_bare? boolean It has no assembly of its own.
+local function update(object, record, kind, is_bare)
   if not kind then return record and record.model and record.model.update(record) end
   local assembly
-  if not (record and record.data) then
+  if is_bare or not (record and record.data) or record.model then
     record, assembly = copies.assume(object, copies.describe({ object }, function(part) return part end)[object])
   end
   build.again(record, kind, assembly)
@@ -84,8 +85,9 @@ end
 ---@param object pw.Object
 ---@param record pw.Instance?
 ---@param kind pw.KindDefinition?
-local function update_or_list(object, record, kind)
-  local ok, failure = errors.try(update, object, record, kind)
+---@param is_bare? boolean
+local function update_or_list(object, record, kind, is_bare)
+  local ok, failure = errors.try(update, object, record, kind, is_bare)
   if ok then return end
   if not (kind and not core.interrupting() and refers_to_removed(object)) then error(failure) end
   findings.left(kind.place, ("a '%s' has a removed object in its data, and its function failed"):format(kind.name))
@@ -93,8 +95,8 @@ end
 
 ---The end of a run of the script: does for the instances made at run time what the run has done for its own.
 function instances.update_placed()
-  local is_shown = false
-  for _, object in ipairs(core.outermost_instances()) do
+  local is_shown, objects, bare = false, core.outermost_instances()
+  for _, object in ipairs(objects) do
     local record = records.of[object]
     if not (object.removed or record and record.run == records.run) then
       if not is_shown then
@@ -104,7 +106,7 @@ function instances.update_placed()
       is_shown = true
       local name = object.kind
       local kind = definitions.find(name)
-      update_or_list(object, record, kind)
+      update_or_list(object, record, kind, bare[object])
       collector.check()
       if not kind and name and record and record.kind then
         findings.left(record.kind.place, ("the script no longer declares the kind '%s'"):format(name))
@@ -127,12 +129,13 @@ local function update_returned(objects)
   for _, object in ipairs(objects) do
     local record = records.of[object]
     if record and not record.scope and not object.removed then
-      local root = core.outermost_instance(object)
+      local root, has_assembly = core.outermost_instance(object)
       record = records.of[root]
-      errors.call(update, root, record, definitions.find(root.kind) or root.kind and record and record.kind)
+      local kind = definitions.find(root.kind) or root.kind and record and record.kind
+      errors.call(update, root, record, kind, not has_assembly)
     end
   end
-  records.commit()
+  records.commit(true)
 end
 
 table.insert(history.play_hooks, function(objects)

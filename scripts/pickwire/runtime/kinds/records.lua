@@ -118,12 +118,13 @@ function records.roll_back(mark)
   end
 end
 
+---@param revises? boolean The instances are not new, so the undo history may hold their data.
 ---@param is_run? boolean The caller stops all that has been removed.
-local function commit(is_run)
+local function commit(revises, is_run)
   local list, revision = pending, merging
   pending, merging = {}, nil
   if revision then reload.finish(revision) end
-  if revision and (next(revision.successors) or next(revision.redeclared)) then history.revise(revision) end
+  if revises and revision and (next(revision.successors) or next(revision.redeclared)) then history.revise(revision) end
   for i = 1, #list do
     local record = list[i]
     local old = record.replaces
@@ -137,10 +138,11 @@ local function commit(is_run)
 end
 
 ---Commits what has been done so far, unless the script is loading: its run then decides.
-function records.commit()
+---@param revises? boolean
+function records.commit(revises)
   if scope.loading() then return end
   core.commit_rebuilds()
-  commit()
+  commit(revises)
 end
 
 function records.reset()
@@ -154,7 +156,7 @@ end
 table.insert(scope.run_hooks, {
   begin = function() records.run = records.run + 1 end,
   commit = function()
-    commit(true)
+    commit(true, true)
     records.stop_removed()
   end,
   abort = function()

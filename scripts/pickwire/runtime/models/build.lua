@@ -219,7 +219,7 @@ function models.all_or_none(file, meshes, props, shaders) return add(file, meshe
 ---@return boolean
 function models.has_instances(file)
   local props = {}
-  for index = 1, file.saved and file.count or 0 do
+  for index = 1, file.may_have_kinds and file.count or 0 do
     local _, extras = file.reading:node(index, props)
     if extras and extras:find('"kind"', 1, true) and json.decode(extras).kind then return true end
   end

@@ -7,6 +7,7 @@ local core = require "pickwire.core"
 ---@field count integer Of those.
 ---@field rooted boolean The first node is the model itself.
 ---@field saved boolean
+---@field may_have_kinds boolean
 ---@field edited boolean Another program may have changed the saved scene.
 ---@field tables? string The JSON list of the tables that a saved scene's data share.
 ---@field meters_per_unit? number
