@@ -1,4 +1,5 @@
 -- The inspector on files with data: the list of fields, the legend, the readout and time.
+local inspecting = require "inspecting"
 local pw = require "pickwire"
 local t = require "pickwire.test"
 local u = require "pickwire.ui.test"
@@ -18,17 +19,7 @@ local function write_square(name, hot)
   return folder .. "/" .. name
 end
 
-local function inspect(path)
-  t.scene('require("pickwire").state.inspector = require "pickwire.inspector"(...)', path)
-  t.settle()
-  return pw.state.inspector
-end
-
-local function readout_at(point)
-  t.move(t.at(point))
-  t.key "ctrl+c"
-  return pw.clipboard.get()
-end
+local inspect, readout_at = inspecting.open, inspecting.readout_at
 
 local function write_series()
   local sets = {}

@@ -1,3 +1,4 @@
+local inspecting = require "inspecting"
 local pw = require "pickwire"
 local samples = require "samples"
 local t = require "pickwire.test"
@@ -6,17 +7,11 @@ local u = require "pickwire.ui.test"
 local TWO_SQUARES =
   "o left\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\no right\nv 2 0 0\nv 3 0 0\nv 3 1 0\nv 2 1 0\nf 5 6 7 8\n"
 
+local readout_at = inspecting.readout_at
+
 local function inspect(name, bytes)
   local path = samples.write(name, bytes)
-  t.scene('require("pickwire").state.inspector = require "pickwire.inspector"(...)', path)
-  t.settle()
-  return pw.state.inspector, path
-end
-
-local function readout_at(point)
-  t.move(t.at(point))
-  t.key "ctrl+c"
-  return pw.clipboard.get()
+  return inspecting.open(path), path
 end
 
 t.case("hovering gives the part, the face, the vertex and the position", function()
