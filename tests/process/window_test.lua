@@ -12,9 +12,9 @@ pw.window.width, pw.window.height, pw.window.title, pw.window.background = 400, 
 pw.add { tags = { "tile" }, mesh = "rect", space = "screen", position = { 100, 100 }, scale = 40, color = "red" }
 pw.bind("click", "tile", function(e) e.object.color = "COLOR" end)
 local notice = require "pickwire.app.devtools.notice"
-local show = notice.show
-function notice.show(counts)
-  show(counts)
+pw.state.show = pw.state.show or notice.show
+function notice.show(report)
+  pw.state.show(report)
   print "a notice shows"
 end
 for _, type in ipairs { "key_down", "text", "wheel", "resize", "drag_end" } do

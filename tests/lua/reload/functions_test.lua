@@ -241,6 +241,24 @@ t.case("a top-level variable that the new run has skipped is not made up", funct
   t.contains(t.notice(), "now needs 'n', which this run has not declared")
 end)
 
+for name, keep in pairs { variable = "local inner", global = "inner", field = "local saved = {} saved.inner" } do
+  t.case("a function that wraps its last version, held in a " .. name .. ", does not come to call itself", function()
+    local call = keep:match "[%w.]+$"
+    local source = PW .. keep .. " = pw.state.f or tostring pw.state.f = function() return @ .. " .. call .. "'' end"
+    t.scene(version(source, 1))
+    save(source, 2)
+    t.equal(pw.state.f(), "21")
+    t.contains(t.notice(), "wraps its own last version")
+  end)
+end
+
+t.case("a kept function that has always called itself is updated", function()
+  local source = PW .. "local f f = pw.state.f or function(n) return n > 0 and f(n - 1) or @ end pw.state.f = f"
+  t.scene(version(source, 1))
+  save(source, 2)
+  t.equal({ pw.state.f(3), leftovers() }, { 2, {} })
+end)
+
 t.case("a waiting task is listed at its line, and one that the script starts, or that has ended, is not", function()
   local source = script(
     "pw.state.cancel = pw.task(function()\npw.wait(1) pw.state.said = @ end)",

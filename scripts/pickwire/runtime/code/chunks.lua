@@ -195,7 +195,7 @@ local function explore(run, roots)
     for variable, getter in pairs(chunk.cells or {}) do
       if variable.name ~= "_ENV" and not chunk.is_call then
         local name = name_of(chunk, variable)
-        roots[#roots + 1] = { name = name and name .. " at the end", value = read(getter) }
+        roots[#roots + 1] = { name = name and name .. " at the end", key = variable.name, value = read(getter) }
       end
     end
   end
@@ -274,7 +274,7 @@ function chunks.commit_run()
   local roots = {}
   for name, value in next, run.globals do
     if type(name) == "string" and rawget(_G, name) == nil then
-      roots[#roots + 1] = { name = "global " .. name, value = value }
+      roots[#roots + 1] = { name = "global " .. name, key = name, value = value }
     end
   end
   for name, module in pairs(run.namespace.modules) do

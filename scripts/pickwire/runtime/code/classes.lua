@@ -21,7 +21,7 @@ local MAX_DEPTH, MAX_LIST, MAX_FIELDS, MAX_QUEUE = 3, 50, 500, 3000
 ---@field modules table<string, table>
 ---@field lasting table<table, any> Those that are older than the run, as in `pw.state`. They get no names.
 ---@field instances table<string, table[]> While the script loads: those among them that have a class, by its name.
----@field functions table<function, table[]> Each that was found, and the tables that hold it.
+---@field functions table<function, {holders: table[], keys: any[]}> Each that was found, and where.
 local Namespace = {}
 Namespace.__index = Namespace
 Namespace.__keeps_code = true
@@ -98,14 +98,16 @@ end
 ---@class pw.FoundValue
 ---@field value any
 ---@field name? string
+---@field key? any The variable or the field that has it.
 ---@field holder? table
 ---@field depth? integer
 
 ---@param self pw.Namespace
 ---@param found pw.FoundValue
 local function note_function(self, found)
-  local holders = self.functions[found.value] or {}
-  self.functions[found.value], holders[#holders + 1] = holders, found.holder
+  local places = self.functions[found.value] or { holders = {}, keys = {} }
+  self.functions[found.value] = places
+  places.holders[#places.holders + 1], places.keys[#places.keys + 1] = found.holder, found.key
 end
 
 ---Adds a table's fields to the queue. A place in a list is no name, since an insertion would change it.
@@ -119,7 +121,7 @@ local function queue_fields(found, queue)
     if count > MAX_FIELDS or #queue >= MAX_QUEUE then return end
     if type(field) == "table" or type(field) == "function" then
       local name = found.name and type(key) == "string" and found.name .. "." .. key or nil
-      queue[#queue + 1] = { name = name, value = field, holder = found.value, depth = depth }
+      queue[#queue + 1] = { name = name, key = key, value = field, holder = found.value, depth = depth }
     end
   end
 end

@@ -72,6 +72,27 @@ local function refuse(self, source, fn, problem)
   return plan
 end
 
+---Whether the run has put an old closure where that function's new code calls it, as `local inner = t.f` does before
+---`function t.f() inner() end`. A function that has always called itself does not count.
+---@param self pw.Update
+---@param closure function
+---@param new pw.Function
+---@param source pw.Source
+---@return boolean
+local function is_wrapped(self, closure, new, source)
+  local places = self.run.namespace.functions[closure]
+  if not places then return false end
+  for index = 1, debug.getinfo(closure, "u").nups do
+    if rawequal(select(2, debug.getupvalue(closure, index)), closure) then return false end
+  end
+  local body = source.text:sub(new.body_at + 1, new.end_at)
+  for _, key in ipairs(places.keys) do
+    local is_name = type(key) == "string" and key:find "^[%a_][%w_]*$"
+    if is_name and body:find("%f[%w_]" .. key .. "%s*[(),{\"']") then return true end
+  end
+  return false
+end
+
 ---@param self pw.Update
 ---@param closure function
 ---@return pw.Plan|false plan False if the closure is not of an earlier run.
@@ -97,6 +118,9 @@ local function plan_for(self, closure)
   local new = target and counterparts.of(fn, old.source, target.source)
   if not (target and new) then
     return refuse(self, old.source, fn, fn.is_ambiguous and "has no sure match in the saved source" or "is gone")
+  end
+  if not fn.repeats and is_wrapped(self, closure, new, target.source) then
+    return refuse(self, target.source, new, "wraps its own last version, which would otherwise call itself")
   end
   local plan, problem = plans.new(closure, new, target)
   if not plan then
@@ -127,10 +151,10 @@ end
 ---@param self pw.Update
 ---@return thread[] waiting
 local function walk(self)
-  for closure, holders in pairs(self.run.namespace.functions) do
+  for closure, places in pairs(self.run.namespace.functions) do
     local fn, marker = chunks.identify(closure)
     if fn and marker.chunk.run == self.run.number and not fn.repeats then
-      self.made[fn.identity], self.holders[fn.identity] = closure, #holders == 1 and holders[1] or nil
+      self.made[fn.identity], self.holders[fn.identity] = closure, #places.holders == 1 and places.holders[1] or nil
     end
   end
   local successors = self.run.namespace:successors(self.run.previous, function(method)

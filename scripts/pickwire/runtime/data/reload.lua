@@ -21,6 +21,8 @@ local is_array = tables.is_array
 
 local reload = {}
 
+local COPIES = { __keeps_code = true } -- They are only compared, so a reload need not look through them.
+
 local roots = {} ---@type table<integer, any> Each object's data as the last run declared it.
 local contents = {} ---@type pw.Copies What was in those tables then.
 -- Most data is one table with no others in it, and looking each up by its address would take longer than the script
@@ -274,7 +276,7 @@ function reload.merge(count, declared, live, earlier)
   end
   add_on_demand(self.successors, untouched)
   follow_successors(self)
-  roots, contents, flat_contents = declared, self.contents, flat
+  roots, contents, flat_contents = declared, self.contents, setmetatable(flat, COPIES)
   return self
 end
 
