@@ -93,7 +93,7 @@ void pw_document_sort(const PwDocument *document, PwSlots *slots) {
 
 void pw_document_list_children(const PwDocument *document, PwSlot slot, PwSlots *list) {
     PwSlot child = pw_scene_object(document->scene, slot)->first_child;
-    if (!child) return;
+    if (!child || (pw_slot_info(document, slot)->rebuilds && pw_rebuild_list_children(document, slot, list))) return;
     bool in_tool = false; // Overlays are listed only as the children of other overlays.
     for (PwSlot above = slot; above; above = pw_script_run_outer_parent(document, above))
         in_tool |= pw_props(document, above)->overlay;

@@ -649,3 +649,23 @@ t.case("instances that come and go leave no memory behind", function()
   local before = churn()
   t.ok(churn() < before + 50)
 end)
+
+t.case("parts are listed and drawn in the function's order, and it sees no other children", function()
+  start [[
+    local pw = require "pickwire"
+    pw.state.lamp = pw.kind("card", { space = "screen", position = { 100, 100 } }, function(self)
+      pw.add { name = "mark", parent = self, mesh = "rect", scale = 20 }
+      for i, part in ipairs(self.children) do part.color = i == 1 and "red" or "blue" end
+    end)]]
+  local card = place {}
+  local mine = pw.add { parent = card, color = "teal" }
+  edit(
+    'pw.add { name = "mark"',
+    'pw.add { name = "plate", parent = self, mesh = "rect", scale = 80 }\npw.add { name = "mark"'
+  )
+  t.frame()
+  t.equal(
+    { { t.pixel(100, 100) }, { t.pixel(130, 100) }, mine.color },
+    { { 0, 0, 255 }, { 255, 0, 0 }, pw.color "teal" }
+  )
+end)

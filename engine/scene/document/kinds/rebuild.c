@@ -55,6 +55,18 @@ bool pw_rebuild_has_borrowed(const PwDocument *document, PwSlot slot) {
     return false;
 }
 
+bool pw_rebuild_list_children(const PwDocument *document, PwSlot slot, PwSlots *list) {
+    const PwRebuild *rebuild = document->rebuilds->current;
+    if (!rebuild->old || pw_rebuild_find(rebuild, slot) == rebuild->claims.count) return false;
+    for (const PwClaim *claim = rebuild->claims.items; claim < rebuild->claims.items + rebuild->claims.count; claim++) {
+        const PwProps *props = pw_props(document, claim->slot);
+        bool is_listed = !props->overlay || !pw_document_is_listed(document, slot);
+        if (claim->slot && props->parent == slot && is_listed && pw_is_attached(document, claim->slot))
+            pw_array_push(list, claim->slot);
+    }
+    return true;
+}
+
 // Gives an object other values, but leaves its parent and what is never merged. Returns the values that it had.
 static PwProps exchange_values(PwDocument *document, PwSlot slot, PwProps values) {
     const PwProps before = *pw_props(document, slot);

@@ -79,6 +79,9 @@ static inline bool pw_script_run_declares(const PwDocument *document) {
 }
 // Whether the object is a removed part that is in the scene only while a function runs. Removing it is no change.
 bool pw_rebuild_has_borrowed(const PwDocument *document, PwSlot slot);
+// A function sees only the children that it has declared so far, as it did the first time. False if the object is no
+// part of the present rebuild, or that is the first.
+bool pw_rebuild_list_children(const PwDocument *document, PwSlot slot, PwSlots *list);
 // Declares a part. Returns the object that it matches, which has taken over the references in `props`; or 0.
 PwSlot pw_rebuild_claim(PwDocument *document, PwProps *props, const PwPropertySet *given);
 // After pw_rebuild_claim, with the object that was claimed or added. With 0, the part could not be added.

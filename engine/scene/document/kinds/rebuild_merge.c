@@ -157,6 +157,26 @@ void pw_rebuild_finish(PwDocument *document) {
     pw_slots_drop(document, &leaving);
 }
 
+// Gives the parts each other's places in creation order, so that they are listed and drawn in the order of the
+// function's lines, even if an early one is new.
+static void put_in_order(PwDocument *document, const PwAssembly *assembly) {
+    PwSlots declared = {0}, sorted = {0};
+    for (size_t i = 1; assembly->parts.count > 2 && i < assembly->parts.count; i++) {
+        PwSlot slot = pw_assembly_slot(document, assembly, i);
+        if (!slot || pw_slot_info(document, slot)->declaration) continue;
+        pw_array_push(&declared, slot);
+        pw_array_push(&sorted, slot);
+    }
+    pw_document_sort(document, &sorted);
+    PW_ARRAY(uint64_t) orders = {0};
+    for (size_t i = 0; i < sorted.count; i++)
+        pw_array_push(&orders, pw_scene_object(document->scene, sorted.items[i])->order);
+    for (size_t i = 0; i < orders.count; i++) pw_slot_set_order(document, declared.items[i], orders.items[i]);
+    pw_array_free(&orders);
+    pw_array_free(&sorted);
+    pw_array_free(&declared);
+}
+
 static void forget_pending(PwDocument *document) {
     PwRebuilds *rebuilds = document->rebuilds;
     for (size_t i = 0; i < rebuilds->pending.count; i++) {
@@ -176,6 +196,7 @@ PwMergeCounts pw_rebuilds_commit(PwDocument *document) {
         PwDeclarations *old = rebuilt->old ? &rebuilt->old->declared : &none;
         PwMap changed = pw_merge_meshes(document, old, &rebuilt->new->declared, &rebuilds->revision);
         if (rebuilt->old) rebuilds->counts.changed += changed.count;
+        if (rebuilt->old && !rebuilt->old->changed.count) put_in_order(document, rebuilt->new);
         pw_map_free(&changed);
     }
     pw_remove_undeclared(document, &rebuilds->leaving);
