@@ -352,3 +352,13 @@ t.case("one point far from the others neither hides nor merges them", function()
   t.ok(check_picks "with a stray point" > 30)
   same_as_plain "with a stray point"
 end)
+
+t.case("a cloud that was sorted while it loaded in the background", function()
+  open()
+  local path = t.write(t.folder() .. "/cloud.ply", HEADER:format(COUNT) .. table.concat(records_of "hills"))
+  local loading = pw.load_async(path, { point_size = 2 }, function(_, problem) t.equal(problem, nil) end)
+  repeat
+    t.settle()
+  until loading.done
+  t.ok(check_picks "loaded" > 30)
+end)
