@@ -10,6 +10,20 @@ PwNumbers *pw_source_numbers(const PwSource *source, PwScalar type, size_t count
     return numbers;
 }
 
+enum { LONGEST_STEM = 200 };
+
+// Those that have the name, with or without a number. Counting on from there finds a free number at once.
+static uint32_t count_namesakes(const PwFields *fields, PwDomain domain, const char *name) {
+    size_t length = strnlen(name, LONGEST_STEM);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < pw_fields_count(fields); i++) {
+        const char *other = fields->items[i]->name->chars;
+        count += fields->items[i]->domain == domain && strncmp(other, name, length) == 0 &&
+                 (strcmp(other, name) == 0 || strncmp(other + length, " (", 2) == 0);
+    }
+    return count;
+}
+
 PwField *pw_add_named(const PwSource *source, PwFields **fields, PwDomain domain, const char *name,
                       PwNumbers *numbers) {
     if (!numbers || pw_fields_count(*fields) == PW_MAX_NAMED_ARRAYS) {
@@ -17,11 +31,12 @@ PwField *pw_add_named(const PwSource *source, PwFields **fields, PwDomain domain
         pw_release(numbers);
         return NULL;
     }
-    char numbered[256];
+    char numbered[LONGEST_STEM + 16];
     const char *stem = *name ? name : "data";
     name = stem;
-    for (uint32_t n = 2; pw_fields_find(*fields, domain, name); n++) {
-        snprintf(numbered, sizeof numbered, "%.200s (%u)", stem, n);
+    for (uint32_t n = PW_MAX(count_namesakes(*fields, domain, stem), 1) + 1; pw_fields_find(*fields, domain, name);
+         n++) {
+        snprintf(numbered, sizeof numbered, "%.*s (%u)", LONGEST_STEM, stem, n);
         name = numbered;
     }
     pw_fields_put(fields, domain, name, numbers);

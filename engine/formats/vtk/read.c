@@ -129,6 +129,7 @@ static bool add_mesh(PwVtk *vtk, PwVtkPatch *patch) {
 
 bool pw_read_vtk(PwReader *reader) {
     PwVtk vtk = {.reader = reader};
+    pw_array_reserve(&vtk.patches, 1);
     bool ok = read_file(&vtk, &reader->source, 0) && pw_vtk_join(&vtk) && add_mesh(&vtk, vtk.patches.items);
     if (ok) name_omissions(&vtk);
     for (size_t i = 0; reader->model->times.count && i < reader->model->geometries.count; i++)

@@ -3,6 +3,7 @@
 PwColumns pw_flat_columns(const PwFlat *flat, PwDomain domain) {
     PwColumns columns = {.domain = domain};
     PwInterner names = {0};
+    pw_array_reserve(&columns, 1); // Callers step through the items by pointer, which C does not allow from NULL.
     for (const PwFlatPart *part = flat->parts.items; part < flat->parts.items + flat->parts.count; part++) {
         for (uint32_t i = 0; i < pw_fields_count(part->data->fields); i++) {
             const PwField *field = part->data->fields->items[i];
