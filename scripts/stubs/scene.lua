@@ -72,13 +72,13 @@
 ---@field line_count integer
 ---@field version integer Changes whenever the shape does.
 ---@field vertex fun(self: pw.Mesh, vertex: integer): pw.Vec3
----@field face fun(self: pw.Mesh, face: integer): integer[] Its vertices.
+---@field face fun(self: pw.Mesh, face: integer, k?: integer): integer[] Its vertices. `k` chooses among the faces of a volume cell, and gives nil past the last.
 ---@field line fun(self: pw.Mesh, line: integer): integer[] Its vertices.
 ---@field vertex_numbers fun(self: pw.Mesh, options?: {array?: boolean}): integer[]|pw.Array
 ---@field face_numbers fun(self: pw.Mesh, options?: {array?: boolean}): integer[]|pw.Array
 ---@field faces_around fun(self: pw.Mesh, vertex: integer): integer[]
 ---@field neighbours fun(self: pw.Mesh, face: integer): integer[] The faces that share an edge with it.
----@field face_normal fun(self: pw.Mesh, face: integer): pw.Vec3
+---@field face_normal fun(self: pw.Mesh, face: integer, k?: integer): pw.Vec3
 ---@field set_vertex fun(self: pw.Mesh, vertex: integer, position: pw.Vector)
 ---@field set fun(self: pw.Mesh, description: pw.MeshDescription): pw.Mesh Replaces the lists that are given.
 ---@field face_color fun(self: pw.Mesh, face: integer): pw.Color?
@@ -93,7 +93,7 @@
 ---@field tally fun(self: pw.Mesh, name: string): table<number, {faces: integer, area: number}?> For each value but 0.
 ---@field fingerprint fun(self: pw.Mesh, face?: integer): integer Of where the corners of a face, or of all, lie.
 ---@field flood fun(self: pw.Mesh, face: integer, limits?: {crease?: number, spread?: number, same?: string}): integer[]
----@field extract fun(self: pw.Mesh, elements: {faces?: integer[], edges?: integer[][], vertices?: integer[]}): pw.Mesh
+---@field extract fun(self: pw.Mesh, elements: {faces?: integer[], edges?: integer[][], vertices?: integer[], colors?: boolean}): pw.Mesh
 ---@field defects fun(self: pw.Mesh): {borders: integer[][], non_manifold: integer[][], flipped: integer[]}
 
 ---@class pw.Shader

@@ -34,10 +34,10 @@ static void name_triple(const char **names, size_t first, const char *a, const c
     if (first) memcpy((void *)(names + first), (const char *[]){a, b, c}, 3 * sizeof *names);
 }
 
-void pw_guess_column_names(PwStrings *out, PwNumbers *const *columns, size_t count, bool is_pts) {
+void pw_guess_column_names(PwReader *reader, PwStrings *out, PwNumbers *const *columns, size_t count, bool is_pts) {
     enum { MOST_SURVEYED = 12 }; // No program puts a normal or a colour after so many columns.
     const char *names[MOST_SURVEYED] = {"x", "y", "z"};
-    size_t known = PW_MIN(count, MOST_SURVEYED), normal = 0, color = 0;
+    size_t known = PW_MIN(count, MOST_SURVEYED), normal = 0, color = 0, candidates = 0;
     Triple triples[MOST_SURVEYED] = {0};
     for (size_t i = 3; i + 3 <= known; i++) triples[i] = survey(columns + i);
     for (size_t i = 3; i + 3 <= known; i++)
@@ -45,10 +45,15 @@ void pw_guess_column_names(PwStrings *out, PwNumbers *const *columns, size_t cou
     name_triple(names, normal, "nx", "ny", "nz");
     size_t spare = count - 3 - (normal ? 3 : 0);
     if (is_pts && (spare == 1 || spare == 4) && !names[3]) names[3] = "intensity";
-    for (size_t i = 3; i + 3 <= known; i++)
-        if (is_free(names, i) && (triples[i].are_bytes || (triples[i].are_fractions && spare <= 4)) &&
-            (!color || triples[i].spread < triples[color].spread))
-            color = i;
+    for (size_t i = 3; i + 3 <= known; i++) {
+        if (!is_free(names, i) || !(triples[i].are_bytes || (triples[i].are_fractions && spare <= 4))) continue;
+        if (!candidates++ || triples[i].spread < triples[color].spread) color = i;
+    }
+    if (candidates > 1)
+        pw_reader_warn(
+            reader,
+            "columns %zu to %zu are taken as the colour; a first line such as 'x y z r g b class' would name them",
+            color + 1, color + 3);
     name_triple(names, color, "red", "green", "blue");
     bool has_one_left = spare - (color ? 3 : 0) == 1;
     for (size_t i = 0; i < count; i++) {

@@ -45,6 +45,14 @@ static void choose_separator(Xyz *xyz, const char *line) {
     xyz->lines.has_decimal_commas = xyz->lines.separator != ',';
 }
 
+// Later lines must have as many values as the first, so only there could a gap shift the columns unnoticed.
+static bool has_empty_cell(const char *line, char separator) {
+    const char gap[] = {separator, ' ', '\t', 0};
+    for (const char *p = line; separator && (p = strchr(p, separator)); p++)
+        if (*skip_blanks(p + 1) == separator && p[strspn(p, gap)]) return true;
+    return false;
+}
+
 static void split_names(Xyz *xyz, const char *line) {
     char separator = xyz->lines.separator;
     const char *stops = separator && strchr(line, separator) ? (char[]){separator, 0} : strchr(line, '\t') ? "\t" : " ";
@@ -96,13 +104,18 @@ static bool read_preamble(Xyz *xyz, char *text, char **heading) {
                                                     : "it has no line that starts with the numbers x, y and z");
     if (!pw_lines_open(&xyz->lines, xyz->source, (uint64_t)(line - text))) return false;
     choose_separator(xyz, line);
-    return true;
+    return !has_empty_cell(line, xyz->lines.separator) ||
+           pw_source_fail_line(xyz->source, (uint64_t)(line - text), "a value is missing between two '%c'",
+                               xyz->lines.separator);
 }
 
 // A line of as many words as there are columns names them. Unless it has x, y and z, those are the first three.
 static void take_heading(Xyz *xyz, const char *heading) {
     split_names(xyz, heading);
     bool has_position = names_a_position(&xyz->names), is_comment = *heading == '#' || *heading == '/';
+    if (has_position && xyz->names.count != xyz->columns.count)
+        pw_reader_warn(xyz->reader, "the heading is not used: it has %zu names for %zu columns", xyz->names.count,
+                       xyz->columns.count);
     if (xyz->names.count != xyz->columns.count || (!has_position && (is_comment || xyz->names.count == 3))) {
         pw_strings_free(&xyz->names);
         keep_comment(xyz, heading);
@@ -197,7 +210,7 @@ static bool add_scan_numbers(const Xyz *xyz, PwFields **fields) {
 static bool add_cloud(Xyz *xyz) {
     PwWhole whole = {0};
     if (!xyz->names.count)
-        pw_guess_column_names(&xyz->names, xyz->columns.items, xyz->columns.count, xyz->scans.count > 0);
+        pw_guess_column_names(xyz->reader, &xyz->names, xyz->columns.items, xyz->columns.count, xyz->scans.count > 0);
     for (size_t i = 0; i < xyz->columns.count; i++) {
         const char *name = xyz->names.items[i];
         if (*name && !name[1] && strchr("xyzXYZ", *name)) xyz->reader->needs_doubles |= xyz->needs_doubles[i];

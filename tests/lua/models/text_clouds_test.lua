@@ -101,6 +101,7 @@ t.case("XYZ: without a heading, the values tell what the columns are", function(
   } do
     local model = helpers.load("m.xyz", "665171.37498 5648340.499471 233 " .. columns, LOOK)
     t.equal({ model.mesh:vertex_data_names(), color_of(model, 1) }, expected, columns)
+    t.equal(#helpers.warnings, (columns:find "^2 200" or columns:find "180 2$") and 1 or 0, columns)
     t.equal(model.mesh:vertex(1), { 665171.37498, 5648340.499471, 233 })
     model:remove()
   end
@@ -119,6 +120,9 @@ t.case("XYZ: a fault is named", function()
   helpers.refuses("m.xyz", "1 2 3 4\n1 2 3\n5 6 7 8\n", "line 2", "3 values, but the first point has 4")
   helpers.refuses("m.xyz", "1 2 3\n4 x 6\n", "line 2", "found 'x'")
   helpers.refuses("m.xyz", "1 2.x 3\n4 5 6\n", "line 1", "found '2.x'")
+  helpers.refuses("m.xyz", "1,,3,4\n", "line 1", "a value is missing")
+  helpers.load("m.xyz", "x y z Scan angle\n1 2 3 4\n")
+  helpers.warned(helpers.warnings, "5 names for 4 columns")
   helpers.refuses("m.xyz", "1 2\n", "line 1", "x, y and z")
   helpers.refuses("m.xyz", "2\nwater\nO 0 0 0\nH 1 0 0\n", "no line that starts with the numbers")
 end)
