@@ -124,7 +124,11 @@ vec4 pw_run_surface(vec4 color, vec3 normal, float edge_distance) {
 #endif
 
 void main() {
+#ifdef STREAMED
+    vec4 color = vec4(pw_color.rgb, 1.0); // They are solids. Under a colour map, none of pw_color is then interpolated.
+#else
     vec4 color = pw_color;
+#endif
     uint kind = KIND_OF(pw_flags);
     bool present = true;
     vec3 normal = vec3(0, 0, 1);

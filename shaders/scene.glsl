@@ -8,6 +8,7 @@
 //   SLAB                    only what lies between two deeper layers is drawn
 //   WORLD                   the constants' transform is to the world, and not to view space
 //   RETAINED                it is drawn from an index buffer; with SHARED_VERTICES, triangles share their vertices
+//   STREAMED                the vertices of faces come as attributes, without packets
 //   SAMPLES                 the fragment stage runs for each sample of a multisampled target
 //   ENCODED                 nothing blends, and the shaders write sRGB themselves
 //   SHADING                 some colours are not finished by the vertex stage
@@ -107,7 +108,7 @@ flat VARYING vec2 pw_alpha; // The object's own, and the cutoff.
 #endif
 #ifdef MAPPED
 // What the light leaves of the colour, if the vertex stage has worked that out. Below 0 on a marked face.
-flat VARYING float pw_mapped_shade;
+VARYING float pw_mapped_shade;
 #endif
 #if defined(DISCRETE)
 flat VARYING uvec3 pw_classes; // Each corner's colour, in bytes.
@@ -138,8 +139,8 @@ float pw_light(vec3 normal) {
     return light + (0.66 * max(dot(normal, key), 0.0) + 0.04 * max(dot(normal, fill), 0.0));
 }
 
-// The factor for an sRGB colour from a colour map. It has no highlight, which would pass for another value.
-float pw_shade_of_mapped(vec3 normal) { return sqrt(min(pw_light(normal), 1.0)); }
+// The factor for an sRGB colour from a colour map. A highlight or a deep shadow would pass for another value.
+float pw_shade_of_mapped(vec3 normal) { return sqrt(min(0.15 + 0.9 * pw_light(normal), 1.0)); }
 
 vec3 pw_shade(vec3 color, vec3 normal) {
     const vec3 glint = vec3(-0.288, 0.403, 0.869);

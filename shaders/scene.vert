@@ -54,8 +54,15 @@ void pw_set_defaults(Packet packet, uvec4 main_texel, uint kind) {
 }
 
 #ifndef CLOUD
-#ifdef RETAINED
 // False for a vertex that is only padding.
+#if defined(STREAMED)
+bool pw_decode(out Packet packet, out uint kind) {
+    packet.address = packet.constants = 0;
+    packet.triangle = packet.corner = 0U;
+    kind = PACKET_FACES;
+    return true;
+}
+#elif defined(RETAINED)
 bool pw_decode(out Packet packet, out uint kind) {
     uint vertex = uint(gl_VertexID) & (1U << INDEX_PACKET_SHIFT) - 1U;
     uvec4 entry = texelFetch(pw_packets, gl_VertexID >> INDEX_PACKET_SHIFT);

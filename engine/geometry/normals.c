@@ -141,6 +141,11 @@ void pw_normals_prepare(PwGeometry *geometry, float crease_angle) {
     if (!pw_normals_are_prepared(geometry, crease_angle)) pw_vertex_faces(geometry);
 }
 
+const PwPackedNormal *pw_smooth_normals(const PwGeometry *geometry, float crease_angle) {
+    const PwVertexNormals *known = geometry->vertex_normals;
+    return known && !geometry->data.normals && known->widest <= smooth_spread(crease_angle) ? known->means : NULL;
+}
+
 void pw_normals_forget(PwGeometry *geometry, uint32_t vertex) {
     PwVertexNormals *known = geometry->vertex_normals;
     if (known && !known->all_given) known->widest = known->spreads[vertex] = UNKNOWN_SPREAD;

@@ -37,6 +37,8 @@ void pw_normals_init(PwNormals *normals, const PwGeometry *geometry, float creas
 // On the side from which the face is counter-clockwise. The mesh's own normals are used where it has them, unless the
 // crease angle is 0.
 PwPackedNormal pw_corner_normal(PwNormals *normals, uint32_t face, uint32_t corner);
+// A normal for each vertex, if the mesh has been prepared and has neither creases nor normals of its own; or NULL.
+const PwPackedNormal *pw_smooth_normals(const PwGeometry *geometry, float crease_angle);
 // The normals of so many triangles' faces, for flat shading. It needs no preparation.
 void pw_flat_normals(const PwGeometry *geometry, const uint32_t *triangles, uint32_t count, PwPackedNormal *out);
 // Of any length.

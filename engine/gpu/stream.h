@@ -1,4 +1,4 @@
-// Draw calls. Shaders fetch their own vertices; all they are fed is packets of two integers, or indices.
+// Draw calls. Shaders fetch their own vertices; most are fed only packets of two integers, or indices.
 #pragma once
 #include "gpu/buffer.h"
 
@@ -9,6 +9,8 @@ typedef struct PwPacket {
 
 typedef struct PwStream {
     unsigned array, buffer, indexed_array, empty_array;
+    unsigned vertex_array, vertex_buffer;
+    size_t vertex_capacity;
 } PwStream;
 
 void pw_stream_init(PwStream *stream);
@@ -21,6 +23,18 @@ void pw_stream_load(const PwStream *stream, const PwPacket *packets, size_t coun
 void pw_stream_draw_instances(size_t first, size_t count, uint32_t triangles);
 // One vertex for each packet. For software drivers.
 void pw_stream_draw_vertices(size_t first, size_t count);
+
+// The shader's two inputs: the first four words, and the last.
+typedef struct PwStreamedVertex {
+    float position[3];
+    uint32_t normal, row;
+} PwStreamedVertex;
+
+// Room for so many vertices, which any thread may write until they are drawn. NULL if the driver has no memory for
+// them.
+PwStreamedVertex *pw_stream_map_vertices(PwStream *stream, size_t count);
+// Draws them as triangles. For software drivers.
+void pw_stream_draw_mapped(const PwStream *stream, size_t count);
 
 // Call this before a series of the draws below.
 void pw_stream_begin_indexed(const PwStream *stream);

@@ -124,12 +124,14 @@ static void cull_queue(void *context, size_t begin, size_t end) {
 
 static bool require_meshlets(PwGpu *gpu, PwError *err) {
     gpu->requests.count = 0;
-    for (const PwQueuedItem *queued = gpu->queue.items; queued < gpu->queue.items + gpu->queue.count; queued++)
-        for (uint32_t i = 0; i < queued->count; i++)
+    for (PwQueuedItem *queued = gpu->queue.items; queued < gpu->queue.items + gpu->queue.count; queued++) {
+        queued->streamed = gpu->submitter->can_stream && gpu->submitter->can_stream(gpu, queued);
+        for (uint32_t i = 0; !queued->streamed && i < queued->count; i++)
             pw_array_push(&gpu->requests, (PwMeshletRequest){queued->item->geometry,
                                                              gpu->visible_clusters.items[queued->first + i].cluster,
                                                              queued->crease_angle,
                                                              pw_element_kind_of(queued->item->subpass.kind), NULL});
+    }
     return pw_meshlet_cache_require(gpu->cache, gpu->requests.items, gpu->requests.count, NULL, err);
 }
 
@@ -192,11 +194,28 @@ static bool draw_cloud(const PwDrawJob *job, uint32_t number, PwError *err) {
            pw_draw_cloud(&gpu->clouds, &gpu->batcher, &desc, &job->drawn->totals.simplified, err);
 }
 
+// How many items, from a streamed one on, are of the same subpass of the same object or have nothing to draw.
+static uint32_t streamed_run(const PwGpu *gpu, uint32_t first) {
+    const PwQueuedItem *queue = gpu->queue.items;
+    uint32_t end = first + 1;
+    while (end < gpu->queue.count && (queue[end].streamed || !queue[end].count) &&
+           queue[end].item->slot == queue[first].item->slot && queue[end].item->subpass.kind == PW_SUBPASS_FACES &&
+           queue[end].item->subpass.side == queue[first].item->subpass.side)
+        end++;
+    return end - first;
+}
+
 static bool batch_queue(const PwDrawJob *job, PwError *err) {
     PwGpu *gpu = job->gpu;
     const PwMeshletRequest *request = gpu->requests.items;
     for (uint32_t number = 0; number < gpu->queue.count; number++) {
         const PwQueuedItem *queued = &gpu->queue.items[number];
+        if (queued->streamed) {
+            uint32_t count = streamed_run(gpu, number);
+            if (!gpu->submitter->stream(job, number, count, err)) return false;
+            number += count - 1;
+            continue;
+        }
         for (uint32_t i = 0; i < queued->count; i++)
             add_cluster(job, number, &gpu->visible_clusters.items[queued->first + i], request++->meshlet);
         if (queued->item->is_cloud && !draw_cloud(job, number, err)) return false;

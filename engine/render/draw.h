@@ -20,6 +20,7 @@ typedef struct PwQueuedItem {
     float crease_angle;
     uint32_t first, count; // Of its visible clusters.
     uint32_t place;        // In the order of drawing.
+    bool streamed;         // The submitter draws it, with no meshlets.
 } PwQueuedItem;
 
 // What all the views in one OpenGL context share: programs, meshlets, glyphs, and the memory that a draw works in.

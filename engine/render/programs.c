@@ -13,9 +13,9 @@
 #define SAMPLE_EXTENSIONS "#extension GL_ARB_gpu_shader5 : require\n#extension GL_ARB_sample_shading : enable\n"
 
 static const char *const feature_names[] = {
-    "FACES",    "STROKES",     "GLYPHS",  "WIRES", "PAINT",    "TEXTURE",         "CLIP",   "FLAT_DEPTH", "DISPLACE",
-    "SURFACE",  "ENCODED",     "SHADING", "LINES", "CUT_OUT",  "PEELED",          "SLAB",   "CLOUD",      "MAPPED",
-    "DISCRETE", "MAP_OPTIONS", "INPUTS",  "WORLD", "RETAINED", "SHARED_VERTICES", "SAMPLES"};
+    "FACES",    "STROKES",     "GLYPHS",  "WIRES", "PAINT",    "TEXTURE",         "CLIP",    "FLAT_DEPTH", "DISPLACE",
+    "SURFACE",  "ENCODED",     "SHADING", "LINES", "CUT_OUT",  "PEELED",          "SLAB",    "CLOUD",      "MAPPED",
+    "DISCRETE", "MAP_OPTIONS", "INPUTS",  "WORLD", "RETAINED", "SHARED_VERTICES", "SAMPLES", "STREAMED"};
 static const char *const pass_names[PW_PASSES] = {"COLOR", "IDS", "MASK", "PEEL"};
 static const char *const effect_names[PW_EFFECTS] = {"COPY",     "TO_IMAGE",   "CLEAR",        "CLEAR_IDS",
                                                      "TILES",    "OUTLINE",    "GLOW_ACROSS",  "GLOW_DOWN",

@@ -8,6 +8,7 @@
 
 struct PwGpu;
 struct PwPeelWalk;
+struct PwQueuedItem;
 
 // One call of pw_draw.
 typedef struct PwDrawJob {
@@ -35,6 +36,10 @@ typedef struct PwSubmitter {
     bool (*begin)(struct PwSubmitter *self, PwDrawJob *job, PwError *err);
     // Optional. Has the last word on a draw item's constants. Called on any thread.
     void (*adapt)(const struct PwSubmitter *self, const PwDrawItem *item, PwTexel *constants, PwPipeline *pipeline);
+    // Optional, both or neither. Whether it would draw a culled item by itself; and drawing `count` such items of the
+    // queue, which are all of one subpass of one object.
+    bool (*can_stream)(const struct PwGpu *gpu, const struct PwQueuedItem *queued);
+    bool (*stream)(const PwDrawJob *job, uint32_t first, uint32_t count, PwError *err);
     // Optional. Called after each group.
     void (*after_group)(struct PwSubmitter *self, PwDrawJob *job);
     // Turns the batcher's packets into its stream.

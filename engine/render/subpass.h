@@ -61,6 +61,7 @@ enum {
     PW_FEATURE_RETAINED = 1 << 22,
     PW_FEATURE_SHARED_VERTICES = 1 << 23,
     PW_FEATURE_SAMPLES = 1 << 24,
+    PW_FEATURE_STREAMED = 1 << 25,
 };
 
 // Whether the near plane may cut an object open, and so show back faces that its fronts would else hide.

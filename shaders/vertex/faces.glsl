@@ -62,14 +62,20 @@ void pw_measure_edges(Packet packet, uint word, uint corner, vec4 clip) {
 
 #ifdef FACES
 vec4 pw_face_vertex(Packet packet) {
-#ifdef SHARED_VERTICES
+#if defined(STREAMED)
+    uint word = 0U;
+#elif defined(SHARED_VERTICES)
     uint word = packet.word;
 #else
     uint word = pw_element_word(packet, packet.triangle);
 #endif
     uint corner = pw_has(packet.flags, DRAW_SWAPPED) && packet.corner != 0U ? 3U - packet.corner : packet.corner;
     int address = pw_vertex_address(packet, word, corner);
+#if defined(STREAMED) && !defined(CLOUD)
+    uvec4 vertex = pw_streamed;
+#else
     uvec4 vertex = texelFetch(pw_meshlets, address);
+#endif
     pw_enter_corner(packet, word, corner);
     vec3 position = pw_to_view(packet, vertex);
     vec4 clip = pw_to_clip(position);

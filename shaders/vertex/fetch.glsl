@@ -4,6 +4,14 @@
 #ifdef CLOUD
 layout(location = 1) in uint pw_vertex; // The point's index in its mesh.
 const uvec2 pw_packet = uvec2(0U); // It has none; see cloud.glsl.
+#elif defined(STREAMED)
+layout(location = 0) in uvec4 pw_streamed; // What a meshlet has of the vertex.
+layout(location = 1) in uint pw_vertex;
+#ifdef SHADING
+const uvec2 pw_packet = uvec2(0U);
+#else
+const uvec2 pw_packet = uvec2(1U << PACKET_ADDRESS_BITS, 0U); // Lit at the vertices.
+#endif
 #elif defined(RETAINED)
 layout(location = 0) in uint pw_instance;
 uniform usamplerBuffer pw_packets;
@@ -24,7 +32,7 @@ struct Packet {
 #endif
 };
 
-#ifdef CLOUD
+#if defined(CLOUD) || defined(STREAMED)
 uniform uvec4 pw_own_constants[CONSTANTS_TEXELS];
 uvec4 pw_constant_bits(Packet packet, int texel) { return pw_own_constants[texel]; }
 #else

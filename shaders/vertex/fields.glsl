@@ -2,7 +2,7 @@
 
 #if defined(MAPPED) || defined(INPUTS)
 uint pw_vertex_row(Packet packet, uint word, uint corner) {
-#if defined(CLOUD)
+#if defined(CLOUD) || defined(STREAMED)
     return pw_vertex;
 #elif defined(STROKES)
     if (KIND_OF(pw_flags) == PACKET_STROKES) return texelFetch(pw_meshlets, pw_vertex_address(packet, word, corner)).w;

@@ -1,6 +1,7 @@
 #include "render/software/software.h"
 
 #include "render/draw.h"
+#include "render/software/streamed_faces.h"
 #include "render/software/triangle_filter.h"
 
 // When to read the depth back. It is read after a group only if both thresholds are met.
@@ -67,7 +68,12 @@ static void destroy(PwSubmitter *self) { free(self); }
 
 PwSubmitter *pw_software_submitter_new(void) {
     Software *software = pw_alloc(1, sizeof *software);
-    software->submitter = (PwSubmitter){
-        .free = destroy, .begin = begin, .after_group = after_group, .feed = feed, .lights_vertices = true};
+    software->submitter = (PwSubmitter){.free = destroy,
+                                        .begin = begin,
+                                        .can_stream = pw_can_stream_faces,
+                                        .stream = pw_stream_faces,
+                                        .after_group = after_group,
+                                        .feed = feed,
+                                        .lights_vertices = true};
     return &software->submitter;
 }
