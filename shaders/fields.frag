@@ -38,7 +38,8 @@ vec4 pw_mapped_color() {
     return vec4(uvec4(pw_of_nearest_corner(pw_classes)) >> uvec4(0U, 8U, 16U, 24U) & 255U) / 255.0;
 #else
 #ifdef MAP_OPTIONS
-    float share = MAP_IS_LOG ? pw_log_share(pw_sample.x) : pw_sample.x, cover = pw_contour_cover(share);
+    float share = MAP_IS_LOG ? pw_log_share(pw_sample.x) : pw_sample.x;
+    float cover = pw_contour_cover(MAP_IS_LOG ? pw_log_share(pw_contour_sample) : pw_contour_sample);
     vec3 color = pw_ramp_color(share) * (KIND_OF(pw_flags) == PACKET_FACES ? 1.0 - 0.9 * cover : 1.0);
 #else
     vec3 color = pw_ramp_color(pw_sample.x);

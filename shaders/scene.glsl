@@ -108,12 +108,15 @@ flat VARYING vec2 pw_alpha; // The object's own, and the cutoff.
 #endif
 #ifdef MAPPED
 // What the light leaves of the colour, if the vertex stage has worked that out. Below 0 on a marked face.
-VARYING float pw_mapped_shade;
+centroid VARYING float pw_mapped_shade;
 #endif
 #if defined(DISCRETE)
 flat VARYING uvec3 pw_classes; // Each corner's colour, in bytes.
 #elif defined(MAPPED)
 centroid VARYING vec2 pw_sample; // The share of the range, or on a log scale the value; and not 0 beside a NaN.
+#endif
+#ifdef MAP_OPTIONS
+VARYING float pw_contour_sample; // The same at the pixel's centre, since derivatives need even steps.
 #endif
 #ifdef NEAREST_CORNER
 VARYING vec3 pw_corner_distances; // The least is the nearest corner's.

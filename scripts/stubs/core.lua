@@ -37,6 +37,8 @@
 ---@field pick fun(x: number, y: number, options?: pw.PickOptions): pw.Hit?
 ---@field pick_late fun(x: number, y: number, options: pw.PickOptions, ticket: integer): pw.Hit?, string
 ---@field view_at_late fun(x: number, y: number, ticket: integer): pw.View?, string
+---@field color_maps function
+---@field color_map function
 ---@field pick_all function
 ---@field pick_area function
 ---@field properties function

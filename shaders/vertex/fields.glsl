@@ -41,6 +41,13 @@ vec2 pw_sample_of(float value) {
     value = clamp(value, -1e30, 1e30);
     return vec2(MAP_IS_LOG ? value : clamp(pw_linear_share(value), -1e20, 1e20), 0.0);
 }
+
+void pw_pass_sample(vec2 value) {
+    pw_sample = value;
+#ifdef MAP_OPTIONS
+    pw_contour_sample = value.x;
+#endif
+}
 #endif
 #endif
 
@@ -78,7 +85,7 @@ void pw_pass_corner_data(Packet packet, uint word, uint corner, vec3 position) {
     bool by_face = pw_map_face(packet);
     for (uint k = 0U; k < 3U && !by_face; k++) pw_classes[k] = pw_packed_color(pw_corner_value(packet, word, k));
 #elif defined(MAPPED)
-    pw_sample = pw_sample_of(pw_corner_value(packet, word, corner));
+    pw_pass_sample(pw_sample_of(pw_corner_value(packet, word, corner)));
 #endif
 #ifdef NEAREST_CORNER
     // Interpolated, these differ from a fragment's own squared distances only by a term that all three have in common.
@@ -108,7 +115,7 @@ void pw_pass_stroke_data(Packet packet, uint word, uint first, uint second, floa
 #ifdef DISCRETE
     pw_classes = uvec3(pw_packed_color(from), uvec2(pw_packed_color(to)));
 #else
-    pw_sample = mix(pw_sample_of(from), pw_sample_of(to), along);
+    pw_pass_sample(mix(pw_sample_of(from), pw_sample_of(to), along));
 #endif
 #endif
 }

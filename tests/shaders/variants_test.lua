@@ -83,6 +83,8 @@ for _, pass in ipairs(names_in "pass_names") do
     local fragment = "#define VARYING in\n" .. read(table.unpack(names_in "fragment_files"))
     for _, names in ipairs(variants(pass, features)) do
       local defines = VERSION .. "#define " .. table.concat(names, "\n#define ") .. "\n"
+      -- The compiler knows what the extensions for sample shading add only as part of GLSL 4.00.
+      if defines:find "SAMPLES" then defines = defines:gsub("330", "400") end
       local stem = folder .. "/" .. table.concat(names, "-")
       files[#files + 1] = t.write(stem .. ".vert", defines .. vertex)
       files[#files + 1] = t.write(stem .. ".frag", defines .. fragment)
