@@ -57,9 +57,9 @@ end
 
 core.observe_files(function(file) return read_now and depend(file) end, watcher.wrote)
 
-function assets.watch(file)
+assets.watch_with(function(file)
   if read_now or scene and scene.watch and not scene.watch.files[file] then depend(file) end
-end
+end)
 
 ---Strings' methods and instances' random numbers are the whole program's, so they follow the globals that are in force.
 ---@param globals? table The scene's by default.

@@ -5,11 +5,17 @@ local findings = require "pickwire.runtime.findings"
 
 local assets = {}
 
----Has a change to the file reload the script. The program puts its own function here.
----@type fun(file: string)
-assets.watch = function() end
+local watch ---@type fun(file: string)?
 
-function core.hooks.asset_used(file) assets.watch(file) end
+---@param fn fun(file: string) How the program has a change to a file reload the script.
+function assets.watch_with(fn) watch = fn end
+
+---@param file string
+function assets.watch(file)
+  if watch then watch(file) end
+end
+
+core.hooks.asset_used = assets.watch
 
 ---After a good run: reads the textures and shaders again that objects have and that have changed.
 function assets.follow_files()

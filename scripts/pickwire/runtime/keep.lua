@@ -16,7 +16,7 @@ local keep = {}
 
 local declared = {} ---@type table<any, pw.KeptDefault?> By key of `pw.state`.
 local declaring ---@type table<any, pw.KeptDefault?>? The same for the run in progress.
-local state ---@type table?
+local state = {} -- `pw.state`, once it has been given.
 
 ---Merges one value, and those in it.
 ---@param holder table
@@ -66,7 +66,7 @@ function keep.declare(into, defaults)
 end
 
 function keep.reset()
-  declared, declaring, state = {}, nil, nil
+  declared, declaring = {}, nil
 end
 
 table.insert(scope.run_hooks, {
@@ -74,7 +74,7 @@ table.insert(scope.run_hooks, {
   commit = function()
     for key, last in next, declared do
       -- A key that is no longer declared goes, unless it has been changed.
-      local is_dropped = state and declaring and not declaring[key]
+      local is_dropped = declaring and not declaring[key]
       if is_dropped and merge.is_as_declared(last.value, rawget(state, key), last.contents) then
         rawset(state, key, nil)
       end

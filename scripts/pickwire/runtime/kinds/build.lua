@@ -205,6 +205,15 @@ local function overlay(record, declared)
   return old and data.overlay(declared, old, live, contents, type(given) == "table" and given or NONE)
 end
 
+---The function could change a live table that it is shown, and a failed run has to take that back.
+---@param object pw.Object
+---@param overlaid pw.Overlaid
+local function watch_tables(object, overlaid)
+  for i = 4, overlaid.count, 4 do
+    if type(overlaid[i]) == "table" then history.watch_data(object, overlaid[i], true) end
+  end
+end
+
 ---Adds the instance's own object, and calls the function.
 ---@param record pw.Instance
 ---@param props table
@@ -218,10 +227,7 @@ local function run_body(record, props)
   end
   local is_live = current and rawequal(declared, current.untouched)
   local overlaid = type(declared) == "table" and not is_live and overlay(record, declared)
-  for i = 4, overlaid and overlaid.count or 0, 4 do
-    -- The function could change such a table, and a failed run has to take that back.
-    if type(overlaid[i]) == "table" then history.watch_data(record.object, overlaid[i], true) end
-  end
+  if overlaid then watch_tables(record.object, overlaid) end
   core.call_body(record.kind.body, record.object, random.generator, record.seed)
   if overlaid then record.inputs = data.take_off(overlaid, declared, record.inputs) end
 end

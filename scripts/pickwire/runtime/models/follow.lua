@@ -7,12 +7,14 @@ local assets = require "pickwire.runtime.assets"
 local build = require "pickwire.runtime.kinds.build"
 local cache = require "pickwire.runtime.models.cache"
 local core = require "pickwire.core"
+local errors = require "pickwire.runtime.errors"
 local findings = require "pickwire.runtime.findings"
 local models = require "pickwire.runtime.models.build"
 local path = require "pickwire.runtime.path"
 local records = require "pickwire.runtime.kinds.records"
 local scope = require "pickwire.runtime.scope"
 local tables = require "pickwire.common.tables"
+local warnings = require "pickwire.runtime.models.warnings"
 
 ---@class pw.FollowedModel
 ---@field request pw.ModelRequest
@@ -34,13 +36,13 @@ local loads = setmetatable({}, { __mode = "v" }) ---@type table<string, {follows
 ---@return pw.Object model
 ---@return string[] warnings
 local function assemble(model, file, meshes, props, old)
-  local record, warnings = records.new(nil, nil, build.keep_given(props), 0), nil
+  local record, left_out = records.new(nil, nil, build.keep_given(props), 0), {}
   record.model = model
   build.assemble(function()
-    record.object, warnings = models.add(file, meshes, props, model.shaders)
+    record.object, left_out = models.add(file, meshes, props, model.shaders)
     records.put(record)
   end, record, old)
-  return record.object, warnings
+  return record.object, left_out
 end
 
 ---Has a change to the model's file, or to a side file, reload the script.
@@ -84,7 +86,10 @@ local function update(record)
   if file.problem then return findings.left(model.place, file.problem) end
   local now = tables.copy(model)
   now.request, now.stamps = request, file.stamps
-  cache.keep(file, (assemble(now, file, meshes or {}, record.given, record)))
+  local ok, problem, left_out = errors.try(assemble, now, file, meshes or {}, record.given, record)
+  if not ok then return findings.left(model.place, problem.message) end
+  cache.keep(file, record.object)
+  warnings.report(left_out)
   follow.watch(file) -- It may have other side files.
   findings.updated(1, "model read again", "models read again")
 end
@@ -101,13 +106,13 @@ function follow.add(request, file, meshes, props, shaders)
   local load = loads[request.path] or { follows = true }
   loads[request.path] = load
   local model = { request = request, stamps = file.stamps, shaders = shaders, load = load, update = update }
-  local object, warnings = assemble(model, file, meshes, props)
+  local object, left_out = assemble(model, file, meshes, props)
   records.commit()
   model.place = object.source
   actions.afterwards(function() -- By then a document has said that the file is its own.
     if load.follows then follow.watch(file) end
   end)
-  return object, warnings
+  return object, left_out
 end
 
 ---The models that have been loaded from a file so far stay as they are when it changes.
