@@ -1,7 +1,6 @@
 #include "engine/engine.h"
 
 #include "platform/headless.h"
-#include "platform/os/jobs.h"
 #include "platform/window.h"
 #include "scene/document/views/framing.h"
 
@@ -18,8 +17,9 @@ static void set_current(const PwEngine *engine, bool on) {
 }
 
 // The old context is released first, since a thread cannot have a current one from both GLX and EGL.
-static void make_current(const PwEngine *engine) {
+static void make_current(PwEngine *engine) {
     if (engine == current) return;
+    if (engine) pw_job_wait(&engine->opening);
     set_current(current, false);
     set_current(engine, true);
     current = engine;
@@ -33,6 +33,21 @@ PwEngine *pw_engine_new(void) {
     engine->scene = pw_scene_new();
     engine->document = pw_document_new(engine->scene);
     return engine;
+}
+
+static void open_headless(void *context) {
+    PwEngine *engine = context;
+    pw_mutex_lock(contexts_lock);
+    engine->headless = pw_headless_open(&(PwError){0});
+    if (engine->headless) pw_headless_set_current(engine->headless, false);
+    pw_mutex_unlock(contexts_lock);
+}
+
+void pw_engine_open_headless_soon(PwEngine *engine) {
+    if (engine->opening.run || engine->window || engine->headless) return;
+    if (current == engine) current = NULL; // It has no context yet, so the next use must make the new one current.
+    engine->opening = (PwJob){.run = open_headless, .context = engine};
+    pw_job_start(&engine->opening);
 }
 
 void pw_engine_free(PwEngine *engine) {
@@ -51,8 +66,8 @@ void pw_engine_free(PwEngine *engine) {
 }
 
 bool pw_engine_open_window(PwEngine *engine, double width, double height, PwError *err) {
-    if (engine->window || engine->headless) return pw_fail(err, "there is an OpenGL context already");
     make_current(engine);
+    if (engine->window || engine->headless) return pw_fail(err, "there is an OpenGL context already");
     engine->window = pw_window_open(width, height, err);
     return engine->window;
 }

@@ -108,6 +108,7 @@
 ---@field display_lost fun(): boolean
 ---@field key_names string[]
 ---@field minimised fun(): boolean
+---@field open_headless_soon fun()
 ---@field open_window fun(width: number, height: number): number?, string?
 ---@field poll fun()
 ---@field poll_input fun(): table?

@@ -46,6 +46,12 @@ static int l_display_lost(lua_State *L) {
     return 1;
 }
 
+// core.open_headless_soon(): for a command that will draw with no window
+static int l_open_headless_soon(lua_State *L) {
+    pw_engine_open_headless_soon(pw_lua_engine(L));
+    return 0;
+}
+
 // core.present(changed): shows the picture, if it has changed or the window has lost it
 static int l_present(lua_State *L) {
     PwWindow *window = window_of(L);
@@ -97,6 +103,7 @@ static int l_set_clipboard(lua_State *L) {
 
 void pw_open_window(lua_State *L) {
     static const luaL_Reg functions[] = {{"open_window", l_open_window},
+                                         {"open_headless_soon", l_open_headless_soon},
                                          {"show_window", l_show_window},
                                          {"window_size", l_window_size},
                                          {"report_window_size", l_report_window_size},

@@ -70,6 +70,7 @@ return function(line)
   end
   local file = command.find_input(line.operands[1])
 
+  core.open_headless_soon()
   script.reset()
   if width and height then core.set_canvas(width, height, 1) end
   open(file, line)

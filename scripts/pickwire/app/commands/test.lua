@@ -55,6 +55,7 @@ return function(line)
     command.attempt(add_tests, path.absolute(operand), files)
     if #files == before then command.fail("there is no file named *_test.lua in '%s'", operand) end
   end
+  core.open_headless_soon()
   script.at_start(function() pw.window.antialias = false end)
   for _, file in ipairs(files) do
     local code = run_file(file, line.arguments)
