@@ -187,7 +187,7 @@ static inline void project(const Tile *tile, uint32_t index, Rounding rounding, 
         out->x[i] = row_times(rows[0], block, i) * scale + left;
         out->y[i] = row_times(rows[1], block, i) * scale + bottom;
         out->near[i] = w > least_w ? distance - rounding.distance : INFINITY;
-        out->far[i] = (distance > sure_near) & (distance < sure_far) ? distance + rounding.distance : INFINITY;
+        out->far[i] = ((distance > sure_near) & (distance < sure_far)) ? distance + rounding.distance : INFINITY;
     }
     for (int i = 0; filter->by_order && i < PW_BLOCK_POINTS; i++) {
         float depth = -(float)(int)(index * PW_BLOCK_POINTS + i);

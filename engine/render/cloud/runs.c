@@ -28,9 +28,9 @@ static void take(Walk *walk, PwBvhNode node, double distance) {
     uint32_t count = PW_MIN(pw_end_block(cloud, node) * PW_BLOCK_POINTS, cloud->count) - first;
     walk->points += count;
     if (walk->sorting) pw_array_push(&walk->order, (PwKeyed){~pw_float_key((float)distance), (uint32_t)runs->count});
-    PwPointRun *last = runs->count && !walk->sorting ? &runs->items[runs->count - 1] : NULL;
-    if (last && last->first + last->count == first)
-        last->count += count;
+    size_t last = runs->count - 1;
+    if (runs->count && !walk->sorting && runs->items[last].first + runs->items[last].count == first)
+        runs->items[last].count += count;
     else
         pw_array_push(runs, (PwPointRun){first, count});
 }
