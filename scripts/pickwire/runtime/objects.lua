@@ -18,7 +18,7 @@ function core.object_methods.clone(original, props)
   local done = false -- A limit can be met half way.
   local _ <close> = setmetatable({}, { __close = function() return not done and made[1] and made[1]:remove() end })
   core.copy_family(original, props, made, function(data) return tables.deep_copy(data, copied_data) end)
-  if instances then copies.after_clone(instances, originals, made[1], props) end
+  if instances and originals then copies.after_clone(instances, originals, made[1], props) end
   done = true
   return made[1]
 end

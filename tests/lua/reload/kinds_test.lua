@@ -669,3 +669,25 @@ t.case("parts are listed and drawn in the function's order, and it sees no other
     { { 0, 0, 255 }, { 255, 0, 0 }, pw.color "teal" }
   )
 end)
+
+t.case("a save that edits nothing leaves every step of the history to undo and redo", function()
+  start(LAMP)
+  edit('color = "gold"', 'color = "gold", data = { n = 1 }, tooltip = function() return "lamp" end')
+  local a, group = place {}, pw.add {}
+  local shade = child(a, "shade")
+  local function state() return { a.data, a.parent, shade.data, shade:properties().mesh, type(shade.tooltip) } end
+  local before = { { watts = 40 }, nil, { n = 1 }, shade:properties().mesh, "function" }
+  pw.undoable("change", function()
+    a:set { data = { watts = 1 }, parent = group }
+    shade:set { data = { n = 2 }, mesh = "box", tooltip = "text" }
+  end)
+  local after = state()
+  for _ = 1, 2 do
+    pw.undo()
+    t.equal(state(), before)
+    edit("local lamp", " local lamp")
+    pw.redo()
+    t.equal(state(), after)
+    edit("local lamp", " local lamp")
+  end
+end)

@@ -13,14 +13,21 @@ typedef struct PartMerge {
     bool has_changed, departs;    // The object has changed; it is left with a value that was not declared.
 } PartMerge;
 
+// A merge is no part of an undo step. Only a run of the script that fails takes it back.
 static void write_merged(PartMerge *merge, const PwProperty *property, const PwValue *value, PwParts parts,
                          bool redeclared) {
+    PwDocument *document = merge->document;
+    PwScriptRun *run = document->run;
+    PwStep *recording = document->recording, *live_changes = run ? run->live_changes : NULL;
+    document->recording = NULL;
+    if (run && !redeclared) run->live_changes = run->renewals;
     PwError err; // The user has since made that parent a descendant: the part stays where it is.
-    pw_document_set(merge->document, merge->slot, property, value, parts, &err);
+    pw_document_set(document, merge->slot, property, value, parts, &err);
+    if (run) run->live_changes = live_changes;
+    document->recording = recording;
     merge->has_changed |= redeclared;
     if (redeclared && merge->revises)
-        pw_revise_property(&merge->document->rebuilds->revision, merge->slot, (uint8_t)pw_property_row(property),
-                           parts);
+        pw_revise_property(&document->rebuilds->revision, merge->slot, (uint8_t)pw_property_row(property), parts);
 }
 
 // What the merge takes for the last declaration. Where that is not known, a value that had changed counts as declared

@@ -31,6 +31,7 @@ bool pw_script_run_begin(PwDocument *document, PwError *err) {
     document->run->parking = parking;
     document->run->last_order = scene->last_order;
     document->run->live_changes = pw_step_new(document);
+    document->run->renewals = pw_step_new(document);
     document->run->previews = pw_step_new(document);
     document->run->matcher = (PwMatcher){.old = &document->declared,
                                          .is_inserted = document->repeating ? NULL : document->host.is_inserted,
@@ -109,6 +110,7 @@ void pw_script_run_free(PwDocument *document) {
     PwScriptRun *run = document->run;
     document->run = NULL;
     pw_step_free(run->live_changes);
+    pw_step_free(run->renewals);
     pw_step_free(run->previews);
     pw_array_free(&run->previewed);
     pw_declarations_free(document, &run->declared);
@@ -132,6 +134,7 @@ void pw_script_run_abort(PwDocument *document) {
     pw_restore_meshes(document, &run->declared);
     PwStep *live_changes = run->live_changes;
     run->live_changes = pw_step_new(document); // Playing the step notes changes too.
+    pw_step_play(run->renewals, false);
     pw_step_play(live_changes, false);
     pw_step_free(live_changes);
     pw_rebuilds_abort(document);

@@ -10,8 +10,9 @@ typedef struct PwScriptRun {
     PwDeclarations declared;
     PwSlot parking;              // The hidden group.
     struct PwStep *live_changes; // The run's changes to what it did not declare, such as objects kept in pw.state.
-    PW_ARRAY(PwMesh *) lifted;   // Meshes whose edits are set aside. Each is a reference.
-    uint64_t last_order;         // Objects with a higher PwObject.order have been added during the run.
+    struct PwStep *renewals; // Those that only put a newer value in the place of an equal one. Undo may overwrite them.
+    PW_ARRAY(PwMesh *) lifted; // Meshes whose edits are set aside. Each is a reference.
+    uint64_t last_order;       // Objects with a higher PwObject.order have been added during the run.
     PwMatcher matcher;
     PW_ARRAY(PwRequest) requests; // One for each declaration, if there was a run before.
     PwChains meshes_by_source;    // Made when it is first needed.
