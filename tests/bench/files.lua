@@ -53,7 +53,9 @@ end
 
 local function saved_volume(size)
   local vtk, side = dofile(pw.files.path "../lua/models/vtk_files.lua"), math.floor(size ^ (1 / 3) + 0.5)
-  return t.write(t.folder() .. "/block.vtu", vtk.xml(vtk.block(side, side, side)))
+  local block = vtk.block(side, side, side)
+  block.PointData = { { "U", "Float32", block.points } }
+  return t.write(t.folder() .. "/block.vtu", vtk.xml(block))
 end
 
 local function loading(path)

@@ -9,7 +9,7 @@ const PwScalar pw_las_extra_types[10] = {PW_U8, PW_I8, PW_U16, PW_I16, PW_U32, P
 // The names are laspy's, which are the specification's in lower case.
 typedef struct Standard {
     const char *name;
-    uint8_t at;
+    uint32_t at;
     PwScalar type;
     uint8_t shift, bits;
 } Standard;

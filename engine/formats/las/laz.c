@@ -40,11 +40,13 @@ static bool open_library(Laszip *laszip, PwError *err) {
     void *functions[PW_COUNT(names)];
     PwError cause;
     for (size_t i = 0; i < PW_COUNT(names); i++)
-        if (!(functions[i] = pw_child_symbol(library, names[i], &cause)))
-            return pw_fail(err,
-                           "LAZ files need the LASzip library: install it (liblaszip8 on Debian 13, laszip on "
-                           "conda-forge), or set " LIBRARY_VARIABLE " to its file (%.500s)",
-                           cause.message);
+        if (!(functions[i] = pw_child_symbol(library, names[i], &cause))) {
+            pw_fail(err,
+                    "LAZ files need the LASzip library: install it (liblaszip8 on Debian 13, laszip on "
+                    "conda-forge), or set " LIBRARY_VARIABLE " to its file (%.500s)",
+                    cause.message);
+            return false;
+        }
     _Static_assert(sizeof functions == sizeof *laszip, "a name for each function");
     memcpy(laszip, functions, sizeof functions);
     return true;

@@ -14,10 +14,7 @@ typedef struct Las {
     PwColumnCursor cursor; // At the part that is being written.
 } Las;
 
-#define EACH_PART(part, las)                                                                                           \
-    const PwFlatPart *part = (las)->flat.parts.items;                                                                  \
-    part < (las)->flat.parts.items + (las)->flat.parts.count;                                                          \
-    part++
+static const PwFlatPart *parts_end(const Las *las) { return las->flat.parts.items + las->flat.parts.count; }
 
 static const PwRgba *vertex_colors(const PwFlatPart *part) {
     return part->data->colors_by_corner ? NULL : part->data->colors;
@@ -26,7 +23,7 @@ static const PwRgba *vertex_colors(const PwFlatPart *part) {
 static bool open_head(Las *las, PwError *err) {
     const PwString *envelope = NULL;
     bool has_colors = false;
-    for (EACH_PART(part, las)) {
+    for (const PwFlatPart *part = las->flat.parts.items; part < parts_end(las); part++) {
         const PwString *own = part->data->las_envelope;
         has_colors |= vertex_colors(part) != NULL;
         if (own && envelope && !pw_string_is(envelope, own->chars, own->length))
@@ -65,7 +62,7 @@ static bool field_holds(const PwLasField *field, const PwFlatPart *part, const P
 }
 
 static bool column_fits(const Las *las, const PwColumn *column, const PwLasField *field, PwError *err) {
-    for (EACH_PART(part, las)) {
+    for (const PwFlatPart *part = las->flat.parts.items; part < parts_end(las); part++) {
         const PwField *data = pw_fields_find(part->data->fields, PW_VERTEX, column->name);
         if (data && !field_holds(field, part, data->numbers, err)) return false;
     }
@@ -131,7 +128,7 @@ static double value_of(const Las *las, size_t field, uint32_t row, size_t k) {
 static bool close_head(Las *las, PwError *err) {
     PwLasSummary summary = {0};
     PwBox box = pw_box_empty();
-    for (EACH_PART(part, las)) {
+    for (const PwFlatPart *part = las->flat.parts.items; part < parts_end(las); part++) {
         pw_column_cursor_move(&las->cursor, &las->columns, part);
         for (uint32_t i = 0; i < part->data->vertex_count; i++) {
             box = pw_box_add(box, pw_flat_position((PwFlatElement){part, i}));
@@ -203,7 +200,7 @@ static void put_points(PwBytes *out, const void *context, uint32_t begin, uint32
 
 static bool write_all(FILE *file, Las *las) {
     fwrite(las->head.bytes.items, 1, las->head.bytes.count, file);
-    for (EACH_PART(part, las)) {
+    for (const PwFlatPart *part = las->flat.parts.items; part < parts_end(las); part++) {
         pw_column_cursor_move(&las->cursor, &las->columns, part);
         if (!pw_write_rows(file, part->data->vertex_count, put_points, las)) return false;
     }
@@ -215,7 +212,7 @@ static void warn_of_losses(const Las *las, const PwModel *model) {
     unsigned losses = PW_LOSS_FACES | PW_LOSS_LINES | PW_LOSS_TEXTURES | PW_LOSS_NORMALS | PW_LOSS_VERTEX_ALPHA |
                       PW_LOSS_FACE_DATA | PW_LOSS_NAMES | PW_LOSS_OBJECT_COLORS;
     pw_warn_of_losses(las->destination, model, &las->flat, losses);
-    for (EACH_PART(part, las)) {
+    for (const PwFlatPart *part = las->flat.parts.items; part < parts_end(las); part++) {
         if (vertex_colors(part) && !las->head.layout.color_at)
             pw_destination_warn(las->destination, "point format %u cannot hold colours", las->head.layout.format);
         if (!vertex_colors(part) && part->data->las_envelope && las->head.loaded.color_scale)

@@ -3,7 +3,8 @@
 #include "formats/vtk/vtk.h"
 
 static size_t rows_of(const PwVtkPatch *patch, PwDomain domain) {
-    return domain == PW_FACE ? patch->surface.faces.count : patch->positions->count;
+    if (domain == PW_FACE) return patch->surface.faces.count;
+    return patch->positions ? patch->positions->count : 0;
 }
 
 // The positions if there is no name.

@@ -145,7 +145,7 @@ static bool skip_strings(Legacy *legacy, size_t count, const char *name) {
     Word line;
     pw_vtk_line(scanner, line);
     for (size_t i = 0; i < count; i++) {
-        uint8_t byte;
+        uint8_t byte = 0;
         if (legacy->binary ? !pw_vtk_read_bytes(scanner, &byte, 1) : !pw_vtk_line(scanner, line))
             return fail_cut(legacy, name);
         if (!legacy->binary) continue;

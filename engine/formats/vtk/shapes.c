@@ -117,7 +117,7 @@ static PwVtkShape shape_of_any_order(uint32_t index, uint32_t points) {
         return shapes[quadratic[index]];
     PwVtkShape shape = shapes[linear[index % SHAPES]];
     shape.points = PW_MAX(shape.points, 2);
-    shape.any_order = 1;
+    shape.any_order = true;
     return shape;
 }
 

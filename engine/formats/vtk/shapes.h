@@ -1,5 +1,6 @@
 // VTK's cell types, and which of a cell's points make up its faces. The orders are those of VTK's file formats.
 #pragma once
+#include <stdbool.h>
 #include <stdint.h>
 
 enum {
@@ -39,10 +40,10 @@ typedef struct PwVtkOutline {
 } PwVtkOutline;
 
 typedef struct PwVtkShape {
-    PwVtkForm form;
     const PwVtkOutline *outline;
-    uint8_t points;    // How many the outline uses, and a cell must have; 0 for any number.
-    uint8_t any_order; // It may have more points, which are not drawn.
+    PwVtkForm form;
+    uint8_t points; // How many the outline uses, and a cell must have; 0 for any number.
+    bool any_order; // It may have more points, which are not drawn.
 } PwVtkShape;
 
 PwVtkShape pw_vtk_shape(uint32_t type, uint32_t points);

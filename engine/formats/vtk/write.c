@@ -44,7 +44,7 @@ static void put_vector(PwBytes *out, PwVec3 vector, PwScalar type) {
 }
 
 static void put_position(PwBytes *out, const Array *array, uint32_t row) {
-    put_vector(out, pw_flat_position(element_of(array, row)), array->column.type);
+    put_vector(out, pw_flat_position(array->vtp->flat.vertices[row]), array->column.type);
 }
 
 static bool has_normals(const PwFlatPart *part) { return part->data->normals && !part->data->normals_by_corner; }
@@ -53,17 +53,17 @@ static bool has_vertex_colors(const PwFlatPart *part) { return part->data->color
 static bool has_face_colors(const PwFlatPart *part) { return part->data->face_colors || part->data->colors_by_corner; }
 
 static void put_normal(PwBytes *out, const Array *array, uint32_t row) {
-    PwFlatElement vertex = element_of(array, row);
+    PwFlatElement vertex = array->vtp->flat.vertices[row];
     put_vector(out, has_normals(vertex.part) ? pw_flat_normal(vertex.part, vertex.index) : pw_vec3(0, 0, 0), PW_F32);
 }
 
 static void put_uv(PwBytes *out, const Array *array, uint32_t row) {
-    PwFlatElement vertex = element_of(array, row);
+    PwFlatElement vertex = array->vtp->flat.vertices[row];
     pw_put(out, has_uvs(vertex.part) ? vertex.part->data->uvs[vertex.index] : (float[2]){0}, sizeof(float[2]));
 }
 
 static void put_vertex_color(PwBytes *out, const Array *array, uint32_t row) {
-    PwFlatElement vertex = element_of(array, row);
+    PwFlatElement vertex = array->vtp->flat.vertices[row];
     PwRgba color = has_vertex_colors(vertex.part) ? vertex.part->data->colors[vertex.index] : PW_PLAIN_RGBA;
     pw_put(out, &color, sizeof color);
 }
@@ -111,7 +111,8 @@ static void put_rows(PwBytes *out, const void *context, uint32_t begin, uint32_t
             continue;
         }
         PwFlatElement element = element_of(array, row);
-        if (element.part != part) field = pw_fields_find(element.part->data->fields, array->domain, array->column.name);
+        if (element.part != part)
+            field = element.part ? pw_fields_find(element.part->data->fields, array->domain, array->column.name) : NULL;
         part = element.part;
         pw_put_column_row(out, &array->column, field ? field->numbers : NULL, element.index);
     }
