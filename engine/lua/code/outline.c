@@ -461,12 +461,13 @@ static void read_statements(Parser *p) {
 void pw_outline_read(PwOutline *outline, PwSpan source) {
     *outline = (PwOutline){0};
     Parser p = {.outline = outline, .lexer = {source.begin, source.end, 1}, .last_end = source.begin};
-    PwOutlineFunction file = {.parameters = {source.begin, source.begin}, .end = source.end, .line = 1};
+    PwOutlineFunction file = {.parameters = {source.begin, source.begin}, .line = 1};
     pw_array_push(&outline->functions, file);
     p.mark.functions = 1;
     reveal(&p, declare(&p, span_of("_ENV")), 1);
     p.token = pw_next_token(&p.lexer);
     read_statements(&p);
+    outline->functions.items[0].end = p.last_end;
     pw_array_free(&p.visible);
     pw_array_free(&p.targets);
 }

@@ -9,7 +9,7 @@
 typedef struct PwOutlineFunction {
     uint32_t parent;
     PwSpan parameters;   // Between the brackets.
-    const char *end;     // Where its `end` starts.
+    const char *end;     // Where its `end` starts, or the file's last token ends.
     int line, last_line; // Of the opening bracket, and of `end`.
     bool is_method;      // It has a `self` that the parameters do not show.
     bool has_parameters; // Besides that.

@@ -184,6 +184,13 @@ t.case("a line with hundreds of functions runs, and the notice says that they ar
   t.contains(t.notice(), "main.lua:1: its functions are too many to a line")
 end)
 
+t.case("a script ends on its last line of code, as it does in plain Lua", function()
+  local source =
+    "local f = function() end\nlocal _ <close> = setmetatable({}, { __close = function() error('', 2) end })"
+  t.scene ""
+  t.contains(select(2, t.edit(source .. "\n\n-- The end.")), "main.lua:2:")
+end)
+
 t.case("a script that forbids reading unset globals can still set one to nil", function()
   t.scene "setmetatable(_G, { __index = function(_, name) error(name) end }) unset = nil"
   t.equal({ t.reload() }, { true })

@@ -67,7 +67,7 @@ function chunks.source(run, file, name, text)
   local before = run.sources[file] or latest[file]
   if before and before.text == text then return before end
   local source = Source.new(name, text)
-  local changes = { added = run.is_loading and #source.functions or 0, edited = 0, ambiguous = {} }
+  local changes = { added = run.is_loading and run.previous and #source.functions or 0, edited = 0, ambiguous = {} }
   if before then changes = require("pickwire.runtime.code.counterparts").inherit(before, source) end
   local function commit()
     latest[file] = source

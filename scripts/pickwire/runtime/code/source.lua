@@ -162,10 +162,11 @@ end
 ---Compiles the whole file. This fails only where the additions pass one of Lua's limits.
 ---@return (fun(environment: table, keep: function?, ...: table): function)? start Takes the markers last.
 function Source:compile()
-  local head = "local _ENV, __pw_keep%s = ... return function(...) do local _ = _ENV end "
+  -- As in any chunk, the first upvalue is _ENV and the last line is the last token's. The last upvalue is no marker.
+  local head = "local _ENV, __pw_keep%s, __pw_last = ... return function(...) do local _ = _ENV end do "
   local pieces = { head:format(numbered(MARKER, self.markers)) }
-  add_text(pieces, self, 0, #self.text)
-  return (load(table.concat(pieces) .. "\nend", "@" .. self.name, "t"))
+  add_text(pieces, self, 0, self.functions[0].end_at)
+  return (load(table.concat(pieces) .. " end local _ = __pw_last end", "@" .. self.name, "t"))
 end
 
 ---The name of the upvalue in which a closure carries a variable that its code no longer uses.
