@@ -65,6 +65,12 @@
 
 ---@alias pw.DataValue number|number[]|pw.Vec3|pw.Array
 
+---@class pw.Extraction One of the three lists.
+---@field faces? integer[]|pw.Array
+---@field edges? integer[][]|pw.Array
+---@field vertices? integer[]|pw.Array
+---@field colors? boolean Keeps the vertex colours.
+
 ---@class pw.Mesh
 ---@field vertex_count integer
 ---@field face_count integer
@@ -72,7 +78,7 @@
 ---@field line_count integer
 ---@field version integer Changes whenever the shape does.
 ---@field vertex fun(self: pw.Mesh, vertex: integer): pw.Vec3
----@field face fun(self: pw.Mesh, face: integer, k?: integer): integer[] Its vertices. `k` chooses among the faces of a volume cell, and gives nil past the last.
+---@field face fun(self: pw.Mesh, face: integer, k?: integer): integer[] Its vertices; of a cell's `k`th face.
 ---@field line fun(self: pw.Mesh, line: integer): integer[] Its vertices.
 ---@field vertex_numbers fun(self: pw.Mesh, options?: {array?: boolean}): integer[]|pw.Array
 ---@field face_numbers fun(self: pw.Mesh, options?: {array?: boolean}): integer[]|pw.Array
@@ -93,7 +99,7 @@
 ---@field tally fun(self: pw.Mesh, name: string): table<number, {faces: integer, area: number}?> For each value but 0.
 ---@field fingerprint fun(self: pw.Mesh, face?: integer): integer Of where the corners of a face, or of all, lie.
 ---@field flood fun(self: pw.Mesh, face: integer, limits?: {crease?: number, spread?: number, same?: string}): integer[]
----@field extract fun(self: pw.Mesh, elements: {faces?: integer[], edges?: integer[][], vertices?: integer[], colors?: boolean}): pw.Mesh
+---@field extract fun(self: pw.Mesh, elements: pw.Extraction): pw.Mesh
 ---@field defects fun(self: pw.Mesh): {borders: integer[][], non_manifold: integer[][], flipped: integer[]}
 
 ---@class pw.Shader
