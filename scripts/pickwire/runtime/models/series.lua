@@ -92,7 +92,10 @@ end
 ---@param step integer
 ---@return pw.Mesh mesh
 ---@return pw.Mesh? points The single points, if the step has them among faces or lines.
-function Series:mesh(step) return table.unpack(read_step(self, step, "series:mesh")) end
+function Series:mesh(step)
+  local meshes = read_step(self, step, "series:mesh")
+  return meshes[1], meshes[2]
+end
 
 local metatable = {
   __name = "pw.Series",
