@@ -175,11 +175,10 @@ static void put_in_order(PwDocument *document, const PwAssembly *assembly) {
         pw_array_push(&sorted, slot);
     }
     pw_document_sort(document, &sorted);
-    PW_ARRAY(uint64_t) orders = {0};
-    for (size_t i = 0; i < sorted.count; i++)
-        pw_array_push(&orders, pw_scene_object(document->scene, sorted.items[i])->order);
-    for (size_t i = 0; i < orders.count; i++) pw_slot_set_order(document, declared.items[i], orders.items[i]);
-    pw_array_free(&orders);
+    uint64_t *orders = sorted.count ? pw_alloc(sorted.count, sizeof *orders) : NULL;
+    for (size_t i = 0; i < sorted.count; i++) orders[i] = pw_scene_object(document->scene, sorted.items[i])->order;
+    for (size_t i = 0; orders && i < declared.count; i++) pw_slot_set_order(document, declared.items[i], orders[i]);
+    free(orders);
     pw_array_free(&sorted);
     pw_array_free(&declared);
 }
