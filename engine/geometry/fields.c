@@ -173,6 +173,12 @@ bool pw_field_next_change(const PwField *field, uint64_t seen, PwRowRange *rows)
     return rows->begin < rows->end;
 }
 
+uint64_t pw_fields_version(const PwFields *fields) {
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < pw_fields_count(fields); i++) hash = pw_hash(hash, fields->items[i]->version);
+    return hash;
+}
+
 uint64_t pw_fields_fingerprint(const PwFields *fields) {
     uint64_t hash = 0;
     for (uint32_t i = 0; i < pw_fields_count(fields); i++) {

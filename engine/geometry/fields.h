@@ -85,4 +85,6 @@ typedef struct PwRowRange {
 //     for (PwRowRange rows = {0}; pw_field_next_change(field, seen, &rows);) upload(rows);
 bool pw_field_next_change(const PwField *field, uint64_t seen, PwRowRange *rows);
 
+// Differs for any two states of a table, without a look at the values.
+uint64_t pw_fields_version(const PwFields *fields);
 uint64_t pw_fields_fingerprint(const PwFields *fields);

@@ -9,7 +9,8 @@ const char *const pw_primitive_names[PW_PRIMITIVE_COUNT + 1] = {"box",   "sphere
                                                                 "plane", "rect",   "circle",   "arrow", NULL};
 
 // A shape takes the options that have a default. Neighbouring faces of a default round shape meet at well under
-// the default crease angle. A cone has more segments, because no normal at its tip can hide their edges.
+// the default crease angle. A cone has more segments, because no normal at its tip can hide their edges. An arrow has
+// few, because it is drawn by the thousand, and has normals of its own instead.
 static const struct {
     PwPrimitiveDesc defaults, least;
 } shapes[PW_PRIMITIVE_COUNT] = {
@@ -17,7 +18,7 @@ static const struct {
     [PW_CYLINDER] = {{32, 1, 0}, {3, 1, 0}}, [PW_CONE] = {{64, 1, 0}, {3, 1, 0}},
     [PW_TORUS] = {{40, 16, 0.3}, {3, 3, 0}}, [PW_PLANE] = {{1, 1, 0}, {1, 1, 0}},
     [PW_RECT] = {{1, 1, 0}, {1, 1, 0}},      [PW_CIRCLE] = {{64, 0, 0}, {3, 0, 0}},
-    [PW_ARROW] = {{16, 0, 0}, {3, 0, 0}},
+    [PW_ARROW] = {{8, 0, 0}, {3, 0, 0}},
 };
 
 typedef struct Builder {
@@ -129,6 +130,18 @@ static void set_tip_normals(const PwMeshData *data, uint32_t segments) {
     }
 }
 
+// The shaft and the head are round, and the ring between them is flat.
+static void set_arrow_normals(const PwMeshData *data, uint32_t segments) {
+    for (uint32_t row = 0; row < ARROW_ROWS; row += 2) {
+        const double *low = arrow_rings[row], *high = arrow_rings[row + 1];
+        for (uint32_t corner = data->faces.starts[row * segments]; corner < data->faces.starts[(row + 1) * segments];
+             corner++) {
+            PwVec3 normal = pw_normalize(around_y(data->uvs[corner][0], high[1] - low[1], low[0] - high[0]));
+            for (int axis = 0; axis < 3; axis++) data->normals[corner][axis] = (float)normal.v[axis];
+        }
+    }
+}
+
 static uint32_t flat_vertex(Builder *builder, uint32_t column, uint32_t row) {
     double x = (double)column / builder->desc.segments - 0.5, y = (double)row / builder->desc.rings - 0.5;
     PwVec3 p = builder->shape == PW_PLANE ? pw_vec3(x, 0, 0 - y) : pw_vec3(x, y, 0);
@@ -175,7 +188,8 @@ static void add_shape(Builder *builder) {
     case PW_ARROW: add_sheet(builder, arrow_vertex, segments, ARROW_ROWS); break;
     default: add_sheet(builder, round_vertex, segments, rings);
     }
-    if (has_tip(builder->shape)) set_tip_normals(builder->data, segments);
+    if (builder->shape == PW_CONE) set_tip_normals(builder->data, segments);
+    if (builder->shape == PW_ARROW) set_arrow_normals(builder->data, segments);
     if (has_tip(builder->shape) || builder->shape == PW_CYLINDER) add_cap(builder, false);
     if (builder->shape == PW_CYLINDER) add_cap(builder, true);
 }

@@ -77,6 +77,7 @@
 ---@field triangle_count integer
 ---@field line_count integer
 ---@field version integer Changes whenever the shape does.
+---@field data_version integer Changes whenever any of its named data does.
 ---@field vertex fun(self: pw.Mesh, vertex: integer): pw.Vec3
 ---@field face fun(self: pw.Mesh, face: integer, k?: integer): integer[] Its vertices; of a cell's `k`th face.
 ---@field line fun(self: pw.Mesh, line: integer): integer[] Its vertices.

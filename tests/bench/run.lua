@@ -3,7 +3,7 @@
 local pw = require "pickwire"
 local t = require "pickwire.test"
 
-local GROUPS = { "objects", "drawing", "queries", "files", "arrays", "data", "tools" }
+local GROUPS = { "objects", "drawing", "queries", "files", "arrays", "data", "fields", "tools" }
 local MOST_SAMPLES, MOST_SECONDS = 21, 1
 
 ---A case sets a scene up and returns the step to time, and optionally what to do before each one.

@@ -95,7 +95,9 @@ static void test_shapes(void) {
                       {3, 0, 0}},
     };
     for (PwPrimitive shape = 0; shape < PW_PRIMITIVE_COUNT; shape++) {
-        Measures m = measure(shape, (PwPrimitiveDesc){0}), other = measure(shape, expected[shape].other);
+        // The default arrow is too coarse to measure against a round one.
+        Measures m = measure(shape, (PwPrimitiveDesc){.segments = shape == PW_ARROW ? 32 : 0}),
+                 other = measure(shape, expected[shape].other);
         CHECK(fabs(m.area / expected[shape].area - 1) < 0.02);
         CHECK(fabs(m.volume - expected[shape].volume) <= 0.04 * expected[shape].volume);
         CHECK(m.sharpest < 25);

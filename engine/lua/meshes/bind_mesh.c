@@ -164,7 +164,8 @@ static int l_set_face_color(lua_State *L) {
     return 0;
 }
 
-static const char *const fields[] = {"vertex_count", "face_count", "triangle_count", "line_count", "version"};
+static const char *const fields[] = {"vertex_count", "face_count", "triangle_count",
+                                     "line_count",   "version",    "data_version"};
 
 static int l_index(lua_State *L) {
     const PwGeometry *geometry = pw_lua_check_mesh(L, 1)->geometry;
@@ -176,8 +177,12 @@ static int l_index(lua_State *L) {
         lua_pushvalue(L, lua_upvalueindex(2));
         pw_lua_raise_unknown_key(L, 2, "field", 2);
     }
-    uint32_t counts[] = {geometry->data.vertex_count, geometry->data.faces.count, geometry->triangle_count,
-                         geometry->data.lines.count, pw_document_mesh(pw_lua_check_mesh(L, 1))->version};
+    lua_Integer counts[] = {geometry->data.vertex_count,
+                            geometry->data.faces.count,
+                            geometry->triangle_count,
+                            geometry->data.lines.count,
+                            pw_document_mesh(pw_lua_check_mesh(L, 1))->version,
+                            (lua_Integer)pw_fields_version(pw_lua_check_mesh(L, 1)->fields)};
     lua_pushinteger(L, counts[lua_tointeger(L, -1)]);
     return 1;
 }

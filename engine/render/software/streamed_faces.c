@@ -90,7 +90,7 @@ bool pw_stream_faces(const PwDrawJob *job, uint32_t first, uint32_t count, PwErr
     Writing writing = {gpu, items, starts, pw_stream_map_vertices(&batcher->stream, 3 * (size_t)triangles),
                        constants[CONSTANTS_MAIN].bits[2] & DRAW_SWAPPED};
     if (writing.vertices) {
-        pw_parallel_for(count, PW_MAX((size_t)count * TRIANGLES_PER_TASK / triangles, 1), write_items, &writing);
+        pw_parallel_for(count, (size_t)count * TRIANGLES_PER_TASK / (triangles + 1) + 1, write_items, &writing);
         pw_stream_draw_mapped(&batcher->stream, 3 * (size_t)triangles);
         batcher->triangles += triangles;
     }

@@ -13,6 +13,7 @@ local pw = require "pickwire"
 ---@class pw.ElementPart
 ---@field mesh pw.Mesh The one that the numbers belong to.
 ---@field version integer Of the mesh, when the marks were made.
+---@field data_version? integer The same, if the object is warped by its data.
 ---@field blocks table<integer, pw.ElementBlock>
 ---@field stale table<pw.ElementBlock, true> Those whose marks are out of date.
 ---@field color? pw.Color Of the marks.
@@ -130,18 +131,34 @@ function Elements:is_empty() return next(self.parts) == nil end
 ---Notes which marks an edit has put out of date. Numbers carry over to another Mesh of the same size, as when a model
 ---has been saved again.
 ---@param part pw.ElementPart
----@param mesh? pw.Mesh
+---@param object pw.Object
 ---@return boolean kept
-local function follow_mesh(part, mesh)
+local function follow_mesh(part, object)
+  local mesh = object.mesh
   if not mesh or mesh.vertex_count ~= part.mesh.vertex_count or mesh.face_count ~= part.mesh.face_count then
     return false
   end
-  local edited = mesh ~= part.mesh or mesh.version ~= part.version
+  local data_version = object.warp and mesh.data_version
+  local edited = mesh ~= part.mesh or mesh.version ~= part.version or data_version ~= part.data_version
   for _, block in pairs(part.blocks) do
     if edited or block.mark and block.mark.removed then part.stale[block] = true end
   end
-  part.mesh, part.version = mesh, mesh.version
+  part.mesh, part.version, part.data_version = mesh, mesh.version, data_version
   return true
+end
+
+---Has the marks drawn where the object draws its mesh: warped, and on each instance.
+---@param object pw.Object
+---@param part pw.ElementPart
+local function place_marks(object, part)
+  local warp, rows = object.warp, object.instances --[[@as pw.Instances?]]
+  local instances = rows
+    and { position = rows.position, direction = rows.direction, rotation = rows.rotation, scale = rows.scale }
+  for _, block in pairs(part.blocks) do
+    block.mark.instances = instances
+    -- It is refused if the mesh has lost those vectors, and the object is then at rest too.
+    if not pcall(function() block.mark.warp = warp end) then block.mark.warp = nil end
+  end
 end
 
 ---@param object pw.Object
@@ -164,6 +181,7 @@ function Elements:draw(object, part, color)
     block.mark.color = color
   end
   part.color = color
+  place_marks(object, part)
   return true
 end
 
@@ -174,7 +192,7 @@ function Elements:show(color)
   local changed = false
   color = color:with_alpha(self.alpha * (self.kind == "face" and FACE_ALPHA or 1))
   for object, part in pairs(self.parts) do
-    if object.removed or not (follow_mesh(part, object.mesh) and self:draw(object, part, color)) then
+    if object.removed or not (follow_mesh(part, object) and self:draw(object, part, color)) then
       changed = true
       self:forget(object)
     end

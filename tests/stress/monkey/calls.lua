@@ -17,6 +17,7 @@ local HINTS = {
   raycast = "vector vector pick",
   view = "view_props 3",
   view_at = "x y 3",
+  color_map = "colors index",
   measure_text = "text font",
   shader = "glsl reach 1",
   load = "model props 3",

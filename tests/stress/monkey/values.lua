@@ -84,6 +84,7 @@ function kinds.color_by()
   way.data = kinds.name()
   return way
 end
+function kinds.colors() return list_of(kinds.color, 1, 3) end
 function kinds.warp() return { data = kinds.name(), scale = kinds.number() } end
 function kinds.instances()
   local position = list_of(function() return list_of(kinds.number, 3, 3) end, 0, 4)
