@@ -60,7 +60,8 @@ static void read_attribute(const PwVertexBlock *block, const char *name, PwMeshD
 }
 
 void pw_gltf_read_data(const PwVertexBlock *blocks, size_t count, PwMeshData *data) {
-    for (const PwVertexBlock *block = blocks; block < blocks + count; block++) {
+    for (size_t i = 0; i < count; i++) {
+        const PwVertexBlock *block = &blocks[i];
         json_t *attributes = block->attributes.json;
         PwGltf *gltf = block->attributes.gltf;
         for (void *at = json_object_iter(attributes); at && pw_gltf_ok(gltf);
