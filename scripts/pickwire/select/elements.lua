@@ -151,13 +151,14 @@ end
 ---@param object pw.Object
 ---@param part pw.ElementPart
 local function place_marks(object, part)
-  local warp, rows = object.warp, object.instances --[[@as pw.Instances?]]
+  local rows = object.instances --[[@as pw.Instances?]]
   local instances = rows
     and { position = rows.position, direction = rows.direction, rotation = rows.rotation, scale = rows.scale }
   for _, block in pairs(part.blocks) do
-    block.mark.instances = instances
+    local mark = block.mark --[[@as any]]
+    mark.instances = instances
     -- It is refused if the mesh has lost those vectors, and the object is then at rest too.
-    if not pcall(function() block.mark.warp = warp end) then block.mark.warp = nil end
+    if not pcall(function() mark.warp = object.warp end) then mark.warp = nil end
   end
 end
 

@@ -54,6 +54,20 @@ stage.case("a format that holds only shapes gets every instance, and a warning o
   t.contains(table.concat(warnings), "color_by, warp")
 end)
 
+stage.case("the parts of a model share one range, and one without the data keeps its colour", function()
+  local group, file = pw.add {}, t.folder() .. "/parts.glb"
+  for _, values in ipairs { { 1, 2, 3, 4 }, { 5, 6, 7, 9 }, false } do
+    local part = pw.add { mesh = "rect", parent = group }
+    if values then part.mesh:set_vertex_data("T", values) end
+  end
+  pw.save(file, group)
+  local parts = pw.load(file, { color_by = "T" }).children
+  t.equal(
+    { parts[1]:color_scale().range, parts[2]:color_scale().range, parts[3]:color_scale() },
+    { { 1, 9 }, { 1, 9 } }
+  )
+end)
+
 t.case("a reload keeps a change made at run time, until the script's own value changes", function()
   local source = [[
     local pw = require "pickwire"

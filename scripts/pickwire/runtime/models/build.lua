@@ -136,6 +136,27 @@ local function check_data(build, name)
   if problem then error(problem, 0) end
 end
 
+---Left to itself each part would have a range of its own, and one colour would mean several values.
+---@param build pw.ModelBuild
+local function share_range(build)
+  if build.look.color_by == nil then return end
+  local options = type(build.look.color_by) == "table" and tables.copy(build.look.color_by)
+    or { data = build.look.color_by }
+  if options.range or options.colors then return end
+  local parts, low, high = {}, math.huge, -math.huge
+  for index in pairs(build.meshes) do
+    local part = build.objects[index]
+    local scale = part:color_scale()
+    if scale then
+      parts[#parts + 1], low, high = part, math.min(low, scale.range[1]), math.max(high, scale.range[2])
+    end
+  end
+  options.range = { low, high }
+  for _, part in ipairs(#parts > 1 and parts or NONE) do
+    part.color_by = options
+  end
+end
+
 ---@param build pw.ModelBuild
 ---@param own table
 local function add_all(build, own)
@@ -150,6 +171,7 @@ local function add_all(build, own)
   end
   check_data(build, "color_by")
   check_data(build, "warp")
+  share_range(build)
   unpack_shared_tables(build)
   for _, entry in ipairs(build.data) do
     local object = build.objects[entry[1]]
