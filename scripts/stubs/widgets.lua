@@ -20,7 +20,7 @@
 
 ---@class pw.ui.choice: pw.ui.Options
 ---@field bind? function|table
----@field items? function|table|pw.Array
+---@field items? any
 ---@field on_change? function
 ---@field style? "auto"|"buttons"|"menu"|function
 ---@field undo? function|boolean
@@ -30,7 +30,7 @@
 ---@field alpha? function|boolean
 ---@field bind? function|table
 ---@field on_change? function
----@field presets? function|table|pw.Array
+---@field presets? any
 ---@field undo? function|boolean
 ---@field value? any
 
@@ -63,7 +63,7 @@
 ---@field color? function
 ---@field detail? function
 ---@field empty? function|string
----@field items? function|table|pw.Array
+---@field items? any
 ---@field menu? function
 ---@field on_activate? function
 ---@field on_change? function
@@ -108,10 +108,10 @@
 ---@field undo? function|boolean
 ---@field unit? function|string
 ---@field x? any
----@field x_range? function|table|pw.Array
+---@field x_range? any
 ---@field x_unit? function|string
 ---@field y? any
----@field y_range? function|table|pw.Array
+---@field y_range? any
 
 ---@class pw.ui.progress: pw.ui.Options
 ---@field value? function|number
@@ -173,7 +173,7 @@
 ---@field color? function
 ---@field detail? function
 ---@field empty? function|string
----@field items? function|table|pw.Array
+---@field items? any
 ---@field key? function
 ---@field menu? function
 ---@field on_activate? function

@@ -78,8 +78,8 @@ local function read(path)
   local series = pw.series(model)
   local results = { times = series and series.times or { 0 }, units = {} }
   results.meshes = { model.mesh or pw.raise("%s has several parts, and this viewer shows one", path) }
-  for step = 2, series and #series.times or 0 do
-    results.meshes[step] = series:mesh(step)
+  for step = 2, #results.times do
+    results.meshes[step] = assert(series):mesh(step)
   end
   model:remove()
   return results

@@ -77,8 +77,8 @@ end
 
 local function option_type(wanted)
   if type(wanted) == "table" then return ('"%s"|function'):format(table.concat(wanted, '"|"')) end
-  if wanted == "any" then return wanted end
-  if wanted == "list" then return "function|table|pw.Array" end
+  -- A list may be an Array, but with that class in the union LuaLS would ask every table for an Array's fields.
+  if wanted == "any" or wanted == "list" then return "any" end
   return (("function|" .. wanted):gsub("|callback", ""))
 end
 
