@@ -214,6 +214,9 @@ PwPlacementChange pw_place(PwScene *scene, PwSlot slot) {
         now->inherited = inherited_by_proxy(scene, object);
     }
     uint64_t fingerprint = fingerprint_of(object, &now->inherited);
+    // A proxy shows the named data of its owner's mesh, which under a warp is not its own mesh.
+    const PwMesh *data = object->is_proxy ? pw_data_mesh(scene, slot) : NULL;
+    if (data) fingerprint = pw_hash(fingerprint, data->shared.serial);
     result.only_moved = fingerprint == now->fingerprint;
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): likewise.
     result.changed = now->stale || !result.only_moved || memcmp(&before, &now->inherited.world, sizeof before) != 0;

@@ -83,3 +83,22 @@ stage.case("a mistake is named, and changes nothing", function()
   t.raises(function() object.warp = true end, "warp must be")
   t.equal(object.warp, { data = "U", scale = 10 })
 end)
+
+stage.case("a warped object shows the data of a new mesh that has the same shape and vectors", function()
+  local object = stage.add { mesh = "box" }
+  local function fill(mesh, name, value)
+    local values = {}
+    for i = 1, mesh.vertex_count do
+      values[i] = value
+    end
+    mesh:set_vertex_data(name, values)
+  end
+  fill(object.mesh, "U", { 0.1, 0, 0 })
+  fill(object.mesh, "T", 0.5)
+  object:set { warp = "U", color_by = { data = "T", map = { "blue", "red" }, range = { 0.5, 1.5 } } }
+  local other = object:clone { visible = false }
+  fill(other.mesh, "T", 1.5)
+  stage.shows(160, 120, "blue")
+  object.mesh = other.mesh
+  stage.shows(160, 120, "red")
+end)
