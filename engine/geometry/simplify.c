@@ -152,13 +152,13 @@ static bool is_repainted(const Job *job, uint32_t patch) {
     return false;
 }
 
-void pw_simplify_start(PwGeometry *geometry, const PwLodRequest *request) {
-    if (pw_geometry_count(geometry, request->kind) < LEAST_ELEMENTS) return;
+bool pw_simplify_start(PwGeometry *geometry, const PwLodRequest *request) {
+    if (pw_geometry_count(geometry, request->kind) < LEAST_ELEMENTS) return true;
     if (geometry->animated_until && pw_clock_seconds() < geometry->animated_until)
-        return; // The next move would undo the work.
+        return false; // The next move would undo the work.
     Job *job = job_for(geometry, request);
     if (!job) job = add_job(geometry, request);
-    if (!job || job->started) return;
+    if (!job || job->started) return true;
     for (uint32_t i = 0; i < job->count; i++) {
         if (!job->patches[i].ready || !is_repainted(job, i)) continue;
         pw_levels_free(&job->patches[i].levels);
@@ -177,6 +177,7 @@ void pw_simplify_start(PwGeometry *geometry, const PwLodRequest *request) {
     for (size_t i = 0; i < PW_CLAMP(pw_parallel_width() / 2, 1, MAX_WORKERS); i++)
         if (!queue.workers[i].active) queue.workers[i].active = pw_job_start(&queue.workers[i].thread);
     pw_mutex_unlock(queue.lock);
+    return true;
 }
 
 void pw_simplify_interrupt(PwGeometry *geometry) {

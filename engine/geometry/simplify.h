@@ -11,8 +11,9 @@
 #define PW_LOD_TRIANGLES 4096 // At most, in a level of faces.
 
 // Queues the patches that have no levels for that request yet, or have been painted since, unless the geometry is too
-// small. The only levels that it frees are those that pw_lod_for has stopped giving.
-void pw_simplify_start(PwGeometry *geometry, const PwLodRequest *request);
+// small. The only levels that it frees are those that pw_lod_for has stopped giving. False if the geometry is being
+// animated, and so must be asked again later.
+bool pw_simplify_start(PwGeometry *geometry, const PwLodRequest *request);
 // Stops unfinished work. Call it before changing anything in the geometry's data.
 void pw_simplify_interrupt(PwGeometry *geometry);
 bool pw_simplify_is_busy(void);

@@ -46,8 +46,8 @@ static bool has_room(const PwChunk *chunk, const PwMeshPart *part) {
 
 void pw_chunks_add(PwChunks *chunks, uint32_t row, const PwChunkState *state, PwMeshPart part) {
     uint64_t mesh_key = row_at(chunks, row)->mesh_key, uses = pw_map_get(&chunks->uses, mesh_key);
-    // Each change of an object's uniforms or colour map moves it to another chunk, which should not cost it new
-    // indices.
+    // Each change of an object's uniforms or colour map moves it to another chunk. Such objects are always instanced,
+    // so that the new chunk can take over the indices of the old.
     bool merged = !state->pipeline.uniforms && !state->pipeline.color_by &&
                   uses * part.clusters <= (uses > 1 ? MERGED_CLUSTERS : SINGLE_CLUSTERS);
     bool shares_vertices = state->pipeline.features & PW_FEATURE_SHARED_VERTICES;
@@ -68,6 +68,7 @@ void pw_chunks_add(PwChunks *chunks, uint32_t row, const PwChunkState *state, Pw
     }
     part.row = merged ? row : 0;
     if (merged || !chunk->indices->parts.count) pw_index_buffer_add(chunk->indices, part);
+    chunk->indices->due = true; // A shared buffer may hold meshlets that the geometry has dropped since.
     row_at(chunks, row)->chunk = chunk;
     row_at(chunks, row)->place = (uint32_t)chunk->rows.count;
     pw_array_push(&chunk->rows, row);
@@ -181,8 +182,9 @@ void pw_chunks_settle(PwChunks *chunks, PwIndices *homeless) {
     for (size_t i = 0; i < count; i++) {
         PwChunk *chunk = chunks->due.items[i];
         pw_index_buffer_update(chunks->buffers, chunk->indices);
-        if (!upload_instances(chunk)) list_objects(chunks, chunk, homeless);
+        if (chunk->indices->failed || !upload_instances(chunk)) list_objects(chunks, chunk, homeless);
     }
+    // A buffer that has failed for one chunk may be shared by others, which are not due.
     for (size_t i = 0; chunks->failures != chunks->buffers->failures && i < chunks->items.count; i++)
         if (chunks->items.items[i]->indices->failed) list_objects(chunks, chunks->items.items[i], homeless);
     chunks->failures = chunks->buffers->failures;

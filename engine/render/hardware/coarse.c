@@ -10,7 +10,7 @@ void pw_coarse_prepare(PwIndexBuffer *buffer) {
     if (buffer->simplifying) return;
     buffer->simplifying = true;
     for (const PwMeshPart *part = buffer->parts.items; part < buffer->parts.items + buffer->parts.count; part++)
-        if (part->geometry) pw_simplify_start(part->geometry, &part->lod);
+        if (part->geometry) buffer->simplifying &= pw_simplify_start(part->geometry, &part->lod);
 }
 
 // Returns whether any patch has a level of detail.

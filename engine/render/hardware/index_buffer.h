@@ -57,8 +57,8 @@ typedef struct PwIndexBuffer {
 typedef struct PwIndexBuffers {
     PwMeshletCache *cache;
     PwMap by_key;
-    bool full;         // A buffer has failed, and none has been freed since.
-    uint64_t failures; // How many ever have.
+    bool full;         // A buffer has failed, and no sound one has been freed since.
+    uint64_t failures; // How many have ever failed.
 
     PW_ARRAY(PwMeshletRequest) requests;
     PW_ARRAY(const PwMeshPart *) owners; // Of the requests.

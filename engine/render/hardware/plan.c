@@ -89,8 +89,9 @@ void pw_plan_row(PwPlannedRow *row, const PwPlan *plan, const PwScene *scene, in
                          .kind = kind_of(plan, subpass),
                          .swapped = shares_vertices && row->constants[CONSTANTS_MAIN].bits[2] & DRAW_SWAPPED};
     if (row->state.may_simplify) part->lod = pw_lod_request(drawable->props, drawable->inherited, part->kind);
-    uint64_t form = first | row->state.may_simplify << 5 | part->lod.textured << 4 | part->kind << 2 |
-                    part->swapped << 1 | shares_vertices;
+    // The key has all that the indices and their levels of detail depend on. `first` leaves its low bits free.
+    uint64_t form = first | part->lod.by_data << 6 | row->state.may_simplify << 5 | part->lod.textured << 4 |
+                    part->kind << 2 | part->swapped << 1 | shares_vertices;
     row->mesh_key = pw_hash(pw_hash(pw_hash(0, (uintptr_t)part->geometry), part->geometry->shared.serial),
                             form << 32 | pw_float_key(part->crease_angle));
     if (part->kind == PW_SEGMENTS) row->mesh_key = pw_hash_bytes(row->mesh_key, part->lod.axes, sizeof part->lod.axes);
@@ -133,7 +134,8 @@ bool pw_plan_move(PwRow *row, PwTexel constants[CONSTANTS_TEXELS], const PwScene
     drawable.geometry = drawable.props->mesh->geometry;
     drawable.to_view = pw_positions_to_world(&placement->inherited.world, drawable.geometry);
     drawable.to_view.shift = pw_sub(drawable.to_view.shift, world->eye);
-    // The levels of detail of lines depend on their proportions.
+    // Mirroring swaps the corners of faces, and the levels of detail of lines depend on their proportions. A row with
+    // no stretch is new, or was scaled to nothing, so its fin size cannot be scaled either.
     if (placement->partition != PW_PARTITION_WORLD || row->mirrored != (pw_drawable_handedness(&drawable) < 0) ||
         (row->kind == PW_SUBPASS_SEGMENTS && row->chunk->state.may_simplify) || !(row->reach.stretch > 0))
         return false;

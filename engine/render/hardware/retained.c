@@ -39,7 +39,7 @@ uint32_t pw_retained_row(const PwRetained *retained, PwSlot slot, PwSubpass subp
     return row;
 }
 
-// False if the object's rows are not those that it needs now. Safe on any thread.
+// Brings an object's rows up to date. False if it now needs other rows, or other chunks. Safe on any thread.
 static bool write_rows(const PwRetained *retained, const PwPlan *plan, PwSlot slot) {
     uint32_t number = retained->objects.items[slot].first_row;
     for (int i = 0; i < plan->count; i++) {
@@ -120,6 +120,15 @@ static void remove_rows(PwRetained *retained, PwSlot slot) {
     for (; *first; *first = row_at(retained, *first)->next) pw_chunks_remove(&retained->chunks, *first);
 }
 
+static uint32_t geometry_serial(const PwRetained *retained, PwSlot slot) {
+    return pw_scene_object(retained->scene, slot)->props.mesh->geometry->shared.serial;
+}
+
+// A mesh that the card had no room for is not tried again at each change of its object, but only once room is freed.
+static bool is_known_not_to_fit(const PwRetained *retained, PwSlot slot) {
+    return retained->chunks.buffers->full && retained->objects.items[slot].refused == geometry_serial(retained, slot);
+}
+
 // Rewrites the rows of these objects, and leaves in the list those that need new ones. Returns how many they need.
 static size_t review(PwRetained *retained, PwSlots *slots) {
     Outcome *outcomes = pw_realloc(NULL, slots->count, sizeof *outcomes);
@@ -131,17 +140,18 @@ static size_t review(PwRetained *retained, PwSlots *slots) {
         if (!outcomes[i].written) remove_rows(retained, slot);
         for (uint32_t row = retained->objects.items[slot].first_row; row; row = row_at(retained, row)->next)
             pw_chunks_follow_row(&retained->chunks, row);
-        if (outcomes[i].rows)
+        if (outcomes[i].rows && !is_known_not_to_fit(retained, slot)) {
             slots->items[slots->count++] = slot;
-        else
-            set_listed(retained, slot, outcomes[i].listed);
-        rows += outcomes[i].rows;
+            rows += outcomes[i].rows;
+        } else {
+            set_listed(retained, slot, outcomes[i].listed || outcomes[i].rows);
+        }
     }
     free(outcomes);
     return rows;
 }
 
-// Gives an object its rows, if that leaves some `room`.
+// Gives an object its rows, and takes their number off `room`. False if it needs more than that.
 static bool make_rows(PwRetained *retained, PwSlot slot, size_t *room, PwClustering *clustering) {
     PwPlan plan;
     pw_plan(&plan, retained->scene, &retained->world, slot);
@@ -166,6 +176,7 @@ static bool make_rows(PwRetained *retained, PwSlot slot, size_t *room, PwCluster
             link = &row_at(retained, *link)->next;
         }
     }
+    retained->objects.items[slot].refused = 0;
     retained->count++;
     return true;
 }
@@ -183,14 +194,10 @@ static void put_in_chunks(PwRetained *retained, PwSlot slot) {
     }
 }
 
-static size_t make_room(PwRetained *retained, size_t rows) {
-    return retained->chunks.buffers->full ? 0 : pw_rows_make_room(&retained->rows, rows);
-}
-
 // Rows are numbered in the order of the slots, in which scripts tend to change objects too, so that uploads are few.
 // Chunks are filled in the order of the scene's spatial index, so that they are compact.
 static void add_objects(PwRetained *retained, PwSlots *slots, size_t rows) {
-    size_t room = make_room(retained, rows), count = 0;
+    size_t room = pw_rows_make_room(&retained->rows, rows), count = 0;
     const PwIndex *index = &retained->scene->placements.indexes[PW_PARTITION_WORLD];
     PwKeyed *order = pw_realloc(NULL, slots->count, sizeof *order);
     PwClustering clustering = {0};
@@ -210,7 +217,7 @@ static void add_objects(PwRetained *retained, PwSlots *slots, size_t rows) {
         if (i + FETCH_AHEAD < count) pw_scene_prefetch(retained->scene, order[i + FETCH_AHEAD].value);
         put_in_chunks(retained, order[i].value);
     }
-    review(retained, slots);
+    review(retained, slots); // This fills in the new rows.
     pw_array_free(&clustering);
     free(order);
 }
@@ -222,8 +229,10 @@ static void settle(PwRetained *retained) {
     while (homeless.count) {
         retained->order++;
         for (; homeless.count; homeless.count--) {
-            remove_rows(retained, homeless.items[homeless.count - 1]);
-            set_listed(retained, homeless.items[homeless.count - 1], true);
+            PwSlot slot = homeless.items[homeless.count - 1];
+            remove_rows(retained, slot);
+            set_listed(retained, slot, true);
+            retained->objects.items[slot].refused = geometry_serial(retained, slot);
         }
         pw_chunks_settle(&retained->chunks, &homeless);
     }
@@ -273,9 +282,8 @@ void pw_retained_follow(PwRetained *retained, const PwProjection *view) {
     size_t rows = review(retained, &slots);
     retained->grouped = PW_MIN(retained->grouped, retained->count);
     bool afresh = !retained->count;
-    bool doubled =
-        retained->count + PW_MIN(slots.count, make_room(retained, rows)) > 2 * retained->grouped + FEW_OBJECTS;
-    if (!afresh && doubled) {
+    size_t room = pw_rows_make_room(&retained->rows, rows);
+    if (!afresh && retained->count + PW_MIN(slots.count, room) > 2 * retained->grouped + FEW_OBJECTS) {
         rows = regroup(retained, &slots);
         afresh = true;
     }

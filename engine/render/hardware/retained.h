@@ -5,6 +5,7 @@
 
 typedef struct PwRetainedObject {
     uint32_t first_row; // 0 if it has none.
+    uint32_t refused;   // The serial of its geometry if the card had no room for that, or else 0.
     bool listed;        // It is in the index below.
 } PwRetainedObject;
 

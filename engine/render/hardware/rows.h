@@ -29,7 +29,7 @@ typedef struct PwRow {
     uint16_t section;
     uint8_t kind, side, texels; // Its subpass's.
     bool mirrored;
-    bool rewritten, edited; // Its constants have changed; its geometry has. The writer's caller clears both.
+    bool rewritten, edited; // Its constants have changed; its geometry has. pw_chunks_follow_row clears both.
     PwReach reach;
 } PwRow;
 

@@ -124,6 +124,43 @@ stage.case("a level that is coloured by data suits any values", function()
   check_simplified(2)
 end)
 
+stage.case("a mesh that was simplified before it was coloured by data gets levels that suit the data", function()
+  local mesh, values = sheet {}, {}
+  for i = 0, (SIDE + 1) ^ 2 - 1 do
+    values[i + 1] = math.sin(i // (SIDE + 1) / 12)
+  end
+  mesh:set_vertex_data("wave", values)
+  add_six { mesh = mesh }
+  move_and_rest()
+  for _, object in ipairs(pw.all()) do
+    object.color_by = "wave"
+  end
+  move_and_rest()
+  t.settle()
+  check_simplified(2)
+end)
+
+stage.case("a mesh is simplified once it is no longer animated", function()
+  local mesh, vertices = sheet {}, {}
+  add_six { mesh = mesh }
+  for i = 1, mesh.vertex_count do
+    vertices[i] = mesh:vertex(i)
+  end
+  vertices = pw.array(vertices)
+  for _, size in ipairs { 0.99, 0.98 } do
+    mesh:set { vertices = vertices * size }
+  end
+  local give_up, share = os.time() + 20, 1
+  for step = 1, math.huge do -- It counts as animated for half a second.
+    pw.camera.position = { step % 2 + 1, 0, 300 }
+    t.frame()
+    share = pw.stats().triangles_drawn / pw.stats().triangles
+    if share < 0.5 or os.time() > give_up then break end
+    t.settle()
+  end
+  t.ok(share < 0.5, "simplified")
+end)
+
 stage.case("fine colours are drawn in full from near by", function()
   math.randomseed(1)
   add_six { mesh = sheet { color = function() return { math.random(), math.random(), math.random() } end } }

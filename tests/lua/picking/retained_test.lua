@@ -106,3 +106,55 @@ for _, projection in ipairs(stage.PROJECTIONS) do
     end
   end)
 end
+
+-- Two objects of this mesh are instances of one index buffer, which every view shares.
+local function add_twins()
+  pw.window:set { antialias = false, simplify = false }
+  local mesh = pw.mesh.sphere { segments = 100, rings = 45 }
+  return mesh, stage.add { mesh = mesh, scale = 200 }, stage.add { mesh = mesh, scale = 5, x = -140 }
+end
+
+stage.case("a mesh that has been drawn plain shows its data once it is coloured by it", function()
+  local mesh, ball = add_twins()
+  local sides = {}
+  for i = 1, mesh.vertex_count do
+    sides[i] = mesh:vertex(i).x > 0 and 1.5 or 0.5
+  end
+  mesh:set_vertex_data("side", sides)
+  t.frame()
+  ball.color_by = { data = "side", map = { "blue", "red" }, range = { 0.5, 1.5 } }
+  stage.shows(200, 120, "red")
+  stage.shows(120, 120, "blue")
+end)
+
+-- Under PICKWIRE_GL=hardware,minimum, the paint makes the mesh too large to keep.
+stage.case("a mesh that outgrows the card is drawn whole, though a hidden view still has its indices", function()
+  local other = pw.view { area = { 0, 0, 0.1, 0.1 } }
+  local mesh, ball, twin = add_twins()
+  local ring = stage.add { mesh = "torus", scale = 5, x = 140 }
+  t.frame()
+  other.visible = false
+  for face = 1, mesh.face_count do
+    mesh:set_face_color(face, { 1, 0, face % 5 / 255 })
+  end
+  t.frame()
+  ring:remove() -- With room freed, the next change makes it try again.
+  t.frame()
+  ball.x, twin.x = 1, -141
+  t.equal(stage.ink(), 0, "what is still white")
+  check_against_plain "after the move"
+end)
+
+-- Under PICKWIRE_GL=hardware,minimum, the ball is too large to keep.
+stage.case("a mesh that the card has no room for does not keep later objects off it", function()
+  if pw.stats().path ~= "hardware" then return end
+  pw.window:set { antialias = false, simplify = false }
+  local ball = stage.add { mesh = pw.mesh.sphere { segments = 300, rings = 150 } }
+  t.frame()
+  ball:remove()
+  stage.add { mesh = "box" }
+  t.frame()
+  pw.camera.position = { 50, 0, 300 }
+  t.frame()
+  t.equal(pw.stats().uploaded_bytes, 0)
+end)
