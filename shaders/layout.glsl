@@ -65,6 +65,10 @@
 
 #define SPRITE_MARGIN 0.15 // Pixels by which a sprite is wider than its disc, for a driver that rounds its size or place.
 
+// With no more classes than this, a table of values has bytes: one more than the class's place in the list, or this NaN.
+#define MOST_BYTE_CLASSES 254
+#define BYTE_CLASS_NAN 255
+
 #define MAX_CLIP_PLANES 18 // Of an object and its ancestors together.
 #define MAX_CONTOUR_LEVELS 32
 #define MAX_SHADER_INPUTS 8

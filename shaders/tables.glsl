@@ -1,8 +1,10 @@
 // A mesh's named data, in either stage: tables that have a row for each vertex or face. gpu/table.h has their layout.
 
-float pw_table_value(usampler2DArray table, uint index) {
-    return uintBitsToFloat(texelFetch(table, ivec3(index & 1023U, index >> 10 & 1023U, index >> 20), 0).x);
+uint pw_table_word(usampler2DArray table, uint index) {
+    return texelFetch(table, ivec3(index & 1023U, index >> 10 & 1023U, index >> 20), 0).x;
 }
+
+float pw_table_value(usampler2DArray table, uint index) { return uintBitsToFloat(pw_table_word(table, index)); }
 
 #ifdef INPUTS
 // The data that a script's shader declares with `in`. render/shader_inputs.h says how it gets there.

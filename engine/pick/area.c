@@ -48,6 +48,26 @@ static bool is_in_hole(const PwAreaDesc *desc, int x, int y) {
     return false;
 }
 
+static void list_sides(PwArea *area, const PwProjection *projection, const PwAreaDesc *desc) {
+    enum { MOST_SIDES = 1 << 20 }; // A scribble that crosses the rows more often than this goes by its pixels.
+    PwRect rows = pw_rect_grow(area->bounds, 1);
+    area->view = pw_projection_rect(projection);
+    area->row_starts = pw_alloc((size_t)pw_rect_height(rows) + 1, sizeof *area->row_starts);
+    const double *n = desc->numbers;
+    for (int y = rows.y0; y < rows.y1 && area->sides.count <= MOST_SIDES; y++) {
+        for (size_t i = 0, before = desc->count - 2; i < desc->count; before = i, i += 2) {
+            PwVec3 a = pw_projection_place(projection, n[before], n[before + 1]);
+            PwVec3 b = pw_projection_place(projection, n[i], n[i + 1]);
+            if (PW_MAX(a.y, b.y) >= y && PW_MIN(a.y, b.y) <= y + 1)
+                pw_array_push(&area->sides, (PwLassoSide){{a.x, a.y}, {b.x, b.y}});
+        }
+        area->row_starts[y - rows.y0 + 1] = area->sides.count;
+    }
+    if (area->sides.count <= MOST_SIDES) return;
+    free(area->row_starts);
+    area->row_starts = NULL;
+}
+
 bool pw_area_make(PwArea *area, const PwProjection *projection, const PwAreaDesc *desc, PwError *err) {
     *area = (PwArea){.convex = desc->shape != PW_AREA_LASSO && !desc->hole_count};
     if (!desc->count) return true;
@@ -75,12 +95,30 @@ bool pw_area_make(PwArea *area, const PwProjection *projection, const PwAreaDesc
                 *row = *(row - stride) + (inside += passed % 2 && !is_in_hole(desc, x, y));
     }
     pw_array_free(&crossings);
+    if (desc->for_vertices && desc->shape == PW_AREA_LASSO && !desc->hole_count) list_sides(area, projection, desc);
     return true;
 }
 
 void pw_area_free(PwArea *area) {
     free(area->sums);
+    free(area->row_starts);
+    pw_array_free(&area->sides);
     *area = (PwArea){0};
+}
+
+bool pw_area_holds_vertex(const PwArea *area, PwVec3 p) {
+    if (!area->row_starts) return pw_area_holds(area, p);
+    if (!(p.x >= 0 && p.y >= 0 && p.x < area->view.x1 && p.y < area->view.y1)) return false;
+    int x = (int)p.x, y = (int)p.y;
+    uint32_t around = pw_area_count(area, (PwRect){x - 1, y - 1, x + 2, y + 2});
+    if (around == 0 || around == 9) return around;
+    bool inside = false;
+    const size_t *starts = &area->row_starts[y - area->bounds.y0 + 1];
+    for (size_t i = starts[0]; i < starts[1]; i++) {
+        const double *a = area->sides.items[i].from, *b = area->sides.items[i].to;
+        inside ^= (a[1] > p.y) != (b[1] > p.y) && p.x < a[0] + (b[0] - a[0]) * (p.y - a[1]) / (b[1] - a[1]);
+    }
+    return inside;
 }
 
 bool pw_area_span(const PwArea *area, PwVec3 a, PwVec3 b, double span[2]) {

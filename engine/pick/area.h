@@ -11,15 +11,26 @@ typedef struct PwAreaDesc {
     size_t count;
     const PwRect *holes; // Pixels of the view that other views cover.
     size_t hole_count;
+    bool for_vertices; // pw_area_holds_vertex will be asked.
 } PwAreaDesc;
 
 // The bounds of its outline, in window points. It must have some numbers.
 PwBox pw_area_box(const PwAreaDesc *desc);
 
+// In pixels.
+typedef struct PwLassoSide {
+    double from[2], to[2];
+} PwLassoSide;
+
 typedef struct PwArea {
     PwRect bounds;  // Within the view.
     uint32_t *sums; // How many of its pixels lie below and left of each grid corner of the bounds.
     bool convex;
+    // For pw_area_holds_vertex, in a lasso that no view covers; otherwise NULL. Row k of the bounds, grown by a pixel,
+    // is crossed by sides[row_starts[k]] up to sides[row_starts[k + 1]].
+    size_t *row_starts;
+    PW_ARRAY(PwLassoSide) sides;
+    PwRect view;
 } PwArea;
 
 bool pw_area_make(PwArea *area, const PwProjection *projection, const PwAreaDesc *desc, PwError *err);
@@ -45,6 +56,10 @@ static inline bool pw_area_holds(const PwArea *area, PwVec3 p) {
     PwRect b = area->bounds;
     return p.x >= b.x0 && p.x < b.x1 && p.y >= b.y0 && p.y < b.y1 && pw_area_has(area, (int)p.x, (int)p.y);
 }
+
+// The same, but within a pixel of a lasso's outline it goes by the outline itself. A dense cloud has hundreds of
+// vertices in a pixel, and a slanted cut through it would be a staircase.
+bool pw_area_holds_vertex(const PwArea *area, PwVec3 p);
 
 // The part of a segment, from 0 to 1, that lies in the bounds. False if none does.
 bool pw_area_span(const PwArea *area, PwVec3 a, PwVec3 b, double span[2]);

@@ -23,7 +23,8 @@ typedef struct Selection {
 
 // Whether a box lies in the area, as far as its footprint tells.
 static PwOverlap overlap_with(const PwArea *area, const PwDrawable *drawable, const PwBoxF *box) {
-    PwFootprint footprint = pw_footprint(drawable->lens, &drawable->to_view, pw_box_of(box), 0.5, INFINITY);
+    PwFootprint footprint =
+        pw_footprint(drawable->lens, &drawable->to_view, pw_box_of(box), area->row_starts ? 1.5 : 0.5, INFINITY);
     size_t count = pw_area_count(area, footprint.pixels);
     bool uncut = footprint.closest > drawable->lens->near && footprint.distant < drawable->lens->far;
     return !count ? PW_OUTSIDE : uncut && count == pw_rect_area(footprint.pixels) ? PW_INSIDE : PW_CROSSING;
@@ -64,7 +65,8 @@ PW_WIDE static void look_at(const PwDrawable *drawable, const PwPointBlock *bloc
 }
 
 static inline bool is_in_area(const PwArea *area, const PwDrawable *drawable, const Seen *seen, int i) {
-    return -seen->places[2][i] >= drawable->lens->near && pw_area_holds(area, pw_vec3(seen->x[i], seen->y[i], 0));
+    return -seen->places[2][i] >= drawable->lens->near &&
+           pw_area_holds_vertex(area, pw_vec3(seen->x[i], seen->y[i], 0));
 }
 
 static inline bool is_found(const Selection *selection, const Seen *seen, int i) {

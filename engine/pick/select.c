@@ -180,7 +180,9 @@ static bool find_all(PwView *view, const PwAreaQuery *query, const PwArea *area,
 
 bool pw_pick_area(PwView *view, const PwAreaQuery *query, PwFinds *finds, PwError *err) {
     PwArea area;
-    if (!pw_view_sync(view, err) || !pw_area_make(&area, &view->projection, &query->area, err)) return false;
+    PwAreaDesc outline = query->area;
+    outline.for_vertices = query->element == PW_CHOOSE_VERTEX;
+    if (!pw_view_sync(view, err) || !pw_area_make(&area, &view->projection, &outline, err)) return false;
     PwAreaQuery by_slot = *query; // Each instance has a slot of its own, as an object has.
     if (query->element == PW_CHOOSE_INSTANCE) by_slot.element = PW_CHOOSE_OBJECT;
     bool ok = pw_rect_is_empty(area.bounds) || find_all(view, &by_slot, &area, finds, err);

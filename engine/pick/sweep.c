@@ -170,7 +170,8 @@ static void sweep_edge(const PwSweep *sweep, const PwDrawable *drawable, uint32_
 static void sweep_vertex(const PwSweep *sweep, const PwDrawable *drawable, uint32_t vertex) {
     if (is_tried(sweep, vertex, vertex)) return;
     PwVec3 seen = pw_seen_vertex(drawable, vertex);
-    if (-seen.z < drawable->lens->near || !pw_area_holds(sweep->area, pw_lens_project(drawable->lens, seen))) return;
+    if (-seen.z < drawable->lens->near || !pw_area_holds_vertex(sweep->area, pw_lens_project(drawable->lens, seen)))
+        return;
     if (sweep->visibility ? pw_is_visible(sweep->visibility, drawable, seen)
                           : pw_is_present(sweep->scene, drawable, seen))
         pw_array_push(sweep->finds, (PwFound){drawable->slot, vertex, 0});

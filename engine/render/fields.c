@@ -49,7 +49,7 @@ void pw_fields_apply(const PwScene *scene, const PwDrawable *drawable, PwSubpass
 // One field's floats in one encoding.
 typedef struct Table {
     PwTexture texture;
-    size_t count;
+    size_t count, word_size;
     uint64_t encoding, version; // The field's version when it was last written.
 } Table;
 
@@ -77,15 +77,15 @@ static Textures *textures_at(const PwDevice *device, PwShared **place) {
 }
 
 // The field's table for that encoding, with room for `count` floats; or NULL if the driver has no memory for it.
-static Table *table_for(const PwDevice *device, PwField *field, uint64_t encoding, size_t count) {
+static Table *table_for(const PwDevice *device, PwField *field, uint64_t encoding, size_t count, size_t word_size) {
     Table *tables = textures_at(device, &field->gpu)->tables;
     size_t place = 0;
     while (place < ENCODINGS_KEPT - 1 && tables[place].encoding != encoding) place++;
     Table table = tables[place];
     memmove(tables + 1, tables, place * sizeof table);
-    if (table.count != count || !table.texture.name) {
+    if (table.count != count || table.word_size != word_size || !table.texture.name) {
         pw_texture_free(&table.texture);
-        table = (Table){.texture = pw_word_table_new(count), .count = count};
+        table = (Table){.texture = pw_word_table_new(count, word_size), .count = count, .word_size = word_size};
     }
     if (table.encoding != encoding) table.version = 0;
     table.encoding = encoding;
@@ -109,10 +109,26 @@ static void convert(void *context, size_t begin, size_t end) {
             job->floats[row * job->width + k] = (float)pw_numbers_get(job->field->numbers, job->first + row, k);
 }
 
+// The classes of a large cloud then take a quarter of the memory, and of the time to upload.
+static bool has_few_classes(const PwColorScale *scale) {
+    return scale && scale->color_by->has_classes && scale->color_by->class_count <= MOST_BYTE_CLASSES;
+}
+
+// Turns the floats into bytes, in place. layout.glsl says how.
+static void narrow_classes(float *floats, size_t count) {
+    for (size_t first = 0; first < count; first += PW_TABLE_SIDE) {
+        uint8_t bytes[PW_TABLE_SIDE];
+        size_t size = PW_MIN(count - first, sizeof bytes);
+        for (size_t i = 0; i < size; i++)
+            bytes[i] = (uint8_t)(int)(isnan(floats[first + i]) ? BYTE_CLASS_NAN : floats[first + i] + 1);
+        memcpy((uint8_t *)floats + first, bytes, size);
+    }
+}
+
 static void upload(const Table *table, Conversion job, PwRowRange rows) {
     const PwNumbers *numbers = job.field->numbers;
     if (job.scale ? pw_color_values_are_given(job.scale) : numbers->type == PW_F32 && numbers->width == job.width) {
-        pw_word_table_write(&table->texture, rows.begin * job.width, (rows.end - rows.begin) * job.width,
+        pw_word_table_write(&table->texture, rows.begin * job.width, (rows.end - rows.begin) * job.width, sizeof(float),
                             pw_numbers_at(numbers, rows.begin, 0));
         return;
     }
@@ -120,15 +136,16 @@ static void upload(const Table *table, Conversion job, PwRowRange rows) {
     for (job.first = rows.begin; job.first < rows.end; job.first += ROWS_AT_ONCE) {
         size_t count = PW_MIN(rows.end - job.first, ROWS_AT_ONCE);
         pw_parallel_for(count, ROWS_PER_TASK, convert, &job);
-        pw_word_table_write(&table->texture, job.first * job.width, count * job.width, job.floats);
+        if (table->word_size == 1) narrow_classes(job.floats, count);
+        pw_word_table_write(&table->texture, job.first * job.width, count * job.width, table->word_size, job.floats);
     }
     free(job.floats);
 }
 
 static bool bind_table(const PwDevice *device, Conversion job, PwUnit unit, PwError *err) {
     PwField *field = job.field;
-    Table *table =
-        table_for(device, field, job.scale ? job.scale->encoding : AS_GIVEN, field->numbers->count * job.width);
+    Table *table = table_for(device, field, job.scale ? job.scale->encoding : AS_GIVEN,
+                             field->numbers->count * job.width, has_few_classes(job.scale) ? 1 : sizeof(float));
     if (!table) return pw_fail(err, "not enough graphics memory for the data '%s'", field->name->chars);
     for (PwRowRange rows = {0}; pw_field_next_change(field, table->version, &rows);) upload(table, job, rows);
     table->version = field->version;

@@ -19,8 +19,17 @@ uint pw_face_row(Packet packet) {
 #ifdef MAPPED
 uniform usampler2DArray pw_values;
 
+float pw_row_value(uint row) {
+    uint word = pw_table_word(pw_values, row);
+#ifdef DISCRETE
+    if (MAP_HAS_CLASSES && RAMP_LAST < float(MOST_BYTE_CLASSES))
+        word = word == uint(BYTE_CLASS_NAN) ? 0x7fc00000U : floatBitsToUint(float(word) - 1.0);
+#endif
+    return uintBitsToFloat(word);
+}
+
 float pw_corner_value(Packet packet, uint word, uint corner) {
-    return pw_table_value(pw_values, pw_vertex_row(packet, word, corner));
+    return pw_row_value(pw_vertex_row(packet, word, corner));
 }
 
 #ifdef DISCRETE
@@ -31,7 +40,7 @@ uint pw_packed_color(float value) {
 
 // False if the data is not by face.
 bool pw_map_face(Packet packet) {
-    if (MAP_IS_BY_FACE) pw_classes = uvec3(pw_packed_color(pw_table_value(pw_values, pw_face_row(packet))));
+    if (MAP_IS_BY_FACE) pw_classes = uvec3(pw_packed_color(pw_row_value(pw_face_row(packet))));
     return MAP_IS_BY_FACE;
 }
 #else

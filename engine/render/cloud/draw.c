@@ -5,7 +5,8 @@
 #include "render/cloud/filter.h"
 
 // A software driver shades vertices on the calling thread, and starts on pixels, on the others, only at a flush.
-enum { STREAMED_TO_SOFTWARE = 8192, STREAMED_TO_HARDWARE = 1 << 17 };
+// It holds megabytes for each flush until those are done, so every few flushes wait for it.
+enum { STREAMED_TO_SOFTWARE = 8192, FLUSHES_AHEAD = 4, STREAMED_TO_HARDWARE = 1 << 17 };
 
 typedef struct Drawing {
     PwCloudDrawer *drawer;
@@ -57,7 +58,8 @@ static bool stream(const Drawing *drawing, const uint32_t *places, uint32_t firs
     for (uint32_t end = first + count; first < end; first += count) {
         if (drawer->streamed.count == room) {
             if (!flush(drawing)) return false;
-            pw_device_flush();
+            bool far_ahead = drawing->batcher->device->software && ++drawer->flushes % FLUSHES_AHEAD == 0;
+            (far_ahead ? pw_device_finish : pw_device_flush)();
         }
         count = (uint32_t)PW_MIN(end - first, room - drawer->streamed.count);
         pw_array_reserve(&drawer->streamed, drawer->streamed.count + count);

@@ -11,6 +11,7 @@
 typedef struct PwCloudDrawer {
     PwCloudPages *pages;
     PwPointBuffer stream;
+    unsigned flushes;
     // The memory that a draw works in.
     PW_ARRAY(PwPoint) streamed;
     PW_ARRAY(int) firsts, counts;

@@ -296,3 +296,18 @@ stage.case("a mistake is named, and changes nothing", function()
   refuses(3, "color_by must be")
   t.equal(object.color_by, { data = "T", bands = 3 })
 end)
+
+stage.case("the last class, NaN and no class look the same with few classes as with many", function()
+  local dots = stage.add { mesh = pw.mesh.new { vertices = { { -20, 0 }, { 0, 0 }, { 20, 0 } } }, point_size = 8 }
+  dots.mesh:set_vertex_data("class", { 1000, 0 / 0, -5 })
+  for _, count in ipairs { 1, 254, 255 } do
+    local colors = { [1000] = "red" }
+    for class = 1, count - 1 do
+      colors[class] = "blue"
+    end
+    dots.color_by = { data = "class", colors = colors }
+    stage.shows(140, 120, "red")
+    stage.shows(160, 120, "#808080")
+    stage.shows(180, 120, "white")
+  end
+end)

@@ -242,6 +242,20 @@ t.case("an area selects through it, by the file's numbers", function()
   )
 end)
 
+t.case("a lasso cuts between the points of one pixel", function()
+  open { position = { 0, 0, 3 }, projection = "orthographic", height = 3.6 } -- 20 points for each unit.
+  local lasso = { { 48, 21 }, { 63, 36 }, { 48, 51 }, { 33, 36 } }
+  for _, last in ipairs { COUNT, 5000 } do
+    local cloud, want = add("sheet", {}, 1, last), {}
+    for i = 1, last do
+      local point = cloud.mesh:vertex(i)
+      if math.abs(point.x) + math.abs(point.y) < 0.75 then want[#want + 1] = i end
+    end
+    t.equal(selected { lasso = lasso, through = true }, want)
+    cloud:remove()
+  end
+end)
+
 t.case("an area leaves out the points that a wall hides", function()
   open { position = { 0, 0, 3 }, projection = "orthographic" }
   local cloud = add "sheet"
@@ -327,7 +341,7 @@ t.case("a graphics card gets each point once, and then only what changes", funct
   cloud.color_by = { data = "class", colors = { [9] = "#00ff00" } }
   uploaded()
   cloud.mesh:set_vertex_data("class", { 5, 6 }, 9)
-  t.equal(uploaded(), 1024 * 4) -- One page of the data.
+  t.equal(uploaded(), 1024) -- One page of the data, with a byte for each class.
 end)
 
 -- With PICKWIRE_GL=minimum, a card has room for only one and a half of these.
