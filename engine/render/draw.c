@@ -150,7 +150,7 @@ static bool is_lit_at_vertices(const PwQueuedItem *queued, const PwMeshlet *mesh
     if (!pipeline->raster.encoded || queued->item->subpass.kind != PW_SUBPASS_FACES || pipeline->texture ||
         pipeline->shader)
         return false;
-    return (meshlet->faceted || !pipeline->lit) && !queued->item->geometry->data.colors;
+    return (meshlet->faceted || !pipeline->lit) && !queued->item->geometry->data.colors && pw_normal_tells_side(queued);
 }
 
 static void add_cluster(const PwDrawJob *job, uint32_t number, const PwVisibleCluster *visible,

@@ -23,6 +23,14 @@ typedef struct PwQueuedItem {
     bool streamed;         // The submitter draws it, with no meshlets.
 } PwQueuedItem;
 
+// Whether the side that shows of a flat face can be told at its corners, from its normal. That fails where both sides
+// are drawn and the normal is not the triangle's own, as in a twisted quad.
+static inline bool pw_normal_tells_side(const PwQueuedItem *queued) {
+    const PwGeometry *geometry = queued->item->geometry;
+    return !queued->pipeline.lit || queued->item->subpass.side != PW_SIDE_BOTH ||
+           !(geometry->triangle_corners || geometry->data.normals);
+}
+
 // What all the views in one OpenGL context share: programs, meshlets, glyphs, and the memory that a draw works in.
 typedef struct PwGpu {
     PwDevice device;

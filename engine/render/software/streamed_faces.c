@@ -77,7 +77,7 @@ bool pw_stream_faces(const PwDrawJob *job, uint32_t first, uint32_t count, PwErr
     const PwTexel *constants = &job->constants[(size_t)first * CONSTANTS_TEXELS];
     PwPipeline pipeline = items->pipeline;
     pipeline.features |= PW_FEATURE_STREAMED;
-    if (is_flat(items)) pipeline.features &= ~PW_FEATURE_SHADING;
+    if (is_flat(items) && pw_normal_tells_side(items)) pipeline.features &= ~PW_FEATURE_SHADING;
     if (!pw_batcher_flush(batcher, err) || !pw_bind_pipeline(batcher, &pipeline, NULL, err)) return false;
     pw_uniform_uvec4(batcher->program, "pw_own_constants", constants->bits, CONSTANTS_TEXELS);
 

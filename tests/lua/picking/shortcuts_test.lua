@@ -76,3 +76,21 @@ for seed = 2001, 2000 + SEEDS // 2 do
     one_of { orbit, edit, function() scenes.aim() end }(objects)
   end)
 end
+
+for _, side in ipairs { 8, 190 } do
+  stage.case(("twisted quads seen from both sides are lit alike, %d of them"):format(side * side), function()
+    local mesh, vertices = pw.mesh.plane { segments = side, rings = side }, {}
+    math.randomseed(3)
+    for i = 1, mesh.vertex_count do
+      vertices[i] = mesh:vertex(i) + pw.vec3(0, between(-2, 2) / side, 0)
+    end
+    mesh:set { vertices = vertices }
+    pw.add { mesh = mesh, scale = 240, rotation = { 30, 0, 0 }, crease_angle = 0 }
+    pw.window.simplify = false
+    core.draw_plainly(false)
+    local quick = stage.picture()
+    core.draw_plainly(true)
+    stage.same_picture(quick, stage.picture(), nil, 1)
+    core.draw_plainly(false)
+  end)
+end
