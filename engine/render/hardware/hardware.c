@@ -99,16 +99,21 @@ static void adapt(const PwSubmitter *self, const PwDrawItem *item, PwTexel *cons
     pipeline->features |= PW_FEATURE_WORLD;
 }
 
-// Puts the solids that have rows first, in the order in which a frame draws them. The others keep their order.
+// Puts the solids that have rows first, in the order in which a frame draws them: by chunk, then by row, and within a
+// row in the order of its clusters, which is the order in which they were found. The other solids keep their order.
 static void sort_as_chunks(PwDrawList *list, const PwRetained *retained) {
     size_t count = pw_draw_list_phase_start(list, PW_PHASE_SOLID + 1);
     PwKeyed *order = list->order.items;
     for (; count && order->key == PW_SHADED_CLOUD_KEY; count--) order++; // A frame draws these even before the chunks.
-    for (int by_chunk = 0; by_chunk < 2; by_chunk++) {
+    enum { AS_FOUND, BY_ROW, BY_CHUNK };
+    for (int by = AS_FOUND; by <= BY_CHUNK; by++) { // Stable sorts, by the least significant key first.
         for (size_t i = 0; i < count; i++) {
             uint32_t number = row_of(retained, list->all.items[order[i].value]);
             const PwRow *row = number ? &retained->rows.items.items[number] : NULL;
-            order[i].key = !row ? PW_MAX_OBJECTS : by_chunk ? row->chunk->place : row->place;
+            if (!row)
+                order[i].key = PW_MAX_OBJECTS;
+            else
+                order[i].key = by == BY_CHUNK ? row->chunk->place : by == BY_ROW ? row->place : order[i].value;
         }
         pw_sort_keyed(order, count);
     }

@@ -158,3 +158,29 @@ stage.case("a mesh that the card has no room for does not keep later objects off
   t.frame()
   t.equal(pw.stats().uploaded_bytes, 0)
 end)
+
+-- The large triangles overlap those of other draw items, and a few spikes put the items at different distances.
+stage.case("where faces of one large mesh tie in depth, a pick finds the one that shows", function()
+  pw.window:set { antialias = false, simplify = false }
+  math.randomseed(5)
+  local shape = { vertices = {}, faces = {} }
+  for face = 1, 9000 do
+    local at, size = pw.vec3(between(-100, 100), between(-100, 100), 0), face % 30 == 0 and 40 or 3
+    local spike = face % 900 == 0 and between(0, 200) or 0
+    for _, corner in ipairs { { 0, 0, 0 }, { size, 0, 0 }, { 0, size, spike } } do
+      table.insert(shape.vertices, at + corner)
+    end
+    shape.faces[face] = { 3 * face - 2, 3 * face - 1, 3 * face }
+  end
+  local mesh = pw.mesh.new(shape)
+  for face = 1, mesh.face_count do
+    mesh:set_face_color(face, { face % 251 / 255, 1, 0 })
+  end
+  stage.add { mesh = mesh }
+  t.frame()
+  pw.pick_area { rect = { 0, 0, stage.WIDTH, stage.HEIGHT } } -- Draws all the IDs at once.
+  stage.each_pixel(function(x, y)
+    local hit = (x + y) % 7 == 0 and pw.pick(x, y)
+    if hit then t.equal(hit.face % 251, (t.pixel(x, y)), ("at %g, %g"):format(x, y)) end
+  end)
+end)
