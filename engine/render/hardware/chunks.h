@@ -51,9 +51,9 @@ void pw_chunks_expect(PwChunks *chunks, uint32_t row);
 // `part` is what the row draws.
 void pw_chunks_add(PwChunks *chunks, uint32_t row, const PwChunkState *state, PwMeshPart part);
 // Call it when a row has been written.
-void pw_chunks_follow_row(PwChunks *chunks, uint32_t row);
-// The row is released in time.
-void pw_chunks_remove(PwChunks *chunks, uint32_t row);
+void pw_chunks_follow_row(PwChunks *chunks, uint32_t number);
+// The row draws nothing from now on. Its number is released once most of its chunk is blank.
+void pw_chunks_remove(PwChunks *chunks, uint32_t number);
 // Uploads what the calls above have changed. Appends to `homeless` the objects that there is no room for. Their rows
 // must be removed, and the chunks settled again, before any is drawn.
 void pw_chunks_settle(PwChunks *chunks, PwIndices *homeless);
