@@ -43,11 +43,10 @@ void pw_buffer_writes_free(PwBufferWrites *writes) {
 }
 
 void *pw_buffer_writes_add(PwBufferWrites *writes, size_t at, size_t size) {
-    PwByteRange *last = writes->ranges.count ? &writes->ranges.items[writes->ranges.count - 1] : NULL;
-    if (last && last->at + last->size == at)
-        last->size += size;
-    else
-        pw_array_push(&writes->ranges, (PwByteRange){at, size});
+    size_t count = writes->ranges.count;
+    if (!count || writes->ranges.items[count - 1].at + writes->ranges.items[count - 1].size != at)
+        pw_array_push(&writes->ranges, (PwByteRange){at, 0});
+    writes->ranges.items[writes->ranges.count - 1].size += size;
     pw_array_reserve(&writes->bytes, writes->bytes.count + size);
     writes->bytes.count += size;
     return &writes->bytes.items[writes->bytes.count - size];

@@ -44,7 +44,7 @@ vec4 pw_read_constants(Packet packet, int texel) {
 }
 
 #ifdef WORLD
-// The rows of the rotation to view space, and then the eye as the sum of two floats.
+// The rows of the rotation to view space, and then the eye as the sum of two floats. Each w is zero.
 uniform vec4 pw_camera[5];
 #endif
 
@@ -53,6 +53,8 @@ void pw_read_transform(inout Packet packet) {
 #ifdef WORLD
     // Near the eye the two large parts cancel exactly, so this is precise however far both are from the origin.
     vec3 high = vec3(packet.rows[0].w, packet.rows[1].w, packet.rows[2].w) - pw_camera[3].xyz;
+    // GLSL 3.30 lets a compiler regroup sums, which would undo that. It cannot see through a change of no bits.
+    high = uintBitsToFloat(floatBitsToUint(high) ^ floatBitsToUint(pw_camera[3].w));
     vec3 offset = high + (pw_read_constants(packet, CONSTANTS_LOW).yzw - pw_camera[4].xyz);
     mat3x4 to_world = mat3x4(packet.rows[0].xyz, offset.x, packet.rows[1].xyz, offset.y, packet.rows[2].xyz, offset.z);
     for (int i = 0; i < 3; i++) packet.rows[i] = to_world * pw_camera[i].xyz;

@@ -25,8 +25,8 @@ static void list_finned(const PwRetained *retained, const PwChunk *chunk, const 
 static const PwIndexBuffer *choose_detail(PwRetained *retained, PwChunk *chunk, const PwDrawDesc *desc, double pixel) {
     chunk->tolerance = 0;
     if (!desc->simplify || !chunk->state.may_simplify) return chunk->indices;
-    // In powers of two, so that the camera can move a long way before other indices are needed.
-    double tolerance = exp2(floor(log2(PW_MAX_LOD_ERROR * pixel / chunk->reach.stretch)));
+    // In steps of half an octave, so that the camera can move some way before other indices are needed.
+    double tolerance = exp2(floor(2 * log2(PW_MAX_LOD_ERROR * pixel / chunk->reach.stretch)) / 2);
     const PwIndexBuffer *coarse =
         tolerance > 0 ? pw_coarse_buffer(retained->chunks.buffers, chunk->indices, tolerance) : NULL;
     if (coarse) chunk->tolerance = tolerance;

@@ -63,10 +63,11 @@ static const uint32_t hot[] = {0x000000, 0xff0000, 0xffff00, 0xffffff};
 static const uint32_t hsv[] = {0xff0000, 0xffff00, 0x00ff00, 0x00ffff, 0x0000ff, 0xff00ff, 0xff0000};
 static const uint32_t gray[] = {0x000000, 0xffffff};
 
-#define EACH_MAP(X)                                                                                                    \
-    X(viridis)                                                                                                         \
-    X(plasma) X(inferno) X(magma) X(cividis) X(turbo) X(coolwarm) X(rdbu) X(spectral) X(blues) X(reds) X(jet)          \
-        X(rainbow) X(hot) X(hsv) X(gray)
+// clang-format off
+#define EACH_MAP(X) \
+    X(viridis) X(plasma) X(inferno) X(magma) X(cividis) X(turbo) X(coolwarm) X(rdbu) X(spectral) X(blues) X(reds) \
+    X(jet) X(rainbow) X(hot) X(hsv) X(gray)
+// clang-format on
 #define NAME(map) #map,
 #define TABLE(map) {map, PW_COUNT(map)},
 

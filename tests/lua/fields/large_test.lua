@@ -48,9 +48,10 @@ t.case("a level of detail shows the same values", function()
     heights[i] = object.mesh:vertex(i).x
   end
   object.mesh:set_vertex_data("U", heights)
+  pw.camera.position = { 0, 0, 420 }
   t.settle()
   local at_rest = stage.picture()
-  pw.camera.position = { 0, 0, 300.001 }
+  pw.camera.position = { 0, 0, 420.001 }
   local moving = stage.picture()
   t.ok(pw.stats().triangles_drawn < 220000)
   t.ok(stage.differences(at_rest, moving, 4) < 100) -- Some of the outline's pixels come or go.

@@ -15,7 +15,10 @@ local shown ---@type pw.Card?
 
 ---@param report pw.ReloadReport
 ---@return string
-local function summary(report) return report.changes[1] and table.concat(report.changes, ", ") or "no object changed" end
+local function summary(report)
+  if #report.changes == 0 then return "no object changed" end
+  return table.concat(report.changes, ", ")
+end
 
 ---@param leftover pw.Leftover
 ---@return string
