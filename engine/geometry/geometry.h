@@ -33,8 +33,8 @@ typedef struct PwGeometry {
     bool numbered; // Its meshlets carry the rows of their vertices and faces, for shaders that read named data.
     bool claimed;  // Listed for a worker thread to build something in, so that no second one is.
 
-    // In a level of detail, and else NULL: the vertex and the face of the full geometry that each of its own stands
-    // for.
+    // In a level of detail that is coloured by data, and else NULL: the vertex and the face of the full geometry that
+    // each of its own stands for.
     uint32_t *source_vertices, *source_faces;
 
     size_t promised;                               // The headroom that is kept for what follows.

@@ -87,9 +87,13 @@ void pw_patch_free(PwPatch *patch) {
 
 PwGeometry *pw_level_new(PwPatch *level, const PwLodRequest *request) {
     PwGeometry *geometry = pw_geometry_new(&level->data);
-    geometry->source_vertices = level->source_vertices;
-    geometry->source_faces = level->source_faces;
     geometry->numbered = request->by_data;
+    if (request->by_data) {
+        geometry->source_vertices = level->source_vertices;
+        geometry->source_faces = level->source_faces;
+    } else {
+        pw_patch_free(level);
+    }
     pw_clusters_of(geometry, request->kind);
     return geometry;
 }

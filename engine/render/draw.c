@@ -273,9 +273,9 @@ static void start_simplifying(const PwGpu *gpu) {
     for (size_t i = 0; i < gpu->list.all.count; i++) {
         const PwDrawItem *item = gpu->list.all.items[i];
         if (gpu->list.extents.items[i].clusters == 1) continue; // Too small, and its draw item need not be fetched.
-        if (!item->may_simplify || item->geometry->source_vertices) continue;
-        PwLodRequest request = pw_lod_request(&pw_scene_object(gpu->scene, item->slot)->props,
-                                              &pw_scene_placement(gpu->scene, item->slot)->inherited,
+        const PwProps *props = &pw_scene_object(gpu->scene, item->slot)->props;
+        if (!item->may_simplify || item->geometry != props->mesh->geometry) continue;
+        PwLodRequest request = pw_lod_request(props, &pw_scene_placement(gpu->scene, item->slot)->inherited,
                                               pw_element_kind_of(item->subpass.kind));
         pw_simplify_start(item->geometry, &request);
     }

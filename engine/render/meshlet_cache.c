@@ -48,6 +48,8 @@ struct PwMeshletCache {
     PwTexelBuffer texels;
     PW_ARRAY(Page) pages; // Those that have ever been filled.
     uint32_t max_pages, pinned_pages;
+    bool shares_memory;      // The buffer is in the program's own memory, as a software driver's is.
+    bool outgrown;           // Such a buffer has to be replaced by a larger one.
     uint32_t next, end;      // The texels that are left in the page being filled.
     uint64_t live, expected; // Texels of meshlets still in use; texels if all known clusters were present.
     uint32_t round;          // The count of requests.
@@ -65,6 +67,7 @@ static void destroy_cache(void *value) {
 PwMeshletCache *pw_meshlet_cache_new(const PwDevice *device) {
     PwMeshletCache *cache = pw_shared_new(sizeof *cache, destroy_cache);
     cache->max_pages = PW_MIN(device->max_texels, 1U << PACKET_ADDRESS_BITS) / PAGE_TEXELS;
+    cache->shares_memory = device->software;
     cache->packed = pw_alloc(PACKED_AT_ONCE, sizeof *cache->packed);
     return cache;
 }
@@ -212,21 +215,26 @@ static Page *find_victim(const PwMeshletCache *cache) {
     return victim;
 }
 
-// A software driver's untouched pages take no memory, so it is cheaper to ask for plenty than to copy often.
+// How many pages the buffer should grow to: by a quarter at least, and enough for all the clusters that are known.
+static uint32_t pages_wanted(const PwMeshletCache *cache) {
+    uint64_t pages = PW_MAX(cache->pages.count + cache->pages.count / 4, cache->expected / PAGE_TEXELS + LEAST_PAGES);
+    return (uint32_t)PW_MIN(pages, cache->max_pages);
+}
+
 static bool grow(PwMeshletCache *cache) {
-    uint64_t pages = PW_MAX(2 * (uint64_t)cache->pages.count, cache->expected / PAGE_TEXELS + LEAST_PAGES);
-    pages = PW_MIN(pages, cache->max_pages);
-    return pages > cache->pages.count &&
-           pw_texels_grow(&cache->texels, PW_UNIT_MESHLETS, (uint32_t)pages * PAGE_TEXELS);
+    return pw_texels_grow(&cache->texels, PW_UNIT_MESHLETS, pages_wanted(cache) * PAGE_TEXELS);
 }
 
 // Moves on to an empty page. The buffer grows only if more than half of it is in use. False if there is none to be had.
 static bool open_page(PwMeshletCache *cache) {
     cache->next = cache->end = 0;
-    bool full = cache->pages.count * PAGE_TEXELS == cache->texels.capacity;
-    Page *page = full ? find_victim(cache) : NULL;
-    bool crowded = !page || (page->live && cache->live > cache->texels.capacity / 2);
-    if (!full || (crowded && grow(cache))) {
+    bool full = cache->pages.count * PAGE_TEXELS >= cache->texels.capacity;
+    Page *page = full && cache->texels.capacity ? find_victim(cache) : NULL;
+    bool crowded = full && (!page || (page->live && cache->live > cache->texels.capacity / 2));
+    bool grows = crowded && pages_wanted(cache) * PAGE_TEXELS > cache->texels.capacity;
+    cache->outgrown = grows && cache->shares_memory && cache->pages.count;
+    if (cache->outgrown) return false;
+    if (!full || (grows && grow(cache))) {
         pw_array_push(&cache->pages, (Page){0});
         page = &cache->pages.items[cache->pages.count - 1];
     }
@@ -291,15 +299,27 @@ static bool store_missing(PwMeshletCache *cache, PwElementWords *words) {
     return true;
 }
 
+// Growing by a copy would have both buffers in memory at once, and packing again costs less than that.
+static bool replace_buffer(PwMeshletCache *cache) {
+    assert(!cache->pinned_pages);
+    pw_texels_free(&cache->texels);
+    pw_device_finish(); // So that the driver lets go of it.
+    return grow(cache);
+}
+
 bool pw_meshlet_cache_require(PwMeshletCache *cache, PwMeshletRequest *requests, size_t count, PwElementWords *words,
                               PwError *err) {
     assert(count <= pw_meshlet_cache_limit(cache));
-    find_missing(cache, requests, count, words);
-    if (store_missing(cache, words)) return true;
-    // Those that were present already are strewn over all the pages. Packed afresh, they lie close together.
-    for (Page *page = cache->pages.items; page < cache->pages.items + cache->pages.count; page++)
-        if (!page->pins) evict(cache, page);
-    find_missing(cache, requests, count, words);
-    return store_missing(cache, words) || pw_fail(err, "not enough graphics memory for %llu MB of geometry",
-                                                  (unsigned long long)cache->expected >> 16);
+    for (bool emptied = false;; emptied = true) {
+        cache->outgrown = false;
+        find_missing(cache, requests, count, words);
+        if (store_missing(cache, words)) return true;
+        if (emptied && !cache->outgrown) break;
+        // Those that were present already may be strewn over all the pages. Packed afresh, they lie close together.
+        for (Page *page = cache->pages.items; page < cache->pages.items + cache->pages.count; page++)
+            if (!page->pins) evict(cache, page);
+        if (cache->outgrown && !replace_buffer(cache)) break;
+    }
+    return pw_fail(err, "not enough graphics memory for %llu MB of geometry",
+                   (unsigned long long)cache->expected >> 16);
 }
