@@ -3,6 +3,10 @@
 #include "formats/npy.h"
 #include "formats/table/table.h"
 
+#ifndef ENDING // The build sets it for each target.
+#define ENDING "csv"
+#endif
+
 static volatile uint64_t sink;
 
 static void read_array(const PwSource *source) {

@@ -23,9 +23,9 @@ static size_t row_size(const PwRowLog *log) { return log->width * pw_scalar_size
 
 // Returns the place for the row's values, for which the caller has made room.
 static inline uint8_t *add_row(PwRowLog *log, uint32_t row, size_t size) {
-    PwRowGroup *last = log->groups.count ? &log->groups.items[log->groups.count - 1] : NULL;
-    if (last && row - last->first < PW_ROW_GROUP && !(last->rows >> (row - last->first)))
-        last->rows |= 1U << (row - last->first);
+    PwRowGroup last = log->groups.count ? log->groups.items[log->groups.count - 1] : (PwRowGroup){0};
+    if (last.rows && row - last.first < PW_ROW_GROUP && !(last.rows >> (row - last.first)))
+        log->groups.items[log->groups.count - 1].rows |= 1U << (row - last.first);
     else
         pw_array_push(&log->groups, (PwRowGroup){row, 1});
     log->values.count += 2 * size;
