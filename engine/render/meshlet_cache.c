@@ -215,9 +215,9 @@ static Page *find_victim(const PwMeshletCache *cache) {
     return victim;
 }
 
-// How many pages the buffer should grow to: by a quarter at least, and enough for all the clusters that are known.
+// How many pages the buffer should grow to: by half at least, and enough for all the clusters that are known.
 static uint32_t pages_wanted(const PwMeshletCache *cache) {
-    uint64_t pages = PW_MAX(cache->pages.count + cache->pages.count / 4, cache->expected / PAGE_TEXELS + LEAST_PAGES);
+    uint64_t pages = PW_MAX(cache->pages.count + cache->pages.count / 2, cache->expected / PAGE_TEXELS + LEAST_PAGES);
     return (uint32_t)PW_MIN(pages, cache->max_pages);
 }
 

@@ -56,10 +56,10 @@ local function spiral(count)
   pw.add { mesh = pw.mesh.new { vertices = vertices, lines = { line } }, wire_width = 2 }
 end
 
-local function with_window(make, setting)
+local function with_window(make, setting, props)
   return function(size)
     pw.window[setting] = true
-    return frames_of(make)(size)
+    return frames_of(make, props)(size)
   end
 end
 
@@ -95,7 +95,8 @@ return function(bench)
   bench("frame: boxes under a panel", "objects", 100, 100000, frames_of(under_panel))
   bench("frame: boxes in four views", "objects", 100, 100000, four_views)
   bench("frame: distinct meshes", "objects", 100, 20000, frames_of(distinct_meshes))
-  bench("frame: translucent", "objects", 100, 10000, frames_of(scenes.boxes, { color = "#80c0ff60" }))
+  -- Without `simplify`, a test's frame is the resting picture, which the row after this one times.
+  bench("frame: translucent", "objects", 100, 10000, with_window(scenes.boxes, "simplify", { color = "#80c0ff60" }))
   bench("rest: translucent layers in order", "objects", 10, 1000, resting_glass)
   bench("frame: outlined", "objects", 100, 10000, frames_of(scenes.boxes, { outline = true }))
   bench("frame: glowing", "objects", 100, 10000, frames_of(scenes.boxes, { glow = true }))

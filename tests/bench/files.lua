@@ -3,6 +3,8 @@ local pw = require "pickwire"
 local scenes = require "scenes"
 local t = require "pickwire.test"
 
+local QUIETLY = { on_warning = function() end } -- Not every format can hold all of a built-in mesh.
+
 local function run(...)
   local command = { pw.executable, ... }
   for i, word in ipairs(command) do
@@ -13,7 +15,7 @@ end
 
 local function saved_torus(size, extension)
   local path, torus = t.folder() .. "/torus." .. extension, scenes.torus(size)
-  pw.save(path)
+  pw.save(path, QUIETLY)
   torus:remove()
   return path
 end
@@ -76,7 +78,7 @@ return function(bench)
     bench("save ." .. extension, "triangles", 2000, 2000000, function(size)
       local path = t.folder() .. "/torus." .. extension
       scenes.torus(size)
-      return function() pw.save(path) end
+      return function() pw.save(path, QUIETLY) end
     end)
     bench(
       "load and pick ." .. extension,
