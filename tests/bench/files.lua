@@ -15,7 +15,7 @@ end
 
 local function saved_torus(size, extension)
   local path, torus = t.folder() .. "/torus." .. extension, scenes.torus(size)
-  pw.save(path, QUIETLY)
+  pw.save(path, nil, QUIETLY)
   torus:remove()
   return path
 end
@@ -78,7 +78,7 @@ return function(bench)
     bench("save ." .. extension, "triangles", 2000, 2000000, function(size)
       local path = t.folder() .. "/torus." .. extension
       scenes.torus(size)
-      return function() pw.save(path, QUIETLY) end
+      return function() pw.save(path, nil, QUIETLY) end
     end)
     bench(
       "load and pick ." .. extension,
