@@ -22,7 +22,7 @@ void pw_meshes_free(PwDocument *document) {
 
 static void destroy_mesh(void *value) {
     PwDocumentMesh *mesh = value;
-    if (mesh->sources && pw_map_get(&mesh->sources->meshes, mesh->source) == (uintptr_t)mesh)
+    if (mesh->sources && pw_map_pointer(&mesh->sources->meshes, mesh->source) == mesh)
         pw_map_remove(&mesh->sources->meshes, mesh->source);
     pw_release(mesh->sources);
     pw_release(mesh->pristine);
@@ -44,7 +44,7 @@ void pw_document_offer_geometry(PwDocument *document, PwMesh *of) {
     PwDocumentMesh *mesh = pw_document_mesh(of);
     if (mesh->origin != PW_MESH_FILE || !mesh->source) return;
     if (!mesh->sources) mesh->sources = pw_retain(document->sources);
-    *pw_map_at(&document->sources->meshes, mesh->source, 0) = (uintptr_t)mesh;
+    pw_map_set_pointer(&document->sources->meshes, mesh->source, mesh);
 }
 
 PwMesh *pw_document_new_mesh(PwDocument *document, PwGeometry *geometry, PwMeshOrigin origin, uint64_t source) {
@@ -145,8 +145,7 @@ void pw_document_return_edits(PwDocument *document, PwMesh *of) {
 }
 
 PwGeometry *pw_document_find_geometry(PwDocument *document, uint64_t source) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): the map's values are pointers.
-    PwDocumentMesh *mesh = (PwDocumentMesh *)(uintptr_t)pw_map_get(&document->sources->meshes, source);
+    PwDocumentMesh *mesh = pw_map_pointer(&document->sources->meshes, source);
     if (!mesh || mesh->pristine) return mesh ? pw_retain(mesh->pristine) : NULL;
     if (mesh->history.declared_edits || mesh->history.replaced) return NULL;
     if (document->run && mesh->history.originals.count && !mesh->lifted.count) lift_edits(document, mesh);
